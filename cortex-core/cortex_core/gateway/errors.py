@@ -1,0 +1,40 @@
+"""Model failures as Cortex reports them. Nothing above the gateway sees a vendor's exception."""
+
+from cortex_core.errors import CortexError
+
+
+class ModelError(CortexError):
+    status = 502
+    code = "model_error"
+
+
+class ModelUnreachable(ModelError):
+    code = "model_unreachable"
+
+
+class KeyRejected(ModelError):
+    code = "key_rejected"
+
+
+class ModelNotFound(ModelError):
+    code = "model_not_found"
+
+
+class RateLimited(ModelError):
+    code = "rate_limited"
+
+    def __init__(self, message: str, retry_after: float) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class RequestTooLarge(ModelError):
+    code = "request_too_large"
+
+
+class IncompleteReply(ModelError):
+    code = "incomplete_reply"
+
+
+class MalformedReply(ModelError):
+    code = "malformed_reply"

@@ -1,0 +1,16 @@
+"""Base types for everything that crosses the wire."""
+
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+Item = TypeVar("Item")
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class Page(Schema, Generic[Item]):
+    items: list[Item]
+    next_cursor: str | None = None

@@ -1,0 +1,74 @@
+"""Settings from the environment or `.env`. docs/configuration.md describes each one."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from cortex_core.errors import SetupError
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+def default_home() -> Path:
+    # Postgres drops root, and could not then read below root's own home.
+    if os.geteuid() == 0:
+        return Path("/var/lib/cortex")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Application Support/Cortex"
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "cortex"
+
+
+def default_cache() -> Path:
+    if os.geteuid() == 0:
+        return Path("/var/cache/cortex")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Caches/Cortex"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cortex"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="CORTEX_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        validate_by_name=True,
+    )
+
+    home: Folder = Field(default_factory=default_home)
+    cache: Folder = Field(default_factory=default_cache)
+    database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
+    secret: SecretStr | None = None
+    signup: Literal["open", "invite"] | None = None
+    session_hours: float = Field(default=7 * 24, gt=0, le=365 * 24)
+
+    groq_api_key: SecretStr | None = Field(default=None, validation_alias="GROQ_API_KEY")
+    groq_base_url: str = Field(default="https://api.groq.com", validation_alias="GROQ_BASE_URL")
+    llm_base_url: str | None = None
+    llm_api_key: SecretStr | None = None
+    model: str | None = None
+    vision_model: str | None = None
+    memory_model: str | None = None
+    fallback_model: str | None = None
+    local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+
+    conflict_gate: float = Field(default=0.45, ge=0, le=1)
+    run_timeout: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        variable = name if name.isupper() else f"CORTEX_{name.upper()}"
+        raise SetupError(f"Correct or unset {variable}: {problem['msg'].lower()}.") from None
+    except UnicodeDecodeError:
+        raise SetupError("The .env file is not UTF-8 text; save it again as UTF-8.") from None

@@ -1,0 +1,116 @@
+"""What the memory service takes and returns. All of it serialises, so it can cross HTTP."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from cortex_core.schema import Schema
+from cortex_memory.scopes import Scope
+
+MAX_MEMORY_CHARS = 4_000
+MAX_SUBJECT_CHARS = 200
+
+Status = Literal["active", "superseded", "retired"]
+
+
+class Source(Schema):
+    """Who wrote or read a memory."""
+
+    kind: Literal["agent", "person", "example"]
+    name: str  # For display: the agent's name, the person's address, the example's name.
+    execution_id: UUID | None = None
+    node_id: str | None = None
+    user_id: UUID | None = None
+
+
+class Memory(Schema):
+    id: UUID
+    text: str
+    pool_id: UUID
+    subject: str | None
+    category: str
+    status: Status
+    scope: str
+    created_at: datetime
+    version: int  # Rises with each change of text.
+    source: Source  # The first writer.
+    disputed: bool = False  # Named by an open conflict.
+    score: float | None = None  # Set when searched for or recalled.
+
+
+class Conflict(Schema):
+    id: UUID
+    a: Memory  # The older memory.
+    b: Memory
+    similarity: float
+    reason: str
+
+
+class NewMemory(Schema):
+    text: str
+    subject: str | None = None
+    category: str | None = None
+    created_at: datetime | None = None
+
+
+class Added(Schema):
+    memory: Memory
+    conflicts: list[Conflict]
+
+
+class Listing(Schema):
+    scope: Scope
+    query: str | None = None  # Best first with a query; newest first without.
+    subject: str | None = None  # None lists every subject.
+    status: Status = "active"
+    limit: int = 50
+    cursor: str | None = None
+
+
+class Recall(Schema):
+    scopes: list[Scope]
+    query: str
+    subject: str | None  # Sees this subject's memories and the general ones.
+    limit: int
+    reader: Source
+    # Memories to give first, in addition to the `limit` best matches, and at most `limit` of them.
+    first: list[UUID] = []
+    # False leaves out memories that only exchanges marked `saw_pool` gave from their `output`.
+    pool_derived: bool = True
+
+
+class Exchange(Schema):
+    """One agent's finished turn, from which facts are extracted."""
+
+    scopes: list[Scope]  # Facts are extracted once and stored in each.
+    subject: str | None
+    writer: Source
+    key: str  # The same key again stores nothing new, and reports what the first call did.
+    input: str
+    output: str
+    prompt: str  # Never stored, nor is what the agent recalled.
+    recalled: list[UUID]
+    saw_pool: bool  # The output may carry what a pool held.
+
+
+class Remembered(Schema):
+    added: list[Memory]
+    repeated: list[Memory]  # Existing memories that gained this writer as a source.
+    failures: list[str]  # A sentence for each fact or step that failed.
+
+
+class Verdicts(Schema):
+    conflicts: list[Conflict]  # Every conflict the run's writes have opened so far.
+    pending: int  # Pairs not judged yet.
+
+
+class MemoryVersion(Schema):
+    id: UUID
+    version: int
+
+
+class Wording(Schema):
+    """Text that stored events refer to by id. What has been erased is absent."""
+
+    memories: dict[UUID, dict[int, str]]  # By id, then version.
+    reasons: dict[UUID, str]  # By conflict id.

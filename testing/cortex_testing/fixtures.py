@@ -1,0 +1,3 @@
+"""The pytest plugin that offers every shared fixture."""
+
+pytest_plugins = ["cortex_testing.postgres"]

@@ -1,0 +1,1 @@
+"""Runs graphs of agents durably, and records what happens as events."""

@@ -1,0 +1,146 @@
+"""Everything a run can announce. The socket, the history and the front end share these types."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from cortex_core.gateway.chat import Usage
+from cortex_core.progress import Progress
+from cortex_core.schema import Schema
+from cortex_memory.models import Conflict, Memory
+
+
+class Summary(Schema):
+    agents_run: int  # Failed ones included.
+    agents_failed: int
+    memories_read: int
+    memories_written: int
+    conflicts: int
+    checks_pending: int  # Conflict checks that will finish after the run.
+    tokens: int
+    duration_ms: int
+
+
+class Event(Schema):
+    # The row that stores an event supplies these two, so engine code leaves them unset.
+    execution_id: UUID = UUID(int=0)
+    seq: int = 0  # Rises from 1. A reconnecting client resumes after its last seq.
+    at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+
+
+class NodeEvent(Event):
+    node_id: str
+    path: str  # Where the node stands in the run; for a top-level node, its id.
+
+
+class ExecutionStarted(Event):
+    type: Literal["EXECUTION_STARTED"] = "EXECUTION_STARTED"
+
+
+class AgentActivated(NodeEvent):
+    """Comes again after a crash. Text streamed by the earlier attempt is then void."""
+
+    type: Literal["AGENT_ACTIVATED"] = "AGENT_ACTIVATED"
+    attempt: int
+
+
+class MemoryRead(NodeEvent):
+    type: Literal["MEMORY_READ"] = "MEMORY_READ"
+    memories: list[Memory]
+
+
+class AgentWaiting(NodeEvent):
+    """Holds until the agent's next event."""
+
+    type: Literal["AGENT_WAITING"] = "AGENT_WAITING"
+    reason: Literal["rate_limit", "download"]
+    message: str
+    seconds: float | None = None
+    progress: Progress | None = None
+
+
+class AgentThinking(NodeEvent):
+    type: Literal["AGENT_THINKING"] = "AGENT_THINKING"
+    attempt: int
+    text: str  # Continues the text so far. Empty when it only marks the end of a wait.
+
+
+class AgentComplete(NodeEvent):
+    type: Literal["AGENT_COMPLETE"] = "AGENT_COMPLETE"
+    output: str
+    usage: Usage
+    model: str
+    truncated: bool  # The reply stopped at the output limit.
+
+
+class AgentError(NodeEvent):
+    type: Literal["AGENT_ERROR"] = "AGENT_ERROR"
+    code: str
+    message: str
+
+
+class AgentSkipped(NodeEvent):
+    """Sent for any kind of node that is skipped."""
+
+    type: Literal["AGENT_SKIPPED"] = "AGENT_SKIPPED"
+    reason: str
+
+
+class MemoryWrite(NodeEvent):
+    """Follows the agent's AGENT_COMPLETE, since facts come from finished answers."""
+
+    type: Literal["MEMORY_WRITE"] = "MEMORY_WRITE"
+    memory: Memory
+
+
+class MemoryWriteFailed(NodeEvent):
+    type: Literal["MEMORY_WRITE_FAILED"] = "MEMORY_WRITE_FAILED"
+    message: str
+
+
+class ConflictDetected(NodeEvent):
+    """The node is the agent whose write opened the conflict."""
+
+    type: Literal["CONFLICT_DETECTED"] = "CONFLICT_DETECTED"
+    conflict: Conflict
+
+
+class OutputReached(NodeEvent):
+    type: Literal["OUTPUT_REACHED"] = "OUTPUT_REACHED"
+    output: str
+
+
+class ExecutionComplete(Event):
+    type: Literal["EXECUTION_COMPLETE"] = "EXECUTION_COMPLETE"
+    output: str
+    summary: Summary
+
+
+class ExecutionError(Event):
+    type: Literal["EXECUTION_ERROR"] = "EXECUTION_ERROR"
+    code: Literal["timeout", "cancelled", "failed"]
+    message: str
+    summary: Summary
+
+
+LastEvent = ExecutionComplete | ExecutionError
+
+ExecutionEvent = Annotated[
+    ExecutionStarted
+    | AgentActivated
+    | MemoryRead
+    | AgentWaiting
+    | AgentThinking
+    | AgentComplete
+    | AgentError
+    | AgentSkipped
+    | MemoryWrite
+    | MemoryWriteFailed
+    | ConflictDetected
+    | OutputReached
+    | ExecutionComplete
+    | ExecutionError,
+    Field(discriminator="type"),
+]

@@ -1,0 +1,1 @@
+"""Executions as they are stored: starting, cancelling, writing and reading their events."""

@@ -1,0 +1,118 @@
+"""Graph format 1. Any graph of this shape can be saved; `problems` says whether it can run."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from cortex_memory.models import MAX_SUBJECT_CHARS
+
+MAX_NODES = 2_000
+MAX_EDGES = 10_000
+MAX_INPUT_CHARS = 500_000
+MAX_PROMPT_CHARS = 100_000
+
+
+def _not_reserved(node_id: str) -> str:
+    if node_id in ("input", "subject"):
+        raise ValueError(f"'{node_id}' is a prompt variable and cannot be a node's id")
+    return node_id
+
+
+NodeId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$"), AfterValidator(_not_reserved)]
+Input = Annotated[str, Field(max_length=MAX_INPUT_CHARS)]
+Subject = Annotated[
+    Annotated[str, Field(max_length=MAX_SUBJECT_CHARS)] | None,
+    AfterValidator(lambda subject: (subject or "").strip() or None),
+]
+
+
+class Part(BaseModel):
+    # Fields this version does not know are kept, so that saving never loses them.
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
+
+
+class Position(Part):
+    x: float
+    y: float
+
+
+class BaseNode(Part):
+    id: NodeId
+    name: str | None = Field(default=None, max_length=200)
+    position: Position | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name or self.id
+
+
+class TriggerConfig(Part):
+    input: Input = ""
+    subject: Subject = None
+
+
+class AgentConfig(Part):
+    prompt: str = Field(default="", max_length=MAX_PROMPT_CHARS)
+    private_memory: bool = False
+    model: str | None = Field(default=None, max_length=200)
+    temperature: float | None = Field(default=None, ge=0, le=2)
+    max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
+    recall_limit: int = Field(default=8, ge=1, le=50)
+
+
+class TriggerNode(BaseNode):
+    kind: Literal["trigger"]
+    config: TriggerConfig = TriggerConfig()
+
+
+class AgentNode(BaseNode):
+    kind: Literal["agent"]
+    config: AgentConfig = AgentConfig()
+
+
+class MemoryNode(BaseNode):
+    """The canvas's pool. Every memory node on a canvas shows the same one."""
+
+    kind: Literal["memory"]
+
+
+class OutputNode(BaseNode):
+    kind: Literal["output"]
+
+
+Node = Annotated[TriggerNode | AgentNode | MemoryNode | OutputNode, Field(discriminator="kind")]
+
+
+class BaseEdge(Part):
+    id: str | None = Field(default=None, max_length=200)
+    source: str = Field(max_length=64)
+    target: str = Field(max_length=64)
+
+
+class MessageEdge(BaseEdge):
+    kind: Literal["message"]
+
+
+class MemoryEdge(BaseEdge):
+    """An agent's permission on a pool. Either end may be the source."""
+
+    kind: Literal["memory"]
+    access: Literal["read", "write", "read_write"] = "read_write"
+    after_writers: bool = False
+
+
+Edge = Annotated[MessageEdge | MemoryEdge, Field(discriminator="kind")]
+
+
+class Graph(Part):
+    format: Literal[1] = 1
+    nodes: list[Node] = Field(default=[], max_length=MAX_NODES)
+    edges: list[Edge] = Field(default=[], max_length=MAX_EDGES)
+
+    @property
+    def trigger(self) -> TriggerNode | None:
+        return next((node for node in self.nodes if isinstance(node, TriggerNode)), None)
+
+    def document(self) -> dict[str, Any]:
+        """The graph as its author wrote it, with no defaults filled in."""
+        return self.model_dump(mode="json", exclude_unset=True)

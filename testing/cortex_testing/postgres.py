@@ -2,18 +2,29 @@
 
 import os
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import psycopg
 import pytest
+from anyio.from_thread import start_blocking_portal
 
+from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_core.db.migrate import migrate
+from cortex_core.settings import Settings
 
 
 @pytest.fixture(scope="session")
 def postgres_url():
-    return os.environ["CORTEX_TEST_DATABASE_URL"]
+    if url := os.environ.get("CORTEX_TEST_DATABASE_URL"):
+        yield url
+        return
+    # Each test has an event loop of its own, and the server must outlast them all.
+    with TemporaryDirectory(prefix="cortex-tests-") as home, start_blocking_portal() as portal:
+        postgres = embedded_postgres(Settings(home=home, _env_file=None), lambda progress: None)
+        with portal.wrap_async_context_manager(postgres) as url:
+            yield url
 
 
 @contextmanager

@@ -1,0 +1,150 @@
+"""The chat model that agents use when no provider is set. Nothing happens before first use."""
+
+import asyncio
+import os
+import platform
+from pathlib import Path
+from typing import Literal
+
+from cortex_cli.embedded.jobs import run_job
+from cortex_cli.embedded.llama_server import LLAMA, LlamaServer, start_server
+from cortex_core.errors import SetupError
+from cortex_core.gateway.local import LocalEndpoint, LocalModelStatus
+from cortex_core.progress import OnProgress, Progress
+from cortex_core.settings import Settings
+
+MB = 10**6
+# The browser shows the size before anything may touch the network.
+KNOWN_DOWNLOADS = {
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": 3425 * MB,
+    "HuggingFaceTB/SmolLM2-360M-Instruct": 726 * MB,
+}
+LLAMA_DOWNLOAD = (204 if platform.machine() == "x86_64" else 60) * MB  # x86 brings Intel's MKL.
+LLAMA_DISK = 5 * LLAMA_DOWNLOAD
+HUB_ENVIRONMENT = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+
+State = Literal["absent", "preparing", "installed", "running", "failed"]
+
+
+class EmbeddedModel:
+    """A `LocalModel` on llama.cpp's server."""
+
+    def __init__(self, settings: Settings, on_progress: OnProgress) -> None:
+        self._settings = settings
+        self._on_progress = on_progress
+        self._progress: Progress | None = None
+        self._preparation: asyncio.Task[LlamaServer] | None = None
+        self._closed = False
+
+        source = settings.local_model
+        self._repository: str | None = None
+        if source.lower().endswith(".gguf") or source.startswith(("/", "./", "../", "~")):
+            self._file = Path(source).expanduser().absolute()
+            self._name = self._file.stem
+        else:
+            self._repository = source
+            self._file = settings.cache / "chat-models" / f"{source.replace('/', '--')}.gguf"
+            self._name = source.rpartition("/")[2]
+
+    def status(self) -> LocalModelStatus:
+        state = self._state()
+        return LocalModelStatus(
+            name=self._name,
+            state=state,
+            download_bytes=self._download_bytes(),
+            progress=self._progress if state == "preparing" else None,
+            error=str(self._failure()) if state == "failed" else None,
+        )
+
+    async def start(self) -> LocalEndpoint:
+        if not self._closed:
+            if self._preparation is None or self._state() not in ("preparing", "running"):
+                self._preparation = asyncio.create_task(self._prepare(self._server()))
+                # Every caller may have left by the time it fails; `status` still reports it.
+                self._preparation.add_done_callback(lambda _: self._failure())
+            preparation = self._preparation
+            await asyncio.wait([preparation])  # Unlike awaiting it, this never cancels it.
+            if not preparation.cancelled():
+                return preparation.result().endpoint
+        raise SetupError("Cortex is shutting down; start it again to use the local model.")
+
+    async def close(self) -> None:
+        """End the server, or whatever is being fetched."""
+        self._closed = True
+        if self._preparation is not None:
+            self._preparation.cancel()
+            await asyncio.wait([self._preparation])
+        if server := self._server():
+            await server.child.stop()
+
+    def _state(self) -> State:
+        if self._preparation is not None and not self._preparation.done():
+            return "preparing"
+        if self._failure():
+            return "failed"
+        if (server := self._server()) and server.child.running:
+            return "running"
+        installed = self._has_file() and LLAMA.is_installed(self._settings.cache)
+        return "installed" if installed else "absent"
+
+    def _failure(self) -> BaseException | None:
+        task = self._preparation
+        return task.exception() if task and task.done() and not task.cancelled() else None
+
+    def _server(self) -> LlamaServer | None:
+        task = self._preparation
+        if task and task.done() and not task.cancelled() and not task.exception():
+            return task.result()
+        return None
+
+    def _has_file(self) -> bool:
+        return os.path.isfile(self._file)  # noqa: PTH113 (Path's raises in a closed folder)
+
+    def _download_bytes(self) -> int | None:
+        llama = 0 if LLAMA.is_installed(self._settings.cache) else LLAMA_DOWNLOAD
+        if self._repository is None or self._has_file():
+            return llama
+        model = KNOWN_DOWNLOADS.get(self._repository)
+        return None if model is None else model + llama
+
+    async def _prepare(self, dead: LlamaServer | None) -> LlamaServer:
+        if dead:
+            await dead.child.stop()
+        try:
+            programs = await self._fetch()
+            self._report(Progress(label=f"Loading {self._name}"))
+            log = self._settings.home / "llama-server.log"
+            return await start_server(programs, self._file, self._name, log)
+        except OSError as error:
+            raise SetupError(
+                f"Cannot start {self._name} ({error}); check CORTEX_HOME and CORTEX_LOCAL_MODEL."
+            ) from error
+        finally:
+            if self._progress is not None and not self._progress.finished:
+                self._report(Progress(label=self._progress.label, finished=True))
+            self._progress = None
+
+    async def _fetch(self) -> Path:
+        """Put the model's file in place, and return where llama.cpp is."""
+        cache = self._settings.cache
+        if self._has_file():
+            return await LLAMA.install(cache, self._report)
+        if self._repository is None:
+            raise SetupError(
+                f"There is no file {self._file}; set CORTEX_LOCAL_MODEL to a GGUF file or to "
+                "a Hugging Face repository."
+            )
+        # Whatever can refuse comes before the largest download.
+        if not LLAMA.is_installed(cache):
+            await self._run_model_job(check_only=True, other_disk=LLAMA_DISK)
+        programs = await LLAMA.install(cache, self._report)
+        await self._run_model_job()
+        return programs
+
+    async def _run_model_job(self, **options: object) -> None:
+        job = {"repository": self._repository, "name": self._name, "file": self._file, **options}
+        await run_job("cortex_cli.embedded.model_job", job, self._report, HUB_ENVIRONMENT)
+
+    def _report(self, progress: Progress) -> None:
+        self._progress = progress
+        self._on_progress(progress)

@@ -1,0 +1,56 @@
+"""A Chromium for the browser tests."""
+
+import os
+import shutil
+from contextlib import suppress
+
+from cortex_setup.environment import PYTHON
+from cortex_setup.steps import SetupFailed, output_of, run, say
+
+NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+
+
+def find_chromium() -> str | None:
+    """Return its path, or None for Playwright's own, which Playwright finds by itself."""
+    if chosen := os.environ.get("CHROMIUM"):
+        if path := shutil.which(chosen):
+            return path
+        raise SetupFailed(f"There is no program {chosen}; correct or unset CHROMIUM.")
+    if path := _installed() or _from_apt():
+        return path
+    say("Making sure of Playwright's Chromium")
+    libraries = ["--with-deps"] if _can_use_apt() else []
+    run(
+        [PYTHON, "-m", "playwright", "install", *libraries, "chromium"],
+        "Could not download a browser; install Chromium, or set CHROMIUM to the path of one.",
+    )
+    return None
+
+
+def _installed() -> str | None:
+    # Ubuntu's package is a placeholder for a snap, and fails where there is no snapd.
+    paths = filter(None, map(shutil.which, NAMES))
+    return next((path for path in paths if output_of(path, "--version")), None)
+
+
+def _from_apt() -> str | None:
+    if not _can_use_apt():
+        return None
+    say("Installing Chromium with apt")
+    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    install = ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"]
+    # One broken source fails the update, and the install may still work.
+    for arguments in (["update"], install):
+        with suppress(SetupFailed):
+            run(["apt-get", *arguments], "apt failed.", env=environment)
+    return _installed()
+
+
+def _can_use_apt() -> bool:
+    return os.geteuid() == 0 and shutil.which("apt-get") is not None

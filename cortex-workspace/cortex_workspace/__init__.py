@@ -1,0 +1,1 @@
+"""People and what they own: accounts and canvases."""

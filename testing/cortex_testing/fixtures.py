@@ -1,3 +1,8 @@
 """The pytest plugin that offers every shared fixture."""
 
-pytest_plugins = ["cortex_testing.postgres"]
+pytest_plugins = [
+    "cortex_testing.model",
+    "cortex_testing.people",
+    "cortex_testing.postgres",
+    "cortex_testing.server",
+]

@@ -1,8 +1,9 @@
 """Opening the database, with a plain explanation when that fails."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
@@ -20,6 +21,8 @@ else:
     Database = asyncpg.Pool
     Connection = Queries = asyncpg.Connection
 
+Result = TypeVar("Result")
+
 CONNECTION_LOST = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -30,6 +33,7 @@ CONNECTION_LOST = (
 """What a statement raises when the database is away rather than displeased."""
 
 CONNECT_TIMEOUT = 10.0
+LONGEST_RETRY_DELAY = 2.0
 POOL_SIZE = 10
 # Hosted providers put these in their URLs; asyncpg would pass them on as server settings.
 CLIENT_ONLY_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer"}
@@ -75,6 +79,17 @@ async def open_database(url: str) -> AsyncIterator[Database]:
         yield pool
     finally:
         pool.terminate()
+
+
+async def until_reachable(statement: Callable[[], Awaitable[Result]]) -> Result:
+    """Repeat a statement, which must be safe to repeat, for as long as the database is away."""
+    delay = 0.05
+    while True:
+        try:
+            return await statement()
+        except CONNECTION_LOST:
+            await asyncio.sleep(delay)
+            delay = min(2 * delay, LONGEST_RETRY_DELAY)
 
 
 def _for_asyncpg(url: str) -> str:

@@ -60,6 +60,10 @@ OnWait = Callable[[Wait | None], None]
 """Called when a wait begins or changes, and with None when it is over."""
 
 
+def ignore(_: object) -> None:
+    """An `OnText` or `OnWait` for callers with nobody to show it to."""
+
+
 class MemoryModels(Protocol):
     """The part of the gateway that extracts and judges facts."""
 

@@ -28,6 +28,10 @@ class RateLimited(ModelError):
         self.retry_after = retry_after
 
 
+class AllowanceSpent(RateLimited):
+    """The wait is too long to sit through: a day's allowance rather than a minute's."""
+
+
 class RequestTooLarge(ModelError):
     code = "request_too_large"
 

@@ -4,8 +4,15 @@ from uuid import UUID
 
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
+from cortex_engine.graph.models import Graph, Input, Subject
 
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
+
+
+class RunRequest(Schema):
+    input: Input | None = None  # Without it, the trigger's input and subject are used.
+    subject: Subject = None
+    shared_memory: bool = True
 
 
 class Execution(Schema):
@@ -18,6 +25,17 @@ class Execution(Schema):
     summary: Summary | None
     created_at: datetime
 
-    @property
-    def ended(self) -> bool:
-        return self.status in ("completed", "failed", "cancelled")
+
+class Job(Schema):
+    """An execution as the worker that has claimed it sees it."""
+
+    id: UUID
+    canvas_id: UUID
+    user_id: UUID
+    graph: Graph
+    input: str
+    subject: str | None
+    shared_memory: bool
+    attempt: int
+    last_seq: int
+    started_at: datetime

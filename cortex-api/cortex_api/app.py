@@ -1,0 +1,33 @@
+"""The application: routes first, then the front end for every other address."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, FastAPI
+from starlette.middleware.gzip import GZipMiddleware
+
+from cortex_api import auth, canvases, executions, health, memory, provider, sockets
+from cortex_api.examples import routes as examples
+from cortex_api.http.errors import DOCUMENTED, handle_errors
+from cortex_api.http.frontend import Frontend
+from cortex_api.http.guard import InputGuard
+
+
+def create_app() -> FastAPI:
+    """Set `app.state.services` before serving. The OpenAPI document needs no services."""
+    app = FastAPI(
+        title="Cortex",
+        version=version("cortex-selfhosted"),
+        # These pages would load scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    api = APIRouter(prefix="/api", responses=DOCUMENTED)
+    for feature in (health, auth, canvases, examples, executions, memory, provider):
+        api.include_router(feature.router)
+    app.include_router(api)
+    app.include_router(sockets.router)
+    app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
+    app.add_middleware(InputGuard)
+    handle_errors(app)
+    return app

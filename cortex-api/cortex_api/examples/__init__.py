@@ -1,0 +1,1 @@
+"""Ready-made canvases. Each is one JSON file in this folder."""

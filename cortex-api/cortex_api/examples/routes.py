@@ -1,0 +1,36 @@
+from fastapi import APIRouter
+
+from cortex_api.access import Caller
+from cortex_api.canvases import Canvas
+from cortex_api.examples.catalog import Example, examples
+from cortex_api.services import Cortex
+from cortex_core.errors import NotFound
+from cortex_core.schema import Page
+from cortex_memory.models import Source
+from cortex_memory.scopes import Scope
+
+router = APIRouter(prefix="/examples", tags=["examples"])
+
+
+@router.get("", response_model_exclude_unset=True)
+async def list_examples(_: Caller) -> Page[Example]:
+    return Page(items=list(examples().values()), next_cursor=None)
+
+
+@router.post("/{example_id}/use", response_model_exclude_unset=True)
+async def use_example(example_id: str, caller: Caller, cortex: Cortex) -> Canvas:
+    """Make a new canvas from the example, with its starting memories in the pool."""
+    example = examples().get(example_id)
+    if example is None:
+        raise NotFound("example")
+    canvas = await cortex.canvases.create(caller, example.name, example.graph.document())
+    try:
+        await cortex.memory.seed(
+            Scope(owner_id=caller.id, pool_id=canvas.id),
+            [memory.dated() for memory in example.memories],
+            Source(kind="example", name=example.name),
+        )
+    except Exception:
+        await cortex.canvases.delete(canvas)  # Without its memories it would only mislead.
+        raise
+    return Canvas.of(canvas)

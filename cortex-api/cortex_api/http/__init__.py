@@ -1,0 +1,1 @@
+"""What all routes have in common: input guards, error answers and the front end's files."""

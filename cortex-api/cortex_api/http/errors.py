@@ -1,0 +1,82 @@
+"""Every failure, turned into `{code, message}` in one place."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from cortex_core.db.connection import CONNECTION_LOST
+from cortex_core.errors import CortexError, InvalidRequest
+from cortex_core.schema import Schema
+from cortex_engine.graph.problems import InvalidGraph, Problem
+
+log = logging.getLogger(__name__)
+
+MOST_FIELDS_NAMED = 5
+
+
+class ErrorBody(Schema):
+    code: str
+    message: str
+
+
+class InvalidGraphBody(ErrorBody):
+    problems: list[Problem] | None = None  # Present when `code` is "invalid_graph".
+
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": ErrorBody, "description": "The request was refused"},
+    "5XX": {"model": ErrorBody, "description": "The database or a model is unavailable"},
+}
+
+
+def answer(
+    status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+) -> JSONResponse:
+    return JSONResponse({"code": code, "message": message}, status, headers)
+
+
+def handle_errors(app: FastAPI) -> None:
+    @app.exception_handler(CortexError)
+    async def refused(_: Request, error: CortexError) -> JSONResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+        return answer(error.status, error.code, str(error), headers)
+
+    @app.exception_handler(InvalidGraph)
+    async def invalid_graph(_: Request, error: InvalidGraph) -> JSONResponse:
+        body = InvalidGraphBody(code=error.code, message=str(error), problems=error.problems)
+        return JSONResponse(body.model_dump(), error.status)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        # Only places and causes: the rejected value may be a password or a key.
+        causes = [_cause(found) for found in error.errors()[:MOST_FIELDS_NAMED]]
+        return answer(InvalidRequest.status, InvalidRequest.code, " ".join(causes))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(request: Request, error: HTTPException) -> JSONResponse:
+        message = f"{request.method} {request.url.path}: {error.detail}."
+        code = HTTPStatus(error.status_code).name.lower()
+        return answer(error.status_code, code, message, error.headers)
+
+    async def database_away(_: Request, error: Exception) -> JSONResponse:
+        log.warning("The database is unreachable: %s", error)
+        message = "The database is unreachable just now. Try again in a moment."
+        return answer(503, "database_unavailable", message, {"Retry-After": "1"})
+
+    for kind in CONNECTION_LOST:
+        app.add_exception_handler(kind, database_away)
+
+    @app.exception_handler(Exception)
+    async def crashed(_: Request, __: Exception) -> JSONResponse:
+        return answer(500, CortexError.code, "Cortex hit a fault. The server's log has the cause.")
+
+
+def _cause(found: Mapping[str, Any]) -> str:
+    place = ".".join(str(part) for part in found["loc"][1:]) or found["loc"][0]
+    return f"{place}: {found['msg'].removeprefix('Value error, ')}"[:400] + "."

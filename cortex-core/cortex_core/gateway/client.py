@@ -1,0 +1,138 @@
+"""HTTP to providers. Each method makes one attempt and raises `Refusal` when it fails."""
+
+import os
+import re
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+import orjson
+
+from cortex_core.gateway import groq_sdk
+from cortex_core.gateway.call import UNREACHABLE, Call, Refusal
+from cortex_core.gateway.chat import OnText, Reply
+from cortex_core.gateway.errors import IncompleteReply
+from cortex_core.gateway.provider import Provider
+from cortex_core.gateway.stream import ReplyReader
+from cortex_core.text import is_loopback
+
+CONNECT_SECONDS = 10
+LISTING_SECONDS = 15
+# The longest silence before or between tokens. Self-hosted servers load models and queue.
+SILENCE_SECONDS = {"groq": 60, "compatible": 300, "local": 900}
+MAX_ERROR_BYTES = 64 * 1024
+NOT_FOR_CHAT = re.compile(r"embed|whisper|tts|orpheus|guard|moderation|rerank|dall-e", re.I)
+
+
+class ModelClient:
+    def __init__(self, session: aiohttp.ClientSession) -> None:
+        self._session = session
+
+    async def complete(self, call: Call, on_text: OnText) -> Reply:
+        reader = ReplyReader(call, on_text)
+        try:
+            if call.provider.kind == "groq" and call.schema:
+                reader.take(await groq_sdk.complete(call))
+            else:
+                await self._read(call, reader)
+            return reader.reply()
+        except Refusal as refusal:
+            if not reader.has_spoken or call.schema:
+                raise
+            # The user has seen part of an answer, so another attempt cannot be spliced on.
+            raise IncompleteReply(
+                f"{call.provider.label} broke off in mid-answer ({refusal.message}); run again."
+            ) from refusal
+
+    async def chat_models(self, provider: Provider) -> list[str]:
+        if provider.kind == "groq":
+            body = await groq_sdk.list_models(provider)
+        else:
+            async with self._request(provider, "/models", None, LISTING_SECONDS) as response:
+                body = await response.read()
+        try:
+            ids = [str(model["id"]) for model in orjson.loads(body)["data"] or ()]
+        except (orjson.JSONDecodeError, KeyError, TypeError) as error:
+            raise Refusal(200, "its answer is not a list of models") from error
+        return [model for model in ids if not NOT_FOR_CHAT.search(model)]
+
+    async def _read(self, call: Call, reader: ReplyReader) -> None:
+        silence = SILENCE_SECONDS[call.provider.kind]
+        async with self._request(
+            call.provider, "/chat/completions", call.body(), silence
+        ) as answer:
+            if answer.content_type == "text/html":
+                raise Refusal(200, "it answered with a web page")
+            if answer.content_type == "application/json":
+                reader.take(await answer.read())
+                reader.feed(b"data: [DONE]\n")
+            else:
+                async for data in answer.content.iter_any():
+                    reader.feed(data)
+
+    @asynccontextmanager
+    async def _request(
+        self, provider: Provider, path: str, body: dict[str, Any] | None, silence: float
+    ) -> AsyncIterator[aiohttp.ClientResponse]:
+        headers = {"Content-Type": "application/json"}
+        if provider.api_key:
+            headers["Authorization"] = f"Bearer {provider.api_key}"
+        try:
+            async with self._session.request(
+                "GET" if body is None else "POST",
+                provider.base_url + path,
+                data=None if body is None else orjson.dumps(body),
+                headers=headers,
+                proxy=_proxy_for(provider.base_url),
+                allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=silence),
+            ) as response:
+                if response.status != 200:
+                    error = await _start_of(response)
+                    retry_after = response.headers.get("retry-after")
+                    raise Refusal.read(provider, response.status, error, retry_after)
+                yield response
+        except (aiohttp.ClientError, OSError, UnicodeError) as error:
+            raise Refusal(UNREACHABLE, _cause(error)) from error
+
+
+@asynccontextmanager
+async def open_client() -> AsyncIterator[ModelClient]:
+    # The worker's own concurrency bounds the connections.
+    connector = aiohttp.TCPConnector(limit=0)
+    async with aiohttp.ClientSession(
+        connector=connector, cookie_jar=aiohttp.DummyCookieJar()
+    ) as session:
+        yield ModelClient(session)
+
+
+async def _start_of(response: aiohttp.ClientResponse) -> bytes:
+    body = b""
+    while len(body) < MAX_ERROR_BYTES and (data := await response.content.readany()):
+        body += data
+    return body
+
+
+@lru_cache(maxsize=16)
+def _proxy_for(url: str) -> str | None:
+    """aiohttp's `trust_env` would look this up in a thread on every request."""
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    return None if is_loopback(host) or proxy_bypass(host) else getproxies().get(parts.scheme)
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, TimeoutError):
+        return "it timed out"
+    if isinstance(error, aiohttp.ClientSSLError):
+        return "its TLS certificate or handshake failed"
+    if isinstance(error, aiohttp.ClientConnectorError):
+        if isinstance(error.os_error, socket.gaierror) or not error.errno:
+            return "its host name or address could not be reached"
+        return os.strerror(error.errno).lower()
+    return "the connection was lost"

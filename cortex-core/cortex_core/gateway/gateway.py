@@ -1,0 +1,124 @@
+"""The gateway: picks the provider and model for a request, and sees the request through."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from cortex_core.db.connection import Database
+from cortex_core.db.notifications import Notifications
+from cortex_core.gateway import saved_choice
+from cortex_core.gateway.call import Call, Refusal
+from cortex_core.gateway.chat import Answer, ChatRequest, OnText, OnWait, Reply, Wait, ignore
+from cortex_core.gateway.client import ModelClient, open_client
+from cortex_core.gateway.errors import ModelNotFound
+from cortex_core.gateway.local import LocalModel
+from cortex_core.gateway.provider import LOCAL_MEMORY, Provider
+from cortex_core.gateway.providers import Providers
+from cortex_core.gateway.retries import with_retries
+from cortex_core.keys import Keys
+from cortex_core.progress import Progress
+from cortex_core.settings import Settings
+from cortex_core.tasks import in_background
+
+PROGRESS_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class Gateway:
+    providers: Providers
+    _client: ModelClient
+    _local: LocalModel
+
+    async def stream(self, request: ChatRequest, on_text: OnText, on_wait: OnWait) -> Reply:
+        """Pass on the reply's text as it comes. Only a finished reply is returned."""
+        provider = await self.providers.current()
+        model, where = await self._model_for(provider, request)
+        if provider.kind == "local":
+            provider = await self._start_local(provider, on_wait)
+        call = Call(provider, request, model, where)
+        return await with_retries(call, lambda call: self._client.complete(call, on_text), on_wait)
+
+    async def memory_model(self) -> str | None:
+        provider = await self.providers.current()
+        if provider.memory_model == LOCAL_MEMORY:
+            return None
+        return provider.memory_model or await self.providers.default_model(provider)
+
+    async def ask(
+        self, request: ChatRequest, answer: type[Answer], on_wait: OnWait | None = None
+    ) -> Answer:
+        provider = await self.providers.current()
+        where = provider.where_to_change("CORTEX_MEMORY_MODEL")
+        model = await self.memory_model()
+        if model is None:
+            raise ModelNotFound(f"No model is set for memory work; choose one {where}.")
+
+        async def send(call: Call) -> Answer:
+            text = (await self._client.complete(call, ignore)).text
+            try:
+                # Without a schema to hold them, models wrap JSON in fences and remarks.
+                return answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+            except ValidationError as error:
+                raise Refusal(400, "invalid answer", "json_validate_failed") from error
+
+        call = Call(provider, request, model, where, schema=_strict(answer.model_json_schema()))
+        return await with_retries(call, send, on_wait or ignore)
+
+    async def _model_for(self, provider: Provider, request: ChatRequest) -> tuple[str, str]:
+        """The model, and where the user would change it."""
+        if request.has_images:
+            where = provider.where_to_change("CORTEX_VISION_MODEL")
+            if provider.vision_model is None:
+                raise ModelNotFound(f"An image needs a vision model; choose one {where}.")
+            return provider.vision_model, where
+        if request.model and provider.kind != "local":
+            return request.model, "in this agent's configuration"
+        model = await self.providers.default_model(provider)
+        return model, provider.where_to_change("CORTEX_MODEL")
+
+    async def _start_local(self, provider: Provider, on_wait: OnWait) -> Provider:
+        if self._local.status().state == "running":
+            endpoint = await self._local.start()
+        else:
+            try:
+                async with in_background(self._report_preparation(on_wait)):
+                    endpoint = await self._local.start()
+            finally:
+                on_wait(None)
+        return replace(provider, base_url=endpoint.base_url, api_key=endpoint.api_key)
+
+    async def _report_preparation(self, on_wait: OnWait) -> None:
+        reported = None
+        while True:
+            status = self._local.status()
+            progress = status.progress or Progress(label=f"Starting {status.name}")
+            if progress != reported:
+                on_wait(Wait("download", progress.label, progress=progress))
+                reported = progress
+            await asyncio.sleep(PROGRESS_SECONDS)
+
+
+@asynccontextmanager
+async def open_gateway(
+    db: Database, notifications: Notifications, settings: Settings, keys: Keys, local: LocalModel
+) -> AsyncIterator[Gateway]:
+    async with open_client() as client:
+        providers = Providers(db, settings, keys, client, local)
+        with notifications.subscribe(saved_choice.CHANGED, providers.changed):
+            yield Gateway(providers, client, local)
+
+
+def _strict(schema: Any) -> Any:
+    """Strict mode wants every object closed and all of its properties required."""
+    if isinstance(schema, list):
+        return [_strict(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    closed = {key: _strict(value) for key, value in schema.items()}
+    if schema.get("type") == "object" and "properties" in schema:
+        closed |= {"additionalProperties": False, "required": list(schema["properties"])}
+    return closed

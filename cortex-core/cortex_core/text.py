@@ -1,0 +1,26 @@
+"""Small things done to text in more than one package."""
+
+import re
+from collections.abc import Sequence
+from ipaddress import ip_address
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Replace what Postgres and UTF-8 cannot hold: NUL and lone surrogates."""
+    return UNSTORABLE.sub("\ufffd", text)
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Join names for a sentence: "A, B and C"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

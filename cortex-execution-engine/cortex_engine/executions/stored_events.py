@@ -1,0 +1,46 @@
+"""Events as rows hold them: without the text of memories, which only the memory service keeps."""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from pydantic import TypeAdapter
+
+from cortex_engine.events import Event, ExecutionEvent
+from cortex_memory.interface import MemoryService
+from cortex_memory.models import MemoryVersion
+
+Body = dict[str, Any]
+
+EVENTS = TypeAdapter(list[ExecutionEvent])
+
+
+def to_body(event: Event) -> Body:
+    body = event.model_dump(mode="json", exclude={"execution_id", "seq"})
+    for memory in _memories_in(body):
+        del memory["text"]
+    if "conflict" in body:
+        del body["conflict"]["reason"]  # A judge may quote the facts.
+    return body
+
+
+async def from_bodies(bodies: Sequence[Body], memory: MemoryService) -> list[ExecutionEvent]:
+    """Put the text back as it read at the time. Erased text comes back empty."""
+    memories = [found for body in bodies for found in _memories_in(body)]
+    if memories:
+        conflicts = [body["conflict"] for body in bodies if "conflict" in body]
+        wording = await memory.wording(
+            [MemoryVersion(**found) for found in memories],
+            [UUID(conflict["id"]) for conflict in conflicts],
+        )
+        for found in memories:
+            found["text"] = wording.memories.get(UUID(found["id"]), {}).get(found["version"], "")
+        for conflict in conflicts:
+            conflict["reason"] = wording.reasons.get(UUID(conflict["id"]), "")
+    return EVENTS.validate_python(bodies)
+
+
+def _memories_in(body: Body) -> list[Body]:
+    if "conflict" in body:
+        return [body["conflict"]["a"], body["conflict"]["b"]]
+    return [body["memory"]] if "memory" in body else body.get("memories", [])

@@ -1,0 +1,15 @@
+"""What the engine's notifications are about."""
+
+from uuid import UUID
+
+QUEUE = "queue"
+EVENTS = "events:"
+STOP = "stop:"
+
+
+def events_of(execution_id: UUID) -> str:
+    return f"{EVENTS}{execution_id}"
+
+
+def stop_of(execution_id: UUID) -> str:
+    return f"{STOP}{execution_id}"

@@ -1,0 +1,85 @@
+"""Why a graph cannot run, said so that its author can find the place."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cortex_core.errors import InvalidRequest
+from cortex_core.schema import Schema
+from cortex_core.text import listed
+from cortex_engine.graph.models import Edge, Graph, MessageEdge, Node
+
+MOST_REPORTED = 20
+SENDS = {"trigger", "agent"}
+RECEIVES = {"agent", "output"}
+
+
+class Problem(Schema):
+    message: str
+    node_ids: list[str] = []
+
+
+class InvalidGraph(InvalidRequest):
+    code = "invalid_graph"
+
+    def __init__(self, problems: list[Problem]) -> None:
+        self.problems = problems[:MOST_REPORTED]
+        super().__init__(" ".join(problem.message for problem in self.problems))
+
+
+def named(nodes: list[Node]) -> str:
+    """People know a node by its name, and programs by its id."""
+    return listed([f"“{node.name}” ({node.id})" if node.name else f"“{node.id}”" for node in nodes])
+
+
+def about(nodes: list[Node], sentence: str) -> Problem:
+    return Problem(message=sentence.format(named(nodes)), node_ids=[node.id for node in nodes])
+
+
+def wiring_problems(graph: Graph) -> Iterator[Problem]:
+    """Everything but cycles, which only show once the order of work is known."""
+    nodes = {node.id: node for node in graph.nodes}
+    for node_id, count in Counter(node.id for node in graph.nodes).items():
+        if count > 1:
+            message = f"{count} nodes have the id “{node_id}”. Give each its own."
+            yield Problem(message=message, node_ids=[node_id])
+
+    triggers: list[Node] = [node for node in graph.nodes if node.kind == "trigger"]
+    if not triggers:
+        yield Problem(message="Add a trigger, which gives the run its input.")
+    if len(triggers) > 1:
+        yield about(triggers, "{} are all triggers. Keep one.")
+    if not any(node.kind in RECEIVES for node in graph.nodes):
+        yield Problem(message="Add an agent or an output: there is nothing to run.")
+
+    for edge in graph.edges:
+        if problem := _edge_problem(edge, nodes):
+            yield problem
+
+    fed = {edge.target for edge in graph.edges if isinstance(edge, MessageEdge)}
+    for node in graph.nodes:
+        if node.kind == "output" and node.id not in fed:
+            yield about([node], "Nothing leads to the output {}. Connect an agent to it.")
+
+
+def _edge_problem(edge: Edge, nodes: dict[str, Node]) -> Problem | None:
+    ends = [nodes[end] for end in (edge.source, edge.target) if end in nodes]
+    if len(ends) < 2:
+        missing = edge.target if edge.source in nodes else edge.source
+        return Problem(
+            message=f"The edge from “{edge.source}” to “{edge.target}” names “{missing}”, "
+            "which is not on the canvas. Remove the edge.",
+            node_ids=[node.id for node in ends],
+        )
+    source, target = ends
+    if isinstance(edge, MessageEdge):
+        if "memory" in (source.kind, target.kind):
+            return about(ends, "{} are joined by a message edge. A pool takes memory edges only.")
+        if source.kind not in SENDS or target.kind not in RECEIVES:
+            return about(
+                ends,
+                "The edge between {} runs the wrong way. "
+                "Messages go from the trigger or an agent to an agent or an output.",
+            )
+    elif {source.kind, target.kind} != {"agent", "memory"}:
+        return about(ends, "{} are joined by a memory edge, which must join an agent and a pool.")
+    return None

@@ -1,0 +1,117 @@
+"""Group commit: every run in the process writes through one statement at a time."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+from uuid import UUID, uuid4
+
+from cortex_core.db.connection import Database, until_reachable
+from cortex_engine.events import AgentThinking, Event
+from cortex_engine.executions.append import Entry, append
+from cortex_engine.executions.checkpoints import Checkpoint
+
+log = logging.getLogger(__name__)
+
+COALESCE_SECONDS = 0.025
+
+
+class Fenced(Exception):
+    """The run is no longer this attempt's to write: it was stopped, deleted or taken over."""
+
+
+class Journal:
+    """One attempt's writes to one run. They are stored in the order they were made."""
+
+    def __init__(self, writer: "JournalWriter", execution_id: UUID, attempt: int) -> None:
+        self._writer = writer
+        self._entry = Entry(execution_id, attempt)
+        self._tokens: defaultdict[str, list[str]] = defaultdict(list)
+        self._stored = asyncio.Event()  # Set when the entry being filled has been dealt with.
+        self._refused = asyncio.Event()
+
+    def add(self, *events: Event, checkpoint: Checkpoint | None = None) -> None:
+        """What one call adds is stored together, soon."""
+        self._gather_tokens()
+        self._entry.events += events
+        if checkpoint:
+            self._entry.checkpoints.append(checkpoint)
+        self._writer.schedule(self)
+
+    def add_text(self, node_id: str, text: str) -> None:
+        self._tokens[node_id].append(text)
+        self._writer.schedule(self)
+
+    async def commit(self) -> None:
+        """Return once everything added so far is durable, or raise `Fenced`."""
+        stored = self._stored
+        self._writer.schedule(self, now=True)
+        await stored.wait()
+        if self._refused.is_set():
+            raise Fenced
+
+    def probe(self) -> None:
+        """Find out now, rather than at the next write, whether the run is still ours."""
+        self._writer.schedule(self, now=True)
+
+    async def until_fenced(self) -> None:
+        await self._refused.wait()
+        raise Fenced
+
+    def _gather_tokens(self) -> None:
+        for node_id, parts in self._tokens.items():
+            self._entry.events.append(
+                AgentThinking(
+                    node_id=node_id, path=node_id, attempt=self._entry.attempt, text="".join(parts)
+                )
+            )
+        self._tokens.clear()
+
+    def _take(self) -> tuple[Entry, asyncio.Event]:
+        self._gather_tokens()
+        entry, self._entry = self._entry, Entry(self._entry.execution_id, self._entry.attempt)
+        stored, self._stored = self._stored, asyncio.Event()
+        if self._refused.is_set():  # What follows a lost write must not be stored without it.
+            entry = Entry(entry.execution_id, entry.attempt)
+        return entry, stored
+
+
+class JournalWriter:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._due: dict[Journal, None] = {}
+        self._any_due = asyncio.Event()
+        self._urgent = asyncio.Event()
+
+    def schedule(self, journal: Journal, now: bool = False) -> None:
+        self._due[journal] = None
+        self._any_due.set()
+        if now:
+            self._urgent.set()
+
+    async def run(self) -> None:
+        while True:
+            await self._any_due.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(COALESCE_SECONDS):
+                    await self._urgent.wait()
+            self._any_due.clear()
+            self._urgent.clear()
+            taken = {journal: journal._take() for journal in self._due}
+            self._due.clear()
+            accepted = await self._write([entry for entry, _ in taken.values()])
+            for (journal, (_, stored)), ok in zip(taken.items(), accepted, strict=True):
+                if not ok:
+                    journal._refused.set()
+                stored.set()
+
+    async def _write(self, entries: list[Entry]) -> list[bool]:
+        batch_id = uuid4()
+        try:
+            return await until_reachable(lambda: append(self._db, batch_id, entries))
+        except Exception:
+            if len(entries) == 1:
+                log.exception("Run %s could not be written", entries[0].execution_id)
+                return [False]
+        # One run's bad data must not take the others down.
+        return [(await self._write([entry]))[0] for entry in entries]

@@ -1,0 +1,131 @@
+"""People who use a running Cortex through its API and sockets."""
+
+import json
+from contextlib import AsyncExitStack, asynccontextmanager
+from uuid import uuid4
+
+import httpx
+import pytest
+from websockets.asyncio.client import connect
+
+PASSWORD = "correct horse battery"
+
+
+class Run:
+    """The events of a run, as a client received them."""
+
+    def __init__(self, run_id, events):
+        self.id = run_id
+        self.events = events
+
+    @property
+    def last(self):
+        return self.events[-1]
+
+    def of(self, kind, node_id=None):
+        return [
+            event
+            for event in self.events
+            if event["type"] == kind and node_id in (None, event.get("node_id"))
+        ]
+
+    def nodes(self, kind):
+        return [event["node_id"] for event in self.of(kind)]
+
+    def output(self, node_id):
+        (complete,) = self.of("AGENT_COMPLETE", node_id)
+        return complete["output"]
+
+    def recalled(self, node_id):
+        reads = self.of("MEMORY_READ", node_id)
+        return [memory["text"] for read in reads for memory in read["memories"]]
+
+
+class Person:
+    def __init__(self, server, http):
+        self.server = server
+        self.http = http
+        self.email = f"{uuid4().hex[:12]}@example.com"
+
+    async def register(self):
+        session = await self.post("/api/auth/register", email=self.email, password=PASSWORD)
+        self.id, self.token = session["user"]["id"], session["token"]
+        self.http.headers["Authorization"] = f"Bearer {self.token}"
+        return self
+
+    async def get(self, path, **params):
+        return _ok(await self.http.get(path, params=params))
+
+    async def post(self, path, **body):
+        return _ok(await self.http.post(path, json=body))
+
+    async def create_canvas(self, graph, name="Test"):
+        return (await self.post("/api/canvases", name=name, graph=graph))["id"]
+
+    async def use_demo(self):
+        return (await self.post("/api/examples/customer-support/use"))["id"]
+
+    async def memories(self, canvas, **filters):
+        page = await self.get("/api/memory", pool_id=canvas, **filters)
+        return [memory["text"] for memory in page["items"]]
+
+    async def start(self, canvas, text=None, **options):
+        started = await self.post("/api/execution/start", canvas_id=canvas, input=text, **options)
+        return started["execution_id"]
+
+    async def run(self, canvas, text=None, **options):
+        return await self.watch(await self.start(canvas, text, **options))
+
+    @asynccontextmanager
+    async def socket(self, run_id, after=0, token=None):
+        address = f"ws://127.0.0.1:{self.server.port}/ws/execution/{run_id}?after={after}"
+        async with connect(address, proxy=None, max_size=None) as socket:
+            await socket.send(json.dumps({"token": token or self.token}))
+            yield socket
+
+    async def watch(self, run_id, after=0, until=None):
+        """Receive events until the socket closes, or drop it once `until(event)` holds."""
+        events = []
+        async with self.socket(run_id, after) as socket:
+            async for frame in socket:
+                events.append(json.loads(frame))
+                if until and until(events[-1]):
+                    break
+        return Run(run_id, events)
+
+
+def _ok(response):
+    assert response.is_success, response.text
+    return response.json()
+
+
+def client_for(server):
+    return httpx.AsyncClient(base_url=server.url, timeout=90, trust_env=False)
+
+
+@pytest.fixture
+async def sign_up():
+    async with AsyncExitStack() as stack:
+
+        async def new_person(server):
+            http = await stack.enter_async_context(client_for(server))
+            return await Person(server, http).register()
+
+        yield new_person
+
+
+@pytest.fixture
+async def maya(sign_up, server, model):
+    return await sign_up(server)
+
+
+@pytest.fixture
+async def noor(sign_up, server, model):
+    return await sign_up(server)
+
+
+@pytest.fixture
+async def visitor(server):
+    """A client that has not signed in."""
+    async with client_for(server) as http:
+        yield http

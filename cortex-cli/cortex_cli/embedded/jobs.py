@@ -102,10 +102,10 @@ class Step:
 
     def reach(self, done: int) -> None:
         if time.monotonic() - self._reported_at >= REPORT_SECONDS:
+            self._reported_at = time.monotonic()
             self._report(done=done)
 
     def _report(self, **changes: object) -> None:
-        self._reported_at = time.monotonic()
         _send({"progress": self._progress.model_dump() | changes})
 
 

@@ -1,0 +1,1 @@
+"""Turning an exchange into short facts that stand alone."""

@@ -1,0 +1,60 @@
+"""Recognising text that must never be remembered."""
+
+import re
+
+KEY_SHAPES = re.compile(
+    r"\b(?:sk|pk|rk|gsk|ghp|gho|ghs|github_pat|glpat|hf|xox[a-z]|npm|pypi|whsec)[-_][\w-]{12,}"
+    r"|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\beyJ[\w-]{8,}\.[\w-]{8,}"
+    r"|PRIVATE KEY-----|://[^\s/:@]*:[^\s/@]+@|\bBearer [\w.~+/-]{16,}"
+)
+SECRET_NAME = (
+    r"(?:(?<![a-z])(?:pass(?:word|phrase|code|wd)|pwd|pin(?: code| number)?|cv[vc]2?|security code"
+    r"|(?:api|access|secret|private)[ _-]?key|secret|token|passwort|kennwort|contraseña|senha"
+    r"|mot de passe|wachtwoord|пароль)(?![a-z])|密码|パスワード|비밀번호)"
+)
+STATED_SECRET = re.compile(
+    SECRET_NAME + r"(?:(?: (?:for|to|of|on|at)(?: \S+){1,4}?)?"
+    r"(?:\s*[:=是は]| (?:is|was|ist|lautet|es|est|é)\b:?)|(?: \w+){0,2} to\b)"
+    r"\s*(?:now |still |set to |changed to )?(?P<value>\S+)",
+    re.I,
+)
+ADJOINING_SECRET = re.compile(
+    rf"{SECRET_NAME} [\"'`]?(?=\S*\d)\S{{3,}}|\S*\d\S* (?:is|as) \S+ (?:new )?{SECRET_NAME}", re.I
+)
+# "The password was reset" tells about a password without telling it.
+STATE = re.compile(
+    r"(?:not|no|never|an?|the|too|being|be|reset|expired|changed|revoked|rotated|required|stored"
+    r"|wrong|invalid|incorrect|valid|missing|lost|forgotten|locked|sent|leaked|rejected)\W?",
+    re.I,
+)
+LONG_TOKEN = re.compile(r"(?<![\w/+])[A-Za-z0-9+_]{32,}")
+DIGIT_GROUPS = re.compile(r"(?<!\d)\d(?:[ .-]?\d){12,}")
+
+
+def holds_secret(text: str) -> bool:
+    """Whether the text gives a key, a password or a whole card number."""
+    return bool(
+        KEY_SHAPES.search(text)
+        or ADJOINING_SECRET.search(text)
+        or any(not STATE.fullmatch(stated["value"]) for stated in STATED_SECRET.finditer(text))
+        or any(map(_looks_random, LONG_TOKEN.findall(text)))
+        or any(map(_holds_card_number, DIGIT_GROUPS.findall(text)))
+    )
+
+
+def _looks_random(token: str) -> bool:
+    return all(re.search(kind, token) for kind in ("[a-z]", "[A-Z]", r"\d"))
+
+
+def _holds_card_number(run: str) -> bool:
+    if re.match(r"\d{4}(?:[ .-]\d{4}){3}", run):
+        return True  # Written as on a card: a mistyped digit does not make the rest harmless.
+    digits = [int(digit) for digit in run if digit.isdigit()]
+    # An expiry date may follow the number.
+    lengths = {len(digits)} if run.isdigit() else {len(digits), 15, 16}
+    return any(13 <= n <= min(19, len(digits)) and _passes_luhn(digits[:n]) for n in lengths)
+
+
+def _passes_luhn(digits: list[int]) -> bool:
+    doubled = (sum(divmod(digit * 2, 10)) for digit in digits[-2::-2])
+    return (sum(digits[::-2]) + sum(doubled)) % 10 == 0

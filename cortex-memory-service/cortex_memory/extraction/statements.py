@@ -1,0 +1,108 @@
+"""Telling statements from questions, requests, pleasantries and a chat model's filler."""
+
+import re
+
+from cortex_memory.words import UNSPACED_RUN, WORD, terms, word_set
+
+LEAD_IN = re.compile(
+    r"^(?:(?:hi|hello|hey|dear)(?: \w+)?[,!]|(?:thanks|thank you|sorry|yes|no|ok|okay|sure|well"
+    r"|also|however|actually|additionally|furthermore|moreover|unfortunately|therefore|first"
+    r"|second|next|then|finally|by the way|btw|fyi|in this case|in summary|for the record),"
+    r"|and|but|so|also|(?:please )?(?:note|remember|keep in mind|be aware)(?: that|:)"
+    r"|(?:please )?remember(?= (?:my|I|our)\b)"
+    r"|I (?:can )?(?:see|confirm|found|noticed?) that|(?:our|the) records show that"
+    r"|(?:according to|based on|as per) [^,]{1,60},"
+    r"|(?:summary|answer|note|fact|update|correction|result|finding|issue|step \d+):)\s+",
+    re.I,
+)
+PLEASANTRY = re.compile(
+    r"^(?:hi|hello|hey|dear|greetings|welcome"
+    r"|good (?:morning|afternoon|evening|luck|question)"
+    r"|(?:best|kind|warm) (?:regards|wishes)|regards|sincerely|cheers|(?:good)?bye|see you"
+    r"|take care|of course|sure|certainly|absolutely|great|sounds good|got it"
+    r"|no (?:problem|worries)"
+    r"|glad|happy to|have a|nice to|hope|looking forward|all the best)\b"
+    r"|\b(?:thanks?|thank you|sorry|apolog\w+|appreciate|inconvenience|let (?:me|us) know"
+    r"|feel free|hesitate|(?:glad|happy|here) to (?:help|assist)|you(?:'re| are) welcome"
+    r"|(?:further|other|more|any) (?:questions|assistance|concerns)|anything else|as an ai"
+    r"|language model|needs? (?:some |your )?help|have a question|(?:hope|trust) (?:this|that|you)"
+    r"|danke|vielen dank|merci|gracias|obrigad[oa]|grazie|спасибо|bonjour|hola|hallo|lo siento"
+    r"|désolée?|tut mir leid)\b|谢谢|你好|抱歉|ありがとう|こんにちは|申し訳|감사합니다",
+    re.I,
+)
+QUESTION = re.compile(
+    r"[?\uff1f؟]\W*$|^(?:¿|(?:what|which|who|whose|why|how|is|are|am|was|were|does|did|could"
+    r"|would|should)\b|(?:when|where) (?:is|are|was|do|does|did|will|can)\b"
+    r"|(?:can|do|will|may|have|has) (?:i|you|we|they|it|the|my)\b)"
+    r"|\b(?:wonder(?:ing)?|(?:like|want|need) to know)\b",
+    re.I,
+)
+COMMAND_VERBS = word_set(
+    """act add allow analyse analyze answer ask attach avoid be call cancel check choose classify
+    click compare confirm consider contact continue create describe determine do don draft ensure
+    enter explain find fix follow gather generate get give go help identify ignore include inform
+    investigate keep let list log look make monitor never offer open provide reach read reply
+    report request respond review run say see select send set show start state submit suggest
+    summarise summarize take tell translate try update use verify visit wait write"""
+)
+# Any other word in front of an object is a verb: "Escalate the ticket".
+OBJECTS = word_set("the a an your my me us them this all any")
+OPENERS = word_set(
+    """in on at for after before since during from with by under over as when while because
+    although once until all both half today yesterday tomorrow now currently only per within"""
+)
+FINITE_VERBS = word_set("is are was were has have had will must")
+# What an agent says about itself, about what might be, or about its own answer.
+FILLER = re.compile(
+    r"\b(?:I|me|my|let's|please|if|might|could|would|should|maybe|perhaps|possibl[ey]|likely"
+    r"|probably|seems?|appears?|sounds|typically|usually|generally|assum\w+|recommend\w*"
+    r"|suggest\w*|for (?:example|instance)|such as|the following|as follows|steps|below|above"
+    r"|important to|as soon as possible|rest assured|frustrat\w+|the (?:context|information) "
+    r"(?:provided|given)|provided (?:context|information)|(?:not|n't) have (?:access|enough))\b"
+    r"|\bmay (?!\d)(?-i:[a-z])|\[[^\]]*\]"
+    r"|^(?:this|that|these|those|it|they|there|here|we|to|once|by|when|after that)\b"
+    r"|\b(?:we|you)(?:'ll| will| can| need| must| have to| want| understand)\b",
+    re.I,
+)
+DANGLING = re.compile(r"^(?:(?:this|that|it)(?:'s| is| was)|here|you(?:'re| are))\b", re.I)
+MIN_WORDS = 3
+MIN_UNSPACED_CHARS = 5
+
+
+def without_lead_in(sentence: str) -> str:
+    while (shorter := LEAD_IN.sub("", sentence)) != sentence:
+        sentence = shorter
+    return sentence
+
+
+def is_small_talk(sentence: str) -> bool:
+    return bool(PLEASANTRY.search(sentence) or QUESTION.search(sentence))
+
+
+def is_statement(sentence: str) -> bool:
+    words = WORD.findall(sentence)
+    unspaced = sum(map(len, UNSPACED_RUN.findall(sentence)))
+    if len(words) < MIN_WORDS and unspaced < MIN_UNSPACED_CHARS:
+        return False
+    if sentence.endswith((":", ",", "...", "…")) or re.search(r'[{}]|": ', sentence):
+        return False
+    if DANGLING.match(sentence) and not re.search(r"\d", sentence):
+        return False
+    return bool(terms(sentence)) and not is_small_talk(sentence) and not _is_command(sentence)
+
+
+def is_filler(sentence: str) -> bool:
+    """For an agent's sentences. A person who says "I" or "if" is still telling us something."""
+    return FILLER.search(sentence) is not None
+
+
+def _is_command(sentence: str) -> bool:
+    first, *rest = sentence.lower().split()
+    if first in {"please", "kindly"}:
+        return True
+    if not rest or first.endswith((",", ":")):
+        return False
+    if rest[0] in OBJECTS:
+        return first not in OPENERS and "'" not in first
+    is_noun = re.search(r"\d", rest[0]) or FINITE_VERBS.intersection(rest[:2])  # "Request 12 is"
+    return first.partition("'")[0] in COMMAND_VERBS and not is_noun

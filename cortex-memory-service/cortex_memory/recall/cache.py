@@ -1,0 +1,83 @@
+"""The indexes of recently searched scopes, brought up to date before every search."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cortex_memory.embedding import Vectors
+from cortex_memory.recall.index import Entry, Index, View
+from cortex_memory.store import scopes
+from cortex_memory.store.database import Connection
+from cortex_memory.store.mem0_adapter import Hit
+
+MAX_MEMORIES = 50_000  # About 2.5 kB each. The scope in use stays whatever its size.
+MAX_SCOPES = 2_000
+
+
+@dataclass
+class _Cached:
+    generation: str
+    version: int = 0
+    index: Index = field(default_factory=Index)
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+class IndexCache:
+    def __init__(self) -> None:
+        self._scopes: OrderedDict[str, _Cached] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def rank(
+        self, conn: Connection, view: View, key: str, query: str, vectors: Vectors, limit: int
+    ) -> list[Hit]:
+        state = scopes.state(conn, key)
+        if state is None:
+            self.forget([key])
+            return []
+        cached = self._cached(key, state.generation)
+        with cached.lock:
+            if cached.version < state.version:
+                cached.index.update(_changed_since(conn, key, cached.version))
+                cached.version = state.version
+                self._trim()
+            return cached.index.search(query, vectors, view, limit)
+
+    def forget(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            for key in keys:
+                self._scopes.pop(key, None)
+
+    def _cached(self, key: str, generation: str) -> _Cached:
+        with self._lock:
+            cached = self._scopes.get(key)
+            if cached is None or cached.generation != generation:
+                cached = self._scopes[key] = _Cached(generation)
+            self._scopes.move_to_end(key)
+            return cached
+
+    def _trim(self) -> None:
+        with self._lock:
+            held = sum(len(cached.index) for cached in self._scopes.values())
+            while len(self._scopes) > (1 if held > MAX_MEMORIES else MAX_SCOPES):
+                held -= len(self._scopes.popitem(last=False)[1].index)
+
+
+def _changed_since(conn: Connection, key: str, version: int) -> list[Entry]:
+    rows = conn.execute(
+        """
+        SELECT id, text, subject, CASE WHEN folded_into IS NULL THEN status END AS status,
+            pool_derived, vector
+        FROM cortex.memories WHERE scope = %s AND changed_in > %s
+        """,
+        (key, version),
+        binary=True,
+    )
+    return [Entry(vector=_decode(row.pop("vector")), **row) for row in rows]
+
+
+def _decode(vector: bytes) -> Vectors:
+    """pgvector sends four bytes of header, then big-endian floats."""
+    return np.frombuffer(vector, ">f4", offset=4)

@@ -1,0 +1,95 @@
+"""An agent's recall and a person's search."""
+
+from functools import partial
+from uuid import UUID
+
+import numpy as np
+
+from cortex_core.db.paging import BadCursor
+from cortex_core.schema import Page
+from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.limits import storable
+from cortex_memory.models import Listing, Memory, Recall
+from cortex_memory.recall import selection
+from cortex_memory.recall.cache import IndexCache
+from cortex_memory.recall.index import View
+from cortex_memory.store import memories
+from cortex_memory.store.database import Connection, Database
+from cortex_memory.store.mem0_adapter import Hit, Mem0
+
+MAX_QUERY_CHARS = 40_000
+PART_CHARS = 700  # About what the embedding model takes in at once.
+MAX_PARTS = 6
+
+
+class Searcher:
+    def __init__(self, db: Database, mem0: Mem0, embedder: Embedder, cache: IndexCache) -> None:
+        self._db = db
+        self._mem0 = mem0
+        self._embedder = embedder
+        self._cache = cache
+
+    async def recall(self, recall: Recall) -> list[Memory]:
+        if not recall.scopes or recall.limit < 1:
+            return []
+        query = _bounded(recall.query)
+        vectors = await self._embedder.embed(_parts(query))
+        return await self._db.run(self._recall, recall, query, vectors)
+
+    async def search(self, listing: Listing) -> Page[Memory]:
+        """Best first. The cursor counts the results already given."""
+        cursor = listing.cursor or "0"
+        if not (cursor.isdecimal() and len(cursor) < 10):
+            raise BadCursor
+        query = _bounded(listing.query or "")
+        vectors = await self._embedder.embed(_parts(query))
+        return await self._db.run(self._search, listing, int(cursor), query, vectors)
+
+    def _recall(
+        self, conn: Connection, recall: Recall, query: str, vectors: Vectors
+    ) -> list[Memory]:
+        view = View(frozenset({recall.subject, None}), pool_derived=recall.pool_derived)
+        first = selection.given_first(conn, recall)
+        hits = [
+            hit
+            for scope in recall.scopes
+            for hit in self._hits(conn, view, scope.key, query, vectors, recall.limit + len(first))
+        ]
+        recalled = selection.choose(conn, recall, first, hits)
+        memories.record_reads(conn, recalled, recall.reader)
+        return recalled
+
+    def _search(
+        self, conn: Connection, listing: Listing, start: int, query: str, vectors: Vectors
+    ) -> Page[Memory]:
+        subjects = None if listing.subject is None else frozenset({listing.subject})
+        end = start + listing.limit
+        view = View(subjects, listing.status)
+        hits = self._hits(conn, view, listing.scope.key, query, vectors, end + 1)
+        scores: dict[UUID, float] = {hit.id: hit.score for hit in hits[start:end]}
+        found = memories.by_id(conn, scores).values()
+        return Page(
+            items=[memory.model_copy(update={"score": scores[memory.id]}) for memory in found],
+            next_cursor=str(end) if len(hits) > end else None,
+        )
+
+    def _hits(
+        self, conn: Connection, view: View, key: str, query: str, vectors: Vectors, limit: int
+    ) -> list[Hit]:
+        return self._mem0.search(partial(self._cache.rank, conn, view), key, query, vectors, limit)
+
+
+def _bounded(query: str) -> str:
+    if len(query) > MAX_QUERY_CHARS:  # What is asked tends to stand at one end of a long text.
+        query = f"{query[: MAX_QUERY_CHARS // 2]} {query[-MAX_QUERY_CHARS // 2 :]}"
+    # An agent with nothing to go on should still recall, and Mem0 refuses a blank query.
+    return storable(query).strip() or "?"
+
+
+def _parts(query: str) -> list[str]:
+    """Stretches spread over a long query, since one vector of all of it would match nothing."""
+    if len(query) <= PART_CHARS:
+        return [query]
+    count = min(MAX_PARTS, len(query) // PART_CHARS + 1)
+    starts = np.linspace(0, len(query) - PART_CHARS, count, dtype=int)
+    return [query[start : start + PART_CHARS] for start in starts]

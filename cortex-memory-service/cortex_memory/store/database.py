@@ -1,0 +1,77 @@
+"""Blocking connections, one for each of a few threads.
+
+Mem0 is synchronous and has to share the caller's transaction, which rules out asyncpg here.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import TypeVar, TypeVarTuple
+from urllib.parse import parse_qsl, quote, urlencode
+
+import psycopg
+from psycopg.rows import DictRow, dict_row
+
+from cortex_memory.errors import MemoryUnavailable
+from cortex_memory.threads import Threads
+
+Connection = psycopg.Connection[DictRow]
+Result = TypeVar("Result")
+Args = TypeVarTuple("Args")
+
+CONNECTIONS = 4
+CONNECT_TIMEOUT = 5
+SILENCE_TIMEOUT_MS = 30_000  # A server that vanished would otherwise hold a thread for minutes.
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self._url = _for_libpq(url)
+        self._threads = Threads("database", CONNECTIONS)
+        self._connections: dict[int, Connection] = {}
+
+    async def run(self, work: Callable[[Connection, *Args], Result], *args: *Args) -> Result:
+        """Call `work` with a connection in autocommit mode. It must be safe to call twice."""
+        try:
+            return await self._threads.run(self._run, lambda conn: work(conn, *args))
+        except psycopg.OperationalError as error:
+            raise MemoryUnavailable(
+                "Memory cannot reach its database. Check that Postgres is running, and try again."
+            ) from error
+
+    async def close(self) -> None:
+        await self._threads.close()
+        for conn in self._connections.values():
+            conn.close()
+
+    def _run(self, work: Callable[[Connection], Result]) -> Result:
+        conn = self._connection()
+        try:
+            return work(conn)
+        except psycopg.Error as error:
+            # A connection that a restart has killed shows it only when it is used.
+            if not (conn.closed or isinstance(error, psycopg.errors.DeadlockDetected)):
+                raise
+        return work(self._connection())
+
+    def _connection(self) -> Connection:
+        thread = threading.get_ident()
+        conn = self._connections.get(thread)
+        if conn is None or conn.closed:
+            conn = self._connections[thread] = psycopg.connect(
+                self._url,
+                autocommit=True,
+                row_factory=dict_row,
+                prepare_threshold=None,  # Transaction poolers lose prepared statements.
+                application_name="cortex-memory",
+                client_encoding="utf8",
+                connect_timeout=CONNECT_TIMEOUT,
+                tcp_user_timeout=SILENCE_TIMEOUT_MS,
+            )
+        return conn
+
+
+def _for_libpq(url: str) -> str:
+    """Supabase's addresses carry a `pgbouncer` option, which libpq refuses."""
+    address, _, query = url.partition("?")
+    options = [pair for pair in parse_qsl(query) if pair[0] != "pgbouncer"]
+    return f"{address}?{urlencode(options, quote_via=quote)}" if options else address

@@ -1,0 +1,161 @@
+"""The one place that knows Mem0.
+
+Stock Mem0 commits each step on a connection of its own, keeps history in SQLite and embeds in the
+middle of a write. Here each call gets a `Memory` whose store, history and embedder are ours: they
+work inside the caller's transaction, with vectors made before it began.
+"""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from cortex_memory.embedding import Vectors
+from cortex_memory.store.database import Connection
+from cortex_memory.store.scopes import Locked
+from cortex_memory.words import fingerprint
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A fact that is ready to be stored."""
+
+    text: str
+    vector: Vectors
+    subject: str | None
+    category: str
+    created_at: datetime | None = None  # None is the moment of writing.
+    pool_derived: bool = False
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: UUID
+    text: str
+    score: float
+
+    @property
+    def payload(self) -> dict[str, str]:
+        """The text, where Mem0 looks for it."""
+        return {"data": self.text}
+
+
+Rank = Callable[[str, str, Vectors, int], list[Hit]]
+"""From a scope's key, a query, its vectors and a limit to the best hits."""
+
+
+class Mem0:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._loading = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+
+    def load(self) -> tuple[Any, Any]:
+        """Import Mem0. That takes seconds, so do it before taking a lock."""
+        with self._loading:
+            if self._loaded is None:
+                # Both are read on import, which also writes a file in that folder.
+                os.environ["MEM0_TELEMETRY"] = "False"
+                os.environ["MEM0_DIR"] = str(self._folder)
+                from mem0 import Memory
+                from mem0.configs.base import MemoryConfig
+
+                self._loaded = Memory, MemoryConfig()
+            return self._loaded
+
+    def add(self, conn: Connection, scope: Locked, draft: Draft, execution_id: UUID | None) -> UUID:
+        memory = self._memory(
+            _Writer(conn, scope, draft), _Embedded(draft.vector), _History(conn, execution_id)
+        )
+        [result] = memory.add(draft.text, user_id=scope.key, infer=False)["results"]
+        return UUID(result["id"])
+
+    def search(self, rank: Rank, key: str, query: str, vectors: Vectors, limit: int) -> list[Hit]:
+        memory = self._memory(_Searcher(rank, limit), _Embedded(vectors), history=None)
+        found = memory.search(query, filters={"user_id": key}, top_k=limit, threshold=0)
+        return [Hit(UUID(hit["id"]), hit["memory"], hit["score"]) for hit in found["results"]]
+
+    def _memory(self, store: object, embedder: object, history: object) -> Any:
+        memory_class, config = self.load()
+        memory = object.__new__(memory_class)  # Its __init__ would open SQLite and an LLM client.
+        memory.config = config
+        memory.api_version = config.version
+        memory.vector_store = store
+        memory.embedding_model = embedder
+        memory.db = history
+        # With spaCy installed, Mem0 would open a second store, for entities.
+        memory._compute_entity_boosts = lambda entities, filters: {}
+        return memory
+
+
+@dataclass(frozen=True)
+class _Embedded:
+    vectors: Vectors
+
+    def embed(self, text: str, memory_action: str) -> Vectors:
+        return self.vectors
+
+
+@dataclass(frozen=True)
+class _Writer:
+    conn: Connection
+    scope: Locked
+    draft: Draft
+
+    def insert(
+        self, vectors: list[Vectors], ids: list[str], payloads: list[dict[str, Any]]
+    ) -> None:
+        [vector], [memory_id], [payload] = vectors, ids, payloads
+        self.conn.execute(
+            """
+            INSERT INTO cortex.memories (id, scope, subject, text, fingerprint, category,
+                                         pool_derived, created_at, changed_in, vector)
+            VALUES (%s, %s, %s, %s, %s, %s, %s, coalesce(%s, clock_timestamp()), %s, %b::real[])
+            """,
+            (
+                memory_id,
+                payload["user_id"],
+                self.draft.subject,
+                payload["data"],
+                fingerprint(payload["data"]),
+                self.draft.category,
+                self.draft.pool_derived,
+                self.draft.created_at,
+                self.scope.version,
+                vector.tolist(),
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class _History:
+    conn: Connection
+    execution_id: UUID | None
+
+    def add_history(self, memory_id: str, old: str | None, new: str, event: str, **_: Any) -> None:
+        self.conn.execute(
+            """
+            INSERT INTO cortex.memory_history (memory_id, event, version, text, execution_id)
+            SELECT id, %s, version, %s, %s FROM cortex.memories WHERE id = %s
+            """,
+            (event.lower(), new, self.execution_id, memory_id),
+        )
+
+
+@dataclass(frozen=True)
+class _Searcher:
+    rank: Rank
+    limit: int
+
+    def search(
+        self, query: str, vectors: Vectors, top_k: int, filters: dict[str, str]
+    ) -> list[Hit]:
+        # Mem0 asks for more than the limit in order to rerank, which these hits do not need.
+        return self.rank(filters["user_id"], query, vectors, self.limit)
+
+    def keyword_search(self, query: str, top_k: int, filters: dict[str, str]) -> None:
+        """`rank` has counted keywords already. Mem0 would drop a match that only they found."""

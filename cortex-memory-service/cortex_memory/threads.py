@@ -1,0 +1,27 @@
+"""Threads for blocking work. asyncio's default pool is shared, so slow callers would stall ours."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from cortex_memory.errors import MemoryUnavailable
+
+Result = TypeVar("Result")
+Args = TypeVarTuple("Args")
+
+
+class Threads:
+    def __init__(self, name: str, count: int) -> None:
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix=f"memory-{name}")
+        self._closed = False
+
+    async def run(self, work: Callable[[*Args], Result], *args: *Args) -> Result:
+        if self._closed:
+            raise MemoryUnavailable("The memory service is stopping. Try again in a moment.")
+        return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
+
+    async def close(self) -> None:
+        """Let the work that was accepted finish."""
+        self._closed = True
+        await asyncio.to_thread(self._pool.shutdown)

@@ -1,0 +1,134 @@
+import pytest
+
+from cortex_core.errors import InvalidRequest
+from cortex_memory.models import Listing
+from cortex_memory.recall import cache
+from cortex_testing.memory import PERSON, Pool, agent, texts
+
+CHORES = [
+    "The office plants are watered on Fridays.",
+    "The car park closes at midnight.",
+    "Visitors sign in at reception.",
+    "The printer on floor two is out of toner.",
+    "Lunch is served from noon.",
+    "The fire drill is held each spring.",
+]
+
+
+async def test_an_ordinary_complaint_recalls_the_history_and_the_policy(pool):
+    history = "Priya paid $49 on 3 November and again on 4 November for order A-1042."
+    policy = "Duplicate payments are refunded within five business days."
+    await pool.seed(policy, *CHORES)
+    await pool.seed(history, subject="priya")
+
+    recalled = await pool.recall("I was charged twice this month", subject="priya", limit=2)
+
+    assert set(texts(recalled)) == {history, policy}
+    assert 1 >= recalled[0].score >= recalled[1].score > 0
+
+
+async def test_an_id_is_found_among_near_twins(pool):
+    await pool.seed(*(f"Invoice INV-{20300 + n} was sent by post." for n in range(100)))
+
+    [found] = await pool.recall("what happened to inv-20391?", limit=1)
+
+    assert "INV-20391" in found.text
+
+
+async def test_words_are_found_in_any_script(pool):
+    facts = {
+        "大阪": "田中さんは大阪に住んでいます。",
+        "猫": "王芳养了一只猫。",
+        "กาแฟ": "สมชายชอบดื่มกาแฟทุกเช้า",
+        "दिल्ली": "अनीता दिल्ली में रहती है।",
+        "сергей": "Сергей играет в шахматы.",
+        "서울": "민수는 서울에서 일한다.",
+        "zoe": "Zoë restores clocks.",
+    }
+    await pool.seed(*facts.values(), "佐藤さんは東京に住んでいます。", "มาลีชอบดื่มชา", *CHORES)
+
+    assert {word: (await pool.recall(word))[0].text for word in facts} == facts
+
+
+async def test_the_question_at_the_end_of_a_huge_query_is_heard(pool):
+    await pool.seed("Anouk keeps bees.", *CHORES)
+    query = "Quarterly revenue rose while costs fell.\0 " * 30_000 + "Does Anouk still keep bees?"
+
+    assert texts(await pool.recall(query, limit=1)) == ["Anouk keeps bees."]
+
+
+async def test_an_agent_with_no_query_still_recalls(pool):
+    await pool.seed("Anouk keeps bees.")
+
+    assert texts(await pool.recall("  ")) == ["Anouk keeps bees."]
+
+
+async def test_a_replica_never_answers_from_stale_rows(pool, start, models):
+    models.judge_with("update")
+    await pool.seed("Marisol's day is Monday.")
+    async with start() as service:
+        replica = Pool(service, pool.scope)
+        assert texts(await replica.recall("day")) == ["Marisol's day is Monday."]
+
+        await pool.add("Marisol's day is now Thursday.")
+        assert texts(await replica.recall("Monday", limit=1)) == ["Marisol's day is now Thursday."]
+
+        await pool.memory.erase_pool(pool.scope.owner_id, pool.scope.pool_id)
+        await pool.seed("Anouk keeps bees.")
+        assert texts(await replica.recall("Thursday", limit=1)) == ["Anouk keeps bees."]
+
+
+async def test_the_cache_is_bounded_and_reloads_what_it_dropped(memory, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_MEMORIES", len(CHORES))
+    pools = [Pool(memory), Pool(memory)]
+    for pool in pools:
+        await pool.seed(*CHORES)
+
+    for pool in pools * 2:
+        assert texts(await pool.recall("lunch", limit=1)) == ["Lunch is served from noon."]
+    assert list(memory.cache._scopes) == [pools[-1].scope.key]
+
+
+async def test_facts_named_first_come_on_top_of_the_best_matches(pool):
+    await pool.seed(*CHORES)
+    [fresh] = (await pool.remember("Anouk keeps bees.")).added
+
+    recalled = await pool.recall("When is lunch?", limit=1, first=[fresh.id])
+
+    assert texts(recalled) == ["Anouk keeps bees.", "Lunch is served from noon."]
+
+
+async def test_what_came_from_a_pool_can_be_left_out_until_someone_else_says_it(pool):
+    await pool.remember("Anouk keeps bees.", "Refunds take five days.", saw_pool=True)
+    assert texts(await pool.recall("refunds", pool_derived=False)) == ["Anouk keeps bees."]
+
+    await pool.remember("Refunds take five days.")
+    assert len(await pool.recall("refunds", pool_derived=False)) == 2
+
+
+async def test_only_an_agents_recall_is_recorded_as_a_read(pool, sql):
+    fact = (await pool.add("Anouk keeps bees.")).memory
+    reader = agent("triage")
+
+    for source in (reader, reader, PERSON):
+        await pool.recall("bees", reader=source)
+    await pool.listed(query="bees")
+
+    reads = sql("SELECT memory_id, execution_id, node_id FROM cortex.memory_reads").fetchall()
+    assert reads == [(fact.id, reader.execution_id, "triage")]
+
+
+@pytest.mark.parametrize("query", [None, "printer"])
+async def test_pages_give_each_memory_once(pool, query):
+    await pool.seed(*CHORES)
+
+    first = await pool.memory.list_memories(Listing(scope=pool.scope, query=query, limit=4))
+    rest = await pool.memory.list_memories(
+        Listing(scope=pool.scope, query=query, limit=4, cursor=first.next_cursor)
+    )
+
+    assert first.items[0].text == (CHORES[3] if query else CHORES[-1])
+    assert sorted(texts(first.items + rest.items)) == sorted(CHORES)
+    assert rest.next_cursor is None
+    with pytest.raises(InvalidRequest, match="cursor"):
+        await pool.listed(query=query, cursor="nonsense")

@@ -9,7 +9,10 @@ export default defineConfig({
   resolve: { alias: { "@": "/src" } },
   // `npm run dev` talks to a `cortex serve` on its default port.
   server: { proxy: { "/api": CORTEX, "/ws": { target: CORTEX, ws: true } } },
-  // Inlined fonts would be data: URLs, which the page's content security policy refuses.
-  build: { assetsInlineLimit: 0 },
-  test: { environment: "jsdom", setupFiles: "src/testing/setup.ts", restoreMocks: true },
+  test: {
+    environment: "jsdom",
+    setupFiles: "src/testing/setup.ts",
+    restoreMocks: true,
+    unstubGlobals: true,
+  },
 });

@@ -1,0 +1,35 @@
+import { lazy, Suspense } from "react";
+import { Redirect, Route, Switch } from "wouter";
+import { useSession } from "@/auth/session";
+import { SignInPage } from "@/auth/SignInPage";
+import { LatestCanvas } from "@/canvas/LatestCanvas";
+import { ErrorBoundary } from "@/shell/ErrorBoundary";
+import { useApplyTheme } from "@/shell/theme";
+import { Loading } from "@/ui/Placeholders";
+
+const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
+const SettingsPage = lazy(() => import("@/provider/SettingsPage"));
+
+export function App() {
+  const signedIn = useSession((session) => session.token !== null);
+  useApplyTheme();
+
+  return (
+    <div className="flex h-dvh flex-col">
+      <ErrorBoundary>
+        <Suspense fallback={<Loading />}>{signedIn ? <Pages /> : <SignInPage />}</Suspense>
+      </ErrorBoundary>
+    </div>
+  );
+}
+
+function Pages() {
+  return (
+    <Switch>
+      <Route path="/" component={LatestCanvas} />
+      <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
+      <Route path="/settings" component={SettingsPage} />
+      <Redirect to="/" replace />
+    </Switch>
+  );
+}

@@ -1,0 +1,24 @@
+import type { components } from "./schema.gen";
+
+type Schemas = components["schemas"];
+
+export type Canvas = Schemas["Canvas"];
+export type Graph = Canvas["graph"];
+export type GraphNode = NonNullable<Graph["nodes"]>[number];
+export type GraphEdge = NonNullable<Graph["edges"]>[number];
+export type NodeKind = GraphNode["kind"];
+export type NodeOf<Kind extends NodeKind> = Extract<GraphNode, { kind: Kind }>;
+export type EdgeOf<Kind extends GraphEdge["kind"]> = Extract<GraphEdge, { kind: Kind }>;
+export type Problem = Schemas["Problem"];
+
+export type ExecutionEvent = Schemas["EventPage"]["items"][number];
+export type EventOf<Type extends ExecutionEvent["type"]> = Extract<ExecutionEvent, { type: Type }>;
+export type Summary = Schemas["Summary"];
+export type Progress = Schemas["Progress"];
+
+export type Memory = Schemas["Memory"];
+export type Conflict = Schemas["Conflict"];
+
+export type ProviderChoice = Schemas["ProviderChoice"];
+export type ProviderStatus = Schemas["ProviderStatus"];
+export type LocalModelStatus = Schemas["LocalModelStatus"];

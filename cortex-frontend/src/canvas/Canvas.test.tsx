@@ -1,0 +1,76 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { act, render, screen } from "@testing-library/react";
+import { ReactFlowProvider } from "@xyflow/react";
+import { beforeEach, expect, test, vi } from "vitest";
+import { queryClient } from "@/api/queryClient";
+import { BLANK_RUN, receiveEvents, useRun } from "@/execution/runStore";
+import { event, serve, showGraph, SUPPORT } from "@/testing/fixtures";
+import { Canvas } from "./Canvas";
+import { useCanvas } from "./canvasStore";
+
+const rendered = vi.hoisted(() => new Set<string>());
+
+// Note which cards render anything at all, and whether the canvas around them does.
+vi.mock(import("./nodes/NodeCard"), async (original) => {
+  const { NodeCard, ...rest } = await original();
+  const { Profiler } = await import("react");
+  return {
+    ...rest,
+    NodeCard: (props: Parameters<typeof NodeCard>[0]) => (
+      <Profiler id={props.spec.id} onRender={(id) => rendered.add(id)}>
+        <NodeCard {...props} />
+      </Profiler>
+    ),
+  };
+});
+vi.mock(import("./Toolbar"), () => ({
+  Toolbar() {
+    rendered.add("the canvas");
+    return <></>;
+  },
+}));
+
+beforeEach(async () => {
+  serve(() => Response.json({ items: [], total: 0 }));
+  queryClient.clear();
+  useRun.setState(BLANK_RUN);
+  await showGraph(SUPPORT);
+  render(
+    <QueryClientProvider client={queryClient}>
+      <ReactFlowProvider>
+        <Canvas />
+      </ReactFlowProvider>
+    </QueryClientProvider>,
+  );
+  await screen.findByText("0 memories");
+});
+
+test("tokens re-render their own card, and neither another card nor the canvas", () => {
+  act(() =>
+    receiveEvents([event("AGENT_ACTIVATED"), event("AGENT_ACTIVATED", { node_id: "knowledge" })]),
+  );
+  expect(rendered).toContain("the canvas");
+  rendered.clear();
+
+  for (const text of ["Charged ", "twice."])
+    act(() => receiveEvents([event("AGENT_THINKING", { text })]));
+
+  expect(screen.getByRole("group", { name: "triage, Agent, Running" }).textContent).toContain(
+    "Charged twice.",
+  );
+  expect([...rendered]).toEqual(["triage"]);
+});
+
+test("a model's markup stays text", () => {
+  const output = "<img src=x> <b>bold</b>";
+  act(() => receiveEvents([event("AGENT_COMPLETE", { output })]));
+  expect(screen.getByText(output).children).toHaveLength(0);
+});
+
+test("the nodes that a problem names are marked", () => {
+  act(() =>
+    useCanvas.setState({ problems: [{ message: "A loop.", node_ids: ["triage", "reply"] }] }),
+  );
+  const marked = screen.getAllByRole("group", { name: /Needs fixing/ });
+  expect(marked.map((node) => node.dataset.id)).toEqual(["triage", "reply"]);
+});

@@ -1,0 +1,81 @@
+import { useQuery } from "@tanstack/react-query";
+import { ReactFlowProvider } from "@xyflow/react";
+import { Link, Redirect } from "wouter";
+import { ApiError } from "@/api/client";
+import { Announcer } from "@/execution/Announcer";
+import { EventDrawer } from "@/execution/EventDrawer";
+import { RunButton, SharedMemorySwitch } from "@/execution/RunControls";
+import { RunSummary } from "@/execution/RunSummary";
+import { StatusPill } from "@/execution/StatusPill";
+import { Inspector } from "@/inspector/Inspector";
+import { ModelLink } from "@/provider/ModelLink";
+import { TopBar } from "@/shell/TopBar";
+import { buttonStyle } from "@/ui/Button";
+import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
+import { Toaster } from "@/ui/Toaster";
+import { Canvas } from "./Canvas";
+import { CanvasTitle } from "./CanvasTitle";
+import { openCanvas } from "./opening";
+import { ProblemBanner } from "./ProblemBanner";
+import { canvasPath } from "./requests";
+import { SaveBanner, SaveState } from "./SaveState";
+
+export default function CanvasPage({ id }: { id: string }) {
+  const { data: openId, error, refetch } = useQuery(openCanvas(id));
+  if (openId === id) return <Editor />;
+  if (openId) return <Redirect to={canvasPath(openId)} replace />;
+
+  const missing = error instanceof ApiError && !error.transient;
+  return (
+    <>
+      <TopBar />
+      {!error && <Loading />}
+      {error && !missing && (
+        <Failure title="This canvas didn’t load" error={error} retry={refetch} />
+      )}
+      {missing && (
+        <EmptyState
+          title="No such canvas"
+          action={
+            <Link href="/" className={buttonStyle("secondary")}>
+              Open my latest canvas
+            </Link>
+          }
+        >
+          It was deleted, or it belongs to someone else.
+        </EmptyState>
+      )}
+    </>
+  );
+}
+
+function Editor() {
+  return (
+    <ReactFlowProvider>
+      <TopBar>
+        <CanvasTitle />
+        <SaveState />
+        <div className="ml-auto flex items-center gap-3 pl-2">
+          <StatusPill />
+          <ModelLink />
+          <SharedMemorySwitch />
+          <RunButton />
+        </div>
+      </TopBar>
+      <SaveBanner />
+      <ProblemBanner />
+      <main className="flex min-h-0 flex-1">
+        <div className="flex min-w-0 flex-1 flex-col">
+          <div className="relative min-h-32 flex-1">
+            <Canvas />
+            <Toaster />
+          </div>
+          <RunSummary />
+          <EventDrawer />
+        </div>
+        <Inspector />
+      </main>
+      <Announcer />
+    </ReactFlowProvider>
+  );
+}

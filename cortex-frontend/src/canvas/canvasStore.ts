@@ -1,0 +1,48 @@
+import { create } from "zustand";
+import type { ApiError } from "@/api/client";
+import type { GraphNode, NodeKind, NodeOf, Problem } from "@/api/types";
+import type { Flow } from "./flow";
+import { nameOf } from "./kinds";
+
+/** What the user drew. What is happening in a run lives in the run store. */
+export interface CanvasState extends Flow {
+  id: string;
+  name: string;
+  revision: number;
+  /** Counts changes worth saving. Selecting and measuring are not among them. */
+  edits: number;
+  savedEdits: number;
+  saveError: ApiError | null;
+  /** Why the server last refused to run this graph. */
+  problems: Problem[];
+}
+
+export const useCanvas = create<CanvasState>(() => ({
+  id: "",
+  name: "",
+  revision: 0,
+  nodes: [],
+  edges: [],
+  rest: {},
+  edits: 0,
+  savedEdits: 0,
+  saveError: null,
+  problems: [],
+}));
+
+export const isUnsaved = (canvas: CanvasState) => canvas.edits !== canvas.savedEdits;
+
+export function findNode(canvas: CanvasState, id: string): GraphNode | undefined {
+  return canvas.nodes.find((node) => node.id === id)?.data.spec;
+}
+
+export function nodeName(canvas: CanvasState, id: string): string {
+  const node = findNode(canvas, id);
+  return node ? nameOf(node) : id;
+}
+
+export const useNodeName = (id: string) => useCanvas((canvas) => nodeName(canvas, id));
+
+export function firstOfKind<Kind extends NodeKind>(canvas: CanvasState, kind: Kind) {
+  return canvas.nodes.find((node) => node.type === kind)?.data.spec as NodeOf<Kind> | undefined;
+}

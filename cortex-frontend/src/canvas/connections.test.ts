@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import type { GraphEdge, GraphNode } from "@/api/types";
+import { SUPPORT } from "@/testing/fixtures";
+import { planConnection } from "./connections";
+import { toFlow } from "./flow";
+
+async function plan(from: string, to: string, ...extra: GraphEdge[]) {
+  const nodes: GraphNode[] = [...(SUPPORT.nodes ?? []), { id: "new", kind: "agent" }];
+  const { edges } = await toFlow({ nodes, edges: [...(SUPPORT.edges ?? []), ...extra] });
+  const node = (id: string) => nodes.find((each) => each.id === id) as GraphNode;
+  return planConnection(node(from), node(to), edges);
+}
+
+test("the kinds of the two nodes decide the kind of edge", async () => {
+  expect((await plan("triage", "new")).edge).toEqual({
+    kind: "message",
+    source: "triage",
+    target: "new",
+  });
+  expect((await plan("pool", "new")).edge).toEqual({
+    kind: "memory",
+    source: "new",
+    target: "pool",
+    access: "read_write",
+  });
+});
+
+test("an agent that follows one waiting for writers may only read", async () => {
+  const { edge } = await plan("new", "pool", {
+    kind: "message",
+    source: "resolution",
+    target: "new",
+  });
+  expect(edge).toMatchObject({ access: "read" });
+});
+
+test.each([
+  ["triage", "triage", /itself/],
+  ["triage", "start", /starts the run/],
+  ["reply", "new", /ends the pipeline/],
+  ["start", "triage", /already leads/],
+  ["start", "pool", /Only agents/],
+  ["knowledge", "pool", /already connected/],
+  ["resolution", "triage", /loop/],
+])("%s to %s is refused with a reason", async (from, to, reason) => {
+  expect((await plan(from, to)).refusal).toMatch(reason);
+});

@@ -1,0 +1,44 @@
+import { BaseEdge, type EdgeProps } from "@xyflow/react";
+import { clsx } from "clsx";
+import type { CSSProperties } from "react";
+import type { EdgeOf } from "@/api/types";
+import { useRun } from "@/execution/runStore";
+import { useReducedMotion } from "@/ui/useReducedMotion";
+import { useNodeName } from "../canvasStore";
+import { accessLabel, labelId, type FlowEdge } from "../flow";
+import { EdgeLabel } from "./EdgeLabel";
+import { routeToPool, useRect } from "./geometry";
+
+export function MemoryEdge({ id, source, target, data }: EdgeProps<FlowEdge<EdgeOf<"memory">>>) {
+  const route = routeToPool(useRect(source), useRect(target));
+  const agent = useNodeName(source);
+  const shared = useRun((run) => run.sharedMemory);
+  const colour = shared ? "text-memory" : "text-muted";
+
+  return (
+    <g className={clsx(colour, !shared && "opacity-50")}>
+      <title id={labelId(id)}>{`Memory access for ${agent}`}</title>
+      <BaseEdge path={route.path} interactionWidth={30} strokeDasharray="5 5" />
+      <circle cx={route.endX} cy={route.endY} r={4} fill="currentColor" />
+      <Pulse agentId={source} path={route.path} />
+      <EdgeLabel route={route}>
+        <span className={clsx("block rounded-full bg-canvas px-1.5 py-0.5", colour)}>
+          {accessLabel(data.spec)}
+          {data.spec.after_writers && " · waits"}
+        </span>
+      </EdgeLabel>
+    </g>
+  );
+}
+
+function Pulse({ agentId, path }: { agentId: string; path: string }) {
+  const pulse = useRun((run) => run.nodes.get(agentId)?.pulse);
+  const reducedMotion = useReducedMotion();
+  if (!pulse) return null;
+  if (reducedMotion)
+    return <path d={path} fill="none" stroke="currentColor" strokeWidth={6} opacity={0.25} />;
+
+  // The path runs from agent to pool, and a rising dash offset moves dots backwards along it.
+  const style = { "--travel": pulse.toward === "agent" ? 200 : -200 } as CSSProperties;
+  return <path key={pulse.seq} d={path} pathLength={100} className="edge-pulse" style={style} />;
+}

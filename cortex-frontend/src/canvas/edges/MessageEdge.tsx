@@ -1,0 +1,18 @@
+import { BaseEdge, getBezierPath, type EdgeProps } from "@xyflow/react";
+import { useNodeName } from "../canvasStore";
+import { labelId } from "../flow";
+
+export function MessageEdge(props: EdgeProps) {
+  const { id, source, target, targetX, targetY, selected } = props;
+  const from = useNodeName(source);
+  const to = useNodeName(target);
+  const [path] = getBezierPath({ ...props, targetX: targetX - 6 });
+
+  return (
+    <g className={selected ? "text-text" : "text-edge"}>
+      <title id={labelId(id)}>{`Message from ${from} to ${to}`}</title>
+      <BaseEdge path={path} />
+      <path d={`M${targetX} ${targetY}l-8 -4.5v9z`} fill="currentColor" />
+    </g>
+  );
+}

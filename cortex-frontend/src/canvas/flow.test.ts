@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import type { Graph } from "@/api/types";
+import { SUPPORT } from "@/testing/fixtures";
+import { toFlow, toGraph, type FlowNode } from "./flow";
+
+function overlapping(nodes: FlowNode[]) {
+  const covers = ({ position: a, width = 0, height = 0 }: FlowNode, b: FlowNode) =>
+    a.x < b.position.x + (b.width ?? 0) &&
+    b.position.x < a.x + width &&
+    a.y < b.position.y + (b.height ?? 0) &&
+    b.position.y < a.y + height;
+  return nodes.filter((a) => nodes.some((b) => a !== b && covers(a, b)));
+}
+
+test("a graph is saved as it was written, unknown fields included", async () => {
+  const graph: Graph = {
+    format: 1,
+    author: "maya",
+    nodes: [
+      {
+        id: "a",
+        kind: "agent",
+        position: { x: 1, y: 2, z: 3 },
+        colour: "red",
+        config: { tools: [] },
+      },
+      { id: "pool", kind: "memory", position: { x: 0, y: 300 } },
+    ],
+    edges: [{ kind: "memory", source: "pool", target: "a", weight: 2 }],
+  };
+  expect(toGraph(await toFlow(graph))).toEqual(graph);
+});
+
+test("memory edges are drawn from agent to pool, whichever way they were written", async () => {
+  const { edges } = await toFlow(SUPPORT);
+  expect(edges.filter(({ type }) => type === "memory").map(({ target }) => target)).toEqual([
+    "pool",
+    "pool",
+    "pool",
+  ]);
+});
+
+test("a graph without positions reads left to right, over its pool", async () => {
+  const { nodes } = await toFlow(SUPPORT);
+  const at = Object.fromEntries(nodes.map(({ id, position }) => [id, position]));
+  const xs = ["start", "triage", "resolution", "reply"].map((id) => at[id]?.x ?? NaN);
+
+  expect(xs).toEqual([...new Set(xs)].sort((a, b) => a - b));
+  expect(at.pool?.y).toBe(Math.max(...nodes.map(({ position }) => position.y)));
+  expect(overlapping(nodes)).toEqual([]);
+});
+
+test("placed nodes stay put, and the others keep clear of them", async () => {
+  const { nodes } = await toFlow({
+    nodes: [
+      { id: "placed", kind: "agent", position: { x: 10, y: 20 } },
+      { id: "constructor", kind: "agent" },
+      { id: "pool", kind: "memory" },
+    ],
+    edges: [{ kind: "message", source: "constructor", target: "missing" }],
+  });
+  expect(nodes[0]?.position).toEqual({ x: 10, y: 20 });
+  expect(overlapping(nodes)).toEqual([]);
+});
+
+test("a lone pool gets a position", async () => {
+  const { nodes } = await toFlow({ nodes: [{ id: "pool", kind: "memory" }] });
+  expect(Object.values(nodes[0]?.position ?? {}).map(Number.isFinite)).toEqual([true, true]);
+});

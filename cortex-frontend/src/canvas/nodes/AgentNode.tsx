@@ -1,0 +1,98 @@
+import type { NodeProps } from "@xyflow/react";
+import { clsx } from "clsx";
+import { ArrowDownToLine, ArrowUpFromLine, Database, Lock } from "lucide-react";
+import { memo } from "react";
+import type { NodeOf } from "@/api/types";
+import { isWorking, type NodeRun } from "@/execution/applyEvent";
+import { AgentWait } from "@/execution/AgentWait";
+import { useRun } from "@/execution/runStore";
+import { Elapsed } from "@/ui/Elapsed";
+import { useCanvas } from "../canvasStore";
+import type { FlowNode } from "../flow";
+import { Detail, NodeCard } from "./NodeCard";
+
+export const AgentNode = memo(function AgentNode({
+  data: { spec },
+}: NodeProps<FlowNode<NodeOf<"agent">>>) {
+  return (
+    <NodeCard spec={spec} footer={<Footer spec={spec} />}>
+      <Body spec={spec} />
+    </NodeCard>
+  );
+});
+
+function Body({ spec }: { spec: NodeOf<"agent"> }) {
+  const run = useRun(({ nodes }) => nodes.get(spec.id));
+  const prompt = spec.config?.prompt;
+
+  if (!run) {
+    return (
+      <p className={clsx("line-clamp-3 text-muted", !prompt && "italic")}>
+        {prompt || "No prompt yet"}
+      </p>
+    );
+  }
+  if (run.wait || (run.status === "running" && !run.text)) return <AgentWait run={run} />;
+  if (run.status === "running") {
+    return (
+      // A reversed column keeps the newest lines in view without measuring anything.
+      <div className="flex max-h-15 flex-col-reverse overflow-hidden">
+        <p>
+          {run.text}
+          <span className="ml-0.5 inline-block h-3.5 w-0.5 animate-pulse bg-running align-middle" />
+        </p>
+      </div>
+    );
+  }
+  return (
+    <p
+      className={clsx(
+        "line-clamp-3",
+        run.status === "failed" && "text-error",
+        run.status === "skipped" && "text-muted",
+      )}
+    >
+      {run.reason ?? run.text}
+    </p>
+  );
+}
+
+function Footer({ spec }: { spec: NodeOf<"agent"> }) {
+  const run = useRun(({ nodes }) => nodes.get(spec.id));
+  const pooled = useCanvas(({ edges }) =>
+    edges.some(({ type, source }) => type === "memory" && source === spec.id),
+  );
+  const remembersPrivately = spec.config?.private_memory;
+
+  if (run?.startedAt) return <RunDetails run={run} startedAt={run.startedAt} />;
+  if (!pooled && !remembersPrivately) return "No memory";
+  return (
+    <>
+      {pooled && <Detail icon={<Database />}>Shared memory</Detail>}
+      {remembersPrivately && (
+        <Detail icon={<Lock />}>{pooled ? "Private" : "Private memory"}</Detail>
+      )}
+    </>
+  );
+}
+
+function RunDetails({ run, startedAt }: { run: NodeRun; startedAt: string }) {
+  const { recalled, written } = run;
+  return (
+    <>
+      <Detail icon={<ArrowUpFromLine />} className={clsx(recalled.length > 0 && "text-memory")}>
+        {recalled.length} recalled
+      </Detail>
+      {written.length > 0 && (
+        <Detail icon={<ArrowDownToLine />} className="text-memory">
+          {written.length} saved
+        </Detail>
+      )}
+      {isWorking(run) && (
+        <span className="ml-auto">
+          <Elapsed since={startedAt} />
+        </span>
+      )}
+    </>
+  );
+}

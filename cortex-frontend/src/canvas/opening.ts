@@ -1,0 +1,41 @@
+import { queryOptions } from "@tanstack/react-query";
+import { queryClient } from "@/api/queryClient";
+import { showRunsOf } from "@/execution/control";
+import { toast } from "@/ui/toasts";
+import { flushCanvas } from "./autosave";
+import { useCanvas } from "./canvasStore";
+import { toFlow } from "./flow";
+import { fetchCanvas } from "./requests";
+
+/**
+ * Load a canvas into the store, and answer with the id of the one that is now open. That is still
+ * the previous canvas when its changes can't be saved, since opening another would lose them.
+ */
+export const openCanvas = (id: string) =>
+  queryOptions({
+    queryKey: ["open-canvas", id],
+    staleTime: Infinity,
+    gcTime: 0,
+    async queryFn({ signal }) {
+      if (!(await flushCanvas())) {
+        toast({
+          tone: "error",
+          title: "This canvas isn’t saved",
+          detail: "Save or discard its changes first.",
+        });
+        return useCanvas.getState().id;
+      }
+      const { name, revision, graph } = await fetchCanvas(id);
+      const flow = await toFlow(graph);
+      signal.throwIfAborted();
+      useCanvas.setState({ ...useCanvas.getInitialState(), id, name, revision, ...flow });
+      void showRunsOf(id);
+      return id;
+    },
+  });
+
+/** Give up what could not be saved, and show the server's copy. */
+export function discardChanges() {
+  useCanvas.setState(({ edits }) => ({ savedEdits: edits, saveError: null }));
+  void queryClient.resetQueries({ queryKey: ["open-canvas"] });
+}

@@ -1,0 +1,47 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, unwrap } from "@/api/client";
+import type { Graph } from "@/api/types";
+
+const PAGE_LIMIT = 200;
+const NEW_GRAPH: Graph = {
+  format: 1,
+  nodes: [{ id: "start", kind: "trigger", name: "Trigger", position: { x: 0, y: 0 } }],
+  edges: [],
+};
+
+const byId = (id: string) => ({ params: { path: { canvas_id: id } } });
+
+export const canvasPath = (id: string) => `/canvases/${id}`;
+
+export const listCanvases = (limit: number, cursor?: string) =>
+  unwrap(api.GET("/api/canvases", { params: { query: { limit, cursor } } }));
+
+export const allCanvases = queryOptions({
+  queryKey: ["canvases"],
+  staleTime: 0,
+  gcTime: 0,
+  async queryFn() {
+    let page = await listCanvases(PAGE_LIMIT);
+    const canvases = [...page.items];
+    while (page.next_cursor) {
+      page = await listCanvases(PAGE_LIMIT, page.next_cursor);
+      canvases.push(...page.items);
+    }
+    return canvases;
+  },
+});
+
+export const fetchCanvas = (id: string) => unwrap(api.GET("/api/canvases/{canvas_id}", byId(id)));
+
+export const saveCanvas = (id: string, body: { name: string; graph: Graph; revision: number }) =>
+  unwrap(api.PUT("/api/canvases/{canvas_id}", { ...byId(id), body }));
+
+export const createCanvas = () =>
+  unwrap(api.POST("/api/canvases", { body: { name: "Untitled canvas", graph: NEW_GRAPH } }));
+
+export const createDemoCanvas = () =>
+  unwrap(
+    api.POST("/api/examples/{example_id}/use", {
+      params: { path: { example_id: "customer-support" } },
+    }),
+  );

@@ -1,0 +1,73 @@
+import { Play, Square } from "lucide-react";
+import { lazy, Suspense } from "react";
+import { shortcutOf, tooltipOf, useCommand } from "@/shell/commands";
+import { Button } from "@/ui/Button";
+import { Switch } from "@/ui/Switch";
+import { startRun, stopRun } from "./control";
+import { requestRun, useChoosingProvider } from "./requestRun";
+import { isLive, useRun } from "./runStore";
+
+const ProviderDialog = lazy(() => import("@/provider/ProviderDialog"));
+
+export function RunButton() {
+  const live = useRun(isLive);
+  const runId = useRun((run) => run.launch?.id);
+  const choosing = useChoosingProvider();
+  const closeDialog = () => useChoosingProvider.setState(false);
+  useCommand("run", requestRun);
+
+  // One button for both, so that keyboard focus stays put when it changes.
+  return (
+    <>
+      <Button
+        variant={live ? "secondary" : "primary"}
+        title={live ? undefined : tooltipOf("run")}
+        aria-disabled={live && !runId}
+        onClick={({ detail: clicks }) => {
+          if (clicks > 1) return; // A double click would stop the run it has just started.
+          if (!live) void requestRun();
+          else if (runId) void stopRun(runId);
+        }}
+        className="w-28"
+      >
+        {live ? (
+          <Square className="size-3 fill-current" />
+        ) : (
+          <Play className="size-3.5 fill-current" />
+        )}
+        {live ? "Stop" : "Run"}
+        {!live && (
+          <kbd aria-hidden className="font-sans text-xs font-normal opacity-70">
+            {shortcutOf("run")}
+          </kbd>
+        )}
+      </Button>
+      {choosing && (
+        <Suspense>
+          <ProviderDialog
+            onClose={closeDialog}
+            onChosen={() => {
+              closeDialog();
+              void startRun();
+            }}
+          />
+        </Suspense>
+      )}
+    </>
+  );
+}
+
+export function SharedMemorySwitch() {
+  const checked = useRun((run) => run.sharedMemory);
+  const live = useRun(isLive);
+  return (
+    <div className="border-l pl-3" title="When off, agents neither read nor write the pool">
+      <Switch
+        label="Shared Memory"
+        checked={checked}
+        disabled={live}
+        onChange={(sharedMemory) => useRun.setState({ sharedMemory })}
+      />
+    </div>
+  );
+}

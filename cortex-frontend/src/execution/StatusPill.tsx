@@ -1,0 +1,23 @@
+import { clsx } from "clsx";
+import { Elapsed } from "@/ui/Elapsed";
+import { useRun } from "./runStore";
+import { RUN_STATUSES, StatusLabel, toneClass } from "./statuses";
+
+export function StatusPill() {
+  const status = useRun((run) => RUN_STATUSES[run.reconnecting ? "reconnecting" : run.status]);
+  const runningSince = useRun((run) => (run.status === "running" ? run.startedAt : undefined));
+
+  return (
+    <div
+      className={clsx(
+        "flex h-6.5 items-center gap-1.5 rounded-full bg-current/8 pr-2.5 pl-2 text-sm",
+        toneClass(status),
+      )}
+    >
+      <div role="status" aria-label="Run status">
+        <StatusLabel status={status} />
+      </div>
+      {runningSince && <Elapsed since={runningSince} />}
+    </div>
+  );
+}

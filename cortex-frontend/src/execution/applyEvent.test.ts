@@ -1,0 +1,64 @@
+import { expect, test } from "vitest";
+import type { ExecutionEvent } from "@/api/types";
+import { event, memory, SUMMARY } from "@/testing/fixtures";
+import { applyEvent, NO_RUN } from "./applyEvent";
+
+const play = (...events: ExecutionEvent[]) => events.reduce(applyEvent, NO_RUN);
+const triage = (...events: ExecutionEvent[]) =>
+  play(event("AGENT_ACTIVATED"), ...events).nodes.get("triage");
+const says = (text: string) => event("AGENT_THINKING", { text });
+
+test("tokens add up", () => {
+  expect(triage(says("Charged "), says("twice"))).toMatchObject({
+    status: "running",
+    text: "Charged twice",
+  });
+});
+
+test("a second attempt replaces the first one's text", () => {
+  expect(triage(says("Half an ans"), event("AGENT_ACTIVATED"), says("Whole"))?.text).toBe("Whole");
+});
+
+test("a wait lasts until the agent's next event", () => {
+  const waiting = event("AGENT_WAITING", { reason: "rate_limit" });
+  expect(triage(waiting)).toMatchObject({ status: "waiting", wait: waiting });
+  expect(triage(waiting, says(""))).toMatchObject({ status: "running", wait: undefined });
+});
+
+test("reads pulse toward the agent and writes toward the pool", () => {
+  const shared = memory("maya::canvas");
+  expect(triage(event("MEMORY_READ", { memories: [shared] }))?.pulse?.toward).toBe("agent");
+  expect(triage(event("MEMORY_WRITE", { memory: shared }))?.pulse?.toward).toBe("pool");
+});
+
+test("private memories are listed, and pulse nothing", () => {
+  const own = memory("maya::canvas::triage");
+  const node = triage(
+    event("MEMORY_READ", { memories: [own] }),
+    event("MEMORY_WRITE", { memory: own }),
+  );
+  expect(node).toMatchObject({ recalled: [own], written: [own], pulse: undefined });
+});
+
+test("a failed agent leaves the run going", () => {
+  const run = play(event("EXECUTION_STARTED"), event("AGENT_ERROR", { message: "No model." }));
+  expect(run.status).toBe("running");
+  expect(run.nodes.get("triage")).toMatchObject({ status: "failed", reason: "No model." });
+});
+
+test("cancelling stops only the agents still at work", () => {
+  const run = play(
+    event("AGENT_COMPLETE", { output: "Done." }),
+    event("AGENT_ACTIVATED", { node_id: "constructor" }),
+    event("EXECUTION_ERROR", { code: "cancelled", summary: SUMMARY }),
+  );
+  expect(run.status).toBe("cancelled");
+  expect([...run.nodes.values()].map(({ status }) => status)).toEqual(["done", "stopped"]);
+});
+
+test("an event of an unknown type changes nothing", () => {
+  const run = play(event("AGENT_ACTIVATED"));
+  expect(applyEvent(run, { ...says(""), type: "TOOL_CALL" } as unknown as ExecutionEvent)).toBe(
+    run,
+  );
+});

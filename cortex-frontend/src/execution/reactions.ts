@@ -1,0 +1,36 @@
+import type { ExecutionEvent } from "@/api/types";
+import { nodeName, useCanvas } from "@/canvas/canvasStore";
+import { openConflictPanel } from "@/memory/conflicts";
+import { refreshPool } from "@/memory/pool";
+import { isPrivate } from "@/memory/scopes";
+import { toast } from "@/ui/toasts";
+
+const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
+  "MEMORY_WRITE",
+  "CONFLICT_DETECTED",
+  "EXECUTION_COMPLETE",
+  "EXECUTION_ERROR",
+]);
+
+/** What live events set off beyond the run store. */
+export function reactTo(events: ExecutionEvent[]) {
+  const canvas = useCanvas.getState();
+  if (events.some(({ type }) => CHANGES_POOL.has(type))) void refreshPool(canvas.id);
+
+  for (const event of events) {
+    if (event.type === "MEMORY_WRITE") {
+      const verb = isPrivate(event.memory) ? "remembered privately" : "remembered";
+      toast({
+        key: `remembered:${event.node_id}`,
+        tone: "memory",
+        title: `${nodeName(canvas, event.node_id)} ${verb}`,
+        detail: event.memory.text,
+      });
+    } else if (event.type === "MEMORY_WRITE_FAILED") {
+      const title = `${nodeName(canvas, event.node_id)} couldn’t save to memory`;
+      toast({ tone: "error", title, detail: event.message });
+    } else if (event.type === "CONFLICT_DETECTED") {
+      openConflictPanel();
+    }
+  }
+}

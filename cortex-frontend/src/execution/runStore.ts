@@ -1,0 +1,44 @@
+import { create } from "zustand";
+import type { ExecutionEvent } from "@/api/types";
+import { applyEvent, NO_RUN, type Run } from "./applyEvent";
+
+/** What a run was started with. */
+export interface Launch {
+  id: string;
+  sharedMemory: boolean;
+  /** The canvas's revision. Unknown for a run picked up after a reload. */
+  revision?: number;
+}
+
+interface RunState extends Run {
+  canvasId: string;
+  /** The switch, which applies to the next run. */
+  sharedMemory: boolean;
+  launch?: Launch;
+  /** The last reply that this revision gave with the switch the other way. */
+  contrast?: string;
+  events: ExecutionEvent[];
+  reconnecting: boolean;
+  summaryOpen: boolean;
+}
+
+export const BLANK_RUN = {
+  ...NO_RUN,
+  launch: undefined,
+  contrast: undefined,
+  events: [],
+  reconnecting: false,
+  summaryOpen: true,
+};
+
+/** What is happening. Kept apart from the canvas store so that tokens never touch the graph. */
+export const useRun = create<RunState>(() => ({ ...BLANK_RUN, canvasId: "", sharedMemory: true }));
+
+export const isLive = ({ status }: Run) => status === "starting" || status === "running";
+
+export function receiveEvents(events: ExecutionEvent[]) {
+  useRun.setState((run) => ({
+    ...events.reduce(applyEvent, run),
+    events: run.events.concat(events),
+  }));
+}

@@ -1,0 +1,75 @@
+import { Trash2 } from "lucide-react";
+import type { EdgeOf } from "@/api/types";
+import { useNodeName } from "@/canvas/canvasStore";
+import { remove, replaceEdge, select } from "@/canvas/editing";
+import { ACCESS_LABELS, type FlowEdge } from "@/canvas/flow";
+import { IconButton } from "@/ui/Button";
+import { Select } from "@/ui/Fields";
+import { Section, SidePanel } from "@/ui/SidePanel";
+import { Switch } from "@/ui/Switch";
+
+export function EdgeInspector({ edge: { id, source, target, data } }: { edge: FlowEdge }) {
+  const from = useNodeName(source);
+  const to = useNodeName(target);
+  const { spec } = data;
+
+  return (
+    <SidePanel
+      label="Inspector"
+      heading={
+        <span className="truncate">{`${from} ${spec.kind === "memory" ? "and" : "to"} ${to}`}</span>
+      }
+      actions={
+        <IconButton label="Delete connection" onClick={() => remove(id)}>
+          <Trash2 />
+        </IconButton>
+      }
+      onClose={() => select(null)}
+    >
+      <Section>
+        {spec.kind === "memory" ? (
+          <MemoryAccess
+            agent={from}
+            spec={spec}
+            onChange={(change) => replaceEdge(id, { ...spec, ...change })}
+          />
+        ) : (
+          <p className="text-muted">
+            {to} waits for {from} to finish, and gets its text.
+          </p>
+        )}
+      </Section>
+    </SidePanel>
+  );
+}
+
+interface MemoryAccessProps {
+  agent: string;
+  spec: EdgeOf<"memory">;
+  onChange: (change: Partial<EdgeOf<"memory">>) => void;
+}
+
+function MemoryAccess({ agent, spec, onChange }: MemoryAccessProps) {
+  return (
+    <>
+      <Select
+        label="Access"
+        hint={`Reading gives ${agent} relevant facts before it answers. Writing saves facts from its answer.`}
+        value={spec.access ?? "read_write"}
+        onChange={(event) => onChange({ access: event.target.value as keyof typeof ACCESS_LABELS })}
+      >
+        {Object.entries(ACCESS_LABELS).map(([access, label]) => (
+          <option key={access} value={access}>
+            {label}
+          </option>
+        ))}
+      </Select>
+      <Switch
+        label="Wait for writers"
+        hint={`${agent} starts once the other writers have saved their facts, and gets those first.`}
+        checked={spec.after_writers ?? false}
+        onChange={(checked) => onChange({ after_writers: checked })}
+      />
+    </>
+  );
+}

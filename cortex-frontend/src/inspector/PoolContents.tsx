@@ -1,0 +1,69 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { useDebounce } from "use-debounce";
+import { useCanvas } from "@/canvas/canvasStore";
+import { requestRun } from "@/execution/requestRun";
+import { AddMemory } from "@/memory/AddMemory";
+import { MemoryList } from "@/memory/MemoryList";
+import { poolMemories } from "@/memory/pool";
+import { Button } from "@/ui/Button";
+import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
+import { Section } from "@/ui/SidePanel";
+
+export function PoolContents() {
+  const poolId = useCanvas((canvas) => canvas.id);
+  const [adding, setAdding] = useState(false);
+  const [typed, setTyped] = useState("");
+  const [search] = useDebounce(typed.trim(), 250);
+  const pool = useInfiniteQuery(poolMemories(poolId, search));
+  const memories = pool.data?.pages.flatMap((page) => page.items) ?? [];
+  const empty = pool.isSuccess && memories.length === 0;
+
+  return (
+    <Section
+      title="Memories"
+      aside={
+        <Button variant="quiet" className="h-7 text-sm" onClick={() => setAdding(true)}>
+          <Plus className="size-3.5" /> Add memory
+        </Button>
+      }
+    >
+      {adding && <AddMemory poolId={poolId} onDone={() => setAdding(false)} />}
+      <input
+        type="search"
+        aria-label="Search memories"
+        placeholder="Search by meaning or keyword"
+        className="control"
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
+      {pool.isPending && <Loading />}
+      {pool.error && (
+        <Failure title="The pool didn’t load" error={pool.error} retry={pool.refetch} />
+      )}
+      {empty && search && (
+        <EmptyState
+          title="No matches"
+          action={<Button onClick={() => setTyped("")}>Clear search</Button>}
+        >
+          Nothing in this canvas’s pool matches.
+        </EmptyState>
+      )}
+      {empty && !search && (
+        <EmptyState
+          title="Nothing remembered yet"
+          action={<Button onClick={requestRun}>Run the pipeline</Button>}
+        >
+          Agents save facts here as they work.
+        </EmptyState>
+      )}
+      <MemoryList memories={memories} />
+      {pool.hasNextPage && (
+        <Button busy={pool.isFetchingNextPage} onClick={() => pool.fetchNextPage()}>
+          Show more
+        </Button>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,34 @@
+import type { LocalModelStatus } from "@/api/types";
+import { formatBytes } from "@/ui/format";
+import { Notice } from "@/ui/Notice";
+import { ProgressBar } from "@/ui/ProgressBar";
+
+export function LocalModel({ local }: { local: LocalModelStatus }) {
+  const size = local.download_bytes ? ` of ${formatBytes(local.download_bytes)}` : "";
+  return (
+    <div className="grid gap-3">
+      <p className="text-muted">
+        <b className="font-medium text-text">{local.name}</b> runs on the machine that serves
+        Cortex. It is small and slow: its answers are plain and sometimes wrong, and the demo takes
+        a minute or two.
+        {local.state === "absent" && ` It needs one download${size}, and works offline after that.`}
+      </p>
+      {local.state === "preparing" && (
+        <ProgressBar
+          progress={
+            local.progress ?? {
+              label: "Preparing the model",
+              done: 0,
+              total: null,
+              finished: false,
+            }
+          }
+        />
+      )}
+      {(local.state === "installed" || local.state === "running") && (
+        <Notice tone="success">Downloaded and ready.</Notice>
+      )}
+      {local.state === "failed" && <Notice tone="error">{local.error}</Notice>}
+    </div>
+  );
+}

@@ -1,0 +1,21 @@
+import { useQuery } from "@tanstack/react-query";
+import { Cpu } from "lucide-react";
+import { Link } from "wouter";
+import { modelInUse, providerStatus } from "./status";
+
+export function ModelLink() {
+  const { data: status } = useQuery(providerStatus);
+  if (!status) return null;
+  return (
+    <Link
+      href="/settings"
+      title="The model that agents use"
+      className="-mx-1 flex h-8 items-center gap-1.5 rounded-lg px-2 text-sm text-muted hover:bg-wash hover:text-text max-lg:hidden"
+    >
+      <Cpu className="size-3.5" />
+      <span className="max-w-48 truncate">
+        {status.needs_choice ? "No model chosen" : modelInUse(status)}
+      </span>
+    </Link>
+  );
+}

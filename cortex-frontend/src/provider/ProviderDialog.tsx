@@ -1,0 +1,41 @@
+import { useSuspenseQuery } from "@tanstack/react-query";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { LocalModel } from "./LocalModel";
+import { ProviderForm } from "./ProviderForm";
+import { providerStatus } from "./status";
+
+interface ProviderDialogProps {
+  onChosen: () => void;
+  onClose: () => void;
+}
+
+export default function ProviderDialog({ onChosen, onClose }: ProviderDialogProps) {
+  const { data: status } = useSuspenseQuery(providerStatus);
+
+  if (status.can_change) {
+    return (
+      <Dialog
+        title="Choose a model"
+        description="Agents need a model to think with. You can change it later in Settings."
+        onClose={onClose}
+      >
+        <ProviderForm status={status} next={{ verb: "run", perform: onChosen }} />
+      </Dialog>
+    );
+  }
+  return (
+    <Dialog
+      title="No model has been chosen"
+      description="Only the first account on this installation can connect Groq or another server. Until it does, you can run on the local model."
+      onClose={onClose}
+    >
+      <LocalModel local={status.local} />
+      <div className="mt-5 flex justify-end">
+        <Button variant="primary" onClick={onChosen}>
+          Run on the local model
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,113 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { ArrowLeft, Cpu } from "lucide-react";
+import { Link } from "wouter";
+import { api, unwrap } from "@/api/client";
+import type { ProviderStatus } from "@/api/types";
+import { useCanvas } from "@/canvas/canvasStore";
+import { canvasPath } from "@/canvas/requests";
+import { TopBar } from "@/shell/TopBar";
+import { Button, buttonStyle } from "@/ui/Button";
+import { Notice } from "@/ui/Notice";
+import { Failure, Loading } from "@/ui/Placeholders";
+import { LocalModel } from "./LocalModel";
+import { ProviderForm } from "./ProviderForm";
+import { modelInUse, PROVIDER_NAMES, providerStatus, setProviderStatus } from "./status";
+
+const SOURCES: Record<ProviderStatus["source"], string> = {
+  saved: "chosen here",
+  environment: "set by the server’s environment",
+  default: "the default",
+};
+
+export default function SettingsPage() {
+  const canvasId = useCanvas((canvas) => canvas.id);
+  const {
+    data: status,
+    error,
+    refetch,
+  } = useQuery({ ...providerStatus, refetchOnMount: "always" });
+
+  return (
+    <>
+      <title>Settings · Cortex</title>
+      <TopBar>
+        <Link href={canvasId ? canvasPath(canvasId) : "/"} className={buttonStyle("quiet")}>
+          <ArrowLeft /> Back to canvas
+        </Link>
+      </TopBar>
+      <main className="flex-1 overflow-y-auto">
+        <div className="mx-auto grid max-w-176 gap-4 px-6 py-8">
+          <div>
+            <h1 className="text-2xl font-semibold tracking-tight">Settings</h1>
+            <p className="mt-1 text-muted">
+              One model provider serves everyone on this installation. Changes need no restart.
+            </p>
+          </div>
+          {status && <Provider status={status} />}
+          {!status &&
+            (error ? (
+              <Failure title="Settings didn’t load" error={error} retry={refetch} />
+            ) : (
+              <Loading />
+            ))}
+        </div>
+      </main>
+    </>
+  );
+}
+
+function Provider({ status }: { status: ProviderStatus }) {
+  const forget = useMutation({
+    mutationFn: () => unwrap(api.DELETE("/api/provider")),
+    onSuccess: setProviderStatus,
+  });
+
+  return (
+    <>
+      <section
+        aria-label="In use"
+        className="flex items-center gap-3 rounded-xl border bg-card px-5 py-4 shadow-card"
+      >
+        <span className="grid size-9 shrink-0 place-items-center rounded-lg bg-wash">
+          <Cpu />
+        </span>
+        <div className="min-w-0 flex-1">
+          <p className="font-semibold">
+            {status.needs_choice ? "No model chosen" : modelInUse(status)}
+          </p>
+          <p className="text-muted">
+            {status.needs_choice
+              ? "The first run will ask for one."
+              : `${PROVIDER_NAMES[status.kind]}, ${SOURCES[status.source]}`}
+          </p>
+        </div>
+        {status.can_change && status.source === "saved" && (
+          <Button
+            busy={forget.isPending}
+            title="Return to what the server’s environment sets"
+            onClick={() => forget.mutate()}
+          >
+            Forget this choice
+          </Button>
+        )}
+      </section>
+      {forget.error && <Notice tone="error">{forget.error.message}</Notice>}
+
+      <section
+        aria-label="Model provider"
+        className="grid gap-4 rounded-xl border bg-card p-5 shadow-card"
+      >
+        <h2 className="text-lg font-semibold">Model provider</h2>
+        {status.can_change ? (
+          // Forgetting the choice starts the form afresh.
+          <ProviderForm key={forget.isSuccess ? forget.submittedAt : 0} status={status} />
+        ) : (
+          <>
+            <Notice>Only the first account on this installation can change the provider.</Notice>
+            {status.kind === "local" && <LocalModel local={status.local} />}
+          </>
+        )}
+      </section>
+    </>
+  );
+}

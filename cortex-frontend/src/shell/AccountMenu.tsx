@@ -1,0 +1,56 @@
+import { useQuery } from "@tanstack/react-query";
+import { LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { api, unwrap } from "@/api/client";
+import { endSession } from "@/auth/session";
+import { flushCanvas } from "@/canvas/autosave";
+import { Menu } from "@/ui/Menu";
+import { chooseTheme, THEMES, useTheme } from "./theme";
+
+const THEME_ICONS = { system: <Monitor />, light: <Sun />, dark: <Moon /> };
+
+async function signOut() {
+  const saved = await flushCanvas();
+  if (saved || confirm("Your latest changes aren’t saved. Sign out and lose them?")) endSession();
+}
+
+export function AccountMenu() {
+  const { data: user } = useQuery({
+    queryKey: ["me"],
+    queryFn: () => unwrap(api.GET("/api/auth/me")),
+  });
+  const current = useTheme();
+  const [initial] = user?.name || user?.email || "";
+
+  return (
+    <Menu
+      label="Account"
+      align="end"
+      trigger={
+        <span className="grid size-7 place-items-center rounded-full border bg-wash text-sm font-semibold text-text uppercase">
+          {initial}
+        </span>
+      }
+    >
+      <div className="px-2 py-1.5">
+        <p className="truncate font-medium">{user?.name}</p>
+        <p className="truncate text-muted">{user?.email}</p>
+      </div>
+      <div role="group" aria-label="Theme" className="m-1 flex rounded-lg bg-wash p-0.5">
+        {THEMES.map((theme) => (
+          <button
+            key={theme}
+            aria-pressed={theme === current}
+            onClick={() => chooseTheme(theme)}
+            className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md text-sm text-muted capitalize aria-pressed:bg-card aria-pressed:text-text aria-pressed:shadow-card"
+          >
+            {THEME_ICONS[theme]} {theme}
+          </button>
+        ))}
+      </div>
+      <hr className="-mx-1 my-1" />
+      <button className="menu-item" onClick={signOut}>
+        <LogOut className="text-muted" /> Sign out
+      </button>
+    </Menu>
+  );
+}

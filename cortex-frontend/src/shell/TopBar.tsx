@@ -1,0 +1,21 @@
+import { Settings } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { buttonStyle } from "@/ui/Button";
+import { AccountMenu } from "./AccountMenu";
+import { Logo } from "./Logo";
+
+export function TopBar({ children }: { children?: ReactNode }) {
+  return (
+    <header className="flex min-h-13 shrink-0 items-center gap-2 border-b bg-card px-3 py-2 whitespace-nowrap">
+      <Link href="/" aria-label="Cortex home" className="shrink-0 rounded-lg">
+        <Logo />
+      </Link>
+      <div className="flex min-w-0 flex-1 items-center gap-2 max-md:flex-wrap">{children}</div>
+      <Link href="/settings" aria-label="Settings" title="Settings" className={buttonStyle("icon")}>
+        <Settings />
+      </Link>
+      <AccountMenu />
+    </header>
+  );
+}

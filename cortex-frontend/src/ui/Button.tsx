@@ -1,0 +1,49 @@
+import { clsx } from "clsx";
+import { LoaderCircle } from "lucide-react";
+import type { ComponentProps } from "react";
+
+const VARIANTS = {
+  primary: "bg-text px-3 text-card hover:bg-text/85",
+  secondary: "border border-edge/45 bg-card px-3 text-text hover:bg-wash",
+  quiet: "px-2 text-muted hover:bg-wash hover:text-text",
+  danger: "px-2 text-error hover:bg-error/10",
+  icon: "w-8 text-muted hover:bg-wash hover:text-text",
+};
+
+type Variant = keyof typeof VARIANTS;
+
+export const buttonStyle = (variant: Variant) =>
+  clsx(
+    "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-lg font-medium whitespace-nowrap transition-colors disabled:opacity-50",
+    VARIANTS[variant],
+  );
+
+interface ButtonProps extends ComponentProps<"button"> {
+  variant?: Variant;
+  busy?: boolean;
+}
+
+export function Button({
+  variant = "secondary",
+  busy,
+  disabled,
+  className,
+  children,
+  ...props
+}: ButtonProps) {
+  return (
+    <button
+      type="button"
+      disabled={disabled || busy}
+      className={clsx(buttonStyle(variant), className)}
+      {...props}
+    >
+      {busy && <LoaderCircle className="animate-spin" />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...props }: ButtonProps & { label: string }) {
+  return <Button variant="icon" aria-label={label} title={label} {...props} />;
+}

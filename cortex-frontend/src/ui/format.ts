@@ -1,0 +1,20 @@
+export function count(amount: number, singular: string, plural = `${singular}s`): string {
+  return `${amount.toLocaleString()} ${amount === 1 ? singular : plural}`;
+}
+
+export function formatBytes(bytes: number): string {
+  const megabytes = Math.round(bytes / 1e6);
+  return megabytes < 1000 ? `${megabytes} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+export function formatSeconds(seconds: number): string {
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+}
+
+export function formatDuration(ms: number): string {
+  return ms < 10_000 ? `${(ms / 1000).toFixed(1)}s` : formatSeconds(Math.round(ms / 1000));
+}
+
+const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+export const formatDate = (iso: string) => dateFormat.format(new Date(iso));

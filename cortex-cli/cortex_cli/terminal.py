@@ -1,5 +1,6 @@
 """Progress on stderr: bars on a terminal, and an occasional line in a pipe or a log."""
 
+import atexit
 import threading
 import time
 
@@ -16,14 +17,15 @@ PLAIN_LINE_SECONDS = 10.0
 class TerminalProgress:
     """An `OnProgress` for any thread.
 
-    A step that fails never reports itself finished, so `close` (or leaving a `with` block)
-    takes down whatever is still shown.
+    A step that fails never reports itself finished, so `close` (or leaving a `with` block, or
+    the end of the process) takes down whatever is still shown.
     """
 
     def __init__(self, console: Console | None = None) -> None:
         console = console or Console(stderr=True)
         self._lock = threading.Lock()
         self._display = _Bars(console) if console.is_interactive else _Lines(console)
+        atexit.register(self.close)
 
     def __call__(self, progress: Progress) -> None:
         with self._lock:

@@ -43,6 +43,7 @@ class Stamp:
         self.write()
 
     def write(self) -> None:
+        self.file.parent.mkdir(exist_ok=True)
         self.file.write_text(self._digest)
 
 

@@ -5,6 +5,7 @@ import errno
 import os
 import platform
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import rattler
@@ -19,15 +20,22 @@ TRANSFER_ERRORS = (
     exceptions.GatewayError,
     exceptions.InstallerError,
     exceptions.IoError,
+    TimeoutError,
 )
-TIMEOUT_SECONDS = 60
+# rattler's own timeout covers a whole download, so it would fail a slow line that works.
+SILENCE_SECONDS = 300
 
 
 class Downloads(InstallerReporter):
-    """Adds up rattler's parallel downloads. Each is known by the token returned at its start."""
+    """Adds up rattler's parallel downloads, and puts off the deadline while they advance.
 
-    def __init__(self, step: Step) -> None:
+    Each is known by the token returned at its start. rattler calls from threads of its own.
+    """
+
+    def __init__(self, step: Step, deadline: asyncio.Timeout) -> None:
         self._step = step
+        self._deadline = deadline
+        self._loop = asyncio.get_running_loop()
         self._bytes: dict[int, int] = {}
 
     def on_populate_cache_start(self, operation: int, package_name: str) -> int:
@@ -39,6 +47,11 @@ class Downloads(InstallerReporter):
     def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
         self._bytes[download_idx] = progress
         self._step.reach(sum(self._bytes.values()))
+        self._loop.call_soon_threadsafe(self._extend)
+
+    def _extend(self) -> None:
+        with suppress(RuntimeError):  # The install has ended meanwhile.
+            self._deadline.reschedule(self._loop.time() + SILENCE_SECONDS)
 
 
 def install(name: str, specs: list[str], channel: str, prefix: str) -> None:
@@ -66,23 +79,24 @@ def install(name: str, specs: list[str], channel: str, prefix: str) -> None:
 
 
 async def _fetch(name: str, specs: list[str], channel: str, work: Path, target: Path) -> None:
-    client = rattler.Client([rattler.networking.RetryMiddleware(2)], timeout=TIMEOUT_SECONDS)
-    with Step(f"Looking up {name}"):
-        records = await rattler.solve(
-            [channel],
-            specs,
-            gateway=rattler.Gateway(cache_dir=work / "index", client=client),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-    with Step(f"Downloading {name}", sum(record.size or 0 for record in records)) as step:
-        await rattler.install(
-            records,
-            target_prefix=work / "prefix",
-            alternative_target_prefix=target,
-            cache_dir=work / "packages",
-            client=client,
-            reporter=Downloads(step),  # type: ignore[abstract]  # The other hooks do nothing.
-        )
+    client = rattler.Client([rattler.networking.RetryMiddleware(2)])
+    async with asyncio.timeout(SILENCE_SECONDS) as deadline:
+        with Step(f"Looking up {name}"):
+            records = await rattler.solve(
+                [channel],
+                specs,
+                gateway=rattler.Gateway(cache_dir=work / "index", client=client),
+                virtual_packages=rattler.VirtualPackage.detect(),
+            )
+        with Step(f"Downloading {name}", sum(record.size or 0 for record in records)) as step:
+            await rattler.install(
+                records,
+                target_prefix=work / "prefix",
+                alternative_target_prefix=target,
+                cache_dir=work / "packages",
+                client=client,
+                reporter=Downloads(step, deadline),  # type: ignore[abstract]  # Hooks are optional.
+            )
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ OPTIONS = {
     "LLAMA_ARG_FIT": "off",
     "LLAMA_OFFLINE": "true",
     "LLAMA_LOG_VERBOSITY": "2",  # Warnings and errors, which hold no prompts.
+    # Idle OpenMP threads spin for 200 ms by default, on the cores that BLAS needs for the prompt.
+    "KMP_BLOCKTIME": "1",
 }
 
 

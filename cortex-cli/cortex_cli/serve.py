@@ -4,7 +4,7 @@ import asyncio
 import signal
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import uvicorn
 
@@ -50,15 +50,14 @@ async def serve(settings: Settings, listener: socket.socket) -> None:
         server.should_exit = True
 
     for number in STOP_SIGNALS:
-        if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:  # nohup
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) is signal.SIG_IGN
+        if not under_nohup:
             asyncio.get_running_loop().add_signal_handler(number, stop)
 
     private = is_loopback(listener.getsockname()[0])
     open_signup = settings.signup == "open" if settings.signup else private
-    try:
-        async with all_in_one(settings, TerminalProgress(), open_signup) as app.state.services:
+    # Only `stop` cancels this task, and only while it is starting.
+    with suppress(asyncio.CancelledError), TerminalProgress() as progress:
+        async with all_in_one(settings, progress, open_signup) as app.state.services:
             print(f"Cortex is running at {address_of(listener)} (Ctrl+C stops it)", flush=True)
             await server.serve([listener])
-    except asyncio.CancelledError:
-        if not server.should_exit:
-            raise

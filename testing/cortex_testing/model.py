@@ -9,6 +9,7 @@ import asyncio
 import json
 import re
 import threading
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -25,6 +26,7 @@ class Gate:
     def __init__(self):
         self._reached = threading.Event()
         self._open = threading.Event()
+        self._abandoned = threading.Event()
 
     def open(self):
         self._open.set()
@@ -32,9 +34,17 @@ class Gate:
     async def reached(self):
         await _until(self._reached.is_set)
 
+    async def abandoned(self):
+        """Wait until the caller has hung up."""
+        await _until(self._abandoned.is_set)
+
     async def hold(self):
         self._reached.set()
-        await _until(self._open.is_set)
+        try:
+            await _until(self._open.is_set)
+        except asyncio.CancelledError:
+            self._abandoned.set()
+            raise
 
 
 async def _until(condition):
@@ -66,6 +76,7 @@ class Refuse:
 class Request:
     body: dict
     key: str | None
+    at: float = field(default_factory=time.monotonic)
 
     @property
     def system(self):

@@ -8,6 +8,7 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from cortex_core.settings import Settings
@@ -63,6 +64,11 @@ class Server:
             time.sleep(0.05)
         self.port = int(running[1])
         return self
+
+    def sql(self, statement, *values):
+        with psycopg.connect(self.settings["DATABASE_URL"], autocommit=True) as conn:
+            cursor = conn.execute(statement, values or None)
+            return cursor.fetchall() if cursor.description else None
 
     def kill(self):
         self.process.kill()

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import Any
 from uuid import UUID
 
 from dbos import DBOS, DBOSPortableJSONSerializer
@@ -26,23 +26,31 @@ SLOT_RELEASE_SECONDS = 0.02
 async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
     """Work on runs until the block ends. Those cut short go on at the next start."""
     loop = asyncio.get_running_loop()
-    segments: set[asyncio.Task[Any]] = set()
+    segments: set[asyncio.Task[None]] = set()
     accepting = True
 
     def wake() -> None:
         if accepting:
             DBOS.wake_queue(QUEUE)
 
+    def finished(task: asyncio.Task[None]) -> None:
+        segments.discard(task)
+        if len(segments) > CONCURRENT_RUNS / 2:  # Others may be queued for its slot.
+            loop.call_later(SLOT_RELEASE_SECONDS, wake)
+
     @DBOS.step(name="work", preemptible=True)
     async def work(execution_id: str, workflow_id: str) -> None:
-        task = asyncio.create_task(worker.run_segment(UUID(execution_id), workflow_id))
-        segments.add(task)
-        try:
-            await task
-        finally:
-            if len(segments) > CONCURRENT_RUNS / 2:
-                loop.call_later(SLOT_RELEASE_SECONDS, wake)
-            segments.discard(task)
+        if accepting:
+            task = asyncio.create_task(worker.run_segment(UUID(execution_id), workflow_id))
+            segments.add(task)
+            task.add_done_callback(finished)
+            try:
+                return await task
+            except asyncio.CancelledError:
+                if accepting:
+                    raise
+        # Stopping. A step that never returns stays pending, and DBOS resumes it at the next start.
+        await asyncio.Event().wait()
 
     @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=MOST_RECOVERIES)
     async def segment(execution_id: str) -> None:
@@ -70,8 +78,15 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
                     yield
         finally:
             accepting = False
-            # DBOS goes first, so that it records no outcome for the segments cut short.
-            DBOS.destroy(destroy_registry=True)
             for task in segments:
                 task.cancel()
             await asyncio.gather(*segments, return_exceptions=True)
+            await _destroy_dbos()
+
+
+async def _destroy_dbos() -> None:
+    # Off the loop, because DBOS's threads may be waiting for the loop as it joins them.
+    loop = asyncio.get_running_loop()
+    threads = ThreadPoolExecutor()
+    await loop.run_in_executor(threads, lambda: DBOS.destroy(destroy_registry=True))
+    loop.set_default_executor(threads)  # DBOS had put its own there, and has now closed it.

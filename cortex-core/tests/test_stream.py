@@ -1,0 +1,65 @@
+import json
+
+import pytest
+
+from cortex_core.gateway.call import Call, Refusal
+from cortex_core.gateway.chat import ChatRequest, Message
+from cortex_core.gateway.errors import IncompleteReply
+from cortex_core.gateway.provider import Provider
+from cortex_core.gateway.stream import ReplyReader
+
+CALL = Call(Provider("compatible", "saved"), ChatRequest((Message("user", "12345678"),)), "m", "")
+
+
+def events(*deltas, finish="stop", newline="\n"):
+    chunks = [{"choices": [{"delta": delta}]} for delta in deltas]
+    chunks.append({"choices": [{"delta": {}, "finish_reason": finish}]})
+    lines = [": keep-alive", *(f"data: {json.dumps(c, ensure_ascii=False)}" for c in chunks)]
+    return (newline * 2).join(lines).encode()
+
+
+def read(stream, size=10**6):
+    reader = ReplyReader(CALL, lambda text: None)
+    for start in range(0, len(stream), size):
+        reader.feed(stream[start : start + size])
+    return reader.reply()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("size", [1, 3, 64])
+def test_packets_may_split_lines_and_characters_anywhere(size, newline):
+    stream = events({"content": "Ödeme "}, {"content": "計画\u2028🙂"}, newline=newline)
+
+    assert read(stream, size).text == "Ödeme 計画\u2028🙂"
+
+
+@pytest.mark.parametrize(
+    ("pieces", "answer"),
+    [
+        (["<th", "ink>Hmm.</thi", "nk>\n\n", "Yes", "."], "Yes."),
+        (["<", "b>Yes</b>"], "<b>Yes</b>"),
+        (["Use <think> tags."], "Use <think> tags."),
+        (["<"], "<"),
+    ],
+)
+def test_opening_thoughts_are_not_part_of_the_answer(pieces, answer):
+    assert read(events(*({"content": piece} for piece in pieces))).text == answer
+
+
+def test_reasoning_that_uses_up_the_limit_is_an_error():
+    with pytest.raises(IncompleteReply, match="raise the limit"):
+        read(events({"reasoning": "Hmm."}, finish="length"))
+
+
+def test_usage_is_estimated_when_the_server_gives_none():
+    usage = read(events({"content": "Four"})).usage
+
+    assert (usage.prompt_tokens, usage.completion_tokens) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    "payload", ['{"x_groq": {"error": "over capacity"}}', "[1]", '{"choices": [7]}', "{broken"]
+)
+def test_an_early_stop_or_a_garbled_chunk_is_a_refusal(payload):
+    with pytest.raises(Refusal):
+        read(f"data: {payload}\n\ndata: [DONE]\n\n".encode())

@@ -1,0 +1,240 @@
+-- Generated from the migrations by scripts/generate. Do not edit.
+
+BEGIN;
+
+CREATE SCHEMA IF NOT EXISTS cortex;
+CREATE EXTENSION IF NOT EXISTS vector;
+
+-- Hosts differ in where they install pgvector.
+SELECT set_config('search_path', extnamespace::regnamespace::text, true)
+FROM pg_extension WHERE extname = 'vector';
+
+CREATE TABLE IF NOT EXISTS cortex.migrations (
+    name text PRIMARY KEY,
+    applied_at timestamptz NOT NULL DEFAULT now()
+);
+
+-- 0001_workspace
+
+CREATE TABLE cortex.users (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    email text NOT NULL UNIQUE,
+    name text,
+    password_hash text NOT NULL,
+    is_admin boolean NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE cortex.canvases (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    name text NOT NULL,
+    graph jsonb NOT NULL,
+    revision integer NOT NULL DEFAULT 1,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    updated_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX canvases_by_owner ON cortex.canvases (owner_id, created_at DESC, id DESC);
+
+-- The provider chosen on the settings page. It has one row at most.
+CREATE TABLE cortex.provider (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    kind text NOT NULL CHECK (kind IN ('groq', 'compatible', 'local')),
+    base_url text,
+    sealed_key text,
+    model text,
+    memory_model text,
+    vision_model text
+);
+
+INSERT INTO cortex.migrations (name) VALUES ('0001_workspace');
+
+-- 0002_executions
+
+CREATE TABLE cortex.executions (
+    id uuid PRIMARY KEY,
+    canvas_id uuid NOT NULL REFERENCES cortex.canvases ON DELETE CASCADE,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    graph jsonb NOT NULL, -- A copy: editing the canvas changes no run.
+    input text NOT NULL,
+    subject text,
+    shared_memory boolean NOT NULL,
+    idempotency_key text,
+    request_hash bytea,
+    status text NOT NULL DEFAULT 'queued'
+        CHECK (status IN ('queued', 'running', 'waiting', 'completed', 'failed', 'cancelled')),
+    output text,
+    summary jsonb,
+    workflow_id text NOT NULL, -- The one DBOS workflow that may claim the run.
+    attempt integer NOT NULL DEFAULT 0, -- Raised by each claim. Older attempts commit nothing.
+    revivals integer NOT NULL DEFAULT 0,
+    last_seq integer NOT NULL DEFAULT 0,
+    last_batch uuid, -- Makes a retried commit harmless.
+    created_at timestamptz NOT NULL DEFAULT now(),
+    started_at timestamptz,
+    ended_at timestamptz,
+    CHECK ((ended_at IS NULL) = (status IN ('queued', 'running', 'waiting')))
+);
+CREATE UNIQUE INDEX executions_by_key ON cortex.executions (user_id, idempotency_key)
+    WHERE idempotency_key IS NOT NULL;
+CREATE INDEX executions_by_canvas ON cortex.executions (canvas_id, created_at DESC, id DESC);
+CREATE INDEX executions_unfinished ON cortex.executions (created_at) WHERE ended_at IS NULL;
+
+-- Memories and conflicts appear here without their text, so that erasing one leaves no copy.
+CREATE TABLE cortex.events (
+    execution_id uuid NOT NULL REFERENCES cortex.executions ON DELETE CASCADE,
+    seq integer NOT NULL,
+    body jsonb NOT NULL,
+    PRIMARY KEY (execution_id, seq)
+);
+
+CREATE TABLE cortex.checkpoints (
+    execution_id uuid NOT NULL REFERENCES cortex.executions ON DELETE CASCADE,
+    path text NOT NULL,
+    body jsonb NOT NULL,
+    PRIMARY KEY (execution_id, path)
+);
+
+INSERT INTO cortex.migrations (name) VALUES ('0002_executions');
+
+-- 0003_memory
+
+-- The model that made every vector below. It has one row at most.
+CREATE TABLE cortex.memory_embedder (
+    only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+    model text NOT NULL
+);
+
+-- Whoever changes a scope first locks its row here and raises `version`. A search cache catches
+-- up by reading the memories changed since the version it holds. That cannot show it a deleted
+-- row, so a deletion must bring a new `generation`.
+CREATE TABLE cortex.memory_scopes (
+    key text PRIMARY KEY,
+    owner_id uuid NOT NULL,
+    pool_id uuid NOT NULL,
+    generation uuid NOT NULL DEFAULT gen_random_uuid(),
+    version bigint NOT NULL DEFAULT 1
+);
+CREATE INDEX memory_scopes_by_pool ON cortex.memory_scopes (pool_id, owner_id);
+
+-- There is no HNSW index: it filters after searching, and so misses a small pool in a large store.
+CREATE TABLE cortex.memories (
+    id uuid PRIMARY KEY,
+    scope text NOT NULL REFERENCES cortex.memory_scopes ON DELETE CASCADE,
+    subject text CHECK (subject <> ''),
+    text text NOT NULL CHECK (text <> ''),
+    fingerprint bytea NOT NULL, -- Equal for texts that differ only in case and spacing.
+    category text NOT NULL,
+    status text NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'superseded', 'retired')),
+    version integer NOT NULL DEFAULT 1,
+    -- Set on another wording of the same fact, which stays because events may name it.
+    folded_into uuid REFERENCES cortex.memories ON DELETE CASCADE,
+    pool_derived boolean NOT NULL, -- True while that holds for all of its sources.
+    created_at timestamptz NOT NULL, -- The fact's date, which may be before its arrival.
+    changed_in bigint NOT NULL, -- The scope's version at the last change.
+    vector vector(384) NOT NULL,
+    CHECK (folded_into IS NULL OR status <> 'active')
+);
+CREATE INDEX memories_by_date ON cortex.memories (scope, status, created_at DESC, id DESC);
+CREATE INDEX memories_by_subject ON cortex.memories (scope, subject);
+CREATE INDEX memories_by_change ON cortex.memories (scope, changed_in);
+CREATE INDEX memories_by_fingerprint ON cortex.memories (scope, fingerprint);
+CREATE INDEX memories_by_fold ON cortex.memories (folded_into) WHERE folded_into IS NOT NULL;
+
+CREATE TABLE cortex.memory_history (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    memory_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE,
+    event text NOT NULL,
+    version integer NOT NULL,
+    text text, -- Set by the event that gave this version its text.
+    successor_id uuid REFERENCES cortex.memories ON DELETE SET NULL,
+    execution_id uuid,
+    at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX memory_history_by_memory ON cortex.memory_history (memory_id, version);
+CREATE INDEX memory_history_by_successor ON cortex.memory_history (successor_id)
+    WHERE successor_id IS NOT NULL;
+
+CREATE TABLE cortex.memory_sources (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    memory_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE,
+    writer text NOT NULL, -- The same for one node of one run, or for one person.
+    kind text NOT NULL,
+    name text NOT NULL,
+    execution_id uuid,
+    node_id text,
+    user_id uuid,
+    pool_derived boolean NOT NULL, -- From the output of an agent that had seen a pool.
+    stated_at timestamptz NOT NULL,
+    UNIQUE (memory_id, writer)
+);
+CREATE INDEX memory_sources_by_execution ON cortex.memory_sources (execution_id);
+
+CREATE TABLE cortex.memory_reads (
+    memory_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE,
+    execution_id uuid NOT NULL,
+    node_id text NOT NULL,
+    version integer NOT NULL,
+    at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (memory_id, execution_id, node_id, version)
+);
+CREATE INDEX memory_reads_by_execution ON cortex.memory_reads (execution_id);
+
+-- What each exchange did, so that a replay can report it without doing it again.
+CREATE TABLE cortex.memory_receipts (
+    scope text NOT NULL REFERENCES cortex.memory_scopes ON DELETE CASCADE,
+    key text NOT NULL,
+    subject text,
+    execution_id uuid,
+    added uuid[] NOT NULL,
+    repeated uuid[] NOT NULL,
+    failures text[] NOT NULL,
+    PRIMARY KEY (scope, key)
+);
+
+-- Pairs waiting for the judge. A claim only moves `due_at`, so a dead judge's pairs come due again.
+CREATE TABLE cortex.memory_checks (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    scope text NOT NULL,
+    subject text, -- That of the memory whose arrival queued the pair.
+    a_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE, -- The older fact.
+    a_version integer NOT NULL,
+    b_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE,
+    b_version integer NOT NULL,
+    similarity real NOT NULL,
+    execution_id uuid,
+    attempts integer NOT NULL DEFAULT 0,
+    due_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX memory_checks_by_due ON cortex.memory_checks (due_at, id);
+CREATE INDEX memory_checks_by_scope ON cortex.memory_checks (scope, id);
+CREATE INDEX memory_checks_by_a ON cortex.memory_checks (a_id);
+CREATE INDEX memory_checks_by_b ON cortex.memory_checks (b_id);
+CREATE INDEX memory_checks_by_execution ON cortex.memory_checks (execution_id);
+
+-- An update is kept as a conflict that was settled as it arose, so that it can be shown and undone.
+CREATE TABLE cortex.memory_conflicts (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    scope text NOT NULL,
+    kind text NOT NULL CHECK (kind IN ('contradiction', 'update')),
+    a_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE, -- The older fact.
+    a_version integer NOT NULL,
+    b_id uuid NOT NULL REFERENCES cortex.memories ON DELETE CASCADE,
+    b_version integer NOT NULL,
+    similarity real NOT NULL,
+    reason text NOT NULL,
+    execution_id uuid,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    resolution text, -- Null while open.
+    resolved_at timestamptz,
+    UNIQUE (a_id, b_id, a_version, b_version),
+    CHECK ((resolution IS NULL) = (resolved_at IS NULL))
+);
+CREATE INDEX memory_conflicts_open ON cortex.memory_conflicts (scope, created_at DESC, id DESC)
+    WHERE resolution IS NULL;
+CREATE INDEX memory_conflicts_by_b ON cortex.memory_conflicts (b_id);
+CREATE INDEX memory_conflicts_by_execution ON cortex.memory_conflicts (execution_id);
+
+INSERT INTO cortex.migrations (name) VALUES ('0003_memory');
+
+COMMIT;

@@ -3,7 +3,7 @@
  * form as `spec`, so fields this version doesn't know survive a save.
  */
 import type { Edge, Node, XYPosition } from "@xyflow/react";
-import type { EdgeOf, Graph, GraphEdge, GraphNode } from "@/api/types";
+import type { Graph, GraphEdge, GraphNode } from "@/api/types";
 import { KINDS } from "./kinds";
 
 export type FlowNode<Spec extends GraphNode = GraphNode> = Node<{ spec: Spec }>;
@@ -18,9 +18,11 @@ export interface Flow {
 
 export const PORTS = { input: "input", output: "output", memory: "memory", pool: "pool" } as const;
 
-export const ACCESS_LABELS = { read_write: "Read and write", read: "Read", write: "Write" };
-
-export const accessLabel = (edge: EdgeOf<"memory">) => ACCESS_LABELS[edge.access ?? "read_write"];
+export const ACCESS_LABELS = {
+  read_write: "Read and write",
+  read: "Read only",
+  write: "Write only",
+};
 
 /** The DOM id of the text that names a node or an edge to screen readers. */
 export const labelId = (id: string) => `label-${id}`;

@@ -12,16 +12,8 @@ interface Kind {
   usesMemory: boolean;
 }
 
+/** In the order that the node search offers them. */
 export const KINDS: Record<NodeKind, Kind> = {
-  trigger: {
-    label: "Trigger",
-    description: "Starts a run with an input",
-    icon: Zap,
-    size: { width: 220, height: 140 },
-    takesMessages: false,
-    sendsMessages: true,
-    usesMemory: false,
-  },
   agent: {
     label: "Agent",
     description: "Answers by following a prompt",
@@ -47,6 +39,15 @@ export const KINDS: Record<NodeKind, Kind> = {
     size: { width: 220, height: 140 },
     takesMessages: true,
     sendsMessages: false,
+    usesMemory: false,
+  },
+  trigger: {
+    label: "Trigger",
+    description: "Starts a run with an input",
+    icon: Zap,
+    size: { width: 220, height: 140 },
+    takesMessages: false,
+    sendsMessages: true,
     usesMemory: false,
   },
 };

@@ -19,7 +19,9 @@ export function EventDrawer() {
         <SquareTerminal className="size-3.5" />
         <span className="font-medium">Events</span>
         {total > 0 && (
-          <span className="rounded-full bg-wash px-1.5 text-xs">{total.toLocaleString()}</span>
+          <span className="rounded-full bg-wash px-1.5 text-xs tabular-nums">
+            {total.toLocaleString()}
+          </span>
         )}
         {open ? <ChevronDown className="ml-auto" /> : <ChevronUp className="ml-auto" />}
       </button>

@@ -18,7 +18,7 @@ export function RunSummary() {
   return (
     <section
       aria-label="Run summary"
-      className="@container flex max-h-[42%] shrink-0 animate-slide-up flex-col border-t bg-card"
+      className="flex max-h-[42%] shrink-0 animate-slide-up flex-col border-t bg-card"
     >
       <div className="flex min-h-12 shrink-0 items-center gap-x-4 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">Run summary</h2>
@@ -54,7 +54,7 @@ function Figures({ summary }: { summary: Summary }) {
     [summary.checks_pending > 0, `${count(summary.checks_pending, "conflict check")} pending`],
   ];
   return (
-    <ul className="flex flex-1 flex-wrap gap-x-3.5 text-sm text-muted">
+    <ul className="flex flex-1 flex-wrap gap-x-3.5 text-sm text-muted tabular-nums">
       {figures.map(
         ([shown, text, colour]) =>
           shown && (
@@ -92,7 +92,7 @@ function Outcome({ ending }: { ending: NonNullable<Run["ending"]> }) {
     <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-4 pb-4">
       <Failures ending={ending} />
       {ending.type === "EXECUTION_COMPLETE" && (
-        <div className="flex min-h-28 gap-3">
+        <div className="flex min-h-20 gap-3">
           <Reply text={ending.output} sharedMemory={hadMemory} />
           {contrast && <Reply text={contrast} sharedMemory={!hadMemory} earlier />}
         </div>
@@ -160,7 +160,7 @@ function Reply({
         {text && <CopyButton text={text} />}
       </div>
       <div tabIndex={0} className="overflow-y-auto px-4 pb-3 -outline-offset-2">
-        <p className="max-w-[110ch] text-lg whitespace-pre-wrap normal-nums">
+        <p className="max-w-[110ch] text-lg whitespace-pre-wrap ">
           {text || <span className="text-muted">No text reached an output node.</span>}
         </p>
       </div>

@@ -3,6 +3,7 @@ import { nodeName, useCanvas } from "@/canvas/canvasStore";
 import { openConflictPanel } from "@/memory/conflicts";
 import { refreshPool } from "@/memory/pool";
 import { isPrivate } from "@/memory/scopes";
+import { noteDownload } from "@/provider/status";
 import { toast } from "@/ui/toasts";
 
 const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
@@ -31,6 +32,8 @@ export function reactTo(events: ExecutionEvent[]) {
       toast({ tone: "error", title, detail: event.message });
     } else if (event.type === "CONFLICT_DETECTED") {
       openConflictPanel();
+    } else if (event.type === "AGENT_WAITING" && event.reason === "download") {
+      noteDownload();
     }
   }
 }

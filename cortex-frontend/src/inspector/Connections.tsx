@@ -4,7 +4,7 @@ import { useShallow } from "zustand/shallow";
 import type { GraphNode } from "@/api/types";
 import { useCanvas, useNodeName } from "@/canvas/canvasStore";
 import { connect, remove, select } from "@/canvas/editing";
-import { accessLabel, type FlowEdge } from "@/canvas/flow";
+import { ACCESS_LABELS, type FlowEdge } from "@/canvas/flow";
 import { nameOf } from "@/canvas/kinds";
 import { Button, IconButton } from "@/ui/Button";
 import { Section } from "@/ui/SidePanel";
@@ -45,7 +45,11 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
         )}
         <span className="flex-1 truncate">{other}</span>
         <span className="text-sm whitespace-nowrap text-muted">
-          {spec.kind === "memory" ? accessLabel(spec) : outgoing ? "Sends text" : "Gets text"}
+          {spec.kind === "memory"
+            ? ACCESS_LABELS[spec.access ?? "read_write"]
+            : outgoing
+              ? "Sends text"
+              : "Gets text"}
         </span>
       </button>
       <IconButton label={`Disconnect ${other}`} onClick={() => remove(edge.id)}>

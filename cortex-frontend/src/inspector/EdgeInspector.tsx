@@ -65,7 +65,7 @@ function MemoryAccess({ agent, spec, onChange }: MemoryAccessProps) {
         ))}
       </Select>
       <Switch
-        label="Wait for writers"
+        label="After writers"
         hint={`${agent} starts once the other writers have saved their facts, and gets those first.`}
         checked={spec.after_writers ?? false}
         onChange={(checked) => onChange({ after_writers: checked })}

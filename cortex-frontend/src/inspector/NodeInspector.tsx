@@ -1,17 +1,25 @@
 import { Trash2 } from "lucide-react";
+import { useState } from "react";
 import type { GraphNode } from "@/api/types";
-import { remove, replaceNode, select } from "@/canvas/editing";
+import { remove, select } from "@/canvas/editing";
 import { KindIcon } from "@/canvas/KindIcon";
 import { nameOf } from "@/canvas/kinds";
+import { isLive, useRun } from "@/execution/runStore";
 import { IconButton } from "@/ui/Button";
-import { TextField } from "@/ui/Fields";
-import { Section, SidePanel } from "@/ui/SidePanel";
-import { Connections } from "./Connections";
+import { Segmented } from "@/ui/Segmented";
+import { SidePanel } from "@/ui/SidePanel";
 import { NodeResult } from "./NodeResult";
+import { NodeSettings } from "./NodeSettings";
 import { PoolContents } from "./PoolContents";
-import { AgentSettings, TriggerSettings } from "./settings";
 
 export function NodeInspector({ spec }: { spec: GraphNode }) {
+  const inRun = useRun((run) => isLive(run) || run.nodes.has(spec.id));
+  const [editing, setEditing] = useState(false);
+
+  const contents =
+    spec.kind === "memory" ? "memories" : spec.kind !== "trigger" && inRun && "result";
+  const view = contents && !editing ? contents : "settings";
+
   return (
     <SidePanel
       label="Inspector"
@@ -28,20 +36,19 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
       }
       onClose={() => select(null)}
     >
-      <NodeResult spec={spec} />
-      {spec.kind === "memory" && <PoolContents />}
-      <Section>
-        <TextField
-          label="Name"
-          placeholder={spec.id}
-          maxLength={200}
-          value={spec.name ?? ""}
-          onChange={(event) => replaceNode({ ...spec, name: event.target.value })}
-        />
-        {spec.kind === "trigger" && <TriggerSettings spec={spec} />}
-        {spec.kind === "agent" && <AgentSettings spec={spec} />}
-      </Section>
-      <Connections spec={spec} />
+      {contents && (
+        <div className="border-none px-4 pt-4">
+          <Segmented
+            label="View"
+            options={[contents, "settings"]}
+            value={view}
+            onChange={(chosen) => setEditing(chosen === "settings")}
+          />
+        </div>
+      )}
+      {view === "memories" && <PoolContents />}
+      {view === "result" && <NodeResult spec={spec} />}
+      {view === "settings" && <NodeSettings spec={spec} />}
     </SidePanel>
   );
 }

@@ -13,11 +13,10 @@ export function NodeResult({ spec }: { spec: GraphNode }) {
   const run = useRun(({ nodes }) => nodes.get(spec.id));
   const title = spec.kind === "output" ? "Output" : "Answer";
 
-  if (!run && spec.kind !== "output") return null;
   if (!run) {
     return (
       <Section title={title}>
-        <p className="text-muted">Run the pipeline to see its final text here.</p>
+        <p className="text-muted">The run hasn’t reached this node yet.</p>
       </Section>
     );
   }
@@ -25,7 +24,7 @@ export function NodeResult({ spec }: { spec: GraphNode }) {
   const { text, completion } = run;
   return (
     <Section title={title} aside={text && <CopyButton text={text} />}>
-      {text && <p className="whitespace-pre-wrap normal-nums">{text}</p>}
+      {text && <p className="whitespace-pre-wrap ">{text}</p>}
       {isWorking(run) && (run.wait || !text) && <AgentWait run={run} />}
       {run.reason && (
         <Notice tone={run.status === "failed" ? "error" : "info"}>{run.reason}</Notice>
@@ -38,16 +37,16 @@ export function NodeResult({ spec }: { spec: GraphNode }) {
           {completion.model} · {count(completion.usage.total_tokens, "token")}
         </p>
       )}
-      <Memories verb="Recalled" memories={run.recalled} open />
+      <Memories verb="Recalled" memories={run.recalled} />
       <Memories verb="Saved" memories={run.written} />
     </Section>
   );
 }
 
-function Memories({ verb, memories, open }: { verb: string; memories: Memory[]; open?: boolean }) {
+function Memories({ verb, memories }: { verb: string; memories: Memory[] }) {
   if (memories.length === 0) return null;
   return (
-    <details open={open}>
+    <details open>
       <summary className="rounded font-medium text-memory in-open:mb-2">
         {verb} {count(memories.length, "memory", "memories")}
       </summary>

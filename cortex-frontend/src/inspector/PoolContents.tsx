@@ -22,7 +22,7 @@ export function PoolContents() {
 
   return (
     <Section
-      title="Memories"
+      title={search ? "Best matches" : "Newest first"}
       aside={
         <Button variant="quiet" className="h-7 text-sm" onClick={() => setAdding(true)}>
           <Plus className="size-3.5" /> Add memory

@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { Lock, TriangleAlert } from "lucide-react";
 import type { Memory } from "@/api/types";
 import { formatDate } from "@/ui/format";
@@ -5,9 +6,12 @@ import { isPrivate } from "./scopes";
 
 export function MemoryList({ memories }: { memories: Memory[] }) {
   return (
-    <ul className="grid grid-cols-1 gap-2">
+    <ul className="grid grid-cols-1 gap-2 empty:hidden">
       {memories.map((memory) => (
-        <li key={memory.id} className="rounded-lg bg-memory/7 px-3 py-2">
+        <li
+          key={memory.id}
+          className={clsx("rounded-lg px-3 py-2", memory.disputed ? "bg-error/7" : "bg-memory/7")}
+        >
           <p className="whitespace-pre-wrap">{memory.text}</p>
           <Provenance memory={memory} />
           {memory.disputed && (

@@ -11,11 +11,11 @@ interface KindPickerProps {
 }
 
 export function KindPicker({ value, local, onChange }: KindPickerProps) {
-  const size = local.download_bytes ? `, ${formatBytes(local.download_bytes)}` : "";
+  const size = local.download_bytes ? `${formatBytes(local.download_bytes)}.` : "No key.";
   const options = [
-    { kind: "groq", Icon: Cloud, summary: "Fast hosted models. Needs a key." },
-    { kind: "compatible", Icon: Server, summary: "Ollama, vLLM, OpenAI and the like." },
-    { kind: "local", Icon: Laptop, summary: `No key. Small and slow${size}.` },
+    { kind: "groq", Icon: Cloud, summary: "Hosted and fast. Needs a key." },
+    { kind: "compatible", Icon: Server, summary: "Ollama, vLLM or OpenAI." },
+    { kind: "local", Icon: Laptop, summary: `Small and slow. ${size}` },
   ] as const;
 
   return (

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Cpu } from "lucide-react";
 import { Link } from "wouter";
-import { modelInUse, providerStatus } from "./status";
+import { PROVIDER_NAMES, providerStatus } from "./status";
 
 export function ModelLink() {
   const { data: status } = useQuery(providerStatus);
@@ -14,7 +14,7 @@ export function ModelLink() {
     >
       <Cpu className="size-3.5" />
       <span className="max-w-48 truncate">
-        {status.needs_choice ? "No model chosen" : modelInUse(status)}
+        {status.needs_choice ? "No model chosen" : (status.model ?? PROVIDER_NAMES[status.kind])}
       </span>
     </Link>
   );

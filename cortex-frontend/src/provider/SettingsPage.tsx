@@ -11,7 +11,7 @@ import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { LocalModel } from "./LocalModel";
 import { ProviderForm } from "./ProviderForm";
-import { modelInUse, PROVIDER_NAMES, providerStatus, setProviderStatus } from "./status";
+import { PROVIDER_NAMES, providerStatus, setProviderStatus } from "./status";
 
 const SOURCES: Record<ProviderStatus["source"], string> = {
   saved: "chosen here",
@@ -73,12 +73,12 @@ function Provider({ status }: { status: ProviderStatus }) {
         </span>
         <div className="min-w-0 flex-1">
           <p className="font-semibold">
-            {status.needs_choice ? "No model chosen" : modelInUse(status)}
+            {status.needs_choice ? "No model chosen" : PROVIDER_NAMES[status.kind]}
           </p>
           <p className="text-muted">
             {status.needs_choice
               ? "The first run will ask for one."
-              : `${PROVIDER_NAMES[status.kind]}, ${SOURCES[status.source]}`}
+              : `${status.model ?? "Its first listed model"},  ${SOURCES[status.source]}`}
           </p>
         </div>
         {status.can_change && status.source === "saved" && (

@@ -16,12 +16,16 @@ export function setProviderStatus(status: ProviderStatus) {
   queryClient.setQueryData(providerStatus.queryKey, status);
 }
 
+/** A run that goes ahead with nothing chosen has, by its download, settled on the local model. */
+export function noteDownload() {
+  const { queryKey } = providerStatus;
+  if (queryClient.getQueryData(queryKey)?.needs_choice) {
+    void queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+  }
+}
+
 export const PROVIDER_NAMES: Record<ProviderStatus["kind"], string> = {
   groq: "Groq",
   compatible: "Compatible server",
   local: "Local model",
 };
-
-export function modelInUse({ kind, model, local }: ProviderStatus): string {
-  return kind === "local" ? local.name : (model ?? PROVIDER_NAMES[kind]);
-}

@@ -4,6 +4,7 @@ import { api, unwrap } from "@/api/client";
 import { endSession } from "@/auth/session";
 import { flushCanvas } from "@/canvas/autosave";
 import { Menu } from "@/ui/Menu";
+import { Segmented } from "@/ui/Segmented";
 import { chooseTheme, THEMES, useTheme } from "./theme";
 
 const THEME_ICONS = { system: <Monitor />, light: <Sun />, dark: <Moon /> };
@@ -18,7 +19,7 @@ export function AccountMenu() {
     queryKey: ["me"],
     queryFn: () => unwrap(api.GET("/api/auth/me")),
   });
-  const current = useTheme();
+  const theme = useTheme();
   const [initial] = user?.name || user?.email || "";
 
   return (
@@ -35,17 +36,14 @@ export function AccountMenu() {
         <p className="truncate font-medium">{user?.name}</p>
         <p className="truncate text-muted">{user?.email}</p>
       </div>
-      <div role="group" aria-label="Theme" className="m-1 flex rounded-lg bg-wash p-0.5">
-        {THEMES.map((theme) => (
-          <button
-            key={theme}
-            aria-pressed={theme === current}
-            onClick={() => chooseTheme(theme)}
-            className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md text-sm text-muted capitalize aria-pressed:bg-card aria-pressed:text-text aria-pressed:shadow-card"
-          >
-            {THEME_ICONS[theme]} {theme}
-          </button>
-        ))}
+      <div className="p-1">
+        <Segmented
+          label="Theme"
+          options={THEMES}
+          icons={THEME_ICONS}
+          value={theme}
+          onChange={chooseTheme}
+        />
       </div>
       <hr className="-mx-1 my-1" />
       <button className="menu-item" onClick={signOut}>

@@ -26,7 +26,7 @@ export function Dialog({ title, description, onClose, children }: DialogProps) {
       ref={ref}
       aria-labelledby={id}
       onCancel={onClose}
-      className="floating nokey mx-auto mt-[8vh] max-h-[88vh] w-150 animate-appear p-6 whitespace-normal backdrop:bg-[#00000080]"
+      className="floating nokey mx-auto mt-[8vh] max-h-[88vh] w-170 animate-appear p-6 whitespace-normal backdrop:bg-[#00000080]"
     >
       <h2 id={id} className="text-lg font-semibold">
         {title}

@@ -9,5 +9,9 @@ export function Elapsed({ since }: { since: string }) {
     return () => clearInterval(timer);
   }, []);
   const seconds = Math.max(0, Math.floor((now - Date.parse(since)) / 1000));
-  return <span aria-hidden>{formatSeconds(seconds)}</span>;
+  return (
+    <span aria-hidden className="tabular-nums">
+      {formatSeconds(seconds)}
+    </span>
+  );
 }

@@ -19,7 +19,7 @@ export function ProgressBar({ progress: { label, done, total } }: { progress: Pr
         )}
       </div>
       {done > 0 && (
-        <p className="text-muted">
+        <p className="text-muted tabular-nums">
           {formatBytes(done)}
           {total ? ` of ${formatBytes(total)}` : ""}
         </p>

@@ -5,7 +5,7 @@ import type { EdgeOf } from "@/api/types";
 import { useRun } from "@/execution/runStore";
 import { useReducedMotion } from "@/ui/useReducedMotion";
 import { useNodeName } from "../canvasStore";
-import { accessLabel, labelId, type FlowEdge } from "../flow";
+import { ACCESS_LABELS, labelId, type FlowEdge } from "../flow";
 import { EdgeLabel } from "./EdgeLabel";
 import { routeToPool, useRect } from "./geometry";
 
@@ -14,6 +14,7 @@ export function MemoryEdge({ id, source, target, data }: EdgeProps<FlowEdge<Edge
   const agent = useNodeName(source);
   const shared = useRun((run) => run.sharedMemory);
   const colour = shared ? "text-memory" : "text-muted";
+  const note = noteOn(data.spec);
 
   return (
     <g className={clsx(colour, !shared && "opacity-50")}>
@@ -21,14 +22,29 @@ export function MemoryEdge({ id, source, target, data }: EdgeProps<FlowEdge<Edge
       <BaseEdge path={route.path} interactionWidth={30} strokeDasharray="5 5" />
       <circle cx={route.endX} cy={route.endY} r={4} fill="currentColor" />
       <Pulse agentId={source} path={route.path} />
-      <EdgeLabel route={route}>
-        <span className={clsx("block rounded-full bg-canvas px-1.5 py-0.5", colour)}>
-          {accessLabel(data.spec)}
-          {data.spec.after_writers && " · waits"}
-        </span>
-      </EdgeLabel>
+      {note && (
+        <EdgeLabel route={route}>
+          <span
+            className={clsx(
+              "block rounded-full border border-current/30 bg-card px-2 py-px",
+              colour,
+            )}
+          >
+            {note}
+          </span>
+        </EdgeLabel>
+      )}
     </g>
   );
+}
+
+/** Only what departs from plain reading and writing is worth a label. */
+function noteOn({ access = "read_write", after_writers }: EdgeOf<"memory">): string {
+  const notes = [
+    access !== "read_write" && ACCESS_LABELS[access],
+    after_writers && "After writers",
+  ];
+  return notes.filter(Boolean).join(" · ");
 }
 
 function Pulse({ agentId, path }: { agentId: string; path: string }) {

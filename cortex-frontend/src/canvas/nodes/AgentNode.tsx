@@ -1,11 +1,11 @@
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
-import { ArrowDownToLine, ArrowUpFromLine, Database, Lock } from "lucide-react";
+import { ArrowDownToLine, ArrowUpFromLine, Clock, Database, Lock } from "lucide-react";
 import { memo } from "react";
 import type { NodeOf } from "@/api/types";
 import { isWorking, type NodeRun } from "@/execution/applyEvent";
 import { AgentWait } from "@/execution/AgentWait";
-import { useRun } from "@/execution/runStore";
+import { isLive, useRun } from "@/execution/runStore";
 import { Elapsed } from "@/ui/Elapsed";
 import { useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
@@ -62,9 +62,11 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
   const pooled = useCanvas(({ edges }) =>
     edges.some(({ type, source }) => type === "memory" && source === spec.id),
   );
+  const live = useRun(isLive);
   const remembersPrivately = spec.config?.private_memory;
 
   if (run?.startedAt) return <RunDetails run={run} startedAt={run.startedAt} />;
+  if (live && !run) return <Detail icon={<Clock />}>Waiting its turn</Detail>;
   if (!pooled && !remembersPrivately) return "No memory";
   return (
     <>

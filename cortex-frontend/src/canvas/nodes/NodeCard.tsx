@@ -41,7 +41,7 @@ export function NodeCard({ spec, badge, footer, className, children }: NodeCardP
       </div>
       <div className="min-h-0 flex-1 overflow-hidden pr-3 pl-(--indent) far:hidden">{children}</div>
       {footer && (
-        <div className="flex h-8 shrink-0 items-center gap-3 overflow-hidden border-t pr-3 pl-(--indent) text-sm whitespace-nowrap text-muted far:hidden">
+        <div className="flex h-8 shrink-0 items-center gap-3 overflow-hidden border-t pr-3 pl-(--indent) text-sm whitespace-nowrap text-muted tabular-nums far:hidden">
           {footer}
         </div>
       )}

@@ -1,13 +1,34 @@
-import type { NodeOf } from "@/api/types";
+import type { GraphNode, NodeOf } from "@/api/types";
 import { replaceNode } from "@/canvas/editing";
 import { TextArea, TextField } from "@/ui/Fields";
+import { Section } from "@/ui/SidePanel";
 import { Switch } from "@/ui/Switch";
+import { Connections } from "./Connections";
+
+export function NodeSettings({ spec }: { spec: GraphNode }) {
+  return (
+    <>
+      <Section>
+        <TextField
+          label="Name"
+          placeholder={spec.id}
+          maxLength={200}
+          value={spec.name ?? ""}
+          onChange={(event) => replaceNode({ ...spec, name: event.target.value })}
+        />
+        {spec.kind === "trigger" && <TriggerSettings spec={spec} />}
+        {spec.kind === "agent" && <AgentSettings spec={spec} />}
+      </Section>
+      <Connections spec={spec} />
+    </>
+  );
+}
 
 function configure<Spec extends NodeOf<"trigger" | "agent">>(spec: Spec, change: Spec["config"]) {
   replaceNode({ ...spec, config: { ...spec.config, ...change } });
 }
 
-export function TriggerSettings({ spec }: { spec: NodeOf<"trigger"> }) {
+function TriggerSettings({ spec }: { spec: NodeOf<"trigger"> }) {
   return (
     <>
       <TextArea
@@ -28,7 +49,7 @@ export function TriggerSettings({ spec }: { spec: NodeOf<"trigger"> }) {
   );
 }
 
-export function AgentSettings({ spec }: { spec: NodeOf<"agent"> }) {
+function AgentSettings({ spec }: { spec: NodeOf<"agent"> }) {
   return (
     <>
       <TextArea

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+
+interface SegmentedProps<Value> {
+  label: string;
+  options: readonly Value[];
+  icons?: Record<string, ReactNode>;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+/** A choice of one among a few, all in view. */
+export function Segmented<Value extends string>({
+  label,
+  options,
+  icons,
+  value,
+  onChange,
+}: SegmentedProps<Value>) {
+  return (
+    <div role="group" aria-label={label} className="flex rounded-lg bg-wash p-0.5">
+      {options.map((option) => (
+        <button
+          key={option}
+          aria-pressed={option === value}
+          onClick={() => onChange(option)}
+          className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md text-sm font-medium text-muted capitalize aria-pressed:bg-card aria-pressed:text-text aria-pressed:shadow-card"
+        >
+          {icons?.[option]} {option}
+        </button>
+      ))}
+    </div>
+  );
+}

@@ -45,7 +45,8 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
             segments.add(task)
             task.add_done_callback(finished)
             try:
-                return await task
+                await task
+                return
             except asyncio.CancelledError:
                 if accepting:
                     raise

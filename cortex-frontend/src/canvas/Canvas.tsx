@@ -66,7 +66,11 @@ export function Canvas() {
         onEdgesChange={changeEdges}
         connectionMode={ConnectionMode.Loose}
         connectOnClick={false}
-        onConnectEnd={(event, connection) => setPlacement(dropConnection(event, connection))}
+        onConnectEnd={(event, connection) => {
+          const offer = dropConnection(event, connection);
+          // The click that ends the drag is still to come, and would dismiss the search.
+          if (offer) setTimeout(() => setPlacement(offer));
+        }}
         onMove={(event) => event && framing.release()}
         onNodeClick={closeConflictPanel}
         onEdgeClick={closeConflictPanel}
@@ -87,7 +91,7 @@ export function Canvas() {
       {placement && (
         <NodeSearch
           placement={placement}
-          onAdded={framing.refresh}
+          onAdded={framing.reveal}
           onClose={() => setPlacement(undefined)}
         />
       )}

@@ -1,6 +1,7 @@
 import { useReactFlow, type XYPosition } from "@xyflow/react";
 import { Search } from "lucide-react";
 import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
+import { flushSync } from "react-dom";
 import type { NodeKind } from "@/api/types";
 import { findNode, useCanvas } from "./canvasStore";
 import { connectFrom, type Origin } from "./dropConnection";
@@ -23,7 +24,7 @@ export interface Placement {
 
 interface NodeSearchProps {
   placement: Placement;
-  onAdded: () => void;
+  onAdded: (nodeId: string) => void;
   onClose: () => void;
 }
 
@@ -47,14 +48,17 @@ export function NodeSearch({ placement: { at, origin }, onAdded, onClose }: Node
   }, []);
 
   function add(kind: NodeKind) {
-    if (origin) {
-      const position = positionAtDrop(kind, screenToFlowPosition(at), origin.port);
-      connectFrom(origin, addNode(kind, position));
-    } else {
-      addNode(kind, nextPosition(kind, useCanvas.getState().nodes));
-    }
+    const position = origin
+      ? positionAtDrop(kind, screenToFlowPosition(at), origin.port)
+      : nextPosition(kind, useCanvas.getState().nodes);
+    // Drawn at once, so that it can take the focus.
+    const nodeId = flushSync(() => addNode(kind, position));
+    if (origin) connectFrom(origin, nodeId);
     popover.current?.hidePopover();
-    onAdded();
+    document
+      .querySelector<HTMLElement>(`.react-flow__node[data-id="${nodeId}"]`)
+      ?.focus({ preventScroll: true });
+    onAdded(nodeId);
   }
 
   function onKeyDown(event: KeyboardEvent) {

@@ -10,7 +10,7 @@ export function EventDrawer() {
   const runId = useRun((run) => run.launch?.id);
 
   return (
-    <section aria-label="Terminal" className="relative shrink-0 border-t bg-card">
+    <section aria-label="Terminal" className="nokey relative shrink-0 border-t bg-card">
       <button
         aria-expanded={open}
         onClick={() => setOpen(!open)}

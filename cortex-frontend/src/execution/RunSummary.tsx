@@ -18,7 +18,7 @@ export function RunSummary() {
   return (
     <section
       aria-label="Run summary"
-      className="flex max-h-[42%] shrink-0 animate-slide-up flex-col border-t bg-card"
+      className="nokey flex max-h-[42%] shrink-0 animate-slide-up flex-col border-t bg-card"
     >
       <div className="flex min-h-12 shrink-0 items-center gap-x-4 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">Run summary</h2>

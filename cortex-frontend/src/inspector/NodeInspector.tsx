@@ -17,8 +17,8 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
   const [editing, setEditing] = useState(false);
 
   const contents =
-    spec.kind === "memory" ? "memories" : spec.kind !== "trigger" && inRun && "result";
-  const view = contents && !editing ? contents : "settings";
+    spec.kind === "memory" ? "Memories" : spec.kind !== "trigger" && inRun && "Result";
+  const view = contents && !editing ? contents : "Settings";
 
   return (
     <SidePanel
@@ -40,15 +40,15 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
         <div className="border-none px-4 pt-4">
           <Segmented
             label="View"
-            options={[contents, "settings"]}
+            options={[contents, "Settings"]}
             value={view}
-            onChange={(chosen) => setEditing(chosen === "settings")}
+            onChange={(chosen) => setEditing(chosen === "Settings")}
           />
         </div>
       )}
-      {view === "memories" && <PoolContents />}
-      {view === "result" && <NodeResult spec={spec} />}
-      {view === "settings" && <NodeSettings spec={spec} />}
+      {view === "Memories" && <PoolContents />}
+      {view === "Result" && <NodeResult spec={spec} />}
+      {view === "Settings" && <NodeSettings spec={spec} />}
     </SidePanel>
   );
 }

@@ -7,7 +7,7 @@ import { Logo } from "./Logo";
 
 export function TopBar({ children }: { children?: ReactNode }) {
   return (
-    <header className="flex min-h-13 shrink-0 items-center gap-2 border-b bg-card px-3 py-2 whitespace-nowrap">
+    <header className="nokey flex min-h-13 shrink-0 items-center gap-2 border-b bg-card px-3 py-2 whitespace-nowrap">
       <Link href="/" aria-label="Cortex home" className="shrink-0 rounded-lg">
         <Logo />
       </Link>

@@ -1,12 +1,13 @@
-import { BaseEdge, getBezierPath, type EdgeProps } from "@xyflow/react";
+import { BaseEdge, type EdgeProps } from "@xyflow/react";
 import { useNodeName } from "../canvasStore";
 import { labelId } from "../flow";
+import { messagePath } from "./geometry";
 
 export function MessageEdge(props: EdgeProps) {
   const { id, source, target, targetX, targetY, selected } = props;
   const from = useNodeName(source);
   const to = useNodeName(target);
-  const [path] = getBezierPath({ ...props, targetX: targetX - 6 });
+  const path = messagePath({ ...props, targetX: targetX - 6 });
 
   return (
     <g className={selected ? "text-text" : "text-edge"}>

@@ -1,7 +1,14 @@
-import { getBezierPath, Position, useInternalNode, type Rect } from "@xyflow/react";
+import {
+  getBezierPath,
+  Position,
+  useInternalNode,
+  type GetBezierPathParams,
+  type Rect,
+} from "@xyflow/react";
 
 const CORNER = 32;
 const CLEARANCE = 24;
+const ARCH = 160;
 
 export interface Route {
   path: string;
@@ -20,6 +27,21 @@ export function useRect(nodeId: string): Rect {
     width: node?.width ?? 0,
     height: node?.height ?? 0,
   };
+}
+
+/** A curve from port to port. One that doubles back along a row arches over the cards between. */
+export function messagePath(ends: GetBezierPathParams): string {
+  const { sourceX, sourceY, targetX, targetY } = ends;
+  if (targetX > sourceX - CORNER || Math.abs(targetY - sourceY) > ARCH)
+    return getBezierPath(ends)[0];
+  const top = Math.min(sourceY, targetY) - ARCH * 0.55;
+  const bend = 2 * CORNER;
+  return [
+    `M${sourceX} ${sourceY}`,
+    `C${sourceX + bend} ${sourceY} ${sourceX + bend} ${top} ${sourceX} ${top}`,
+    `H${targetX}`,
+    `C${targetX - bend} ${top} ${targetX - bend} ${targetY} ${targetX} ${targetY}`,
+  ].join("");
 }
 
 const clamp = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));

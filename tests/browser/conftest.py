@@ -1,0 +1,46 @@
+"""Chromium, pointed at a real Cortex that serves the built front end."""
+
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from .screen import Screen
+
+# Left to itself, Chromium calls its maker's servers at every start.
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+PATIENCE_MS = 30_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+async def screen(model):
+    """A fresh browser. A script error or a blocked script on any of its pages fails the test."""
+    errors = []
+
+    def note_blocked(message):
+        if "Content Security Policy" in message.text:
+            errors.append(message.text)
+
+    async with async_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+        # Without motion the viewport moves at once, so a measured position stays true.
+        context = await browser.new_context(
+            viewport={"width": 1280, "height": 800}, reduced_motion="reduce", locale="en-US"
+        )
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("weberror", lambda error: errors.append(error.error))
+        context.on("console", note_blocked)
+        yield Screen(await context.new_page())
+        await browser.close()
+    assert errors == []

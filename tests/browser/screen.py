@@ -1,0 +1,58 @@
+"""Cortex as a person sees it: everything is found by role and name."""
+
+import re
+
+from playwright.async_api import expect
+
+from cortex_testing.people import PASSWORD
+
+
+class Screen:
+    def __init__(self, page):
+        self.page = page
+        self.run_status = page.get_by_role("status", name="Run status")
+        self.save_state = page.get_by_role("status", name="Save state")
+        self.summary = page.get_by_role("region", name="Run summary")
+        self.notifications = page.get_by_role("region", name="Notifications")
+        self.inspector = page.get_by_role("complementary", name="Inspector")
+        self.canvas_name = self.field("Canvas name")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, name):
+        return self.page.get_by_label(name, exact=True)
+
+    def node(self, name):
+        """A node is named "Triage, Agent, Running"; any first part of that finds it."""
+        return self.page.get_by_role("group", name=re.compile(f"^{re.escape(name)}(,|$)"))
+
+    async def open(self, person, canvas):
+        """Arrive at a canvas with the session that `person` already has."""
+        await self.store_token(person.server, person.token)
+        await self.page.goto(f"{person.server.url}/canvases/{canvas}")
+        await expect(self.canvas_name).to_be_visible()
+
+    async def store_token(self, server, token):
+        await self.page.goto(f"{server.url}/favicon.svg")
+        await self.page.evaluate("token => localStorage.setItem('cortex.token', token)", token)
+
+    async def submit_credentials(self, email, button, password=PASSWORD):
+        await self.field("Email").fill(email)
+        await self.field("Password").fill(password)
+        await self.button(button).click()
+
+    async def run(self):
+        await self.button("Run").click()
+
+    async def drag_connection(self, name, to):
+        """Drag from the port on a node's right edge to another node, or to a point."""
+        await self.node(name).hover()  # Waits until the node has stopped moving.
+        box = await self.node(name).bounding_box()
+        await self.page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2)
+        await self.page.mouse.down()
+        if isinstance(to, str):
+            box = await self.node(to).bounding_box()
+            to = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        await self.page.mouse.move(*to, steps=4)
+        await self.page.mouse.up()

@@ -36,7 +36,7 @@ class Writer:
         found = await self._extractor.find(exchange)
         if found.is_final_and_empty:
             return NOTHING
-        recalled = await self._db.run(memories.texts, exchange.recalled) if found.facts else []
+        recalled = await self._db.run(memories.as_told, exchange.recalled) if found.facts else []
         extracted = await self._extractor.refine(found, exchange, recalled)
         return await self._db.run(self._store_exchange, exchange, extracted)
 

@@ -212,3 +212,21 @@ async def test_without_an_llm_agents_get_every_side_newest_first(pool, memory):
 
     assert texts(recalled) == [SATURDAY, THURSDAY, MONDAY]
     assert all(memory.disputed for memory in recalled)
+
+
+async def test_a_dead_judges_pairs_are_taken_over_when_its_claim_runs_out(start, models, sql):
+    models.judge_with("contradiction")
+    models.judge_may_answer.clear()
+    async with start() as frozen:
+        pool = Pool(frozen)
+        await pool.seed(MONDAY)
+        run = await run_that_states(pool, models, THURSDAY)
+        await models.judge_asked.wait()
+        stuck, models.judge_may_answer = models.judge_may_answer, asyncio.Event()
+        models.judge_may_answer.set()
+
+        sql("UPDATE cortex.memory_checks SET due_at = now()")
+        async with start():
+            verdicts = await frozen.verdicts(run, PATIENCE)
+
+        assert (len(verdicts.conflicts), verdicts.pending, stuck.is_set()) == (1, 0, False)

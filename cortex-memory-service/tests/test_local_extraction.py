@@ -34,6 +34,7 @@ def facts(text, origin, subject="priya"):
         ("My password was reset.", ["Priya's password was reset."]),
         ("My card ends in 4417.", ["Priya's card ends in 4417."]),
         ("Jürgen wohnt in Köln. Wo wohnst du?", ["Jürgen wohnt in Köln."]),
+        ("Marie a un chat noir.", ["Marie a un chat noir."]),
         ("田中さんは大阪に住んでいます。ありがとう。", ["田中さんは大阪に住んでいます。"]),
     ],
 )

@@ -182,3 +182,11 @@ async def test_the_local_extractor_stands_in_for_a_failing_llm(pool, models):
     assert texts((await pool.remember("Anouk keeps bees.")).added) == ["Anouk keeps bees."]
     [failure] = (await pool.remember("Can you ship to 5 Elm Street?")).failures
     assert "Start the model server." in failure
+
+
+async def test_citing_the_date_of_a_recalled_fact_does_not_make_it_new(pool):
+    policy = "Duplicate charges are refunded in full within 5 business days."
+    told = await pool.add(policy, created_at=datetime(2026, 6, 8, tzinfo=UTC))
+    echo = "The 2026-06-08 policy is to refund duplicate charges in full within 5 business days."
+
+    assert (await pool.remember("", echo, recalled=[told.memory.id])).added == []

@@ -47,8 +47,6 @@ class Nli:
 
     async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         """What each premise implies about its hypothesis."""
-        if not pairs:
-            return []
         if self._process is None or self._process.returncode is not None:
             self._process = await self._start()
         try:

@@ -8,40 +8,57 @@ import re
 
 from cortex_memory.words import (
     FUNCTION_WORDS,
+    NUMBER_WORDS,
     WORD,
     is_negated,
     names,
     numbers,
-    stem,
     terms,
     word_set,
 )
 
-TOKEN = re.compile(r"\w+(?:[-.@/]\w+)*")
-CODE = re.compile(r"\b[A-Za-z]+[-_]?\d[\w-]*|(?<=#)\d+")
-AUXILIARIES = word_set(
-    "is are was were has have had does do did will can cannot must should may won isn doesn"
+TOKEN = re.compile(r"\w+(?:['\u2019.@/-]\w+)*")
+ID = re.compile(
+    r"\b[A-Z]+[-_]?\d[\w-]*|(?<=#)\d+"
+    r"|\b(?i:order|invoice|ticket|account|case|issue|bug|request|claim|contract|customer|booking"
+    r"|shipment|parcel|payment|transaction|flight|room|unit|item|server|build|sprint)"
+    r" (?:number |no\. )?(?P<number>\d[\w-]*)"
 )
-ARTICLES = word_set("the a an")
-CALENDAR = word_set(
+# In "Her seat is B14" the id is what is claimed, not what the claim is about.
+BEFORE_A_VALUE = re.compile(r"\b(?:is|are|now|to|in|at|uses|runs(?: on)?) (?:\w+ )?#?$")
+VALUE_WORD = rf"(?:[A-Z$€£\d][\w-]*(?:[.,:]\d+)*|(?:{'|'.join(NUMBER_WORDS)})\b)"
+VALUE = re.compile(rf"(?<= ){VALUE_WORD}(?: {VALUE_WORD})*")
+AUXILIARY = re.compile(r"(?:is|are|was|were|has|have|had|does|do|did|will|can|must)(?:n't|not)?")
+CALENDAR = terms(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may
     june july august september october november december"""
 )
+ARTICLES = word_set("the a an")
+MAX_SUBJECT_WORDS = 7
+
 # One holder at a time, so a second name in the same place is a clash.
 SOLE_ROLE = re.compile(
-    r"\b(?:is|was|as) (?:now )?(?:the|head|chief|lead|in charge|responsible)\b"
-    r"|\b(?:owns|leads|heads|manages|runs|chairs)\b|\bis \w+(?: \w+)?'s\b"
+    r"\b(?:is|was|as) (?:now )?(?:the|head|chief|lead|in charge|responsible|\w+'s)\b"
+    r"|\b(?:owns|leads|heads|manages|runs|chairs|took over)\b(?! an?\b)"
 )
-# Relations that one person or thing can have to many, and events that can happen again.
-SEVERAL_VALUES = re.compile(
-    r"\b(?:speaks?|knows?|likes?|loves?|enjoys?|dislikes?|hates?|plays?|reads?|collects?|teaches"
-    r"|supports?|accepts?|offers?|sells?|includes?|contains?|covers?|integrates?|ships? to"
-    r"|(?:has|have|owns?|keeps?|holds?|needs?) an?|experienced?|skilled|fluent|proficient"
-    r"|certified|allergic|allergy|interested|member of|worked|visited|attended|studied"
-    r"|bought|ordered|paid|charged|billed|called|contacted|asked|reported|requested|received)\b"
+# Relations that a person or thing can have to many others at once.
+STANDING = re.compile(
+    r"\b(?:speaks?|knows?|likes?|loves?|enjoys?|dislikes?|hates?|plays?|reads?|writes?|eats?"
+    r"|drinks?|wears?|collects?|teaches|studies|practi[sc]es|follows|subscribes|volunteers"
+    r"|supports?|accepts?|offers?|sells?|stocks?|serves?|includes?|contains?|covers?|integrates?"
+    r"|depends on|ships? to|(?:has|have|owns?|keeps?|holds?|needs?) an?|can|access to|available"
+    r"|experienced?|skilled|fluent|proficient|certified|allergic|allergy|interested|member of)\b"
 )
-EXCLUSIVE = re.compile(
-    r"\b(?:only|now|instead|anymore|stopped|switched|changed|just|sole|single|once|twice)\b", re.I
+REPEATABLE = re.compile(
+    r"\b(?:worked|visited|attended|studied|travell?ed|met|won|bought|ordered|returned|paid|charged"
+    r"|billed|refunded|called|contacted|emailed|asked|reported|requested|received|completed)\b"
+)
+ADDITIVE = re.compile(r"\b(?:also|another|as well)\b")
+EXCLUSIVE = re.compile(r"\b(?:only|sole|once)\b", re.I)
+CHANGE = re.compile(
+    r"\b(?:now|instead|anymore|no longer|stopped|switched|changed|moved|relocated"
+    r"|postponed|rescheduled|(?:up|down)graded|raised|lowered|increased|reduced|extended)\b",
+    re.I,
 )
 
 
@@ -49,85 +66,114 @@ def can_both_hold(a: str, b: str) -> bool:
     return _about_different_things(a, b) or _are_two_of_many(a, b)
 
 
+def differ_only_in_values(a: str, b: str) -> bool:
+    """As with two places where one person lives."""
+    differing = terms(a) ^ terms(b)
+    return all(numbers(term) for term in differing - names(a) - names(b))
+
+
+def with_value_of(a: str, b: str) -> str | None:
+    """`b` with its one name or number changed to `a`'s, if the two word their claims differently.
+
+    The result agrees with `a` only where both give the same attribute: "works at Corvid" and "is
+    employed by Corvid" agree, while "lives in Leeds" and "works at Leeds" do not.
+    """
+    own_a, own_b = _own_values(a, b), _own_values(b, a)
+    if len(own_a) != 1 or len(own_b) != 1 or differ_only_in_values(a, b):
+        return None
+    if CHANGE.search(b) or is_negated(a) != is_negated(b):
+        return None
+    return b[: own_b[0].start()] + own_a[0][0] + b[own_b[0].end() :]
+
+
 def without_shared_names(a: str, b: str) -> tuple[str, str]:
     """What is left shows whether two facts share more than whom they are about."""
-    shared = (_topic(a) | names(a)) & (_topic(b) | names(b))
+    shared = (_subject_names(a) | names(a)) & (_subject_names(b) | names(b))
 
     def strip(text: str) -> str:
-        bare = WORD.sub(lambda m: "" if terms(m[0]) & shared else m[0], text)
+        bare = WORD.sub(lambda word: "" if terms(word[0]) & shared else word[0], text)
         return " ".join(re.sub(r"(?<!\w)['\u2019]s\b", "", bare).split()) or text
 
     return strip(a), strip(b)
 
 
 def _about_different_things(a: str, b: str) -> bool:
-    if _each_has_its_own(_codes(a), _codes(b), a, b) and not _only_codes_are_values(a, b):
+    def each_has_its_own(of_a: set[str], of_b: set[str]) -> bool:
+        return bool(of_a - terms(b)) and bool(of_b - terms(a))
+
+    if each_has_its_own(_ids(a), _ids(b)):
         return True
-    if not _each_has_its_own(_topic(a), _topic(b), a, b):
+    if each_has_its_own(_subject_names(a), _subject_names(b)):
+        return not _fill_one_role(a, b)
+    # "Her home phone" and "her work phone": one subject phrase, but for a single word.
+    subject_a, subject_b = _subject(a), _subject(b)
+    if len(subject_a) != len(subject_b) or len(subject_a) < 2:
         return False
-    same_post = SOLE_ROLE.search(a) and SOLE_ROLE.search(b) and _same_object(a, b)
-    return not same_post
-
-
-def _only_codes_are_values(a: str, b: str) -> bool:
-    """In "Her seat is 14C" the code is the claim; in "She paid for A-12" it is a thing."""
-    value = re.compile(r"\b(?:is|are|now|to|in|at|on|uses|runs)\s+(?:\w+\s+)?#?$")
-    return all(
-        value.search(text[: code.start()]) for text in (a, b) for code in CODE.finditer(text)
+    swaps = [(x, y) for x, y in zip(subject_a, subject_b, strict=True) if x.lower() != y.lower()]
+    return (
+        len(swaps) == 1
+        and each_has_its_own(*map(terms, swaps[0]))
+        and _verb(a) == _verb(b)  # Otherwise the swap is more likely part of a rewording.
     )
 
 
-def _same_object(a: str, b: str) -> bool:
-    rest_a, rest_b = terms(a) - _topic(a), terms(b) - _topic(b)
-    indefinite = re.search(r"\b(?:owns|leads|manages|runs) an?\b", f"{a} {b}")
-    return not indefinite and (rest_a <= rest_b or rest_b <= rest_a)
+def _fill_one_role(a: str, b: str) -> bool:
+    rest_a, rest_b = terms(a) - _subject_names(a), terms(b) - _subject_names(b)
+    same_place = rest_a <= rest_b or rest_b <= rest_a
+    same_named_place = bool(names(a) & rest_a) and names(a) & rest_a == names(b) & rest_b
+    shares_the_role = len(rest_a & rest_b) >= 2 and same_named_place
+    return bool(SOLE_ROLE.search(a) and SOLE_ROLE.search(b)) and (same_place or shares_the_role)
 
 
 def _are_two_of_many(a: str, b: str) -> bool:
-    if is_negated(a) != is_negated(b) or EXCLUSIVE.search(a) or EXCLUSIVE.search(b):
+    if is_negated(a) != is_negated(b) or EXCLUSIVE.search(f"{a} {b}") or CHANGE.search(b):
         return False
-    if _codes(a) & _codes(b):
+    if ADDITIVE.search(b):
+        return True
+    if _ids(a) & _ids(b):
         return False  # Two accounts of one order or ticket.
-    relations_a, relations_b = SEVERAL_VALUES.findall(a), SEVERAL_VALUES.findall(b)
-    if not (relations_a and relations_b):
-        return False
-    values_a, values_b = (terms(SEVERAL_VALUES.sub("", text)) for text in (a, b))
-    differing = values_a ^ values_b
-    # "Likes tea" against "hates tea" names one value, and so does a changed amount of it.
-    dated = bool(differing & {stem(word) for word in CALENDAR})
-    return dated or any(not term[0].isdigit() and not _is_amount(term) for term in differing)
+    # "Likes tea" and "hates tea" name one value, and so does a changed amount or date of it.
+    for relation, not_values in ((REPEATABLE, set[str]()), (STANDING, CALENDAR)):
+        if relation.search(a) and relation.search(b):
+            differing = terms(relation.sub("", a)) ^ terms(relation.sub("", b))
+            return any(not numbers(term) for term in differing - not_values)
+    return False
 
 
-def _is_amount(term: str) -> bool:
-    return bool(numbers(term))
+def _own_values(text: str, other: str) -> list[re.Match[str]]:
+    known = terms(other)
+    return [value for value in VALUE.finditer(text) if terms(value[0]) - known]
 
 
-def _each_has_its_own(of_a: set[str], of_b: set[str], a: str, b: str) -> bool:
-    return bool(of_a - terms(b)) and bool(of_b - terms(a))
+def _ids(text: str) -> set[str]:
+    return {
+        (found["number"] or found[0]).casefold()
+        for found in ID.finditer(text)
+        if not BEFORE_A_VALUE.search(text[: found.start()])
+    }
 
 
-def _codes(text: str) -> set[str]:
-    return {code.casefold() for code in CODE.findall(text)}
+def _subject_names(text: str) -> set[str]:
+    named = [word for word in _subject(text) if word[0].isupper() or numbers(word)]
+    return terms(" ".join(named)) - CALENDAR
 
 
-def _topic(text: str) -> set[str]:
-    """The names and ids that come before the verb."""
-    tokens = TOKEN.findall(text)
-    found: list[str] = []
-    for place, token in enumerate(tokens[:8]):
-        lower = token.lower()
-        if lower in AUXILIARIES:
-            break
-        if token[0].isupper() or any(character.isdigit() for character in token):
-            if lower not in FUNCTION_WORDS | CALENDAR:
-                found.append(token)
-        elif place and _looks_like_a_verb(lower, after=tokens[place - 1].lower()):
-            break
-        elif found and lower != "s" and tokens[place - 1] in found and lower not in FUNCTION_WORDS:
-            break  # A word that directly follows a name is its verb, in most languages.
-    return terms(" ".join(found))
+def _verb(text: str) -> list[str]:
+    return TOKEN.findall(text)[len(_subject(text)) :][:1]
 
 
-def _looks_like_a_verb(word: str, after: str) -> bool:
-    inflected = word.endswith(("s", "ed")) and word not in FUNCTION_WORDS
-    return inflected and after not in ARTICLES and after != "s"
+def _subject(text: str) -> list[str]:
+    """The words before the first that looks like a verb."""
+    words: list[str] = TOKEN.findall(text.replace("\u2019", "'"))
+    for place, word in enumerate(words[1 : MAX_SUBJECT_WORDS + 1], 1):
+        before = words[place - 1]
+        if AUXILIARY.fullmatch(word):
+            return words[:place]
+        if not word.islower() or word in FUNCTION_WORDS or numbers(word) or word.endswith("'s"):
+            continue
+        if before.lower() in FUNCTION_WORDS or before.endswith("'s"):
+            continue
+        follows_a_name = before[0].isupper() and words[0].lower() not in ARTICLES
+        if follows_a_name or word.endswith(("s", "ed")):
+            return words[:place]
+    return words[:1]

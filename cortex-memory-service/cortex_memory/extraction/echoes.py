@@ -5,8 +5,8 @@ conflict check has to see it.
 """
 
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from cortex_memory.embedding import Vectors
 from cortex_memory.words import is_negated, names, numbers, terms
@@ -16,27 +16,35 @@ RELATED = 0.55
 MOSTLY = 0.6
 
 
+@dataclass(frozen=True)
+class Told:
+    """A memory that the agent recalled, or a fact from its input."""
+
+    text: str
+    vector: Vectors
+    stated_at: datetime | None = None
+
+
 def repeats_wording(fact: str, told: str, name: str) -> bool:
     """Whether `told` has every word of the fact, bar the name that replaced a pronoun."""
     return terms(fact) - terms(name) <= terms(told) and is_negated(fact) == is_negated(told)
 
 
-def is_echo(
-    fact: str, vector: Vectors, told: Sequence[str], told_vectors: Sequence[Vectors], name: str
-) -> bool:
-    if any(repeats_wording(fact, text, name) for text in told):
-        return True
-    cosines = np.array([other @ vector for other in told_vectors])
-    if not told or cosines.max() < RELATED:
+def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool:
+    if not told:
         return False
-    nearest = told[int(cosines.argmax())]
-    everything = " ".join([name, *told])
+    for stated_at in {item.stated_at for item in told if item.stated_at}:
+        fact = fact.replace(f"{stated_at.astimezone(UTC):%Y-%m-%d}", "")  # As prompts show it.
+    if any(repeats_wording(fact, item.text, name) for item in told):
+        return True
+    cosine, nearest = max((float(item.vector @ vector), item.text) for item in told)
+    everything = " ".join([name, *(item.text for item in told)])
     own, known = terms(fact), terms(everything)
-    if not (numbers(fact) <= numbers(everything) and names(fact) <= known):
+    if cosine < RELATED or not (numbers(fact) <= numbers(everything) and names(fact) <= known):
         return False
     if is_negated(fact) != is_negated(nearest) or _swaps_a_word(own, terms(nearest)):
         return False
-    return bool(cosines.max() >= PARAPHRASE or len(own & known) >= MOSTLY * len(own))
+    return cosine >= PARAPHRASE or len(own & known) >= MOSTLY * len(own)
 
 
 def _swaps_a_word(own: set[str], other: set[str]) -> bool:

@@ -9,6 +9,7 @@ from cortex_core.errors import CortexError
 from cortex_core.gateway.chat import MemoryModels
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.extraction import echoes, llm, local
+from cortex_memory.extraction.echoes import Told
 from cortex_memory.extraction.facts import MAX_FACTS, Fact, Origin
 from cortex_memory.extraction.people import display_name
 from cortex_memory.extraction.sentences import sentences
@@ -72,7 +73,7 @@ class Extractor:
             failures.append(f"The memory model could not look for facts. {problem}")
         return Found(facts, failures, by_llm=False)
 
-    async def refine(self, found: Found, exchange: Exchange, recalled: list[str]) -> Extracted:
+    async def refine(self, found: Found, exchange: Exchange, recalled: list[Told]) -> Extracted:
         """Embed the facts, leaving out echoes and whatever is over the cap."""
         name = display_name(exchange.subject)
         stated, concluded = await self._threads.run(_candidates, found.facts, exchange.prompt, name)
@@ -83,14 +84,9 @@ class Extractor:
 
         vectors = await self._embed(stated + concluded, failures)
         kept = [fact for fact in stated if fact in vectors]
-        if concluded := [fact for fact in concluded if fact in vectors]:
-            told = recalled + [fact.text for fact in kept]
-            told_vectors = [*await self._embedder.embed(recalled), *(vectors[f] for f in kept)]
-            kept += [
-                fact
-                for fact in concluded
-                if not echoes.is_echo(fact.text, vectors[fact], told, told_vectors, name)
-            ][: MAX_FACTS["output"]]
+        told = recalled + [Told(fact.text, vectors[fact]) for fact in kept]
+        findings = {fact: vectors[fact] for fact in concluded if fact in vectors}
+        kept += await self._threads.run(_new_findings, findings, told, name)
         drafts = [
             Draft(
                 fact.text,
@@ -142,6 +138,11 @@ def _candidates(facts: list[Fact], prompt: str, name: str) -> tuple[list[Fact], 
         for fact in concluded[:MAX_OUTPUT_CANDIDATES]
         if not any(echoes.repeats_wording(fact.text, line, name) for line in instructions)
     ]
+
+
+def _new_findings(findings: dict[Fact, Vectors], told: list[Told], name: str) -> list[Fact]:
+    new = [f for f, vector in findings.items() if not echoes.is_echo(f.text, vector, told, name)]
+    return new[: MAX_FACTS["output"]]
 
 
 def _unread(texts: dict[Origin, str], limit: int) -> list[str]:

@@ -10,7 +10,7 @@ from cortex_memory.extraction.facts import MAX_FACT_CHARS, Fact, Origin, categor
 from cortex_memory.extraction.secrets import holds_secret
 from cortex_memory.extraction.sentences import sentences
 from cortex_memory.extraction.statements import is_filler, is_statement, without_lead_in
-from cortex_memory.words import UNSPACED_RUN, names, numbers
+from cortex_memory.words import FUNCTION_WORDS, UNSPACED_RUN, names, numbers
 
 MAX_CHARS = 20_000
 # A statement often carries a request or a courtesy on its back.
@@ -44,7 +44,8 @@ def extract(text: str, origin: Origin, subject: str | None, today: date) -> Iter
 
 def _is_finding(sentence: str) -> bool:
     """Small models say a great deal, so an agent's sentence has more to prove than a person's."""
-    if is_filler(sentence):
+    was_cut_off = sentence.split()[-1] in FUNCTION_WORDS
+    if was_cut_off or is_filler(sentence):
         return False
     has_detail = bool(numbers(sentence) or names(sentence))
     if LISTENER.search(sentence) and not has_detail:

@@ -65,7 +65,7 @@ def resolve_third_person(sentence: str, person: str | None) -> str | None:
 def resolve_speaker(sentence: str, name: str) -> str:
     """From "I keep my bees" to "Anouk keeps their bees", for example."""
     if not re.search(
-        r"\b(?:I|[Mm]y)\b|^i[ ']|\b(?:to|for|with|charged|billed|call) me\b", sentence
+        r"\b(?:I|[Mm]y)\b|^i[ ']|\b(?:to|for|with|charged|billed|gave|sent|told) me\b", sentence
     ):
         return sentence  # "Me" and "i" are words in other languages too.
     return _resolve(sentence, name, subject="i", possessive="my", others="me|myself|mine")

@@ -19,9 +19,9 @@ PLEASANTRY = re.compile(
     r"^(?:hi|hello|hey|dear|greetings|welcome"
     r"|good (?:morning|afternoon|evening|luck|question)"
     r"|(?:best|kind|warm) (?:regards|wishes)|regards|sincerely|cheers|(?:good)?bye|see you"
-    r"|take care|of course|sure|certainly|absolutely|great|sounds good|got it"
+    r"|take care|of course|sure|certainly|absolutely|great(?! (?-i:[A-Z]))|sounds good|got it"
     r"|no (?:problem|worries)"
-    r"|glad|happy to|have a|nice to|hope|looking forward|all the best)\b"
+    r"|glad|happy to|have a|nice to|hope (?:to|it|all)|looking forward|all the best)\b"
     r"|\b(?:thanks?|thank you|sorry|apolog\w+|appreciate|inconvenience|let (?:me|us) know"
     r"|feel free|hesitate|(?:glad|happy|here) to (?:help|assist)|you(?:'re| are) welcome"
     r"|(?:further|other|more|any) (?:questions|assistance|concerns)|anything else|as an ai"
@@ -47,6 +47,8 @@ COMMAND_VERBS = word_set(
 )
 # Any other word in front of an object is a verb: "Escalate the ticket".
 OBJECTS = word_set("the a an your my me us them this all any")
+# "A", "an" and "me" are other words in other languages: "Marie a un chat".
+FOREIGN = word_set("un une des du de le la les el los en der die das dem")
 OPENERS = word_set(
     """in on at for after before since during from with by under over as when while because
     although once until all both half today yesterday tomorrow now currently only per within"""
@@ -102,7 +104,7 @@ def _is_command(sentence: str) -> bool:
         return True
     if not rest or first.endswith((",", ":")):
         return False
-    if rest[0] in OBJECTS:
+    if rest[0] in OBJECTS and sentence.isascii() and FOREIGN.isdisjoint(rest):
         return first not in OPENERS and "'" not in first
     is_noun = re.search(r"\d", rest[0]) or FINITE_VERBS.intersection(rest[:2])  # "Request 12 is"
     return first.partition("'")[0] in COMMAND_VERBS and not is_noun

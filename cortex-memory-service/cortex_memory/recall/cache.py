@@ -5,13 +5,12 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from cortex_memory.embedding import Vectors
 from cortex_memory.recall.index import Entry, Index, View
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
+from cortex_memory.store.vectors import decode
 
 MAX_MEMORIES = 50_000  # About 2.5 kB each. The scope in use stays whatever its size.
 MAX_SCOPES = 2_000
@@ -75,9 +74,4 @@ def _changed_since(conn: Connection, key: str, version: int) -> list[Entry]:
         (key, version),
         binary=True,
     )
-    return [Entry(vector=_decode(row.pop("vector")), **row) for row in rows]
-
-
-def _decode(vector: bytes) -> Vectors:
-    """pgvector sends four bytes of header, then big-endian floats."""
-    return np.frombuffer(vector, ">f4", offset=4)
+    return [Entry(vector=decode(row.pop("vector")), **row) for row in rows]

@@ -5,6 +5,7 @@ middle of a write. Here each call gets a `Memory` whose store, history and embed
 work inside the caller's transaction, with vectors made before it began.
 """
 
+import logging
 import os
 import threading
 from collections.abc import Callable
@@ -63,7 +64,11 @@ class Mem0:
                 os.environ["MEM0_DIR"] = str(self._folder)
                 from mem0 import Memory
                 from mem0.configs.base import MemoryConfig
+                from mem0.utils import spacy_models
 
+                # Where spaCy is installed, Mem0 would download its model and open a second store.
+                spacy_models._load_failed_full = spacy_models._load_failed_lemma = True
+                logging.getLogger("mem0").setLevel(logging.WARNING)  # Below that, it logs facts.
                 self._loaded = Memory, MemoryConfig()
             return self._loaded
 
@@ -87,8 +92,6 @@ class Mem0:
         memory.vector_store = store
         memory.embedding_model = embedder
         memory.db = history
-        # With spaCy installed, Mem0 would open a second store, for entities.
-        memory._compute_entity_boosts = lambda entities, filters: {}
         return memory
 
 

@@ -7,8 +7,10 @@ from psycopg.rows import DictRow
 
 from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.schema import Page
+from cortex_memory.extraction.echoes import Told
 from cortex_memory.models import Listing, Memory, MemoryVersion, Source
 from cortex_memory.store.database import Connection
+from cortex_memory.store.vectors import decode
 
 SELECT = """
     SELECT m.id, m.text, s.pool_id, m.subject, m.category, m.status, m.scope, m.created_at,
@@ -74,9 +76,13 @@ def count_active(conn: Connection, key: str) -> int:
     return int(row["count"])
 
 
-def texts(conn: Connection, ids: Sequence[UUID]) -> list[str]:
-    rows = conn.execute("SELECT text FROM cortex.memories WHERE id = ANY(%s)", (list(ids),))
-    return [row["text"] for row in rows]
+def as_told(conn: Connection, ids: Sequence[UUID]) -> list[Told]:
+    rows = conn.execute(
+        "SELECT text, vector, created_at FROM cortex.memories WHERE id = ANY(%s)",
+        (list(ids),),
+        binary=True,
+    )
+    return [Told(row["text"], decode(row["vector"]), row["created_at"]) for row in rows]
 
 
 def wording(conn: Connection, versions: Sequence[MemoryVersion]) -> dict[UUID, dict[int, str]]:

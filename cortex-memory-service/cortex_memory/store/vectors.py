@@ -1,6 +1,9 @@
 """What the database must agree on before vectors go in or out."""
 
+import numpy as np
+
 from cortex_core.errors import SetupError
+from cortex_memory.embedding import Vectors
 from cortex_memory.store.database import Connection
 
 
@@ -31,3 +34,8 @@ def pgvector_schema(conn: Connection) -> str:
         """
     )
     return str(row["nspname"])
+
+
+def decode(vector: bytes) -> Vectors:
+    """In a binary result, pgvector sends four bytes of header and then big-endian floats."""
+    return np.frombuffer(vector, ">f4", offset=4)

@@ -24,8 +24,7 @@ def open_home(settings: Settings) -> Iterator[Home]:
     folder = settings.home
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        # Others may pass through but not look: as root, Postgres runs as another user.
-        folder.mkdir(mode=0o711, exist_ok=True)
+        folder.mkdir(mode=0o700, exist_ok=True)
         lock = os.open(folder / "lock", os.O_CREAT | os.O_RDWR, 0o600)
     except OSError as error:
         raise SetupError(

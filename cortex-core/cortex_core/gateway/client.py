@@ -80,6 +80,8 @@ class ModelClient:
         self, provider: Provider, path: str, body: dict[str, Any] | None, silence: float
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         headers = {"Content-Type": "application/json"}
+        if provider.kind == "local":
+            headers["Connection"] = "close"  # llama.cpp drops it after a stream, unannounced.
         if provider.api_key:
             headers["Authorization"] = f"Bearer {provider.api_key}"
         try:

@@ -1,5 +1,5 @@
 """The memory service.
 
-Other packages use `interface`, `models`, `scopes` and `errors`. Only the command line imports
-the rest.
+Other packages use `interface` and the types in `models`, `records`, `reports` and `scopes`. Only
+the command line imports the rest.
 """

@@ -6,12 +6,16 @@ from uuid import UUID
 
 from cortex_core.schema import Page
 from cortex_memory.models import (
+    Action,
     Added,
     Conflict,
+    Edit,
     Exchange,
     Listing,
     Memory,
+    MemoryPage,
     MemoryVersion,
+    MergeDraft,
     NewMemory,
     Recall,
     Remembered,
@@ -19,6 +23,8 @@ from cortex_memory.models import (
     Verdicts,
     Wording,
 )
+from cortex_memory.records import Imported, Record
+from cortex_memory.reports import Facets, Health, Lineage, Network, PoolStats, RunMemory
 from cortex_memory.scopes import Scope
 
 
@@ -40,17 +46,84 @@ class MemoryService(Protocol):
     async def seed(self, scope: Scope, memories: Sequence[NewMemory], source: Source) -> None:
         """Store memories known to agree with each other, all or none, with no conflict check."""
 
-    async def list_memories(self, listing: Listing) -> Page[Memory]: ...
-
-    async def count(self, scope: Scope) -> int:
-        """How many active memories the scope holds."""
-
-    async def list_conflicts(self, scope: Scope, limit: int, cursor: str | None) -> Page[Conflict]:
-        """Open conflicts, newest first."""
-
     async def wording(
         self, memories: Sequence[MemoryVersion], conflicts: Sequence[UUID]
     ) -> Wording: ...
 
+    # Finding
+
+    async def list_memories(self, listing: Listing) -> MemoryPage: ...
+
+    async def get_many(self, memory_ids: Sequence[UUID]) -> list[Memory]:
+        """Those that exist. Each names its scope, against which the caller checks access."""
+
+    async def get_conflict(self, conflict_id: UUID) -> Conflict | None: ...
+
+    async def list_conflicts(
+        self, pool: Scope, limit: int, cursor: str | None, resolved: bool = False
+    ) -> Page[Conflict]:
+        """Open or resolved ones, latest first, those in the agents' private memories included."""
+
+    # Correcting. Each call is atomic.
+
+    async def edit(self, memory_ids: Sequence[UUID], edit: Edit, by: Source) -> list[Memory]:
+        """Sources stay. New text, or a return to `active`, is checked for conflicts afterwards."""
+
+    async def erase(self, memory_ids: Sequence[UUID]) -> None:
+        """Remove memories with their other wordings, history and conflicts."""
+
+    async def erase_subject(self, pool: Scope, subject: str, private_in: Sequence[UUID]) -> None:
+        """Erase a subject from a pool, and from the private memories of its and other canvases."""
+
     async def erase_pool(self, owner_id: UUID, pool_id: UUID) -> None:
-        """Remove a pool and its agents' private memories, with history and conflicts."""
+        """Empty a pool and its agents' private memories, with history and conflicts."""
+
+    async def draft_merge(self, conflict_id: UUID) -> MergeDraft:
+        """Propose one fact in place of the two. Nothing is stored."""
+
+    async def resolve(
+        self, conflict_id: UUID, action: Action, text: str | None, by: Source
+    ) -> Conflict:
+        """A merge without `text` takes the draft. A conflict that is not open raises a 409."""
+
+    async def undo_resolution(self, conflict_id: UUID, by: Source) -> Conflict:
+        """Bring both facts back and reopen the conflict, or raise a 409 that says why not."""
+
+    async def undo_run(self, execution_id: UUID, by: Source) -> None:
+        """Take back what a finished run wrote. A second call changes nothing."""
+
+    async def set_newest_wins(self, pool: Scope, newest_wins: bool) -> None:
+        """Applies to verdicts from now on."""
+
+    # Explaining
+
+    async def lineage(self, memory_id: UUID, reads_cursor: str | None) -> Lineage: ...
+
+    async def run_memory(self, execution_id: UUID) -> RunMemory: ...
+
+    async def pool_stats(self, pools: Sequence[Scope]) -> list[PoolStats]:
+        """In the order asked for."""
+
+    async def facets(self, scope: Scope) -> Facets: ...
+
+    async def health(self, scope: Scope) -> Health: ...
+
+    async def network(self, listing: Listing, around: UUID | None) -> Network:
+        """Up to `listing.limit` memories: disputed ones first, then the newest or best matches.
+
+        With `around`, that memory and those most like it instead.
+        """
+
+    # Moving
+
+    async def import_records(
+        self, pool: Scope, records: Sequence[Record], source: Source
+    ) -> Imported:
+        """Store one batch. It is searchable on return; conflicts are checked afterwards.
+
+        A record that cannot be stored is rejected alone. Importing again adds nothing. Links
+        between records hold whichever end comes first, also across batches.
+        """
+
+    async def export_records(self, pool: Scope, cursor: str | None) -> Page[Record]:
+        """Every memory of the pool and its agents, whatever its status, oldest first."""

@@ -4,20 +4,25 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from cortex_core.schema import Schema
+from cortex_core.schema import Page, Schema
 from cortex_memory.scopes import Scope
 
 MAX_MEMORY_CHARS = 4_000
 MAX_SUBJECT_CHARS = 200
 
 Status = Literal["active", "superseded", "retired"]
+Flag = Literal["disputed", "repetitive", "stale", "unconfirmed"]
+"""What can be wrong with an active memory. Each is one part of a pool's health."""
+Action = Literal["keep_a", "keep_b", "merge", "dismiss"]
+# Besides a person's action: the newer fact took over, or one side was edited, retired or undone.
+Resolution = Literal[Action, "superseded", "lapsed"]
 
 
 class Source(Schema):
     """Who wrote or read a memory."""
 
-    kind: Literal["agent", "person", "example"]
-    name: str  # For display: the agent's name, the person's address, the example's name.
+    kind: Literal["agent", "person", "file", "example"]
+    name: str  # For display: the name of the agent, the person, the file or the example.
     execution_id: UUID | None = None
     node_id: str | None = None
     user_id: UUID | None = None
@@ -44,6 +49,26 @@ class Conflict(Schema):
     b: Memory
     similarity: float
     reason: str
+    kind: Literal["contradiction", "update"] = "contradiction"
+    created_at: datetime | None = None
+    resolution: Resolution | None = None  # None while open.
+    resolved_at: datetime | None = None
+    resolved_by: str | None = None  # A person's name; None when Cortex did it.
+    merged_id: UUID | None = None  # The memory that a merge made.
+    can_undo: bool = False
+
+
+class MergeDraft(Schema):
+    text: str
+    by: Literal["model", "rules"]  # Rules when there is no memory model, or it failed.
+
+
+class Edit(Schema):
+    """What is None stays as it is."""
+
+    text: str | None = None
+    category: str | None = None
+    status: Literal["active", "retired"] | None = None  # "active" also restores a superseded one.
 
 
 class NewMemory(Schema):
@@ -62,9 +87,18 @@ class Listing(Schema):
     scope: Scope
     query: str | None = None  # Best first with a query; newest first without.
     subject: str | None = None  # None lists every subject.
-    status: Status = "active"
+    status: Status | Literal["any"] = "active"
+    agent: str | None = None  # The node id of any of its writers.
+    category: str | None = None
+    since: datetime | None = None  # On the fact's date; inclusive.
+    until: datetime | None = None  # Exclusive.
+    flag: Flag | None = None
     limit: int = 50
     cursor: str | None = None
+
+
+class MemoryPage(Page[Memory]):
+    matching: int | None = None  # How many pass the filters. None with a query.
 
 
 class Recall(Schema):
@@ -73,6 +107,7 @@ class Recall(Schema):
     subject: str | None  # Sees this subject's memories and the general ones.
     limit: int
     reader: Source
+    token_budget: int = 1_200  # For all the texts together. None is ever cut short to fit.
     # Memories to give first, in addition to the `limit` best matches, and at most `limit` of them.
     first: list[UUID] = []
     # False leaves out memories that only exchanges marked `saw_pool` gave from their `output`.

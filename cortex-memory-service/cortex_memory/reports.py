@@ -1,0 +1,108 @@
+"""What the memory service can tell about a memory, a run or a pool."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from cortex_core.schema import Schema
+from cortex_memory.models import Conflict, Flag, Memory, Source
+
+
+class Statement(Source):
+    """A source of a memory: one for each writing run and node, person or file."""
+
+    at: datetime
+
+
+class Read(Schema):
+    execution_id: UUID
+    node_id: str
+    name: str  # The agent's.
+    version: int
+    at: datetime
+
+
+class Change(Schema):
+    event: Literal[
+        "added", "edited", "retired", "restored", "superseded", "folded", "merged", "undone"
+    ]
+    at: datetime
+    version: int
+    text: str | None = None  # Set by the event that gave this version its text.
+    by: str | None = None  # A person's name; None when a run or the judge did it.
+    execution_id: UUID | None = None
+
+
+class Lineage(Schema):
+    sources: list[Statement]  # Oldest first, like `history`.
+    reads: list[Read]  # Newest first.
+    reads_cursor: str | None
+    history: list[Change]
+    predecessors: list[Memory]  # What it superseded, however long ago, or was merged from.
+    successor: Memory | None
+    conflicts: list[Conflict]  # Open or not.
+
+
+class AgentReads(Schema):
+    node_id: str
+    name: str
+    memories: list[Memory]  # With the text that the agent read, and today's status.
+
+
+class RunMemory(Schema):
+    read: list[AgentReads]
+    added: list[Memory]
+    repeated: list[Memory]
+    superseded: list[Memory]
+    disputed: list[Conflict]
+    undone: bool
+
+
+class PoolStats(Schema):
+    memories: int  # Active ones, not counting private memories.
+    open_conflicts: int
+    checks_pending: int
+    newest_wins: bool
+
+
+class Facet(Schema):
+    value: str
+    label: str
+    count: int
+
+
+class Facets(Schema):
+    """What a scope's list can be filtered by: the commonest 200 of each."""
+
+    subjects: list[Facet]
+    agents: list[Facet]
+    categories: list[Facet]
+    private: list[Facet]  # The pool's agents that have private memories.
+
+
+class HealthPart(Schema):
+    flag: Flag  # Listing with it gives exactly the `count` memories.
+    title: str
+    meaning: str  # One sentence on what counts, and what to do about it.
+    count: int
+    weight: int  # The points that this part can cost. The weights add up to 100.
+    lost: float
+
+
+class Health(Schema):
+    score: int | None  # 0 to 100; None for an empty pool.
+    memories: int
+    parts: list[HealthPart]
+
+
+class Link(Schema):
+    source: UUID
+    target: UUID
+    similarity: float
+    conflict_id: UUID | None = None  # Set when an open conflict joins the two.
+
+
+class Network(Schema):
+    memories: list[Memory]
+    links: list[Link]
+    matching: int  # How many memories there are to show, of which these are some.

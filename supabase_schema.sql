@@ -36,6 +36,15 @@ CREATE TABLE cortex.canvases (
 );
 CREATE INDEX canvases_by_owner ON cortex.canvases (owner_id, created_at DESC, id DESC);
 
+-- Pools that several canvases can use. A canvas's own pool needs no row: it has the canvas's id.
+CREATE TABLE cortex.named_pools (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    name text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX named_pools_by_owner ON cortex.named_pools (owner_id, created_at DESC, id DESC);
+
 -- The provider chosen on the settings page. It has one row at most.
 CREATE TABLE cortex.provider (
     only_row boolean PRIMARY KEY DEFAULT true CHECK (only_row),
@@ -59,6 +68,7 @@ CREATE TABLE cortex.executions (
     input text NOT NULL,
     subject text,
     shared_memory boolean NOT NULL,
+    pool_ids uuid[] NOT NULL DEFAULT '{}', -- The canvas's own and those its graph names.
     idempotency_key text,
     request_hash bytea,
     status text NOT NULL DEFAULT 'queued'
@@ -78,6 +88,8 @@ CREATE TABLE cortex.executions (
 CREATE UNIQUE INDEX executions_by_key ON cortex.executions (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX executions_by_canvas ON cortex.executions (canvas_id, created_at DESC, id DESC);
+CREATE INDEX executions_by_subject ON cortex.executions (user_id, subject)
+    WHERE subject IS NOT NULL;
 CREATE INDEX executions_unfinished ON cortex.executions (created_at) WHERE ended_at IS NULL;
 
 -- Memories and conflicts appear here without their text, so that erasing one leaves no copy.

@@ -6,13 +6,15 @@ from uuid import UUID
 from fastapi import Depends
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from cortex_api.services import Cortex
+from cortex_api.services import Cortex, Services
 from cortex_core.errors import Forbidden, NotFound
 from cortex_engine.executions.models import Execution
+from cortex_memory.models import Conflict, Memory, Source
 from cortex_memory.scopes import Scope
 from cortex_workspace.accounts.errors import SignedOut
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas
+from cortex_workspace.pools.models import Pool
 
 Authorization = Annotated[
     HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))
@@ -50,12 +52,52 @@ async def own_execution(execution_id: str, caller: Caller, cortex: Cortex) -> Ex
     return await cortex.executions.open(caller.id, read_id(execution_id, "run"))
 
 
-async def own_pool(pool_id: str, caller: Caller, cortex: Cortex) -> Scope:
-    canvas = await own_canvas(pool_id, caller, cortex)
-    return Scope(owner_id=caller.id, pool_id=canvas.id)
+async def own_pool(pool_id: str, caller: Caller, cortex: Cortex) -> Pool:
+    return await cortex.pools.open(caller, read_id(pool_id, "pool"))
+
+
+def scope_of(pool: Pool, agent_id: str | None = None) -> Scope:
+    return Scope(owner_id=pool.owner_id, pool_id=pool.id, agent_id=agent_id)
+
+
+async def own_memories(memory_ids: list[str], caller: User, cortex: Services) -> list[Memory]:
+    """All of them, or none."""
+    wanted = {read_id(memory_id, "memory") for memory_id in memory_ids}
+    memories = await cortex.memory.get_many(list(wanted))
+    if len(memories) < len(wanted):
+        raise NotFound("memory")
+    for scope in {memory.scope for memory in memories}:
+        await _check_scope(scope, "memory", caller, cortex)
+    return memories
+
+
+async def _own_memory(memory_id: str, caller: Caller, cortex: Cortex) -> Memory:
+    return (await own_memories([memory_id], caller, cortex))[0]
+
+
+async def _own_conflict(conflict_id: str, caller: Caller, cortex: Cortex) -> Conflict:
+    conflict = await cortex.memory.get_conflict(read_id(conflict_id, "conflict"))
+    if conflict is None:
+        raise NotFound("conflict")
+    await _check_scope(conflict.a.scope, "conflict", caller, cortex)
+    return conflict
+
+
+async def _check_scope(key: str, thing: str, caller: User, cortex: Services) -> None:
+    scope = Scope.of_key(key)
+    pool = await cortex.pools.find(caller, scope.pool_id)
+    if pool is None or pool.owner_id != scope.owner_id:
+        raise NotFound(thing)
+
+
+async def _author(caller: Caller) -> Source:
+    return Source(kind="person", name=caller.name or caller.email, user_id=caller.id)
 
 
 Admin = Annotated[User, Depends(_admin)]
+Author = Annotated[Source, Depends(_author)]
 OwnCanvas = Annotated[StoredCanvas, Depends(own_canvas)]
+OwnConflict = Annotated[Conflict, Depends(_own_conflict)]
 OwnExecution = Annotated[Execution, Depends(own_execution)]
-OwnPool = Annotated[Scope, Depends(own_pool)]
+OwnMemory = Annotated[Memory, Depends(_own_memory)]
+OwnPool = Annotated[Pool, Depends(own_pool)]

@@ -5,11 +5,12 @@ from importlib.metadata import version
 from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
-from cortex_api import auth, canvases, executions, health, memory, provider, sockets
+from cortex_api import auth, canvases, executions, health, provider, sockets
 from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
 from cortex_api.http.guard import InputGuard
+from cortex_api.memory import conflicts, lineage, memories, pools, transfer
 
 
 def create_app() -> FastAPI:
@@ -23,11 +24,13 @@ def create_app() -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     api = APIRouter(prefix="/api", responses=DOCUMENTED)
-    for feature in (health, auth, canvases, examples, executions, memory, provider):
+    # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
+    memory = (pools, transfer, memories, conflicts, lineage)
+    for feature in (health, auth, canvases, examples, executions, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)
     app.include_router(sockets.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
-    app.add_middleware(InputGuard)
+    app.add_middleware(InputGuard, uploads={f"/api{transfer.UPLOAD_PATH}"})
     handle_errors(app)
     return app

@@ -45,6 +45,9 @@ async def start_execution(
     if start.attachment_ids:
         raise NotFound("attachment")
     graph = Graph.model_validate(canvas.graph)
+    for pool_id, node in graph.named_pools.items():
+        if await cortex.pools.find(caller, pool_id) is None:
+            raise NotFound(f"canvas's pool “{node.label}”")
     started = await cortex.executions.start(caller.id, canvas.id, graph, start, idempotency_key)
     return Started(execution_id=started, session_id=started)
 

@@ -13,6 +13,7 @@ from cortex_engine.executions.service import Executions
 from cortex_memory.interface import MemoryService
 from cortex_workspace.accounts.service import Accounts
 from cortex_workspace.canvases.service import Canvases
+from cortex_workspace.pools.service import Pools
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Services:
     executions: Executions
     feed: Feed
     memory: MemoryService
+    pools: Pools
     providers: Providers
 
 

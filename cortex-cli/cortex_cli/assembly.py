@@ -23,6 +23,7 @@ from cortex_engine.worker.worker import Worker
 from cortex_memory.service import open_memory
 from cortex_workspace.accounts.service import Accounts
 from cortex_workspace.canvases.service import Canvases
+from cortex_workspace.pools.service import Pools
 
 
 @asynccontextmanager
@@ -59,5 +60,6 @@ async def all_in_one(
             executions=Executions(db, memory),
             feed=Feed(db, notifications, memory),
             memory=memory,
+            pools=Pools(db),
             providers=gateway.providers,
         )

@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 
 from cortex_engine.graph.models import MAX_NODES, Graph
@@ -5,9 +7,11 @@ from cortex_engine.graph.plan import make_plan
 from cortex_engine.graph.problems import InvalidGraph
 from cortex_testing.graphs import graph
 
+CANVAS = uuid4()
+
 
 def plan(drawing):
-    return make_plan(Graph.model_validate(drawing))
+    return make_plan(Graph.model_validate(drawing), CANVAS)
 
 
 def with_parts(drawing, nodes=(), edges=()):
@@ -76,7 +80,7 @@ def test_a_memory_edge_may_be_drawn_from_the_pool():
 
     drawn = plan(with_parts(SIMPLE, [{"id": "pool", "kind": "memory"}], [edge]))
 
-    assert (drawn.readers, drawn.writers) == ({"a"}, set())
+    assert (drawn.reads["a"], drawn.writes["a"]) == ({CANVAS}, set())
 
 
 def test_the_longest_allowed_chain_can_be_planned():

@@ -1,1 +1,1 @@
-"""People and what they own: accounts and canvases."""
+"""People and what they own: accounts, canvases and pools."""

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.errors import CortexError, InvalidRequest
+from cortex_core.files.errors import AmbiguousFile, Choice
 from cortex_core.schema import Schema
 from cortex_engine.graph.problems import InvalidGraph, Problem
 
@@ -27,6 +28,14 @@ class ErrorBody(Schema):
 
 class InvalidGraphBody(ErrorBody):
     problems: list[Problem] | None = None  # Present when `code` is "invalid_graph".
+
+
+class AmbiguousFileBody(ErrorBody):
+    """The extra fields are present when `code` is "ambiguous_file"."""
+
+    question: str | None = None
+    option: str | None = None  # The query parameter that takes the chosen value.
+    choices: list[Choice] | None = None
 
 
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
@@ -50,6 +59,11 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(InvalidGraph)
     async def invalid_graph(_: Request, error: InvalidGraph) -> JSONResponse:
         body = InvalidGraphBody(code=error.code, message=str(error), problems=error.problems)
+        return JSONResponse(body.model_dump(), error.status)
+
+    @app.exception_handler(AmbiguousFile)
+    async def ambiguous_file(_: Request, error: AmbiguousFile) -> JSONResponse:
+        body = AmbiguousFileBody(code=error.code, message=str(error), **vars(error))
         return JSONResponse(body.model_dump(), error.status)
 
     @app.exception_handler(RequestValidationError)

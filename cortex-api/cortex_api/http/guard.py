@@ -1,9 +1,11 @@
 """Refuses oversized, malformed and unstorable input before any route sees it."""
 
+from codecs import BOM_UTF8
+from collections.abc import Container
 from typing import Any
 
 import orjson
-from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from cortex_api.http.errors import answer
@@ -18,13 +20,15 @@ class BodyTooLarge(CortexError):
     status = 413
     code = "body_too_large"
 
-    def __init__(self) -> None:
-        super().__init__(f"A request body can be {MAX_BODY_BYTES // 2**20} MB at most.")
+    def __init__(self, most: int) -> None:
+        super().__init__(f"This request can carry {most // 2**20} MB at most. Split it.")
 
 
 class InputGuard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, uploads: Container[str]) -> None:
+        """`uploads` are the paths that take a file, and read it once they have checked access."""
         self._app = app
+        self._uploads = uploads
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -33,14 +37,14 @@ class InputGuard:
         try:
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
                 raise InvalidRequest(NUL)
-            body = await _read_body(Headers(scope=scope), receive)
-            if body:
-                _check_json(body)
+            body = None if scope["path"] in self._uploads else await _json(Request(scope, receive))
+        except ClientDisconnect:
+            return
         except CortexError as error:
             await answer(error.status, error.code, str(error))(scope, receive, send)
             return
 
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+        unread: list[Message] = [] if body is None else [{"type": "http.request", "body": body}]
 
         async def replay() -> Message:
             return unread.pop() if unread else await receive()
@@ -48,21 +52,25 @@ class InputGuard:
         await self._app(scope, replay, send)
 
 
-async def _read_body(headers: Headers, receive: Receive) -> bytes:
-    if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-        raise BodyTooLarge
+async def read_body(request: Request, most: int) -> bytes:
+    if int(request.headers.get("content-length", 0)) > most:
+        raise BodyTooLarge(most)
     body = bytearray()
-    while True:
-        message = await receive()
-        body += message.get("body", b"")
-        if len(body) > MAX_BODY_BYTES:
-            raise BodyTooLarge
-        if not message.get("more_body"):
-            break
-    if body and "json" not in headers.get("content-type", "").lower():
-        raise InvalidRequest("Send the body as JSON, with Content-Type: application/json.")
+    async for part in request.stream():
+        body += part
+        if len(body) > most:
+            raise BodyTooLarge(most)
+    return bytes(body)
+
+
+async def _json(request: Request) -> bytes:
     # Windows editors and PowerShell put a byte order mark before the JSON in a file.
-    return bytes(body).removeprefix(b"\xef\xbb\xbf")
+    body = (await read_body(request, MAX_BODY_BYTES)).removeprefix(BOM_UTF8)
+    if body:
+        if "json" not in request.headers.get("content-type", "").lower():
+            raise InvalidRequest("Send the body as JSON, with Content-Type: application/json.")
+        _check_json(body)
+    return body
 
 
 def _check_json(body: bytes) -> None:

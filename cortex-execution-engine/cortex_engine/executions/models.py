@@ -19,6 +19,7 @@ class Execution(Schema):
     id: UUID
     canvas_id: UUID
     status: Status
+    input_preview: str  # Its first 500 characters.
     subject: str | None
     shared_memory: bool
     output: str | None  # None until the run ends, like `summary`.

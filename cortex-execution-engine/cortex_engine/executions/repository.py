@@ -8,7 +8,11 @@ from cortex_core.db.paging import Position
 from cortex_engine.executions import topics
 from cortex_engine.executions.models import Execution
 
-SHOWN = "id, canvas_id, status, subject, shared_memory, output, summary, created_at"
+SHOWN = """
+    id, canvas_id, status, left(input, 500) AS input_preview, subject, shared_memory, output,
+    summary, created_at
+"""
+WITH_SUBJECT = "user_id = $1 AND $2 = ANY(pool_ids) AND subject = $3"
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,7 @@ class NewExecution:
     input: str
     subject: str | None
     shared_memory: bool
+    pool_ids: list[UUID]
     idempotency_key: str | None
     request_hash: bytes | None
     workflow_id: str
@@ -30,8 +35,8 @@ async def insert(conn: Connection, new: NewExecution) -> bool:
     inserted = await conn.fetchval(
         """
         INSERT INTO cortex.executions (id, canvas_id, user_id, graph, input, subject,
-            shared_memory, idempotency_key, request_hash, workflow_id)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            shared_memory, idempotency_key, request_hash, workflow_id, pool_ids)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
         ON CONFLICT (user_id, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
         RETURNING true
         """,
@@ -45,6 +50,7 @@ async def insert(conn: Connection, new: NewExecution) -> bool:
         new.idempotency_key,
         new.request_hash,
         new.workflow_id,
+        new.pool_ids,
     )
     return bool(inserted)
 
@@ -101,14 +107,30 @@ async def seize(conn: Connection, execution_id: UUID) -> tuple[int, datetime | N
     return None if row is None else (row["attempt"], row["started_at"])
 
 
+async def canvases_with_subject(
+    db: Queries, user_id: UUID, pool_id: UUID, subject: str
+) -> set[UUID]:
+    query = f"SELECT DISTINCT canvas_id FROM cortex.executions WHERE {WITH_SUBJECT}"
+    return {row["canvas_id"] for row in await db.fetch(query, user_id, pool_id, subject)}
+
+
+async def delete_with_subject(db: Queries, user_id: UUID, pool_id: UUID, subject: str) -> int:
+    return await _delete(db, WITH_SUBJECT, user_id, pool_id, subject)
+
+
 async def delete_on_canvas(db: Queries, canvas_id: UUID) -> None:
-    await db.execute(
-        """
-        WITH gone AS (DELETE FROM cortex.executions WHERE canvas_id = $1 RETURNING id, ended_at)
-        SELECT pg_notify('cortex', $2 || id), pg_notify('cortex', $3 || id)
-        FROM gone WHERE ended_at IS NULL
+    await _delete(db, "canvas_id = $1", canvas_id)
+
+
+async def _delete(db: Queries, condition: str, *values: object) -> int:
+    """The workers and sockets of unfinished runs are told."""
+    deleted: int = await db.fetchval(
+        f"""
+        WITH gone AS (DELETE FROM cortex.executions WHERE {condition} RETURNING id, ended_at)
+        SELECT count(*), count(CASE WHEN ended_at IS NULL THEN concat(
+            pg_notify('cortex', '{topics.STOP}' || id), pg_notify('cortex', '{topics.EVENTS}' || id)
+        ) END) FROM gone
         """,
-        canvas_id,
-        topics.STOP,
-        topics.EVENTS,
+        *values,
     )
+    return deleted

@@ -41,7 +41,7 @@ class Executions:
         request_hash = _hash(canvas_id, request) if key else None
         if earlier := await self._started_with(user_id, key, request_hash):
             return earlier
-        make_plan(graph)
+        make_plan(graph, canvas_id)
         given = _input_and_subject(graph, request)
         new = repository.NewExecution(
             id=uuid4(),
@@ -51,6 +51,7 @@ class Executions:
             input=given.input,
             subject=given.subject,
             shared_memory=request.shared_memory,
+            pool_ids=list({canvas_id, *graph.named_pools}),
             idempotency_key=key or None,
             request_hash=request_hash,
             workflow_id=queue.new_workflow_id(),
@@ -99,6 +100,13 @@ class Executions:
 
     async def delete_all(self, canvas_id: UUID) -> None:
         await repository.delete_on_canvas(self.db, canvas_id)
+
+    async def canvases_with_subject(self, user_id: UUID, pool_id: UUID, subject: str) -> set[UUID]:
+        """Where a subject has been run against a pool."""
+        return await repository.canvases_with_subject(self.db, user_id, pool_id, subject)
+
+    async def delete_subject(self, user_id: UUID, pool_id: UUID, subject: str) -> int:
+        return await repository.delete_with_subject(self.db, user_id, pool_id, subject)
 
     async def _started_with(
         self, user_id: UUID, key: str | None, request_hash: bytes | None

@@ -1,6 +1,7 @@
 """Graph format 1. Any graph of this shape can be saved; `problems` says whether it can run."""
 
 from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -58,6 +59,11 @@ class AgentConfig(Part):
     temperature: float | None = Field(default=None, ge=0, le=2)
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
     recall_limit: int = Field(default=8, ge=1, le=50)
+    recall_tokens: int = Field(default=1_200, ge=50, le=100_000)
+
+
+class MemoryConfig(Part):
+    pool_id: UUID | None = None  # None is the canvas's own pool.
 
 
 class TriggerNode(BaseNode):
@@ -71,9 +77,8 @@ class AgentNode(BaseNode):
 
 
 class MemoryNode(BaseNode):
-    """The canvas's pool. Every memory node on a canvas shows the same one."""
-
     kind: Literal["memory"]
+    config: MemoryConfig = MemoryConfig()
 
 
 class OutputNode(BaseNode):
@@ -112,6 +117,12 @@ class Graph(Part):
     @property
     def trigger(self) -> TriggerNode | None:
         return next((node for node in self.nodes if isinstance(node, TriggerNode)), None)
+
+    @property
+    def named_pools(self) -> dict[UUID, MemoryNode]:
+        """The pools it names, each with a node that does. Whoever runs it needs access to all."""
+        pools = (node for node in self.nodes if isinstance(node, MemoryNode))
+        return {node.config.pool_id: node for node in pools if node.config.pool_id}
 
     def document(self) -> dict[str, Any]:
         """The graph as its author wrote it, with no defaults filled in."""

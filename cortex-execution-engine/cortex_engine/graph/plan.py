@@ -3,16 +3,19 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from uuid import UUID
 
-from cortex_engine.graph.models import AgentNode, Graph, MessageEdge, Node
+from cortex_engine.graph.models import AgentNode, Graph, MemoryNode, MessageEdge, Node
 from cortex_engine.graph.problems import InvalidGraph, Problem, about, wiring_problems
 
 # A step is known by its path. A node's path is its id; the other steps have a colon, which no
 # id can hold.
 FACTS = ":facts"
-# Stands between the pool's writers and those who wait for them, which keeps the order linear in
-# the number of edges rather than writers times waiters.
-POOL_WRITTEN = ":pool"
+# One such step stands between a pool's writers and those who wait for them, which keeps the
+# order linear in the number of edges rather than writers times waiters.
+POOL_WRITTEN = ":pool/"
+
+Pools = defaultdict[str, set[UUID]]  # By agent.
 
 
 def facts_path(agent_id: str) -> str:
@@ -25,10 +28,14 @@ class Plan:
     graph: Graph
     nodes: dict[str, Node]
     senders: dict[str, list[str]]  # Who sends each node text, in the order of the edges.
-    readers: set[str]
-    writers: set[str]
-    waiters: set[str]  # Agents with an edge marked `after_writers`.
+    reads: Pools
+    writes: Pools
     after: dict[str, list[str]]  # Every step, and the steps that must settle before it.
+
+    def awaited_facts(self, agent_id: str) -> list[str]:
+        """The writers' steps that an agent's `after_writers` edges make it wait for."""
+        barriers = (path for path in self.after[agent_id] if path.startswith(POOL_WRITTEN))
+        return [path for barrier in barriers for path in self.after[barrier]]
 
     def ancestors(self, path: str) -> set[str]:
         found: set[str] = set()
@@ -40,46 +47,50 @@ class Plan:
         return found
 
 
-def make_plan(graph: Graph) -> Plan:
+def make_plan(graph: Graph, canvas_id: UUID) -> Plan:
     """Raise `InvalidGraph` unless the graph can run."""
     if problems := list(wiring_problems(graph)):
         raise InvalidGraph(problems)
     nodes = {node.id: node for node in graph.nodes}
+    pools = {n.id: n.config.pool_id or canvas_id for n in graph.nodes if isinstance(n, MemoryNode)}
 
-    senders: defaultdict[str, dict[str, None]] = defaultdict(dict)
-    readers, writers, waiters = set[str](), set[str](), set[str]()
+    senders: dict[str, dict[str, None]] = {node_id: {} for node_id in nodes}
+    reads, writes, waits = Pools(set), Pools(set), Pools(set)
     for edge in graph.edges:
         if isinstance(edge, MessageEdge):
             senders[edge.target][edge.source] = None
-        else:
-            agent = edge.source if nodes[edge.source].kind == "agent" else edge.target
-            if edge.access != "write":
-                readers.add(agent)
-            if edge.access != "read":
-                writers.add(agent)
-            if edge.after_writers:
-                waiters.add(agent)
+            continue
+        agent, pool = sorted((edge.source, edge.target), key=pools.__contains__)
+        if edge.access != "write":
+            reads[agent].add(pools[pool])
+        if edge.access != "read":
+            writes[agent].add(pools[pool])
+        if edge.after_writers:
+            waits[agent].add(pools[pool])
 
-    after = {node.id: list(senders[node.id]) for node in graph.nodes if node.kind != "memory"}
+    after = {node_id: list(senders[node_id]) for node_id in nodes if node_id not in pools}
     for node in graph.nodes:
-        if isinstance(node, AgentNode) and (node.id in writers or node.config.private_memory):
+        if isinstance(node, AgentNode) and (writes[node.id] or node.config.private_memory):
             after[facts_path(node.id)] = [node.id]
-    if waiters:
-        after[POOL_WRITTEN] = [facts_path(writer) for writer in sorted(writers - waiters)]
-        for waiter in waiters:
-            after[waiter].append(POOL_WRITTEN)
+        for pool_id in waits[node.id]:
+            after[node.id].append(f"{POOL_WRITTEN}{pool_id}")
+        for pool_id in waits[node.id] | writes[node.id]:
+            unmarked_writers = after.setdefault(f"{POOL_WRITTEN}{pool_id}", [])
+            if pool_id not in waits[node.id]:
+                unmarked_writers.append(facts_path(node.id))
 
     try:
         TopologicalSorter(after).prepare()
     except CycleError as error:
         raise InvalidGraph([_cycle(error.args[1], nodes)]) from None
-    incoming = {node_id: list(senders[node_id]) for node_id in nodes}
-    return Plan(graph, nodes, incoming, readers, writers, waiters, after)
+    return Plan(
+        graph, nodes, {id_: list(ids) for id_, ids in senders.items()}, reads, writes, after
+    )
 
 
 def _cycle(paths: list[str], nodes: dict[str, Node]) -> Problem:
     members = [nodes[path] for path in dict.fromkeys(paths) if path in nodes]
-    if POOL_WRITTEN in paths:
+    if any(path.startswith(POOL_WRITTEN) for path in paths):
         return about(
             members,
             "{} wait for each other: one waits for the pool's writers, and a writer waits for "

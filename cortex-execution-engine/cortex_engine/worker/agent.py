@@ -9,9 +9,8 @@ from cortex_core.gateway.errors import AllowanceSpent
 from cortex_engine.events import AgentActivated, AgentComplete, AgentError, MemoryRead
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import AgentNode
-from cortex_engine.graph.plan import POOL_WRITTEN
 from cortex_engine.worker.prompt import compose, fill
-from cortex_engine.worker.run import Run
+from cortex_engine.worker.run import Run, in_a_pool
 from cortex_memory.models import Memory, Recall
 
 QUERY_PART_CHARS = 2_000
@@ -57,7 +56,7 @@ async def run_agent(run: Run, agent: AgentNode) -> None:
             AgentError(node_id=agent.id, path=agent.id, code=error.code, message=str(error)),
         )
     else:
-        read_pool = any(memory.scope == run.pool.key for memory in memories)
+        read_pool = any(map(in_a_pool, memories))
         run.record(
             Checkpoint(
                 path=agent.id,
@@ -95,16 +94,17 @@ def _filled_prompt(run: Run, agent: AgentNode) -> tuple[str, list[str]]:
 
 
 async def _recall(run: Run, agent: AgentNode, context: list[str]) -> list[Memory]:
-    scopes = run.scopes(agent, run.plan.readers)
+    scopes = run.scopes(agent, run.plan.reads)
     if not scopes:
         return []
-    awaited = run.plan.after[POOL_WRITTEN] if agent.id in run.plan.waiters else []
+    awaited = run.plan.awaited_facts(agent.id)
     memories = await run.memory.recall(
         Recall(
             scopes=scopes,
             query="\n".join(text[:QUERY_PART_CHARS] for text in context if text),
             subject=run.job.subject,
             limit=agent.config.recall_limit,
+            token_budget=agent.config.recall_tokens,
             reader=run.source(agent),
             first=list(dict.fromkeys(id_ for path in awaited for id_ in run.done[path].pool_facts)),
             # With shared memory off, the pool must not come back in through private notes.

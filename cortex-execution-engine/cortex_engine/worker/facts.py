@@ -8,7 +8,7 @@ from cortex_engine.events import ConflictDetected, Event, MemoryWrite, MemoryWri
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.graph.plan import facts_path
-from cortex_engine.worker.run import Run
+from cortex_engine.worker.run import Run, in_a_pool
 from cortex_memory.models import Conflict, Exchange, Remembered
 
 WATCH_SECONDS = 1.0
@@ -18,7 +18,7 @@ async def store_facts(run: Run, agent: AgentNode) -> None:
     """The agent's answer is checkpointed by now, so no discarded half answer gets this far."""
     path = facts_path(agent.id)
     turn = run.done[agent.id]
-    scopes = run.scopes(agent, run.plan.writers)
+    scopes = run.scopes(agent, run.plan.writes)
     if turn.outcome != "completed" or not scopes or _nobody_to_file_under(run):
         run.record(Checkpoint(path=path, kind="facts", outcome="skipped"))
         return
@@ -44,7 +44,7 @@ async def store_facts(run: Run, agent: AgentNode) -> None:
             for why in stored.failures
         ),
     ]
-    in_pool = [fact.id for fact in stored.added + stored.repeated if fact.scope == run.pool.key]
+    in_pool = [fact.id for fact in stored.added + stored.repeated if in_a_pool(fact)]
     run.record(
         Checkpoint(path=path, kind="facts", added=len(stored.added), pool_facts=in_pool), *events
     )

@@ -1,7 +1,6 @@
 """What the steps of one attempt share."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from cortex_core.gateway.chat import OnWait, Wait
 from cortex_core.gateway.gateway import Gateway
@@ -9,11 +8,11 @@ from cortex_engine.events import AgentWaiting, Event
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.models import Job
 from cortex_engine.graph.models import AgentNode
-from cortex_engine.graph.plan import Plan
+from cortex_engine.graph.plan import Plan, Pools
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.journal import Journal
 from cortex_memory.interface import MemoryService
-from cortex_memory.models import Source
+from cortex_memory.models import Memory, Source
 from cortex_memory.scopes import Scope
 
 
@@ -27,10 +26,6 @@ class Run:
     gateway: Gateway
     memory: MemoryService
 
-    @cached_property
-    def pool(self) -> Scope:
-        return Scope(owner_id=self.job.user_id, pool_id=self.job.canvas_id)
-
     def record(self, checkpoint: Checkpoint, *events: Event) -> None:
         """A step's result and the events that close it are stored together."""
         checkpoint = checkpoint.model_copy(update={"worked_seconds": self.clock.spent})
@@ -41,11 +36,13 @@ class Run:
         done = self.done[node_id]
         return done.text if done.outcome == "completed" else ""
 
-    def scopes(self, agent: AgentNode, pool_users: set[str]) -> list[Scope]:
-        """The memories open to an agent, given the plan's readers or its writers."""
-        scopes = [self.pool] if self.job.shared_memory and agent.id in pool_users else []
+    def scopes(self, agent: AgentNode, permitted: Pools) -> list[Scope]:
+        """The memories open to an agent, given the plan's `reads` or its `writes`."""
+        job = self.job
+        pools = sorted(permitted[agent.id]) if job.shared_memory else []
+        scopes = [Scope(owner_id=job.user_id, pool_id=pool_id) for pool_id in pools]
         if agent.config.private_memory:
-            scopes.append(self.pool.model_copy(update={"agent_id": agent.id}))
+            scopes.append(Scope(owner_id=job.user_id, pool_id=job.canvas_id, agent_id=agent.id))
         return scopes
 
     def source(self, agent: AgentNode) -> Source:
@@ -66,3 +63,8 @@ class Run:
                 self.announce(agent, wait)
 
         return on_wait
+
+
+def in_a_pool(memory: Memory) -> bool:
+    """As opposed to one agent's private memory."""
+    return Scope.of_key(memory.scope).agent_id is None

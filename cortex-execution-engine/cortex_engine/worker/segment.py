@@ -70,7 +70,7 @@ class Segment:
         return None if self._postponed else await self._conclusion()
 
     async def _perform(self, path: str) -> bool:
-        if path == POOL_WRITTEN:
+        if path.startswith(POOL_WRITTEN):
             return True
         run = self._run
         node = run.plan.nodes[path.removesuffix(FACTS)]

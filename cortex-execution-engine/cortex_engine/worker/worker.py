@@ -72,7 +72,8 @@ class Worker:
             spent=max((checkpoint.worked_seconds for checkpoint in done.values()), default=0),
         )
         journal = Journal(self.writer, job.id, job.attempt)
-        return Run(job, make_plan(job.graph), done, journal, clock, self.gateway, self.memory)
+        plan = make_plan(job.graph, job.canvas_id)
+        return Run(job, plan, done, journal, clock, self.gateway, self.memory)
 
     async def _postpone(self, job: Job, until: datetime) -> None:
         async with self.db.acquire() as conn, conn.transaction():

@@ -271,6 +271,137 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Pools
+         * @description Named pools and each canvas's own, newest first.
+         */
+        get: operations["list_pools"];
+        put?: never;
+        /** Create Pool */
+        post: operations["create_pool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pools/{pool_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Pool */
+        get: operations["get_pool"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Pool
+         * @description Erase a named pool. Canvases that use it will not start until they are given another.
+         */
+        delete: operations["delete_pool"];
+        options?: never;
+        head?: never;
+        /** Change Pool */
+        patch: operations["change_pool"];
+        trace?: never;
+    };
+    "/api/pools/{pool_id}/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Facets */
+        get: operations["get_facets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pools/{pool_id}/health": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Health */
+        get: operations["get_health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Import Items */
+        post: operations["import_items"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/import/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import File
+         * @description The body is the file itself.
+         */
+        post: operations["import_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Pool */
+        get: operations["export_pool"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/memory": {
         parameters: {
             query?: never;
@@ -283,10 +414,73 @@ export interface paths {
         put?: never;
         /** Add Memory */
         post: operations["add_memory"];
+        /**
+         * Erase Memories
+         * @description Erase everything about one subject, its runs included, or empty the pool.
+         */
+        delete: operations["erase_memories"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/network": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Network */
+        get: operations["get_network"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/memory/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Memories
+         * @description Change all of them or none.
+         */
+        post: operations["change_memories"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/{memory_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Memory */
+        get: operations["get_memory"];
+        put?: never;
+        post?: never;
+        /**
+         * Erase Memory
+         * @description Remove its text for good, from its history, its conflicts and runs' events too.
+         */
+        delete: operations["erase_memory"];
+        options?: never;
+        head?: never;
+        /** Edit Memory */
+        patch: operations["edit_memory"];
         trace?: never;
     };
     "/api/conflicts": {
@@ -296,10 +490,132 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Conflicts */
+        /**
+         * List Conflicts
+         * @description The resolved ones include updates, where the newer fact took over by itself.
+         */
         get: operations["list_conflicts"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conflicts/{conflict_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Conflict */
+        get: operations["get_conflict"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conflicts/{conflict_id}/draft-merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Draft Merge */
+        post: operations["draft_merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conflicts/{conflict_id}/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resolve Conflict */
+        post: operations["resolve_conflict"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/conflicts/{conflict_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo Resolution */
+        post: operations["undo_resolution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/{memory_id}/lineage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Lineage */
+        get: operations["get_lineage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution/{execution_id}/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Run Memory */
+        get: operations["get_run_memory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution/{execution_id}/undo-memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo Run Memory */
+        post: operations["undo_run_memory"];
         delete?: never;
         options?: never;
         head?: never;
@@ -463,6 +779,11 @@ export interface components {
              * @default 8
              */
             recall_limit?: number;
+            /**
+             * Recall Tokens
+             * @default 1200
+             */
+            recall_tokens?: number;
         } & {
             [key: string]: unknown;
         };
@@ -514,12 +835,22 @@ export interface components {
              * @default {
              *       "prompt": "",
              *       "private_memory": false,
-             *       "recall_limit": 8
+             *       "recall_limit": 8,
+             *       "recall_tokens": 1200
              *     }
              */
             config?: components["schemas"]["AgentConfig"];
         } & {
             [key: string]: unknown;
+        };
+        /** AgentReads */
+        AgentReads: {
+            /** Node Id */
+            node_id: string;
+            /** Name */
+            name: string;
+            /** Memories */
+            memories: components["schemas"]["Memory"][];
         };
         /**
          * AgentSkipped
@@ -628,6 +959,39 @@ export interface components {
             progress: components["schemas"]["Progress"] | null;
         };
         /**
+         * AmbiguousFileBody
+         * @description The extra fields are present when `code` is "ambiguous_file".
+         */
+        AmbiguousFileBody: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+            /** Question */
+            question: string | null;
+            /** Option */
+            option: string | null;
+            /** Choices */
+            choices: components["schemas"]["Choice"][] | null;
+        };
+        /** Bulk */
+        Bulk: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "retire" | "restore" | "categorize" | "erase";
+            /** Category */
+            category?: string | null;
+        };
+        /** BulkResult */
+        BulkResult: {
+            /** Memories */
+            memories: components["schemas"]["Memory"][];
+        };
+        /**
          * Canvas
          * @description Routes answer with `response_model_exclude_unset`, so a graph comes back as written.
          */
@@ -689,6 +1053,34 @@ export interface components {
             name: string;
             graph: components["schemas"]["Graph"];
         };
+        /** Change */
+        Change: {
+            /**
+             * Event
+             * @enum {string}
+             */
+            event: "added" | "edited" | "retired" | "restored" | "superseded" | "folded" | "merged" | "undone";
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Version */
+            version: number;
+            /** Text */
+            text: string | null;
+            /** By */
+            by: string | null;
+            /** Execution Id */
+            execution_id: string | null;
+        };
+        /** Choice */
+        Choice: {
+            /** Value */
+            value: string;
+            /** Preview */
+            preview: string;
+        };
         /** Conflict */
         Conflict: {
             /**
@@ -702,6 +1094,27 @@ export interface components {
             similarity: number;
             /** Reason */
             reason: string;
+            /**
+             * Kind
+             * @default contradiction
+             * @enum {string}
+             */
+            kind: "contradiction" | "update";
+            /** Created At */
+            created_at: string | null;
+            /** Resolution */
+            resolution: ("keep_a" | "keep_b" | "merge" | "dismiss" | "superseded" | "lapsed") | null;
+            /** Resolved At */
+            resolved_at: string | null;
+            /** Resolved By */
+            resolved_by: string | null;
+            /** Merged Id */
+            merged_id: string | null;
+            /**
+             * Can Undo
+             * @default false
+             */
+            can_undo: boolean;
         };
         /**
          * ConflictDetected
@@ -735,6 +1148,17 @@ export interface components {
             type: "CONFLICT_DETECTED";
             conflict: components["schemas"]["Conflict"];
         };
+        /** CountedPage */
+        CountedPage: {
+            /** Items */
+            items: components["schemas"]["Memory"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+            /** Matching */
+            matching: number | null;
+            /** Total */
+            total: number;
+        };
         /** Credentials */
         Credentials: {
             /** Email */
@@ -744,6 +1168,33 @@ export interface components {
              * Format: password
              */
             password: string;
+        };
+        /** Decision */
+        Decision: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "keep_a" | "keep_b" | "merge" | "dismiss";
+            /** Text */
+            text?: string | null;
+        };
+        /**
+         * Edit
+         * @description What is None stays as it is.
+         */
+        Edit: {
+            /** Text */
+            text?: string | null;
+            /** Category */
+            category?: string | null;
+            /** Status */
+            status?: ("active" | "retired") | null;
+        };
+        /** Erased */
+        Erased: {
+            /** Runs Deleted */
+            runs_deleted: number;
         };
         /** ErrorBody */
         ErrorBody: {
@@ -786,6 +1237,8 @@ export interface components {
              * @enum {string}
              */
             status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Input Preview */
+            input_preview: string;
             /** Subject */
             subject: string | null;
             /** Shared Memory */
@@ -882,6 +1335,29 @@ export interface components {
              */
             type: "EXECUTION_STARTED";
         };
+        /** Facet */
+        Facet: {
+            /** Value */
+            value: string;
+            /** Label */
+            label: string;
+            /** Count */
+            count: number;
+        };
+        /**
+         * Facets
+         * @description What a scope's list can be filtered by: the commonest 200 of each.
+         */
+        Facets: {
+            /** Subjects */
+            subjects: components["schemas"]["Facet"][];
+            /** Agents */
+            agents: components["schemas"]["Facet"][];
+            /** Categories */
+            categories: components["schemas"]["Facet"][];
+            /** Private */
+            private: components["schemas"]["Facet"][];
+        };
         /** Graph */
         Graph: {
             /**
@@ -903,14 +1379,59 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
-        /** Health */
-        Health: {
+        /** HealthPart */
+        HealthPart: {
             /**
-             * Status
-             * @default ok
-             * @constant
+             * Flag
+             * @enum {string}
              */
-            status: "ok";
+            flag: "disputed" | "repetitive" | "stale" | "unconfirmed";
+            /** Title */
+            title: string;
+            /** Meaning */
+            meaning: string;
+            /** Count */
+            count: number;
+            /** Weight */
+            weight: number;
+            /** Lost */
+            lost: number;
+        };
+        /** ImportReport */
+        ImportReport: {
+            /** Total */
+            total: number;
+            /**
+             * Done
+             * @default 0
+             */
+            done: number;
+            /**
+             * Added
+             * @default 0
+             */
+            added: number;
+            /**
+             * Repeated
+             * @default 0
+             */
+            repeated: number;
+            /**
+             * Rejected Count
+             * @default 0
+             */
+            rejected_count: number;
+            /**
+             * Rejected
+             * @default []
+             */
+            rejected: components["schemas"]["Rejected"][];
+            /**
+             * Finished
+             * @default false
+             */
+            finished: boolean;
+            error: components["schemas"]["ErrorBody"] | null;
         };
         /** InvalidGraphBody */
         InvalidGraphBody: {
@@ -920,6 +1441,46 @@ export interface components {
             message: string;
             /** Problems */
             problems: components["schemas"]["Problem"][] | null;
+        };
+        /** Items */
+        Items: {
+            /** Pool Id */
+            pool_id: string;
+            /** Items */
+            items: components["schemas"]["NewMemory"][];
+        };
+        /** Lineage */
+        Lineage: {
+            /** Sources */
+            sources: components["schemas"]["Statement"][];
+            /** Reads */
+            reads: components["schemas"]["Read"][];
+            /** Reads Cursor */
+            reads_cursor: string | null;
+            /** History */
+            history: components["schemas"]["Change"][];
+            /** Predecessors */
+            predecessors: components["schemas"]["Memory"][];
+            successor: components["schemas"]["Memory"] | null;
+            /** Conflicts */
+            conflicts: components["schemas"]["Conflict"][];
+        };
+        /** Link */
+        Link: {
+            /**
+             * Source
+             * Format: uuid
+             */
+            source: string;
+            /**
+             * Target
+             * Format: uuid
+             */
+            target: string;
+            /** Similarity */
+            similarity: number;
+            /** Conflict Id */
+            conflict_id: string | null;
         };
         /** LocalModelStatus */
         LocalModelStatus: {
@@ -977,6 +1538,13 @@ export interface components {
             /** Score */
             score: number | null;
         };
+        /** MemoryConfig */
+        MemoryConfig: {
+            /** Pool Id */
+            pool_id?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
         /**
          * MemoryEdge
          * @description An agent's permission on a pool. Either end may be the source.
@@ -1007,10 +1575,7 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
-        /**
-         * MemoryNode
-         * @description The canvas's pool. Every memory node on a canvas shows the same one.
-         */
+        /** MemoryNode */
         MemoryNode: {
             /** Id */
             id: string;
@@ -1022,17 +1587,10 @@ export interface components {
              * @enum {string}
              */
             kind: "memory";
+            /** @default {} */
+            config?: components["schemas"]["MemoryConfig"];
         } & {
             [key: string]: unknown;
-        };
-        /** MemoryPage */
-        MemoryPage: {
-            /** Items */
-            items: components["schemas"]["Memory"][];
-            /** Next Cursor */
-            next_cursor: string | null;
-            /** Total */
-            total: number;
         };
         /** MemoryRead */
         MemoryRead: {
@@ -1126,6 +1684,16 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** MergeDraft */
+        MergeDraft: {
+            /** Text */
+            text: string;
+            /**
+             * By
+             * @enum {string}
+             */
+            by: "model" | "rules";
+        };
         /** MessageEdge */
         MessageEdge: {
             /** Id */
@@ -1142,6 +1710,15 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** Network */
+        Network: {
+            /** Memories */
+            memories: components["schemas"]["Memory"][];
+            /** Links */
+            links: components["schemas"]["Link"][];
+            /** Matching */
+            matching: number;
+        };
         /** NewCanvas */
         NewCanvas: {
             /** Name */
@@ -1149,6 +1726,22 @@ export interface components {
             graph: components["schemas"]["Graph"];
             /** Org Id */
             org_id?: string | null;
+        };
+        /** NewMemory */
+        NewMemory: {
+            /** Text */
+            text: string;
+            /** Subject */
+            subject?: string | null;
+            /** Category */
+            category?: string | null;
+            /** Created At */
+            created_at?: string | null;
+        };
+        /** NewPool */
+        NewPool: {
+            /** Name */
+            name: string;
         };
         /** OutputNode */
         OutputNode: {
@@ -1222,6 +1815,53 @@ export interface components {
             items: components["schemas"]["Execution"][];
             /** Next Cursor */
             next_cursor: string | null;
+        };
+        /** Page[PoolOverview] */
+        Page_PoolOverview_: {
+            /** Items */
+            items: components["schemas"]["PoolOverview"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** PoolChange */
+        PoolChange: {
+            /** Name */
+            name?: string | null;
+            /** Newest Wins */
+            newest_wins?: boolean | null;
+        };
+        /** PoolOverview */
+        PoolOverview: {
+            /** Memories */
+            memories: number;
+            /** Open Conflicts */
+            open_conflicts: number;
+            /** Checks Pending */
+            checks_pending: number;
+            /** Newest Wins */
+            newest_wins: boolean;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "canvas" | "named";
+            /** Name */
+            name: string;
+            /**
+             * Owner Id
+             * Format: uuid
+             */
+            owner_id: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Position */
         Position: {
@@ -1317,6 +1957,25 @@ export interface components {
             /** Can Change */
             can_change: boolean;
         };
+        /** Read */
+        Read: {
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /** Node Id */
+            node_id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** Registration */
         Registration: {
             /** Email */
@@ -1328,6 +1987,30 @@ export interface components {
             password: string;
             /** Name */
             name?: string | null;
+        };
+        /** Rejected */
+        Rejected: {
+            /** Row */
+            row: number;
+            /** Reason */
+            reason: string;
+            /** Excerpt */
+            excerpt: string;
+        };
+        /** RunMemory */
+        RunMemory: {
+            /** Read */
+            read: components["schemas"]["AgentReads"][];
+            /** Added */
+            added: components["schemas"]["Memory"][];
+            /** Repeated */
+            repeated: components["schemas"]["Memory"][];
+            /** Superseded */
+            superseded: components["schemas"]["Memory"][];
+            /** Disputed */
+            disputed: components["schemas"]["Conflict"][];
+            /** Undone */
+            undone: boolean;
         };
         /** Session */
         Session: {
@@ -1351,7 +2034,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "agent" | "person" | "example";
+            kind: "agent" | "person" | "file" | "example";
             /** Name */
             name: string;
             /** Execution Id */
@@ -1389,6 +2072,30 @@ export interface components {
              * Format: uuid
              */
             session_id: string;
+        };
+        /**
+         * Statement
+         * @description A source of a memory: one for each writing run and node, person or file.
+         */
+        Statement: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "agent" | "person" | "file" | "example";
+            /** Name */
+            name: string;
+            /** Execution Id */
+            execution_id: string | null;
+            /** Node Id */
+            node_id: string | null;
+            /** User Id */
+            user_id: string | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
         /** Summary */
         Summary: {
@@ -1474,6 +2181,24 @@ export interface components {
             /** Is Admin */
             is_admin: boolean;
         };
+        /** Health */
+        cortex_api__health__Health: {
+            /**
+             * Status
+             * @default ok
+             * @constant
+             */
+            status: "ok";
+        };
+        /** Health */
+        cortex_memory__reports__Health: {
+            /** Score */
+            score: number | null;
+            /** Memories */
+            memories: number;
+            /** Parts */
+            parts: components["schemas"]["HealthPart"][];
+        };
     };
     responses: never;
     parameters: never;
@@ -1498,7 +2223,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Health"];
+                    "application/json": components["schemas"]["cortex_api__health__Health"];
                 };
             };
             /** @description The request was refused */
@@ -2223,15 +2948,11 @@ export interface operations {
             };
         };
     };
-    list_memories: {
+    list_pools: {
         parameters: {
-            query: {
-                q?: string | null;
-                subject?: string | null;
-                status?: "active" | "superseded" | "retired";
+            query?: {
                 limit?: number;
                 cursor?: string | null;
-                pool_id: string;
             };
             header?: never;
             path?: never;
@@ -2245,7 +2966,451 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["MemoryPage"];
+                    "application/json": components["schemas"]["Page_PoolOverview_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    create_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPool"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolOverview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolOverview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_pool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PoolChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolOverview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_facets: {
+        parameters: {
+            query?: {
+                private?: string | null;
+            };
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Facets"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_health: {
+        parameters: {
+            query?: {
+                private?: string | null;
+            };
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["cortex_memory__reports__Health"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    import_items: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Items"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    import_file: {
+        parameters: {
+            query: {
+                /** @description The file's name */
+                name: string;
+                /** @description For rows that name none */
+                subject?: string | null;
+                encoding?: string | null;
+                date_order?: ("day_first" | "month_first") | null;
+                text_column?: string | null;
+                /** @description Stream a report a line, as it grows */
+                progress?: boolean;
+                pool_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportReport"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AmbiguousFileBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    export_pool: {
+        parameters: {
+            query: {
+                format?: "jsonl" | "csv";
+                pool_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_memories: {
+        parameters: {
+            query: {
+                limit?: number;
+                cursor?: string | null;
+                pool_id: string;
+                q?: string | null;
+                subject?: string | null;
+                status?: ("active" | "superseded" | "retired") | "any";
+                /** @description The node id of a writer */
+                agent?: string | null;
+                category?: string | null;
+                since?: string | null;
+                until?: string | null;
+                flag?: ("disputed" | "repetitive" | "stale" | "unconfirmed") | null;
+                /** @description This agent's private memory */
+                private?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CountedPage"];
                 };
             };
             /** @description The request was refused */
@@ -2310,9 +3475,270 @@ export interface operations {
             };
         };
     };
+    erase_memories: {
+        parameters: {
+            query: {
+                subject?: string | null;
+                all?: boolean;
+                pool_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erased"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_network: {
+        parameters: {
+            query: {
+                limit?: number;
+                /** @description A memory to centre on */
+                around?: string | null;
+                q?: string | null;
+                subject?: string | null;
+                status?: ("active" | "superseded" | "retired") | "any";
+                /** @description The node id of a writer */
+                agent?: string | null;
+                category?: string | null;
+                since?: string | null;
+                until?: string | null;
+                flag?: ("disputed" | "repetitive" | "stale" | "unconfirmed") | null;
+                /** @description This agent's private memory */
+                private?: string | null;
+                pool_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Network"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_memories: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Bulk"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkResult"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    erase_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    edit_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Edit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     list_conflicts: {
         parameters: {
             query: {
+                status?: "open" | "resolved";
                 limit?: number;
                 cursor?: string | null;
                 pool_id: string;
@@ -2330,6 +3756,292 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_Conflict_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_conflict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conflict_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conflict"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    draft_merge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conflict_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MergeDraft"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    resolve_conflict: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conflict_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conflict"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    undo_resolution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conflict_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conflict"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_lineage: {
+        parameters: {
+            query?: {
+                reads_cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lineage"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_run_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunMemory"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    undo_run_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunMemory"];
                 };
             };
             /** @description The request was refused */

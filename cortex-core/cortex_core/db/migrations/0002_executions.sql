@@ -6,6 +6,7 @@ CREATE TABLE cortex.executions (
     input text NOT NULL,
     subject text,
     shared_memory boolean NOT NULL,
+    pool_ids uuid[] NOT NULL DEFAULT '{}', -- The canvas's own and those its graph names.
     idempotency_key text,
     request_hash bytea,
     status text NOT NULL DEFAULT 'queued'
@@ -25,6 +26,8 @@ CREATE TABLE cortex.executions (
 CREATE UNIQUE INDEX executions_by_key ON cortex.executions (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX executions_by_canvas ON cortex.executions (canvas_id, created_at DESC, id DESC);
+CREATE INDEX executions_by_subject ON cortex.executions (user_id, subject)
+    WHERE subject IS NOT NULL;
 CREATE INDEX executions_unfinished ON cortex.executions (created_at) WHERE ended_at IS NULL;
 
 -- Memories and conflicts appear here without their text, so that erasing one leaves no copy.

@@ -1,0 +1,1 @@
+"""Routes for pools and what is in them."""

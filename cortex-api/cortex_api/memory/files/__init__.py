@@ -1,0 +1,1 @@
+"""The file formats that memories are imported from and exported to."""

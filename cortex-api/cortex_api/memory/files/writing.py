@@ -1,0 +1,32 @@
+"""Exports. JSON Lines holds everything; CSV holds what fits a spreadsheet."""
+
+from collections.abc import Sequence
+
+from cortex_core.files.tables import write_rows
+from cortex_memory.records import Record
+
+# Excel reads UTF-8 only behind a byte order mark.
+CSV_START = "\ufeff" + write_rows(
+    [["text", "subject", "category", "status", "created_at", "private_to", "sources"]]
+)
+
+
+def json_lines(records: Sequence[Record]) -> str:
+    return "".join(f"{record.model_dump_json()}\n" for record in records)
+
+
+def csv_rows(records: Sequence[Record]) -> str:
+    return write_rows(
+        [
+            [
+                record.text,
+                record.subject or "",
+                record.category or "",
+                record.status,
+                record.created_at.isoformat() if record.created_at else "",
+                record.agent_id or "",
+                "; ".join(dict.fromkeys(source.name for source in record.sources)),
+            ]
+            for record in records
+        ]
+    )

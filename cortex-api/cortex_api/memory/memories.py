@@ -1,0 +1,179 @@
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Query
+from pydantic import AfterValidator, Field
+
+from cortex_api.access import (
+    Author,
+    Caller,
+    OwnMemory,
+    OwnPool,
+    own_memories,
+    own_pool,
+    scope_of,
+)
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.services import Cortex
+from cortex_core.errors import InvalidRequest
+from cortex_core.schema import Schema
+from cortex_engine.graph.models import NodeId, Subject
+from cortex_memory.models import (
+    MAX_MEMORY_CHARS,
+    Added,
+    Edit,
+    Flag,
+    Listing,
+    Memory,
+    MemoryPage,
+    NewMemory,
+    Status,
+)
+from cortex_memory.reports import Network
+
+router = APIRouter(prefix="/memory", tags=["memory"])
+
+MAX_BULK = 1_000
+MAX_NETWORK = 500
+
+Moment = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
+
+
+class Addition(Schema):
+    pool_id: str
+    text: str
+    subject: Subject = None
+    category: str | None = None
+
+
+class CountedPage(MemoryPage):
+    total: int  # The pool's active memories, whatever the filters.
+
+
+class Bulk(Schema):
+    ids: list[str] = Field(min_length=1, max_length=MAX_BULK)
+    action: Literal["retire", "restore", "categorize", "erase"]
+    category: str | None = None
+
+
+class BulkResult(Schema):
+    memories: list[Memory]  # As they are now; empty after an erase.
+
+
+class Erased(Schema):
+    runs_deleted: int
+
+
+async def _filters(
+    pool: OwnPool,
+    q: Annotated[str | None, Query(max_length=MAX_MEMORY_CHARS)] = None,
+    subject: Subject = None,
+    status: Status | Literal["any"] = "active",
+    agent: Annotated[str | None, Query(description="The node id of a writer")] = None,
+    category: str | None = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+    flag: Flag | None = None,
+    private: Annotated[NodeId | None, Query(description="This agent's private memory")] = None,
+) -> Listing:
+    return Listing(
+        scope=scope_of(pool, private),
+        query=(q or "").strip() or None,
+        subject=subject,
+        status=status,
+        agent=agent or None,
+        category=category or None,
+        since=since,
+        until=until,
+        flag=flag,
+    )
+
+
+Filters = Annotated[Listing, Depends(_filters)]
+
+
+@router.post("")
+async def add_memory(addition: Addition, caller: Caller, author: Author, cortex: Cortex) -> Added:
+    pool = await own_pool(addition.pool_id, caller, cortex)
+    memory = NewMemory(text=addition.text, subject=addition.subject, category=addition.category)
+    return await cortex.memory.add(scope_of(pool), memory, author)
+
+
+@router.get("")
+async def list_memories(
+    pool: OwnPool,
+    filters: Filters,
+    cortex: Cortex,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: Cursor = None,
+) -> CountedPage:
+    listing = filters.model_copy(update={"limit": limit, "cursor": cursor})
+    page = await cortex.memory.list_memories(listing)
+    (stats,) = await cortex.memory.pool_stats([scope_of(pool)])
+    return CountedPage(**dict(page), total=stats.memories)
+
+
+@router.delete("")
+async def erase_memories(
+    pool: OwnPool,
+    caller: Caller,
+    cortex: Cortex,
+    subject: Subject = None,
+    everything: Annotated[bool, Query(alias="all")] = False,
+) -> Erased:
+    """Erase everything about one subject, its runs included, or empty the pool."""
+    if everything == (subject is not None):
+        raise InvalidRequest("Give either subject=… to erase one subject, or all=true.")
+    if subject is None:
+        await cortex.memory.erase_pool(pool.owner_id, pool.id)
+        return Erased(runs_deleted=0)
+    canvases = await cortex.executions.canvases_with_subject(caller.id, pool.id, subject)
+    # Runs go first, so that none of them writes the subject back.
+    runs_deleted = await cortex.executions.delete_subject(caller.id, pool.id, subject)
+    await cortex.memory.erase_subject(scope_of(pool), subject, private_in=list(canvases))
+    return Erased(runs_deleted=runs_deleted)
+
+
+@router.get("/network")
+async def get_network(
+    filters: Filters,
+    caller: Caller,
+    cortex: Cortex,
+    limit: Annotated[int, Query(ge=1, le=MAX_NETWORK)] = 200,
+    around: Annotated[str | None, Query(description="A memory to centre on")] = None,
+) -> Network:
+    centre = (await own_memories([around], caller, cortex))[0].id if around else None
+    return await cortex.memory.network(filters.model_copy(update={"limit": limit}), centre)
+
+
+@router.post("/bulk")
+async def change_memories(bulk: Bulk, caller: Caller, author: Author, cortex: Cortex) -> BulkResult:
+    """Change all of them or none."""
+    ids = [memory.id for memory in await own_memories(bulk.ids, caller, cortex)]
+    if bulk.action == "erase":
+        await cortex.memory.erase(ids)
+        return BulkResult(memories=[])
+    if bulk.action == "categorize" and not bulk.category:
+        raise InvalidRequest("Give the category to put these memories in.")
+    edits = {
+        "retire": Edit(status="retired"),
+        "restore": Edit(status="active"),
+        "categorize": Edit(category=bulk.category),
+    }
+    return BulkResult(memories=await cortex.memory.edit(ids, edits[bulk.action], author))
+
+
+@router.get("/{memory_id}")
+async def get_memory(memory: OwnMemory) -> Memory:
+    return memory
+
+
+@router.patch("/{memory_id}")
+async def edit_memory(memory: OwnMemory, edit: Edit, author: Author, cortex: Cortex) -> Memory:
+    return (await cortex.memory.edit([memory.id], edit, author))[0]
+
+
+@router.delete("/{memory_id}", status_code=204)
+async def erase_memory(memory: OwnMemory, cortex: Cortex) -> None:
+    """Remove its text for good, from its history, its conflicts and runs' events too."""
+    await cortex.memory.erase([memory.id])

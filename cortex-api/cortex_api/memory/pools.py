@@ -1,0 +1,77 @@
+from fastapi import APIRouter
+
+from cortex_api.access import Caller, OwnPool, scope_of
+from cortex_api.canvases import Name
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.services import Cortex, Services
+from cortex_core.schema import Page, Schema
+from cortex_engine.graph.models import NodeId
+from cortex_memory.reports import Facets, Health, PoolStats
+from cortex_workspace.pools.models import Pool
+from cortex_workspace.pools.service import require_named
+
+router = APIRouter(prefix="/pools", tags=["pools"])
+
+
+class NewPool(Schema):
+    name: Name
+
+
+class PoolChange(Schema):
+    name: Name | None = None
+    newest_wins: bool | None = None
+
+
+class PoolOverview(Pool, PoolStats):
+    pass
+
+
+@router.get("")
+async def list_pools(
+    caller: Caller, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> Page[PoolOverview]:
+    """Named pools and each canvas's own, newest first."""
+    page = await cortex.pools.list(caller, limit, cursor)
+    return Page(items=await _overviews(cortex, *page.items), next_cursor=page.next_cursor)
+
+
+@router.post("")
+async def create_pool(new: NewPool, caller: Caller, cortex: Cortex) -> PoolOverview:
+    return (await _overviews(cortex, await cortex.pools.create(caller, new.name)))[0]
+
+
+@router.get("/{pool_id}")
+async def get_pool(pool: OwnPool, cortex: Cortex) -> PoolOverview:
+    return (await _overviews(cortex, pool))[0]
+
+
+@router.patch("/{pool_id}")
+async def change_pool(pool: OwnPool, change: PoolChange, cortex: Cortex) -> PoolOverview:
+    if change.name is not None:
+        pool = await cortex.pools.rename(pool, change.name)
+    if change.newest_wins is not None:
+        await cortex.memory.set_newest_wins(scope_of(pool), change.newest_wins)
+    return (await _overviews(cortex, pool))[0]
+
+
+@router.delete("/{pool_id}", status_code=204)
+async def delete_pool(pool: OwnPool, cortex: Cortex) -> None:
+    """Erase a named pool. Canvases that use it will not start until they are given another."""
+    require_named(pool)
+    await cortex.memory.erase_pool(pool.owner_id, pool.id)
+    await cortex.pools.delete(pool)
+
+
+@router.get("/{pool_id}/facets")
+async def get_facets(pool: OwnPool, cortex: Cortex, private: NodeId | None = None) -> Facets:
+    return await cortex.memory.facets(scope_of(pool, private))
+
+
+@router.get("/{pool_id}/health")
+async def get_health(pool: OwnPool, cortex: Cortex, private: NodeId | None = None) -> Health:
+    return await cortex.memory.health(scope_of(pool, private))
+
+
+async def _overviews(cortex: Services, *pools: Pool) -> list[PoolOverview]:
+    stats = await cortex.memory.pool_stats([scope_of(pool) for pool in pools])
+    return [PoolOverview(**dict(a), **dict(b)) for a, b in zip(pools, stats, strict=True)]

@@ -1,0 +1,152 @@
+"""Importing and exporting a pool."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import JSONResponse, Response, StreamingResponse
+from pydantic import Field
+
+from cortex_api.access import Author, Caller, OwnPool, own_pool, scope_of
+from cortex_api.http.errors import AmbiguousFileBody, ErrorBody
+from cortex_api.http.guard import read_body
+from cortex_api.memory.files import writing
+from cortex_api.memory.files.reading import read_file
+from cortex_api.memory.files.rows import ReadOptions, Rejected, Row
+from cortex_api.services import Cortex
+from cortex_core.errors import CortexError
+from cortex_core.files.dates import DateOrder
+from cortex_core.schema import Schema
+from cortex_engine.graph.models import Subject
+from cortex_memory.interface import MemoryService
+from cortex_memory.models import NewMemory, Source
+from cortex_memory.records import Record
+from cortex_memory.scopes import Scope
+
+router = APIRouter(tags=["memory"])
+
+UPLOAD_PATH = "/memory/import/file"
+MAX_ITEMS = 10_000
+MAX_FILE_BYTES = 100 * 2**20
+BATCH_SIZE = 200
+MOST_REJECTIONS_LISTED = 1_000
+JSON_LINES = "application/x-ndjson"
+FILE_BODY: dict[str, Any] = {
+    "requestBody": {
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+    }
+}
+
+
+class Items(Schema):
+    pool_id: str
+    items: list[NewMemory] = Field(max_length=MAX_ITEMS)
+
+
+class ImportReport(Schema):
+    total: int
+    done: int = 0
+    added: int = 0
+    repeated: int = 0  # Already in the pool, or earlier in the file.
+    rejected_count: int = 0
+    rejected: list[Rejected] = []  # The first thousand, once finished.
+    finished: bool = False
+    error: ErrorBody | None = None  # What stopped a streamed import. The rows done are stored.
+
+
+@router.post("/memory/import")
+async def import_items(body: Items, caller: Caller, author: Author, cortex: Cortex) -> ImportReport:
+    pool = await own_pool(body.pool_id, caller, cortex)
+    rows = [Row(number, Record(**dict(item))) for number, item in enumerate(body.items, 1)]
+    return [report async for report in _store(cortex.memory, scope_of(pool), rows, author)][-1]
+
+
+@router.post(
+    UPLOAD_PATH,
+    response_model=ImportReport,
+    responses={422: {"model": AmbiguousFileBody}},
+    openapi_extra=FILE_BODY,
+)
+async def import_file(
+    request: Request,
+    pool: OwnPool,
+    caller: Caller,
+    cortex: Cortex,
+    name: Annotated[str, Query(min_length=1, max_length=255, description="The file's name")],
+    subject: Annotated[Subject, Query(description="For rows that name none")] = None,
+    encoding: Annotated[str | None, Query(max_length=40)] = None,
+    date_order: DateOrder | None = None,
+    text_column: Annotated[str | None, Query(max_length=200)] = None,
+    progress: Annotated[bool, Query(description="Stream a report a line, as it grows")] = False,
+) -> Response:
+    """The body is the file itself."""
+    data = await read_body(request, MAX_FILE_BYTES)
+    options = ReadOptions(subject, encoding, date_order, text_column)
+    rows = await asyncio.to_thread(read_file, name, data, options)
+    source = Source(kind="file", name=name, user_id=caller.id)
+    reports = _store(cortex.memory, scope_of(pool), rows, source)
+    if progress:
+        unbuffered = {"X-Accel-Buffering": "no"}
+        return StreamingResponse(_lines(reports), media_type=JSON_LINES, headers=unbuffered)
+    return JSONResponse([report async for report in reports][-1].model_dump(mode="json"))
+
+
+@router.get("/memory/export", response_class=StreamingResponse)
+async def export_pool(
+    pool: OwnPool,
+    cortex: Cortex,
+    kind: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
+) -> StreamingResponse:
+    first = await cortex.memory.export_records(scope_of(pool), None)  # Can still fail as JSON.
+    write = writing.csv_rows if kind == "csv" else writing.json_lines
+
+    async def parts() -> AsyncIterator[str]:
+        page = first
+        yield (writing.CSV_START if kind == "csv" else "") + write(page.items)
+        while page.next_cursor:
+            page = await cortex.memory.export_records(scope_of(pool), page.next_cursor)
+            yield write(page.items)
+
+    filename = quote(f"{pool.name}.{kind}", safe="")
+    return StreamingResponse(
+        parts(),
+        media_type="text/csv" if kind == "csv" else JSON_LINES,
+        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{filename}"},
+    )
+
+
+async def _store(
+    memory: MemoryService, pool: Scope, rows: Sequence[Row | Rejected], source: Source
+) -> AsyncIterator[ImportReport]:
+    """Report before the first batch and after each; the last report is the finished one."""
+    rejected = [row for row in rows if isinstance(row, Rejected)]
+    readable = [row for row in rows if isinstance(row, Row)]
+    added = repeated = 0
+
+    def report(**more: Any) -> ImportReport:
+        counts = {"added": added, "repeated": repeated, "rejected_count": len(rejected)}
+        return ImportReport(total=len(rows), done=sum(counts.values()), **counts, **more)
+
+    for start in range(0, len(readable), BATCH_SIZE):
+        yield report()
+        batch = readable[start : start + BATCH_SIZE]
+        stored = await memory.import_records(pool, [row.record for row in batch], source)
+        added += stored.added
+        repeated += stored.repeated
+        for refusal in stored.rejected:
+            row = batch[refusal.index]
+            rejected.append(Rejected.of(row.number, refusal.reason, row.record.text))
+    rejected.sort(key=lambda row: row.row)
+    yield report(rejected=rejected[:MOST_REJECTIONS_LISTED], finished=True)
+
+
+async def _lines(reports: AsyncIterator[ImportReport]) -> AsyncIterator[str]:
+    report = ImportReport(total=0)
+    try:
+        async for report in reports:
+            yield report.model_dump_json() + "\n"
+    except CortexError as error:  # Too late for a status code.
+        failure = ErrorBody(code=error.code, message=str(error))
+        yield report.model_copy(update={"error": failure}).model_dump_json() + "\n"

@@ -7,19 +7,25 @@ from cortex_testing.model import Gate, Say
 POOL_DETAILS = ["$49", "58213", "5 business days"]
 
 
-async def test_the_reply_cites_the_pool_only_while_shared_memory_is_on(screen, server, model):
+async def demo_prompts(person):
+    demo = await person.get(f"/api/canvases/{await person.use_demo()}")
+    agents = [node for node in demo["graph"]["nodes"] if node["kind"] == "agent"]
+    return {agent["id"]: agent["config"]["prompt"] for agent in agents}
+
+
+async def test_the_reply_cites_the_pool_only_while_shared_memory_is_on(screen, maya, model):
     page = screen.page
-    await page.goto(server.url)
-    await expect(screen.field("Email")).to_be_visible()
-    if await screen.button("Create an account").is_visible():  # Not for the very first account.
-        await screen.button("Create an account").click()
+    await page.goto(maya.server.url)
+    await screen.button("Create an account").click()
     await screen.submit_credentials(f"{uuid4().hex}@example.com", "Create account")
     await expect(screen.canvas_name).to_have_value("Customer Support")
     await expect(screen.node("Shared memory")).to_contain_text("4 memories")
 
     # Resolution is left unscripted: it echoes its prompt, so it can cite only what it was given.
     gate = Gate()
-    model.script({"Find out": Say("Looking at", gate, " the account."), "State the": "Noted."})
+    prompts = await demo_prompts(maya)
+    model.script({prompts["triage"]: Say("Looking at", gate, " the account.")})
+    model.script({prompts["knowledge"]: "Noted."})
     await screen.run()
     await expect(screen.run_status).to_have_text("Running")
     await expect(screen.node("Triage, Agent, Running")).to_contain_text("Looking at")

@@ -66,11 +66,13 @@ function Editor() {
       <ProblemBanner />
       <main className="flex min-h-0 flex-1">
         <div className="flex min-w-0 flex-1 flex-col">
-          <div className="relative min-h-32 flex-1">
-            <Canvas />
-            <Toaster />
+          <div className="flex min-h-0 flex-1 flex-col">
+            <div className="relative min-h-0 flex-1">
+              <Canvas />
+              <Toaster />
+            </div>
+            <RunSummary />
           </div>
-          <RunSummary />
           <EventDrawer />
         </div>
         <Inspector />

@@ -3,7 +3,7 @@ import { toFlowEdge, type FlowEdge } from "./flow";
 import { KINDS, nameOf } from "./kinds";
 import { waitsFor } from "./order";
 
-export type Plan = { edge: GraphEdge; refusal?: never } | { edge?: never; refusal: string };
+type Plan = { edge: GraphEdge; refusal?: never } | { edge?: never; refusal: string };
 
 /** The edge that would join two nodes, or the reason there can't be one. */
 export function planConnection(from: GraphNode, to: GraphNode, edges: FlowEdge[]): Plan {

@@ -20,10 +20,10 @@ export function RunSummary() {
       aria-label="Run summary"
       className="nokey flex max-h-[42%] shrink-0 animate-slide-up flex-col border-t bg-card"
     >
-      <div className="flex min-h-12 shrink-0 items-center gap-x-4 py-2 pr-2 pl-4">
+      <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">Run summary</h2>
         <Figures summary={ending.summary} />
-        <div className="flex gap-1">
+        <div className="ml-auto flex gap-1">
           {ending.type === "EXECUTION_COMPLETE" && <RunTheOtherWay />}
           <IconButton
             label={open ? "Collapse summary" : "Expand summary"}
@@ -54,7 +54,7 @@ function Figures({ summary }: { summary: Summary }) {
     [summary.checks_pending > 0, `${count(summary.checks_pending, "conflict check")} pending`],
   ];
   return (
-    <ul className="flex flex-1 flex-wrap gap-x-3.5 text-sm text-muted tabular-nums">
+    <ul className="flex flex-1 basis-72 flex-wrap gap-x-3.5 text-sm text-muted tabular-nums">
       {figures.map(
         ([shown, text, colour]) =>
           shown && (

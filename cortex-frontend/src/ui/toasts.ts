@@ -1,6 +1,6 @@
 import { create } from "zustand";
 
-export interface Toast {
+interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */
   key: string;
   tone: "memory" | "error";

@@ -26,13 +26,19 @@ OWN_DATA_ONLY = {
     "POST /api/canvases",
     "GET /api/examples",
     "POST /api/examples/{example_id}/use",
+    "GET /api/pools",
+    "POST /api/pools",
     "GET /api/provider",
 }
 ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 
 
-def owned(canvas):
-    """The routes that name something of the owner's, with what else each needs."""
+UNKNOWN = dict.fromkeys(["canvas_id", "execution_id", "pool_id", "memory_id", "conflict_id"], "x")
+
+
+def owned(ids):
+    """The routes that name something of the owner's, in an order in which all can succeed."""
+    canvas, pool = ids["canvas_id"], {"pool_id": ids["pool_id"]}
     return {
         "GET /api/canvases/{canvas_id}": {},
         "GET /api/canvases/{canvas_id}/export": {},
@@ -41,19 +47,56 @@ def owned(canvas):
         "GET /api/execution": {"params": {"canvas_id": canvas}},
         "GET /api/execution/{execution_id}": {},
         "GET /api/execution/{execution_id}/events": {},
+        "GET /api/execution/{execution_id}/memory": {},
         "POST /api/execution/{execution_id}/cancel": {},
-        "GET /api/memory": {"params": {"pool_id": canvas}},
-        "POST /api/memory": {"json": {"pool_id": canvas, "text": "Anouk keeps bees."}},
-        "GET /api/conflicts": {"params": {"pool_id": canvas}},
+        "POST /api/execution/{execution_id}/undo-memory": {},
+        "GET /api/pools/{pool_id}": {},
+        "PATCH /api/pools/{pool_id}": {"json": {"name": "Mine"}},
+        "GET /api/pools/{pool_id}/facets": {},
+        "GET /api/pools/{pool_id}/health": {},
+        "GET /api/conflicts": {"params": pool},
+        "GET /api/conflicts/{conflict_id}": {},
+        "POST /api/conflicts/{conflict_id}/draft-merge": {},
+        "POST /api/conflicts/{conflict_id}/resolve": {"json": {"action": "dismiss"}},
+        "POST /api/conflicts/{conflict_id}/undo": {},
+        "GET /api/memory": {"params": pool},
+        "GET /api/memory/network": {"params": pool},
+        "GET /api/memory/export": {"params": pool},
+        "POST /api/memory": {"json": {**pool, "text": "Anouk keeps bees."}},
+        "POST /api/memory/import": {"json": {**pool, "items": [{"text": "Ravi owns a canoe."}]}},
+        "POST /api/memory/import/file": {"params": {**pool, "name": "a.txt"}, "content": "Hi."},
+        "POST /api/memory/bulk": {"json": {"ids": [ids["memory_id"]], "action": "retire"}},
+        "GET /api/memory/{memory_id}": {},
+        "GET /api/memory/{memory_id}/lineage": {},
+        "PATCH /api/memory/{memory_id}": {"json": {"category": "billing"}},
+        "DELETE /api/memory/{memory_id}": {},
+        "DELETE /api/memory": {"params": {**pool, "all": True}},
+        "DELETE /api/pools/{pool_id}": {},
         "DELETE /api/canvases/{canvas_id}": {},
     }
 
 
-async def call(http, route, canvas="c", run="r"):
+async def call(http, route, ids=UNKNOWN):
     method, path = route.split()
-    path = path.format(canvas_id=canvas, execution_id=run, example_id="customer-support")
+    path = path.format(**ids, example_id="customer-support")
     body = {"json": {"kind": "local"}} if route in ADMIN else {}
-    return await http.request(method, path, **owned(canvas).get(route, body))
+    return await http.request(method, path, **owned(ids).get(route, body))
+
+
+async def belongings(person):
+    canvas = await person.create_canvas(graph("start out"))
+    pool = (await person.post("/api/pools", name="Customers"))["id"]
+    await person.post("/api/memory", pool_id=pool, text="Kenji wants paper invoices.")
+    added = await person.post(
+        "/api/memory", pool_id=pool, text="Kenji does not want paper invoices."
+    )
+    return {
+        "canvas_id": canvas,
+        "execution_id": (await person.run(canvas, "Private")).id,
+        "pool_id": pool,
+        "memory_id": added["memory"]["id"],
+        "conflict_id": added["conflicts"][0]["id"],
+    }
 
 
 async def close_code(person, run_id, token=None):
@@ -69,10 +112,10 @@ def test_every_route_has_a_stated_expectation():
     paths = create_app().openapi()["paths"]
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
 
-    assert routes == PUBLIC | OWN_DATA_ONLY | ADMIN | owned("").keys()
+    assert routes == PUBLIC | OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()
 
 
-@pytest.mark.parametrize("route", sorted(OWN_DATA_ONLY | ADMIN | owned("").keys()))
+@pytest.mark.parametrize("route", sorted(OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()))
 async def test_a_signed_out_caller_is_refused(visitor, route):
     response = await call(visitor, route)
 
@@ -80,19 +123,41 @@ async def test_a_signed_out_caller_is_refused(visitor, route):
 
 
 async def test_a_stranger_gets_what_an_unknown_id_gets(maya, noor):
-    canvas = await maya.create_canvas(graph("start out"))
-    run = await maya.run(canvas, "Private")
+    ids = await belongings(maya)
 
-    for route in owned(canvas):
-        theirs = await call(noor.http, route, canvas, run.id)
-        unknown = await call(noor.http, route, str(uuid4()), str(uuid4()))
-        malformed = await call(noor.http, route, "*", "*")
+    for route in owned(ids):
+        theirs = await call(noor.http, route, ids)
+        unknown = await call(noor.http, route, dict.fromkeys(ids, str(uuid4())))
+        malformed = await call(noor.http, route, dict.fromkeys(ids, "*"))
         assert theirs.status_code == 404, route
         assert theirs.json() == unknown.json() == malformed.json(), route
     assert (await noor.get("/api/canvases"))["items"] == []
+    assert (await noor.get("/api/pools"))["items"] == []
 
-    for route in owned(canvas):
-        assert (await call(maya.http, route, canvas, run.id)).is_success, route
+    for route in owned(ids):
+        assert (await call(maya.http, route, ids)).is_success, route
+
+
+async def test_a_strangers_ids_do_nothing_among_ones_own(maya, noor, model):
+    theirs, mine = await belongings(maya), await belongings(noor)
+    drawing = graph(
+        "start a out", memory={"a": {}}, config={"pool": {"pool_id": theirs["pool_id"]}}
+    )
+    both = [mine["memory_id"], theirs["memory_id"]]
+
+    answers = [
+        await noor.http.post(
+            "/api/execution/start", json={"canvas_id": await noor.create_canvas(drawing)}
+        ),
+        await noor.http.post("/api/memory/bulk", json={"ids": both, "action": "erase"}),
+        await noor.http.get(
+            "/api/memory/network", params={"pool_id": mine["pool_id"], "around": both[1]}
+        ),
+    ]
+
+    assert [answer.status_code for answer in answers] == [404, 404, 404]
+    assert not model.requests
+    assert len(await noor.memories(mine["pool_id"])) == 2
 
 
 async def test_only_the_first_account_changes_the_provider(maya, noor):

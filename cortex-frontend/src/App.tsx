@@ -8,6 +8,8 @@ import { useApplyTheme } from "@/shell/theme";
 import { Loading } from "@/ui/Placeholders";
 
 const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
+const DashboardPage = lazy(() => import("@/dashboard/DashboardPage"));
+const RunPage = lazy(() => import("@/runs/RunPage"));
 const SettingsPage = lazy(() => import("@/provider/SettingsPage"));
 
 export function App() {
@@ -28,6 +30,8 @@ function Pages() {
     <Switch>
       <Route path="/" component={LatestCanvas} />
       <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
+      <Route path="/memory" component={DashboardPage} />
+      <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
       <Route path="/settings" component={SettingsPage} />
       <Redirect to="/" replace />
     </Switch>

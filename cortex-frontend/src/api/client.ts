@@ -2,9 +2,17 @@ import createClient from "openapi-fetch";
 import { expireSession, useSession } from "@/auth/session";
 import { API_BASE_URL } from "./origins";
 import type { paths } from "./schema.gen";
-import type { Problem } from "./types";
+import type { Choice, Problem } from "./types";
 
-interface ErrorBody {
+/** What the server asks when a file can be read in more than one way. */
+export interface Ambiguity {
+  question: string;
+  /** The query parameter that takes the chosen value. */
+  option: string;
+  choices: Choice[];
+}
+
+interface ErrorBody extends Partial<Ambiguity> {
   code?: string;
   message?: string;
   problems?: Problem[];
@@ -15,12 +23,15 @@ export class ApiError extends Error {
   readonly status: number;
   readonly code: string;
   readonly problems: Problem[];
+  readonly ambiguity?: Ambiguity;
 
   constructor(status: number, body: ErrorBody) {
     super(body.message ?? `The server answered with status ${status}. Try again in a moment.`);
     this.status = status;
     this.code = body.code ?? "unknown";
     this.problems = body.problems ?? [];
+    const { question, option, choices } = body;
+    if (question && option && choices) this.ambiguity = { question, option, choices };
   }
 
   /** Whether the same request might succeed later. */
@@ -29,9 +40,11 @@ export class ApiError extends Error {
   }
 }
 
+export const LARGEST_PAGE = 200;
+
 export const api = createClient<paths>({ baseUrl: API_BASE_URL, fetch: send });
 
-async function send(request: Request): Promise<Response> {
+export async function send(request: Request): Promise<Response> {
   const { token } = useSession.getState();
   if (token) request.headers.set("Authorization", `Bearer ${token}`);
 
@@ -48,6 +61,23 @@ async function send(request: Request): Promise<Response> {
 export async function unwrap<Body>(call: Promise<{ data?: Body }>): Promise<Body> {
   return (await call).data as Body;
 }
+
+/** Every item of a list, or its first `most`. */
+export async function allPages<Item>(
+  fetchPage: (cursor?: string) => Promise<{ items: Item[]; next_cursor: string | null }>,
+  most = Infinity,
+): Promise<Item[]> {
+  let page = await fetchPage();
+  const items = [...page.items];
+  while (page.next_cursor && items.length < most) {
+    page = await fetchPage(page.next_cursor);
+    items.push(...page.items);
+  }
+  return items.slice(0, most);
+}
+
+/** Whether the server said that a thing isn't there, as opposed to failing to say. */
+export const isMissing = (error: unknown) => error instanceof ApiError && !error.transient;
 
 export const messageOf = (error: unknown) =>
   error instanceof Error ? error.message : String(error);

@@ -1,4 +1,4 @@
-import type { components } from "./schema.gen";
+import type { components, paths } from "./schema.gen";
 
 type Schemas = components["schemas"];
 
@@ -13,11 +13,23 @@ export type Problem = Schemas["Problem"];
 
 export type ExecutionEvent = Schemas["EventPage"]["items"][number];
 export type EventOf<Type extends ExecutionEvent["type"]> = Extract<ExecutionEvent, { type: Type }>;
+export type Execution = Schemas["Execution"];
 export type Summary = Schemas["Summary"];
 export type Progress = Schemas["Progress"];
 
 export type Memory = Schemas["Memory"];
+export type Source = Schemas["Source"];
 export type Conflict = Schemas["Conflict"];
+export type Decision = Schemas["Decision"];
+export type Pool = Schemas["PoolOverview"];
+export type Facet = Schemas["Facet"];
+export type HealthPart = Schemas["HealthPart"];
+export type Lineage = Schemas["Lineage"];
+export type Network = Schemas["Network"];
+export type RunMemory = Schemas["RunMemory"];
+export type ImportReport = Schemas["ImportReport"];
+export type Choice = Schemas["Choice"];
+export type MemoryQuery = paths["/api/memory"]["get"]["parameters"]["query"];
 
 export type ProviderChoice = Schemas["ProviderChoice"];
 export type ProviderStatus = Schemas["ProviderStatus"];

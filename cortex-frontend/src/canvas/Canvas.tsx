@@ -8,7 +8,7 @@ import {
 } from "@xyflow/react";
 import { clsx } from "clsx";
 import { useMemo, useState } from "react";
-import { closeConflictPanel } from "@/memory/conflicts";
+import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { useTheme } from "@/shell/theme";
 import { useCanvas } from "./canvasStore";
 import { dropConnection } from "./dropConnection";

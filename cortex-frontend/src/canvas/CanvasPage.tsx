@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Link, Redirect } from "wouter";
-import { ApiError } from "@/api/client";
+import { isMissing } from "@/api/client";
 import { Announcer } from "@/execution/Announcer";
 import { EventDrawer } from "@/execution/EventDrawer";
 import { RunButton, SharedMemorySwitch } from "@/execution/RunControls";
@@ -25,7 +25,7 @@ export default function CanvasPage({ id }: { id: string }) {
   if (openId === id) return <Editor />;
   if (openId) return <Redirect to={canvasPath(openId)} replace />;
 
-  const missing = error instanceof ApiError && !error.transient;
+  const missing = isMissing(error);
   return (
     <>
       <TopBar />

@@ -46,3 +46,13 @@ export const useNodeName = (id: string) => useCanvas((canvas) => nodeName(canvas
 export function firstOfKind<Kind extends NodeKind>(canvas: CanvasState, kind: Kind) {
   return canvas.nodes.find((node) => node.type === kind)?.data.spec as NodeOf<Kind> | undefined;
 }
+
+/** A canvas's own pool has the canvas's id. */
+export const poolIdOf = (canvas: CanvasState, node: NodeOf<"memory">) =>
+  node.config?.pool_id ?? canvas.id;
+
+/** The id of the pool that a node stands for, if it stands for one. */
+export function poolAt(canvas: CanvasState, nodeId: string): string | undefined {
+  const node = findNode(canvas, nodeId);
+  return node?.kind === "memory" ? poolIdOf(canvas, node) : undefined;
+}

@@ -5,7 +5,11 @@ import { planConnection } from "./connections";
 import { toFlow } from "./flow";
 
 async function plan(from: string, to: string, ...extra: GraphEdge[]) {
-  const nodes: GraphNode[] = [...(SUPPORT.nodes ?? []), { id: "new", kind: "agent" }];
+  const nodes: GraphNode[] = [
+    ...(SUPPORT.nodes ?? []),
+    { id: "new", kind: "agent" },
+    { id: "policies", kind: "memory" },
+  ];
   const { edges } = await toFlow({ nodes, edges: [...(SUPPORT.edges ?? []), ...extra] });
   const node = (id: string) => nodes.find((each) => each.id === id) as GraphNode;
   return planConnection(node(from), node(to), edges);
@@ -32,6 +36,12 @@ test("an agent that follows one waiting for writers may only read", async () => 
     target: "new",
   });
   expect(edge).toMatchObject({ access: "read" });
+});
+
+test("an agent can use a second pool, whose writers the first pool's readers don't wait for", async () => {
+  const follows: GraphEdge = { kind: "message", source: "resolution", target: "new" };
+  expect((await plan("triage", "policies")).edge).toMatchObject({ target: "policies" });
+  expect((await plan("new", "policies", follows)).edge).toMatchObject({ access: "read_write" });
 });
 
 test.each([

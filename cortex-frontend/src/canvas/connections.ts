@@ -33,8 +33,8 @@ function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[]): Plan {
 
 function planMemory(agent: GraphNode, pool: GraphNode, edges: FlowEdge[]): Plan {
   if (!KINDS[agent.kind].usesMemory) return { refusal: "Only agents read and write memory." };
-  if (edges.some(({ type, source }) => type === "memory" && source === agent.id)) {
-    return { refusal: `${nameOf(agent)} is already connected to this canvas’s pool.` };
+  if (edges.some(({ source, target }) => source === agent.id && target === pool.id)) {
+    return { refusal: `${nameOf(agent)} is already connected to ${nameOf(pool)}.` };
   }
   const edge: GraphEdge = {
     kind: "memory",

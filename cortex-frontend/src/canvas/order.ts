@@ -3,19 +3,21 @@ import type { FlowEdge } from "./flow";
 /** Every pair [earlier, later] of nodes where the later one waits for the earlier. */
 export function orderings(edges: FlowEdge[]): [string, string][] {
   const pairs: [string, string][] = [];
-  const writers: string[] = [];
-  const waiters: string[] = [];
+  const writers: [agent: string, pool: string][] = [];
+  const waiters: typeof writers = [];
   for (const {
     source,
     target,
     data: { spec },
   } of edges) {
     if (spec.kind === "message") pairs.push([source, target]);
-    else if (spec.after_writers) waiters.push(source);
-    else if (spec.access !== "read") writers.push(source);
+    else if (spec.after_writers) waiters.push([source, target]);
+    else if (spec.access !== "read") writers.push([source, target]);
   }
-  for (const waiter of waiters) {
-    for (const writer of writers) if (writer !== waiter) pairs.push([writer, waiter]);
+  for (const [waiter, awaited] of waiters) {
+    for (const [writer, pool] of writers) {
+      if (pool === awaited && writer !== waiter) pairs.push([writer, waiter]);
+    }
   }
   return pairs;
 }

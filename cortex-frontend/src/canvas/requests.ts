@@ -1,8 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
-import { api, unwrap } from "@/api/client";
+import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
 import type { Graph } from "@/api/types";
 
-const PAGE_LIMIT = 200;
 const NEW_GRAPH: Graph = {
   format: 1,
   nodes: [{ id: "start", kind: "trigger", name: "Trigger", position: { x: 0, y: 0 } }],
@@ -20,15 +19,7 @@ export const allCanvases = queryOptions({
   queryKey: ["canvases"],
   staleTime: 0,
   gcTime: 0,
-  async queryFn() {
-    let page = await listCanvases(PAGE_LIMIT);
-    const canvases = [...page.items];
-    while (page.next_cursor) {
-      page = await listCanvases(PAGE_LIMIT, page.next_cursor);
-      canvases.push(...page.items);
-    }
-    return canvases;
-  },
+  queryFn: () => allPages((cursor) => listCanvases(LARGEST_PAGE, cursor)),
 });
 
 export const fetchCanvas = (id: string) => unwrap(api.GET("/api/canvases/{canvas_id}", byId(id)));

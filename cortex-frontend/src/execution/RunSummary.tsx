@@ -1,12 +1,13 @@
 import { clsx } from "clsx";
-import { ChevronDown, ChevronUp, Database, CircleSlash, RotateCw } from "lucide-react";
-import type { Summary } from "@/api/types";
-import { Button, IconButton } from "@/ui/Button";
+import { ChevronDown, ChevronUp, Database, CircleSlash, RotateCw, Route } from "lucide-react";
+import { Link } from "wouter";
+import { runPath } from "@/memory/paths";
+import { Button, buttonStyle, IconButton } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
-import { count, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { firstOfKind, nodeName, useCanvas } from "@/canvas/canvasStore";
 import type { Run } from "./applyEvent";
+import { Figures } from "./Figures";
 import { requestRun } from "./requestRun";
 import { useRun } from "./runStore";
 
@@ -24,6 +25,13 @@ export function RunSummary() {
         <h2 className="font-semibold whitespace-nowrap">Run summary</h2>
         <Figures summary={ending.summary} />
         <div className="ml-auto flex gap-1">
+          <Link
+            href={runPath(ending.execution_id)}
+            title="What this run read and learned"
+            className={buttonStyle("quiet")}
+          >
+            <Route className="size-3.5" /> Trace this run
+          </Link>
           {ending.type === "EXECUTION_COMPLETE" && <RunTheOtherWay />}
           <IconButton
             label={open ? "Collapse summary" : "Expand summary"}
@@ -35,35 +43,6 @@ export function RunSummary() {
       </div>
       {open && <Outcome ending={ending} />}
     </section>
-  );
-}
-
-function Figures({ summary }: { summary: Summary }) {
-  const figures: [shown: boolean, text: string, colour?: string][] = [
-    [true, formatDuration(summary.duration_ms)],
-    [true, count(summary.agents_run, "agent")],
-    [summary.agents_failed > 0, `${summary.agents_failed} failed`, "text-error"],
-    [true, count(summary.tokens, "token")],
-    [true, `${summary.memories_read} recalled`, summary.memories_read ? "text-memory" : undefined],
-    [
-      true,
-      `${summary.memories_written} saved`,
-      summary.memories_written ? "text-memory" : undefined,
-    ],
-    [summary.conflicts > 0, count(summary.conflicts, "conflict"), "text-error"],
-    [summary.checks_pending > 0, `${count(summary.checks_pending, "conflict check")} pending`],
-  ];
-  return (
-    <ul className="flex flex-1 basis-72 flex-wrap gap-x-3.5 text-sm text-muted tabular-nums">
-      {figures.map(
-        ([shown, text, colour]) =>
-          shown && (
-            <li key={text} className={colour}>
-              {text}
-            </li>
-          ),
-      )}
-    </ul>
   );
 }
 

@@ -2,7 +2,7 @@
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
 import { flushCanvas } from "@/canvas/autosave";
 import { useCanvas } from "@/canvas/canvasStore";
-import { closeConflictPanel } from "@/memory/conflicts";
+import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { toast } from "@/ui/toasts";
 import { streamEvents } from "./eventStream";
 import { reactTo } from "./reactions";

@@ -1,7 +1,7 @@
 import type { ExecutionEvent } from "@/api/types";
 import { nodeName, useCanvas } from "@/canvas/canvasStore";
-import { openConflictPanel } from "@/memory/conflicts";
-import { refreshPool } from "@/memory/pool";
+import { openConflictPanel } from "@/conflicts/onCanvas";
+import { refreshMemory } from "@/memory/queries";
 import { isPrivate } from "@/memory/scopes";
 import { noteDownload } from "@/provider/status";
 import { toast } from "@/ui/toasts";
@@ -16,7 +16,7 @@ const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
 /** What live events set off beyond the run store. */
 export function reactTo(events: ExecutionEvent[]) {
   const canvas = useCanvas.getState();
-  if (events.some(({ type }) => CHANGES_POOL.has(type))) void refreshPool(canvas.id);
+  if (events.some(({ type }) => CHANGES_POOL.has(type))) void refreshMemory();
 
   for (const event of events) {
     if (event.type === "MEMORY_WRITE") {

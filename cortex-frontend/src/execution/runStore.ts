@@ -42,3 +42,6 @@ export function receiveEvents(events: ExecutionEvent[]) {
     events: run.events.concat(events),
   }));
 }
+
+/** Have the canvas start afresh when it next opens, since its run may quote what was erased. */
+export const forgetRun = () => useRun.setState({ canvasId: "" });

@@ -1,7 +1,7 @@
 import { useShallow } from "zustand/shallow";
 import { useCanvas, type CanvasState } from "@/canvas/canvasStore";
-import { ConflictPanel } from "@/memory/ConflictPanel";
-import { useConflictPanelOpen } from "@/memory/conflicts";
+import { ConflictPanel } from "@/conflicts/ConflictPanel";
+import { useConflictPanelOpen } from "@/conflicts/onCanvas";
 import { EdgeInspector } from "./EdgeInspector";
 import { NodeInspector } from "./NodeInspector";
 

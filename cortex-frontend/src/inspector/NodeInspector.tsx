@@ -10,6 +10,7 @@ import { Segmented } from "@/ui/Segmented";
 import { SidePanel } from "@/ui/SidePanel";
 import { NodeResult } from "./NodeResult";
 import { NodeSettings } from "./NodeSettings";
+import { PoolChoice } from "./PoolChoice";
 import { PoolContents } from "./PoolContents";
 
 export function NodeInspector({ spec }: { spec: GraphNode }) {
@@ -46,7 +47,12 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
           />
         </div>
       )}
-      {view === "Memories" && <PoolContents />}
+      {view === "Memories" && spec.kind === "memory" && (
+        <>
+          <PoolChoice spec={spec} />
+          <PoolContents spec={spec} />
+        </>
+      )}
       {view === "Result" && <NodeResult spec={spec} />}
       {view === "Settings" && <NodeSettings spec={spec} />}
     </SidePanel>

@@ -4,7 +4,7 @@ import { isWorking } from "@/execution/applyEvent";
 import { useRun } from "@/execution/runStore";
 import { MemoryList } from "@/memory/MemoryList";
 import { CopyButton } from "@/ui/CopyButton";
-import { count } from "@/ui/format";
+import { count, countMemories } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { Section } from "@/ui/SidePanel";
 
@@ -48,7 +48,7 @@ function Memories({ verb, memories }: { verb: string; memories: Memory[] }) {
   return (
     <details open>
       <summary className="rounded font-medium text-memory in-open:mb-2">
-        {verb} {count(memories.length, "memory", "memories")}
+        {verb} {countMemories(memories.length)}
       </summary>
       <MemoryList memories={memories} />
     </details>

@@ -2,17 +2,20 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useDebounce } from "use-debounce";
-import { useCanvas } from "@/canvas/canvasStore";
+import type { NodeOf } from "@/api/types";
+import { poolIdOf, useCanvas } from "@/canvas/canvasStore";
+import { openConflictPanel } from "@/conflicts/onCanvas";
 import { requestRun } from "@/execution/requestRun";
 import { AddMemory } from "@/memory/AddMemory";
 import { MemoryList } from "@/memory/MemoryList";
-import { poolMemories } from "@/memory/pool";
+import { poolMemories } from "@/memory/queries";
 import { Button } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
+import { ShowMore } from "@/ui/ShowMore";
 import { Section } from "@/ui/SidePanel";
 
-export function PoolContents() {
-  const poolId = useCanvas((canvas) => canvas.id);
+export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
+  const poolId = useCanvas((canvas) => poolIdOf(canvas, spec));
   const [adding, setAdding] = useState(false);
   const [typed, setTyped] = useState("");
   const [search] = useDebounce(typed.trim(), 250);
@@ -29,7 +32,15 @@ export function PoolContents() {
         </Button>
       }
     >
-      {adding && <AddMemory poolId={poolId} onDone={() => setAdding(false)} />}
+      {adding && (
+        <div className="animate-appear rounded-xl border p-3">
+          <AddMemory
+            poolId={poolId}
+            onConflict={openConflictPanel}
+            onDone={() => setAdding(false)}
+          />
+        </div>
+      )}
       <input
         type="search"
         aria-label="Search memories"
@@ -47,7 +58,7 @@ export function PoolContents() {
           title="No matches"
           action={<Button onClick={() => setTyped("")}>Clear search</Button>}
         >
-          Nothing in this canvas’s pool matches.
+          Nothing in this pool matches.
         </EmptyState>
       )}
       {empty && !search && (
@@ -59,11 +70,7 @@ export function PoolContents() {
         </EmptyState>
       )}
       <MemoryList memories={memories} />
-      {pool.hasNextPage && (
-        <Button busy={pool.isFetchingNextPage} onClick={() => pool.fetchNextPage()}>
-          Show more
-        </Button>
-      )}
+      <ShowMore of={pool} />
     </Section>
   );
 }

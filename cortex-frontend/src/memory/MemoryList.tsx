@@ -1,7 +1,8 @@
 import { clsx } from "clsx";
-import { Lock, TriangleAlert } from "lucide-react";
+import { Archive, History, Lock, TriangleAlert } from "lucide-react";
 import type { Memory } from "@/api/types";
 import { formatDate } from "@/ui/format";
+import { MemoryLink, SourceLink } from "./MemoryLink";
 import { isPrivate } from "./scopes";
 
 export function MemoryList({ memories }: { memories: Memory[] }) {
@@ -9,36 +10,60 @@ export function MemoryList({ memories }: { memories: Memory[] }) {
     <ul className="grid grid-cols-1 gap-2 empty:hidden">
       {memories.map((memory) => (
         <li
-          key={memory.id}
-          className={clsx("rounded-lg px-3 py-2", memory.disputed ? "bg-error/7" : "bg-memory/7")}
+          key={`${memory.id}:${memory.version}`}
+          className={clsx("relative rounded-lg px-3 py-2", tintOf(memory))}
         >
-          <p className="whitespace-pre-wrap">{memory.text}</p>
-          <Provenance memory={memory} />
-          {memory.disputed && (
-            <p className="mt-1 flex items-center gap-1 text-sm font-medium text-error">
-              <TriangleAlert className="size-3" /> Disputed
-            </p>
-          )}
+          <MemoryLink
+            memory={memory}
+            className="block whitespace-pre-wrap outline-none after:absolute after:inset-0 after:rounded-lg hover:after:ring hover:after:ring-edge/50 focus-visible:after:outline-2"
+          />
+          <div className="mt-0.5 flex flex-wrap items-center justify-between gap-x-3">
+            <Provenance memory={memory} />
+            <Standing memory={memory} />
+          </div>
         </li>
       ))}
     </ul>
   );
 }
 
+function tintOf({ status, disputed }: Memory) {
+  if (status !== "active") return "bg-wash";
+  return disputed ? "bg-error/7" : "bg-memory/7";
+}
+
 export function Provenance({ memory }: { memory: Memory }) {
-  const parts = [
-    memory.source.name,
-    formatDate(memory.created_at),
-    memory.subject && `about ${memory.subject}`,
-  ];
   return (
-    <p className="mt-0.5 text-xs text-muted">
+    <p className="text-xs text-muted">
       {isPrivate(memory) && (
         <>
           <Lock className="inline size-3 align-[-1.5px]" /> Private ·{" "}
         </>
       )}
-      {parts.filter(Boolean).join(" · ")}
+      <SourceLink source={memory.source} /> · {formatDate(memory.created_at)}
+      {memory.subject && ` · about ${memory.subject}`}
     </p>
+  );
+}
+
+const STANDINGS = {
+  disputed: { word: "Disputed", icon: TriangleAlert, colour: "text-error" },
+  superseded: { word: "Superseded", icon: History, colour: "text-muted" },
+  retired: { word: "Retired", icon: Archive, colour: "text-muted" },
+};
+
+/** Marks a memory that is anything other than plainly true. */
+export function Standing({ memory: { status, disputed } }: { memory: Memory }) {
+  if (status === "active" && !disputed) return null;
+  const { word, icon: Icon, colour } = STANDINGS[status === "active" ? "disputed" : status];
+  return (
+    <span
+      className={clsx(
+        "inline-flex shrink-0 items-center gap-1 text-xs font-medium whitespace-nowrap",
+        colour,
+      )}
+    >
+      <Icon className="size-3" /> {word}
+    </span>
   );
 }

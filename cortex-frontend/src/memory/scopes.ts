@@ -1,4 +1,6 @@
 import type { Memory } from "@/api/types";
 
-/** A pool's scope is `owner::pool`; an agent's own adds `::agent`. */
-export const isPrivate = (memory: Memory) => memory.scope.split("::").length === 3;
+/** The agent whose own memory this is. A pool's scope is `owner::pool`; an agent's adds `::agent`. */
+export const privateTo = (memory: Memory) => memory.scope.split("::")[2];
+
+export const isPrivate = (memory: Memory) => privateTo(memory) !== undefined;

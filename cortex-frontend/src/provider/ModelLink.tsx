@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Cpu } from "lucide-react";
 import { Link } from "wouter";
-import { PROVIDER_NAMES, providerStatus } from "./status";
+import { describeModel, providerStatus } from "./status";
 
 export function ModelLink() {
   const { data: status } = useQuery(providerStatus);
@@ -13,9 +13,7 @@ export function ModelLink() {
       className="-mx-1 flex h-8 items-center gap-1.5 rounded-lg px-2 text-sm text-muted hover:bg-wash hover:text-text max-lg:hidden"
     >
       <Cpu className="size-3.5" />
-      <span className="max-w-48 truncate">
-        {status.needs_choice ? "No model chosen" : (status.model ?? PROVIDER_NAMES[status.kind])}
-      </span>
+      <span className="max-w-48 truncate">{describeModel(status)}</span>
     </Link>
   );
 }

@@ -1,12 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { ArrowLeft, Cpu } from "lucide-react";
-import { Link } from "wouter";
+import { Cpu } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import type { ProviderStatus } from "@/api/types";
-import { useCanvas } from "@/canvas/canvasStore";
-import { canvasPath } from "@/canvas/requests";
 import { TopBar } from "@/shell/TopBar";
-import { Button, buttonStyle } from "@/ui/Button";
+import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { LocalModel } from "./LocalModel";
@@ -20,7 +17,6 @@ const SOURCES: Record<ProviderStatus["source"], string> = {
 };
 
 export default function SettingsPage() {
-  const canvasId = useCanvas((canvas) => canvas.id);
   const {
     data: status,
     error,
@@ -30,11 +26,7 @@ export default function SettingsPage() {
   return (
     <>
       <title>Settings · Cortex</title>
-      <TopBar>
-        <Link href={canvasId ? canvasPath(canvasId) : "/"} className={buttonStyle("quiet")}>
-          <ArrowLeft /> Back to canvas
-        </Link>
-      </TopBar>
+      <TopBar />
       <main className="flex-1 overflow-y-auto">
         <div className="mx-auto grid max-w-176 gap-4 px-6 py-8">
           <div>

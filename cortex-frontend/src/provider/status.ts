@@ -29,3 +29,12 @@ export const PROVIDER_NAMES: Record<ProviderStatus["kind"], string> = {
   compatible: "Compatible server",
   local: "Local model",
 };
+
+/** A few words for the model in use. A server that was given no model uses the first it lists. */
+export function describeModel({ needs_choice, model, kind, base_url }: ProviderStatus): string {
+  if (needs_choice) return "No model chosen";
+  if (model || kind !== "compatible") return model ?? PROVIDER_NAMES[kind];
+  return base_url && URL.canParse(base_url)
+    ? `Model at ${new URL(base_url).host}`
+    : "The server’s first model";
+}

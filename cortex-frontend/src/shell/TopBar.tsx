@@ -4,6 +4,7 @@ import { Link } from "wouter";
 import { buttonStyle } from "@/ui/Button";
 import { AccountMenu } from "./AccountMenu";
 import { Logo } from "./Logo";
+import { Navigation } from "./Navigation";
 
 export function TopBar({ children }: { children?: ReactNode }) {
   return (
@@ -11,6 +12,8 @@ export function TopBar({ children }: { children?: ReactNode }) {
       <Link href="/" aria-label="Cortex home" className="shrink-0 rounded-lg">
         <Logo />
       </Link>
+      <Navigation />
+      {children && <span className="h-5 border-l max-md:hidden" />}
       <div className="flex min-w-0 flex-1 items-center gap-2 max-md:flex-wrap">{children}</div>
       <Link href="/settings" aria-label="Settings" title="Settings" className={buttonStyle("icon")}>
         <Settings />

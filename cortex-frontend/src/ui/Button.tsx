@@ -7,6 +7,7 @@ const VARIANTS = {
   secondary: "border border-edge/45 bg-card px-3 text-text hover:bg-wash",
   quiet: "px-2 text-muted hover:bg-wash hover:text-text",
   danger: "px-2 text-error hover:bg-error/10",
+  destructive: "bg-error px-3 text-card hover:bg-error/90",
   icon: "w-8 text-muted hover:bg-wash hover:text-text",
 };
 

@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
 import { IconButton } from "./Button";
@@ -5,12 +6,13 @@ import { IconButton } from "./Button";
 interface DialogProps {
   title: string;
   description: string;
+  narrow?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** A modal that is open for as long as it is mounted. */
-export function Dialog({ title, description, onClose, children }: DialogProps) {
+export function Dialog({ title, description, narrow, onClose, children }: DialogProps) {
   const id = useId();
   const ref = useRef<HTMLDialogElement>(null);
 
@@ -25,13 +27,21 @@ export function Dialog({ title, description, onClose, children }: DialogProps) {
     <dialog
       ref={ref}
       aria-labelledby={id}
+      aria-describedby={`${id}-description`}
       onCancel={onClose}
-      className="floating nokey mx-auto mt-[8vh] max-h-[88vh] w-170 animate-appear p-6 whitespace-normal backdrop:bg-[#00000080]"
+      // Escape closes this, and not also the panel that it was opened from.
+      onKeyDown={(event) => event.stopPropagation()}
+      className={clsx(
+        "floating nokey mx-auto animate-appear p-6 whitespace-normal backdrop:bg-[#00000080]",
+        narrow ? "mt-[16vh] max-h-[80vh] w-120" : "mt-[8vh] max-h-[88vh] w-170",
+      )}
     >
-      <h2 id={id} className="text-lg font-semibold">
+      <h2 id={id} className="pr-8 text-lg font-semibold">
         {title}
       </h2>
-      <p className="mb-5 pr-8 text-muted">{description}</p>
+      <p id={`${id}-description`} className="mb-5 pr-8 text-muted">
+        {description}
+      </p>
       {children}
       <IconButton label="Close" onClick={onClose} className="absolute top-4 right-4">
         <X />

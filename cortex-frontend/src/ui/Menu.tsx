@@ -1,18 +1,35 @@
-import { useId, useRef, useState, type ReactNode, type ToggleEvent } from "react";
-import { IconButton } from "./Button";
+import { clsx } from "clsx";
+import {
+  useId,
+  type ComponentProps,
+  useRef,
+  useState,
+  type ReactNode,
+  type ToggleEvent,
+} from "react";
+import { Button, IconButton } from "./Button";
 
-const WIDTH = 272;
 const GAP = 8;
 
 interface MenuProps {
   label: string;
   trigger: ReactNode;
+  /** The trigger has words of its own, and is drawn as a full button. */
+  worded?: boolean;
+  width?: number;
   align?: "start" | "end";
   children: ReactNode;
 }
 
 /** A native popover under its button: the browser handles Escape, outside clicks and focus. */
-export function Menu({ label, trigger, align = "start", children }: MenuProps) {
+export function Menu({
+  label,
+  trigger,
+  worded,
+  width = 272,
+  align = "start",
+  children,
+}: MenuProps) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const [place, setPlace] = useState<{ top: number; left: number }>();
@@ -20,25 +37,48 @@ export function Menu({ label, trigger, align = "start", children }: MenuProps) {
   function placeUnderButton({ newState }: ToggleEvent) {
     if (newState === "closed" || !button.current) return setPlace(undefined);
     const { bottom, left, right } = button.current.getBoundingClientRect();
-    setPlace({ top: bottom + GAP, left: Math.max(GAP, align === "end" ? right - WIDTH : left) });
+    setPlace({ top: bottom + GAP, left: Math.max(GAP, align === "end" ? right - width : left) });
   }
 
   return (
     <>
-      <IconButton ref={button} label={label} popoverTarget={id}>
-        {trigger}
-      </IconButton>
+      {worded ? (
+        <Button ref={button} popoverTarget={id}>
+          {trigger}
+        </Button>
+      ) : (
+        <IconButton ref={button} label={label} popoverTarget={id}>
+          {trigger}
+        </IconButton>
+      )}
       <div
         id={id}
         popover="auto"
         role="dialog"
         aria-label={label}
         onBeforeToggle={placeUnderButton}
-        style={{ ...place, width: WIDTH }}
+        style={{ ...place, width }}
         className="floating animate-appear p-1 whitespace-normal"
       >
         {place && children}
       </div>
     </>
+  );
+}
+
+/** Close the menu around an element, which hands the focus back to the menu's button. */
+export const closeMenu = (inside: Element) =>
+  inside.closest<HTMLElement>("[popover]")?.hidePopover();
+
+export function MenuItem({ onClick, className, ...props }: ComponentProps<"button">) {
+  return (
+    <button
+      className={clsx("menu-item", className)}
+      onClick={(event) => {
+        closeMenu(event.currentTarget);
+        onClick?.(event);
+      }}
+      {...props}
+    />
   );
 }

@@ -1,7 +1,15 @@
 import type { Progress } from "@/api/types";
 import { formatBytes } from "./format";
 
-export function ProgressBar({ progress: { label, done, total } }: { progress: Progress }) {
+interface ProgressBarProps {
+  progress: Omit<Progress, "finished">;
+  format?: (amount: number) => string;
+}
+
+export function ProgressBar({
+  progress: { label, done, total },
+  format = formatBytes,
+}: ProgressBarProps) {
   const percent = total ? Math.min(100, Math.floor((done / total) * 100)) : undefined;
   return (
     <div className="grid grid-cols-1 gap-1 text-sm">
@@ -20,8 +28,8 @@ export function ProgressBar({ progress: { label, done, total } }: { progress: Pr
       </div>
       {done > 0 && (
         <p className="text-muted tabular-nums">
-          {formatBytes(done)}
-          {total ? ` of ${formatBytes(total)}` : ""}
+          {format(done)}
+          {total ? ` of ${format(total)}` : ""}
         </p>
       )}
     </div>

@@ -23,7 +23,7 @@ export function Segmented<Value extends string>({
           key={option}
           aria-pressed={option === value}
           onClick={() => onChange(option)}
-          className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md text-sm font-medium text-muted capitalize aria-pressed:bg-raised aria-pressed:text-text aria-pressed:shadow-card"
+          className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 text-sm whitespace-nowrap font-medium text-muted capitalize aria-pressed:bg-raised aria-pressed:text-text aria-pressed:shadow-card"
         >
           {icons?.[option]} {option}
         </button>

@@ -16,30 +16,41 @@ interface SidePanelProps {
   label: string;
   heading: ReactNode;
   actions?: ReactNode;
+  /** For a panel that opens far, in tab order, from what opened it. */
+  takesFocus?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
-export function SidePanel({ label, heading, actions, onClose, children }: SidePanelProps) {
+export function SidePanel({
+  label,
+  heading,
+  actions,
+  takesFocus,
+  onClose,
+  children,
+}: SidePanelProps) {
   const width = useWidth();
   const ref = useRef<HTMLElement>(null);
 
   useLayoutEffect(() => {
     const panel = ref.current;
     const opener = document.activeElement as HTMLElement | null;
+    if (takesFocus) panel?.focus({ preventScroll: true });
     return () => {
       if (panel?.contains(document.activeElement)) opener?.focus({ preventScroll: true });
     };
-  }, []);
+  }, [takesFocus]);
 
   return (
     <aside
       ref={ref}
       aria-label={label}
+      tabIndex={-1}
       style={{ width }}
       onKeyDown={(event) => event.key === "Escape" && onClose()}
       // `nokey` keeps React Flow from reading Backspace here as "delete the selection".
-      className="nokey relative flex max-w-[85vw] shrink-0 flex-col border-l bg-card"
+      className="nokey relative flex max-w-[85vw] shrink-0 flex-col border-l bg-card outline-none"
     >
       <div className="flex h-12 shrink-0 items-center border-b pr-2 pl-4">
         <h2 className="flex min-w-0 flex-1 items-center gap-2 font-semibold">{heading}</h2>

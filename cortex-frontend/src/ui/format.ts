@@ -18,3 +18,12 @@ export function formatDuration(ms: number): string {
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
 export const formatDate = (iso: string) => dateFormat.format(new Date(iso));
+
+const momentFormat = new Intl.DateTimeFormat(undefined, {
+  dateStyle: "medium",
+  timeStyle: "short",
+});
+
+export const formatMoment = (iso: string) => momentFormat.format(new Date(iso));
+
+export const countMemories = (amount: number) => count(amount, "memory", "memories");

@@ -1,15 +1,17 @@
 import { create } from "zustand";
 
-interface Toast {
+export interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */
   key: string;
   tone: "memory" | "error";
   title: string;
   detail?: string;
+  undo?: () => void;
 }
 
 const MAX_SHOWN = 3;
 const LIFETIME_MS = { memory: 4_000, error: 8_000 };
+const UNDO_LIFETIME_MS = 15_000;
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
@@ -18,9 +20,13 @@ export function toast(content: Omit<Toast, "key"> & { key?: string }) {
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter(({ key }) => key !== added.key), added].slice(-MAX_SHOWN),
   }));
-  setTimeout(() => dismissToast(added), LIFETIME_MS[added.tone]);
+  setTimeout(() => dismissToast(added), added.undo ? UNDO_LIFETIME_MS : LIFETIME_MS[added.tone]);
 }
 
 export function dismissToast(dismissed: Toast) {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown !== dismissed) }));
 }
+
+/** A handler that reports an error under this title. */
+export const toastFailure = (title: string) => (error: Error) =>
+  toast({ tone: "error", title, detail: error.message });

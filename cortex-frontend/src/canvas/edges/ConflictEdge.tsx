@@ -1,37 +1,52 @@
 import { BaseEdge, type Edge, type EdgeProps } from "@xyflow/react";
 import { TriangleAlert } from "lucide-react";
 import { useMemo } from "react";
+import { useShallow } from "zustand/shallow";
 import { useRun } from "@/execution/runStore";
-import { openConflictPanel } from "@/memory/conflicts";
+import { openConflictPanel, useConflicts } from "@/conflicts/onCanvas";
 import { isPrivate } from "@/memory/scopes";
-import { firstOfKind, useCanvas } from "../canvasStore";
+import { poolAt, useCanvas } from "../canvasStore";
 import { PORTS } from "../flow";
 import { EdgeLabel } from "./EdgeLabel";
 import { routeToPool, useRect } from "./geometry";
 
 const BESIDE_MEMORY_EDGE = 96;
 
-/** An edge from each agent whose write opened a conflict in this run. They are never saved. */
+/** Red twins of the memory edges whose writes opened a conflict in this run that is still open. */
 export function useConflictEdges(): Edge[] {
-  const conflicts = useRun((run) => run.conflicts);
-  const poolId = useCanvas((canvas) => firstOfKind(canvas, "memory")?.id);
+  const events = useRun((run) => run.conflicts);
+  const { conflicts } = useConflicts();
+  const open = new Set(conflicts.map(({ id }) => id));
+  const unsettled = events.filter(
+    ({ conflict }) => open.has(conflict.id) && !isPrivate(conflict.b),
+  );
+  const disputed = useCanvas(
+    useShallow((canvas) =>
+      canvas.edges.filter(({ source, target }) =>
+        unsettled.some(
+          ({ node_id, conflict }) =>
+            node_id === source && conflict.b.pool_id === poolAt(canvas, target),
+        ),
+      ),
+    ),
+  );
 
-  return useMemo(() => {
-    if (!poolId) return [];
-    const inPool = conflicts.filter(({ conflict }) => !isPrivate(conflict.b));
-    return [...new Set(inPool.map((event) => event.node_id))].map((agentId) => ({
-      id: `conflict:${agentId}`,
-      type: "conflict",
-      source: agentId,
-      sourceHandle: PORTS.memory,
-      target: poolId,
-      targetHandle: PORTS.pool,
-      ariaLabel: "Conflict with the pool",
-      selectable: false,
-      deletable: false,
-      focusable: false,
-    }));
-  }, [conflicts, poolId]);
+  return useMemo(
+    () =>
+      disputed.map(({ id, source, target }) => ({
+        id: `conflict:${id}`,
+        type: "conflict",
+        source,
+        sourceHandle: PORTS.memory,
+        target,
+        targetHandle: PORTS.pool,
+        ariaLabel: "Conflict with the pool",
+        selectable: false,
+        deletable: false,
+        focusable: false,
+      })),
+    [disputed],
+  );
 }
 
 export function ConflictEdge({ source, target }: EdgeProps) {

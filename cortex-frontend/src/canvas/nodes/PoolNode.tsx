@@ -1,24 +1,35 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { memo } from "react";
+import { isMissing } from "@/api/client";
+import type { NodeOf, Pool } from "@/api/types";
 import { useRun } from "@/execution/runStore";
-import { openConflictPanel, useConflicts } from "@/memory/conflicts";
-import { poolMemories } from "@/memory/pool";
-import { count } from "@/ui/format";
-import { useCanvas } from "../canvasStore";
+import { openConflictPanel } from "@/conflicts/onCanvas";
+import { openConflicts, poolMemories, usePool } from "@/memory/queries";
+import { count, countMemories } from "@/ui/format";
+import { poolIdOf, useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
 import { NodeCard } from "./NodeCard";
 
 const SHOWN = 3;
 
-export const PoolNode = memo(function PoolNode({ data: { spec } }: NodeProps<FlowNode>) {
-  const poolId = useCanvas((canvas) => canvas.id);
+function footnote(total: number, pool?: Pool) {
+  if (pool?.kind === "named") return `Named pool: ${pool.name}`;
+  if (total > SHOWN) return `and ${(total - SHOWN).toLocaleString()} more`;
+  return "Shared by the agents connected to it";
+}
+
+export const PoolNode = memo(function PoolNode({
+  data: { spec },
+}: NodeProps<FlowNode<NodeOf<"memory">>>) {
+  const poolId = useCanvas((canvas) => poolIdOf(canvas, spec));
   const shared = useRun((run) => run.sharedMemory);
   const { data, error } = useInfiniteQuery(poolMemories(poolId));
-  const conflicts = useConflicts().length;
-  const page = data?.pages[0];
+  const conflicts = useQuery(openConflicts(poolId)).data?.items.length ?? 0;
+  const pool = usePool(poolId);
+  const page = isMissing(error) ? undefined : data?.pages[0];
 
   return (
     <NodeCard
@@ -28,19 +39,12 @@ export const PoolNode = memo(function PoolNode({ data: { spec } }: NodeProps<Flo
         shared ? "border-memory/70" : "border-dashed bg-canvas shadow-none grayscale",
       )}
       badge={
-        <span className="text-sm font-medium text-memory">
-          {page && count(page.total, "memory", "memories")}
-        </span>
+        <span className="text-sm font-medium text-memory">{page && countMemories(page.total)}</span>
       }
       footer={
         <>
-          <span className="flex-1">
-            {!shared && "Off: agents can’t read or write here"}
-            {shared &&
-              page &&
-              page.total > SHOWN &&
-              `and ${(page.total - SHOWN).toLocaleString()} more`}
-            {shared && page && page.total <= SHOWN && "Shared by the agents connected to it"}
+          <span className="min-w-0 flex-1 truncate">
+            {shared ? page && footnote(page.total, pool) : "Off: agents can’t read or write here"}
           </span>
           {conflicts > 0 && (
             <button
@@ -56,7 +60,11 @@ export const PoolNode = memo(function PoolNode({ data: { spec } }: NodeProps<Flo
         </>
       }
     >
-      {error && !page && <p className="text-error">{error.message}</p>}
+      {error && !page && (
+        <p className="text-error">
+          {isMissing(error) ? "This pool no longer exists. Choose another." : error.message}
+        </p>
+      )}
       {page?.total === 0 && (
         <p className="grid h-27 place-items-center px-6 text-center text-muted">
           Nothing remembered yet. Run the pipeline, or select the pool to add a fact.

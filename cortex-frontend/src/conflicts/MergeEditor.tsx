@@ -1,0 +1,65 @@
+import { useQuery } from "@tanstack/react-query";
+import { LoaderCircle } from "lucide-react";
+import { useRef, useState } from "react";
+import type { Conflict } from "@/api/types";
+import { FactField } from "@/memory/fields";
+import { Button } from "@/ui/Button";
+import { focusAround } from "@/ui/focus";
+import { Form } from "@/ui/Form";
+import { draftMerge, settle } from "./settling";
+
+const ORIGINS = {
+  model: "Drafted by the model. It replaces both facts, so check it first.",
+  rules:
+    "Put together by rules, since no model could draft it. It replaces both facts, so check it first.",
+};
+
+export function MergeEditor({ conflict, onClose }: { conflict: Conflict; onClose: () => void }) {
+  const ref = useRef<HTMLDivElement>(null);
+  const [edited, setEdited] = useState<string>();
+  const {
+    data: draft,
+    error,
+    isPending,
+  } = useQuery({
+    queryKey: ["merge-draft", conflict.id],
+    queryFn: () => draftMerge(conflict),
+    staleTime: Infinity,
+    gcTime: 0,
+    retry: false,
+  });
+  const text = edited ?? draft?.text ?? "";
+
+  if (isPending) {
+    return (
+      <div className="flex items-center justify-between">
+        <p role="status" className="flex items-center gap-2 text-muted">
+          <LoaderCircle className="animate-spin" /> Drafting one fact from the two…
+        </p>
+        <Button variant="quiet" autoFocus onClick={onClose}>
+          Cancel
+        </Button>
+      </div>
+    );
+  }
+
+  function merge() {
+    focusAround(ref.current);
+    return settle(conflict, { action: "merge", text: text.trim() });
+  }
+
+  return (
+    <div ref={ref} className="animate-appear">
+      <Form action="Merge" incomplete={!text.trim()} submit={merge} onClose={onClose}>
+        <FactField
+          label="Merged fact"
+          hint={
+            draft ? ORIGINS[draft.by] : `No draft came, but you can write one. ${error?.message}`
+          }
+          value={text}
+          onChange={setEdited}
+        />
+      </Form>
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+import { useMutation } from "@tanstack/react-query";
+import { Archive, ArchiveRestore, Tag, Trash2, X } from "lucide-react";
+import { useRef, useState } from "react";
+import { allPages, LARGEST_PAGE } from "@/api/client";
+import type { Memory, MemoryQuery } from "@/api/types";
+import { categorise, isActive, restore, retire } from "@/memory/changes";
+import { EraseMemories } from "@/memory/EraseDialog";
+import { FacetField } from "@/memory/fields";
+import { listMemories } from "@/memory/queries";
+import { Button, IconButton } from "@/ui/Button";
+import { focusAround } from "@/ui/focus";
+import { FormDialog } from "@/ui/Form";
+import { countMemories } from "@/ui/format";
+import { toastFailure } from "@/ui/toasts";
+import { MOST_SELECTED, type Selection } from "./selection";
+
+export function BulkBar({ query, selection }: { query: MemoryQuery; selection: Selection }) {
+  const ref = useRef<HTMLDivElement>(null);
+  const [dialog, setDialog] = useState<"categorise" | "erase">();
+  const { memories } = selection;
+  const inactive = memories.filter((memory) => !isActive(memory));
+
+  function finish() {
+    focusAround(ref.current);
+    setDialog(undefined);
+    selection.clear();
+  }
+
+  const act = useMutation({
+    mutationFn: (action: "retire" | "restore") =>
+      action === "retire" ? retire(memories) : restore(inactive),
+    onSuccess: finish,
+    onError: toastFailure("Nothing was changed"),
+  });
+  const selectAll = useMutation({
+    async mutationFn() {
+      const page = (cursor?: string) => listMemories({ ...query, limit: LARGEST_PAGE, cursor });
+      selection.set(await allPages(page, MOST_SELECTED), true);
+    },
+    onError: toastFailure("Couldn’t select them all"),
+  });
+  if (memories.length === 0) return null;
+
+  return (
+    <div
+      ref={ref}
+      role="group"
+      aria-label="Selection"
+      className="floating absolute inset-x-0 bottom-16 z-20 mx-auto flex w-fit max-w-[96%] animate-appear flex-wrap items-center p-1 pl-3"
+    >
+      <p role="status" className="mr-1 font-medium tabular-nums">
+        {memories.length.toLocaleString()} selected
+        {memories.length === MOST_SELECTED && ", the most at once"}
+      </p>
+      {/* A search by meaning ranks everything, so "all" would reach far beyond what matches. */}
+      {!query.q && memories.length < MOST_SELECTED && (
+        <Button variant="quiet" busy={selectAll.isPending} onClick={() => selectAll.mutate()}>
+          Select all
+        </Button>
+      )}
+      <span className="mx-1 h-5 border-l" />
+      {inactive.length < memories.length && (
+        <Button
+          variant="quiet"
+          className="text-text"
+          disabled={act.isPending}
+          onClick={() => act.mutate("retire")}
+        >
+          <Archive className="size-3.5" /> Retire
+        </Button>
+      )}
+      {inactive.length > 0 && (
+        <Button
+          variant="quiet"
+          className="text-text"
+          disabled={act.isPending}
+          onClick={() => act.mutate("restore")}
+        >
+          <ArchiveRestore className="size-3.5" /> Restore
+        </Button>
+      )}
+      <Button variant="quiet" className="text-text" onClick={() => setDialog("categorise")}>
+        <Tag className="size-3.5" /> Categorise
+      </Button>
+      <Button variant="danger" onClick={() => setDialog("erase")}>
+        <Trash2 className="size-3.5" /> Erase
+      </Button>
+      <IconButton label="Clear selection" onClick={finish}>
+        <X />
+      </IconButton>
+      {dialog === "erase" && (
+        <EraseMemories memories={memories} onErased={finish} onClose={() => setDialog(undefined)} />
+      )}
+      {dialog === "categorise" && (
+        <Categorise
+          poolId={query.pool_id}
+          memories={memories}
+          onDone={finish}
+          onClose={() => setDialog(undefined)}
+        />
+      )}
+    </div>
+  );
+}
+
+interface CategoriseProps {
+  poolId: string;
+  memories: Memory[];
+  onDone: () => void;
+  onClose: () => void;
+}
+
+function Categorise({ poolId, memories, onDone, onClose }: CategoriseProps) {
+  const [category, setCategory] = useState("");
+  return (
+    <FormDialog
+      title={`Categorise ${countMemories(memories.length)}`}
+      description="Choose a category that the pool uses, or type a new one."
+      action="Categorise"
+      incomplete={!category.trim()}
+      submit={() => categorise(memories, category.trim()).then(onDone)}
+      onClose={onClose}
+    >
+      <FacetField label="Category" poolId={poolId} value={category} onChange={setCategory} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,138 @@
+import { useQuery } from "@tanstack/react-query";
+import { List, TriangleAlert, Waypoints } from "lucide-react";
+import { lazy, Suspense, useEffect, useState } from "react";
+import { useDebounce } from "use-debounce";
+import { Link } from "wouter";
+import type { Pool } from "@/api/types";
+import { useCanvas } from "@/canvas/canvasStore";
+import { ConflictCount } from "@/conflicts/ConflictCount";
+import { Inbox } from "@/conflicts/Inbox";
+import { MemoryPanel } from "@/lineage/MemoryPanel";
+import { ShowsLineage } from "@/memory/MemoryLink";
+import { allPools } from "@/memory/queries";
+import { useAddress } from "@/shell/address";
+import { TopBar } from "@/shell/TopBar";
+import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
+import { Toaster } from "@/ui/Toaster";
+import { BulkBar } from "./BulkBar";
+import { FilterBar } from "./FilterBar";
+import { toQuery } from "./filters";
+import { MemoryTable } from "./MemoryTable";
+import { NoMemories } from "./NoMemories";
+import { PoolDialogs, type PoolTask } from "./PoolDialogs";
+import { PoolHeader } from "./PoolHeader";
+import { PoolPicker } from "./PoolPicker";
+import { useSelection } from "./selection";
+
+const GraphView = lazy(() => import("./graph/GraphView"));
+
+const TYPING_MS = 250;
+const VIEWS = [
+  { name: "list", label: "List", icon: List },
+  { name: "graph", label: "Graph", icon: Waypoints },
+  { name: "conflicts", label: "Conflicts", icon: TriangleAlert },
+] as const;
+
+export default function DashboardPage() {
+  const { params, change } = useAddress();
+  const canvasId = useCanvas((canvas) => canvas.id);
+  const {
+    data: pools,
+    error,
+    refetch,
+    isFetching,
+  } = useQuery({ ...allPools, refetchOnMount: "always" });
+  const wanted = params.pool ?? canvasId;
+  const found = pools?.find(({ id }) => id === wanted);
+  // A pool that is not in the list may be newer than the list.
+  const waiting = !pools || (!found && isFetching);
+  const pool = found ?? (params.pool || waiting ? undefined : pools[0]);
+
+  // The address names the pool, so that a reload or a copy of it shows the same one.
+  useEffect(() => {
+    if (pool && !params.pool) change({ pool: pool.id }, { replace: true });
+  });
+
+  return (
+    <ShowsLineage value>
+      <title>{`${pool ? `${pool.name} · ` : ""}Memory · Cortex`}</title>
+      <TopBar />
+      <div className="flex min-h-0 flex-1 max-md:flex-col">
+        {pools && <PoolPicker pools={pools} current={pool} />}
+        <main className="flex min-h-0 min-w-0 flex-1">
+          {pool ? (
+            <PoolView key={`${pool.id}:${params.private}`} pool={pool} />
+          ) : (
+            <div className="relative flex flex-1">
+              {error ? (
+                <Failure title="Your pools didn’t load" error={error} retry={refetch} />
+              ) : waiting ? (
+                <Loading />
+              ) : params.pool ? (
+                <EmptyState title="No such pool">
+                  It was deleted, or it belongs to someone else. Choose another.
+                </EmptyState>
+              ) : (
+                <EmptyState title="No pools yet">
+                  Every canvas has a pool of its own. Open a canvas, or create a named pool.
+                </EmptyState>
+              )}
+              <Toaster />
+            </div>
+          )}
+        </main>
+      </div>
+    </ShowsLineage>
+  );
+}
+
+function PoolView({ pool }: { pool: Pool }) {
+  const { params, hrefWith } = useAddress();
+  const [task, setTask] = useState<PoolTask>();
+  const [search] = useDebounce(params.q, TYPING_MS);
+  const query = toQuery(pool.id, { ...params, q: params.q && search });
+  const selection = useSelection(JSON.stringify(query));
+  const view = VIEWS.find(({ name }) => name === params.view)?.name ?? "list";
+  const empty = <NoMemories pool={pool} onTask={setTask} />;
+
+  return (
+    <>
+      <div
+        tabIndex={-1}
+        className="@container relative flex min-w-0 flex-1 flex-col bg-card outline-none"
+      >
+        <PoolHeader pool={pool} onTask={setTask} />
+        <nav aria-label="Views" className="flex shrink-0 gap-5 border-b px-6">
+          {VIEWS.map(({ name, label, icon: Icon }) => (
+            <Link
+              key={name}
+              href={hrefWith({ view: name === "list" ? null : name })}
+              aria-current={name === view ? "page" : undefined}
+              className="-mb-px flex h-10 items-center gap-1.5 border-b-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-text aria-[current]:border-text aria-[current]:text-text"
+            >
+              <Icon /> {label}{" "}
+              {name === "conflicts" && <ConflictCount amount={pool.open_conflicts} />}
+            </Link>
+          ))}
+        </nav>
+        {view === "conflicts" ? (
+          <Inbox pool={pool} />
+        ) : (
+          <>
+            <FilterBar query={query} />
+            <BulkBar query={query} selection={selection} />
+            <Suspense fallback={<Loading />}>
+              {view === "list" && <MemoryTable query={query} selection={selection} empty={empty} />}
+              {view === "graph" && <GraphView query={query} selection={selection} empty={empty} />}
+            </Suspense>
+          </>
+        )}
+        <div className="absolute right-0 bottom-8">
+          <Toaster />
+        </div>
+      </div>
+      <MemoryPanel onChanged={(memory) => selection.set([memory], false)} />
+      {task && <PoolDialogs task={task} pool={pool} onClose={() => setTask(undefined)} />}
+    </>
+  );
+}

@@ -1,0 +1,203 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { clsx } from "clsx";
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { useRef, useState, type ComponentProps, type ReactNode } from "react";
+import type { Memory, MemoryQuery } from "@/api/types";
+import { MemoryLink, SourceLink } from "@/memory/MemoryLink";
+import { Standing } from "@/memory/MemoryList";
+import { listMemories, poolKey } from "@/memory/queries";
+import { useAddress } from "@/shell/address";
+import { IconButton } from "@/ui/Button";
+import { formatDate } from "@/ui/format";
+import { Failure, Loading } from "@/ui/Placeholders";
+import type { Selection } from "./selection";
+
+const PAGE_SIZE = 50;
+
+export interface ViewProps {
+  query: MemoryQuery;
+  selection: Selection;
+  empty: ReactNode;
+}
+
+/** One page at a time, so that a pool's size costs the browser nothing. */
+export function MemoryTable({ query, selection, empty }: ViewProps) {
+  const filters = JSON.stringify(query);
+  // The cursors that led here, since the server pages only forwards.
+  const [trail, setTrail] = useState({ filters, cursors: [] as string[] });
+  if (trail.filters !== filters) setTrail({ filters, cursors: [] });
+  const { cursors } = trail;
+  const turnTo = (cursors: string[]) => setTrail({ filters, cursors });
+
+  const asked = { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) };
+  const {
+    data: page,
+    error,
+    refetch,
+    isPlaceholderData: turning,
+  } = useQuery({
+    queryKey: poolKey(query.pool_id, "page", asked),
+    queryFn: () => listMemories(asked),
+    placeholderData: keepPreviousData,
+  });
+
+  if (error) return <Failure title="The memories didn’t load" error={error} retry={refetch} />;
+  if (!page) return <Loading />;
+  if (page.items.length === 0) {
+    // A bulk change can empty the last page.
+    if (cursors.length > 0 && !turning) turnTo(cursors.slice(0, -1));
+    return turning ? <Loading /> : empty;
+  }
+
+  const { items, matching, next_cursor: next } = page;
+  const before = cursors.length * PAGE_SIZE;
+  return (
+    <>
+      <div
+        key={filters + asked.cursor}
+        aria-busy={turning}
+        className="relative min-h-0 flex-1 scroll-pt-10 overflow-y-auto"
+      >
+        <Rows memories={items} selection={selection} />
+      </div>
+      <div className="flex h-11 shrink-0 items-center gap-1 border-t pr-4 pl-6">
+        <p role="status" className="flex-1 text-sm text-muted tabular-nums">
+          {turning ? (
+            "Loading…"
+          ) : (
+            <>
+              {(before + 1).toLocaleString()}–{(before + items.length).toLocaleString()}
+              {matching !== null && ` of ${matching.toLocaleString()}`},{" "}
+              {query.q ? "best match" : "newest"} first
+            </>
+          )}
+        </p>
+        <IconButton
+          label="Previous page"
+          disabled={before === 0}
+          onClick={() => turnTo(cursors.slice(0, -1))}
+        >
+          <ChevronLeft />
+        </IconButton>
+        <IconButton
+          label="Next page"
+          disabled={!next}
+          onClick={() => next && !turning && turnTo([...cursors, next])}
+        >
+          <ChevronRight />
+        </IconButton>
+      </div>
+    </>
+  );
+}
+
+const COLUMNS = [
+  { title: "Subject", style: "w-28 @max-xl:hidden @7xl:w-44" },
+  { title: "Category", style: "w-28 @max-4xl:hidden @7xl:w-40" },
+  { title: "Source", style: "w-36 @max-3xl:hidden @7xl:w-52" },
+  { title: "Date", style: "w-32 pr-6 text-right tabular-nums @max-md:hidden" },
+];
+
+function Rows({ memories, selection }: { memories: Memory[]; selection: Selection }) {
+  const openId = useAddress().params.memory;
+  const lastTicked = useRef(0);
+  const all = memories.every(selection.has);
+
+  function tick(index: number, on: boolean, range: boolean) {
+    const from = range ? lastTicked.current : index;
+    selection.set(memories.slice(Math.min(from, index), Math.max(from, index) + 1), on);
+    lastTicked.current = index;
+  }
+
+  return (
+    <table
+      aria-label="Memories"
+      className={clsx("w-full table-fixed", selection.memories.length > 0 && "mb-20")}
+    >
+      <thead className="sticky top-0 z-10 bg-card text-left text-sm text-muted shadow-[0_1px_var(--color-line)]">
+        <tr className="*:h-9 *:font-medium">
+          <th className="w-12 pl-5">
+            <Tick
+              label="Select this page"
+              checked={all}
+              ref={(box) => {
+                if (box) box.indeterminate = !all && memories.some(selection.has);
+              }}
+              onChange={() => selection.set(memories, !all)}
+            />
+          </th>
+          <th>Memory</th>
+          {COLUMNS.map(({ title, style }) => (
+            <th key={title} className={clsx("pl-4", style)}>
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {memories.map((memory, index) => (
+          <tr
+            key={memory.id}
+            aria-current={memory.id === openId}
+            className={clsx(
+              "relative border-b align-top",
+              memory.id === openId
+                ? "bg-memory/8"
+                : selection.has(memory)
+                  ? "bg-wash"
+                  : "hover:bg-canvas",
+            )}
+          >
+            <td className="pt-2 pl-5">
+              <Tick
+                label={`Select: ${memory.text}`}
+                checked={selection.has(memory)}
+                onChange={({ target, nativeEvent }) =>
+                  tick(index, target.checked, (nativeEvent as MouseEvent).shiftKey)
+                }
+              />
+            </td>
+            <td className="py-2.5">
+              <div className="flex items-center gap-3">
+                <MemoryLink
+                  memory={memory}
+                  className={clsx(
+                    "line-clamp-2 outline-none after:absolute after:inset-0 after:-outline-offset-2 focus-visible:after:outline-2",
+                    memory.status !== "active" && "text-muted",
+                  )}
+                />
+                <Standing memory={memory} />
+              </div>
+            </td>
+            {[
+              memory.subject,
+              memory.category,
+              <SourceLink source={memory.source} />,
+              formatDate(memory.created_at),
+            ].map((content, column) => (
+              <td
+                key={column}
+                className={clsx("truncate py-2.5 pl-4 text-muted", COLUMNS[column]?.style)}
+              >
+                {content}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Tick({ label, ...box }: ComponentProps<"input"> & { label: string }) {
+  return (
+    <label className="relative z-1 grid size-6 cursor-pointer place-items-center">
+      <input
+        type="checkbox"
+        aria-label={label}
+        className="size-3.5 cursor-pointer accent-memory"
+        {...box}
+      />
+    </label>
+  );
+}

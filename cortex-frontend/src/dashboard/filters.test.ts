@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { isFiltered, toQuery } from "./filters";
+
+test("a range of days takes in the whole of the last one, on the reader's clock", () => {
+  expect(toQuery("pool", { from: "2026-03-01", to: "2026-03-31" })).toMatchObject({
+    since: new Date(2026, 2, 1).toISOString(),
+    until: new Date(2026, 3, 1).toISOString(),
+  });
+});
+
+test("values that make no sense are not sent", () => {
+  const params = { status: "constructor", flag: "odd", from: "soon", to: "2026-13-45", q: "  " };
+  expect(toQuery("pool", params)).toEqual({ pool_id: "pool" });
+});
+
+test("where the reader is doesn't count as a filter", () => {
+  expect(isFiltered({ pool: "a", private: "b", view: "graph", memory: "c" })).toBe(false);
+  expect(isFiltered({ flag: "stale" })).toBe(true);
+});

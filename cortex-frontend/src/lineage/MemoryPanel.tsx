@@ -1,0 +1,203 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Archive, ArchiveRestore, Database, Pencil, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { api, isMissing, unwrap } from "@/api/client";
+import type { Memory } from "@/api/types";
+import { isActive, restore, retire } from "@/memory/changes";
+import { EraseMemories } from "@/memory/EraseDialog";
+import { FacetField, FactField } from "@/memory/fields";
+import { Standing } from "@/memory/MemoryList";
+import { besideMemory } from "@/memory/paths";
+import { refreshMemory, usePool } from "@/memory/queries";
+import { privateTo } from "@/memory/scopes";
+import { useAddress } from "@/shell/address";
+import { Button } from "@/ui/Button";
+import { Form } from "@/ui/Form";
+import { formatDate } from "@/ui/format";
+import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
+import { Section, SidePanel } from "@/ui/SidePanel";
+import { toastFailure } from "@/ui/toasts";
+import { LineageSections } from "./LineageSections";
+
+const byId = (id: string) => ({ path: { memory_id: id } });
+
+interface MemoryPanelProps {
+  /** Told when the memory has been retired, restored or erased. */
+  onChanged?: (memory: Memory) => void;
+}
+
+/** The memory that the page's address names, if it names one, with its lineage. */
+export function MemoryPanel({ onChanged }: MemoryPanelProps) {
+  const { params, change } = useAddress();
+  const id = params.memory;
+  if (!id) return null;
+  const close = () => change({ memory: null });
+
+  return (
+    <SidePanel
+      key={id}
+      label="Memory"
+      takesFocus
+      heading={
+        <>
+          <Database className="text-memory" /> Memory
+        </>
+      }
+      onClose={close}
+    >
+      <Contents id={id} onChanged={onChanged} onErased={close} />
+    </SidePanel>
+  );
+}
+
+function Contents({ id, ...handlers }: MemoryPanelProps & { id: string; onErased: () => void }) {
+  const {
+    data: memory,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["memory", "one", id],
+    queryFn: () => unwrap(api.GET("/api/memory/{memory_id}", { params: byId(id) })),
+  });
+
+  if (isMissing(error)) {
+    return (
+      <EmptyState title="No such memory">It was erased, or it belongs to someone else.</EmptyState>
+    );
+  }
+  if (memory) {
+    return (
+      <>
+        <Summary memory={memory} {...handlers} />
+        <LineageSections memory={memory} />
+      </>
+    );
+  }
+  return error ? (
+    <Failure title="This memory didn’t load" error={error} retry={refetch} />
+  ) : (
+    <Loading />
+  );
+}
+
+function Summary({
+  memory,
+  onChanged,
+  onErased,
+}: MemoryPanelProps & { memory: Memory; onErased: () => void }) {
+  const [editing, setEditing] = useState<boolean>();
+  const [erasing, setErasing] = useState(false);
+  const pool = usePool(memory.pool_id);
+  const agent = privateTo(memory);
+  const active = isActive(memory);
+  const toggle = useMutation({
+    mutationFn: () => (active ? retire : restore)([memory]),
+    onSuccess: () => onChanged?.(memory),
+    onError: toastFailure("The memory wasn’t changed"),
+  });
+
+  if (editing) return <Editor memory={memory} onClose={() => setEditing(false)} />;
+  return (
+    <Section>
+      <p className="text-lg font-medium whitespace-pre-wrap">{memory.text}</p>
+      <dl className="grid grid-cols-[4.5rem_1fr] items-baseline gap-y-1">
+        <Detail term="Status">
+          {active && !memory.disputed ? "Active" : <Standing memory={memory} />}
+        </Detail>
+        <Detail term="Subject">
+          {memory.subject ? (
+            <Link href={besideMemory(memory, { subject: memory.subject })} className="text-link">
+              {memory.subject}
+            </Link>
+          ) : (
+            "None: every run can recall it"
+          )}
+        </Detail>
+        <Detail term="Category">{memory.category}</Detail>
+        <Detail term="Date">{formatDate(memory.created_at)}</Detail>
+        <Detail term="Kept in">
+          <Link href={besideMemory(memory, { memory: memory.id })} className="text-link">
+            {pool?.name ?? "Its pool"}
+          </Link>
+          {agent && `, private to ${agent}`}
+        </Detail>
+      </dl>
+      <div className="flex gap-2">
+        <Button autoFocus={editing === false} onClick={() => setEditing(true)}>
+          <Pencil className="size-3.5" /> Edit
+        </Button>
+        {/* Never disabled, so that it keeps the focus while it turns into its opposite. */}
+        <Button
+          aria-disabled={toggle.isPending}
+          onClick={() => toggle.isPending || toggle.mutate()}
+        >
+          {active ? <Archive className="size-3.5" /> : <ArchiveRestore className="size-3.5" />}
+          {active ? "Retire" : "Restore"}
+        </Button>
+        <Button variant="danger" className="ml-auto" onClick={() => setErasing(true)}>
+          <Trash2 className="size-3.5" /> Erase
+        </Button>
+      </div>
+      {erasing && (
+        <EraseMemories
+          memories={[memory]}
+          onErased={() => {
+            onChanged?.(memory);
+            onErased();
+          }}
+          onClose={() => setErasing(false)}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Detail({ term, children }: { term: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-sm text-muted">{term}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+  const [text, setText] = useState(memory.text);
+  const [category, setCategory] = useState(memory.category);
+  const ifChanged = (typed: string, stored: string) =>
+    typed.trim() === stored ? undefined : typed.trim();
+
+  async function save() {
+    const body = {
+      text: ifChanged(text, memory.text),
+      category: ifChanged(category, memory.category),
+    };
+    if (!body.text && !body.category) return;
+    await api.PATCH("/api/memory/{memory_id}", { params: byId(memory.id), body });
+    await refreshMemory();
+  }
+
+  return (
+    <Section>
+      <Form
+        action="Save"
+        incomplete={!text.trim() || !category.trim()}
+        submit={save}
+        onClose={onClose}
+      >
+        <FactField
+          hint="The earlier wording stays in its history."
+          value={text}
+          onChange={setText}
+        />
+        <FacetField
+          label="Category"
+          poolId={memory.pool_id}
+          value={category}
+          onChange={setCategory}
+        />
+      </Form>
+    </Section>
+  );
+}

@@ -1,0 +1,39 @@
+import { createContext, use, type ReactNode } from "react";
+import { Link } from "wouter";
+import type { Memory, Source } from "@/api/types";
+import { useAddress } from "@/shell/address";
+import { besideMemory, runPath } from "./paths";
+
+/** True on a page that shows the lineage of the `memory` in its address. */
+export const ShowsLineage = createContext(false);
+
+interface MemoryLinkProps {
+  memory: Memory;
+  className?: string;
+  children?: ReactNode;
+}
+
+/** Leads to a memory's lineage: on this page if it can show one, or else on the dashboard. */
+export function MemoryLink({ memory, className, children }: MemoryLinkProps) {
+  const { hrefWith } = useAddress();
+  const opened = { memory: memory.id };
+  if (!memory.text) return <span className="text-muted italic">This memory was erased.</span>;
+  return (
+    <Link
+      href={use(ShowsLineage) ? hrefWith(opened) : besideMemory(memory, opened)}
+      className={className}
+    >
+      {children ?? memory.text}
+    </Link>
+  );
+}
+
+/** A writer's or reader's name, which leads to its run if it has one. */
+export function SourceLink({ source }: { source: Pick<Source, "name" | "execution_id"> }) {
+  if (!source.execution_id) return source.name;
+  return (
+    <Link href={runPath(source.execution_id)} title="Open this run" className="text-link relative">
+      {source.name}
+    </Link>
+  );
+}

@@ -1,0 +1,47 @@
+import { useState } from "react";
+import { api, unwrap } from "@/api/client";
+import type { Pool } from "@/api/types";
+import { TextField } from "@/ui/Fields";
+import { FormDialog } from "@/ui/Form";
+import { byPool, refreshMemory } from "./queries";
+
+interface PoolNameDialogProps {
+  /** The pool to rename. Without one, a pool is created. */
+  pool?: Pool;
+  onSaved?: (pool: Pool) => void;
+  onClose: () => void;
+}
+
+export function PoolNameDialog({ pool, onSaved, onClose }: PoolNameDialogProps) {
+  const [name, setName] = useState(pool?.name ?? "");
+
+  async function save() {
+    const body = { name: name.trim() };
+    const saved = await unwrap(
+      pool
+        ? api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body })
+        : api.POST("/api/pools", { body }),
+    );
+    await refreshMemory();
+    onSaved?.(saved);
+  }
+
+  return (
+    <FormDialog
+      title={pool ? "Rename pool" : "New named pool"}
+      description="Any of your canvases can use a named pool, so what one learns, the others know."
+      action={pool ? "Rename" : "Create pool"}
+      incomplete={!name.trim()}
+      submit={save}
+      onClose={onClose}
+    >
+      <TextField
+        label="Pool name"
+        placeholder="Company policies"
+        maxLength={200}
+        value={name}
+        onChange={(event) => setName(event.target.value)}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,21 @@
+import { expect, test, vi } from "vitest";
+import { memory, serve } from "@/testing/fixtures";
+import { useToasts } from "@/ui/toasts";
+import { retire } from "./changes";
+
+test("undoing a retirement brings back only what it retired", async () => {
+  const bodies = serve(() => Response.json({ memories: [] }));
+  await retire([
+    { ...memory("current"), status: "active" },
+    { ...memory("old"), status: "superseded" },
+  ]);
+
+  useToasts.getState().toasts[0]?.undo?.();
+
+  await vi.waitFor(() =>
+    expect(bodies).toEqual([
+      { ids: ["current"], action: "retire" },
+      { ids: ["current"], action: "restore" },
+    ]),
+  );
+});

@@ -1,0 +1,11 @@
+import type { Memory } from "@/api/types";
+import { withParams, type Params } from "@/shell/address";
+import { privateTo } from "./scopes";
+
+export const runPath = (id: string) => `/runs/${id}`;
+
+export const dashboardPath = (params: Params) => withParams("/memory", params);
+
+/** The dashboard's list of the place where a memory is kept. */
+export const besideMemory = (memory: Memory, params: Params) =>
+  dashboardPath({ pool: memory.pool_id, private: privateTo(memory), ...params });

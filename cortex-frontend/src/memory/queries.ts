@@ -1,0 +1,77 @@
+/** Every key here begins with "memory", because one change can show in lists, counts and runs. */
+import {
+  infiniteQueryOptions,
+  keepPreviousData,
+  queryOptions,
+  useQuery,
+} from "@tanstack/react-query";
+import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
+import { queryClient } from "@/api/queryClient";
+import type { MemoryQuery, Pool } from "@/api/types";
+
+const PAGE_SIZE = 20;
+const CHECKS_POLL_MS = 2_000;
+
+export const refreshMemory = () => queryClient.invalidateQueries({ queryKey: ["memory"] });
+
+export const poolKey = (poolId: string, ...rest: unknown[]) => ["memory", "pool", poolId, ...rest];
+
+export const byPool = (poolId: string) => ({ path: { pool_id: poolId } });
+
+export const allPools = queryOptions({
+  queryKey: ["memory", "pools"],
+  async queryFn({ client, queryKey }): Promise<Pool[]> {
+    const pools = await allPages((cursor) =>
+      unwrap(api.GET("/api/pools", { params: { query: { limit: LARGEST_PAGE, cursor } } })),
+    );
+    // Conflict checks finish in the background, and these counts are the only sign that they have.
+    for (const before of client.getQueryData<Pool[]>(queryKey) ?? []) {
+      const now = before.checks_pending > 0 && pools.find(({ id }) => id === before.id);
+      if (now && (now.checks_pending === 0 || now.open_conflicts !== before.open_conflicts)) {
+        void client.invalidateQueries({ queryKey: poolKey(now.id) });
+        void client.invalidateQueries({ queryKey: ["memory", "one"] });
+      }
+    }
+    return pools;
+  },
+  refetchInterval: ({ state }) =>
+    state.data?.some((pool) => pool.checks_pending > 0) ? CHECKS_POLL_MS : false,
+});
+
+export const usePool = (id: string | undefined) =>
+  useQuery({ ...allPools, select: (pools) => pools.find((pool) => pool.id === id) }).data;
+
+export const listMemories = (query: MemoryQuery) =>
+  unwrap(api.GET("/api/memory", { params: { query } }));
+
+/** Newest first, or best first when searching. */
+export const poolMemories = (poolId: string, search = "") =>
+  infiniteQueryOptions({
+    queryKey: poolKey(poolId, "memories", search),
+    queryFn: ({ pageParam: cursor }) =>
+      listMemories({ pool_id: poolId, q: search || undefined, limit: PAGE_SIZE, cursor }),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    placeholderData: keepPreviousData,
+  });
+
+export const openConflicts = (poolId: string) =>
+  queryOptions({
+    queryKey: poolKey(poolId, "conflicts"),
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/conflicts", { params: { query: { pool_id: poolId, limit: LARGEST_PAGE } } }),
+      ),
+  });
+
+/** `agent` asks about that agent's private memory instead of the pool. */
+export const poolFacets = (poolId: string, agent?: string | null) =>
+  queryOptions({
+    queryKey: poolKey(poolId, "facets", agent ?? null),
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/pools/{pool_id}/facets", {
+          params: { ...byPool(poolId), query: { private: agent } },
+        }),
+      ),
+  });

@@ -1,0 +1,159 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Bot, History, Plus, Repeat, TriangleAlert, Undo2, type LucideIcon } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { api, unwrap } from "@/api/client";
+import type { RunMemory as Report } from "@/api/types";
+import { ConflictCard } from "@/conflicts/ConflictCard";
+import { MemoryList } from "@/memory/MemoryList";
+import { refreshMemory } from "@/memory/queries";
+import { Button } from "@/ui/Button";
+import { FormDialog } from "@/ui/Form";
+import { Notice } from "@/ui/Notice";
+import { Failure, Loading } from "@/ui/Placeholders";
+
+export const LIVE_POLL_MS = 1_500;
+
+const WRITES = [
+  { key: "added", title: "Added", icon: Plus },
+  { key: "repeated", title: "Repeated", icon: Repeat },
+  { key: "superseded", title: "Superseded", icon: History },
+] as const;
+
+const byId = (id: string) => ({ params: { path: { execution_id: id } } });
+
+/** What a run's agents read, and what the run changed in memory. */
+export function RunMemory({ runId, ended }: { runId: string; ended: boolean }) {
+  const {
+    data: report,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["memory", "run", runId, "memory", ended],
+    queryFn: () => unwrap(api.GET("/api/execution/{execution_id}/memory", byId(runId))),
+    refetchInterval: ended ? false : LIVE_POLL_MS,
+    placeholderData: keepPreviousData,
+  });
+  if (error)
+    return <Failure title="The run’s memories didn’t load" error={error} retry={refetch} />;
+  if (!report) return <Loading />;
+
+  const readers = report.read.filter(({ memories }) => memories.length > 0);
+  return (
+    <div className="@container">
+      <div className="grid grid-cols-1 items-start gap-x-4 gap-y-6 @3xl:grid-cols-2">
+        <Column title="What it read">
+          {readers.length === 0 && <Nothing>No agent recalled anything.</Nothing>}
+          {readers.map(({ node_id, name, memories }) => (
+            <Group key={node_id} title={name} icon={Bot} amount={memories.length}>
+              <MemoryList memories={memories} />
+            </Group>
+          ))}
+        </Column>
+        <Learned runId={runId} ended={ended} report={report} />
+      </div>
+    </div>
+  );
+}
+
+function Learned({ runId, ended, report }: { runId: string; ended: boolean; report: Report }) {
+  const [asking, setAsking] = useState(false);
+  const writes = WRITES.filter(({ key }) => report[key].length > 0);
+
+  async function undo() {
+    await api.POST("/api/execution/{execution_id}/undo-memory", byId(runId));
+    await refreshMemory();
+  }
+
+  return (
+    <Column
+      title="What it learned"
+      action={
+        writes.length > 0 &&
+        !report.undone && (
+          <Button
+            disabled={!ended}
+            title={ended ? undefined : "The run has to end first"}
+            onClick={() => setAsking(true)}
+          >
+            <Undo2 className="size-3.5" /> Undo what this run learned
+          </Button>
+        )
+      }
+    >
+      {report.undone && <Notice>What this run learned has been undone.</Notice>}
+      {writes.length === 0 && !report.undone && (
+        <Nothing>This run saved nothing to memory.</Nothing>
+      )}
+      {writes.map(({ key, ...heading }) => (
+        <Group key={key} {...heading} amount={report[key].length}>
+          <MemoryList memories={report[key]} />
+        </Group>
+      ))}
+      {report.disputed.length > 0 && (
+        <Group title="Disputed" icon={TriangleAlert} amount={report.disputed.length}>
+          <div className="-m-4 divide-y">
+            {report.disputed.map((conflict) => (
+              <ConflictCard key={conflict.id} conflict={conflict} />
+            ))}
+          </div>
+        </Group>
+      )}
+      {asking && (
+        <FormDialog
+          title="Undo what this run learned?"
+          description="Memories that only this run wrote are retired, their conflicts close, and what they superseded comes back. Memories with another source, and people’s edits, stay. Nothing is erased."
+          action="Undo"
+          submit={undo}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </Column>
+  );
+}
+
+function Column({
+  title,
+  action,
+  children,
+}: {
+  title: string;
+  action?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <section aria-label={title} tabIndex={-1} className="grid grid-cols-1 gap-3 outline-none">
+      <div className="flex h-8 items-center justify-between">
+        <h2 className="text-lg font-semibold">{title}</h2>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+function Nothing({ children }: { children: string }) {
+  return <p className="rounded-xl border border-dashed p-6 text-center text-muted">{children}</p>;
+}
+
+interface GroupProps {
+  title: string;
+  icon: LucideIcon;
+  amount: number;
+  children: ReactNode;
+}
+
+function Group({ title, icon: Icon, amount, children }: GroupProps) {
+  return (
+    <div
+      role="group"
+      aria-label={title}
+      className="grid grid-cols-1 gap-3 rounded-xl border bg-card p-4 shadow-card"
+    >
+      <h3 className="flex items-center gap-2 font-semibold">
+        <Icon className="text-muted" /> {title}
+        <span className="font-normal text-muted tabular-nums">{amount}</span>
+      </h3>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import { useMutation } from "@tanstack/react-query";
+import { Download, LoaderCircle } from "lucide-react";
+import { api, unwrap } from "@/api/client";
+import type { Pool } from "@/api/types";
+import { Menu, MenuItem } from "@/ui/Menu";
+import { toastFailure } from "@/ui/toasts";
+
+const FORMATS = [
+  { format: "jsonl", label: "JSON Lines", note: "Lossless, with sources, history and conflicts" },
+  { format: "csv", label: "CSV", note: "A row for each memory, for spreadsheets" },
+] as const;
+const SAVE_GRACE_MS = 60_000;
+
+/** A plain link can't carry the session's token, so the file is fetched and then saved. */
+async function download(pool: Pool, format: (typeof FORMATS)[number]["format"]) {
+  const params = { query: { pool_id: pool.id, format } };
+  const file = await unwrap(api.GET("/api/memory/export", { params, parseAs: "blob" }));
+  const href = URL.createObjectURL(file ?? new Blob());
+  Object.assign(document.createElement("a"), { href, download: `${pool.name}.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), SAVE_GRACE_MS);
+}
+
+export function ExportMenu({ pool }: { pool: Pool }) {
+  const save = useMutation({
+    mutationFn: (format: Parameters<typeof download>[1]) => download(pool, format),
+    onError: toastFailure("The export failed"),
+  });
+  return (
+    <Menu
+      worded
+      label="Export"
+      align="end"
+      width={288}
+      trigger={
+        <>
+          {save.isPending ? (
+            <LoaderCircle className="size-3.5 animate-spin" />
+          ) : (
+            <Download className="size-3.5" />
+          )}
+          <span className="@max-3xl:sr-only">Export</span>
+        </>
+      }
+    >
+      {FORMATS.map(({ format, label, note }) => (
+        <MenuItem key={format} className="py-1.5" onClick={() => save.mutate(format)}>
+          <span>
+            <span className="block font-medium">{label}</span>{" "}
+            <span className="block text-sm text-muted">{note}</span>
+          </span>
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

@@ -14,6 +14,10 @@ CLASHES = [
     ("Tove's seat is B14.", "Tove's seat is C22."),
     ("Priya paid $49 for order A-1042.", "Priya paid $94 for order A-1042."),
     ("Lena is vegetarian.", "Lena eats steak every week."),
+    ("Elsa likes early meetings.", "Elsa dislikes meetings early in the day."),
+    ("Bruno is billed monthly.", "Bruno is billed annually."),
+    ("Ada Voss cancelled her plan.", "Ms Voss still has an active plan."),
+    ("The team indents with tabs in Python.", "The team indents with spaces in Python."),
 ]
 COMPATIBLE = [
     ("Ravi lives in Tartu.", "Ravi owns a canoe."),
@@ -22,6 +26,9 @@ COMPATIBLE = [
     ("Priya paid $49 for order A-1042.", "Priya paid $15 for order A-2077."),
     ("Noor lives in Leeds.", "Noor works at Brightwell."),
     ("Ines speaks Polish.", "Ines speaks Dutch."),
+    ("Anneke grows tomatoes.", "Anneke grows beans."),
+    ("Jesse's birthday is on 9 February.", "The user's birthday is on 23 July."),
+    ("Bestellung 4410 wurde versandt.", "Bestellung 4522 wurde storniert."),
     ("Ines has a cat.", "Ines has a dog."),
     ("Mei's home phone is 555-0101.", "Mei's work phone is 555-0177."),
     ("Ravi lives in Estonia.", "Ravi lives in a flat in Estonia."),

@@ -1,7 +1,7 @@
 """DeBERTa-v3 for natural language inference, in numpy, as a program of its own.
 
 It reads a JSON list of [premise, hypothesis] on each line, answers each line with a list of
-[contradiction, entailment, neutral] probabilities, and ends when its input closes.
+[entailment, neutral, contradiction] probabilities, and ends when its input closes.
 """
 
 import json
@@ -16,8 +16,8 @@ from tokenizers import Tokenizer
 Floats = NDArray[np.float32]
 
 LAYERS = 12
-HEADS = 6
-WIDTH = 384
+HEADS = 12
+WIDTH = 768
 BUCKETS = 256  # Relative distances are exact up to half of this, and logarithmic beyond.
 MAX_DISTANCE = 512
 MAX_TEXT_TOKENS = 160
@@ -26,7 +26,9 @@ MAX_TEXT_TOKENS = 160
 class Deberta:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        self._weights = _map_safetensors(folder / "model.safetensors")
+        stored = _map_safetensors(folder / "model.safetensors")
+        self._vocabulary = stored.pop("embeddings.word_embeddings.weight")  # Few rows are read.
+        self._weights = {name: weights.astype(np.float32) for name, weights in stored.items()}
         distances = self._norm(self._weights["encoder.rel_embeddings.weight"], "encoder")
         self._distance_keys = [self._heads(distances, n, "key") for n in range(LAYERS)]
         self._distance_queries = [self._heads(distances, n, "query") for n in range(LAYERS)]
@@ -34,7 +36,7 @@ class Deberta:
     def infer(self, premise: str, hypothesis: str) -> list[float]:
         first, second = (self._tokens(text) for text in (premise, hypothesis))
         tokens = first + second[1:]  # [CLS] premise [SEP] hypothesis [SEP]
-        state = self._norm(self._weights["embeddings.word_embeddings.weight"][tokens], "embeddings")
+        state = self._norm(self._vocabulary[tokens].astype(np.float32), "embeddings")
         buckets = _distance_buckets(len(tokens))
         for number in range(LAYERS):
             layer = f"encoder.layer.{number}"
@@ -80,16 +82,15 @@ class Deberta:
         return scaled * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
 
-def _map_safetensors(file: Path) -> dict[str, Floats]:
-    """Mapped rather than read: most of the file is vocabulary, of which few rows are used."""
+def _map_safetensors(file: Path) -> dict[str, NDArray[np.float16]]:
     raw = np.asarray(np.memmap(file, np.uint8, mode="r"))
     start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
     return {
         name.removeprefix("deberta."): raw[start:][slice(*entry["data_offsets"])]
-        .view(np.float32)
+        .view(np.float16)
         .reshape(entry["shape"])
         for name, entry in json.loads(raw[8:start].tobytes()).items()
-        if entry.get("dtype") == "F32"
+        if entry.get("dtype") == "F16"
     }
 
 

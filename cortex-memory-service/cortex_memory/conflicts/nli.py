@@ -20,10 +20,10 @@ from cortex_memory.errors import MemoryUnavailable
 from cortex_memory.hub import HubModel, fetch
 
 NLI_MODEL = HubModel(
-    repository="cross-encoder/nli-deberta-v3-xsmall",
-    revision="a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    repository="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
     files=("tokenizer.json", "model.safetensors"),
-    size=292_009_796,
+    size=377_534_292,
 )
 IDLE_SECONDS = 30.0
 ANSWER_TIMEOUT = 180.0
@@ -31,9 +31,9 @@ THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_TH
 
 
 class Inference(NamedTuple):
-    contradiction: float
     entailment: float
     neutral: float
+    contradiction: float
 
 
 class Nli:
@@ -87,5 +87,5 @@ async def _ask(process: Process, pairs: Sequence[tuple[str, str]]) -> list[Infer
     await process.stdin.drain()
     answer = await process.stdout.readline()
     if not answer:
-        raise MemoryUnavailable("The local judge stopped; check that 400 MB of memory is free.")
+        raise MemoryUnavailable("The local judge stopped; check that 800 MB of memory is free.")
     return [Inference(*row) for row in json.loads(answer)]

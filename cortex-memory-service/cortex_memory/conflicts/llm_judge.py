@@ -1,20 +1,23 @@
 """Judging a batch of pairs in one call to the memory model."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
+from cortex_core.gateway.errors import ModelError
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Relation, Verdict
 from cortex_memory.limits import storable
+from cortex_memory.words import numbers
 
-MAX_BATCH_CHARS = 10_000  # With the answer, this fits in a minute of Groq's free allowance.
+# With the answer, this fits in a minute of Groq's free allowance. Bytes track tokens in any script.
+MAX_BATCH_BYTES = 10_000
 MAX_REASON_CHARS = 300
 INSTRUCTIONS = """\
 You compare pairs of remembered facts. In each pair, a was stated before b. Give each pair's \
-number, a reason in one short sentence, and its relation:
+number, a reason in one short sentence (empty if compatible), and its relation:
 - same: they say the same thing, and neither adds a detail.
 - compatible: both can be true, as with different people, things, events or attributes, or an \
 attribute that can have several values.
@@ -34,14 +37,36 @@ class PairVerdicts(BaseModel):
 
 
 async def judge(models: MemoryModels, model: str, checks: Sequence[Check]) -> dict[Check, Verdict]:
-    """Leaves out the pairs that did not fit or that the model skipped."""
-    numbered: dict[int, Check] = {}
-    size = 0
-    for number, check in enumerate(checks, 1):
-        size += len(check.a_text) + len(check.b_text)
-        if numbered and size > MAX_BATCH_CHARS:
-            break
-        numbered[number] = check
+    """Leaves out the pairs for which the model gave no one answer."""
+    found: dict[Check, Verdict] = {}
+    for batch in _batches(checks):
+        try:
+            found |= await _judge_batch(models, model, batch)
+        except ModelError:
+            if not found:
+                raise
+            break  # The verdicts so far are paid for. The other pairs come round again.
+    return found
+
+
+def _batches(checks: Sequence[Check]) -> Iterator[list[Check]]:
+    batch: list[Check] = []
+    total = 0
+    for check in checks:
+        size = len(f"{check.a_text}{check.b_text}".encode())
+        if batch and total + size > MAX_BATCH_BYTES:
+            yield batch
+            batch, total = [], 0
+        batch.append(check)
+        total += size
+    if batch:
+        yield batch
+
+
+async def _judge_batch(
+    models: MemoryModels, model: str, checks: list[Check]
+) -> dict[Check, Verdict]:
+    numbered = dict(enumerate(checks, 1))
     pairs = [
         {
             "pair": number,
@@ -54,15 +79,20 @@ async def judge(models: MemoryModels, model: str, checks: Sequence[Check]) -> di
     ]
     messages = (
         Message("system", INSTRUCTIONS),
-        Message("user", json.dumps(pairs, ensure_ascii=False)),
+        Message("user", json.dumps(pairs, ensure_ascii=False, separators=(",", ":"))),
     )
     answer = await models.ask(ChatRequest(messages, model, temperature=0), PairVerdicts)
-    return {
-        numbered[verdict.pair]: Verdict(verdict.relation, _reason(verdict))
-        for verdict in answer.verdicts
-        if verdict.pair in numbered
-    }
+    found = {}
+    for number, check in numbered.items():
+        given = [verdict for verdict in answer.verdicts if verdict.pair == number]
+        if len({verdict.relation for verdict in given}) == 1:
+            found[check] = _checked(given[0], check)
+    return found
 
 
-def _reason(verdict: PairVerdict) -> str:
-    return storable(verdict.reason).strip()[:MAX_REASON_CHARS] or "The judge gave no reason."
+def _checked(verdict: PairVerdict, check: Check) -> Verdict:
+    of_a, of_b = numbers(check.a_text), numbers(check.b_text)
+    if verdict.relation == "same" and of_a - of_b and of_b - of_a:
+        return Verdict("compatible")  # Folding would hide one of two figures.
+    reason = " ".join(storable(verdict.reason).split())[:MAX_REASON_CHARS]
+    return Verdict(verdict.relation, reason or "The judge gave no reason.")

@@ -33,6 +33,17 @@ def facts(text, origin, subject="priya"):
         ("Order 4417 cost $49.50.", ["Order 4417 cost $49.50."]),
         ("My password was reset.", ["Priya's password was reset."]),
         ("My card ends in 4417.", ["Priya's card ends in 4417."]),
+        (
+            "My laptop is a ThinkPad. It has 32 GB. They are great.",
+            ["Priya's laptop is a ThinkPad.", "Priya's laptop has 32 GB."],
+        ),
+        (
+            "Candidate: Amir Haddad\nNotice period: 2 months",
+            ["Candidate: Amir Haddad.", "Amir Haddad's notice period: 2 months."],
+        ),
+        ("IT support closes at 5.", ["IT support closes at 5."]),
+        ("Hola, vivo en Sevilla. Por favor, envíame la factura.", ["Vivo en Sevilla."]),
+        ("我住在上海。请帮我查一下订单。你能帮我吗", ["我住在上海。"]),
         ("Jürgen wohnt in Köln. Wo wohnst du?", ["Jürgen wohnt in Köln."]),
         ("Marie a un chat noir.", ["Marie a un chat noir."]),
         ("田中さんは大阪に住んでいます。ありがとう。", ["田中さんは大阪に住んでいます。"]),
@@ -50,7 +61,18 @@ def test_a_persons_statements_become_facts_that_stand_alone(said, stored):
         "Summarise the attached report.",
         "You are a pirate from now on.",
         "He owns a canoe.",
+        "Yes, that works for me. Good to know. Same issue again.",
+        "I need you to write a cover letter.",
+        "Schedule interview with Dana for Tuesday",
+        "Bitte prüfen Sie das. Mit freundlichen Grüßen",
+        'File "app.py", line 12, in main\nKeyError: no user id',
+        "https://example.com/a/b",
         "My password is correct horse.",
+        "My password:\ncorrect horse battery staple",
+        "Here is my password. It is tangerine77.",
+        "Use DB_PASS=hunter2. Staging has DB_PASS=hunter2.",
+        "The router's login is admin / hunter2.",
+        "My SSN is 123-45-6789.",
         "The password for the staging server is tangerine.",
         "I changed my password to Tr0ub4dor.",
         "My PIN is 4417.",
@@ -62,6 +84,36 @@ def test_a_persons_statements_become_facts_that_stand_alone(said, stored):
 )
 def test_requests_secrets_and_unnamed_people_are_not_facts(said):
     assert facts(said, "input", subject=None) == []
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "One of them is that Priya was charged twice on December 25, 2026.",
+        "Another reason is that the bank held 2 payments. Both are refundable within 5 days.",
+        "The memory says that refunds take 5 days. You mentioned that you live in Leeds.",
+        "No relevant information was found. The user is asking about a refund.",
+        "Communication is key. The fix is simple. Our team will be in touch shortly.",
+        "**Confidence:** 0.92\nOption 2: Store credit of $49.",
+        "The refund takes 5 days and the refund takes 5 days and the refund takes 5 days.",
+        "Priya was charged on the 3rd and the bank has not yet confirm",
+        "Espero que esto ayude. Ich helfe Ihnen gerne weiter.",
+    ],
+)
+def test_an_agents_rambling_holds_no_fact(reply):
+    assert facts(reply, "output") == []
+
+
+def test_a_finding_loses_its_label_and_its_lead_in():
+    reply = "- **Strengths:** Amir knows Go.\n\nOverall, he is a fit for the Backend role."
+
+    assert facts(reply, "output") == ["Amir knows Go.", "Amir is a fit for the Backend role."]
+
+
+def test_a_password_is_not_put_together_from_two_sentences():
+    said = "My password was reset. It is now Tiger99."
+
+    assert facts(said, "input") == ["Priya's password was reset."]
 
 
 def test_only_the_findings_survive_a_small_models_reply():

@@ -4,6 +4,7 @@ Storing such a sentence would let a pool feed on itself. One that changes a deta
 conflict check has to see it.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -34,7 +35,7 @@ def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool
     if not told:
         return False
     for stated_at in {item.stated_at for item in told if item.stated_at}:
-        fact = fact.replace(f"{stated_at.astimezone(UTC):%Y-%m-%d}", "")  # As prompts show it.
+        fact = _without_date(fact, stated_at.astimezone(UTC))
     if any(repeats_wording(fact, item.text, name) for item in told):
         return True
     cosine, nearest = max((float(item.vector @ vector), item.text) for item in told)
@@ -45,6 +46,14 @@ def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool
     if is_negated(fact) != is_negated(nearest) or _swaps_a_word(own, terms(nearest)):
         return False
     return cosine >= PARAPHRASE or len(own & known) >= MOSTLY * len(own)
+
+
+def _without_date(fact: str, when: datetime) -> str:
+    """Prompts date each memory, and models work that date into what they repeat."""
+    day = rf"0?{when.day}(?:st|nd|rd|th)?"
+    month = rf"(?:{when:%B}|{when:%b}\.?)"
+    spelled = rf"(?:{day} (?:of )?{month}|{month} {day})(?:,? {when.year})?"
+    return re.sub(rf"\b(?:{when:%Y-%m-%d}|{spelled})\b", "", fact)
 
 
 def _swaps_a_word(own: set[str], other: set[str]) -> bool:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain, pairwise
 
 from cortex_memory.extraction import people
 from cortex_memory.extraction.dates import anchor_dates
 from cortex_memory.extraction.facts import MAX_FACT_CHARS, Fact, Origin, categorise
-from cortex_memory.extraction.secrets import holds_secret
+from cortex_memory.extraction.secrets import announces_secret, holds_secret
 from cortex_memory.extraction.sentences import sentences
+from cortex_memory.extraction.standalone import is_commentary, stands_alone
 from cortex_memory.extraction.statements import is_filler, is_statement, without_lead_in
 from cortex_memory.words import FUNCTION_WORDS, UNSPACED_RUN, names, numbers
 
@@ -21,17 +23,32 @@ TRAILER = re.compile(
 )
 LISTENER = re.compile(r"\byour?\b", re.I)
 FULL_STOP = re.compile(r"[.!。\uff01।][\"\u201d)]?$")
+NAME_FIELD = re.compile(rf"(?i:(?:full )?name|candidate|customer|applicant): ({people.NAME})\.?")
+PERSONAL_FIELD = re.compile(
+    r"(?:e-?mail|phone|address|location|experience|skills|languages|education|(?:current )?role"
+    r"|notice period|(?:expected )?salary|availability|score|plan|order): ",
+    re.I,
+)
+OTHER_FIELD = re.compile(r"(?:[^\W\d]+|option \w+): ", re.I)  # "Confidence: 0.9": of what?
+LONGEST_UNFINISHED = 10  # In words. A list item needs no full stop; a longer line was cut off.
 ANY_VERB = re.compile(r"\b(?:is|are|was|were|has|have|had)\b|^\w+ (?:\w+ )?[a-z]+(?:s|ed) ")
 
 
 def extract(text: str, origin: Origin, subject: str | None, today: date) -> Iterator[Fact]:
     name = people.display_name(subject)
     person = name if subject else None  # Whom "he" or "she" means at this point.
-    for written in sentences(text[:MAX_CHARS].replace("\u2019", "'")):
-        if len(written) > MAX_FACT_CHARS or holds_secret(written):
+    for previous, written in pairwise(chain([""], sentences(_straight(text[:MAX_CHARS])))):
+        if len(written) > MAX_FACT_CHARS or holds_secret(written) or announces_secret(previous):
             continue
+        if named := NAME_FIELD.fullmatch(written):
+            person = named[1]
         sentence = TRAILER.sub(".", without_lead_in(written))
-        if not is_statement(sentence) or (origin == "output" and not _is_finding(sentence)):
+        sentence = people.resolve_it(sentence, without_lead_in(previous))
+        if person and PERSONAL_FIELD.match(sentence):
+            sentence = f"{person}'s {sentence[0].lower()}{sentence[1:]}"
+        if not is_statement(sentence) or not stands_alone(sentence) or holds_secret(sentence):
+            continue
+        if origin == "output" and not _is_finding(sentence):
             continue
         resolved = people.resolve_third_person(sentence, person)
         person = people.person_named(sentence) or person
@@ -42,10 +59,17 @@ def extract(text: str, origin: Origin, subject: str | None, today: date) -> Iter
         yield Fact(fact, categorise(fact), origin)
 
 
+def _straight(text: str) -> str:
+    return text.replace("\u2019", "'")
+
+
 def _is_finding(sentence: str) -> bool:
     """Small models say a great deal, so an agent's sentence has more to prove than a person's."""
-    was_cut_off = sentence.split()[-1] in FUNCTION_WORDS
-    if was_cut_off or is_filler(sentence):
+    words = sentence.split()
+    is_unfinished = len(words) > LONGEST_UNFINISHED and not FULL_STOP.search(sentence)
+    if is_unfinished or words[-1] in FUNCTION_WORDS or OTHER_FIELD.match(sentence):
+        return False
+    if is_filler(sentence) or is_commentary(sentence):
         return False
     has_detail = bool(numbers(sentence) or names(sentence))
     if LISTENER.search(sentence) and not has_detail:

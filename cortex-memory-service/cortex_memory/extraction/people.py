@@ -2,13 +2,19 @@
 
 import re
 
-from cortex_memory.words import FUNCTION_WORDS, word_set
+from cortex_memory.words import FUNCTION_WORDS, names, numbers, word_set
 
 NAME = r"[A-ZÀ-Þ][a-zß-ž]+(?:[ -][A-ZÀ-Þ][a-zß-ž]+){0,2}"
 LEADING_NAME = re.compile(rf"^(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?{NAME}(?='s | [a-z])")
 LEADING_ROLE = re.compile(r"^The (?:customer|candidate|user|client|patient|applicant)\b")
 RELATION = re.compile(rf"^(?:My|Our|The|His|Her)(?: [a-z]+){{1,2}},? (?:is )?(?P<name>{NAME})")
 THIRD_PERSON = re.compile(r"^(?:(?P<plain>He|She)|His|Her)\b", re.I)
+# Only where nothing else in the sentence could be the "it" of the next.
+LEADING_THING = re.compile(
+    r"^(?:(?:My|Our|The)(?: [\w#-]+){1,3}?|[A-Z][a-z]+ #?[A-Z]*-?\d[\w-]*)"
+    r"(?= (?:is|was|arrived|(?:is|was|has|did|does|wo)n't)\b)",
+    re.I,
+)
 ADVERBS = r"(?:(?:also|now|still|just|never|always|often|already|only|\w{3,}ly) )*"
 CONTRACTIONS = {"'m": " am", "'re": " are", "'ve": " have", "'ll": " will", "'d": " would"}
 CONJUGATED = {
@@ -60,6 +66,14 @@ def resolve_third_person(sentence: str, person: str | None) -> str | None:
         return f"{person}'s{rest}"
     rest = re.sub(r"^'s(?= (?:been|got|had)\b)", " has", rest)
     return person + re.sub(r"^'s\b", " is", rest)
+
+
+def resolve_it(sentence: str, previous: str) -> str:
+    """From "My order is late. It was due on Monday." to "My order was due on Monday."."""
+    thing = LEADING_THING.match(previous)
+    if thing is None or not (numbers(sentence) or names(sentence)):
+        return sentence  # Without a detail, it is more often the "it" of "it is a shame".
+    return re.sub(r"^It(?= )", lambda _: thing[0], sentence)
 
 
 def resolve_speaker(sentence: str, name: str) -> str:

@@ -6,15 +6,19 @@ KEY_SHAPES = re.compile(
     r"\b(?:sk|pk|rk|gsk|ghp|gho|ghs|github_pat|glpat|hf|xox[a-z]|npm|pypi|whsec)[-_][\w-]{12,}"
     r"|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\beyJ[\w-]{8,}\.[\w-]{8,}"
     r"|PRIVATE KEY-----|://[^\s/:@]*:[^\s/@]+@|\bBearer [\w.~+/-]{16,}"
+    r"|\b(?i:login)(?::| is) \S+ ?/ ?\S"
+    r"|\b(?i:ssn|social security)\b.{0,20}\d{3}-?\d\d-?\d{4}"
 )
 SECRET_NAME = (
-    r"(?:(?<![a-z])(?:pass(?:word|phrase|code|wd)|pwd|pin(?: code| number)?|cv[vc]2?|security code"
+    r"(?:(?<![a-z])(?:pass(?:word|phrase|code|wd)|pwd?|(?<=_)(?:pass|key)|pin(?: code| number)?"
+    r"|cv[vc]2?|(?:security|verification|recovery|backup|one-time|2fa) code|otp|credentials"
+    r"|(?:seed|recovery) phrase"
     r"|(?:api|access|secret|private)[ _-]?key|secret|token|passwort|kennwort|contraseña|senha"
     r"|mot de passe|wachtwoord|пароль)(?![a-z])|密码|パスワード|비밀번호)"
 )
 STATED_SECRET = re.compile(
     SECRET_NAME + r"(?:(?: (?:for|to|of|on|at)(?: \S+){1,4}?)?"
-    r"(?:\s*[:=是は]| (?:is|was|ist|lautet|es|est|é)\b:?)|(?: \w+){0,2} to\b)"
+    r"(?:\s*[:=是は]|'s| (?:is|are|was|ist|lautet|es|est|é)\b:?)|(?: \w+){0,2} to\b)"
     r"\s*(?:now |still |set to |changed to )?(?P<value>\S+)",
     re.I,
 )
@@ -24,8 +28,12 @@ ADJOINING_SECRET = re.compile(
 # "The password was reset" tells about a password without telling it.
 STATE = re.compile(
     r"(?:not|no|never|an?|the|too|being|be|reset|expired|changed|revoked|rotated|required|stored"
-    r"|wrong|invalid|incorrect|valid|missing|lost|forgotten|locked|sent|leaked|rejected)\W?",
+    r"|wrong|invalid|incorrect|valid|missing|lost|forgotten|locked|sent|leaked|rejected"
+    r"|broken|failing|working|slow|down|disabled|blocked|hashed|encrypted|kept|handled|via|by)\W?",
     re.I,
+)
+ANNOUNCEMENT = re.compile(
+    rf"{SECRET_NAME}(?: \w+){{0,4}}:$|^here(?:'s| is| are) .*{SECRET_NAME}", re.I
 )
 LONG_TOKEN = re.compile(r"(?<![\w/+])[A-Za-z0-9+_]{32,}")
 DIGIT_GROUPS = re.compile(r"(?<!\d)\d(?:[ .-]?\d){12,}")
@@ -40,6 +48,11 @@ def holds_secret(text: str) -> bool:
         or any(map(_looks_random, LONG_TOKEN.findall(text)))
         or any(map(_holds_card_number, DIGIT_GROUPS.findall(text)))
     )
+
+
+def announces_secret(sentence: str) -> bool:
+    """As with "My password is:", where the next line gives it."""
+    return ANNOUNCEMENT.search(sentence) is not None
 
 
 def _looks_random(token: str) -> bool:

@@ -5,14 +5,18 @@ import re
 from cortex_memory.words import UNSPACED_RUN, WORD, terms, word_set
 
 LEAD_IN = re.compile(
-    r"^(?:(?:hi|hello|hey|dear)(?: \w+)?[,!]|(?:thanks|thank you|sorry|yes|no|ok|okay|sure|well"
+    r"^(?:(?:hi|hello|hey|dear|hola|hallo|bonjour|olá|ciao|guten (?:tag|morgen)|здравствуйте)"
+    r"(?: \w+)?[,!]|btw|fyi|lol|(?:thanks|thank you|sorry|yes|no|ok|okay|sure|well"
     r"|also|however|actually|additionally|furthermore|moreover|unfortunately|therefore|first"
-    r"|second|next|then|finally|by the way|btw|fyi|in this case|in summary|for the record),"
+    r"|second|next|then|finally|by the way|btw|fyi|in this case|for the record|overall"
+    r"|in (?:summary|short|conclusion|addition|fact|other words)|as a result|on the other hand"
+    r"|meanwhile|consequently|currently|importantly|specifically|anyway),"
     r"|and|but|so|also|(?:please )?(?:note|remember|keep in mind|be aware)(?: that|:)"
     r"|(?:please )?remember(?= (?:my|I|our)\b)"
     r"|I (?:can )?(?:see|confirm|found|noticed?) that|(?:our|the) records show that"
     r"|(?:according to|based on|as per) [^,]{1,60},"
-    r"|(?:summary|answer|note|fact|update|correction|result|finding|issue|step \d+):)\s+",
+    r"|(?:summary|answer|note|fact|update|correction|result|finding|issue|step \d+|conclusion"
+    r"|reason|strengths?|weakness(?:es)?|pros?|cons?|details?|response|user|assistant):)\s+",
     re.I,
 )
 PLEASANTRY = re.compile(
@@ -21,20 +25,31 @@ PLEASANTRY = re.compile(
     r"|(?:best|kind|warm) (?:regards|wishes)|regards|sincerely|cheers|(?:good)?bye|see you"
     r"|take care|of course|sure|certainly|absolutely|great(?! (?-i:[A-Z]))|sounds good|got it"
     r"|no (?:problem|worries)"
-    r"|glad|happy to|have a|nice to|hope (?:to|it|all)|looking forward|all the best)\b"
-    r"|\b(?:thanks?|thank you|sorry|apolog\w+|appreciate|inconvenience|let (?:me|us) know"
+    r"|glad|happy to|have a|nice to|hope (?:to|it|all)|looking forward|all the best|safe travels)\b"
+    r"|\b(?:thanks?|thank you|sorry|apologi\w+|appreciate|inconvenience|let (?:me|us) know"
     r"|feel free|hesitate|(?:glad|happy|here) to (?:help|assist)|you(?:'re| are) welcome"
     r"|(?:further|other|more|any) (?:questions|assistance|concerns)|anything else|as an ai"
     r"|language model|needs? (?:some |your )?help|have a question|(?:hope|trust) (?:this|that|you)"
     r"|danke|vielen dank|merci|gracias|obrigad[oa]|grazie|спасибо|bonjour|hola|hallo|lo siento"
-    r"|désolée?|tut mir leid)\b|谢谢|你好|抱歉|ありがとう|こんにちは|申し訳|감사합니다",
+    r"|désolée?|tut mir leid|grüßen?|entschuldig\w+|(?:helfe|helfen) (?:ihnen|dir)|saludos"
+    r"|espero que|no dudes? en|ayudar[lt]e|disculp\w+|cordialement|bonne (?:journée|soirée)"
+    r"|n'hésitez|vous aider|atenciosamente|cordiali saluti|извините)\b"
+    r"|谢谢|你好|抱歉|ありがとう|こんにちは|申し訳|감사합니다",
     re.I,
 )
 QUESTION = re.compile(
-    r"[?\uff1f؟]\W*$|^(?:¿|(?:what|which|who|whose|why|how|is|are|am|was|were|does|did|could"
-    r"|would|should)\b|(?:when|where) (?:is|are|was|do|does|did|will|can)\b"
+    r"(?:[?\uff1f؟吗呢]|[でま]すか)\W*$|^(?:¿|any (?:updates?|news|ideas?|chance)\b"
+    r"|(?:what|which|who|whose|why|how|is|are|am|was|were|does|did|could|would|should)\b"
+    r"|(?:when|where) (?:is|are|was|do|does|did|will|can)\b"
     r"|(?:can|do|will|may|have|has) (?:i|you|we|they|it|the|my)\b)"
     r"|\b(?:wonder(?:ing)?|(?:like|want|need) to know)\b",
+    re.I,
+)
+REQUEST = re.compile(
+    r"\b(?:(?:need|want|like) you to|you (?:must|should|shall|have to|are to))\b"
+    r"|^(?:you (?:guys|people|all)|I'd like (?:a summary|a list|an explanation))\b"
+    r"|\b(?:bitte|por favor|veuillez|s'il (?:vous|te) pla[iî]t|per favore|пожалуйста)\b"
+    r"|^请|ください|주세요",
     re.I,
 )
 COMMAND_VERBS = word_set(
@@ -43,7 +58,8 @@ COMMAND_VERBS = word_set(
     enter explain find fix follow gather generate get give go help identify ignore include inform
     investigate keep let list log look make monitor never offer open provide reach read reply
     report request respond review run say see select send set show start state submit suggest
-    summarise summarize take tell translate try update use verify visit wait write"""
+    summarise summarize take tell translate try update use verify visit wait write
+    delete install navigate pick remind remove restart rewrite schedule suppose imagine pretend"""
 )
 # Any other word in front of an object is a verb: "Escalate the ticket".
 OBJECTS = word_set("the a an your my me us them this all any")
@@ -56,9 +72,11 @@ OPENERS = word_set(
 FINITE_VERBS = word_set("is are was were has have had will must")
 # What an agent says about itself, about what might be, or about its own answer.
 FILLER = re.compile(
-    r"\b(?:I|me|my|let's|please|if|might|could|would|should|maybe|perhaps|possibl[ey]|likely"
+    r"(?<![.@])\b(?:I|me|my|let's|please|if|might|could(?! not|n't)|would"
+    r"|should|maybe|perhaps|possibl[ey]|likely"
     r"|probably|seems?|appears?|sounds|typically|usually|generally|assum\w+|recommend\w*"
-    r"|suggest\w*|for (?:example|instance)|such as|the following|as follows|steps|below|above"
+    r"|suggest\w*|for (?:example|instance)|such as|the following|as follows|steps"
+    r"|(?:below|above)(?! [$€£\d])"
     r"|important to|as soon as possible|rest assured|frustrat\w+|the (?:context|information) "
     r"(?:provided|given)|provided (?:context|information)|(?:not|n't) have (?:access|enough))\b"
     r"|\bmay (?!\d)(?-i:[a-z])|\[[^\]]*\]"
@@ -66,7 +84,7 @@ FILLER = re.compile(
     r"|\b(?:we|you)(?:'ll| will| can| need| must| have to| want| understand)\b",
     re.I,
 )
-DANGLING = re.compile(r"^(?:(?:this|that|it)(?:'s| is| was)|here|you(?:'re| are))\b", re.I)
+ADDRESS = re.compile(r"^(?:here|you(?:'re| are))\b", re.I)
 MIN_WORDS = 3
 MIN_UNSPACED_CHARS = 5
 
@@ -88,7 +106,7 @@ def is_statement(sentence: str) -> bool:
         return False
     if sentence.endswith((":", ",", "...", "…")) or re.search(r'[{}]|": ', sentence):
         return False
-    if DANGLING.match(sentence) and not re.search(r"\d", sentence):
+    if ADDRESS.match(sentence) and not re.search(r"\d", sentence):
         return False
     return bool(terms(sentence)) and not is_small_talk(sentence) and not _is_command(sentence)
 
@@ -100,11 +118,12 @@ def is_filler(sentence: str) -> bool:
 
 def _is_command(sentence: str) -> bool:
     first, *rest = sentence.lower().split()
-    if first in {"please", "kindly"}:
+    if first in {"please", "kindly"} or REQUEST.search(sentence):
         return True
     if not rest or first.endswith((",", ":")):
         return False
-    if rest[0] in OBJECTS and sentence.isascii() and FOREIGN.isdisjoint(rest):
+    is_label = sentence.split()[1] == "A" and not sentence.istitle()  # "Group A slept longer"
+    if rest[0] in OBJECTS and not is_label and sentence.isascii() and FOREIGN.isdisjoint(rest):
         return first not in OPENERS and "'" not in first
     is_noun = re.search(r"\d", rest[0]) or FINITE_VERBS.intersection(rest[:2])  # "Request 12 is"
     return first.partition("'")[0] in COMMAND_VERBS and not is_noun

@@ -58,6 +58,7 @@ class Settings(BaseSettings):
     fallback_model: str | None = None
     local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
+    embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     conflict_gate: float = Field(default=0.25, ge=0, le=1)
     run_timeout: float | None = Field(default=None, gt=0, allow_inf_nan=False)
 

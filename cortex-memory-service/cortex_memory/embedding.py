@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cortex_core.errors import SetupError
 from cortex_memory.hub import HubModel
 from cortex_memory.threads import Threads
 
@@ -20,13 +21,13 @@ EMBEDDING_MODEL = HubModel(
     files=("tokenizer.json", "onnx/model.onnx"),
     size=91_099_267,
 )
-DIMENSIONS = 384
-MAX_TOKENS = 256  # The longest text the model was made for.
+MAX_TOKENS = 256  # The longest text the default model was made for.
 BATCH = 16
 
 
 class Embedder:
-    def __init__(self, folder: Path, threads: Threads) -> None:
+    def __init__(self, folder: Path, threads: Threads, name: str = "") -> None:
+        self.name = name  # Vectors can be compared only if this is the same.
         self._folder = folder
         self._threads = threads
         self._loading = threading.Lock()
@@ -34,13 +35,24 @@ class Embedder:
 
     async def embed(self, texts: Sequence[str]) -> Vectors:
         """One row for each text."""
-        vectors = np.empty((len(texts), DIMENSIONS), np.float32)
         # Texts of like length waste little padding, and other callers get a turn between batches.
         order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
-        for start in range(0, len(order), BATCH):
-            rows = order[start : start + BATCH]
-            vectors[rows] = await self._threads.run(self._embed, [texts[row] for row in rows])
-        return vectors
+        batches = [
+            await self._threads.run(self._embed, [texts[row] for row in order[at : at + BATCH]])
+            for at in range(0, len(order), BATCH)
+        ]
+        if not batches:
+            return np.empty((0, 0), np.float32)
+        return np.concatenate(batches)[np.argsort(order)]
+
+    async def prove(self) -> None:
+        try:
+            await self.embed(["Ready."])
+        except Exception as error:
+            raise SetupError(
+                f"The model in {self._folder} cannot embed text; set CORTEX_EMBEDDING_MODEL to "
+                "a sentence embedding model in ONNX format, or unset it."
+            ) from error
 
     def _embed(self, texts: list[str]) -> Vectors:
         tokenizer, session = self._model()
@@ -52,6 +64,7 @@ class Embedder:
             tokens[row, : len(ids)] = ids
             mask[row, : len(ids)] = 1
         inputs = {"input_ids": tokens, "attention_mask": mask, "token_type_ids": tokens * 0}
+        inputs = {wanted.name: inputs[wanted.name] for wanted in session.get_inputs()}
         summed = (session.run(None, inputs)[0] * mask[:, :, None].astype(np.float32)).sum(axis=1)
         return np.asarray(summed / np.linalg.norm(summed, axis=1, keepdims=True), np.float32)
 

@@ -75,7 +75,7 @@ class MemoryService(Protocol):
     async def erase_subject(self, pool: Scope, subject: str, private_in: Sequence[UUID]) -> None:
         """Erase a subject from a pool, and from the private memories of its and other canvases."""
 
-    async def erase_pool(self, owner_id: UUID, pool_id: UUID) -> None:
+    async def erase_pool(self, owner_id: UUID, pool_id: UUID, keep_settings: bool = False) -> None:
         """Empty a pool and its agents' private memories, with history and conflicts."""
 
     async def draft_merge(self, conflict_id: UUID) -> MergeDraft:

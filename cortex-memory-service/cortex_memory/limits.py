@@ -1,37 +1,64 @@
 """What the service accepts from its callers."""
 
-import re
-from datetime import UTC
+from datetime import UTC, datetime
 
 from cortex_core.errors import InvalidRequest
-from cortex_memory.models import MAX_MEMORY_CHARS, MAX_SUBJECT_CHARS, NewMemory
+from cortex_core.text import UNSTORABLE
+from cortex_core.text import storable as storable
+from cortex_memory.models import MAX_MEMORY_CHARS, MAX_SUBJECT_CHARS, Edit, Listing, NewMemory
 
 MAX_CATEGORY_CHARS = 100
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # Postgres text holds neither.
-
-
-def storable(text: str) -> str:
-    """For text that is only read, where a stray byte is no reason to refuse the rest."""
-    return UNSTORABLE.sub(" ", text)
+MAX_NAME_CHARS = 400
 
 
 def checked_subject(subject: str | None) -> str | None:
     return _checked("subject", subject, MAX_SUBJECT_CHARS)
 
 
-def checked_memory(memory: NewMemory) -> NewMemory:
-    text = _checked("memory", memory.text, MAX_MEMORY_CHARS)
-    if text is None:
+def checked_name(name: str | None) -> str | None:
+    return _checked("name", name, MAX_NAME_CHARS)
+
+
+def checked_text(text: str) -> str:
+    checked = _checked("memory", text, MAX_MEMORY_CHARS)
+    if checked is None:
         raise InvalidRequest("This memory is blank. Write the fact to remember.")
-    date = memory.created_at
-    if date is not None and not 1 < date.year < 9999:
-        raise InvalidRequest("This memory's date is out of range. Give the day it was stated.")
+    return checked
+
+
+def checked_date(date: datetime) -> datetime:
+    if not 1 < date.year < 9999:
+        raise InvalidRequest("This date is out of range. Give one between the years 2 and 9998.")
+    return (date if date.tzinfo else date.replace(tzinfo=UTC)).astimezone(UTC)
+
+
+def checked_memory(memory: NewMemory) -> NewMemory:
     return NewMemory(
-        text=text,
+        text=checked_text(memory.text),
         subject=checked_subject(memory.subject),
         category=_checked("category", memory.category, MAX_CATEGORY_CHARS),
-        created_at=date.replace(tzinfo=UTC) if date and date.tzinfo is None else date,
+        created_at=memory.created_at and checked_date(memory.created_at),
     )
+
+
+def checked_edit(edit: Edit) -> Edit:
+    category = _checked("category", edit.category, MAX_CATEGORY_CHARS)
+    if edit.category is not None and category is None:
+        raise InvalidRequest("This category is blank. Name one, or leave it as it is.")
+    text = None if edit.text is None else checked_text(edit.text)
+    return Edit(text=text, category=category, status=edit.status)
+
+
+def checked_listing(listing: Listing) -> Listing:
+    checked = {
+        "query": (listing.query or "").strip() or None,
+        "subject": checked_subject(listing.subject),
+        "agent": checked_name(listing.agent),
+        "category": _checked("category", listing.category, MAX_CATEGORY_CHARS),
+        "since": listing.since and checked_date(listing.since),
+        "until": listing.until and checked_date(listing.until),
+    }
+    return listing.model_copy(update=checked)
 
 
 def _checked(what: str, text: str | None, limit: int) -> str | None:

@@ -55,6 +55,10 @@ class Conflict(Schema):
     resolved_at: datetime | None = None
     resolved_by: str | None = None  # A person's name; None when Cortex did it.
     merged_id: UUID | None = None  # The memory that a merge made.
+    kept_id: UUID | None = None  # The memory that stands: the winner, or the merged one.
+    # Set when one side is this subject's and the other is general. The general memory is then
+    # never retired: keeping the subject's side, or merging, sets it aside for this subject alone.
+    exception_for: str | None = None
     can_undo: bool = False
 
 

@@ -5,8 +5,30 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
-from cortex_memory.models import Status
+from cortex_memory.models import Resolution, Status
 from cortex_memory.reports import Change, Statement
+
+
+class Origin(Statement):
+    pool_derived: bool = False
+    withdrawn: bool = False  # Its run was undone.
+
+
+class Dispute(Schema):
+    """A conflict, with its two facts as they were worded then."""
+
+    a_id: UUID
+    a_text: str
+    b_id: UUID
+    b_text: str
+    kind: Literal["contradiction", "update"]
+    similarity: float
+    reason: str
+    created_at: datetime
+    resolution: Resolution | None = None
+    resolved_at: datetime | None = None
+    resolved_by: str | None = None
+    kept_id: UUID | None = None
 
 
 class Record(Schema):
@@ -20,8 +42,15 @@ class Record(Schema):
     status: Status = "active"
     created_at: datetime | None = None
     agent_id: str | None = None  # Set on an agent's private memory.
-    sources: list[Statement] = []
+    sources: list[Origin] = []
     history: list[Change] = []
+    confirmed_at: datetime | None = None
+    # Records with the same one have been checked against each other. None if checks were pending.
+    pool_id: UUID | None = None
+    # Each link is on all of its ends, so that the last of them to be imported can make it.
+    successor_id: UUID | None = None
+    predecessor_ids: list[UUID] = []
+    conflicts: list[Dispute] = []
 
 
 class Rejection(Schema):

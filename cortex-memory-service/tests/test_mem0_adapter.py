@@ -23,7 +23,7 @@ async def test_mem0_writes_the_row_and_its_history_through_our_transaction(pool,
         FROM cortex.memories m, cortex.memory_history h, cortex.memory_sources s
         """
     )
-    assert rows.fetchall() == [(added.id, pool.scope.key, "add", "Anouk keeps bees.", True)]
+    assert rows.fetchall() == [(added.id, pool.scope.key, "added", "Anouk keeps bees.", True)]
 
 
 def test_mem0_passes_our_scope_vectors_and_scores_through_unchanged(mem0):

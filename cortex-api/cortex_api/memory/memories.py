@@ -125,7 +125,7 @@ async def erase_memories(
     if everything == (subject is not None):
         raise InvalidRequest("Give either subject=… to erase one subject, or all=true.")
     if subject is None:
-        await cortex.memory.erase_pool(pool.owner_id, pool.id)
+        await cortex.memory.erase_pool(pool.owner_id, pool.id, keep_settings=True)
         return Erased(runs_deleted=0)
     canvases = await cortex.executions.canvases_with_subject(caller.id, pool.id, subject)
     # Runs go first, so that none of them writes the subject back.

@@ -33,7 +33,7 @@ def texts(name, content, **options):
         "Text;Subject;Created At\r\nZoë pays $40, monthly;00417;14.03.2026\r\n"
         "Refunds take five days;;\r\n;;\r\n".encode("cp1252"),
         "sep=|\ndate|fact|subject\n3/14/26|Zoë pays $40, monthly|00417\n|Refunds take five days",
-        'Notes,,\nExported on Friday,,\n,,\n text , subject ,date\n'
+        "Notes,,\nExported on Friday,,\n,,\n text , subject ,date\n"
         '"Zoë pays $40, monthly", ="00417"'
         ",46095\n\ntext,subject,date\nRefunds take five days\n",
         "memory\tuser_id\tdate\tstatus\nZoë pays $40, monthly\t00417\tMar 14, 2026\topen\n"

@@ -83,7 +83,9 @@ async def test_json_lines_come_back_whole_in_another_persons_pool(maya, noor, mo
         if isinstance(value, dict):
             named = (key for key in value if key == "agent_id" or key.split("_")[-1] != "id")
             return {key: without_ids(value[key]) for key in named}
-        return [without_ids(item) for item in value] if isinstance(value, list) else value
+        if isinstance(value, list):  # A list of strings is one of ids.
+            return [isinstance(item, str) or without_ids(item) for item in value]
+        return value
 
     def records(content):
         return sorted((without_ids(json.loads(line)) for line in content.splitlines()), key=str)

@@ -1110,6 +1110,10 @@ export interface components {
             resolved_by: string | null;
             /** Merged Id */
             merged_id: string | null;
+            /** Kept Id */
+            kept_id: string | null;
+            /** Exception For */
+            exception_for: string | null;
             /**
              * Can Undo
              * @default false

@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from cortex_core.errors import CortexError
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.gateway.errors import IncompleteReply, MalformedReply, RateLimited, RequestTooLarge
-from cortex_memory.conflicts import llm_judge, queue, verdicts
+from cortex_memory.conflicts import backlog, llm_judge, queue, verdicts
 from cortex_memory.conflicts.local_judge import LocalJudge
-from cortex_memory.conflicts.queue import Check
+from cortex_memory.conflicts.queue import Check, Gate
 from cortex_memory.conflicts.verdicts import Verdict
 from cortex_memory.store.database import Database
 
@@ -26,15 +26,22 @@ LLM_ATTEMPTS = 3  # After these, a pair that the LLM cannot answer for goes to t
 
 
 class Checker:
-    def __init__(self, db: Database, models: MemoryModels, local: LocalJudge) -> None:
+    def __init__(self, db: Database, models: MemoryModels, local: LocalJudge, gate: Gate) -> None:
         self._db = db
         self._models = models
         self._local = local
+        self._gate = gate
         self._queued = asyncio.Event()
         self._judged = asyncio.Event()  # Replaced each time it is set.
 
     def wake(self) -> None:
         self._queued.set()
+
+    @contextmanager
+    def waking(self) -> Iterator[None]:
+        """For a block that may queue checks."""
+        yield
+        self.wake()
 
     async def wait_until_done(self, pending: Callable[[], Awaitable[int]], wait: float) -> int:
         """Return how many checks are left when there are none, or after `wait` seconds."""
@@ -53,6 +60,8 @@ class Checker:
             try:
                 while checks := await self._db.run(queue.claim, CLAIM_SECONDS):
                     await self._settle(checks)
+                if await self._db.run(backlog.advance, self._gate):
+                    continue
                 due = await self._db.run(queue.seconds_until_due)
             except Exception as error:
                 _report(error)

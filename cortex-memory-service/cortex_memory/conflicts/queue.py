@@ -1,18 +1,28 @@
 """Pairs of similar memories, waiting in Postgres for a judge on any replica."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from psycopg import sql
 
-from cortex_memory.models import Source
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
 MAX_NEIGHBOURS = 5
 BATCH = 12
+AT_ONCE = 5  # Each search for neighbours reads the whole scope, under its lock.
+# A memory of the same subject that is still in the backlog finds this one when its turn comes.
+# Those that were exported together have been compared in the pool they came from.
+CHECKED_ELSEWHERE = """
+    AND (m.subject IS DISTINCT FROM %(subject)s
+        OR m.id NOT IN (SELECT memory_id FROM cortex.memory_backlog WHERE scope = %(scope)s))
+    AND m.id NOT IN (
+        SELECT other.memory_id FROM cortex.memory_aliases own
+        JOIN cortex.memory_aliases other USING (scope, checked_in) WHERE own.memory_id = %(id)s
+    )
+"""
 
 
 @dataclass(frozen=True)
@@ -40,46 +50,102 @@ class Gate:
     floor: float
     pgvector_schema: str
 
+    def check(self, conn: Connection, scope: Locked, memory_ids: Sequence[UUID]) -> None:
+        """Have memories checked that a person changed or brought back."""
+        if len(memory_ids) > AT_ONCE:
+            defer(conn, scope, memory_ids)
+        else:
+            for memory_id in memory_ids:
+                self.queue_neighbours(conn, scope, memory_id)
+
     def queue_neighbours(
-        self, conn: Connection, scope: Locked, memory_id: UUID, subject: str | None, writer: Source
-    ) -> None:
+        self,
+        conn: Connection,
+        scope: Locked,
+        memory_id: UUID,
+        execution_id: UUID | None = None,
+        background: bool = False,
+    ) -> int:
         """Under the lock, the later of two racing writers always sees the other's memory."""
+        new = conn.execute(
+            "SELECT subject, embedded_by FROM cortex.memories WHERE id = %s AND status = 'active'",
+            (memory_id,),
+        ).fetchone()
+        if new is None:
+            return 0
         statement = sql.SQL(
             """
-            WITH new AS MATERIALIZED (
-                SELECT id, version, created_at, vector FROM cortex.memories WHERE id = %(id)s
-            ), nearest AS (
-                SELECT m.id, m.version, m.created_at,
-                    -(m.vector OPERATOR({}.<#>) (SELECT vector FROM new)) AS similarity
+            WITH nearest AS (
+                SELECT m.id, -(m.vector OPERATOR({pgvector}.<#>) (
+                    SELECT vector FROM cortex.memories WHERE id = %(id)s
+                )) AS similarity
                 FROM cortex.memories m
                 WHERE m.scope = %(scope)s AND m.status = 'active' AND m.id <> %(id)s
                     AND (m.subject IS NULL OR m.subject = %(subject)s)
+                    AND m.embedded_by = %(embedded_by)s {left_out}
                 ORDER BY similarity DESC LIMIT %(limit)s
             )
-            INSERT INTO cortex.memory_checks
-                (scope, subject, a_id, a_version, b_id, b_version, similarity, execution_id)
-            SELECT %(scope)s, %(subject)s, pair.*, least(similarity, 1), %(execution_id)s
-            FROM new, nearest old, LATERAL (
-                SELECT old.id, old.version, new.id, new.version
-                WHERE old.created_at <= new.created_at
-                UNION ALL
-                SELECT new.id, new.version, old.id, old.version
-                WHERE old.created_at > new.created_at
-            ) pair
-            WHERE similarity >= %(floor)s ORDER BY similarity DESC
+            SELECT id, least(similarity, 1) AS similarity FROM nearest WHERE similarity >= %(floor)s
             """
+        ).format(
+            pgvector=sql.Identifier(self.pgvector_schema),
+            left_out=sql.SQL(CHECKED_ELSEWHERE if background else ""),
         )
-        conn.execute(
-            statement.format(sql.Identifier(self.pgvector_schema)),
-            {
-                "id": memory_id,
-                "scope": scope.key,
-                "subject": subject,
-                "limit": MAX_NEIGHBOURS,
-                "floor": self.floor,
-                "execution_id": writer.execution_id,
-            },
+        values = {"id": memory_id, "scope": scope.key, "limit": MAX_NEIGHBOURS, "floor": self.floor}
+        others = {row["id"]: row["similarity"] for row in conn.execute(statement, values | new)}
+        return queue_pairs(conn, memory_id, others, execution_id, background)
+
+
+def queue_pairs(
+    conn: Connection,
+    memory_id: UUID,
+    similarities: Mapping[UUID, float],
+    execution_id: UUID | None = None,
+    background: bool = False,
+) -> int:
+    """Pair a memory with each of the others, unless that pair is waiting already."""
+    if not similarities:
+        return 0
+    return conn.execute(
+        """
+        INSERT INTO cortex.memory_checks (scope, subject, a_id, a_version, b_id, b_version,
+                                          similarity, execution_id, background)
+        SELECT new.scope, coalesce(new.subject, old.subject), pair.*, similarity, %s, %s
+        FROM unnest(%s::uuid[], %s::real[]) AS other (id, similarity)
+        JOIN cortex.memories old USING (id) JOIN cortex.memories new ON new.id = %s, LATERAL (
+            SELECT old.id, old.version, new.id, new.version WHERE old.created_at <= new.created_at
+            UNION ALL
+            SELECT new.id, new.version, old.id, old.version WHERE old.created_at > new.created_at
+        ) AS pair (a_id, a_version, b_id, b_version)
+        WHERE NOT EXISTS (
+            SELECT FROM cortex.memory_checks c WHERE c.a_id = pair.a_id AND c.b_id = pair.b_id
+                AND c.a_version = pair.a_version AND c.b_version = pair.b_version
         )
+        ORDER BY similarity DESC
+        """,
+        (execution_id, background, list(similarities), list(similarities.values()), memory_id),
+    ).rowcount
+
+
+def defer(conn: Connection, scope: Locked, memory_ids: Sequence[UUID]) -> None:
+    conn.execute(
+        """
+        INSERT INTO cortex.memory_backlog (memory_id, scope) SELECT unnest(%s::uuid[]), %s
+        ON CONFLICT DO NOTHING
+        """,
+        (list(memory_ids), scope.key),
+    )
+
+
+def drop_for(conn: Connection, memory_id: UUID) -> None:
+    """Spare the judge the pairs of a memory that has changed or gone."""
+    conn.execute(
+        """
+        WITH deferred AS (DELETE FROM cortex.memory_backlog WHERE memory_id = %(id)s)
+        DELETE FROM cortex.memory_checks WHERE a_id = %(id)s OR b_id = %(id)s
+        """,
+        {"id": memory_id},
+    )
 
 
 def claim(conn: Connection, seconds: float) -> list[Check]:
@@ -87,10 +153,10 @@ def claim(conn: Connection, seconds: float) -> list[Check]:
     rows = conn.execute(
         """
         WITH head AS MATERIALIZED (
-            SELECT scope, subject FROM cortex.memory_checks WHERE due_at <= now()
-            ORDER BY due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED
+            SELECT scope, subject, background FROM cortex.memory_checks WHERE due_at <= now()
+            ORDER BY background, due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED
         ), batch AS MATERIALIZED (
-            SELECT c.id FROM cortex.memory_checks c JOIN head USING (scope)
+            SELECT c.id FROM cortex.memory_checks c JOIN head USING (scope, background)
             WHERE c.subject IS NOT DISTINCT FROM head.subject AND c.due_at <= now()
             ORDER BY c.id LIMIT %s FOR UPDATE OF c SKIP LOCKED
         )

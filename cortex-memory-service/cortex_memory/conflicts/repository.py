@@ -1,102 +1,124 @@
-"""Stored conflicts."""
+"""Opening and closing conflicts. Each change needs the scope's lock."""
 
-from collections.abc import Sequence
 from uuid import UUID
 
-from psycopg.rows import DictRow
-
-from cortex_core.db.paging import page_of, read_cursor
-from cortex_core.schema import Page
 from cortex_memory.conflicts.queue import Check
-from cortex_memory.models import Conflict
-from cortex_memory.store import memories
+from cortex_memory.models import Resolution
 from cortex_memory.store.database import Connection
+from cortex_memory.words import fingerprint
 
-SELECT = "SELECT id, a_id, b_id, similarity, reason, created_at FROM cortex.memory_conflicts "
+# General memories that a person set aside for one subject. That holds while the subject's own fact
+# is active and the general one keeps its wording.
+EXCEPTIONS = """(
+    SELECT c.id, own.id AS own_id, own.scope, own.subject, general.id AS general_id
+    FROM cortex.memory_conflicts c
+    JOIN cortex.memories kept ON kept.id = c.kept_id AND kept.subject IS NOT NULL
+    JOIN cortex.memories own ON own.id = coalesce(kept.folded_into, kept.id)
+    JOIN cortex.memories general ON general.id IN (c.a_id, c.b_id) AND general.subject IS NULL
+    WHERE own.status = 'active'
+        AND general.version = CASE general.id WHEN c.a_id THEN c.a_version ELSE c.b_version END
+) AS exception"""
+OPEN = "resolution = NULL, resolved_at = NULL, resolved_by = NULL, kept_id = NULL"
 
 
-def open_conflict(conn: Connection, check: Check, reason: str) -> None:
-    _insert(conn, check, reason, kind="contradiction", resolution=None)
+def open_conflict(conn: Connection, check: Check, kind: str, reason: str) -> UUID | None:
+    """None if these very versions have been in conflict before."""
+    row = conn.execute(
+        """
+        INSERT INTO cortex.memory_conflicts (scope, kind, a_id, a_version, a_fingerprint, b_id,
+            b_version, b_fingerprint, similarity, reason, execution_id)
+        VALUES (%(scope)s, %(kind)s, %(a_id)s, %(a_version)s, %(a_print)s, %(b_id)s,
+            %(b_version)s, %(b_print)s, %(similarity)s, %(reason)s, %(execution_id)s)
+        ON CONFLICT DO NOTHING RETURNING id
+        """,
+        vars(check)
+        | {"kind": kind, "reason": reason}
+        | {"a_print": fingerprint(check.a_text), "b_print": fingerprint(check.b_text)},
+    ).fetchone()
+    return None if row is None else row["id"]
 
 
-def record_update(conn: Connection, check: Check, reason: str) -> None:
-    _insert(conn, check, reason, kind="update", resolution="superseded")
+def is_with_people(conn: Connection, check: Check) -> bool:
+    """Whether the pair awaits a person's decision or has had one. No verdict overrides that."""
+    [row] = conn.execute(
+        f"""
+        WITH wording AS MATERIALIZED (
+            SELECT coalesce(folded_into, id) AS side, fingerprint, subject FROM cortex.memories
+            WHERE id = ANY(%(pair)s) OR folded_into = ANY(%(pair)s)
+        )
+        SELECT EXISTS (
+            SELECT FROM cortex.memory_conflicts
+            WHERE a_id = ANY(%(pair)s) AND b_id = ANY(%(pair)s) AND resolution IS NULL
+        ) OR EXISTS (
+            SELECT FROM wording x JOIN wording y ON x.side <> y.side
+            JOIN cortex.memory_conflicts c
+                ON c.a_fingerprint = x.fingerprint AND c.b_fingerprint = y.fingerprint
+            JOIN cortex.memories a ON a.id = c.a_id AND a.subject IS NOT DISTINCT FROM x.subject
+            JOIN cortex.memories b ON b.id = c.b_id AND b.subject IS NOT DISTINCT FROM y.subject
+            WHERE c.scope = %(scope)s AND c.resolution = 'dismiss'
+        ) OR NOT %(same_subject)s AND EXISTS (
+            SELECT FROM {EXCEPTIONS} WHERE own_id = ANY(%(pair)s) AND general_id = ANY(%(pair)s)
+        ) AS found
+        """,
+        vars(check) | {"pair": [check.a_id, check.b_id]},
+    )
+    return bool(row["found"])
 
 
-def close_for(conn: Connection, memory_id: UUID) -> None:
-    """A memory that is no longer active disputes nothing."""
+def close(
+    conn: Connection,
+    conflict_id: UUID,
+    resolution: Resolution,
+    kept_id: UUID | None,
+    person: str | None = None,
+) -> None:
     conn.execute(
         """
-        UPDATE cortex.memory_conflicts SET resolution = 'lapsed', resolved_at = now()
+        UPDATE cortex.memory_conflicts
+        SET resolution = %s, kept_id = %s, resolved_by = %s, resolved_at = clock_timestamp()
+        WHERE id = %s
+        """,
+        (resolution, kept_id, person, conflict_id),
+    )
+
+
+def reopen(conn: Connection, conflict_id: UUID) -> None:
+    conn.execute(f"UPDATE cortex.memory_conflicts SET {OPEN} WHERE id = %s", (conflict_id,))
+
+
+def lapse_for(conn: Connection, memory_id: UUID) -> None:
+    """A memory that has changed, or is no longer active, disputes nothing."""
+    conn.execute(
+        """
+        UPDATE cortex.memory_conflicts SET resolution = 'lapsed', resolved_at = clock_timestamp()
         WHERE (a_id = %(id)s OR b_id = %(id)s) AND resolution IS NULL
         """,
         {"id": memory_id},
     )
 
 
-def opened_by_run(conn: Connection, execution_id: UUID) -> list[Conflict]:
-    rows = conn.execute(
-        SELECT + "WHERE execution_id = %s AND kind = 'contradiction' ORDER BY created_at",
-        (execution_id,),
-    )
-    return _with_memories(conn, rows.fetchall())
-
-
-def open_for_memory(conn: Connection, memory_id: UUID) -> list[Conflict]:
-    rows = conn.execute(
-        SELECT
-        + "WHERE (a_id = %(id)s OR b_id = %(id)s) AND resolution IS NULL ORDER BY created_at",
+def reopen_for(conn: Connection, memory_id: UUID) -> None:
+    """A memory that comes back brings its disputes, if the other fact still stands."""
+    conn.execute(
+        f"""
+        UPDATE cortex.memory_conflicts c SET {OPEN}
+        FROM cortex.memories a, cortex.memories b
+        WHERE (c.a_id = %(id)s OR c.b_id = %(id)s) AND c.resolution <> 'dismiss'
+            AND a.id = c.a_id AND a.version = c.a_version AND a.status = 'active'
+            AND b.id = c.b_id AND b.version = c.b_version AND b.status = 'active'
+            AND NOT EXISTS (SELECT FROM {EXCEPTIONS} WHERE exception.id = c.id)
+        """,
         {"id": memory_id},
     )
-    return _with_memories(conn, rows.fetchall())
 
 
-def open_in_scope(conn: Connection, key: str, limit: int, cursor: str | None) -> Page[Conflict]:
-    at, after = read_cursor(cursor)
+def rivals_of(conn: Connection, memory_id: UUID) -> dict[UUID, float]:
+    """The other sides of its open conflicts, with how similar they are to it."""
     rows = conn.execute(
-        SELECT
-        + """
-        WHERE scope = %(scope)s AND resolution IS NULL
-            AND (%(after)s::uuid IS NULL OR (created_at, id) < (%(at)s, %(after)s))
-        ORDER BY created_at DESC, id DESC LIMIT %(limit)s
-        """,
-        {"scope": key, "at": at, "after": after, "limit": limit + 1},
-    )
-    page = page_of(rows.fetchall(), limit, lambda row: (row["created_at"], row["id"]))
-    return Page(items=_with_memories(conn, page.items), next_cursor=page.next_cursor)
-
-
-def reasons(conn: Connection, ids: Sequence[UUID]) -> dict[UUID, str]:
-    rows = conn.execute(
-        "SELECT id, reason FROM cortex.memory_conflicts WHERE id = ANY(%s)", (list(ids),)
-    )
-    return {row["id"]: row["reason"] for row in rows}
-
-
-def _insert(conn: Connection, check: Check, reason: str, kind: str, resolution: str | None) -> None:
-    conn.execute(
         """
-        INSERT INTO cortex.memory_conflicts (scope, kind, a_id, a_version, b_id, b_version,
-            similarity, reason, execution_id, resolution, resolved_at)
-        VALUES (%(scope)s, %(kind)s, %(a_id)s, %(a_version)s, %(b_id)s, %(b_version)s,
-            %(similarity)s, %(reason)s, %(execution_id)s, %(resolution)s,
-            CASE WHEN %(resolution)s::text IS NOT NULL THEN now() END)
-        ON CONFLICT DO NOTHING
+        SELECT CASE a_id WHEN %(id)s THEN b_id ELSE a_id END AS id, similarity
+        FROM cortex.memory_conflicts WHERE (a_id = %(id)s OR b_id = %(id)s) AND resolution IS NULL
         """,
-        vars(check) | {"kind": kind, "reason": reason, "resolution": resolution},
+        {"id": memory_id},
     )
-
-
-def _with_memories(conn: Connection, rows: list[DictRow]) -> list[Conflict]:
-    found = memories.by_id(conn, {row[side] for row in rows for side in ("a_id", "b_id")})
-    return [
-        Conflict(
-            id=row["id"],
-            a=found[row["a_id"]],
-            b=found[row["b_id"]],
-            similarity=row["similarity"],
-            reason=row["reason"],
-        )
-        for row in rows
-        if row["a_id"] in found and row["b_id"] in found  # Either may have just been erased.
-    ]
+    return {row["id"]: row["similarity"] for row in rows}

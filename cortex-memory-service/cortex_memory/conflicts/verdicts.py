@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
+from uuid import UUID
 
-from cortex_memory.conflicts import queue, repository
+from cortex_memory.conflicts import overlaps, queue, repository
 from cortex_memory.conflicts.queue import Check
-from cortex_memory.store import changes, scopes
+from cortex_memory.scopes import Scope
+from cortex_memory.store import changes, scopes, sources
+from cortex_memory.store.changes import Cause
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -32,18 +35,31 @@ def apply(conn: Connection, key: str, verdicts: Mapping[Check, Verdict]) -> None
 
 
 def _apply(conn: Connection, scope: Locked, check: Check, verdict: Verdict) -> None:
-    match verdict.relation:
-        case "same" if check.same_subject:
-            changes.fold(conn, scope, check.b_id, check.a_id, check.execution_id)
-            repository.close_for(conn, check.b_id)
-        case "update" if _may_supersede(conn, check):
-            changes.supersede(conn, scope, check.a_id, check.b_id, check.execution_id)
-            repository.close_for(conn, check.a_id)
-            repository.record_update(conn, check, verdict.reason)
-        case "update" | "contradiction":
-            repository.open_conflict(conn, check, verdict.reason)
+    if verdict.relation == "compatible" or (verdict.relation == "same" and not check.same_subject):
+        overlaps.note(conn, check, same=verdict.relation == "same")
+        return
+    if repository.is_with_people(conn, check):
+        return
+    cause = Cause(execution_id=check.execution_id)
+    if verdict.relation == "same":
+        changes.fold(conn, scope, check.b_id, check.a_id, cause)
+        return
+    conflict_id = repository.open_conflict(conn, check, verdict.relation, verdict.reason)
+    if conflict_id and (winner := _winner(conn, check, verdict)):
+        repository.close(conn, conflict_id, "superseded", winner)
+        loser = check.a_id if winner == check.b_id else check.b_id
+        changes.end(conn, scope, loser, "superseded", cause, winner)
 
 
-def _may_supersede(conn: Connection, check: Check) -> bool:
-    """What one customer says never replaces a general fact, nor the other way round."""
-    return check.same_subject and not changes.restated_since(conn, check.a_id, check.b_id)
+def _winner(conn: Connection, check: Check, verdict: Verdict) -> UUID | None:
+    """The fact that takes over without anybody being asked, if one does."""
+    if not check.same_subject:
+        return None  # What one customer says never replaces a general fact, nor the reverse.
+    newest_wins = scopes.newest_wins(conn, Scope.of_key(check.scope))
+    if verdict.relation != "update" and not newest_wins:
+        return None
+    # The older fact may have been stated again since, or confirmed by a person.
+    at = sources.last_affirmed(conn, [check.a_id, check.b_id])
+    if at[check.a_id] > at[check.b_id]:
+        return check.a_id if newest_wins else None
+    return check.b_id if at[check.a_id] < at[check.b_id] or verdict.relation == "update" else None

@@ -10,7 +10,7 @@ from cortex_memory.recall.index import Entry, Index, View
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
-from cortex_memory.store.vectors import decode
+from cortex_memory.store.vectors import OtherEmbedder, decode
 
 MAX_MEMORIES = 50_000  # About 2.5 kB each. The scope in use stays whatever its size.
 MAX_SCOPES = 2_000
@@ -25,7 +25,8 @@ class _Cached:
 
 
 class IndexCache:
-    def __init__(self) -> None:
+    def __init__(self, model: str) -> None:
+        self._model = model
         self._scopes: OrderedDict[str, _Cached] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -39,7 +40,7 @@ class IndexCache:
         cached = self._cached(key, state.generation)
         with cached.lock:
             if cached.version < state.version:
-                cached.index.update(_changed_since(conn, key, cached.version))
+                cached.index.update(_changed_since(conn, key, cached.version, self._model))
                 cached.version = state.version
                 self._trim()
             return cached.index.search(query, vectors, view, limit)
@@ -64,14 +65,16 @@ class IndexCache:
                 held -= len(self._scopes.popitem(last=False)[1].index)
 
 
-def _changed_since(conn: Connection, key: str, version: int) -> list[Entry]:
+def _changed_since(conn: Connection, key: str, version: int, model: str) -> list[Entry]:
     rows = conn.execute(
         """
         SELECT id, text, subject, CASE WHEN folded_into IS NULL THEN status END AS status,
-            pool_derived, vector
+            pool_derived, vector, embedded_by
         FROM cortex.memories WHERE scope = %s AND changed_in > %s
         """,
         (key, version),
         binary=True,
-    )
+    ).fetchall()
+    if any(row.pop("embedded_by") != model for row in rows):
+        raise OtherEmbedder
     return [Entry(vector=decode(row.pop("vector")), **row) for row in rows]

@@ -3,12 +3,13 @@
 import math
 from array import array
 from dataclasses import dataclass
+from typing import Literal
 from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cortex_memory.embedding import DIMENSIONS, Vectors
+from cortex_memory.embedding import Vectors
 from cortex_memory.models import Status
 from cortex_memory.store.mem0_adapter import Hit
 from cortex_memory.words import terms
@@ -38,8 +39,9 @@ class View:
     """Which of a scope's memories a search may see."""
 
     subjects: frozenset[str | None] | None  # None is every subject.
-    status: Status = "active"
+    status: Status | Literal["any"] = "active"
     pool_derived: bool = True
+    only: frozenset[UUID] | None = None
 
 
 class Index:
@@ -52,13 +54,14 @@ class Index:
         self._subjects: dict[str | None, int] = {None: GENERAL}
         self._postings: dict[str, array[int]] = {}
         self._rows = np.zeros(0, ROW)
-        self._vectors = np.zeros((0, DIMENSIONS), np.float32)
+        self._vectors = np.zeros((0, 0), np.float32)
 
     def __len__(self) -> int:
         return len(self._ids)
 
     def update(self, entries: list[Entry]) -> None:
-        self._reserve(len(self) + len(entries))
+        if entries:
+            self._reserve(len(self) + len(entries), len(entries[0].vector))
         for entry in entries:
             position = self._positions.get(entry.id)
             if position is not None and self._texts[position] != entry.text:
@@ -90,7 +93,15 @@ class Index:
 
     def _visible(self, view: View) -> NDArray[np.bool_]:
         rows = self._rows[: len(self)]
-        visible: NDArray[np.bool_] = rows["status"] == STATUS_CODES[view.status]
+        visible: NDArray[np.bool_] = (
+            rows["status"] != HIDDEN
+            if view.status == "any"
+            else rows["status"] == STATUS_CODES[view.status]
+        )
+        if view.only is not None:
+            allowed = np.zeros(len(self), np.bool_)
+            allowed[[self._positions[i] for i in view.only if i in self._positions]] = True
+            visible &= allowed
         if view.subjects is not None:
             visible &= np.isin(rows["subject"], [self._subjects.get(s, -1) for s in view.subjects])
         if not view.pool_derived:
@@ -137,8 +148,9 @@ class Index:
             self._postings.setdefault(term, array("i")).append(position)
         return position
 
-    def _reserve(self, size: int) -> None:
+    def _reserve(self, size: int, dimensions: int) -> None:
         if size > len(self._rows):
             spare = size + size // 4 - len(self._rows)
             self._rows = np.concatenate([self._rows, np.zeros(spare, ROW)])
-            self._vectors = np.pad(self._vectors, ((0, spare), (0, 0)))
+            wider = dimensions - self._vectors.shape[1]
+            self._vectors = np.pad(self._vectors, ((0, spare), (0, wider)))

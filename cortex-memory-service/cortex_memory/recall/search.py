@@ -6,14 +6,13 @@ from uuid import UUID
 import numpy as np
 
 from cortex_core.db.paging import BadCursor
-from cortex_core.schema import Page
+from cortex_core.text import storable
 from cortex_memory.embedding import Embedder, Vectors
-from cortex_memory.limits import storable
-from cortex_memory.models import Listing, Memory, Recall
+from cortex_memory.models import Listing, Memory, MemoryPage, Recall
 from cortex_memory.recall import selection
 from cortex_memory.recall.cache import IndexCache
 from cortex_memory.recall.index import View
-from cortex_memory.store import memories
+from cortex_memory.store import filters, memories
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Hit, Mem0
 
@@ -36,7 +35,7 @@ class Searcher:
         vectors = await self._embedder.embed(_parts(query))
         return await self._db.run(self._recall, recall, query, vectors)
 
-    async def search(self, listing: Listing) -> Page[Memory]:
+    async def search(self, listing: Listing) -> MemoryPage:
         """Best first. The cursor counts the results already given."""
         cursor = listing.cursor or "0"
         if not (cursor.isdecimal() and len(cursor) < 10):
@@ -50,10 +49,11 @@ class Searcher:
     ) -> list[Memory]:
         view = View(frozenset({recall.subject, None}), pool_derived=recall.pool_derived)
         first = selection.given_first(conn, recall)
+        wanted = 2 * recall.limit + len(first)  # Some may turn out to be overruled.
         hits = [
             hit
             for scope in recall.scopes
-            for hit in self._hits(conn, view, scope.key, query, vectors, recall.limit + len(first))
+            for hit in self._hits(conn, view, scope.key, query, vectors, wanted)
         ]
         recalled = selection.choose(conn, recall, first, hits)
         memories.record_reads(conn, recalled, recall.reader)
@@ -61,14 +61,16 @@ class Searcher:
 
     def _search(
         self, conn: Connection, listing: Listing, start: int, query: str, vectors: Vectors
-    ) -> Page[Memory]:
+    ) -> MemoryPage:
         subjects = None if listing.subject is None else frozenset({listing.subject})
         end = start + listing.limit
-        view = View(subjects, listing.status)
+        narrowed = (listing.agent, listing.category, listing.since, listing.until, listing.flag)
+        only = filters.matching_ids(conn, listing) if any(narrowed) else None
+        view = View(subjects, listing.status, only=only)
         hits = self._hits(conn, view, listing.scope.key, query, vectors, end + 1)
         scores: dict[UUID, float] = {hit.id: hit.score for hit in hits[start:end]}
         found = memories.by_id(conn, scores).values()
-        return Page(
+        return MemoryPage(
             items=[memory.model_copy(update={"score": scores[memory.id]}) for memory in found],
             next_cursor=str(end) if len(hits) > end else None,
         )

@@ -1,10 +1,12 @@
 """From the hits in each scope to the list that an agent is given."""
 
+import math
 from typing import Any
 from uuid import UUID
 
+from cortex_memory.conflicts.repository import EXCEPTIONS
 from cortex_memory.models import Memory, Recall
-from cortex_memory.store import memories
+from cortex_memory.store import copies, memories, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
 from cortex_memory.words import fingerprint
@@ -35,23 +37,59 @@ def given_first(conn: Connection, recall: Recall) -> list[Hit]:
 
 def choose(conn: Connection, recall: Recall, first: list[Hit], hits: list[Hit]) -> list[Memory]:
     """Keep the best hits, and put each disputed one among its rivals, newest first."""
-    hits = sorted(hits, key=lambda hit: hit.score, reverse=True)
+    overruled = _overruled(conn, recall, [hit.id for hit in first + hits])
+    first = [hit for hit in first if hit.id not in overruled]
+    hits = sorted((h for h in hits if h.id not in overruled), key=lambda h: h.score, reverse=True)
     chosen = _distinct(first + hits)[: len(first) + recall.limit]
     if not chosen:
         return []
     scores = {hit.id: hit.score for hit in hits + first}
     rivals = _rivals(conn, recall, chosen, first + hits)
-    ids = [hit.id for hit in chosen]
-    found = memories.by_id(conn, ids + [rival for group in rivals.values() for rival in group])
+    disputed = [*rivals, *(rival for group in rivals.values() for rival in group)]
+    found = memories.by_id(conn, [hit.id for hit in chosen] + disputed)
+    if disputed:
+        # Dated by its latest statement, a fact that has come true again comes first again.
+        for memory_id, at in sources.last_stated(conn, disputed).items():
+            found[memory_id] = found[memory_id].model_copy(update={"created_at": at})
+        for memory_id in _overruled(conn, recall, disputed):
+            found.pop(memory_id, None)
 
     recalled: dict[bytes, Memory] = {}
+    budget = recall.token_budget
     for hit in chosen:
         group = [found[i] for i in (hit.id, *rivals.get(hit.id, ())) if i in found]
         group = [memory for memory in group if memory.status == "active"]
         for memory in sorted(group, key=lambda memory: memory.created_at, reverse=True):
+            if fingerprint(memory.text) in recalled:
+                continue
+            if _tokens(memory.text) > budget:
+                break  # The older side of a dispute never goes in place of the newer.
+            budget -= _tokens(memory.text)
             marks = {"score": scores.get(memory.id, hit.score), "disputed": len(group) > 1}
-            recalled.setdefault(fingerprint(memory.text), memory.model_copy(update=marks))
+            recalled[fingerprint(memory.text)] = memory.model_copy(update=marks)
     return list(recalled.values())
+
+
+def _tokens(text: str) -> int:
+    """Models differ, but few need more than a token for four bytes of prose."""
+    return math.ceil(len(text.encode()) / 4)
+
+
+def _overruled(conn: Connection, recall: Recall, ids: list[UUID]) -> set[UUID]:
+    """Active memories that a correction made elsewhere keeps from this reader."""
+    overruled: set[UUID] = set()
+    if ids and recall.subject is not None:
+        rows = conn.execute(
+            f"""
+            SELECT general_id FROM {EXCEPTIONS}
+            WHERE scope = ANY(%(scopes)s) AND subject = %(subject)s
+            """,
+            _view(recall),
+        )
+        overruled.update(row["general_id"] for row in rows)
+    if ids and any(scope.agent_id for scope in recall.scopes):
+        overruled.update(copies.outdated(conn, ids))
+    return overruled
 
 
 def _rivals(

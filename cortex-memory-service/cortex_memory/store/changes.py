@@ -1,122 +1,146 @@
-"""The changes a memory goes through. Each needs its scope's lock."""
+"""The changes a memory goes through. Each needs its scope's lock.
 
+They keep one rule: a conflict is open only while both of its facts are active and as they were.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
 from uuid import UUID
 
-from cortex_memory.models import Source
+from cortex_memory.conflicts import queue, repository
+from cortex_memory.embedding import Vectors
+from cortex_memory.models import Status
+from cortex_memory.store import sources
 from cortex_memory.store.database import Connection
-from cortex_memory.store.mem0_adapter import Draft
 from cortex_memory.store.scopes import Locked
 from cortex_memory.words import fingerprint
 
-
-def find_repeat(conn: Connection, scope: Locked, draft: Draft) -> UUID | None:
-    """The active memory about the same subject that has, or has absorbed, this wording."""
-    row = conn.execute(
-        """
-        SELECT current.id FROM cortex.memories worded
-        JOIN cortex.memories current ON current.id = coalesce(worded.folded_into, worded.id)
-        WHERE worded.scope = %s AND worded.fingerprint = %s
-            AND worded.subject IS NOT DISTINCT FROM %s AND current.status = 'active'
-        """,
-        (scope.key, fingerprint(draft.text), draft.subject),
-    ).fetchone()
-    return None if row is None else row["id"]
+Ending = Literal["retired", "undone", "superseded", "folded", "merged"]
 
 
-def add_source(
-    conn: Connection, scope: Locked, memory_id: UUID, source: Source, draft: Draft
+@dataclass(frozen=True)
+class Cause:
+    """Who made a change: a person, a run's verdict, or a person undoing a run."""
+
+    person: str | None = None
+    execution_id: UUID | None = None
+
+
+def end(
+    conn: Connection,
+    scope: Locked,
+    memory_id: UUID,
+    event: Ending,
+    cause: Cause,
+    successor_id: UUID | None = None,
 ) -> None:
-    writer = f"{source.kind}:{source.execution_id or source.user_id or source.name}"
+    status: Status = "retired" if event in ("retired", "undone") else "superseded"
     conn.execute(
         """
-        WITH stated AS (
-            INSERT INTO cortex.memory_sources AS s (memory_id, writer, kind, name, execution_id,
-                                                    node_id, user_id, pool_derived, stated_at)
-            VALUES (%(id)s, %(writer)s, %(kind)s, %(name)s, %(execution_id)s, %(node_id)s,
-                    %(user_id)s, %(derived)s, coalesce(%(date)s, clock_timestamp()))
-            ON CONFLICT (memory_id, writer) DO UPDATE SET
-                pool_derived = s.pool_derived AND excluded.pool_derived,
-                stated_at = greatest(s.stated_at, excluded.stated_at)
+        UPDATE cortex.memories
+        SET status = %s, successor_id = coalesce(%s, successor_id), changed_in = %s WHERE id = %s
+        """,
+        (status, successor_id, scope.version, memory_id),
+    )
+    _record(conn, memory_id, event, cause)
+    repository.lapse_for(conn, memory_id)
+    queue.drop_for(conn, memory_id)
+
+
+def restore(conn: Connection, scope: Locked, memory_id: UUID, cause: Cause) -> None:
+    """The caller has it checked against whatever arrived while it was away."""
+    conn.execute(
+        """
+        UPDATE cortex.memories SET status = 'active', successor_id = NULL, changed_in = %s
+        WHERE id = %s
+        """,
+        (scope.version, memory_id),
+    )
+    _record(conn, memory_id, "restored", cause)
+    repository.reopen_for(conn, memory_id)
+
+
+def fold(conn: Connection, scope: Locked, copy: UUID, kept: UUID, cause: Cause) -> None:
+    """Make one memory of two wordings. The copy's sources become the kept memory's too."""
+    rivals = repository.rivals_of(conn, copy)
+    rivals.pop(kept, None)
+    end(conn, scope, copy, "folded", cause, kept)
+    conn.execute(
+        """
+        WITH confirmed AS (
+            UPDATE cortex.memories SET confirmed_at = greatest(
+                confirmed_at, (SELECT confirmed_at FROM cortex.memories WHERE id = %(copy)s)
+            )
+            WHERE id = %(kept)s
         )
-        UPDATE cortex.memories SET pool_derived = false, changed_in = %(version)s
-        WHERE id = %(id)s AND pool_derived AND NOT %(derived)s
+        UPDATE cortex.memories
+        SET folded_into = %(kept)s, successor_id = %(kept)s, changed_in = %(version)s
+        WHERE id = %(copy)s OR folded_into = %(copy)s
+        """,
+        {"copy": copy, "kept": kept, "version": scope.version},
+    )
+    sources.inherit(conn, scope, kept, copy)
+    queue.queue_pairs(conn, kept, rivals)
+
+
+def reword(
+    conn: Connection, scope: Locked, memory_id: UUID, text: str, vector: Vectors, cause: Cause
+) -> None:
+    rivals = repository.rivals_of(conn, memory_id)
+    conn.execute(
+        """
+        WITH outdated AS (
+            -- They stay, to be erased along with it, but no longer count as its wordings.
+            UPDATE cortex.memories SET fingerprint = '' WHERE folded_into = %(id)s
+        ), overlapping AS (
+            DELETE FROM cortex.memory_overlaps WHERE memory_id = %(id)s OR fuller_id = %(id)s
+        )
+        UPDATE cortex.memories SET text = %(text)s, fingerprint = %(fingerprint)s,
+            vector = %(vector)b::real[], version = version + 1, changed_in = %(version)s,
+            embedded_by = (SELECT model FROM cortex.memory_embedder)
+        WHERE id = %(id)s
         """,
         {
-            **source.model_dump(),
             "id": memory_id,
-            "writer": f"{writer}:{source.node_id or ''}",
-            "derived": draft.pool_derived,
-            "date": draft.created_at,
+            "text": text,
+            "fingerprint": fingerprint(text),
+            "vector": vector.tolist(),
             "version": scope.version,
         },
     )
+    _record(conn, memory_id, "edited", cause, text)
+    repository.lapse_for(conn, memory_id)
+    queue.drop_for(conn, memory_id)
+    # The edit may not have settled them, and the gate pairs no general memory with a subject's.
+    queue.queue_pairs(conn, memory_id, rivals)
 
 
-def restated_since(conn: Connection, old: UUID, new: UUID) -> bool:
-    """Whether somebody stated the old fact again after the new one was last stated."""
-    [row] = conn.execute(
-        """
-        SELECT (SELECT max(stated_at) FROM cortex.memory_sources WHERE memory_id = %s)
-             > (SELECT max(stated_at) FROM cortex.memory_sources WHERE memory_id = %s) AS restated
-        """,
-        (old, new),
-    )
-    return bool(row["restated"])
+def recategorise(conn: Connection, memory_id: UUID, category: str, cause: Cause) -> None:
+    conn.execute("UPDATE cortex.memories SET category = %s WHERE id = %s", (category, memory_id))
+    _record(conn, memory_id, "edited", cause)
 
 
-def supersede(
-    conn: Connection, scope: Locked, old: UUID, new: UUID, execution_id: UUID | None
-) -> None:
-    _replace(conn, scope, old, new, "supersede", execution_id)
-
-
-def fold(
-    conn: Connection, scope: Locked, copy: UUID, kept: UUID, execution_id: UUID | None
-) -> None:
-    """Make one memory of two wordings. The copy's sources become the kept memory's too."""
-    _replace(conn, scope, copy, kept, "fold", execution_id)
-    values = {"copy": copy, "kept": kept, "version": scope.version}
+def confirm(conn: Connection, memory_id: UUID) -> None:
+    """A person stands behind it, so neither an older statement nor undoing a run takes it away."""
     conn.execute(
-        """
-        UPDATE cortex.memories SET folded_into = %(kept)s, changed_in = %(version)s
-        WHERE id = %(copy)s OR folded_into = %(copy)s
-        """,
-        values,
-    )
-    conn.execute(
-        """
-        INSERT INTO cortex.memory_sources AS s (memory_id, writer, kind, name, execution_id,
-                                                node_id, user_id, pool_derived, stated_at)
-        SELECT %(kept)s, writer, kind, name, execution_id, node_id, user_id, pool_derived, stated_at
-        FROM cortex.memory_sources WHERE memory_id = %(copy)s ORDER BY id
-        ON CONFLICT (memory_id, writer) DO UPDATE SET
-            pool_derived = s.pool_derived AND excluded.pool_derived,
-            stated_at = greatest(s.stated_at, excluded.stated_at)
-        """,
-        values,
-    )
-    conn.execute(
-        """
-        UPDATE cortex.memories SET changed_in = %(version)s, pool_derived = (
-            SELECT bool_and(pool_derived) FROM cortex.memory_sources WHERE memory_id = %(kept)s
-        )
-        WHERE id = %(kept)s
-        """,
-        values,
+        "UPDATE cortex.memories SET confirmed_at = clock_timestamp() WHERE id = %s", (memory_id,)
     )
 
 
-def _replace(
-    conn: Connection, scope: Locked, old: UUID, new: UUID, event: str, execution_id: UUID | None
+def mark_as_merge(conn: Connection, memory_id: UUID, cause: Cause) -> None:
+    conn.execute(
+        "UPDATE cortex.memory_history SET event = 'merged', person = %s WHERE memory_id = %s",
+        (cause.person, memory_id),
+    )
+
+
+def _record(
+    conn: Connection, memory_id: UUID, event: str, cause: Cause, text: str | None = None
 ) -> None:
     conn.execute(
         """
-        WITH replaced AS (
-            UPDATE cortex.memories SET status = 'superseded', changed_in = %s WHERE id = %s
-            RETURNING id, version
-        )
-        INSERT INTO cortex.memory_history (memory_id, version, event, successor_id, execution_id)
-        SELECT id, version, %s, %s, %s FROM replaced
+        INSERT INTO cortex.memory_history (memory_id, version, event, text, person, execution_id)
+        SELECT id, version, %s, %s, %s, %s FROM cortex.memories WHERE id = %s
         """,
-        (scope.version, old, event, new, execution_id),
+        (event, text, cause.person, cause.execution_id, memory_id),
     )

@@ -31,6 +31,7 @@ class Draft:
     category: str
     created_at: datetime | None = None  # None is the moment of writing.
     pool_derived: bool = False
+    from_input: bool = False  # Said to an agent, rather than by one.
 
 
 @dataclass(frozen=True)
@@ -116,8 +117,9 @@ class _Writer:
         self.conn.execute(
             """
             INSERT INTO cortex.memories (id, scope, subject, text, fingerprint, category,
-                                         pool_derived, created_at, changed_in, vector)
-            VALUES (%s, %s, %s, %s, %s, %s, %s, coalesce(%s, clock_timestamp()), %s, %b::real[])
+                                         pool_derived, created_at, changed_in, vector, embedded_by)
+            VALUES (%s, %s, %s, %s, %s, %s, %s, coalesce(%s, clock_timestamp()), %s, %b::real[],
+                    (SELECT model FROM cortex.memory_embedder))
             """,
             (
                 memory_id,
@@ -143,9 +145,9 @@ class _History:
         self.conn.execute(
             """
             INSERT INTO cortex.memory_history (memory_id, event, version, text, execution_id)
-            SELECT id, %s, version, %s, %s FROM cortex.memories WHERE id = %s
+            SELECT id, 'added', version, %s, %s FROM cortex.memories WHERE id = %s
             """,
-            (event.lower(), new, self.execution_id, memory_id),
+            (new, self.execution_id, memory_id),
         )
 
 

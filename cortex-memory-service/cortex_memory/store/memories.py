@@ -3,12 +3,8 @@
 from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from psycopg.rows import DictRow
-
-from cortex_core.db.paging import page_of, read_cursor
-from cortex_core.schema import Page
 from cortex_memory.extraction.echoes import Told
-from cortex_memory.models import Listing, Memory, MemoryVersion, Source
+from cortex_memory.models import Memory, MemoryVersion, Source
 from cortex_memory.store.database import Connection
 from cortex_memory.store.vectors import decode
 
@@ -18,7 +14,7 @@ SELECT = """
         (
             SELECT json_build_object('kind', kind, 'name', name, 'execution_id', execution_id,
                                      'node_id', node_id, 'user_id', user_id)
-            FROM cortex.memory_sources WHERE memory_id = m.id ORDER BY id LIMIT 1
+            FROM cortex.memory_sources WHERE memory_id = m.id ORDER BY withdrawn, id LIMIT 1
         ) AS source,
         EXISTS (
             SELECT FROM cortex.memory_conflicts
@@ -34,46 +30,24 @@ def by_id(conn: Connection, ids: Iterable[UUID]) -> dict[UUID, Memory]:
     if not wanted:
         return {}
     found = {row["id"]: row for row in conn.execute(SELECT + "WHERE m.id = ANY(%s)", (wanted,))}
-    return {memory_id: _memory(found[memory_id]) for memory_id in wanted if memory_id in found}
+    return {memory_id: Memory(**found[memory_id]) for memory_id in wanted if memory_id in found}
 
 
-def surviving(conn: Connection, memory_id: UUID) -> Memory | None:
-    """The memory, or the one it has been folded into."""
-    row = conn.execute(
-        SELECT
-        + "WHERE m.id = (SELECT coalesce(folded_into, id) FROM cortex.memories WHERE id = %s)",
-        (memory_id,),
-    ).fetchone()
-    return None if row is None else _memory(row)
+def listed(conn: Connection, ids: Iterable[UUID]) -> list[Memory]:
+    return list(by_id(conn, ids).values())
 
 
-def newest_first(conn: Connection, listing: Listing) -> Page[Memory]:
-    at, after = read_cursor(listing.cursor)
+def unfolded(conn: Connection, ids: Sequence[UUID]) -> list[UUID]:
+    """Each of them that exists, or the memory it has been folded into; once, and in order."""
     rows = conn.execute(
-        SELECT
-        + """
-        WHERE m.scope = %(scope)s AND m.status = %(status)s AND m.folded_into IS NULL
-            AND (%(subject)s::text IS NULL OR m.subject = %(subject)s)
-            AND (%(after)s::uuid IS NULL OR (m.created_at, m.id) < (%(at)s, %(after)s))
-        ORDER BY m.created_at DESC, m.id DESC LIMIT %(limit)s
+        """
+        SELECT coalesce(folded_into, id) AS id
+        FROM unnest(%s::uuid[]) WITH ORDINALITY AS given (id, place) JOIN cortex.memories USING (id)
+        ORDER BY place
         """,
-        {
-            "scope": listing.scope.key,
-            "status": listing.status,
-            "subject": listing.subject,
-            "at": at,
-            "after": after,
-            "limit": listing.limit + 1,
-        },
+        (list(ids),),
     )
-    return page_of([_memory(row) for row in rows], listing.limit, lambda m: (m.created_at, m.id))
-
-
-def count_active(conn: Connection, key: str) -> int:
-    [row] = conn.execute(
-        "SELECT count(*) FROM cortex.memories WHERE scope = %s AND status = 'active'", (key,)
-    )
-    return int(row["count"])
+    return list(dict.fromkeys(row["id"] for row in rows))
 
 
 def as_told(conn: Connection, ids: Sequence[UUID]) -> list[Told]:
@@ -106,8 +80,8 @@ def record_reads(conn: Connection, memories: Sequence[Memory], reader: Source) -
         return  # Only an agent's recall counts as a read.
     conn.execute(
         """
-        INSERT INTO cortex.memory_reads (memory_id, version, execution_id, node_id)
-        SELECT id, seen.version, %s, %s
+        INSERT INTO cortex.memory_reads (memory_id, version, execution_id, node_id, name)
+        SELECT id, seen.version, %s, %s, %s
         FROM cortex.memories m JOIN unnest(%s::uuid[], %s::int[]) AS seen (id, version) USING (id)
         FOR KEY SHARE OF m -- Skips a memory that is being erased, instead of failing on it.
         ON CONFLICT DO NOTHING
@@ -115,11 +89,8 @@ def record_reads(conn: Connection, memories: Sequence[Memory], reader: Source) -
         (
             reader.execution_id,
             reader.node_id,
+            reader.name,
             [memory.id for memory in memories],
             [memory.version for memory in memories],
         ),
     )
-
-
-def _memory(row: DictRow) -> Memory:
-    return Memory.model_validate(row)

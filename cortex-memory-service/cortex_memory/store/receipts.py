@@ -13,6 +13,7 @@ from cortex_memory.store.scopes import Locked
 class Written:
     added: list[UUID] = field(default_factory=list)
     repeated: list[UUID] = field(default_factory=list)
+    still_retired: list[UUID] = field(default_factory=list)
 
 
 def save(
@@ -54,5 +55,5 @@ def report(conn: Connection, exchange: Exchange) -> Remembered | None:
     return Remembered(
         added=[found[memory_id] for memory_id in added if memory_id in found],
         repeated=[found[memory_id] for memory_id in repeated if memory_id in found],
-        failures=rows[0]["failures"],
+        failures=list(dict.fromkeys(failure for row in rows for failure in row["failures"])),
     )

@@ -60,6 +60,23 @@ def lock_existing(conn: Connection, key: str) -> Locked | None:
     return None if row is None else Locked(**row)
 
 
+def lock_holders(conn: Connection, memory_ids: Iterable[UUID]) -> dict[str, Locked]:
+    """Lock the scopes that hold these memories. Some of those may be erased by then."""
+    rows = conn.execute(
+        "SELECT DISTINCT scope FROM cortex.memories WHERE id = ANY(%s)", (list(memory_ids),)
+    )
+    keys = sorted(row["scope"] for row in rows)
+    return {key: scope for key in keys if (scope := lock_existing(conn, key))}
+
+
+def renew(conn: Connection, keys: Iterable[str]) -> None:
+    """Make every replica drop what it has cached of these scopes."""
+    conn.execute(
+        "UPDATE cortex.memory_scopes SET generation = gen_random_uuid() WHERE key = ANY(%s)",
+        (list(keys),),
+    )
+
+
 def state(conn: Connection, key: str) -> ScopeState | None:
     # A restart may be a failover or a restore, which can turn versions back.
     row = conn.execute(
@@ -72,10 +89,28 @@ def state(conn: Connection, key: str) -> ScopeState | None:
     return None if row is None else ScopeState(**row)
 
 
-def erase_pool(conn: Connection, owner_id: UUID, pool_id: UUID) -> list[str]:
-    """Return the keys of the scopes that were erased, along with everything in them."""
+def set_newest_wins(conn: Connection, pool: Scope, newest_wins: bool) -> None:
+    conn.execute(
+        """
+        INSERT INTO cortex.memory_scopes (key, owner_id, pool_id, newest_wins)
+        VALUES (%s, %s, %s, %s) ON CONFLICT (key) DO UPDATE SET newest_wins = excluded.newest_wins
+        """,
+        (pool.key, pool.owner_id, pool.pool_id, newest_wins),
+    )
+
+
+def newest_wins(conn: Connection, scope: Scope) -> bool:
+    row = conn.execute(
+        "SELECT FROM cortex.memory_scopes WHERE owner_id = %s AND pool_id = %s AND newest_wins",
+        (scope.owner_id, scope.pool_id),
+    ).fetchone()
+    return row is not None
+
+
+def family(conn: Connection, pool: Scope) -> list[str]:
+    """The keys of a pool and of its agents' private memories."""
     rows = conn.execute(
-        "DELETE FROM cortex.memory_scopes WHERE owner_id = %s AND pool_id = %s RETURNING key",
-        (owner_id, pool_id),
+        "SELECT key FROM cortex.memory_scopes WHERE owner_id = %s AND pool_id = %s",
+        (pool.owner_id, pool.pool_id),
     )
     return [row["key"] for row in rows]

@@ -2,27 +2,42 @@
 
 import numpy as np
 
-from cortex_core.errors import SetupError
 from cortex_memory.embedding import Vectors
+from cortex_memory.errors import MemoryUnavailable
 from cortex_memory.store.database import Connection
 
 
+class OtherEmbedder(MemoryUnavailable):
+    def __init__(self) -> None:
+        super().__init__(
+            "Another Cortex on this database has changed the embedding model. Give them all the "
+            "same CORTEX_EMBEDDING_MODEL, and restart this one."
+        )
+
+
+def is_ready_for(conn: Connection, model: str) -> bool:
+    """Whether this model made every vector."""
+    found = conn.execute("SELECT FROM cortex.memory_embedder WHERE model = %s AND ready", (model,))
+    return found.fetchone() is not None
+
+
 def claim_for_model(conn: Connection, model: str) -> None:
-    """Record which model makes the vectors. Those of two models cannot be compared."""
-    [row] = conn.execute(
+    """Wait for the writes of replicas that use another model, and shut them out."""
+    conn.execute(
         """
-        INSERT INTO cortex.memory_embedder AS e (model) VALUES (%s)
-        ON CONFLICT (only_row) DO UPDATE SET model =
-            CASE WHEN EXISTS (SELECT FROM cortex.memories) THEN e.model ELSE excluded.model END
-        RETURNING model
+        INSERT INTO cortex.memory_embedder AS e (model, ready) VALUES (%s, false)
+        ON CONFLICT (only_row) DO UPDATE
+        SET model = excluded.model, ready = e.ready AND e.model = excluded.model
         """,
         (model,),
     )
-    if row["model"] != model:
-        raise SetupError(
-            f"The memories in this database were embedded with {row['model']}, not {model}; "
-            "start the version of Cortex that wrote them, or use another database."
-        )
+
+
+def require_model(conn: Connection, model: str) -> None:
+    """Call this before writing a vector. The model cannot change until the transaction ends."""
+    row = conn.execute("SELECT model FROM cortex.memory_embedder FOR SHARE").fetchone()
+    if row is None or row["model"] != model:
+        raise OtherEmbedder
 
 
 def pgvector_schema(conn: Connection) -> str:

@@ -28,5 +28,6 @@ def csv_rows(records: Sequence[Record]) -> str:
                 "; ".join(dict.fromkeys(source.name for source in record.sources)),
             ]
             for record in records
+            if not any(change.event == "folded" for change in record.history)  # Another wording.
         ]
     )

@@ -1,0 +1,1 @@
+"""What people do to memories: editing, erasing, settling conflicts and undoing runs."""

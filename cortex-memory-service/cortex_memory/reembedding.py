@@ -1,0 +1,84 @@
+"""Embedding every memory again after a change of model, before anything is served.
+
+Each vector is stored with its model's name, so a start that was killed goes on where it stopped.
+"""
+
+from uuid import UUID
+
+from psycopg.rows import DictRow
+
+from cortex_core.progress import OnProgress, Progress
+from cortex_memory.embedding import EMBEDDING_MODEL, Embedder, Vectors
+from cortex_memory.store import scopes, vectors
+from cortex_memory.store.database import Connection, Database
+
+BATCH = 128
+
+
+async def catch_up(db: Database, embedder: Embedder, on_progress: OnProgress) -> None:
+    if await db.run(vectors.is_ready_for, embedder.name):
+        return
+    if not embedder.name.startswith(EMBEDDING_MODEL.repository):
+        await embedder.prove()  # A model that does not work must not shut out one that does.
+    await db.run(vectors.claim_for_model, embedder.name)
+    count, total = await db.run(_outdated_size, embedder.name)
+    progress = Progress(label=f"Embedding {count:,} memories again", total=total)
+    after = UUID(int=0)
+    try:
+        while count and (rows := await db.run(_next_batch, embedder.name, after)):
+            on_progress(progress)
+            embedded = await embedder.embed([row["text"] for row in rows])
+            await db.run(_save, embedder.name, rows, embedded)
+            after = rows[-1]["id"]
+            done = progress.done + sum(len(row["text"].encode()) for row in rows)
+            progress = progress.model_copy(update={"done": done})
+    finally:
+        if count:
+            on_progress(progress.model_copy(update={"finished": True}))
+    await db.run(_finish, embedder.name)
+
+
+def _outdated_size(conn: Connection, model: str) -> tuple[int, int]:
+    [row] = conn.execute(
+        """
+        SELECT count(*), coalesce(sum(octet_length(text)), 0) AS bytes FROM cortex.memories
+        WHERE embedded_by <> %s
+        """,
+        (model,),
+    )
+    return row["count"], row["bytes"]
+
+
+def _next_batch(conn: Connection, model: str, after: UUID) -> list[DictRow]:
+    return conn.execute(
+        """
+        SELECT id, text FROM cortex.memories WHERE id > %s AND embedded_by <> %s
+        ORDER BY id LIMIT %s
+        """,
+        (after, model, BATCH),
+    ).fetchall()
+
+
+def _save(conn: Connection, model: str, rows: list[DictRow], embedded: Vectors) -> None:
+    with scopes.transaction(conn):
+        vectors.require_model(conn, model)
+        scopes.renew(conn, scopes.lock_holders(conn, [row["id"] for row in rows]))
+        # A replica that finished first may have edited the memory, and embedded its new text.
+        conn.cursor().executemany(
+            """
+            UPDATE cortex.memories SET vector = %(vector)b::real[], embedded_by = %(model)s
+            WHERE id = %(id)s AND embedded_by <> %(model)s
+            """,
+            [
+                {"id": row["id"], "vector": vector.tolist(), "model": model}
+                for row, vector in zip(rows, embedded, strict=True)
+            ],
+        )
+
+
+def _finish(conn: Connection, model: str) -> None:
+    finished = conn.execute(
+        "UPDATE cortex.memory_embedder SET ready = true WHERE model = %s", (model,)
+    )
+    if not finished.rowcount:
+        raise vectors.OtherEmbedder

@@ -1,0 +1,43 @@
+"""Recognising a fact that a scope has held before."""
+
+from dataclasses import dataclass
+from typing import Literal
+from uuid import UUID
+
+from cortex_memory.store.database import Connection
+from cortex_memory.store.mem0_adapter import Draft
+from cortex_memory.store.scopes import Locked
+from cortex_memory.words import fingerprint
+
+
+@dataclass(frozen=True)
+class Earlier:
+    id: UUID
+    # "retired" and "outvoted" are a person's doing: outright, or in favour of another fact.
+    fate: Literal["active", "retired", "outvoted", "superseded", "undone"]
+
+
+def find(conn: Connection, scope: Locked, draft: Draft) -> Earlier | None:
+    """The active or else latest memory of the subject that has, or has absorbed, this wording."""
+    row = conn.execute(
+        """
+        SELECT m.id, CASE
+            WHEN m.status = 'active' THEN 'active'
+            WHEN last.event = 'undone' THEN 'undone'
+            WHEN m.status = 'retired' AND m.successor_id IS NULL THEN 'retired'
+            WHEN m.status = 'retired' OR last.event = 'merged' THEN 'outvoted'
+            ELSE 'superseded'
+        END AS fate
+        FROM cortex.memories worded
+        JOIN cortex.memories m ON m.id = coalesce(worded.folded_into, worded.id)
+        LEFT JOIN LATERAL (
+            SELECT id, event FROM cortex.memory_history
+            WHERE memory_id = m.id AND event <> 'edited' ORDER BY id DESC LIMIT 1
+        ) last ON true
+        WHERE worded.scope = %s AND worded.fingerprint = %s
+            AND worded.subject IS NOT DISTINCT FROM %s
+        ORDER BY m.status = 'active' DESC, last.id DESC LIMIT 1
+        """,
+        (scope.key, fingerprint(draft.text), draft.subject),
+    ).fetchone()
+    return None if row is None else Earlier(**row)

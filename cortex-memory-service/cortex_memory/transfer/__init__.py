@@ -1,0 +1,1 @@
+"""Moving memories into and out of a pool."""

@@ -1,0 +1,82 @@
+"""A pool as records that an import turns back into the same pool."""
+
+from collections import defaultdict
+from uuid import UUID
+
+from psycopg.rows import DictRow
+
+from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.schema import Page
+from cortex_memory.records import Record
+from cortex_memory.scopes import Scope
+from cortex_memory.store import scopes
+from cortex_memory.store.database import Connection
+
+PAGE = 500
+SOURCES = """
+    SELECT *, stated_at AS at FROM cortex.memory_sources WHERE memory_id = ANY(%(ids)s) ORDER BY id
+"""
+HISTORY = """
+    SELECT *, person AS "by" FROM cortex.memory_history WHERE memory_id = ANY(%(ids)s) ORDER BY id
+"""
+PREDECESSORS = """
+    SELECT successor_id AS memory_id, id FROM cortex.memories WHERE successor_id = ANY(%(ids)s)
+    ORDER BY created_at, id
+"""
+CONFLICTS = """
+    SELECT ends.memory_id, c.*, a.text AS a_text, b.text AS b_text FROM cortex.memory_conflicts c
+    CROSS JOIN LATERAL (SELECT DISTINCT unnest(ARRAY[a_id, b_id, kept_id]) AS memory_id) ends
+    JOIN cortex.memory_history a ON (a.memory_id, a.version) = (a_id, a_version) AND a.text <> ''
+    JOIN cortex.memory_history b ON (b.memory_id, b.version) = (b_id, b_version) AND b.text <> ''
+    WHERE a_id = ANY(%(ids)s) OR b_id = ANY(%(ids)s) OR kept_id = ANY(%(ids)s)
+    ORDER BY c.created_at, c.id
+"""
+UNCHECKED = """
+    SELECT memory_id FROM cortex.memory_backlog WHERE memory_id = ANY(%(ids)s)
+    UNION SELECT unnest(ARRAY[a_id, b_id]) FROM cortex.memory_checks
+    WHERE a_id = ANY(%(ids)s) OR b_id = ANY(%(ids)s)
+"""
+
+
+def export(conn: Connection, pool: Scope, cursor: str | None) -> Page[Record]:
+    at, after = read_cursor(cursor)
+    with conn.transaction():
+        conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        rows = conn.execute(
+            """
+            SELECT id, scope, text, subject, category, status, created_at, confirmed_at,
+                successor_id
+            FROM cortex.memories WHERE scope = ANY(%(scopes)s)
+                AND (%(after)s::uuid IS NULL OR (created_at, id) > (%(at)s, %(after)s))
+            ORDER BY created_at, id LIMIT %(limit)s
+            """,
+            {"scopes": scopes.family(conn, pool), "at": at, "after": after, "limit": PAGE + 1},
+        )
+        page = page_of(rows.fetchall(), PAGE, lambda row: (row["created_at"], row["id"]))
+        ids = [row["id"] for row in page.items]
+        sources, history, predecessors, conflicts, unchecked = (
+            _by_memory(conn, statement, ids)
+            for statement in (SOURCES, HISTORY, PREDECESSORS, CONFLICTS, UNCHECKED)
+        )
+    records = [
+        Record.model_validate(
+            row
+            | {
+                "agent_id": Scope.of_key(row["scope"]).agent_id,
+                "pool_id": None if row["id"] in unchecked else pool.pool_id,
+                "sources": sources[row["id"]],
+                "history": history[row["id"]],
+                "predecessor_ids": [earlier["id"] for earlier in predecessors[row["id"]]],
+                "conflicts": conflicts[row["id"]],
+            }
+        )
+        for row in page.items
+    ]
+    return Page(items=records, next_cursor=page.next_cursor)
+
+
+def _by_memory(conn: Connection, statement: str, ids: list[UUID]) -> dict[UUID, list[DictRow]]:
+    found = defaultdict(list)
+    for row in conn.execute(statement, {"ids": ids}):
+        found[row["memory_id"]].append(row)
+    return found

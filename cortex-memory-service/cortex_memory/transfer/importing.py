@@ -1,0 +1,176 @@
+"""Storing a batch of records: plain rows from any file, and whole memories from an export."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID, uuid4
+
+from cortex_core.errors import InvalidRequest
+from cortex_memory.conflicts import queue
+from cortex_memory.embedding import Embedder
+from cortex_memory.extraction.facts import categorise
+from cortex_memory.limits import checked_name
+from cortex_memory.models import Source
+from cortex_memory.records import Imported, Record, Rejection
+from cortex_memory.scopes import Scope
+from cortex_memory.store import repeats, scopes, sources, vectors
+from cortex_memory.store.database import Connection, Database
+from cortex_memory.store.mem0_adapter import Draft, Mem0
+from cortex_memory.store.scopes import Locked
+from cortex_memory.transfer import links
+from cortex_memory.transfer.checking import checked_record, scope_for
+from cortex_memory.words import fingerprint
+
+
+@dataclass(frozen=True)
+class Incoming:
+    scope: Scope
+    record: Record
+    draft: Draft
+
+
+@dataclass(frozen=True)
+class Importer:
+    db: Database
+    mem0: Mem0
+    embedder: Embedder
+
+    async def store(self, pool: Scope, records: Sequence[Record], source: Source) -> Imported:
+        source = source.model_copy(update={"name": checked_name(source.name) or source.kind})
+        accepted, rejected = [], []
+        for index, record in enumerate(records):
+            try:
+                accepted.append((scope_for(pool, record), checked_record(record)))
+            except InvalidRequest as error:
+                rejected.append(Rejection(index=index, reason=str(error)))
+        embedded = await self.embedder.embed([record.text for _, record in accepted])
+        batch = [
+            Incoming(
+                scope,
+                r,
+                Draft(r.text, vector, r.subject, r.category or categorise(r.text), r.created_at),
+            )
+            for (scope, r), vector in zip(accepted, embedded, strict=True)
+        ]
+        added = await self.db.run(self._store, batch, source)
+        return Imported(added=added, repeated=len(batch) - added, rejected=rejected)
+
+    def _store(self, conn: Connection, batch: list[Incoming], source: Source) -> int:
+        self.mem0.load()
+        added = 0
+        with scopes.transaction(conn):
+            vectors.require_model(conn, self.embedder.name)
+            for scope in scopes.lock(conn, {incoming.scope for incoming in batch}):
+                own = [incoming for incoming in batch if incoming.scope.key == scope.key]
+                added += sum(self._store_one(conn, scope, incoming, source) for incoming in own)
+        return added
+
+    def _store_one(
+        self, conn: Connection, scope: Locked, incoming: Incoming, source: Source
+    ) -> bool:
+        """Say whether it is new."""
+        record, draft = incoming.record, incoming.draft
+        if memory_id := _same_memory(conn, scope, record):
+            links.alias(conn, scope, record, memory_id)
+            return False
+        memory_id = _repeat(conn, scope, incoming, source)
+        is_new = memory_id is None
+        if memory_id is None:
+            memory_id = self.mem0.add(conn, scope, draft, None)
+            if not record.sources:
+                sources.add(conn, scope, memory_id, source, draft)
+            _give_past(conn, scope, memory_id, record)
+            if record.status == "active":
+                queue.defer(conn, scope, [memory_id])
+        links.alias(conn, scope, record, memory_id)
+        links.restore(conn, scope, record, memory_id)
+        return is_new
+
+
+def _same_memory(conn: Connection, scope: Locked, record: Record) -> UUID | None:
+    """The very memory that the record was exported from or imported as, even if since changed."""
+    named = links.known(conn, scope, [record.id]).get(record.id)
+    if named is None and not record.history:
+        return None
+    row = conn.execute(
+        """
+        SELECT m.id FROM cortex.memories m JOIN cortex.memory_history h ON h.memory_id = m.id
+        WHERE m.scope = %(scope)s AND m.subject IS NOT DISTINCT FROM %(subject)s
+            AND h.text = %(text)s AND (m.id = %(named)s OR m.fingerprint = %(print)s AND EXISTS (
+                SELECT FROM cortex.memory_history
+                WHERE memory_id = m.id AND version = 1 AND text IS NOT NULL AND at = %(born)s
+            ))
+        LIMIT 1
+        """,
+        {
+            "scope": scope.key,
+            "subject": record.subject,
+            "text": record.text,
+            "print": fingerprint(record.text),
+            "named": named,
+            "born": record.history[0].at if record.history else None,
+        },
+    ).fetchone()
+    return None if row is None else row["id"]
+
+
+def _repeat(conn: Connection, scope: Locked, incoming: Incoming, source: Source) -> UUID | None:
+    """The memory that already has this fact. An old file does not bring back what has gone."""
+    record, draft = incoming.record, incoming.draft
+    earlier = repeats.find(conn, scope, draft)
+    if earlier is None or (record.history and (record.status, earlier.fate) != ("active",) * 2):
+        return None  # With a past of its own, it is another memory in the same words.
+    [said] = conn.execute(
+        """
+        SELECT coalesce(bool_or(CASE
+            WHEN %(date)s::timestamptz IS NULL THEN s.writer = %(writer)s
+            ELSE s.stated_at = %(date)s
+        END), false) AS before, max(s.stated_at) >= %(date)s AS since
+        FROM cortex.memories m JOIN cortex.memory_sources s ON s.memory_id = m.id
+        WHERE m.scope = %(scope)s AND m.fingerprint = %(print)s
+            AND m.subject IS NOT DISTINCT FROM %(subject)s
+        """,
+        {
+            "scope": scope.key,
+            "subject": record.subject,
+            "print": fingerprint(record.text),
+            "date": record.created_at,
+            "writer": sources.writer_of(source),
+        },
+    )
+    if said["before"]:
+        return earlier.id
+    if record.status != "active":
+        return None if record.created_at else earlier.id
+    if earlier.fate == "active":
+        sources.add(conn, scope, earlier.id, source, draft)
+        return earlier.id
+    return earlier.id if earlier.fate == "retired" or said["since"] else None
+
+
+def _give_past(conn: Connection, scope: Locked, memory_id: UUID, record: Record) -> None:
+    if record.history:
+        conn.execute("DELETE FROM cortex.memory_history WHERE memory_id = %s", (memory_id,))
+        conn.cursor().executemany(
+            """
+            INSERT INTO cortex.memory_history (memory_id, event, version, text, person, at)
+            VALUES (%(id)s, %(event)s, %(version)s, %(text)s, %(by)s, %(at)s)
+            """,
+            [dict(change) | {"id": memory_id} for change in record.history],
+        )
+    if record.sources:
+        conn.cursor().executemany(
+            """
+            INSERT INTO cortex.memory_sources
+                (memory_id, writer, kind, name, node_id, pool_derived, stated_at, withdrawn)
+            VALUES (%(id)s, %(writer)s, %(kind)s, %(name)s, %(node_id)s, %(pool_derived)s, %(at)s,
+                    %(withdrawn)s)
+            """,
+            [dict(s) | {"id": memory_id, "writer": f"imported:{uuid4()}"} for s in record.sources],
+        )
+        sources.recount(conn, scope, [memory_id])
+    version = record.history[-1].version if record.history else 1
+    if (record.status, version, record.confirmed_at) != ("active", 1, None):
+        conn.execute(
+            "UPDATE cortex.memories SET status = %s, version = %s, confirmed_at = %s WHERE id = %s",
+            (record.status, version, record.confirmed_at, memory_id),
+        )

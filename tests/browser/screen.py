@@ -15,10 +15,14 @@ class Screen:
         self.summary = page.get_by_role("region", name="Run summary")
         self.notifications = page.get_by_role("region", name="Notifications")
         self.inspector = page.get_by_role("complementary", name="Inspector")
+        self.memory = page.get_by_role("complementary", name="Memory")
         self.canvas_name = self.field("Canvas name")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
 
     def field(self, name):
         return self.page.get_by_label(name, exact=True)
@@ -27,10 +31,13 @@ class Screen:
         """A node is named "Triage, Agent, Running"; any first part of that finds it."""
         return self.page.get_by_role("group", name=re.compile(f"^{re.escape(name)}(,|$)"))
 
-    async def open(self, person, canvas):
-        """Arrive at a canvas with the session that `person` already has."""
+    async def visit(self, person, path):
+        """Arrive at a page with the session that `person` already has."""
         await self.store_token(person.server, person.token)
-        await self.page.goto(f"{person.server.url}/canvases/{canvas}")
+        await self.page.goto(person.server.url + path)
+
+    async def open(self, person, canvas):
+        await self.visit(person, f"/canvases/{canvas}")
         await expect(self.canvas_name).to_be_visible()
 
     async def store_token(self, server, token):

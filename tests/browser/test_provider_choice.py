@@ -58,7 +58,7 @@ async def test_the_first_account_chooses_and_changes_the_provider(
     await expect(screen.field("API key")).to_be_empty()
 
     model.script(greeter="Hello again.")
-    await page.get_by_role("link", name="Back to canvas").click()
+    await screen.link("Canvas").click()
     await screen.run()
     await expect(screen.summary).to_contain_text("Hello again.")
     assert model.asked("greeter")[-1].body["model"] == "scripted-small"

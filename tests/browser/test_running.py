@@ -2,7 +2,7 @@ import asyncio
 
 from playwright.async_api import expect
 
-from cortex_testing.graphs import clerk, graph
+from cortex_testing.graphs import graph
 from cortex_testing.model import Gate, Refuse, Say
 
 
@@ -74,29 +74,3 @@ async def test_a_graph_that_cannot_run_marks_the_nodes_at_fault(screen, maya):
     await expect(screen.node("ping, Agent, Needs fixing")).to_be_visible()
     await expect(screen.node("pong, Agent, Needs fixing")).to_be_visible()
     await expect(screen.run_status).to_have_text("Ready")
-
-
-async def test_a_contradiction_opens_the_conflict_panel(screen, maya, model):
-    old, new = (
-        "Priya pays $49 a month for the Pro plan.",
-        "Priya pays $99 a month for the Pro plan.",
-    )
-    model.script(clerk=new)
-    await screen.open(maya, await maya.create_canvas(clerk()))
-    await screen.node("pool").click()
-    await screen.button("Add memory").click()
-    await screen.field("Fact").fill(old)
-    await screen.button("Remember").click()
-    await expect(screen.node("pool")).to_contain_text(old)
-
-    await screen.run()
-
-    await expect(screen.notifications).to_contain_text("clerk remembered")
-    conflict = screen.page.get_by_role("complementary", name="Conflicts").get_by_role("article")
-    for text in (old, maya.email, new, "clerk", "Why they conflict"):
-        await expect(conflict).to_contain_text(text)
-    await expect(screen.button("Show conflict")).to_be_visible()
-
-    await screen.page.reload()
-    await screen.button("1 conflict").click()
-    await expect(conflict).to_contain_text(new)

@@ -31,6 +31,12 @@ export function ConflictCard({ conflict, className }: { conflict: Conflict; clas
           {conflict.kind === "update" ? "Why B looks like an update" : "Why they conflict"}
         </p>
         <p>{reason}</p>
+        {a.subject !== b.subject && (
+          <p className="mt-1 text-sm text-muted">
+            A decision here applies to {a.subject ?? b.subject} alone. For everyone else,{" "}
+            {a.subject ? "B" : "A"} stands.
+          </p>
+        )}
       </div>
       {resolution ? (
         <Outcome conflict={conflict} outcome={OUTCOMES[resolution]} />
@@ -52,7 +58,7 @@ function Fact({ label, memory }: { label: string; memory: Memory }) {
       <p className={clsx("flex-1 whitespace-pre-wrap", active ? "font-medium" : "text-muted")}>
         <MemoryLink memory={memory} className="rounded-xs hover:underline" />
       </p>
-      <Provenance memory={memory} />
+      <Provenance memory={memory} stackable />
     </div>
   );
 }

@@ -47,7 +47,7 @@ export function Inbox({ pool }: { pool: Pool }) {
       tabIndex={-1}
       className="relative flex-1 overflow-y-auto bg-canvas outline-none"
     >
-      <div className="mx-auto grid max-w-240 grid-cols-1 gap-3 px-6 py-4">
+      <div className="grid max-w-300 grid-cols-1 gap-3 px-6 py-4">
         <div className="flex flex-wrap items-center justify-between gap-x-8 gap-y-3">
           <Segmented
             label="Conflicts to show"

@@ -9,9 +9,8 @@ import { Form } from "@/ui/Form";
 import { draftMerge, settle } from "./settling";
 
 const ORIGINS = {
-  model: "Drafted by the model. It replaces both facts, so check it first.",
-  rules:
-    "Put together by rules, since no model could draft it. It replaces both facts, so check it first.",
+  model: "Drafted by the model. Check it before you merge.",
+  rules: "Put together by rules, since no model could draft it. Check it before you merge.",
 };
 
 export function MergeEditor({ conflict, onClose }: { conflict: Conflict; onClose: () => void }) {

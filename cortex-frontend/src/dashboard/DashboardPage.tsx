@@ -64,6 +64,7 @@ export default function DashboardPage() {
             <PoolView key={`${pool.id}:${params.private}`} pool={pool} />
           ) : (
             <div className="relative flex flex-1">
+              <h1 className="sr-only">Memory</h1>
               {error ? (
                 <Failure title="Your pools didn’t load" error={error} retry={refetch} />
               ) : waiting ? (
@@ -101,6 +102,10 @@ function PoolView({ pool }: { pool: Pool }) {
         tabIndex={-1}
         className="@container relative flex min-w-0 flex-1 flex-col bg-card outline-none"
       >
+        {/* First, so that Undo is one Tab from where an action leaves the focus. */}
+        <div className="absolute right-0 bottom-8">
+          <Toaster />
+        </div>
         <PoolHeader pool={pool} onTask={setTask} />
         <nav aria-label="Views" className="flex shrink-0 gap-5 border-b px-6">
           {VIEWS.map(({ name, label, icon: Icon }) => (
@@ -127,9 +132,6 @@ function PoolView({ pool }: { pool: Pool }) {
             </Suspense>
           </>
         )}
-        <div className="absolute right-0 bottom-8">
-          <Toaster />
-        </div>
       </div>
       <MemoryPanel onChanged={(memory) => selection.set([memory], false)} />
       {task && <PoolDialogs task={task} pool={pool} onClose={() => setTask(undefined)} />}

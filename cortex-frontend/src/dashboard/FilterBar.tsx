@@ -83,7 +83,7 @@ function Filter({ name, label, unset, options = [] }: FilterProps) {
       value={chosen}
       onChange={(event) => change({ [name]: event.target.value })}
       className={clsx(
-        "control field-sizing-content h-8 w-auto max-w-40 truncate py-0 pr-1",
+        "control field-sizing-content h-8 w-auto max-w-40 truncate py-0",
         chosen && "border-text font-medium",
       )}
     >

@@ -74,14 +74,16 @@ export function MemoryTable({ query, selection, empty }: ViewProps) {
         </p>
         <IconButton
           label="Previous page"
-          disabled={before === 0}
+          aria-disabled={before === 0}
+          className="aria-disabled:opacity-50"
           onClick={() => turnTo(cursors.slice(0, -1))}
         >
           <ChevronLeft />
         </IconButton>
         <IconButton
           label="Next page"
-          disabled={!next}
+          aria-disabled={!next}
+          className="aria-disabled:opacity-50"
           onClick={() => next && !turning && turnTo([...cursors, next])}
         >
           <ChevronRight />

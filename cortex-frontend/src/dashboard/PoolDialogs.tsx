@@ -1,4 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { useDebounce } from "use-debounce";
 import { useLocation } from "wouter";
 import { api, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
@@ -8,11 +10,11 @@ import { afterErasing } from "@/memory/changes";
 import { EraseDialog } from "@/memory/EraseDialog";
 import { FacetField } from "@/memory/fields";
 import { PoolNameDialog } from "@/memory/PoolNameDialog";
-import { allPools, byPool } from "@/memory/queries";
+import { allPools, byPool, listMemories, poolKey } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
 import { ImportDialog } from "@/transfer/ImportDialog";
 import { Dialog } from "@/ui/Dialog";
-import { count } from "@/ui/format";
+import { count, countMemories } from "@/ui/format";
 import { NO_FILTERS } from "./filters";
 
 interface TaskProps {
@@ -54,10 +56,25 @@ function AddDialog({ pool, onClose }: TaskProps) {
   );
 }
 
+/** Says how much a subject holds, so that a misspelt one doesn't pass for an erased one. */
+function useSubjectHint(pool: Pool, typed: string) {
+  const [subject] = useDebounce(typed, 250);
+  const { data } = useQuery({
+    queryKey: poolKey(pool.id, "subject", subject),
+    queryFn: () => listMemories({ pool_id: pool.id, subject, status: "any", limit: 1 }),
+    enabled: subject !== "",
+  });
+  if (!data || subject !== typed) return "Spelled as in the list.";
+  return data.matching
+    ? `This pool has ${countMemories(data.matching)} about ${subject}.`
+    : `This pool has no memory about “${subject}”. Check the spelling.`;
+}
+
 function EraseSubject({ pool, onClose }: TaskProps) {
   const { params, change } = useAddress();
   const [typed, setTyped] = useState(params.subject ?? "");
   const subject = typed.trim();
+  const hint = useSubjectHint(pool, subject);
 
   async function erase() {
     const query = { pool_id: pool.id, subject };
@@ -75,7 +92,7 @@ function EraseSubject({ pool, onClose }: TaskProps) {
       submit={erase}
       onClose={onClose}
     >
-      <FacetField label="Subject" poolId={pool.id} value={typed} onChange={setTyped} />
+      <FacetField label="Subject" hint={hint} poolId={pool.id} value={typed} onChange={setTyped} />
     </EraseDialog>
   );
 }

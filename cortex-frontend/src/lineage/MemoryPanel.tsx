@@ -91,6 +91,7 @@ function Summary({
   const pool = usePool(memory.pool_id);
   const agent = privateTo(memory);
   const active = isActive(memory);
+  const ToggleIcon = active ? Archive : ArchiveRestore;
   const toggle = useMutation({
     mutationFn: () => (active ? retire : restore)([memory]),
     onSuccess: () => onChanged?.(memory),
@@ -127,12 +128,8 @@ function Summary({
         <Button autoFocus={editing === false} onClick={() => setEditing(true)}>
           <Pencil className="size-3.5" /> Edit
         </Button>
-        {/* Never disabled, so that it keeps the focus while it turns into its opposite. */}
-        <Button
-          aria-disabled={toggle.isPending}
-          onClick={() => toggle.isPending || toggle.mutate()}
-        >
-          {active ? <Archive className="size-3.5" /> : <ArchiveRestore className="size-3.5" />}
+        <Button busy={toggle.isPending} onClick={() => toggle.mutate()}>
+          {!toggle.isPending && <ToggleIcon className="size-3.5" />}
           {active ? "Retire" : "Restore"}
         </Button>
         <Button variant="danger" className="ml-auto" onClick={() => setErasing(true)}>

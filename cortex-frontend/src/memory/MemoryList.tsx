@@ -32,7 +32,11 @@ function tintOf({ status, disputed }: Memory) {
   return disputed ? "bg-error/7" : "bg-memory/7";
 }
 
-export function Provenance({ memory }: { memory: Memory }) {
+/** Where it is `stackable` and its container is narrow, each part gets a line. */
+export function Provenance({ memory, stackable }: { memory: Memory; stackable?: boolean }) {
+  const dot = (
+    <span className={clsx(stackable && "@max-md:invisible @max-md:block @max-md:h-0")}> · </span>
+  );
   return (
     <p className="text-xs text-muted">
       {isPrivate(memory) && (
@@ -40,8 +44,14 @@ export function Provenance({ memory }: { memory: Memory }) {
           <Lock className="inline size-3 align-[-1.5px]" /> Private ·{" "}
         </>
       )}
-      <SourceLink source={memory.source} /> · {formatDate(memory.created_at)}
-      {memory.subject && ` · about ${memory.subject}`}
+      <SourceLink source={memory.source} />
+      {dot}
+      {formatDate(memory.created_at)}
+      {memory.subject && (
+        <>
+          {dot}about {memory.subject}
+        </>
+      )}
     </p>
   );
 }

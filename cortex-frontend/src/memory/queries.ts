@@ -28,8 +28,9 @@ export const allPools = queryOptions({
     for (const before of client.getQueryData<Pool[]>(queryKey) ?? []) {
       const now = before.checks_pending > 0 && pools.find(({ id }) => id === before.id);
       if (now && (now.checks_pending === 0 || now.open_conflicts !== before.open_conflicts)) {
-        void client.invalidateQueries({ queryKey: poolKey(now.id) });
-        void client.invalidateQueries({ queryKey: ["memory", "one"] });
+        for (const queryKey of [poolKey(now.id), ["memory", "one"], ["memory", "run"]]) {
+          void client.invalidateQueries({ queryKey });
+        }
       }
     }
     return pools;

@@ -40,6 +40,7 @@ export default function RunPage({ id }: { id: string }) {
       <TopBar />
       <main className="flex min-h-0 flex-1">
         <div className="relative flex min-w-0 flex-1 flex-col">
+          {(!run || isMissing(error)) && <h1 className="sr-only">Run</h1>}
           {isMissing(error) ? (
             <EmptyState title="No such run">
               It was deleted with its canvas or its subject, or it belongs to someone else.

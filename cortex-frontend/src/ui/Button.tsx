@@ -27,7 +27,7 @@ interface ButtonProps extends ComponentProps<"button"> {
 export function Button({
   variant = "secondary",
   busy,
-  disabled,
+  onClick,
   className,
   children,
   ...props
@@ -35,8 +35,10 @@ export function Button({
   return (
     <button
       type="button"
-      disabled={disabled || busy}
-      className={clsx(buttonStyle(variant), className)}
+      // Not `disabled`, which would drop the keyboard focus.
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
+      className={clsx(buttonStyle(variant), busy && "opacity-50", className)}
       {...props}
     >
       {busy && <LoaderCircle className="animate-spin" />}

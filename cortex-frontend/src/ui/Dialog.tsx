@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { X } from "lucide-react";
 import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
 import { IconButton } from "./Button";
+import { regionAround } from "./focus";
 
 interface DialogProps {
   title: string;
@@ -19,8 +20,14 @@ export function Dialog({ title, description, narrow, onClose, children }: Dialog
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    // Closing before removal hands focus back to whatever opened it.
-    return () => dialog?.close();
+    const region = regionAround(dialog);
+    return () => {
+      // Closing before removal hands focus back to whatever opened it, unless that has gone too.
+      dialog?.close();
+      queueMicrotask(
+        () => document.activeElement === document.body && region?.focus({ preventScroll: true }),
+      );
+    };
   }, []);
 
   return (

@@ -43,7 +43,7 @@ export function Menu({
   return (
     <>
       {worded ? (
-        <Button ref={button} popoverTarget={id}>
+        <Button ref={button} title={label} popoverTarget={id}>
           {trigger}
         </Button>
       ) : (

@@ -1,4 +1,7 @@
+export const regionAround = (element: Element | null) =>
+  element?.parentElement?.closest<HTMLElement>('[tabindex="-1"]');
+
 /** Move the focus to the region around a control that is about to go, so that it isn't lost. */
 export function focusAround(element: Element | null) {
-  element?.parentElement?.closest<HTMLElement>('[tabindex="-1"]')?.focus({ preventScroll: true });
+  regionAround(element)?.focus({ preventScroll: true });
 }

@@ -52,7 +52,7 @@ export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDr
   const near = new Set([centreId, ...touching.flatMap(({ source, target }) => [source, target])]);
   const rank = ({ id, disputed }: Dot) => (id === openId ? 2 : Number(disputed));
   const labels = placeLabels(
-    dots.toSorted((a, b) => rank(b) - rank(a)),
+    dots.toSorted((a, b) => rank(b) - rank(a)).map((dot) => ({ ...dot, urgent: rank(dot) > 0 })),
     viewport.size,
   );
 
@@ -94,23 +94,6 @@ export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDr
             />
           );
         })}
-        <g
-          aria-hidden
-          className="pointer-events-none stroke-canvas stroke-3 text-xs [paint-order:stroke] [stroke-linejoin:round]"
-        >
-          {labels.map(({ id, text, x, y, flipped }) => (
-            <text
-              key={id}
-              x={x}
-              y={y}
-              dy="0.35em"
-              textAnchor={flipped ? "end" : "start"}
-              className={near.has(id) ? "fill-text" : "fill-muted"}
-            >
-              {text}
-            </text>
-          ))}
-        </g>
         {dots.map((dot) => (
           <g
             key={dot.id}
@@ -152,11 +135,30 @@ export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDr
             <circle
               r={dot.disputed ? 6 : 5}
               strokeWidth={1.5}
-              opacity={centreId && !near.has(dot.id) ? 0.45 : 1}
+              opacity={centreId && !near.has(dot.id) && !dot.disputed ? 0.55 : 1}
               className={clsx("stroke-canvas", fillOf(dot))}
             />
           </g>
         ))}
+        <g
+          aria-hidden
+          className="pointer-events-none stroke-canvas stroke-3 text-xs [paint-order:stroke] [stroke-linejoin:round]"
+        >
+          {labels.map(({ id, text, x, y, flipped }) => (
+            <text
+              key={id}
+              x={x}
+              y={y}
+              dy="0.35em"
+              textAnchor={flipped ? "end" : "start"}
+              className={
+                byId.get(id)?.disputed ? "fill-error" : near.has(id) ? "fill-text" : "fill-muted"
+              }
+            >
+              {text}
+            </text>
+          ))}
+        </g>
       </svg>
       {pointed && <Card dot={pointed} size={viewport.size} />}
       <Legend hintId={hintId} />

@@ -8,7 +8,7 @@ export interface Size {
   height: number;
 }
 
-const MARGIN = 64;
+const MARGIN = 52;
 const MOST_MAGNIFIED = 3;
 const MOST_STRETCHED = 1.8;
 
@@ -16,7 +16,7 @@ const MOST_STRETCHED = 1.8;
 export function fitting(points: Point[], { width, height }: Size): (point: Point) => Point {
   const across = span(
     points.map(({ x }) => x),
-    width - 2 * MARGIN,
+    width * 0.88,
   );
   const down = span(
     points.map(({ y }) => y),
@@ -38,6 +38,8 @@ function span(values: number[], room: number) {
 export interface Label extends Point {
   id: string;
   text: string;
+  /** May cover other dots, if it has no room otherwise. */
+  urgent?: boolean;
 }
 
 const LABEL_CHARS = 40;
@@ -51,9 +53,10 @@ const DOT_ROOM = 10;
  */
 export function placeLabels(dots: Label[], { width, height }: Size) {
   const inView = dots.filter(({ x, y }) => x > 0 && x < width && y > 0 && y < height);
-  const taken = inView.map(({ x, y }) => ({ left: x - 4, right: x + 4, y, reach: 11 }));
+  const marks = inView.map(({ x, y }) => ({ left: x - 4, right: x + 4, y, reach: 11 }));
+  const written: typeof marks = [];
 
-  return inView.flatMap(({ id, text: whole, x, y }) => {
+  return inView.flatMap(({ id, text: whole, x, y, urgent }) => {
     const letters = [...whole];
     const text =
       letters.length > LABEL_CHARS
@@ -64,14 +67,21 @@ export function placeLabels(dots: Label[], { width, height }: Size) {
         : whole;
     // Scripts from the CJK radicals on are about twice as wide.
     const length = (text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0)) * CHAR_WIDTH;
-    for (const flipped of [false, true]) {
+    const obstacles = [[...marks, ...written], ...(urgent ? [written] : [])];
+    for (const [taken, flipped] of obstacles.flatMap(
+      (taken) =>
+        [
+          [taken, false],
+          [taken, true],
+        ] as const,
+    )) {
       const left = flipped ? x - DOT_ROOM - length : x + DOT_ROOM;
       const right = left + length;
       const covers = taken.some(
         (box) => box.left < right && left < box.right && Math.abs(box.y - y) < box.reach,
       );
       if (covers || left < 0 || right > width) continue;
-      taken.push({ left, right, y, reach: LINE_HEIGHT });
+      written.push({ left, right, y, reach: LINE_HEIGHT });
       return [{ id, text, x: flipped ? right : left, y, flipped }];
     }
     return [];

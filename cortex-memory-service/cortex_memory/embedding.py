@@ -26,7 +26,7 @@ BATCH = 16
 
 
 class Embedder:
-    def __init__(self, folder: Path, threads: Threads, name: str = "") -> None:
+    def __init__(self, folder: Path, threads: Threads, name: str) -> None:
         self.name = name  # Vectors can be compared only if this is the same.
         self._folder = folder
         self._threads = threads

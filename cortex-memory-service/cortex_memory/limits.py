@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 
 from cortex_core.errors import InvalidRequest
 from cortex_core.text import UNSTORABLE
-from cortex_core.text import storable as storable
 from cortex_memory.models import MAX_MEMORY_CHARS, MAX_SUBJECT_CHARS, Edit, Listing, NewMemory
 
 MAX_CATEGORY_CHARS = 100

@@ -170,9 +170,6 @@ class LocalMemory:
             return await self.searcher.search(listing)
         return await self.db.run(filters.newest_first, listing)
 
-    async def count(self, scope: Scope) -> int:
-        return await self.db.run(filters.count, Listing(scope=scope))
-
     async def get_many(self, memory_ids: Sequence[UUID]) -> list[Memory]:
         return await self.db.run(memory_store.listed, memory_ids)
 

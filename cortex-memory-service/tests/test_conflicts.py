@@ -7,12 +7,11 @@ import pytest
 from cortex_core.gateway.errors import MalformedReply, ModelUnreachable, RateLimited
 from cortex_memory.conflicts import checker
 from cortex_memory.models import MemoryVersion, Verdicts
-from cortex_testing.memory import Pool, agent, new_scope, texts
+from cortex_testing.memory import PATIENCE, Pool, agent, new_scope, texts
 
 MONDAY = "Marisol's delivery day is Monday."
 THURSDAY = "Marisol's delivery day is now Thursday."
 SATURDAY = "Marisol's delivery day is now Saturday."
-PATIENCE = 60
 
 
 @pytest.fixture(autouse=True)
@@ -20,19 +19,11 @@ def quick_retries(monkeypatch):
     monkeypatch.setattr(checker, "FIRST_RETRY_SECONDS", 0.01)
 
 
-async def run_that_states(pool, models, *facts, **details):
-    """Store the facts as one run would, without waiting for their checks."""
-    models.extract(*facts)
-    writer = agent()
-    await pool.remember(" ".join(facts), writer=writer, **details)
-    return writer.execution_id
-
-
 async def test_a_runs_contradiction_opens_a_conflict(pool, memory, models):
     models.judge_with("contradiction")
     await pool.seed(MONDAY, "Anouk keeps bees.")
 
-    run = await run_that_states(pool, models, THURSDAY)
+    run = await pool.run(models, THURSDAY, wait=False)
     verdicts = await memory.verdicts(run, PATIENCE)
 
     [conflict] = verdicts.conflicts
@@ -52,7 +43,7 @@ async def test_a_slow_judge_holds_up_neither_writer_nor_run(pool, memory, models
     models.judge_may_answer.clear()
     await pool.seed(MONDAY)
 
-    run = await run_that_states(pool, models, THURSDAY)
+    run = await pool.run(models, THURSDAY, wait=False)
     await models.judge_asked.wait()
     await pool.seed("Anouk keeps bees.")
 
@@ -83,13 +74,13 @@ async def test_a_fact_stated_again_since_is_not_superseded(pool, memory, models)
     models.judge_with("update")
     models.judge_may_answer.clear()
     await pool.seed(MONDAY)
-    run = await run_that_states(pool, models, THURSDAY)
-    await run_that_states(pool, models, MONDAY)
+    run = await pool.run(models, THURSDAY, wait=False)
+    await pool.run(models, MONDAY, wait=False)
 
     models.judge_may_answer.set()
 
     assert len((await memory.verdicts(run, PATIENCE)).conflicts) == 1
-    assert await memory.count(pool.scope) == 2
+    assert await pool.count() == 2
 
 
 @pytest.mark.parametrize(("relation", "conflicts"), [("update", 1), ("same", 0)])
@@ -100,7 +91,7 @@ async def test_a_subjects_fact_never_replaces_a_general_one(pool, models, relati
     added = await pool.add("Refunds now take ten days.", subject="priya")
 
     assert len(added.conflicts) == conflicts
-    assert await pool.memory.count(pool.scope) == 2
+    assert await pool.count() == 2
 
 
 async def test_two_wordings_fold_into_one_memory_and_both_still_resolve(pool, memory, models, sql):
@@ -124,14 +115,14 @@ async def test_a_verdict_on_a_memory_that_has_changed_is_dropped(pool, memory, m
     models.judge_with("update")
     models.judge_may_answer.clear()
     await pool.seed(MONDAY)
-    run = await run_that_states(pool, models, THURSDAY)
+    run = await pool.run(models, THURSDAY, wait=False)
     await models.judge_asked.wait()
 
     sql("UPDATE cortex.memories SET version = 2 WHERE text = %s", [MONDAY])
     models.judge_may_answer.set()
 
     assert await memory.verdicts(run, PATIENCE) == Verdicts(conflicts=[], pending=0)
-    assert await memory.count(pool.scope) == 2
+    assert await pool.count() == 2
 
 
 async def test_a_judge_that_is_down_delays_the_check_and_keeps_it(pool, models):
@@ -148,7 +139,7 @@ async def test_pairs_that_the_llm_keeps_garbling_go_to_the_local_judge(pool, mem
     models.judge_errors = [MalformedReply("Not JSON.")]
     await pool.seed(MONDAY)
 
-    run = await run_that_states(pool, models, THURSDAY)
+    run = await pool.run(models, THURSDAY, wait=False)
 
     [conflict] = (await memory.verdicts(run, PATIENCE)).conflicts
     assert "local judge" in conflict.reason
@@ -160,7 +151,7 @@ async def test_checks_resume_after_a_restart(start, models):
     async with start() as memory:
         pool = Pool(memory)
         await pool.seed(MONDAY)
-        run = await run_that_states(pool, models, THURSDAY)
+        run = await pool.run(models, THURSDAY, wait=False)
         await models.judge_asked.wait()
 
     models.judge_may_answer.set()
@@ -220,7 +211,7 @@ async def test_a_dead_judges_pairs_are_taken_over_when_its_claim_runs_out(start,
     async with start() as frozen:
         pool = Pool(frozen)
         await pool.seed(MONDAY)
-        run = await run_that_states(pool, models, THURSDAY)
+        run = await pool.run(models, THURSDAY, wait=False)
         await models.judge_asked.wait()
         stuck, models.judge_may_answer = models.judge_may_answer, asyncio.Event()
         models.judge_may_answer.set()

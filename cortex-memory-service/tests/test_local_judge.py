@@ -47,7 +47,7 @@ async def outcome(memory, a, b):
     await pool.seed(a)
     await pool.remember(b, writer=writer)
     verdicts = await memory.verdicts(writer.execution_id, 120)
-    return await memory.count(pool.scope), len(verdicts.conflicts), verdicts.pending
+    return await pool.count(), len(verdicts.conflicts), verdicts.pending
 
 
 async def test_clashes_are_found(memory):

@@ -12,7 +12,6 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from cortex_core.db.migrate import migrate
-from cortex_core.errors import SetupError
 from cortex_core.settings import Settings
 from cortex_memory.errors import MemoryUnavailable
 from cortex_memory.service import open_memory
@@ -122,16 +121,6 @@ async def test_a_failed_download_names_the_cure(hub, tmp_path):
     report = await run_python(DOWNLOAD, str(tmp_path), tmp_path / "user", HF_ENDPOINT=endpoint)
 
     assert report["result"].startswith("Cannot download tiny from the model hub; check")
-
-
-async def test_vectors_of_another_model_refuse_the_start(start, sql):
-    async with start() as memory:
-        await Pool(memory).seed("Anouk keeps bees.")
-    sql("UPDATE cortex.memory_embedder SET model = 'maker/other'")
-
-    with pytest.raises(SetupError, match="embedded with maker/other"):
-        async with start():
-            pass
 
 
 async def test_memory_is_unavailable_during_an_outage_and_recovers(

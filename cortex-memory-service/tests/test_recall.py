@@ -132,3 +132,11 @@ async def test_pages_give_each_memory_once(pool, query):
     assert rest.next_cursor is None
     with pytest.raises(InvalidRequest, match="cursor"):
         await pool.listed(query=query, cursor="nonsense")
+
+
+async def test_recall_fits_its_token_budget_without_cutting_a_memory(pool):
+    essay = "Anouk keeps bees. " * 40 + "They swarm in May."
+    await pool.seed(essay, "Anouk sells honey.", "Ravi owns a canoe.")
+
+    assert essay in texts(await pool.recall("Anouk keeps bees"))
+    assert texts(await pool.recall("Anouk keeps bees", token_budget=8)) == ["Anouk sells honey."]

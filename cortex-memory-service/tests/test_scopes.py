@@ -83,4 +83,4 @@ async def test_erasing_a_pool_spares_another_persons_pool_on_that_canvas(pool, m
 
     await memory.erase_pool(pool.scope.owner_id, pool.scope.pool_id)
 
-    assert await memory.count(other.scope) == 1
+    assert await other.count() == 1

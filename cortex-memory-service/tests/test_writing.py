@@ -142,7 +142,7 @@ async def test_a_fact_that_cannot_be_embedded_is_retried_or_named(
 
     result = await pool.remember(RAVI)
 
-    assert len(result.added) == await pool.memory.count(pool.scope) == stored
+    assert len(result.added) == await pool.count() == stored
     assert all(text.startswith("Ravi ") for text in texts(result.added))
     assert ["Ravi is allergic to sesame." in f for f in result.failures] == [True] * (3 - stored)
 

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from uuid import uuid4
 
 from cortex_memory.conflicts.llm_judge import PairVerdicts
+from cortex_memory.correcting.drafts import Merged
 from cortex_memory.interface import MemoryService
-from cortex_memory.models import Exchange, Listing, NewMemory, Recall, Source
+from cortex_memory.models import Edit, Exchange, Listing, NewMemory, Recall, Source
 from cortex_memory.scopes import Scope
 
 PERSON = Source(kind="person", name="maya@example.com", user_id=uuid4())
+PATIENCE = 60  # Seconds. Nothing waits this long unless its test is failing.
 
 
 class ScriptedMemoryModels:
@@ -19,6 +21,7 @@ class ScriptedMemoryModels:
     def __init__(self):
         self.model = None
         self.facts = []  # The extractor's answer, or an error to raise.
+        self.merged = ""  # The draft of a merge, or an error to raise.
         self.relation = lambda a, b: "compatible"  # None leaves the pair out.
         self.judge_errors = []  # Raised in turn, before the judge answers.
         self.batches = []
@@ -43,9 +46,10 @@ class ScriptedMemoryModels:
     async def ask(self, request, answer, on_wait=None):
         if answer is PairVerdicts:
             return answer(verdicts=await self._judge(json.loads(request.messages[-1].text)))
-        if isinstance(self.facts, Exception):
-            raise self.facts
-        return answer(facts=self.facts)
+        name, value = ("text", self.merged) if answer is Merged else ("facts", self.facts)
+        if isinstance(value, Exception):
+            raise value
+        return answer(**{name: value})
 
     async def _judge(self, pairs):
         self.batches.append(pairs)
@@ -102,5 +106,49 @@ class Pool:
     async def listed(self, **details):
         return (await self.memory.list_memories(Listing(scope=self.scope, **details))).items
 
-    async def conflicts(self):
-        return (await self.memory.list_conflicts(self.scope, 50, None)).items
+    async def count(self):
+        return (await self.stats()).memories
+
+    async def stats(self):
+        return (await self.memory.pool_stats([self.scope]))[0]
+
+    async def conflicts(self, resolved=False):
+        return (await self.memory.list_conflicts(self.scope, 500, None, resolved)).items
+
+    async def judged(self):
+        """Wait until no check is left."""
+        async with asyncio.timeout(PATIENCE):
+            while (await self.stats()).checks_pending:  # noqa: ASYNC110 (any replica may judge)
+                await asyncio.sleep(0.01)
+
+    async def run(self, models, *facts, origin="input", wait=True, **details):
+        """Have a run state the facts word for word, and return its id."""
+        models.extract(*facts, source=origin)
+        writer = agent()
+        said = {"said" if origin == "input" else "output": " ".join(facts)}
+        await self.remember(writer=writer, **said, **details)
+        if wait:
+            await self.judged()
+        return writer.execution_id
+
+    async def edit(self, memory, **changes):
+        [edited] = await self.memory.edit([memory.id], Edit(**changes), PERSON)
+        await self.judged()
+        return edited
+
+    async def resolve(self, conflict, action, text=None):
+        return await self.memory.resolve(conflict.id, action, text, PERSON)
+
+    async def lineage(self, memory):
+        return await self.memory.lineage(memory.id, None)
+
+    async def load(self, *records, name="facts.csv"):
+        return await self.memory.import_records(self.scope, records, Source(kind="file", name=name))
+
+    async def export(self):
+        page = await self.memory.export_records(self.scope, None)
+        records = page.items
+        while page.next_cursor:
+            page = await self.memory.export_records(self.scope, page.next_cursor)
+            records += page.items
+        return records

@@ -27,6 +27,8 @@ SELECT = f"""
         JOIN cortex.memories m USING (id)
     ) AND (c.resolution IS DISTINCT FROM 'merge' OR EXISTS (
         SELECT FROM cortex.memories WHERE id = c.kept_id AND status = 'active'
+    ) AND NOT EXISTS (
+        SELECT FROM cortex.memories WHERE successor_id = c.kept_id AND id NOT IN (c.a_id, c.b_id)
     )) AS undisturbed
     FROM cortex.memory_conflicts c
 """

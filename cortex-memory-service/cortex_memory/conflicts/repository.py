@@ -10,7 +10,7 @@ from cortex_memory.words import fingerprint
 # General memories that a person set aside for one subject. That holds while the subject's own fact
 # is active and the general one keeps its wording.
 EXCEPTIONS = """(
-    SELECT c.id, own.id AS own_id, own.scope, own.subject, general.id AS general_id
+    SELECT c.id, c.similarity, own.id AS own_id, own.scope, own.subject, general.id AS general_id
     FROM cortex.memory_conflicts c
     JOIN cortex.memories kept ON kept.id = c.kept_id AND kept.subject IS NOT NULL
     JOIN cortex.memories own ON own.id = coalesce(kept.folded_into, kept.id)
@@ -122,3 +122,11 @@ def rivals_of(conn: Connection, memory_id: UUID) -> dict[UUID, float]:
         {"id": memory_id},
     )
     return {row["id"]: row["similarity"] for row in rows}
+
+
+def exceptions_to(conn: Connection, general_id: UUID) -> dict[UUID, float]:
+    """The subjects' memories that stand in its place, with how similar they were to it."""
+    rows = conn.execute(
+        f"SELECT own_id, similarity FROM {EXCEPTIONS} WHERE general_id = %s", (general_id,)
+    )
+    return {row["own_id"]: row["similarity"] for row in rows}

@@ -64,7 +64,7 @@ def _disputed(conn: Connection, listing: Listing, among: list[UUID] | None) -> l
         CROSS JOIN unnest(ARRAY[a_id, b_id]) AS side JOIN cortex.memories m ON m.id = side
         WHERE c.scope = %(scope)s AND c.resolution IS NULL AND {condition}
             AND (%(among)s::uuid[] IS NULL OR ARRAY[a_id, b_id] && %(among)s::uuid[])
-        ORDER BY c.created_at DESC, c.id LIMIT %(limit)s
+        ORDER BY c.created_at DESC, c.id, m.created_at LIMIT %(limit)s
         """,
         values | {"among": among, "limit": 4 * listing.limit},
     )

@@ -7,13 +7,13 @@ from datetime import UTC, date, datetime
 
 from cortex_core.errors import CortexError
 from cortex_core.gateway.chat import MemoryModels
+from cortex_core.text import storable
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.extraction import echoes, llm, local
 from cortex_memory.extraction.echoes import Told
 from cortex_memory.extraction.facts import MAX_FACTS, Fact, Origin
 from cortex_memory.extraction.people import display_name
 from cortex_memory.extraction.sentences import sentences
-from cortex_memory.limits import storable
 from cortex_memory.models import Exchange
 from cortex_memory.store.mem0_adapter import Draft
 from cortex_memory.threads import Threads

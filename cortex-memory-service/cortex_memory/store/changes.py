@@ -86,7 +86,7 @@ def fold(conn: Connection, scope: Locked, copy: UUID, kept: UUID, cause: Cause) 
 def reword(
     conn: Connection, scope: Locked, memory_id: UUID, text: str, vector: Vectors, cause: Cause
 ) -> None:
-    rivals = repository.rivals_of(conn, memory_id)
+    rivals = repository.rivals_of(conn, memory_id) | repository.exceptions_to(conn, memory_id)
     conn.execute(
         """
         WITH outdated AS (

@@ -56,7 +56,7 @@ def _succeed(conn: Connection, scope: Locked, old: UUID, new: UUID) -> None:
     conn.execute(
         """
         UPDATE cortex.memories m SET successor_id = new.id, changed_in = %s, folded_into = CASE
-            WHEN new.folded_into IS NULL
+            WHEN new.folded_into IS NULL AND m.subject IS NOT DISTINCT FROM new.subject
                 AND NOT EXISTS (SELECT FROM cortex.memories WHERE folded_into = m.id)
                 AND EXISTS (
                     SELECT FROM cortex.memory_history WHERE memory_id = m.id AND event = 'folded'
@@ -66,7 +66,7 @@ def _succeed(conn: Connection, scope: Locked, old: UUID, new: UUID) -> None:
         FROM cortex.memories new
         WHERE m.id = %s AND new.id = %s AND m.id <> new.id
             AND m.status <> 'active' AND m.successor_id IS NULL
-            AND m.subject IS NOT DISTINCT FROM new.subject
+            AND (new.subject IS NULL OR new.subject = m.subject)
             AND EXISTS (SELECT FROM cortex.memory_aliases WHERE memory_id = m.id)
         """,
         (scope.version, old, new),

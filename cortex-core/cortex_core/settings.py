@@ -56,6 +56,7 @@ class Settings(BaseSettings):
     vision_model: str | None = None
     memory_model: str | None = None
     fallback_model: str | None = None
+    context_tokens: int | None = Field(default=None, ge=1_000)
     local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"

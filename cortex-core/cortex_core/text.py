@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 from ipaddress import ip_address
+from uuid import UUID
+
+from cortex_core.errors import NotFound
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -17,6 +20,14 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def read_id(text: str, thing: str) -> UUID:
+    """Ids are opaque to clients, so a malformed one is simply unknown."""
+    try:
+        return UUID(text)
+    except ValueError:
+        raise NotFound(thing) from None
 
 
 def is_loopback(host: str) -> bool:

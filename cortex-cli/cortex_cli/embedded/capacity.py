@@ -11,8 +11,9 @@ import psutil
 from rich.filesize import decimal
 
 from cortex_core.errors import SetupError
+from cortex_core.gateway import provider
 
-CONTEXT_TOKENS = 4096  # For each request.
+CONTEXT_TOKENS = provider.CONTEXT_TOKENS["local"]  # For each request.
 MOST_STREAMS = 3
 MOST_THREADS = 8  # Beyond this, a small model waits for memory rather than for arithmetic.
 GB = 10**9

@@ -1,4 +1,4 @@
-"""Cursors for lists that are ordered newest first."""
+"""Cursors for lists, most of which are ordered newest first."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable
@@ -24,6 +24,15 @@ def read_cursor(cursor: str | None) -> Position | tuple[None, None]:
         return datetime.fromisoformat(at), UUID(row_id)
     except ValueError:
         raise BadCursor from None
+
+
+def read_number(cursor: str | None, default: int, most: int = 2**31 - 1) -> int:
+    """For lists that are ordered by a counter."""
+    if not cursor:
+        return default
+    if not (cursor.isascii() and cursor.isdecimal()) or int(cursor) > most:
+        raise BadCursor
+    return int(cursor)
 
 
 def page_of(rows: list[Item], limit: int, position: Callable[[Item], Position]) -> Page[Item]:

@@ -1,13 +1,14 @@
 """One request to a provider, and the provider's refusal of it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import orjson
 
 from cortex_core.gateway.chat import ChatRequest, Message
 from cortex_core.gateway.provider import Provider
+from cortex_core.gateway.schemas import JsonSchema, asking_for, response_format
 from cortex_core.text import storable
 
 UNREACHABLE = 0  # The status of a refusal that never got an answer.
@@ -21,7 +22,7 @@ class Call:
     request: ChatRequest
     model: str
     where_to_change: str  # Ends the sentence "choose another model …".
-    schema: dict[str, Any] | None = None  # Asks for one JSON answer instead of a stream.
+    schema: JsonSchema | None = None  # Asks for one JSON answer instead of a stream.
     json_mode: Literal["json_schema", "json_object", None] = "json_schema"
     unsupported: frozenset[str] = frozenset()  # Parameters that this server has rejected.
 
@@ -43,11 +44,11 @@ class Call:
         if self.schema is None:
             body |= {"stream": True, "stream_options": None if groq else {"include_usage": True}}
         elif self.json_mode == "json_schema":
-            strict = {"name": self.schema["title"], "strict": True, "schema": self.schema}
-            body["response_format"] = {"type": "json_schema", "json_schema": strict}
+            body["response_format"] = response_format(self.schema)
         else:
-            schema = orjson.dumps(self.schema).decode()
-            body["messages"][-1]["content"] += f"\n\nAnswer with JSON of this schema: {schema}"
+            last = self.request.messages[-1]
+            if (asking := asking_for(self.schema)) not in last.text:
+                body["messages"][-1] = _wire(replace(last, text=f"{last.text}\n\n{asking}"))
             body["response_format"] = {"type": self.json_mode} if self.json_mode else None
         return {
             name: value

@@ -6,6 +6,7 @@ from typing import Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from cortex_core.gateway.schemas import JsonSchema
 from cortex_core.progress import Progress
 from cortex_core.schema import Schema
 
@@ -25,6 +26,7 @@ class ChatRequest:
     model: str | None = None  # None takes the provider's default.
     temperature: float | None = None
     max_tokens: int | None = None
+    schema: JsonSchema | None = None  # Asks for JSON, in one piece. The caller validates it.
 
     @property
     def has_images(self) -> bool:
@@ -35,6 +37,9 @@ class Usage(Schema):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     total_tokens: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(**{name: count + getattr(other, name) for name, count in self})
 
 
 @dataclass(frozen=True)

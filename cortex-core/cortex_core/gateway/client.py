@@ -36,13 +36,13 @@ class ModelClient:
     async def complete(self, call: Call, on_text: OnText) -> Reply:
         reader = ReplyReader(call, on_text)
         try:
-            if call.provider.kind == "groq" and call.schema:
+            if call.provider.kind == "groq" and call.schema is not None:
                 reader.take(await groq_sdk.complete(call))
             else:
                 await self._read(call, reader)
             return reader.reply()
         except Refusal as refusal:
-            if not reader.has_spoken or call.schema:
+            if not reader.has_spoken or call.schema is not None:
                 raise
             # The user has seen part of an answer, so another attempt cannot be spliced on.
             raise IncompleteReply(

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 from pydantic import ValidationError
 
@@ -19,6 +18,7 @@ from cortex_core.gateway.local import LocalModel
 from cortex_core.gateway.provider import LOCAL_MEMORY, Provider
 from cortex_core.gateway.providers import Providers
 from cortex_core.gateway.retries import with_retries
+from cortex_core.gateway.schemas import closed
 from cortex_core.keys import Keys
 from cortex_core.progress import Progress
 from cortex_core.settings import Settings
@@ -39,7 +39,9 @@ class Gateway:
         model, where = await self._model_for(provider, request)
         if provider.kind == "local":
             provider = await self._start_local(provider, on_wait)
-        call = Call(provider, request, model, where)
+        call = Call(provider, request, model, where, request.schema)
+        if request.schema is not None:
+            on_text = ignore  # Such a call may be made again, which would double the text.
         return await with_retries(call, lambda call: self._client.complete(call, on_text), on_wait)
 
     async def memory_model(self) -> str | None:
@@ -65,16 +67,15 @@ class Gateway:
             except ValidationError as error:
                 raise Refusal(400, "invalid answer", "json_validate_failed") from error
 
-        call = Call(provider, request, model, where, schema=_strict(answer.model_json_schema()))
+        call = Call(provider, request, model, where, schema=closed(answer.model_json_schema()))
         return await with_retries(call, send, on_wait or ignore)
 
     async def _model_for(self, provider: Provider, request: ChatRequest) -> tuple[str, str]:
         """The model, and where the user would change it."""
         if request.has_images:
-            where = provider.where_to_change("CORTEX_VISION_MODEL")
             if provider.vision_model is None:
-                raise ModelNotFound(f"An image needs a vision model; choose one {where}.")
-            return provider.vision_model, where
+                raise ModelNotFound(f"An image needs a vision model; {provider.vision_cure}.")
+            return provider.vision_model, provider.where_to_change("CORTEX_VISION_MODEL")
         if request.model and provider.kind != "local":
             return request.model, "in this agent's configuration"
         model = await self.providers.default_model(provider)
@@ -110,15 +111,3 @@ async def open_gateway(
         providers = Providers(db, settings, keys, client, local)
         with notifications.subscribe(saved_choice.CHANGED, providers.changed):
             yield Gateway(providers, client, local)
-
-
-def _strict(schema: Any) -> Any:
-    """Strict mode wants every object closed and all of its properties required."""
-    if isinstance(schema, list):
-        return [_strict(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    closed = {key: _strict(value) for key, value in schema.items()}
-    if schema.get("type") == "object" and "properties" in schema:
-        closed |= {"additionalProperties": False, "required": list(schema["properties"])}
-    return closed

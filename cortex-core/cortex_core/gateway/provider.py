@@ -15,6 +15,12 @@ GROQ_MEMORY_MODEL = "openai/gpt-oss-20b"
 GROQ_VISION_MODEL = "qwen/qwen3.8-27b"
 GROQ_PATH = "/openai/v1"
 
+GROQ_MOST_IMAGES = 3
+OLLAMA_PORT = 11434
+# What one request may hold, reply included. Groq's is its free allowance for a minute. Ollama
+# has the local model's by default, and drops what exceeds it without a word.
+CONTEXT_TOKENS = {"groq": 7_500, "compatible": 32_000, "local": 4_096}
+
 Source = Literal["saved", "environment", "default"]
 
 
@@ -28,6 +34,7 @@ class Provider:
     memory_model: str | None = None
     vision_model: str | None = None
     fallback_model: str | None = None
+    context_tokens: int = CONTEXT_TOKENS["local"]
 
     @property
     def label(self) -> str:
@@ -35,6 +42,12 @@ class Provider:
         if self.kind == "compatible":
             return f"The model server at {urlsplit(self.base_url).netloc}"
         return "Groq" if self.kind == "groq" else "The local model"
+
+    @property
+    def vision_cure(self) -> str:
+        if self.kind == "local":
+            return "the local model has none, so choose Groq or another server in Settings"
+        return f"choose one {self.where_to_change('CORTEX_VISION_MODEL')}"
 
     def where_to_change(self, variable: str) -> str:
         return "in Settings" if self.source == "saved" else f"in Settings or with {variable}"
@@ -62,6 +75,7 @@ def provider_for(choice: ProviderChoice, source: Source, settings: Settings) -> 
     if not (key.isascii() and key.isprintable()):
         raise InvalidRequest("The API key holds characters that no key has; copy it again.")
     address = _address(settings.groq_base_url if groq else choice.base_url)
+    like = "local" if urlsplit(address).port == OLLAMA_PORT else choice.kind
     return Provider(
         kind=choice.kind,
         source=source,
@@ -71,6 +85,7 @@ def provider_for(choice: ProviderChoice, source: Source, settings: Settings) -> 
         memory_model=choice.memory_model or (GROQ_MEMORY_MODEL if groq else None),
         vision_model=choice.vision_model or (GROQ_VISION_MODEL if groq else None),
         fallback_model=settings.fallback_model,
+        context_tokens=settings.context_tokens or CONTEXT_TOKENS[like],
     )
 
 

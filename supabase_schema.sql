@@ -22,6 +22,7 @@ CREATE TABLE cortex.users (
     name text,
     password_hash text NOT NULL,
     is_admin boolean NOT NULL,
+    toured boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
@@ -35,6 +36,34 @@ CREATE TABLE cortex.canvases (
     updated_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX canvases_by_owner ON cortex.canvases (owner_id, created_at DESC, id DESC);
+
+-- Every recent revision, which a save from an older one is merged against, and some earlier ones.
+CREATE TABLE cortex.canvas_versions (
+    canvas_id uuid NOT NULL REFERENCES cortex.canvases ON DELETE CASCADE,
+    revision integer NOT NULL,
+    name text NOT NULL,
+    graph jsonb NOT NULL,
+    saved_by uuid REFERENCES cortex.users ON DELETE SET NULL,
+    saved_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (canvas_id, revision)
+);
+
+CREATE TABLE cortex.attachments (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    name text NOT NULL,
+    kind text NOT NULL CHECK (kind IN ('text', 'image')),
+    size integer NOT NULL, -- Of the file as it was uploaded, like `digest`.
+    digest text NOT NULL,
+    characters integer NOT NULL,
+    files integer NOT NULL,
+    left_out text[] NOT NULL,
+    preview text NOT NULL,
+    documents jsonb NOT NULL, -- The text that was read from it, for each file in a zip.
+    image_url text, -- A data: URL, at the size that models take.
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX attachments_by_owner ON cortex.attachments (owner_id);
 
 -- Pools that several canvases can use. A canvas's own pool needs no row: it has the canvas's id.
 CREATE TABLE cortex.named_pools (
@@ -60,22 +89,42 @@ INSERT INTO cortex.migrations (name) VALUES ('0001_workspace');
 
 -- 0002_executions
 
+-- One run for each file or row, a few at a time.
+CREATE TABLE cortex.batches (
+    id uuid PRIMARY KEY,
+    canvas_id uuid NOT NULL REFERENCES cortex.canvases ON DELETE CASCADE,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    name text NOT NULL,
+    concurrency integer NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX batches_by_user ON cortex.batches (user_id, created_at DESC, id DESC);
+
 CREATE TABLE cortex.executions (
     id uuid PRIMARY KEY,
     canvas_id uuid NOT NULL REFERENCES cortex.canvases ON DELETE CASCADE,
     user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
     graph jsonb NOT NULL, -- A copy: editing the canvas changes no run.
+    pipelines jsonb NOT NULL DEFAULT '{}', -- Copies of its sub-pipelines, by canvas id.
     input text NOT NULL,
     subject text,
     shared_memory boolean NOT NULL,
-    pool_ids uuid[] NOT NULL DEFAULT '{}', -- The canvas's own and those its graph names.
+    pool_ids uuid[] NOT NULL DEFAULT '{}', -- Every pool that its graphs can reach.
+    attachment_ids uuid[] NOT NULL DEFAULT '{}',
+    retry_of uuid,
+    comparison_id uuid, -- Shared by the two runs of a comparison, which write to no real pool.
+    batch_id uuid REFERENCES cortex.batches ON DELETE CASCADE,
+    batch_row integer,
+    label text, -- The file or row that it stands for in its batch.
     idempotency_key text,
     request_hash bytea,
     status text NOT NULL DEFAULT 'queued'
         CHECK (status IN ('queued', 'running', 'waiting', 'completed', 'failed', 'cancelled')),
     output text,
+    error text,
     summary jsonb,
-    workflow_id text NOT NULL, -- The one DBOS workflow that may claim the run.
+    -- The one DBOS workflow that may claim the run. None while it waits for people or its turn.
+    workflow_id text,
     attempt integer NOT NULL DEFAULT 0, -- Raised by each claim. Older attempts commit nothing.
     revivals integer NOT NULL DEFAULT 0,
     last_seq integer NOT NULL DEFAULT 0,
@@ -88,6 +137,15 @@ CREATE TABLE cortex.executions (
 CREATE UNIQUE INDEX executions_by_key ON cortex.executions (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX executions_by_canvas ON cortex.executions (canvas_id, created_at DESC, id DESC);
+CREATE INDEX executions_by_user ON cortex.executions (user_id, created_at DESC, id DESC);
+CREATE INDEX executions_by_comparison ON cortex.executions (comparison_id)
+    WHERE comparison_id IS NOT NULL;
+CREATE INDEX executions_by_batch ON cortex.executions (batch_id, batch_row, created_at DESC)
+    WHERE batch_id IS NOT NULL;
+CREATE UNIQUE INDEX executions_one_live_per_row ON cortex.executions (batch_id, batch_row)
+    WHERE batch_id IS NOT NULL AND ended_at IS NULL;
+CREATE INDEX executions_by_attachment ON cortex.executions USING gin (attachment_ids)
+    WHERE attachment_ids <> '{}';
 CREATE INDEX executions_by_subject ON cortex.executions (user_id, subject)
     WHERE subject IS NOT NULL;
 CREATE INDEX executions_unfinished ON cortex.executions (created_at) WHERE ended_at IS NULL;
@@ -103,9 +161,29 @@ CREATE TABLE cortex.events (
 CREATE TABLE cortex.checkpoints (
     execution_id uuid NOT NULL REFERENCES cortex.executions ON DELETE CASCADE,
     path text NOT NULL,
+    place bigint GENERATED ALWAYS AS IDENTITY, -- The order in which steps ended.
     body jsonb NOT NULL,
     PRIMARY KEY (execution_id, path)
 );
+
+CREATE TABLE cortex.approvals (
+    id uuid PRIMARY KEY,
+    execution_id uuid NOT NULL REFERENCES cortex.executions ON DELETE CASCADE,
+    path text NOT NULL,
+    node_id text NOT NULL,
+    name text NOT NULL,
+    message text NOT NULL,
+    tool text,
+    arguments jsonb NOT NULL, -- As asked for, and after an edit as approved.
+    status text NOT NULL DEFAULT 'pending' CHECK (status IN ('pending', 'approved', 'rejected')),
+    edited boolean NOT NULL DEFAULT false,
+    decided_by text,
+    decided_at timestamptz,
+    created_at timestamptz NOT NULL,
+    UNIQUE (execution_id, path)
+);
+CREATE INDEX approvals_pending ON cortex.approvals (created_at DESC, id DESC)
+    WHERE status = 'pending';
 
 INSERT INTO cortex.migrations (name) VALUES ('0002_executions');
 

@@ -2,37 +2,66 @@
 
 from itertools import pairwise
 
-KINDS = {"start": "trigger", "out": "output", "pool": "memory"}
+KINDS = {
+    "start": "trigger",
+    "out": "output",
+    "pool": "memory",
+    "route": "branch",
+    "gate": "approval",
+    "sub": "pipeline",
+    "loop": "loop",
+}
 
 
 def graph(*paths, memory=None, config=None):
     """`graph("start a out", "start b out")` draws message edges along each path.
 
-    "start", "out" and "pool" are the trigger, an output and the pool. Any other name is an agent
-    whose prompt is its id. `memory` maps agents to their memory edge's fields, and `config` maps
-    nodes to their configuration.
+    The names in `KINDS`, with or without a number, are nodes of those kinds. Any other name is an
+    agent whose prompt is its id. "route:yes a" leaves a branch by its case "yes". `memory` maps
+    agents to their memory edge's fields, and `config` maps nodes to their configuration.
     """
     memory, config = memory or {}, config or {}
-    names = [name for path in paths for name in path.split()]
+    names = [name.partition(":")[0] for path in paths for name in path.split()]
     names += [*memory, "pool"] if memory else []
     nodes = [
         {
             "id": name,
-            "kind": KINDS.get(name, "agent"),
-            "config": {**({} if name in KINDS else {"prompt": name}), **config.get(name, {})},
+            "kind": _kind(name),
+            "config": {
+                **({"prompt": name} if _kind(name) == "agent" else {}),
+                **config.get(name, {}),
+            },
         }
         for name in dict.fromkeys(names)
     ]
     edges = [
-        {"kind": "message", "source": source, "target": target}
-        for path in paths
-        for source, target in pairwise(path.split())
+        _message(source, target) for path in paths for source, target in pairwise(path.split())
     ]
     edges += [
         {"kind": "memory", "source": agent, "target": "pool", **fields}
         for agent, fields in memory.items()
     ]
     return {"format": 1, "nodes": nodes, "edges": edges}
+
+
+def _kind(name):
+    return KINDS.get(name.rstrip("0123456789"), "agent")
+
+
+def _message(source, target):
+    source, _, case = source.partition(":")
+    edge = {"kind": "message", "source": source, "target": target.partition(":")[0]}
+    return {**edge, "case": case} if case else edge
+
+
+def cases(**conditions):
+    """A branch's configuration: `cases(refund=("contains", "refund"))`, and a field if wanted."""
+    return {
+        "cases": [
+            {"label": label, "when": dict(zip(("op", "value", "field"), when, strict=False))}
+            for label, when in conditions.items()
+        ]
+    }
 
 
 def clerk():

@@ -1,5 +1,6 @@
 """People who use a running Cortex through its API and sockets."""
 
+import asyncio
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
 from uuid import uuid4
@@ -68,6 +69,31 @@ class Person:
     async def memories(self, canvas, **filters):
         page = await self.get("/api/memory", pool_id=canvas, **filters)
         return [memory["text"] for memory in page["items"]]
+
+    async def upload(self, name, content, **params):
+        files = {"file": (name, content.encode() if isinstance(content, str) else content)}
+        return _ok(await self.http.post("/api/attachments", files=files, params=params))["id"]
+
+    async def steps(self, run_id):
+        page = await self.get(f"/api/execution/{run_id}/steps", limit=200)
+        return {step["path"]: step for step in page["items"]}
+
+    async def until(self, path, condition):
+        """Ask again until the answer is as wanted."""
+        while not condition(answer := await self.get(path)):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+        return answer
+
+    async def until_status(self, run_id, *statuses):
+        return await self.until(f"/api/execution/{run_id}", lambda run: run["status"] in statuses)
+
+    async def asked(self, run_id):
+        """The first approval that a run asks for."""
+        run = await self.watch(run_id, until=lambda event: event["type"] == "APPROVAL_REQUESTED")
+        return run.last["approval"]
+
+    async def decide(self, approval, decision="approve", **more):
+        return await self.post(f"/api/approvals/{approval['id']}", decision=decision, **more)
 
     async def start(self, canvas, text=None, **options):
         started = await self.post("/api/execution/start", canvas_id=canvas, input=text, **options)

@@ -23,6 +23,11 @@ class User(Schema):
     email: str
     name: str | None
     is_admin: bool  # The first account. It chooses the model provider.
+    toured: bool  # Has seen or skipped the tour.
+
+
+class Preferences(Schema):
+    toured: bool
 
 
 class Credentials(Schema):

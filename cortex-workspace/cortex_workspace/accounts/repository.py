@@ -21,7 +21,7 @@ async def insert(
         INSERT INTO cortex.users (email, name, password_hash, is_admin)
         VALUES ($1, $2, $3, $4)
         ON CONFLICT (email) DO NOTHING
-        RETURNING id, email, name, is_admin
+        RETURNING id, email, name, is_admin, toured
         """,
         registration.email,
         (registration.name or "").strip() or None,
@@ -33,13 +33,15 @@ async def insert(
 
 async def by_id(db: Queries, user_id: UUID) -> User | None:
     row = await db.fetchrow(
-        "SELECT id, email, name, is_admin FROM cortex.users WHERE id = $1", user_id
+        "SELECT id, email, name, is_admin, toured FROM cortex.users WHERE id = $1", user_id
     )
     return None if row is None else User(**row)
 
 
 async def with_password_hash(db: Queries, email: str) -> tuple[User, str] | tuple[None, None]:
-    row = await db.fetchrow(
-        "SELECT id, email, name, is_admin, password_hash FROM cortex.users WHERE email = $1", email
-    )
+    row = await db.fetchrow("SELECT * FROM cortex.users WHERE email = $1", email)
     return (None, None) if row is None else (User(**row), row["password_hash"])
+
+
+async def set_toured(db: Queries, user_id: UUID, toured: bool) -> None:
+    await db.execute("UPDATE cortex.users SET toured = $2 WHERE id = $1", user_id, toured)

@@ -16,7 +16,14 @@ from cortex_workspace.accounts.errors import (
     SignupClosed,
     WrongCredentials,
 )
-from cortex_workspace.accounts.models import Credentials, Registration, Session, Signup, User
+from cortex_workspace.accounts.models import (
+    Credentials,
+    Preferences,
+    Registration,
+    Session,
+    Signup,
+    User,
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +76,10 @@ class Accounts:
         if user is None:
             raise SignedOut
         return Bearer(user, datetime.fromtimestamp(claims["exp"], UTC))
+
+    async def update(self, user: User, preferences: Preferences) -> User:
+        await repository.set_toured(self.db, user.id, preferences.toured)
+        return user.model_copy(update=dict(preferences))
 
     def _session(self, user: User) -> Session:
         now = datetime.now(UTC)

@@ -19,3 +19,15 @@ class CanvasEntry(Schema):
 class StoredCanvas(CanvasEntry):
     owner_id: UUID
     graph: Drawing
+
+
+class VersionEntry(Schema):
+    revision: int
+    name: str
+    nodes: int
+    saved_by: str | None
+    saved_at: datetime
+
+
+class Version(VersionEntry):
+    graph: Drawing

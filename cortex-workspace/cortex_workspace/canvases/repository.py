@@ -1,13 +1,17 @@
 from uuid import UUID
 
-from cortex_core.db.connection import Queries
+from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_workspace.canvases.models import CanvasEntry, Drawing, StoredCanvas
 
 
-async def insert(db: Queries, owner_id: UUID, name: str, graph: Drawing) -> StoredCanvas:
+async def insert(
+    db: Queries, canvas_id: UUID, owner_id: UUID, name: str, graph: Drawing
+) -> StoredCanvas:
     (row,) = await db.fetch(
-        "INSERT INTO cortex.canvases (owner_id, name, graph) VALUES ($1, $2, $3) RETURNING *",
+        "INSERT INTO cortex.canvases (id, owner_id, name, graph) VALUES ($1, $2, $3, $4) "
+        "RETURNING *",
+        canvas_id,
         owner_id,
         name,
         graph,
@@ -36,23 +40,26 @@ async def owned_by(
     return [CanvasEntry(**row) for row in rows]
 
 
-async def replace(
-    db: Queries, canvas_id: UUID, revision: int, name: str | None, graph: Drawing
-) -> StoredCanvas | None:
-    """Return None when `revision` is no longer current."""
-    row = await db.fetchrow(
+async def lock(conn: Connection, canvas_id: UUID) -> StoredCanvas | None:
+    row = await conn.fetchrow(
+        "SELECT * FROM cortex.canvases WHERE id = $1 FOR NO KEY UPDATE", canvas_id
+    )
+    return None if row is None else StoredCanvas(**row)
+
+
+async def replace(conn: Connection, canvas_id: UUID, name: str, graph: Drawing) -> StoredCanvas:
+    (row,) = await conn.fetch(
         """
         UPDATE cortex.canvases
-        SET graph = $4, name = coalesce($3, name), revision = revision + 1, updated_at = now()
-        WHERE id = $1 AND revision = $2
+        SET name = $2, graph = $3, revision = revision + 1, updated_at = now()
+        WHERE id = $1
         RETURNING *
         """,
         canvas_id,
-        revision,
         name,
         graph,
     )
-    return None if row is None else StoredCanvas(**row)
+    return StoredCanvas(**row)
 
 
 async def delete(db: Queries, canvas_id: UUID) -> None:

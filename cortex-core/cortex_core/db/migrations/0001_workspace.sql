@@ -4,6 +4,7 @@ CREATE TABLE cortex.users (
     name text,
     password_hash text NOT NULL,
     is_admin boolean NOT NULL,
+    toured boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
@@ -17,6 +18,34 @@ CREATE TABLE cortex.canvases (
     updated_at timestamptz NOT NULL DEFAULT now()
 );
 CREATE INDEX canvases_by_owner ON cortex.canvases (owner_id, created_at DESC, id DESC);
+
+-- Every recent revision, which a save from an older one is merged against, and some earlier ones.
+CREATE TABLE cortex.canvas_versions (
+    canvas_id uuid NOT NULL REFERENCES cortex.canvases ON DELETE CASCADE,
+    revision integer NOT NULL,
+    name text NOT NULL,
+    graph jsonb NOT NULL,
+    saved_by uuid REFERENCES cortex.users ON DELETE SET NULL,
+    saved_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (canvas_id, revision)
+);
+
+CREATE TABLE cortex.attachments (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    name text NOT NULL,
+    kind text NOT NULL CHECK (kind IN ('text', 'image')),
+    size integer NOT NULL, -- Of the file as it was uploaded, like `digest`.
+    digest text NOT NULL,
+    characters integer NOT NULL,
+    files integer NOT NULL,
+    left_out text[] NOT NULL,
+    preview text NOT NULL,
+    documents jsonb NOT NULL, -- The text that was read from it, for each file in a zip.
+    image_url text, -- A data: URL, at the size that models take.
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX attachments_by_owner ON cortex.attachments (owner_id);
 
 -- Pools that several canvases can use. A canvas's own pool needs no row: it has the canvas's id.
 CREATE TABLE cortex.named_pools (

@@ -1,0 +1,1 @@
+"""Files that agents are given. Each is read once, when it is uploaded."""

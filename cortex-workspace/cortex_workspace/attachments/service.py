@@ -1,0 +1,105 @@
+"""Attachments, and who may reach them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from uuid import UUID
+
+from cortex_core.db.connection import Database
+from cortex_core.errors import NotFound
+from cortex_core.text import storable
+from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.models import Attachment, Contents
+from cortex_workspace.attachments.reading import read_file
+
+SHOWN = ", ".join(Attachment.model_fields)
+PREVIEW_CHARS = 1_000
+MAX_NAME_CHARS = 150
+
+
+@dataclass(frozen=True)
+class Attachments:
+    db: Database
+
+    async def add(
+        self, user: User, name: str, data: bytes, encoding: str | None = None
+    ) -> Attachment:
+        name = _plain_name(name)
+        contents = await read_file(name, data, encoding)
+        texts = [document.text for document in contents.documents]
+        (row,) = await self.db.fetch(
+            f"""
+            INSERT INTO cortex.attachments (owner_id, name, kind, size, digest, characters, files,
+                left_out, preview, documents, image_url)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+            RETURNING {SHOWN}
+            """,
+            user.id,
+            name,
+            "image" if contents.image_url else "text",
+            len(data),
+            sha256(data).hexdigest(),
+            sum(map(len, texts)),
+            len(texts) or 1,
+            contents.left_out,
+            texts[0][:PREVIEW_CHARS] if texts else "",
+            [dict(document) for document in contents.documents],
+            contents.image_url,
+        )
+        return Attachment(**row)
+
+    async def find(self, user: User, ids: Collection[UUID]) -> dict[UUID, Attachment]:
+        """Those that the user may use. The one place where that is checked."""
+        if not ids:
+            return {}
+        query = f"SELECT {SHOWN} FROM cortex.attachments WHERE id = ANY($1) AND owner_id = $2"
+        rows = await self.db.fetch(query, list(ids), user.id)
+        return {row["id"]: Attachment(**row) for row in rows}
+
+    async def open(self, user: User, ids: Sequence[UUID]) -> list[Attachment]:
+        """All of them, in order and once each, or none."""
+        found = await self.find(user, ids)
+        if len(found) < len(set(ids)):
+            raise NotFound("attachment")
+        return [found[attachment_id] for attachment_id in dict.fromkeys(ids)]
+
+    async def contents(self, ids: Sequence[UUID]) -> dict[UUID, Contents]:
+        """Of those that still exist, in order. Access has been checked before."""
+        rows = await self.db.fetch(
+            """
+            SELECT id, documents, image_url, left_out
+            FROM unnest($1::uuid[]) WITH ORDINALITY AS wanted(id, place)
+            JOIN cortex.attachments USING (id) ORDER BY place
+            """,
+            ids,
+        )
+        return {row["id"]: Contents(**row) for row in rows}
+
+    async def delete(self, attachment: Attachment) -> None:
+        await self.db.execute("DELETE FROM cortex.attachments WHERE id = $1", attachment.id)
+
+    async def release(self, ids: Collection[UUID], subject: str | None = None) -> None:
+        """Delete those that no canvas holds. A trigger about `subject` does not count."""
+        await self.db.execute(
+            """
+            DELETE FROM cortex.attachments file WHERE id = ANY($1) AND NOT EXISTS (
+                SELECT FROM cortex.canvases canvas,
+                    jsonb_path_query(canvas.graph, '$.nodes[*].config') AS config
+                WHERE canvas.owner_id = file.owner_id
+                    AND (config -> 'attachment_ids' ? file.id::text
+                        OR config -> 'batch_attachment_ids' ? file.id::text AND $2::text IS NULL)
+                    AND ($2::text IS NULL OR config ->> 'subject' IS DISTINCT FROM $2))
+            """,
+            list(ids),
+            subject,
+        )
+
+
+def _plain_name(name: str) -> str:
+    """Without folders that climb or start at a root, and on one line. The suffix is kept."""
+    name = unicodedata.normalize("NFC", " ".join(storable(name).split())).replace("\\", "/")
+    if re.match(r"/|[A-Za-z]:/", name) or "../" in name:
+        name = name.rpartition("/")[2]
+    return name[-MAX_NAME_CHARS:] or "file"

@@ -1,32 +1,27 @@
 """Permissions as parameter types: a route states what it needs in its signature."""
 
 from typing import Annotated
-from uuid import UUID
 
 from fastapi import Depends
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from cortex_api.services import Cortex, Services
 from cortex_core.errors import Forbidden, NotFound
+from cortex_core.text import read_id
+from cortex_engine.approvals.models import ListedApproval
+from cortex_engine.batches.models import Batch
 from cortex_engine.executions.models import Execution
 from cortex_memory.models import Conflict, Memory, Source
 from cortex_memory.scopes import Scope
 from cortex_workspace.accounts.errors import SignedOut
 from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.models import Attachment
 from cortex_workspace.canvases.models import StoredCanvas
 from cortex_workspace.pools.models import Pool
 
 Authorization = Annotated[
     HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))
 ]
-
-
-def read_id(text: str, thing: str) -> UUID:
-    """Ids are opaque to clients, so a malformed one is simply unknown."""
-    try:
-        return UUID(text)
-    except ValueError:
-        raise NotFound(thing) from None
 
 
 async def _caller(authorization: Authorization, cortex: Cortex) -> User:
@@ -50,6 +45,18 @@ async def own_canvas(canvas_id: str, caller: Caller, cortex: Cortex) -> StoredCa
 
 async def own_execution(execution_id: str, caller: Caller, cortex: Cortex) -> Execution:
     return await cortex.executions.open(caller.id, read_id(execution_id, "run"))
+
+
+async def _own_approval(approval_id: str, caller: Caller, cortex: Cortex) -> ListedApproval:
+    return (await cortex.approvals.open(caller, [read_id(approval_id, "approval")]))[0]
+
+
+async def _own_attachment(attachment_id: str, caller: Caller, cortex: Cortex) -> Attachment:
+    return (await cortex.attachments.open(caller, [read_id(attachment_id, "attachment")]))[0]
+
+
+async def _own_batch(batch_id: str, caller: Caller, cortex: Cortex) -> Batch:
+    return await cortex.batches.open(caller, read_id(batch_id, "batch"))
 
 
 async def own_pool(pool_id: str, caller: Caller, cortex: Cortex) -> Pool:
@@ -96,6 +103,9 @@ async def _author(caller: Caller) -> Source:
 
 Admin = Annotated[User, Depends(_admin)]
 Author = Annotated[Source, Depends(_author)]
+OwnApproval = Annotated[ListedApproval, Depends(_own_approval)]
+OwnAttachment = Annotated[Attachment, Depends(_own_attachment)]
+OwnBatch = Annotated[Batch, Depends(_own_batch)]
 OwnCanvas = Annotated[StoredCanvas, Depends(own_canvas)]
 OwnConflict = Annotated[Conflict, Depends(_own_conflict)]
 OwnExecution = Annotated[Execution, Depends(own_execution)]

@@ -5,7 +5,19 @@ from importlib.metadata import version
 from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 
-from cortex_api import auth, canvases, executions, health, provider, sockets
+from cortex_api import (
+    approvals,
+    attachments,
+    auth,
+    batches,
+    canvases,
+    comparisons,
+    executions,
+    health,
+    provider,
+    sockets,
+    transcripts,
+)
 from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
@@ -26,11 +38,14 @@ def create_app() -> FastAPI:
     api = APIRouter(prefix="/api", responses=DOCUMENTED)
     # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
     memory = (pools, transfer, memories, conflicts, lineage)
-    for feature in (health, auth, canvases, examples, executions, *memory, provider):
+    runs = (executions, transcripts, approvals, batches, comparisons)
+    for feature in (health, auth, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)
     app.include_router(sockets.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
-    app.add_middleware(InputGuard, uploads={f"/api{transfer.UPLOAD_PATH}"})
+    app.add_middleware(
+        InputGuard, uploads={f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}
+    )
     handle_errors(app)
     return app

@@ -2,7 +2,14 @@ from fastapi import APIRouter
 
 from cortex_api.access import Caller
 from cortex_api.services import Cortex
-from cortex_workspace.accounts.models import Credentials, Registration, Session, Signup, User
+from cortex_workspace.accounts.models import (
+    Credentials,
+    Preferences,
+    Registration,
+    Session,
+    Signup,
+    User,
+)
 
 router = APIRouter(prefix="/auth", tags=["accounts"])
 
@@ -25,3 +32,8 @@ async def login(credentials: Credentials, cortex: Cortex) -> Session:
 @router.get("/me")
 async def me(caller: Caller) -> User:
     return caller
+
+
+@router.patch("/me")
+async def update_me(preferences: Preferences, caller: Caller, cortex: Cortex) -> User:
+    return await cortex.accounts.update(caller, preferences)

@@ -1,34 +1,56 @@
 from typing import Annotated, Self
+from uuid import UUID, uuid4
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Path
 from pydantic import Field, StringConstraints
 
 from cortex_api.access import Caller, OwnCanvas
+from cortex_api.http.errors import StaleCanvasBody
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page, Schema
+from cortex_engine.graph.blueprint import MAX_PIPELINES
 from cortex_engine.graph.models import Graph
-from cortex_workspace.canvases.models import CanvasEntry, StoredCanvas
+from cortex_engine.graph.portable import portable, relinked
+from cortex_engine.graph.problems import Problem
+from cortex_workspace.canvases.models import CanvasEntry, StoredCanvas, VersionEntry
+from cortex_workspace.canvases.service import Draft
 
 router = APIRouter(prefix="/canvases", tags=["canvases"])
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+MAX_NAME_CHARS = 200
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_CHARS)
+]
+Revision = Annotated[int, Path(ge=0, lt=2**31)]
 
 
-class CanvasFile(Schema):
+class Naming(Schema):
     name: Name
+
+
+class NamedGraph(Naming):
     graph: Graph
+
+
+class CanvasFile(NamedGraph):
+    # The canvases that it runs, by the ids that its nodes name. Importing makes copies of them.
+    pipelines: dict[UUID, NamedGraph] = Field(default={}, max_length=MAX_PIPELINES)
 
 
 class NewCanvas(CanvasFile):
     org_id: str | None = None
 
 
-class CanvasDraft(Schema):
+class Drawn(Schema):
     graph: Graph
+
+
+class CanvasDraft(Drawn):
     revision: int = Field(ge=0, lt=2**31)
     name: Name | None = None
+    overwrite: bool = False  # Where it clashes with a later save, this one wins.
 
 
 class Canvas(CanvasEntry):
@@ -41,11 +63,23 @@ class Canvas(CanvasEntry):
         return cls(**dict(stored))
 
 
+class CanvasVersion(VersionEntry):
+    graph: Graph
+
+
+class Findings(Schema):
+    problems: list[Problem]
+
+
 @router.post("", response_model_exclude_unset=True)
 async def create_canvas(new: NewCanvas, caller: Caller, cortex: Cortex) -> Canvas:
     if new.org_id is not None:
         raise NotFound("org")
-    return Canvas.of(await cortex.canvases.create(caller, new.name, new.graph.document()))
+    ids = {old: uuid4() for old in new.pipelines}
+    copies = {ids[old]: (it.name, relinked(it.graph, ids)) for old, it in new.pipelines.items()}
+    return Canvas.of(
+        await cortex.canvases.create(caller, new.name, relinked(new.graph, ids), copies)
+    )
 
 
 @router.get("")
@@ -61,20 +95,76 @@ async def get_canvas(canvas: OwnCanvas) -> Canvas:
 
 
 @router.get("/{canvas_id}/export", response_model_exclude_unset=True)
-async def export_canvas(canvas: OwnCanvas) -> CanvasFile:
-    return CanvasFile(**dict(canvas))
+async def export_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> CanvasFile:
+    """The drawing, with those of its sub-pipelines. No memories, files, runs or keys."""
+    file = NamedGraph(name=canvas.name, graph=portable(canvas.graph))
+    pipelines: dict[UUID, NamedGraph] = {}
+    unvisited = file.graph.nestings
+    while unvisited and len(pipelines) < MAX_PIPELINES:
+        inner_id = unvisited.pop().config.canvas_id
+        is_new = inner_id not in (canvas.id, *pipelines)
+        if inner_id and is_new and (inner := await cortex.canvases.find(caller, inner_id)):
+            pipelines[inner_id] = NamedGraph(name=inner.name, graph=portable(inner.graph))
+            unvisited += pipelines[inner_id].graph.nestings
+    return CanvasFile(**dict(file), pipelines=pipelines) if pipelines else CanvasFile(**dict(file))
 
 
-@router.put("/{canvas_id}", response_model_exclude_unset=True)
-async def save_canvas(canvas: OwnCanvas, draft: CanvasDraft, cortex: Cortex) -> Canvas:
-    saved = await cortex.canvases.save(canvas, draft.revision, draft.name, draft.graph.document())
-    return Canvas.of(saved)
+@router.put(
+    "/{canvas_id}", response_model_exclude_unset=True, responses={409: {"model": StaleCanvasBody}}
+)
+async def save_canvas(
+    canvas: OwnCanvas, draft: CanvasDraft, caller: Caller, cortex: Cortex
+) -> Canvas:
+    """A draft of an older revision is merged with later saves, so use the graph that comes back."""
+    change = Draft(draft.revision, draft.graph.document(), draft.name, draft.overwrite)
+    return Canvas.of(await cortex.canvases.save(caller, canvas, change))
+
+
+@router.patch("/{canvas_id}", response_model_exclude_unset=True)
+async def rename_canvas(canvas: OwnCanvas, new: Naming, caller: Caller, cortex: Cortex) -> Canvas:
+    return Canvas.of(await cortex.canvases.rename(caller, canvas, new.name))
+
+
+@router.post("/{canvas_id}/duplicate", response_model_exclude_unset=True)
+async def duplicate_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> Canvas:
+    """Copy the drawing. The copy's own pool starts empty."""
+    name = f"{canvas.name[: MAX_NAME_CHARS - len(' copy')]} copy"
+    return Canvas.of(await cortex.canvases.create(caller, name, canvas.graph))
+
+
+@router.post("/{canvas_id}/check")
+async def check_canvas(canvas: OwnCanvas, drawn: Drawn, caller: Caller, cortex: Cortex) -> Findings:
+    """Why this graph could not run on this canvas. Nothing is saved."""
+    return Findings(problems=await cortex.starter.problems(caller, canvas.id, drawn.graph))
+
+
+@router.get("/{canvas_id}/versions")
+async def list_versions(
+    canvas: OwnCanvas, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> Page[VersionEntry]:
+    return await cortex.canvases.history(canvas, limit, cursor)
+
+
+@router.get("/{canvas_id}/versions/{revision}", response_model_exclude_unset=True)
+async def get_version(canvas: OwnCanvas, revision: Revision, cortex: Cortex) -> CanvasVersion:
+    return CanvasVersion(**dict(await cortex.canvases.version(canvas, revision)))
+
+
+@router.post("/{canvas_id}/versions/{revision}/restore", response_model_exclude_unset=True)
+async def restore_version(
+    canvas: OwnCanvas, revision: Revision, caller: Caller, cortex: Cortex
+) -> Canvas:
+    return Canvas.of(await cortex.canvases.restore(caller, canvas, revision))
 
 
 @router.delete("/{canvas_id}", status_code=204)
-async def delete_canvas(canvas: OwnCanvas, cortex: Cortex) -> None:
-    """Delete the canvas with its runs and its memories."""
-    # The canvas goes last, so that after a failure it is still there to delete again.
-    await cortex.executions.delete_all(canvas.id)
+async def delete_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> None:
+    """Delete the canvas with its runs, its memories, and the files that nothing else uses."""
+    trigger = Graph.model_validate(canvas.graph).trigger_config
+    held = [*trigger.attachment_ids, *trigger.batch_attachment_ids]
+    own = await cortex.attachments.find(caller, held)
+    # The canvas goes after these, so that after a failure it is still there to delete again.
+    used = await cortex.executions.delete_all(canvas.id)
     await cortex.memory.erase_pool(canvas.owner_id, canvas.id)
     await cortex.canvases.delete(canvas)
+    await cortex.executions.release_files({*own, *used})

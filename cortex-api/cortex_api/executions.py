@@ -2,26 +2,26 @@ from typing import Annotated
 from uuid import UUID
 
 from fastapi import APIRouter, Header, Query
-from pydantic import Field
 
-from cortex_api.access import Caller, OwnCanvas, OwnExecution, own_canvas
-from cortex_api.http.errors import InvalidGraphBody
-from cortex_api.http.paging import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit
+from cortex_api.access import Caller, OwnExecution, own_canvas
+from cortex_api.http.errors import UNRUNNABLE
+from cortex_api.http.paging import MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
-from cortex_core.db.paging import BadCursor
-from cortex_core.errors import NotFound
-from cortex_core.schema import Page, Schema
+from cortex_core.db.paging import read_number
+from cortex_core.schema import Schema
 from cortex_engine.events import ExecutionEvent
 from cortex_engine.executions.feed import MAX_SEQ
 from cortex_engine.executions.models import Execution, RunRequest
-from cortex_engine.graph.models import Graph
 
 router = APIRouter(prefix="/execution", tags=["executions"])
 
 
 class Start(RunRequest):
     canvas_id: str
-    attachment_ids: list[str] | None = Field(default=None, max_length=100)
+
+
+class Retry(Schema):
+    original_graph: bool = False  # Otherwise the canvas as it is now, so that a fix counts.
 
 
 class Started(Schema):
@@ -34,7 +34,7 @@ class EventPage(Schema):
     next_cursor: str | None
 
 
-@router.post("/start", responses={422: {"model": InvalidGraphBody}})
+@router.post("/start", responses=UNRUNNABLE)
 async def start_execution(
     start: Start,
     caller: Caller,
@@ -42,25 +42,8 @@ async def start_execution(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Started:
     canvas = await own_canvas(start.canvas_id, caller, cortex)
-    if start.attachment_ids:
-        raise NotFound("attachment")
-    graph = Graph.model_validate(canvas.graph)
-    for pool_id, node in graph.named_pools.items():
-        if await cortex.pools.find(caller, pool_id) is None:
-            raise NotFound(f"canvas's pool “{node.label}”")
-    started = await cortex.executions.start(caller.id, canvas.id, graph, start, idempotency_key)
+    started = await cortex.starter.start(caller, canvas, start, idempotency_key)
     return Started(execution_id=started, session_id=started)
-
-
-@router.get("")
-async def list_executions(
-    canvas: OwnCanvas,
-    caller: Caller,
-    cortex: Cortex,
-    limit: Limit = DEFAULT_LIMIT,
-    cursor: Cursor = None,
-) -> Page[Execution]:
-    return await cortex.executions.list(caller.id, canvas.id, limit, cursor)
 
 
 @router.get("/{execution_id}")
@@ -76,11 +59,7 @@ async def list_events(
     limit: Limit = MAX_LIMIT,
     cursor: Cursor = None,
 ) -> EventPage:
-    if cursor:
-        if not cursor.isdecimal() or int(cursor) > MAX_SEQ:
-            raise BadCursor
-        after = int(cursor)
-    events = await cortex.feed.read(execution.id, after, limit + 1)
+    events = await cortex.feed.read(execution.id, read_number(cursor, after), limit + 1)
     more = str(events[limit - 1].seq) if len(events) > limit else None
     return EventPage(items=events[:limit], next_cursor=more)
 
@@ -90,3 +69,15 @@ async def cancel_execution(execution: OwnExecution, caller: Caller, cortex: Cort
     """Stop the run. One that has already ended stays as it is."""
     await cortex.executions.cancel(execution.id)
     return await cortex.executions.open(caller.id, execution.id)
+
+
+@router.post("/{execution_id}/retry", responses=UNRUNNABLE)
+async def retry_execution(
+    execution: OwnExecution, caller: Caller, cortex: Cortex, retry: Retry | None = None
+) -> Started:
+    """Start a new run that reuses every finished node which is unaffected."""
+    canvas = await cortex.canvases.open(caller, execution.canvas_id)
+    started = await cortex.starter.retry(
+        caller, canvas, execution, (retry or Retry()).original_graph
+    )
+    return Started(execution_id=started, session_id=started)

@@ -22,6 +22,9 @@ PUBLIC = {
 }
 OWN_DATA_ONLY = {
     "GET /api/auth/me",
+    "PATCH /api/auth/me",
+    "POST /api/attachments",
+    "GET /api/attachments",
     "GET /api/canvases",
     "POST /api/canvases",
     "GET /api/examples",
@@ -33,7 +36,8 @@ OWN_DATA_ONLY = {
 ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 
 
-UNKNOWN = dict.fromkeys(["canvas_id", "execution_id", "pool_id", "memory_id", "conflict_id"], "x")
+THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
+UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 
 def owned(ids):
@@ -43,7 +47,32 @@ def owned(ids):
         "GET /api/canvases/{canvas_id}": {},
         "GET /api/canvases/{canvas_id}/export": {},
         "PUT /api/canvases/{canvas_id}": {"json": {"graph": graph("start out"), "revision": 1}},
+        "PATCH /api/canvases/{canvas_id}": {"json": {"name": "Mine"}},
+        "POST /api/canvases/{canvas_id}/check": {"json": {"graph": graph("start out")}},
+        "POST /api/canvases/{canvas_id}/duplicate": {},
+        "GET /api/canvases/{canvas_id}/versions": {},
+        "GET /api/canvases/{canvas_id}/versions/{revision}": {},
+        "POST /api/canvases/{canvas_id}/versions/{revision}/restore": {},
         "POST /api/execution/start": {"json": {"canvas_id": canvas}},
+        "GET /api/execution/{execution_id}/setup": {},
+        "GET /api/execution/{execution_id}/steps": {},
+        "POST /api/execution/{execution_id}/retry": {},
+        "GET /api/approvals": {"params": {"execution_id": ids["execution_id"]}},
+        "GET /api/approvals/{approval_id}": {},
+        "POST /api/approvals/{approval_id}": {"json": {"decision": "approve"}},
+        "POST /api/approvals/bulk": {"json": {"ids": [ids["approval_id"]], "decision": "reject"}},
+        "POST /api/comparisons": {"json": {"canvas_id": canvas}},
+        "GET /api/comparisons/{comparison_id}": {},
+        "POST /api/batches": {"json": {"canvas_id": canvas, "file_ids": [ids["attachment_id"]]}},
+        "GET /api/batches": {"params": {"canvas_id": canvas}},
+        "GET /api/batches/{batch_id}": {},
+        "GET /api/batches/{batch_id}/rows": {},
+        "GET /api/batches/{batch_id}/export": {},
+        "POST /api/batches/{batch_id}/cancel": {},
+        "POST /api/batches/{batch_id}/retry": {},
+        "GET /api/attachments/{attachment_id}": {},
+        "GET /api/attachments/{attachment_id}/table": {},
+        "DELETE /api/attachments/{attachment_id}": {},
         "GET /api/execution": {"params": {"canvas_id": canvas}},
         "GET /api/execution/{execution_id}": {},
         "GET /api/execution/{execution_id}/events": {},
@@ -78,7 +107,7 @@ def owned(ids):
 
 async def call(http, route, ids=UNKNOWN):
     method, path = route.split()
-    path = path.format(**ids, example_id="customer-support")
+    path = path.format(**ids, example_id="customer-support", revision=1)
     body = {"json": {"kind": "local"}} if route in ADMIN else {}
     return await http.request(method, path, **owned(ids).get(route, body))
 
@@ -90,7 +119,13 @@ async def belongings(person):
     added = await person.post(
         "/api/memory", pool_id=pool, text="Kenji does not want paper invoices."
     )
+    file = await person.upload("people.csv", "name\nKenji")
+    gated = await person.start(await person.create_canvas(graph("start gate out")), "Private")
     return {
+        "attachment_id": file,
+        "approval_id": (await person.asked(gated))["id"],
+        "batch_id": (await person.post("/api/batches", canvas_id=canvas, file_ids=[file]))["id"],
+        "comparison_id": (await person.post("/api/comparisons", canvas_id=canvas))["id"],
         "canvas_id": canvas,
         "execution_id": (await person.run(canvas, "Private")).id,
         "pool_id": pool,
@@ -131,8 +166,9 @@ async def test_a_stranger_gets_what_an_unknown_id_gets(maya, noor):
         malformed = await call(noor.http, route, dict.fromkeys(ids, "*"))
         assert theirs.status_code == 404, route
         assert theirs.json() == unknown.json() == malformed.json(), route
-    assert (await noor.get("/api/canvases"))["items"] == []
-    assert (await noor.get("/api/pools"))["items"] == []
+    for things in ("canvases", "pools", "execution", "approvals", "batches"):
+        assert (await noor.get(f"/api/{things}"))["items"] == []
+    assert (await noor.get("/api/attachments", id=ids["attachment_id"]))["items"] == []
 
     for route in owned(ids):
         assert (await call(maya.http, route, ids)).is_success, route
@@ -158,6 +194,30 @@ async def test_a_strangers_ids_do_nothing_among_ones_own(maya, noor, model):
     assert [answer.status_code for answer in answers] == [404, 404, 404]
     assert not model.requests
     assert len(await noor.memories(mine["pool_id"])) == 2
+
+
+async def test_a_strangers_canvas_or_file_cannot_be_named_in_a_graph_or_a_request(maya, noor):
+    canvas = await maya.create_canvas(graph("start out"), name="Secret plans")
+    file = await maya.upload("secret.txt", "Secret plans")
+    mine = await noor.create_canvas(graph("start out"))
+    nesting = graph("start sub out", config={"sub": {"canvas_id": canvas}})
+    holding = graph("start out", config={"start": {"attachment_ids": [file]}})
+    nests, holds = await noor.create_canvas(nesting), await noor.create_canvas(holding)
+    requests = [
+        ("execution/start", {"canvas_id": nests}),
+        ("execution/start", {"canvas_id": holds}),
+        ("execution/start", {"canvas_id": mine, "attachment_ids": [file]}),
+        ("comparisons", {"canvas_id": mine, "attachment_ids": [file]}),
+        ("batches", {"canvas_id": mine, "file_ids": [file]}),
+        ("batches", {"canvas_id": mine, "table": {"attachment_id": file}}),
+    ]
+
+    for path, body in requests:
+        answer = await noor.http.post(f"/api/{path}", json=body)
+        assert (answer.status_code, "secret" in answer.text.lower()) == (404, False), path
+    assert "pipelines" not in await noor.get(f"/api/canvases/{nests}/export")
+    await noor.http.delete(f"/api/canvases/{holds}")
+    assert (await maya.get(f"/api/attachments/{file}"))["name"] == "secret.txt"
 
 
 async def test_only_the_first_account_changes_the_provider(maya, noor):

@@ -15,15 +15,11 @@ from cortex_core.gateway.gateway import open_gateway
 from cortex_core.keys import Keys
 from cortex_core.progress import OnProgress
 from cortex_core.settings import Settings
-from cortex_engine.executions.feed import Feed
-from cortex_engine.executions.service import Executions
 from cortex_engine.worker.dispatch import dispatching
 from cortex_engine.worker.journal import JournalWriter
 from cortex_engine.worker.worker import Worker
 from cortex_memory.service import open_memory
 from cortex_workspace.accounts.service import Accounts
-from cortex_workspace.canvases.service import Canvases
-from cortex_workspace.pools.service import Pools
 
 
 @asynccontextmanager
@@ -49,17 +45,17 @@ async def all_in_one(
         gateway = await start(open_gateway(db, notifications, settings, keys, local_model))
         memory = await start(open_memory(url, settings, gateway, on_progress))
 
-        writer = JournalWriter(db)
-        worker = Worker(home.executor_id, settings, db, notifications, gateway, memory, writer)
-        await start(dispatching(worker, url))
-
-        yield Services(
-            db=db,
-            accounts=Accounts(db, keys, timedelta(hours=settings.session_hours), open_signup),
-            canvases=Canvases(db),
-            executions=Executions(db, memory),
-            feed=Feed(db, notifications, memory),
-            memory=memory,
-            pools=Pools(db),
-            providers=gateway.providers,
+        accounts = Accounts(db, keys, timedelta(hours=settings.session_hours), open_signup)
+        services = Services.over(db, notifications, accounts, memory, gateway.providers)
+        worker = Worker(
+            home.executor_id,
+            settings,
+            db,
+            notifications,
+            gateway,
+            memory,
+            services.attachments,
+            JournalWriter(db),
         )
+        await start(dispatching(worker, url))
+        yield services

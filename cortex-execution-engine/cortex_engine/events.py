@@ -9,6 +9,7 @@ from pydantic import Field
 from cortex_core.gateway.chat import Usage
 from cortex_core.progress import Progress
 from cortex_core.schema import Schema
+from cortex_engine.approvals.models import Approval
 from cortex_memory.models import Conflict, Memory
 
 
@@ -32,7 +33,7 @@ class Event(Schema):
 
 class NodeEvent(Event):
     node_id: str
-    path: str  # Where the node stands in the run; for a top-level node, its id.
+    path: str  # Where the node stands in the run; at the top, its id; inside, "loop/2/critic".
 
 
 class ExecutionStarted(Event):
@@ -73,9 +74,12 @@ class AgentComplete(NodeEvent):
     usage: Usage
     model: str
     truncated: bool  # The reply stopped at the output limit.
+    reused: bool = False  # A retry took the answer from the earlier run.
 
 
 class AgentError(NodeEvent):
+    """Sent for any kind of node that fails."""
+
     type: Literal["AGENT_ERROR"] = "AGENT_ERROR"
     code: str
     message: str
@@ -107,7 +111,47 @@ class ConflictDetected(NodeEvent):
     conflict: Conflict
 
 
+class NodeNotice(NodeEvent):
+    """Something that the user should know about a node that goes on all the same."""
+
+    type: Literal["NODE_NOTICE"] = "NODE_NOTICE"
+    code: Literal["files_cut", "files_missing", "approval_assumed", "round_failed"]
+    message: str
+
+
+class BranchTaken(NodeEvent):
+    type: Literal["BRANCH_TAKEN"] = "BRANCH_TAKEN"
+    case: str
+
+
+class ApprovalRequested(NodeEvent):
+    type: Literal["APPROVAL_REQUESTED"] = "APPROVAL_REQUESTED"
+    approval: Approval
+
+
+class ApprovalDecided(NodeEvent):
+    type: Literal["APPROVAL_DECIDED"] = "APPROVAL_DECIDED"
+    approval: Approval
+
+
+class PipelineStarted(NodeEvent):
+    """A sub-pipeline begins; in a loop, once for each round."""
+
+    type: Literal["PIPELINE_STARTED"] = "PIPELINE_STARTED"
+    round: int | None
+    rounds: int | None  # The number of items, or the cap.
+
+
+class PipelineComplete(NodeEvent):
+    type: Literal["PIPELINE_COMPLETE"] = "PIPELINE_COMPLETE"
+    output: str
+    reason: Literal["finished", "condition", "cap"]
+    message: str
+
+
 class OutputReached(NodeEvent):
+    """Also sent inside sub-pipelines, whose outputs are not the run's."""
+
     type: Literal["OUTPUT_REACHED"] = "OUTPUT_REACHED"
     output: str
 
@@ -139,6 +183,12 @@ ExecutionEvent = Annotated[
     | MemoryWrite
     | MemoryWriteFailed
     | ConflictDetected
+    | NodeNotice
+    | BranchTaken
+    | ApprovalRequested
+    | ApprovalDecided
+    | PipelineStarted
+    | PipelineComplete
     | OutputReached
     | ExecutionComplete
     | ExecutionError,

@@ -5,7 +5,7 @@ import pytest
 from cortex_engine.graph.models import MAX_NODES, Graph
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.graph.problems import InvalidGraph
-from cortex_testing.graphs import graph
+from cortex_testing.graphs import cases, graph
 
 CANVAS = uuid4()
 
@@ -19,6 +19,7 @@ def with_parts(drawing, nodes=(), edges=()):
 
 
 SIMPLE = graph("start a out")
+YES = {"route": cases(yes=("contains", "yes"))}
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,26 @@ SIMPLE = graph("start a out")
         (graph("a start out"), "wrong way", {"a", "start"}),
         (graph("start a pool"), "memory edges only", {"a", "pool"}),
         (graph("start a out", memory={"start": {}}), "an agent and a pool", {"start", "pool"}),
+        (graph("start route:else out"), "has no cases", {"route"}),
+        (graph("start route out", config=YES), "has no case.", {"route", "out"}),
+        (graph("start route:no out", config=YES), "which is gone", {"route", "out"}),
+        (
+            graph("start route:big out", config={"route": cases(big=("gt", "many"))}),
+            "needs a number",
+            {"route"},
+        ),
+        (graph("start loop out"), "has no canvas", {"loop"}),
+        (graph("start a out", "gate out"), "Nothing leads", {"gate"}),
+        (
+            graph("start a out", config={"a": {"output_schema": {"type": "thing"}}}),
+            "output schema",
+            {"a"},
+        ),
+        (
+            graph("start a out", config={"a": {"output_schema": {"$ref": "other.json"}}}),
+            "fetches no schemas",
+            {"a"},
+        ),
         (with_parts(SIMPLE, [{"id": "a", "kind": "agent"}]), "2 nodes have the id", {"a"}),
         (with_parts(SIMPLE, [{"id": "t", "kind": "trigger"}]), "Keep one", {"start", "t"}),
         (

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cortex_engine.worker.scheduler import run_steps
+from cortex_engine.worker.scheduler import News, run_steps
 
 SEEDS = range(100)
 
@@ -36,14 +36,14 @@ async def drive(after, random, settled=frozenset(), postponed=frozenset(), most=
         await running[path].wait()
         return path not in postponed
 
-    scheduler = asyncio.create_task(run_steps(after, settled, perform))
+    scheduler = asyncio.create_task(run_steps(after, settled, perform, News()))
     while most is None or len(finished) < most:
         await quiet()
         ready = {path for path, before in after.items() if finished.issuperset(before)}
         assert set(running) == ready - finished - left
         if not running:
             assert scheduler.done()
-            await scheduler
+            assert await scheduler == (finished >= after.keys())
             break
         path = random.choice(sorted(running))
         running.pop(path).set()
@@ -88,6 +88,37 @@ async def test_a_postponed_step_holds_back_only_what_follows_it(seed):
     assert set(started) == {path for path in after if not held(path)}
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_a_waiting_step_goes_on_at_news_while_other_work_runs(seed):
+    random = Random(seed)
+    after = random_order(random)
+    undecided = {path for path in after if random.random() < 0.3}
+    news, slow, finished = News(), asyncio.Event(), []
+
+    async def perform(path):
+        if path == "slow":
+            await slow.wait()
+        waits = path in undecided
+        for _ in range(random.randrange(3)):  # News may come between looking and answering.
+            await asyncio.sleep(0)
+        if not waits:
+            finished.append(path)
+        return not waits
+
+    scheduler = asyncio.create_task(run_steps({**after, "slow": []}, set(), perform, news))
+    for path in random.sample(sorted(undecided), len(undecided)):
+        for _ in range(random.randrange(6)):
+            await asyncio.sleep(0)
+        undecided.remove(path)
+        news.ring()
+    await quiet()
+    await quiet()
+
+    assert sorted(finished) == sorted(after)
+    slow.set()
+    assert await scheduler
+
+
 async def test_a_fault_in_one_step_stops_the_others_and_is_raised_as_it_is():
     stopped = []
 
@@ -100,6 +131,6 @@ async def test_a_fault_in_one_step_stops_the_others_and_is_raised_as_it_is():
             stopped.append(path)
 
     with pytest.raises(KeyError):
-        await run_steps({"slow": [], "faulty": [], "later": ["faulty"]}, set(), perform)
+        await run_steps({"slow": [], "faulty": [], "later": ["faulty"]}, set(), perform, News())
 
     assert stopped == ["slow"]

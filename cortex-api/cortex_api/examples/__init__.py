@@ -1,1 +1,1 @@
-"""Ready-made canvases. Each is one JSON file in this folder."""
+"""Ready-made canvases. Each is a JSON file here, with its sample files under `files/`."""

@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
+from typing import Literal
 
 from cortex_core.schema import Schema
 from cortex_engine.graph.models import Graph
@@ -26,14 +27,21 @@ class StartingMemory(Schema):
 
 
 class ExampleFile(Example):
+    place: int  # In the list.
     memories: list[StartingMemory]
+    # By the trigger's field that lists them. Each is stored with ".txt" after its name, so that
+    # no tool mistakes a sample for Cortex's own source.
+    files: dict[Literal["attachment_ids", "batch_attachment_ids"], list[str]] = {}
+
+    def sample(self, name: str) -> bytes:
+        return (files(__package__) / "files" / self.id / f"{name}.txt").read_bytes()
 
 
 @cache
 def examples() -> dict[str, ExampleFile]:
     found = (
         ExampleFile.model_validate_json(file.read_bytes())
-        for file in sorted(files(__package__).iterdir(), key=lambda file: file.name)
+        for file in files(__package__).iterdir()
         if file.name.endswith(".json")
     )
-    return {example.id: example for example in found}
+    return {example.id: example for example in sorted(found, key=lambda example: example.place)}

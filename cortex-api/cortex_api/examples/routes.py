@@ -19,11 +19,19 @@ async def list_examples(_: Caller) -> Page[Example]:
 
 @router.post("/{example_id}/use", response_model_exclude_unset=True)
 async def use_example(example_id: str, caller: Caller, cortex: Cortex) -> Canvas:
-    """Make a new canvas from the example, with its starting memories in the pool."""
+    """Make a new canvas from the example, with its starting memories and sample files."""
     example = examples().get(example_id)
     if example is None:
         raise NotFound("example")
-    canvas = await cortex.canvases.create(caller, example.name, example.graph.document())
+    names = dict.fromkeys(name for names in example.files.values() for name in names)
+    files = {
+        name: await cortex.attachments.add(caller, name, example.sample(name)) for name in names
+    }
+    graph = example.graph.document()
+    trigger = next(node for node in graph["nodes"] if node["kind"] == "trigger")
+    for field, listed in example.files.items():
+        trigger["config"][field] = [str(files[name].id) for name in listed]
+    canvas = await cortex.canvases.create(caller, example.name, graph)
     try:
         await cortex.memory.seed(
             Scope(owner_id=caller.id, pool_id=canvas.id),
@@ -32,5 +40,6 @@ async def use_example(example_id: str, caller: Caller, cortex: Cortex) -> Canvas
         )
     except Exception:
         await cortex.canvases.delete(canvas)  # Without its memories it would only mislead.
+        await cortex.attachments.release([file.id for file in files.values()])
         raise
     return Canvas.of(canvas)

@@ -15,6 +15,7 @@ from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.files.errors import AmbiguousFile, Choice
 from cortex_core.schema import Schema
 from cortex_engine.graph.problems import InvalidGraph, Problem
+from cortex_workspace.canvases.errors import StaleCanvas
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,12 @@ class ErrorBody(Schema):
 
 
 class InvalidGraphBody(ErrorBody):
-    problems: list[Problem] | None = None  # Present when `code` is "invalid_graph".
+    # Present when `code` is "invalid_graph", and on a 404 for something that a node names.
+    problems: list[Problem] | None = None
+
+
+class StaleCanvasBody(ErrorBody):
+    node_ids: list[str] | None = None  # Where the two changes clash.
 
 
 class AmbiguousFileBody(ErrorBody):
@@ -41,6 +47,10 @@ class AmbiguousFileBody(ErrorBody):
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": ErrorBody, "description": "The request was refused"},
     "5XX": {"model": ErrorBody, "description": "The database or a model is unavailable"},
+}
+UNRUNNABLE: dict[int | str, dict[str, Any]] = {
+    404: {"model": InvalidGraphBody},
+    422: {"model": InvalidGraphBody},
 }
 
 
@@ -59,6 +69,11 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(InvalidGraph)
     async def invalid_graph(_: Request, error: InvalidGraph) -> JSONResponse:
         body = InvalidGraphBody(code=error.code, message=str(error), problems=error.problems)
+        return JSONResponse(body.model_dump(), error.status)
+
+    @app.exception_handler(StaleCanvas)
+    async def stale_canvas(_: Request, error: StaleCanvas) -> JSONResponse:
+        body = StaleCanvasBody(code=error.code, message=str(error), node_ids=error.node_ids)
         return JSONResponse(body.model_dump(), error.status)
 
     @app.exception_handler(AmbiguousFile)

@@ -5,18 +5,10 @@ from fastapi import APIRouter
 from cortex_api.access import Author, OwnExecution, OwnMemory
 from cortex_api.http.paging import Cursor
 from cortex_api.services import Cortex
-from cortex_core.errors import CortexError
+from cortex_engine.executions.service import StillRunning
 from cortex_memory.reports import Lineage, RunMemory
 
 router = APIRouter(tags=["lineage"])
-
-
-class StillRunning(CortexError):
-    status = 409
-    code = "still_running"
-
-    def __init__(self) -> None:
-        super().__init__("This run may still write. Stop it, or wait for it to end.")
 
 
 @router.get("/memory/{memory_id}/lineage")

@@ -1,4 +1,4 @@
-"""The one statement that adds events and checkpoints to runs, and ends them."""
+"""The one statement that adds events, checkpoints and approvals to runs, and ends them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -26,20 +26,21 @@ class Entry:
 APPEND = """
 WITH entry AS (
     SELECT * FROM jsonb_to_recordset($2) AS entry(
-        n integer, id uuid, attempt integer, events jsonb, checkpoints jsonb,
-        status text, output text, summary jsonb)
+        n integer, id uuid, attempt integer, events jsonb, checkpoints jsonb, approvals jsonb,
+        status text, output text, error text, summary jsonb)
 ), accepted AS (
     UPDATE cortex.executions run
     SET last_seq = run.last_seq + jsonb_array_length(entry.events),
         last_batch = $1,
         status = coalesce(entry.status, run.status),
         output = entry.output,
+        error = entry.error,
         summary = entry.summary,
         ended_at = CASE WHEN entry.status IS NOT NULL THEN now() END
     FROM entry
     WHERE run.id = ANY($3) AND run.id = entry.id AND run.attempt = entry.attempt
         AND run.ended_at IS NULL AND run.last_batch IS DISTINCT FROM $1
-    RETURNING entry.n, run.id, entry.events, entry.checkpoints,
+    RETURNING entry.n, run.id, entry.events, entry.checkpoints, entry.approvals,
         run.last_seq - jsonb_array_length(entry.events) AS earlier
 ), events AS (
     INSERT INTO cortex.events (execution_id, seq, body)
@@ -49,6 +50,12 @@ WITH entry AS (
     INSERT INTO cortex.checkpoints (execution_id, path, body)
     SELECT id, body ->> 'path', body
     FROM accepted, jsonb_array_elements(checkpoints) AS checkpoint(body)
+), approvals AS (
+    INSERT INTO cortex.approvals
+        (id, execution_id, path, node_id, name, message, tool, arguments, created_at)
+    SELECT asked.id, accepted.id, path, node_id, name, message, tool, arguments, created_at
+    FROM accepted, jsonb_to_recordset(approvals) AS asked(id uuid, path text, node_id text,
+        name text, message text, tool text, arguments jsonb, created_at timestamptz)
 )
 SELECT n, pg_notify('cortex', $4 || id) FROM accepted
 UNION ALL
@@ -74,10 +81,12 @@ async def append(db: Queries, batch_id: UUID, entries: Sequence[Entry]) -> list[
 
 
 def _record(entry: Entry) -> dict[str, Any]:
+    events = [to_body(event) for event in entry.events]
     record: dict[str, Any] = {
         "id": str(entry.execution_id),
         "attempt": entry.attempt,
-        "events": [to_body(event) for event in entry.events],
+        "events": events,
+        "approvals": [body["approval"] for body in events if body["type"] == "APPROVAL_REQUESTED"],
         "checkpoints": [
             checkpoint.model_dump(mode="json", exclude_defaults=True)
             for checkpoint in entry.checkpoints
@@ -86,7 +95,8 @@ def _record(entry: Entry) -> dict[str, Any]:
     match entry.events[-1:]:
         case [ExecutionComplete(output=output, summary=summary)]:
             record |= {"status": "completed", "output": output, "summary": summary.model_dump()}
-        case [ExecutionError(code=code, summary=summary)]:
+        case [ExecutionError(code=code, message=message, summary=summary)]:
             status = "cancelled" if code == "cancelled" else "failed"
-            record |= {"status": status, "output": "", "summary": summary.model_dump()}
+            record |= {"status": status, "output": "", "error": message}
+            record |= {"summary": summary.model_dump()}
     return record

@@ -6,21 +6,44 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
+from cortex_core.gateway.chat import Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
+from cortex_engine.executions.prompts import StoredPrompt
+
+NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "pipeline", "loop"]
+# "stopped" is a rejected approval, and everything downstream of one.
+Outcome = Literal["completed", "failed", "skipped", "stopped"]
 
 
 class Checkpoint(Schema):
     path: str
-    kind: Literal["trigger", "agent", "output", "facts", "conflict"]
-    outcome: Literal["completed", "failed", "skipped"] = "completed"
-    text: str = ""  # What a completed node passes on, or why a node failed.
-    tokens: int = 0
+    kind: Literal[NodeKind, "facts", "conflict", "condition"]
+    outcome: Outcome = "completed"
+    name: str = ""  # The node's.
+    text: str = ""  # What a completed node passes on; otherwise why it did not complete.
+    author: str | None = None  # Who wrote the text, if the node only passed it on.
+    case: str | None = None
+    note: str | None = None
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    worked_seconds: float = 0  # The run's clock, so that a restart does not reset it.
+
+    prompt: StoredPrompt | None = None
+    model: str | None = None
+    usage: Usage = Usage()
+    truncated: bool = False
+    recipe: str | None = None  # A hash of all that went in. A retry reuses what still matches.
+    reused: bool = False
+
     recalled: list[UUID] = []
     saw_pool: bool = False  # The text may carry what a pool held.
-    added: int = 0
+    added: list[UUID] = []
     pool_facts: list[UUID] = []  # Added or repeated; agents that waited are given these first.
-    worked_seconds: float = 0  # The run's clock, so that a restart does not reset it.
+
+    @property
+    def passed_on(self) -> str:
+        return self.text if self.outcome == "completed" else ""
 
 
 async def load(db: Queries, execution_id: UUID) -> dict[str, Checkpoint]:
@@ -33,15 +56,15 @@ async def load(db: Queries, execution_id: UUID) -> dict[str, Checkpoint]:
 def summarize(
     checkpoints: Collection[Checkpoint], started_at: datetime | None, checks_pending: int
 ) -> Summary:
-    agents = [done.outcome for done in checkpoints if done.kind == "agent"]
+    agents = [done.outcome for done in checkpoints if done.kind == "agent" and not done.reused]
     now = datetime.now(UTC)
     return Summary(
-        agents_run=len(agents) - agents.count("skipped"),
+        agents_run=agents.count("completed") + agents.count("failed"),
         agents_failed=agents.count("failed"),
         memories_read=sum(len(done.recalled) for done in checkpoints),
-        memories_written=sum(done.added for done in checkpoints),
+        memories_written=sum(len(done.added) for done in checkpoints),
         conflicts=sum(done.kind == "conflict" for done in checkpoints),
         checks_pending=checks_pending,
-        tokens=sum(done.tokens for done in checkpoints),
+        tokens=sum(done.usage.total_tokens for done in checkpoints),
         duration_ms=max(0, round((now - (started_at or now)).total_seconds() * 1000)),
     )

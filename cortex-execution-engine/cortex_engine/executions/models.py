@@ -2,41 +2,76 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
+from pydantic import Field
+
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
-from cortex_engine.graph.models import Graph, Input, Subject
+from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
 
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
 
 
-class RunRequest(Schema):
-    input: Input | None = None  # Without it, the trigger's input and subject are used.
+class Given(Schema):
+    """What a run is about. What is None comes from the trigger, as far as that is safe."""
+
+    input: Input | None = None
     subject: Subject = None
+    attachment_ids: list[str] | None = Field(default=None, max_length=MAX_ATTACHMENTS)
+
+
+class RunRequest(Given):
     shared_memory: bool = True
 
 
 class Execution(Schema):
     id: UUID
     canvas_id: UUID
+    canvas_name: str
     status: Status
     input_preview: str  # Its first 500 characters.
     subject: str | None
     shared_memory: bool
     output: str | None  # None until the run ends, like `summary`.
+    error: str | None
     summary: Summary | None
+    retry_of: UUID | None
+    comparison_id: UUID | None
+    batch_id: UUID | None
+    label: str | None  # The file or row that it stands for in its batch.
     created_at: datetime
 
 
-class Job(Schema):
-    """An execution as the worker that has claimed it sees it."""
+class Search(Schema):
+    canvas_id: UUID | None = None
+    query: str | None = None  # Every word must be in the input, output, error, subject or name.
+    status: Status | None = None
+    subject: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+class Order(Schema):
+    """All that is fixed about a run when it is started."""
 
     id: UUID
     canvas_id: UUID
     user_id: UUID
     graph: Graph
+    pipelines: dict[UUID, Graph]
     input: str
     subject: str | None
     shared_memory: bool
+    attachment_ids: list[UUID]
+    retry_of: UUID | None = None
+    comparison_id: UUID | None = None
+    batch_id: UUID | None = None
+    batch_row: int | None = None
+    label: str | None = None
+
+
+class Job(Order):
+    """An execution as the worker that has claimed it sees it."""
+
     attempt: int
     last_seq: int
     started_at: datetime

@@ -57,21 +57,75 @@ async def claim(db: Queries, execution_id: UUID, workflow_id: str, executor_id: 
     return None if row is None else Job(**row)
 
 
-async def postpone(conn: Connection, job: Job, until: datetime) -> None:
-    """Let go of a run that can do nothing yet. A new workflow takes it up at `until`."""
-    workflow_id = new_workflow_id()
+async def park(conn: Connection, job: Job, until: datetime | None, awaited: list[str]) -> None:
+    """Let go of a run that can do nothing until then, or until one of those approvals is decided.
+
+    A decision takes the same row lock, so either it sees the run waiting or this sees it.
+    """
     still_ours = await conn.fetchval(
         """
-        UPDATE cortex.executions SET status = 'waiting', workflow_id = $3
+        UPDATE cortex.executions SET status = 'waiting', workflow_id = NULL
         WHERE id = $1 AND attempt = $2 AND status = 'running'
         RETURNING true
         """,
         job.id,
         job.attempt,
-        workflow_id,
     )
-    if still_ours:
-        await enqueue(conn, job.id, workflow_id, until)
+    decided = await conn.fetchval(
+        """
+        SELECT true FROM cortex.approvals
+        WHERE execution_id = $1 AND path = ANY($2) AND status <> 'pending' LIMIT 1
+        """,
+        job.id,
+        awaited,
+    )
+    if still_ours and (decided or until):
+        await resume(conn, job.id, None if decided else until)
+
+
+async def resume(conn: Connection, execution_id: UUID, not_before: datetime | None = None) -> None:
+    """Give a run that no worker holds a new workflow. Any earlier one loses its claim."""
+    workflow_id = new_workflow_id()
+    await conn.execute(
+        "UPDATE cortex.executions SET workflow_id = $2, status = $3 WHERE id = $1",
+        execution_id,
+        workflow_id,
+        "waiting" if not_before else "queued",
+    )
+    await enqueue(conn, execution_id, workflow_id, not_before)
+
+
+async def admit(conn: Connection, batch_id: UUID) -> None:
+    """Start as many of a batch's rows as it has room for. Those that await people take none."""
+    concurrency = await conn.fetchval(
+        "SELECT concurrency FROM cortex.batches WHERE id = $1 FOR NO KEY UPDATE", batch_id
+    )
+    rows = await conn.fetch(
+        """
+        SELECT id FROM cortex.executions
+        WHERE batch_id = $1 AND ended_at IS NULL AND status = 'queued' AND workflow_id IS NULL
+        ORDER BY batch_row
+        LIMIT greatest(0, $2 - (
+            SELECT count(*) FROM cortex.executions
+            WHERE batch_id = $1 AND ended_at IS NULL AND workflow_id IS NOT NULL))
+        FOR NO KEY UPDATE SKIP LOCKED
+        """,
+        batch_id,
+        concurrency or 0,
+    )
+    for row in rows:
+        await resume(conn, row["id"])
+
+
+async def batches_in_line(db: Queries) -> list[UUID]:
+    rows = await db.fetch(
+        """
+        SELECT DISTINCT batch_id FROM cortex.executions
+        WHERE batch_id IS NOT NULL AND ended_at IS NULL
+            AND status = 'queued' AND workflow_id IS NULL
+        """
+    )
+    return [row["batch_id"] for row in rows]
 
 
 async def revive_stranded(conn: Connection) -> dict[UUID, int]:
@@ -81,7 +135,7 @@ async def revive_stranded(conn: Connection) -> dict[UUID, int]:
         WITH stranded AS (
             SELECT run.id, run.workflow_id FROM cortex.executions run
             LEFT JOIN dbos.workflow_status workflow ON workflow.workflow_uuid = run.workflow_id
-            WHERE run.ended_at IS NULL
+            WHERE run.ended_at IS NULL AND run.workflow_id IS NOT NULL
                 AND coalesce(workflow.status, '') NOT IN ('ENQUEUED', 'DELAYED', 'PENDING')
         )
         UPDATE cortex.executions run

@@ -1,3 +1,4 @@
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -6,51 +7,58 @@ from uuid import UUID
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_engine.executions import topics
-from cortex_engine.executions.models import Execution
+from cortex_engine.executions.models import Execution, Order, Search, Status
 
 SHOWN = """
-    id, canvas_id, status, left(input, 500) AS input_preview, subject, shared_memory, output,
-    summary, created_at
+    SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
+        subject, shared_memory, output, error, summary, retry_of, comparison_id, batch_id, label,
+        run.created_at
+    FROM cortex.executions run JOIN cortex.canvases canvas ON canvas.id = canvas_id
 """
 WITH_SUBJECT = "user_id = $1 AND $2 = ANY(pool_ids) AND subject = $3"
+MOST_SEARCH_WORDS = 10
 
 
 @dataclass(frozen=True)
-class NewExecution:
+class Key:
+    """An Idempotency-Key, with a hash of the request that it came with."""
+
+    text: str
+    request_hash: bytes
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    status: Status
+    attempt: int
+    started_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Deleted:
     id: UUID
-    canvas_id: UUID
     user_id: UUID
-    graph: dict[str, Any]
-    input: str
-    subject: str | None
-    shared_memory: bool
-    pool_ids: list[UUID]
-    idempotency_key: str | None
-    request_hash: bytes | None
-    workflow_id: str
+    comparison_id: UUID | None
+    attachment_ids: list[UUID]
 
 
-async def insert(conn: Connection, new: NewExecution) -> bool:
-    """Return False when the user has used this idempotency key before."""
+async def insert(
+    conn: Connection, order: Order, pool_ids: set[UUID], workflow_id: str | None, key: Key | None
+) -> bool:
+    """Return False when the key has been used before, or the batch's row is already running."""
+    values: dict[str, Any] = dict(order) | {
+        "graph": order.graph.document(),
+        "pipelines": {str(id_): graph.document() for id_, graph in order.pipelines.items()},
+        "pool_ids": list(pool_ids),
+        "workflow_id": workflow_id,
+        "idempotency_key": key and key.text,
+        "request_hash": key and key.request_hash,
+    }
+    places = ", ".join(f"${number}" for number in range(1, len(values) + 1))
     inserted = await conn.fetchval(
-        """
-        INSERT INTO cortex.executions (id, canvas_id, user_id, graph, input, subject,
-            shared_memory, idempotency_key, request_hash, workflow_id, pool_ids)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
-        ON CONFLICT (user_id, idempotency_key) WHERE idempotency_key IS NOT NULL DO NOTHING
-        RETURNING true
-        """,
-        new.id,
-        new.canvas_id,
-        new.user_id,
-        new.graph,
-        new.input,
-        new.subject,
-        new.shared_memory,
-        new.idempotency_key,
-        new.request_hash,
-        new.workflow_id,
-        new.pool_ids,
+        f"INSERT INTO cortex.executions ({', '.join(values)}) VALUES ({places}) "
+        "ON CONFLICT DO NOTHING RETURNING true",
+        *values.values(),
     )
     return bool(inserted)
 
@@ -68,69 +76,112 @@ async def by_key(db: Queries, user_id: UUID, key: str) -> tuple[UUID, bytes] | N
 
 
 async def by_id(db: Queries, user_id: UUID, execution_id: UUID) -> Execution | None:
-    row = await db.fetchrow(
-        f"SELECT {SHOWN} FROM cortex.executions WHERE id = $1 AND user_id = $2",
-        execution_id,
-        user_id,
-    )
+    row = await db.fetchrow(f"{SHOWN} WHERE run.id = $1 AND user_id = $2", execution_id, user_id)
     return None if row is None else Execution(**row)
 
 
-async def on_canvas(
-    db: Queries, user_id: UUID, canvas_id: UUID, before: Position | tuple[None, None], limit: int
+async def order_of(db: Queries, execution_id: UUID) -> Order | None:
+    row = await db.fetchrow("SELECT * FROM cortex.executions WHERE id = $1", execution_id)
+    return None if row is None else Order(**row)
+
+
+async def in_comparison(db: Queries, user_id: UUID, comparison_id: UUID) -> list[Execution]:
+    """The run with shared memory first."""
+    query = f"{SHOWN} WHERE comparison_id = $1 AND user_id = $2 ORDER BY shared_memory DESC"
+    return [Execution(**row) for row in await db.fetch(query, comparison_id, user_id)]
+
+
+async def search(
+    db: Queries, user_id: UUID, wanted: Search, before: Position | tuple[None, None], limit: int
 ) -> list[Execution]:
-    rows = await db.fetch(
-        f"""
-        SELECT {SHOWN} FROM cortex.executions
-        WHERE canvas_id = $1 AND user_id = $2
-            AND ($3::timestamptz IS NULL OR (created_at, id) < ($3, $4))
-        ORDER BY created_at DESC, id DESC LIMIT $5
-        """,
-        canvas_id,
-        user_id,
-        *before,
-        limit,
+    words = (wanted.query or "").split()[:MOST_SEARCH_WORDS]
+    patterns = ["%" + re.sub(r"([\\%_])", r"\\\1", word) + "%" for word in words]
+    # Only the conditions in use, so that each form gets the index that suits it.
+    conditions: dict[str, list[object]] = {
+        "user_id = {}": [user_id],
+        "canvas_id = {}": [wanted.canvas_id],
+        "status = {}": [wanted.status],
+        "subject = {}": [wanted.subject],
+        "run.created_at >= {}": [wanted.since],
+        "run.created_at < {}": [wanted.until],
+        "(run.created_at, run.id) < ({}, {})": list(before),
+        "concat_ws(' ', canvas.name, subject, label, input, output, error) ILIKE ALL({})": [
+            patterns or None
+        ],
+    }
+    values: list[object] = [limit]
+    where = []
+    for condition, given in conditions.items():
+        if given[0] is not None:
+            where.append(condition.format(*(f"${len(values) + n}" for n in (1, 2))))
+            values += given
+    query = (
+        f"{SHOWN} WHERE {' AND '.join(where)} ORDER BY run.created_at DESC, run.id DESC LIMIT $1"
     )
-    return [Execution(**row) for row in rows]
+    return [Execution(**row) for row in await db.fetch(query, *values)]
 
 
-async def seize(conn: Connection, execution_id: UUID) -> tuple[int, datetime | None] | None:
-    """Lock an unfinished run and tell its worker to stop. Returns its attempt and start."""
+async def lock_unfinished(conn: Connection, execution_id: UUID, topic: str) -> Unfinished | None:
+    """Its worker, if it has one, is told on `topic` when the transaction commits."""
     row = await conn.fetchrow(
         """
-        SELECT attempt, started_at, pg_notify('cortex', $2) FROM cortex.executions
+        SELECT status, attempt, started_at, pg_notify('cortex', $2) FROM cortex.executions
         WHERE id = $1 AND ended_at IS NULL FOR NO KEY UPDATE
         """,
         execution_id,
-        topics.stop_of(execution_id),
+        topic,
     )
-    return None if row is None else (row["attempt"], row["started_at"])
+    return None if row is None else Unfinished(row["status"], row["attempt"], row["started_at"])
 
 
 async def canvases_with_subject(
     db: Queries, user_id: UUID, pool_id: UUID, subject: str
 ) -> set[UUID]:
-    query = f"SELECT DISTINCT canvas_id FROM cortex.executions WHERE {WITH_SUBJECT}"
-    return {row["canvas_id"] for row in await db.fetch(query, user_id, pool_id, subject)}
+    """Sub-pipelines included."""
+    rows = await db.fetch(
+        f"""
+        SELECT canvas_id FROM cortex.executions WHERE {WITH_SUBJECT}
+        UNION SELECT jsonb_object_keys(pipelines)::uuid FROM cortex.executions WHERE {WITH_SUBJECT}
+        """,
+        user_id,
+        pool_id,
+        subject,
+    )
+    return {row["canvas_id"] for row in rows}
 
 
-async def delete_with_subject(db: Queries, user_id: UUID, pool_id: UUID, subject: str) -> int:
+async def still_attached(db: Queries, attachment_ids: set[UUID]) -> set[UUID]:
+    rows = await db.fetch(
+        """
+        SELECT DISTINCT unnest(attachment_ids) AS id FROM cortex.executions
+        WHERE attachment_ids <> '{}' AND attachment_ids && $1
+        """,
+        list(attachment_ids),
+    )
+    return attachment_ids & {row["id"] for row in rows}
+
+
+async def delete_with_subject(
+    db: Queries, user_id: UUID, pool_id: UUID, subject: str
+) -> list[Deleted]:
     return await _delete(db, WITH_SUBJECT, user_id, pool_id, subject)
 
 
-async def delete_on_canvas(db: Queries, canvas_id: UUID) -> None:
-    await _delete(db, "canvas_id = $1", canvas_id)
+async def delete_on_canvas(db: Queries, canvas_id: UUID) -> list[Deleted]:
+    return await _delete(db, "canvas_id = $1", canvas_id)
 
 
-async def _delete(db: Queries, condition: str, *values: object) -> int:
+async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]:
     """The workers and sockets of unfinished runs are told."""
-    deleted: int = await db.fetchval(
+    rows = await db.fetch(
         f"""
-        WITH gone AS (DELETE FROM cortex.executions WHERE {condition} RETURNING id, ended_at)
-        SELECT count(*), count(CASE WHEN ended_at IS NULL THEN concat(
-            pg_notify('cortex', '{topics.STOP}' || id), pg_notify('cortex', '{topics.EVENTS}' || id)
-        ) END) FROM gone
+        DELETE FROM cortex.executions WHERE {condition}
+        RETURNING id, user_id, comparison_id, attachment_ids,
+            CASE WHEN ended_at IS NULL THEN concat(
+                pg_notify('cortex', '{topics.STOP}' || id),
+                pg_notify('cortex', '{topics.EVENTS}' || id)
+            ) END
         """,
         *values,
     )
-    return deleted
+    return [Deleted(*tuple(row)[:4]) for row in rows]

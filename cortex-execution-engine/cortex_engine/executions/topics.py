@@ -5,10 +5,15 @@ from uuid import UUID
 QUEUE = "queue"
 EVENTS = "events:"
 STOP = "stop:"
+DECIDED = "decided:"
 
 
 def events_of(execution_id: UUID) -> str:
     return f"{EVENTS}{execution_id}"
+
+
+def decisions_of(execution_id: UUID) -> str:
+    return f"{DECIDED}{execution_id}"
 
 
 def stop_of(execution_id: UUID) -> str:

@@ -11,6 +11,11 @@ MAX_NODES = 2_000
 MAX_EDGES = 10_000
 MAX_INPUT_CHARS = 500_000
 MAX_PROMPT_CHARS = 100_000
+MAX_ATTACHMENTS = 100
+MAX_BATCH_ROWS = 1_000
+MAX_ROUNDS = 1_000
+MAX_CONCURRENCY = 16
+ELSE = "else"
 
 
 def _not_reserved(node_id: str) -> str:
@@ -50,6 +55,10 @@ class BaseNode(Part):
 class TriggerConfig(Part):
     input: Input = ""
     subject: Subject = None
+    attachment_ids: list[UUID] = Field(default=[], max_length=MAX_ATTACHMENTS)
+    # Offered for "once per file". No single run uses them.
+    batch_attachment_ids: list[UUID] = Field(default=[], max_length=MAX_BATCH_ROWS)
+    number_lines: bool = False  # Lets agents cite a file's lines.
 
 
 class AgentConfig(Part):
@@ -60,6 +69,57 @@ class AgentConfig(Part):
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
     recall_limit: int = Field(default=8, ge=1, le=50)
     recall_tokens: int = Field(default=1_200, ge=50, le=100_000)
+    output_schema: dict[str, Any] | None = None
+
+
+class Condition(Part):
+    op: Literal[
+        "contains",
+        "not_contains",
+        "equals",
+        "not_equals",
+        "starts_with",
+        "ends_with",
+        "gt",
+        "gte",
+        "lt",
+        "lte",
+        "model",  # `value` describes, in words, the texts that match.
+    ]
+    value: Annotated[str, Field(max_length=2_000)] | bool | int | float = ""
+    field: str | None = Field(default=None, max_length=200)  # In JSON text: "order.items.0.price"
+    match_case: bool = False
+
+
+class Case(Part):
+    label: str = Field(default="", max_length=100)
+    when: Condition
+
+
+class BranchConfig(Part):
+    cases: list[Case] = Field(default=[], max_length=100)
+    model: str | None = Field(default=None, max_length=200)
+
+
+class ApprovalConfig(Part):
+    message: str | None = Field(default=None, max_length=MAX_PROMPT_CHARS)
+
+
+class PipelineConfig(Part):
+    canvas_id: UUID | None = None
+
+
+class LoopConfig(PipelineConfig):
+    mode: Literal["until", "each"] = "until"
+    max_rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
+    until: Condition | None = None  # Without one, it runs to the cap.
+    model: str | None = Field(default=None, max_length=200)  # For a condition that needs one.
+    items_field: str | None = Field(default=None, max_length=200)
+    concurrency: int = Field(default=4, ge=1, le=MAX_CONCURRENCY)
+
+    @property
+    def cap(self) -> int:
+        return self.max_rounds or (3 if self.mode == "until" else 100)
 
 
 class MemoryConfig(Part):
@@ -85,7 +145,29 @@ class OutputNode(BaseNode):
     kind: Literal["output"]
 
 
-Node = Annotated[TriggerNode | AgentNode | MemoryNode | OutputNode, Field(discriminator="kind")]
+class BranchNode(BaseNode):
+    kind: Literal["branch"]
+    config: BranchConfig = BranchConfig()
+
+
+class ApprovalNode(BaseNode):
+    kind: Literal["approval"]
+    config: ApprovalConfig = ApprovalConfig()
+
+
+class PipelineNode(BaseNode):
+    kind: Literal["pipeline"]
+    config: PipelineConfig = PipelineConfig()
+
+
+class LoopNode(BaseNode):
+    kind: Literal["loop"]
+    config: LoopConfig = LoopConfig()
+
+
+Nesting = PipelineNode | LoopNode
+Step = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | Nesting
+Node = Annotated[Step | MemoryNode, Field(discriminator="kind")]
 
 
 class BaseEdge(Part):
@@ -96,6 +178,7 @@ class BaseEdge(Part):
 
 class MessageEdge(BaseEdge):
     kind: Literal["message"]
+    case: str | None = Field(default=None, max_length=100)  # On an edge that leaves a branch.
 
 
 class MemoryEdge(BaseEdge):
@@ -117,6 +200,14 @@ class Graph(Part):
     @property
     def trigger(self) -> TriggerNode | None:
         return next((node for node in self.nodes if isinstance(node, TriggerNode)), None)
+
+    @property
+    def trigger_config(self) -> TriggerConfig:
+        return self.trigger.config if self.trigger else TriggerConfig()
+
+    @property
+    def nestings(self) -> list[Nesting]:
+        return [node for node in self.nodes if isinstance(node, Nesting)]
 
     @property
     def named_pools(self) -> dict[UUID, MemoryNode]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from uuid import UUID
 
+from cortex_engine.graph.config_problems import config_problems
 from cortex_engine.graph.models import AgentNode, Graph, MemoryNode, MessageEdge, Node
 from cortex_engine.graph.problems import InvalidGraph, Problem, about, wiring_problems
 
@@ -25,9 +26,11 @@ def facts_path(agent_id: str) -> str:
 
 @dataclass(frozen=True)
 class Plan:
+    canvas_id: UUID
     graph: Graph
     nodes: dict[str, Node]
     senders: dict[str, list[str]]  # Who sends each node text, in the order of the edges.
+    cases: dict[tuple[str, str], set[str]]  # From a branch to a node: the cases that lead there.
     reads: Pools
     writes: Pools
     after: dict[str, list[str]]  # Every step, and the steps that must settle before it.
@@ -49,16 +52,19 @@ class Plan:
 
 def make_plan(graph: Graph, canvas_id: UUID) -> Plan:
     """Raise `InvalidGraph` unless the graph can run."""
-    if problems := list(wiring_problems(graph)):
+    if problems := [*wiring_problems(graph), *config_problems(graph)]:
         raise InvalidGraph(problems)
     nodes = {node.id: node for node in graph.nodes}
     pools = {n.id: n.config.pool_id or canvas_id for n in graph.nodes if isinstance(n, MemoryNode)}
 
     senders: dict[str, dict[str, None]] = {node_id: {} for node_id in nodes}
+    cases: dict[tuple[str, str], set[str]] = {}
     reads, writes, waits = Pools(set), Pools(set), Pools(set)
     for edge in graph.edges:
         if isinstance(edge, MessageEdge):
             senders[edge.target][edge.source] = None
+            if edge.case and nodes[edge.source].kind == "branch":
+                cases.setdefault((edge.source, edge.target), set()).add(edge.case)
             continue
         agent, pool = sorted((edge.source, edge.target), key=pools.__contains__)
         if edge.access != "write":
@@ -83,9 +89,8 @@ def make_plan(graph: Graph, canvas_id: UUID) -> Plan:
         TopologicalSorter(after).prepare()
     except CycleError as error:
         raise InvalidGraph([_cycle(error.args[1], nodes)]) from None
-    return Plan(
-        graph, nodes, {id_: list(ids) for id_, ids in senders.items()}, reads, writes, after
-    )
+    ordered = {node_id: list(ids) for node_id, ids in senders.items()}
+    return Plan(canvas_id, graph, nodes, ordered, cases, reads, writes, after)
 
 
 def _cycle(paths: list[str], nodes: dict[str, Node]) -> Problem:
@@ -98,4 +103,6 @@ def _cycle(paths: list[str], nodes: dict[str, Node]) -> Problem:
         )
     if len(members) == 1:
         return about(members, "{} sends messages to itself. Remove that edge.")
-    return about(members, "{} form a cycle, so none of them can start. Remove one of its edges.")
+    return about(
+        members, "{} form a cycle, so none can start. Remove one of its edges, or use a loop node."
+    )

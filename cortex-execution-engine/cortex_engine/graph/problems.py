@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
 from cortex_core.text import listed
-from cortex_engine.graph.models import Edge, Graph, MessageEdge, Node
+from cortex_engine.graph.models import ELSE, BranchNode, Edge, Graph, MessageEdge, Node
 
 MOST_REPORTED = 20
-SENDS = {"trigger", "agent"}
-RECEIVES = {"agent", "output"}
 
 
 class Problem(Schema):
@@ -26,13 +24,22 @@ class InvalidGraph(InvalidRequest):
         super().__init__(" ".join(problem.message for problem in self.problems))
 
 
+class MissingPart(InvalidGraph):
+    """The graph names something that is gone, or that the caller may not see."""
+
+    status = 404
+    code = "not_found"
+
+
 def named(nodes: list[Node]) -> str:
     """People know a node by its name, and programs by its id."""
     return listed([f"“{node.name}” ({node.id})" if node.name else f"“{node.id}”" for node in nodes])
 
 
 def about(nodes: list[Node], sentence: str) -> Problem:
-    return Problem(message=sentence.format(named(nodes)), node_ids=[node.id for node in nodes])
+    """The nodes' names take the place of the first `{}`."""
+    message = sentence.replace("{}", named(nodes), 1)
+    return Problem(message=message, node_ids=[node.id for node in nodes])
 
 
 def wiring_problems(graph: Graph) -> Iterator[Problem]:
@@ -48,7 +55,7 @@ def wiring_problems(graph: Graph) -> Iterator[Problem]:
         yield Problem(message="Add a trigger, which gives the run its input.")
     if len(triggers) > 1:
         yield about(triggers, "{} are all triggers. Keep one.")
-    if not any(node.kind in RECEIVES for node in graph.nodes):
+    if all(node.kind in ("trigger", "memory") for node in graph.nodes):
         yield Problem(message="Add an agent or an output: there is nothing to run.")
 
     for edge in graph.edges:
@@ -57,8 +64,12 @@ def wiring_problems(graph: Graph) -> Iterator[Problem]:
 
     fed = {edge.target for edge in graph.edges if isinstance(edge, MessageEdge)}
     for node in graph.nodes:
-        if node.kind == "output" and node.id not in fed:
-            yield about([node], "Nothing leads to the output {}. Connect an agent to it.")
+        if node.kind not in ("trigger", "agent", "memory") and node.id not in fed:
+            yield about([node], f"Nothing leads to the {node.kind} {{}}. Connect a node to it.")
+
+
+def _labels(branch: BranchNode) -> list[str]:
+    return [*(case.label for case in branch.config.cases), ELSE]
 
 
 def _edge_problem(edge: Edge, nodes: dict[str, Node]) -> Problem | None:
@@ -74,12 +85,15 @@ def _edge_problem(edge: Edge, nodes: dict[str, Node]) -> Problem | None:
     if isinstance(edge, MessageEdge):
         if "memory" in (source.kind, target.kind):
             return about(ends, "{} are joined by a message edge. A pool takes memory edges only.")
-        if source.kind not in SENDS or target.kind not in RECEIVES:
+        if source.kind == "output" or target.kind == "trigger":
             return about(
                 ends,
                 "The edge between {} runs the wrong way. "
-                "Messages go from the trigger or an agent to an agent or an output.",
+                "No message leaves an output or enters the trigger.",
             )
+        if isinstance(source, BranchNode) and edge.case not in _labels(source):
+            fault = f"follows the case “{edge.case}”, which is gone" if edge.case else "has no case"
+            return about(ends, f"The edge between {{}} {fault}. Choose its case, or “{ELSE}”.")
     elif {source.kind, target.kind} != {"agent", "memory"}:
         return about(ends, "{} are joined by a memory edge, which must join an agent and a pool.")
     return None

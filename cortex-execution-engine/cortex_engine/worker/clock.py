@@ -1,6 +1,8 @@
 """The run's timeout counts work, not waiting."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 
@@ -22,6 +24,14 @@ class WorkClock:
     @property
     def spent(self) -> float:
         return self._spent + (monotonic() - self._since if self._working else 0)
+
+    @contextmanager
+    def working(self, path: str) -> Iterator[None]:
+        self.start(path)
+        try:
+            yield
+        finally:
+            self.stop(path)
 
     def start(self, path: str) -> None:
         if not self._working:

@@ -1,34 +1,41 @@
-"""Storing what a finished agent said, and reporting the conflicts that follow."""
+"""Storing what a finished agent said."""
 
-import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from typing import Any
 
 from cortex_core.errors import CortexError
-from cortex_engine.events import ConflictDetected, Event, MemoryWrite, MemoryWriteFailed
+from cortex_engine.events import Event, MemoryWrite, MemoryWriteFailed
 from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.graph.conditions import as_text, read_json
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.graph.plan import facts_path
-from cortex_engine.worker.run import Run, in_a_pool
-from cortex_memory.models import Conflict, Exchange, Remembered
+from cortex_engine.worker.frame import Frame, recipe_of
+from cortex_memory.models import Exchange, Remembered
 
-WATCH_SECONDS = 1.0
+LEAST_SENTENCE_WORDS = 4
 
 
-async def store_facts(run: Run, agent: AgentNode) -> None:
+async def store_facts(frame: Frame, agent: AgentNode) -> None:
     """The agent's answer is checkpointed by now, so no discarded half answer gets this far."""
-    path = facts_path(agent.id)
-    turn = run.done[agent.id]
-    scopes = run.scopes(agent, run.plan.writes)
-    if turn.outcome != "completed" or not scopes or _nobody_to_file_under(run):
+    run, place = frame.run, frame.at(agent)
+    path = facts_path(place["path"])
+    turn = frame.result(agent.id)
+    scopes = frame.write_scopes(agent)
+    if turn.outcome != "completed" or not scopes or _nobody_to_file_under(frame):
         run.record(Checkpoint(path=path, kind="facts", outcome="skipped"))
+        return
+    recipe = recipe_of([scope.key for scope in scopes])
+    if turn.reused and (earlier := run.reusable(path, recipe)):
+        run.record(earlier.model_copy(update={"added": [], "reused": True}))
         return
     exchange = Exchange(
         scopes=scopes,
         subject=run.job.subject,
-        writer=run.source(agent),
+        writer=frame.source(agent),
         key=f"{run.job.id}/{path}",
-        input=run.job.input,
-        output=turn.text,
+        # A sub-pipeline's input may be an agent's words, which carry less weight than a person's.
+        input=frame.input if frame.input in run.job.input else "",
+        output="\n".join(_prose(read_json(turn.text))) if agent.config.output_schema else turn.text,
         prompt=agent.config.prompt,
         recalled=turn.recalled,
         saw_pool=turn.saw_pool,
@@ -38,61 +45,33 @@ async def store_facts(run: Run, agent: AgentNode) -> None:
     except CortexError as error:
         stored = Remembered(added=[], repeated=[], failures=[str(error)])
     events: list[Event] = [
-        *(MemoryWrite(node_id=agent.id, path=agent.id, memory=memory) for memory in stored.added),
-        *(
-            MemoryWriteFailed(node_id=agent.id, path=agent.id, message=why)
-            for why in stored.failures
-        ),
+        *(MemoryWrite(**place, memory=memory) for memory in stored.added),
+        *(MemoryWriteFailed(**place, message=why) for why in stored.failures),
     ]
-    in_pool = [fact.id for fact in stored.added + stored.repeated if in_a_pool(fact)]
-    run.record(
-        Checkpoint(path=path, kind="facts", added=len(stored.added), pool_facts=in_pool), *events
+    facts = Checkpoint(
+        path=path,
+        kind="facts",
+        recipe=None if stored.failures else recipe,
+        added=[fact.id for fact in stored.added],
+        pool_facts=[fact.id for fact in stored.added + stored.repeated if run.is_shared(fact)],
     )
+    run.record(facts, *events)
+    if stored.added:
+        run.facts_written.set()
 
 
-def _nobody_to_file_under(run: Run) -> bool:
+def _nobody_to_file_under(frame: Frame) -> bool:
     """On a canvas made for subjects, one person's facts must not become everybody's."""
-    trigger = run.plan.graph.trigger
-    return run.job.subject is None and trigger is not None and trigger.config.subject is not None
+    graphs = (frame.run.job.graph, frame.plan.graph)
+    return frame.run.job.subject is None and any(g.trigger_config.subject for g in graphs)
 
 
-class ConflictWatch:
-    """Facts are judged off the agents' path. This announces the verdicts as they arrive."""
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._written = asyncio.Event()
-        self._pending = 0
-
-    def facts_written(self) -> None:
-        self._written.set()
-
-    async def watch(self) -> None:
-        while True:
-            await self._written.wait()
-            self._written.clear()
-            if await self.collect(WATCH_SECONDS):
-                self._written.set()
-                await asyncio.sleep(WATCH_SECONDS / 10)  # In case the service answers at once.
-
-    async def collect(self, wait: float) -> int:
-        """Announce what is new, and return how many checks are still to come."""
-        if any(done.added for done in self._run.done.values()):
-            with suppress(CortexError):  # The checks are stored; the pool will show them later.
-                verdicts = await self._run.memory.verdicts(self._run.job.id, wait)
-                self._pending = verdicts.pending
-                for conflict in verdicts.conflicts:
-                    self._announce(conflict)
-        return self._pending
-
-    def _announce(self, conflict: Conflict) -> None:
-        run = self._run
-        path = f":conflict/{conflict.id}"
-        sources = (conflict.b.source, conflict.a.source)
-        writer = next((s.node_id for s in sources if s.execution_id == run.job.id), None) or ""
-        # A verdict can outrun the write that caused it; it is announced on the next look.
-        if path not in run.done and (not writer or facts_path(writer) in run.done):
-            run.record(
-                Checkpoint(path=path, kind="conflict"),
-                ConflictDetected(node_id=writer, path=writer, conflict=conflict),
-            )
+def _prose(answer: Any) -> Iterator[str]:
+    """The sentences in a structured answer. Its scores and labels mean nothing by themselves."""
+    if isinstance(answer, dict | list):
+        for part in answer.values() if isinstance(answer, dict) else answer:
+            yield from _prose(part)
+    elif isinstance(answer, str) and (
+        len(answer.split()) >= LEAST_SENTENCE_WORDS or answer.endswith("。")
+    ):
+        yield as_text(answer)

@@ -38,8 +38,8 @@ class Journal:
             self._entry.checkpoints.append(checkpoint)
         self._writer.schedule(self)
 
-    def add_text(self, node_id: str, text: str) -> None:
-        self._tokens[node_id].append(text)
+    def add_text(self, path: str, text: str) -> None:
+        self._tokens[path].append(text)
         self._writer.schedule(self)
 
     async def commit(self) -> None:
@@ -59,10 +59,11 @@ class Journal:
         raise Fenced
 
     def _gather_tokens(self) -> None:
-        for node_id, parts in self._tokens.items():
+        for path, parts in self._tokens.items():
+            node_id = path.rpartition("/")[2]
             self._entry.events.append(
                 AgentThinking(
-                    node_id=node_id, path=node_id, attempt=self._entry.attempt, text="".join(parts)
+                    node_id=node_id, path=path, attempt=self._entry.attempt, text="".join(parts)
                 )
             )
         self._tokens.clear()

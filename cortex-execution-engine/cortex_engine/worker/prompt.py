@@ -2,11 +2,44 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from cortex_core.gateway.chat import Message
+from cortex_engine.executions.prompts import Reference, StoredPrompt
 from cortex_memory.models import Memory
 
 VARIABLE = re.compile(r"\{\{([A-Za-z0-9_-]{1,64})\}\}")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Text that is stored elsewhere."""
+
+    text: str
+    reference: Reference
+
+
+Block = Sequence[str | Quote]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    blocks: Sequence[Block]  # The user's turn.
+    images: tuple[str, ...] = ()
+
+    def messages(self) -> tuple[Message, ...]:
+        text = "".join(part if isinstance(part, str) else part.text for part in self._parts())
+        turn = Message("user", text, self.images)
+        return (Message("system", self.system), turn) if self.system.strip() else (turn,)
+
+    def stored(self) -> StoredPrompt:
+        parts = [part if isinstance(part, str) else part.reference for part in self._parts()]
+        return StoredPrompt(system=self.system, user=parts, images=len(self.images))
+
+    def _parts(self) -> list[str | Quote]:
+        parts = [part for block in self.blocks if block for part in ("\n\n", *block)]
+        return parts[1:] or ["Begin."]
 
 
 def fill(template: str, lookup: Callable[[str], str | None]) -> str:
@@ -20,29 +53,29 @@ def fill(template: str, lookup: Callable[[str], str | None]) -> str:
 
 
 def compose(
-    prompt: str,
+    files: Sequence[Block],
     memories: Sequence[Memory],
-    messages: Sequence[tuple[str, str]],
-    run_input: str,
+    messages: Sequence[tuple[str, Quote]],
+    given: str | Quote,
     subject: str | None,
-) -> tuple[Message, ...]:
-    """`messages` pairs each earlier agent's name with its text.
+) -> list[Block]:
+    """`messages` pairs each earlier node's name with its text, and `given` is the input.
 
     Facts go in the user's turn, where small models heed them better than in the system message.
     Every word costs time on the embedded model, so the framing is as short as it can be.
     """
-    blocks = []
+    blocks = list(files)
     if memories:
-        blocks.append("\n".join(["Known facts:", *map(_line, memories)]))
-    blocks += [f"{name} wrote:\n{text}" for name, text in messages]
-    if run_input and (blocks or subject):
-        blocks.append(f"Input{f' about {subject}' if subject else ''}:\n{run_input}")
-    elif run_input:
-        blocks.append(run_input)
-    turn = Message("user", "\n\n".join(blocks) or "Begin.")
-    return (Message("system", prompt), turn) if prompt.strip() else (turn,)
+        blocks.append(["Known facts:", *(part for memory in memories for part in _line(memory))])
+    blocks += [[f"{name} wrote:\n", text] for name, text in messages]
+    if given and (blocks or subject):
+        blocks.append([f"Input{f' about {subject}' if subject else ''}:\n", given])
+    elif given:
+        blocks.append([given])
+    return blocks
 
 
-def _line(memory: Memory) -> str:
+def _line(memory: Memory) -> Block:
     mark = ", disputed" if memory.disputed else ""
-    return f"- {memory.text} ({memory.created_at:%Y-%m-%d}{mark})"
+    text = Quote(memory.text, Reference(memory=(memory.id, memory.version)))
+    return ["\n- ", text, f" ({memory.created_at:%Y-%m-%d}{mark})"]

@@ -86,7 +86,8 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /** Update Me */
+        patch: operations["update_me"];
         trace?: never;
     };
     "/api/canvases": {
@@ -116,17 +117,21 @@ export interface paths {
         };
         /** Get Canvas */
         get: operations["get_canvas"];
-        /** Save Canvas */
+        /**
+         * Save Canvas
+         * @description A draft of an older revision is merged with later saves, so use the graph that comes back.
+         */
         put: operations["save_canvas"];
         post?: never;
         /**
          * Delete Canvas
-         * @description Delete the canvas with its runs and its memories.
+         * @description Delete the canvas with its runs, its memories, and the files that nothing else uses.
          */
         delete: operations["delete_canvas"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Rename Canvas */
+        patch: operations["rename_canvas"];
         trace?: never;
     };
     "/api/canvases/{canvas_id}/export": {
@@ -136,10 +141,104 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Export Canvas */
+        /**
+         * Export Canvas
+         * @description The drawing, with those of its sub-pipelines. No memories, files, runs or keys.
+         */
         get: operations["export_canvas"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/duplicate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Duplicate Canvas
+         * @description Copy the drawing. The copy's own pool starts empty.
+         */
+        post: operations["duplicate_canvas"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check Canvas
+         * @description Why this graph could not run on this canvas. Nothing is saved.
+         */
+        post: operations["check_canvas"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Versions */
+        get: operations["list_versions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/versions/{revision}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Version */
+        get: operations["get_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/versions/{revision}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore Version */
+        post: operations["restore_version"];
         delete?: never;
         options?: never;
         head?: never;
@@ -174,9 +273,71 @@ export interface paths {
         put?: never;
         /**
          * Use Example
-         * @description Make a new canvas from the example, with its starting memories in the pool.
+         * @description Make a new canvas from the example, with its starting memories and sample files.
          */
         post: operations["use_example"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/attachments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Attachments
+         * @description Those of the given ids that exist.
+         */
+        get: operations["list_attachments"];
+        put?: never;
+        /** Upload Attachment */
+        post: operations["upload_attachment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/attachments/{attachment_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Attachment */
+        get: operations["get_attachment"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Attachment
+         * @description Remove its text, also from the recorded prompts of the runs that used it.
+         */
+        delete: operations["delete_attachment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/attachments/{attachment_id}/table": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview Table
+         * @description The file as a batch would read it.
+         */
+        get: operations["preview_table"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -194,23 +355,6 @@ export interface paths {
         put?: never;
         /** Start Execution */
         post: operations["start_execution"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/execution": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List Executions */
-        get: operations["list_executions"];
-        put?: never;
-        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -265,6 +409,278 @@ export interface paths {
          * @description Stop the run. One that has already ended stays as it is.
          */
         post: operations["cancel_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution/{execution_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Execution
+         * @description Start a new run that reuses every finished node which is unaffected.
+         */
+        post: operations["retry_execution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Executions */
+        get: operations["list_executions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution/{execution_id}/setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Setup */
+        get: operations["get_setup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution/{execution_id}/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Steps */
+        get: operations["list_steps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Approvals
+         * @description Those that wait for the caller, newest first.
+         */
+        get: operations["list_approvals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decide Approvals */
+        post: operations["decide_approvals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/{approval_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Approval */
+        get: operations["get_approval"];
+        put?: never;
+        /**
+         * Decide Approval
+         * @description It takes effect once; a second decision is 409.
+         */
+        post: operations["decide_approval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Batches */
+        get: operations["list_batches"];
+        put?: never;
+        /** Start Batch */
+        post: operations["start_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/batches/{batch_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Batch */
+        get: operations["get_batch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/batches/{batch_id}/rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Batch Rows */
+        get: operations["list_batch_rows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/batches/{batch_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Batch */
+        get: operations["export_batch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/batches/{batch_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Batch
+         * @description Run the failed and the stopped rows again, on the canvas as it is now.
+         */
+        post: operations["retry_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/batches/{batch_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Batch */
+        post: operations["cancel_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Comparison
+         * @description Run one input with shared memory on and off. Neither run writes to a real pool.
+         */
+        post: operations["start_comparison"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/comparisons/{comparison_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Comparison */
+        get: operations["get_comparison"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -755,6 +1171,11 @@ export interface components {
             model: string;
             /** Truncated */
             truncated: boolean;
+            /**
+             * Reused
+             * @default false
+             */
+            reused: boolean;
         };
         /** AgentConfig */
         AgentConfig: {
@@ -784,10 +1205,17 @@ export interface components {
              * @default 1200
              */
             recall_tokens?: number;
+            /** Output Schema */
+            output_schema?: {
+                [key: string]: unknown;
+            } | null;
         } & {
             [key: string]: unknown;
         };
-        /** AgentError */
+        /**
+         * AgentError
+         * @description Sent for any kind of node that fails.
+         */
         AgentError: {
             /**
              * Execution Id
@@ -974,6 +1402,291 @@ export interface components {
             /** Choices */
             choices: components["schemas"]["Choice"][] | null;
         };
+        /** Approval */
+        Approval: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /** Name */
+            name: string;
+            /** Message */
+            message: string;
+            /** Tool */
+            tool: string | null;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Status
+             * @default pending
+             * @enum {string}
+             */
+            status: "pending" | "approved" | "rejected" | "withdrawn";
+            /**
+             * Edited
+             * @default false
+             */
+            edited: boolean;
+            /** Decided By */
+            decided_by: string | null;
+            /** Decided At */
+            decided_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** ApprovalConfig */
+        ApprovalConfig: {
+            /** Message */
+            message?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** ApprovalDecided */
+        ApprovalDecided: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "APPROVAL_DECIDED";
+            approval: components["schemas"]["Approval"];
+        };
+        /** ApprovalNode */
+        ApprovalNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "approval";
+            /** @default {} */
+            config?: components["schemas"]["ApprovalConfig"];
+        } & {
+            [key: string]: unknown;
+        };
+        /** ApprovalRequested */
+        ApprovalRequested: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "APPROVAL_REQUESTED";
+            approval: components["schemas"]["Approval"];
+        };
+        /** Attachment */
+        Attachment: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "text" | "image";
+            /** Size */
+            size: number;
+            /** Digest */
+            digest: string;
+            /** Characters */
+            characters: number;
+            /** Files */
+            files: number;
+            /** Left Out */
+            left_out: string[];
+            /** Preview */
+            preview: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** Batch */
+        Batch: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
+            /** Name */
+            name: string;
+            /** Rows */
+            rows: number;
+            /** Counts */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * BatchRow
+         * @description A row's latest run.
+         */
+        BatchRow: {
+            /** Row */
+            row: number;
+            /** Label */
+            label: string;
+            /** Subject */
+            subject: string | null;
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Text */
+            text: string;
+            /** Fields */
+            fields: {
+                [key: string]: unknown;
+            } | null;
+            /** Error */
+            error: string | null;
+            approval: components["schemas"]["Approval"] | null;
+            /** Tokens */
+            tokens: number | null;
+        };
+        /** BranchConfig */
+        BranchConfig: {
+            /**
+             * Cases
+             * @default []
+             */
+            cases?: components["schemas"]["Case"][];
+            /** Model */
+            model?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** BranchNode */
+        BranchNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "branch";
+            /**
+             * @default {
+             *       "cases": []
+             *     }
+             */
+            config?: components["schemas"]["BranchConfig"];
+        } & {
+            [key: string]: unknown;
+        };
+        /** BranchTaken */
+        BranchTaken: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "BRANCH_TAKEN";
+            /** Case */
+            case: string;
+        };
         /** Bulk */
         Bulk: {
             /** Ids */
@@ -985,6 +1698,21 @@ export interface components {
             action: "retire" | "restore" | "categorize" | "erase";
             /** Category */
             category?: string | null;
+        };
+        /** BulkDecided */
+        BulkDecided: {
+            /** Decided */
+            decided: components["schemas"]["ListedApproval"][];
+        };
+        /** BulkDecision */
+        BulkDecision: {
+            /** Ids */
+            ids: string[];
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "approve" | "reject";
         };
         /** BulkResult */
         BulkResult: {
@@ -1024,6 +1752,11 @@ export interface components {
             revision: number;
             /** Name */
             name?: string | null;
+            /**
+             * Overwrite
+             * @default false
+             */
+            overwrite?: boolean;
         };
         /** CanvasEntry */
         CanvasEntry: {
@@ -1052,6 +1785,41 @@ export interface components {
             /** Name */
             name: string;
             graph: components["schemas"]["Graph"];
+            /**
+             * Pipelines
+             * @default {}
+             */
+            pipelines: {
+                [key: string]: components["schemas"]["NamedGraph"];
+            };
+        };
+        /** CanvasVersion */
+        CanvasVersion: {
+            /** Revision */
+            revision: number;
+            /** Name */
+            name: string;
+            /** Nodes */
+            nodes: number;
+            /** Saved By */
+            saved_by: string | null;
+            /**
+             * Saved At
+             * Format: date-time
+             */
+            saved_at: string;
+            graph: components["schemas"]["Graph"];
+        };
+        /** Case */
+        Case: {
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            when: components["schemas"]["Condition"];
+        } & {
+            [key: string]: unknown;
         };
         /** Change */
         Change: {
@@ -1080,6 +1848,40 @@ export interface components {
             value: string;
             /** Preview */
             preview: string;
+        };
+        /** Comparison */
+        Comparison: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            with_memory: components["schemas"]["Execution"];
+            without_memory: components["schemas"]["Execution"];
+            /** Influences */
+            influences: components["schemas"]["Influence"][];
+        };
+        /** Condition */
+        Condition: {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "contains" | "not_contains" | "equals" | "not_equals" | "starts_with" | "ends_with" | "gt" | "gte" | "lt" | "lte" | "model";
+            /**
+             * Value
+             * @default
+             */
+            value?: string | boolean | number;
+            /** Field */
+            field?: string | null;
+            /**
+             * Match Case
+             * @default false
+             */
+            match_case?: boolean;
+        } & {
+            [key: string]: unknown;
         };
         /** Conflict */
         Conflict: {
@@ -1173,15 +1975,9 @@ export interface components {
              */
             password: string;
         };
-        /** Decision */
-        Decision: {
-            /**
-             * Action
-             * @enum {string}
-             */
-            action: "keep_a" | "keep_b" | "merge" | "dismiss";
-            /** Text */
-            text?: string | null;
+        /** Drawn */
+        Drawn: {
+            graph: components["schemas"]["Graph"];
         };
         /**
          * Edit
@@ -1210,7 +2006,7 @@ export interface components {
         /** EventPage */
         EventPage: {
             /** Items */
-            items: (components["schemas"]["ExecutionStarted"] | components["schemas"]["AgentActivated"] | components["schemas"]["MemoryRead"] | components["schemas"]["AgentWaiting"] | components["schemas"]["AgentThinking"] | components["schemas"]["AgentComplete"] | components["schemas"]["AgentError"] | components["schemas"]["AgentSkipped"] | components["schemas"]["MemoryWrite"] | components["schemas"]["MemoryWriteFailed"] | components["schemas"]["ConflictDetected"] | components["schemas"]["OutputReached"] | components["schemas"]["ExecutionComplete"] | components["schemas"]["ExecutionError"])[];
+            items: (components["schemas"]["ExecutionStarted"] | components["schemas"]["AgentActivated"] | components["schemas"]["MemoryRead"] | components["schemas"]["AgentWaiting"] | components["schemas"]["AgentThinking"] | components["schemas"]["AgentComplete"] | components["schemas"]["AgentError"] | components["schemas"]["AgentSkipped"] | components["schemas"]["MemoryWrite"] | components["schemas"]["MemoryWriteFailed"] | components["schemas"]["ConflictDetected"] | components["schemas"]["NodeNotice"] | components["schemas"]["BranchTaken"] | components["schemas"]["ApprovalRequested"] | components["schemas"]["ApprovalDecided"] | components["schemas"]["PipelineStarted"] | components["schemas"]["PipelineComplete"] | components["schemas"]["OutputReached"] | components["schemas"]["ExecutionComplete"] | components["schemas"]["ExecutionError"])[];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -1236,6 +2032,8 @@ export interface components {
              * Format: uuid
              */
             canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
             /**
              * Status
              * @enum {string}
@@ -1249,7 +2047,17 @@ export interface components {
             shared_memory: boolean;
             /** Output */
             output: string | null;
+            /** Error */
+            error: string | null;
             summary: components["schemas"]["Summary"] | null;
+            /** Retry Of */
+            retry_of: string | null;
+            /** Comparison Id */
+            comparison_id: string | null;
+            /** Batch Id */
+            batch_id: string | null;
+            /** Label */
+            label: string | null;
             /**
              * Created At
              * Format: date-time
@@ -1362,6 +2170,11 @@ export interface components {
             /** Private */
             private: components["schemas"]["Facet"][];
         };
+        /** Findings */
+        Findings: {
+            /** Problems */
+            problems: components["schemas"]["Problem"][];
+        };
         /** Graph */
         Graph: {
             /**
@@ -1374,7 +2187,7 @@ export interface components {
              * Nodes
              * @default []
              */
-            nodes?: (components["schemas"]["TriggerNode"] | components["schemas"]["AgentNode"] | components["schemas"]["MemoryNode"] | components["schemas"]["OutputNode"])[];
+            nodes?: (components["schemas"]["TriggerNode"] | components["schemas"]["AgentNode"] | components["schemas"]["OutputNode"] | components["schemas"]["BranchNode"] | components["schemas"]["ApprovalNode"] | components["schemas"]["PipelineNode"] | components["schemas"]["LoopNode"] | components["schemas"]["MemoryNode"])[];
             /**
              * Edges
              * @default []
@@ -1437,6 +2250,17 @@ export interface components {
             finished: boolean;
             error: components["schemas"]["ErrorBody"] | null;
         };
+        /**
+         * Influence
+         * @description A memory that only the run with shared memory read.
+         */
+        Influence: {
+            memory: components["schemas"]["Memory"];
+            /** Paths */
+            paths: string[];
+            /** Evidence */
+            evidence: string[];
+        };
         /** InvalidGraphBody */
         InvalidGraphBody: {
             /** Code */
@@ -1486,6 +2310,64 @@ export interface components {
             /** Conflict Id */
             conflict_id: string | null;
         };
+        /** ListedApproval */
+        ListedApproval: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /** Name */
+            name: string;
+            /** Message */
+            message: string;
+            /** Tool */
+            tool: string | null;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Status
+             * @default pending
+             * @enum {string}
+             */
+            status: "pending" | "approved" | "rejected" | "withdrawn";
+            /**
+             * Edited
+             * @default false
+             */
+            edited: boolean;
+            /** Decided By */
+            decided_by: string | null;
+            /** Decided At */
+            decided_at: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
+            /** Subject */
+            subject: string | null;
+            /** Batch Id */
+            batch_id: string | null;
+        };
         /** LocalModelStatus */
         LocalModelStatus: {
             /** Name */
@@ -1500,6 +2382,53 @@ export interface components {
             progress: components["schemas"]["Progress"] | null;
             /** Error */
             error: string | null;
+        };
+        /** LoopConfig */
+        LoopConfig: {
+            /** Canvas Id */
+            canvas_id?: string | null;
+            /**
+             * Mode
+             * @default until
+             * @enum {string}
+             */
+            mode?: "until" | "each";
+            /** Max Rounds */
+            max_rounds?: number | null;
+            until?: components["schemas"]["Condition"] | null;
+            /** Model */
+            model?: string | null;
+            /** Items Field */
+            items_field?: string | null;
+            /**
+             * Concurrency
+             * @default 4
+             */
+            concurrency?: number;
+        } & {
+            [key: string]: unknown;
+        };
+        /** LoopNode */
+        LoopNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "loop";
+            /**
+             * @default {
+             *       "mode": "until",
+             *       "concurrency": 4
+             *     }
+             */
+            config?: components["schemas"]["LoopConfig"];
+        } & {
+            [key: string]: unknown;
         };
         /** Memory */
         Memory: {
@@ -1711,8 +2640,21 @@ export interface components {
              * @enum {string}
              */
             kind: "message";
+            /** Case */
+            case?: string | null;
         } & {
             [key: string]: unknown;
+        };
+        /** NamedGraph */
+        NamedGraph: {
+            /** Name */
+            name: string;
+            graph: components["schemas"]["Graph"];
+        };
+        /** Naming */
+        Naming: {
+            /** Name */
+            name: string;
         };
         /** Network */
         Network: {
@@ -1723,13 +2665,50 @@ export interface components {
             /** Matching */
             matching: number;
         };
+        /** NewBatch */
+        NewBatch: {
+            /** File Ids */
+            file_ids?: string[] | null;
+            table?: components["schemas"]["TableChoice"] | null;
+            /** Input */
+            input?: string | null;
+            /** Attachment Ids */
+            attachment_ids?: string[] | null;
+            /**
+             * Shared Memory
+             * @default true
+             */
+            shared_memory?: boolean;
+            /** Concurrency */
+            concurrency?: number | null;
+            /** Canvas Id */
+            canvas_id: string;
+        };
         /** NewCanvas */
         NewCanvas: {
             /** Name */
             name: string;
             graph: components["schemas"]["Graph"];
+            /**
+             * Pipelines
+             * @default {}
+             */
+            pipelines?: {
+                [key: string]: components["schemas"]["NamedGraph"];
+            };
             /** Org Id */
             org_id?: string | null;
+        };
+        /** NewComparison */
+        NewComparison: {
+            /** Input */
+            input?: string | null;
+            /** Subject */
+            subject?: string | null;
+            /** Attachment Ids */
+            attachment_ids?: string[] | null;
+            /** Canvas Id */
+            canvas_id: string;
         };
         /** NewMemory */
         NewMemory: {
@@ -1747,6 +2726,44 @@ export interface components {
             /** Name */
             name: string;
         };
+        /**
+         * NodeNotice
+         * @description Something that the user should know about a node that goes on all the same.
+         */
+        NodeNotice: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "NODE_NOTICE";
+            /**
+             * Code
+             * @enum {string}
+             */
+            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed";
+            /** Message */
+            message: string;
+        };
         /** OutputNode */
         OutputNode: {
             /** Id */
@@ -1762,7 +2779,10 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
-        /** OutputReached */
+        /**
+         * OutputReached
+         * @description Also sent inside sub-pipelines, whose outputs are not the run's.
+         */
         OutputReached: {
             /**
              * Execution Id
@@ -1792,6 +2812,27 @@ export interface components {
             /** Output */
             output: string;
         };
+        /** Page[Attachment] */
+        Page_Attachment_: {
+            /** Items */
+            items: components["schemas"]["Attachment"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[BatchRow] */
+        Page_BatchRow_: {
+            /** Items */
+            items: components["schemas"]["BatchRow"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[Batch] */
+        Page_Batch_: {
+            /** Items */
+            items: components["schemas"]["Batch"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[CanvasEntry] */
         Page_CanvasEntry_: {
             /** Items */
@@ -1820,12 +2861,129 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[ListedApproval] */
+        Page_ListedApproval_: {
+            /** Items */
+            items: components["schemas"]["ListedApproval"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[PoolOverview] */
         Page_PoolOverview_: {
             /** Items */
             items: components["schemas"]["PoolOverview"][];
             /** Next Cursor */
             next_cursor: string | null;
+        };
+        /** Page[Step] */
+        Page_Step_: {
+            /** Items */
+            items: components["schemas"]["Step"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[VersionEntry] */
+        Page_VersionEntry_: {
+            /** Items */
+            items: components["schemas"]["VersionEntry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** PipelineComplete */
+        PipelineComplete: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "PIPELINE_COMPLETE";
+            /** Output */
+            output: string;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "finished" | "condition" | "cap";
+            /** Message */
+            message: string;
+        };
+        /** PipelineConfig */
+        PipelineConfig: {
+            /** Canvas Id */
+            canvas_id?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
+        /** PipelineNode */
+        PipelineNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "pipeline";
+            /** @default {} */
+            config?: components["schemas"]["PipelineConfig"];
+        } & {
+            [key: string]: unknown;
+        };
+        /**
+         * PipelineStarted
+         * @description A sub-pipeline begins; in a loop, once for each round.
+         */
+        PipelineStarted: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "PIPELINE_STARTED";
+            /** Round */
+            round: number | null;
+            /** Rounds */
+            rounds: number | null;
         };
         /** PoolChange */
         PoolChange: {
@@ -1876,6 +3034,11 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** Preferences */
+        Preferences: {
+            /** Toured */
+            toured: boolean;
+        };
         /** Problem */
         Problem: {
             /** Message */
@@ -1902,6 +3065,15 @@ export interface components {
              * @default false
              */
             finished: boolean;
+        };
+        /** Prompt */
+        Prompt: {
+            /** System */
+            system: string;
+            /** User */
+            user: string;
+            /** Images */
+            images: number;
         };
         /**
          * ProviderCheck
@@ -2001,6 +3173,14 @@ export interface components {
             /** Excerpt */
             excerpt: string;
         };
+        /** Retry */
+        Retry: {
+            /**
+             * Original Graph
+             * @default false
+             */
+            original_graph?: boolean;
+        };
         /** RunMemory */
         RunMemory: {
             /** Read */
@@ -2021,6 +3201,21 @@ export interface components {
             /** Token */
             token: string;
             user: components["schemas"]["User"];
+        };
+        /**
+         * Setup
+         * @description What a run was started with.
+         */
+        Setup: {
+            /** Input */
+            input: string;
+            /** Attachments */
+            attachments: components["schemas"]["Attachment"][];
+            graph: components["schemas"]["Graph"];
+            /** Pipelines */
+            pipelines: {
+                [key: string]: components["schemas"]["Graph"];
+            };
         };
         /** Signup */
         Signup: {
@@ -2048,12 +3243,23 @@ export interface components {
             /** User Id */
             user_id: string | null;
         };
+        /** StaleCanvasBody */
+        StaleCanvasBody: {
+            /** Code */
+            code: string;
+            /** Message */
+            message: string;
+            /** Node Ids */
+            node_ids: string[] | null;
+        };
         /** Start */
         Start: {
             /** Input */
             input?: string | null;
             /** Subject */
             subject?: string | null;
+            /** Attachment Ids */
+            attachment_ids?: string[] | null;
             /**
              * Shared Memory
              * @default true
@@ -2061,8 +3267,6 @@ export interface components {
             shared_memory?: boolean;
             /** Canvas Id */
             canvas_id: string;
-            /** Attachment Ids */
-            attachment_ids?: string[] | null;
         };
         /** Started */
         Started: {
@@ -2101,6 +3305,51 @@ export interface components {
              */
             at: string;
         };
+        /** Step */
+        Step: {
+            /** Path */
+            path: string;
+            /** Node Id */
+            node_id: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "pipeline" | "loop";
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "completed" | "failed" | "skipped" | "stopped";
+            /** Text */
+            text: string;
+            /** Case */
+            case: string | null;
+            /** Note */
+            note: string | null;
+            prompt: components["schemas"]["Prompt"] | null;
+            /** Memories */
+            memories: components["schemas"]["Memory"][];
+            /** Model */
+            model: string | null;
+            usage: components["schemas"]["Usage"];
+            /** Truncated */
+            truncated: boolean;
+            /** Reused */
+            reused: boolean;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Ended At
+             * Format: date-time
+             */
+            ended_at: string;
+        };
         /** Summary */
         Summary: {
             /** Agents Run */
@@ -2120,6 +3369,24 @@ export interface components {
             /** Duration Ms */
             duration_ms: number;
         };
+        /** TableChoice */
+        TableChoice: {
+            /** Attachment Id */
+            attachment_id: string;
+            /** Input Column */
+            input_column?: string | null;
+            /** Subject Column */
+            subject_column?: string | null;
+        };
+        /** TablePreview */
+        TablePreview: {
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: number;
+            /** Sample */
+            sample: string[][];
+        };
         /** TriggerConfig */
         TriggerConfig: {
             /**
@@ -2129,6 +3396,21 @@ export interface components {
             input?: string;
             /** Subject */
             subject?: string | null;
+            /**
+             * Attachment Ids
+             * @default []
+             */
+            attachment_ids?: string[];
+            /**
+             * Batch Attachment Ids
+             * @default []
+             */
+            batch_attachment_ids?: string[];
+            /**
+             * Number Lines
+             * @default false
+             */
+            number_lines?: boolean;
         } & {
             [key: string]: unknown;
         };
@@ -2146,7 +3428,10 @@ export interface components {
             kind: "trigger";
             /**
              * @default {
-             *       "input": ""
+             *       "input": "",
+             *       "attachment_ids": [],
+             *       "batch_attachment_ids": [],
+             *       "number_lines": false
              *     }
              */
             config?: components["schemas"]["TriggerConfig"];
@@ -2184,6 +3469,24 @@ export interface components {
             name: string | null;
             /** Is Admin */
             is_admin: boolean;
+            /** Toured */
+            toured: boolean;
+        };
+        /** VersionEntry */
+        VersionEntry: {
+            /** Revision */
+            revision: number;
+            /** Name */
+            name: string;
+            /** Nodes */
+            nodes: number;
+            /** Saved By */
+            saved_by: string | null;
+            /**
+             * Saved At
+             * Format: date-time
+             */
+            saved_at: string;
         };
         /** Health */
         cortex_api__health__Health: {
@@ -2193,6 +3496,28 @@ export interface components {
              * @constant
              */
             status: "ok";
+        };
+        /** Decision */
+        cortex_api__memory__conflicts__Decision: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "keep_a" | "keep_b" | "merge" | "dismiss";
+            /** Text */
+            text?: string | null;
+        };
+        /** Decision */
+        cortex_engine__approvals__models__Decision: {
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "approve" | "reject";
+            /** Arguments */
+            arguments?: {
+                [key: string]: unknown;
+            } | null;
         };
         /** Health */
         cortex_memory__reports__Health: {
@@ -2410,6 +3735,48 @@ export interface operations {
             };
         };
     };
+    update_me: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Preferences"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     list_canvases: {
         parameters: {
             query?: {
@@ -2557,6 +3924,15 @@ export interface operations {
                     "application/json": components["schemas"]["Canvas"];
                 };
             };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StaleCanvasBody"];
+                };
+            };
             /** @description The request was refused */
             "4XX": {
                 headers: {
@@ -2615,6 +3991,50 @@ export interface operations {
             };
         };
     };
+    rename_canvas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Naming"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     export_canvas: {
         parameters: {
             query?: never;
@@ -2633,6 +4053,215 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CanvasFile"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    duplicate_canvas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    check_canvas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Drawn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_versions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_VersionEntry_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                revision: number;
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CanvasVersion"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    restore_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                revision: number;
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
                 };
             };
             /** @description The request was refused */
@@ -2733,6 +4362,220 @@ export interface operations {
             };
         };
     };
+    list_attachments: {
+        parameters: {
+            query: {
+                id: string[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Attachment_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    upload_attachment: {
+        parameters: {
+            query?: {
+                encoding?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AmbiguousFileBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attachment"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_attachment: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    preview_table: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                attachment_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TablePreview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     start_execution: {
         parameters: {
             query?: never;
@@ -2757,8 +4600,8 @@ export interface operations {
                     "application/json": components["schemas"]["Started"];
                 };
             };
-            /** @description Unprocessable Entity */
-            422: {
+            /** @description Not Found */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2766,46 +4609,13 @@ export interface operations {
                     "application/json": components["schemas"]["InvalidGraphBody"];
                 };
             };
-            /** @description The request was refused */
-            "4XX": {
+            /** @description Unprocessable Entity */
+            422: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ErrorBody"];
-                };
-            };
-            /** @description The database or a model is unavailable */
-            "5XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ErrorBody"];
-                };
-            };
-        };
-    };
-    list_executions: {
-        parameters: {
-            query: {
-                limit?: number;
-                cursor?: string | null;
-                canvas_id: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Page_Execution_"];
+                    "application/json": components["schemas"]["InvalidGraphBody"];
                 };
             };
             /** @description The request was refused */
@@ -2930,6 +4740,789 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Execution"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    retry_execution: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Retry"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_executions: {
+        parameters: {
+            query?: {
+                canvas_id?: string | null;
+                q?: string | null;
+                status?: ("queued" | "running" | "waiting" | "completed" | "failed" | "cancelled") | null;
+                subject?: string | null;
+                since?: string | null;
+                until?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Execution_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_setup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Setup"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_steps: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Step_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_approvals: {
+        parameters: {
+            query?: {
+                execution_id?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ListedApproval_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    decide_approvals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkDecision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkDecided"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_approval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                approval_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedApproval"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    decide_approval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                approval_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["cortex_engine__approvals__models__Decision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedApproval"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_batches: {
+        parameters: {
+            query?: {
+                canvas_id?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Batch_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    start_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBatch"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_batch_rows: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                batch_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_BatchRow_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    export_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": unknown;
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    retry_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    cancel_batch: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                batch_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Batch"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    start_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewComparison"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_comparison: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                comparison_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Comparison"];
                 };
             };
             /** @description The request was refused */
@@ -3873,7 +6466,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Decision"];
+                "application/json": components["schemas"]["cortex_api__memory__conflicts__Decision"];
             };
         };
         responses: {

@@ -1,0 +1,95 @@
+from collections.abc import AsyncGenerator
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+
+from cortex_api.access import Caller, OwnAttachment
+from cortex_api.http.errors import AmbiguousFileBody
+from cortex_api.http.guard import BodyTooLarge, read_body
+from cortex_api.services import Cortex
+from cortex_core.errors import InvalidRequest
+from cortex_core.schema import Page
+from cortex_core.text import read_id
+from cortex_engine.batches.models import TablePreview
+from cortex_workspace.attachments.models import MAX_UPLOAD_BYTES, Attachment
+
+UPLOAD_PATH = "/attachments"
+FORM_BYTES = 64 * 1024  # Room for the form round the file.
+SAMPLE_ROWS = 5
+SEND_A_FORM = "Send the file as multipart/form-data, in a field called `file`."
+FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
+
+router = APIRouter(prefix=UPLOAD_PATH, tags=["attachments"])
+
+
+@router.post(
+    "",
+    responses={422: {"model": AmbiguousFileBody}},
+    # The route reads the form itself, because FastAPI would do so before checking access.
+    openapi_extra={"requestBody": {"content": {"multipart/form-data": {"schema": FORM}}}},
+)
+async def upload_attachment(
+    request: Request,
+    caller: Caller,
+    cortex: Cortex,
+    encoding: Annotated[str | None, Query(max_length=40)] = None,
+) -> Attachment:
+    name, data = await _file_in(request)
+    return await cortex.attachments.add(caller, name, data, encoding)
+
+
+@router.get("")
+async def list_attachments(
+    caller: Caller, cortex: Cortex, ids: Annotated[list[str], Query(alias="id", max_length=200)]
+) -> Page[Attachment]:
+    """Those of the given ids that exist."""
+    found = await cortex.attachments.find(caller, [read_id(id_, "attachment") for id_ in ids])
+    return Page(items=list(found.values()))
+
+
+@router.get("/{attachment_id}")
+async def get_attachment(attachment: OwnAttachment) -> Attachment:
+    return attachment
+
+
+@router.get("/{attachment_id}/table")
+async def preview_table(attachment: OwnAttachment, cortex: Cortex) -> TablePreview:
+    """The file as a batch would read it."""
+    sheet = await cortex.batches.sheet(attachment)
+    sample = [row.cells for row in sheet.rows[:SAMPLE_ROWS]]
+    return TablePreview(columns=sheet.columns, rows=len(sheet.rows), sample=sample)
+
+
+@router.delete("/{attachment_id}", status_code=204)
+async def delete_attachment(attachment: OwnAttachment, cortex: Cortex) -> None:
+    """Remove its text, also from the recorded prompts of the runs that used it."""
+    await cortex.attachments.delete(attachment)
+
+
+async def _file_in(request: Request) -> tuple[str, bytes]:
+    body = await read_body(request, MAX_UPLOAD_BYTES + FORM_BYTES)
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        raise InvalidRequest(SEND_A_FORM)
+
+    async def parts() -> AsyncGenerator[bytes, None]:
+        yield body
+
+    try:
+        form = await MultiPartParser(request.headers, parts(), max_files=1, max_fields=10).parse()
+    except (MultiPartException, ValueError) as error:
+        raise InvalidRequest(f"{SEND_A_FORM} One file at a time.") from error
+    try:
+        file = form.get("file")
+        if not isinstance(file, UploadFile):
+            raise InvalidRequest(SEND_A_FORM)
+        if (file.size or 0) > MAX_UPLOAD_BYTES:
+            raise BodyTooLarge(MAX_UPLOAD_BYTES)
+        return file.filename or "", await file.read()
+    finally:
+        await form.close()

@@ -1,0 +1,65 @@
+"""Finding past runs, and reading what happened in one."""
+
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query
+
+from cortex_api.access import Caller, OwnExecution, own_canvas
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
+from cortex_api.services import Cortex
+from cortex_core.schema import Page, Schema
+from cortex_engine.executions.models import Execution, Search, Status
+from cortex_engine.executions.transcripts import Step
+from cortex_engine.graph.models import Graph, Subject
+from cortex_workspace.attachments.models import Attachment
+
+router = APIRouter(prefix="/execution", tags=["transcripts"])
+
+
+class Setup(Schema):
+    """What a run was started with."""
+
+    input: str
+    attachments: list[Attachment]  # Those that still exist.
+    graph: Graph
+    pipelines: dict[UUID, Graph]
+
+
+@router.get("")
+async def list_executions(
+    caller: Caller,
+    cortex: Cortex,
+    canvas_id: str | None = None,
+    q: Annotated[str | None, Query(max_length=500)] = None,
+    status: Status | None = None,
+    subject: Subject = None,
+    since: Moment | None = None,
+    until: Moment | None = None,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: Cursor = None,
+) -> Page[Execution]:
+    canvas = await own_canvas(canvas_id, caller, cortex) if canvas_id else None
+    wanted = Search(
+        canvas_id=canvas.id if canvas else None,
+        query=q,
+        status=status,
+        subject=subject,
+        since=since,
+        until=until,
+    )
+    return await cortex.executions.search(caller.id, wanted, limit, cursor)
+
+
+@router.get("/{execution_id}/setup")
+async def get_setup(execution: OwnExecution, caller: Caller, cortex: Cortex) -> Setup:
+    order = await cortex.transcripts.order(execution.id)
+    files = await cortex.attachments.find(caller, order.attachment_ids)
+    return Setup(**dict(order), attachments=[files[i] for i in order.attachment_ids if i in files])
+
+
+@router.get("/{execution_id}/steps")
+async def list_steps(
+    execution: OwnExecution, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> Page[Step]:
+    return await cortex.transcripts.steps(execution.id, limit, cursor)

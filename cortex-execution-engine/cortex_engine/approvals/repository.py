@@ -1,0 +1,74 @@
+"""Approvals are created with their event, in `executions/append.py`."""
+
+from typing import Any
+from uuid import UUID
+
+from cortex_core.db.connection import Connection, Queries
+from cortex_core.db.paging import Position
+from cortex_engine.approvals.models import Approval, ListedApproval
+
+LISTED = """
+    SELECT approval.id, execution_id, node_id, path, approval.name, message, tool, arguments,
+        CASE WHEN approval.status = 'pending' AND run.ended_at IS NOT NULL THEN 'withdrawn'
+            ELSE approval.status END AS status,
+        edited, decided_by, decided_at, approval.created_at,
+        canvas_id, canvas.name AS canvas_name, subject, batch_id
+    FROM cortex.approvals approval
+    JOIN cortex.executions run ON run.id = execution_id
+    JOIN cortex.canvases canvas ON canvas.id = canvas_id
+"""
+
+
+async def by_ids(db: Queries, user_id: UUID, ids: list[UUID]) -> list[ListedApproval]:
+    rows = await db.fetch(f"{LISTED} WHERE approval.id = ANY($1) AND user_id = $2", ids, user_id)
+    return [ListedApproval(**row) for row in rows]
+
+
+async def pending(
+    db: Queries,
+    user_id: UUID,
+    execution_id: UUID | None,
+    before: Position | tuple[None, None],
+    limit: int,
+) -> list[ListedApproval]:
+    rows = await db.fetch(
+        f"""
+        {LISTED}
+        WHERE approval.status = 'pending' AND run.ended_at IS NULL AND user_id = $1
+            AND ($2::uuid IS NULL OR execution_id = $2)
+            AND ($3::timestamptz IS NULL OR (approval.created_at, approval.id) < ($3, $4))
+        ORDER BY approval.created_at DESC, approval.id DESC LIMIT $5
+        """,
+        user_id,
+        execution_id,
+        *before,
+        limit,
+    )
+    return [ListedApproval(**row) for row in rows]
+
+
+async def of_runs(db: Queries, execution_ids: list[UUID]) -> list[Approval]:
+    rows = await db.fetch(
+        f"{LISTED} WHERE execution_id = ANY($1) ORDER BY approval.created_at", execution_ids
+    )
+    return [Approval(**row) for row in rows]
+
+
+async def decide(
+    conn: Connection, approval_id: UUID, status: str, arguments: dict[str, Any], by: str
+) -> bool:
+    """Return False when it has been decided already."""
+    decided = await conn.fetchval(
+        """
+        UPDATE cortex.approvals
+        SET status = $2, edited = arguments <> $3, arguments = $3,
+            decided_by = $4, decided_at = now()
+        WHERE id = $1 AND status = 'pending'
+        RETURNING true
+        """,
+        approval_id,
+        status,
+        arguments,
+        by,
+    )
+    return bool(decided)

@@ -1,0 +1,73 @@
+from uuid import UUID
+
+import asyncpg
+
+from cortex_core.db.connection import Connection, Queries
+from cortex_core.db.paging import Position
+from cortex_engine.batches.models import Batch
+
+LATEST = """
+    SELECT DISTINCT ON (batch_row) {} FROM cortex.executions
+    WHERE batch_id = {} ORDER BY batch_row, created_at DESC
+"""
+SHOWN = f"""
+    SELECT batch.id, canvas_id, canvas.name AS canvas_name, batch.name, batch.created_at,
+        coalesce(tally.rows, 0) AS rows, coalesce(tally.counts, '{{}}') AS counts
+    FROM cortex.batches batch JOIN cortex.canvases canvas ON canvas.id = canvas_id, LATERAL (
+        SELECT sum(count)::integer AS rows, jsonb_object_agg(status, count) AS counts FROM (
+            SELECT status, count(*) FROM ({LATEST.format("status", "batch.id")}) run GROUP BY status
+        ) each
+    ) tally
+"""
+
+
+async def insert(
+    conn: Connection, batch_id: UUID, canvas_id: UUID, user_id: UUID, name: str, concurrency: int
+) -> None:
+    await conn.execute(
+        """
+        INSERT INTO cortex.batches (id, canvas_id, user_id, name, concurrency)
+        VALUES ($1, $2, $3, $4, $5)
+        """,
+        batch_id,
+        canvas_id,
+        user_id,
+        name,
+        concurrency,
+    )
+
+
+async def by_id(db: Queries, user_id: UUID, batch_id: UUID) -> Batch | None:
+    row = await db.fetchrow(f"{SHOWN} WHERE batch.id = $1 AND user_id = $2", batch_id, user_id)
+    return None if row is None else Batch(**row)
+
+
+async def started_by(
+    db: Queries,
+    user_id: UUID,
+    canvas_id: UUID | None,
+    before: Position | tuple[None, None],
+    limit: int,
+) -> list[Batch]:
+    rows = await db.fetch(
+        f"""
+        {SHOWN}
+        WHERE user_id = $1 AND ($2::uuid IS NULL OR canvas_id = $2)
+            AND ($3::timestamptz IS NULL OR (batch.created_at, batch.id) < ($3, $4))
+        ORDER BY batch.created_at DESC, batch.id DESC LIMIT $5
+        """,
+        user_id,
+        canvas_id,
+        *before,
+        limit,
+    )
+    return [Batch(**row) for row in rows]
+
+
+async def latest_runs(db: Queries, batch_id: UUID, after: int, limit: int) -> list[asyncpg.Record]:
+    columns = """
+        batch_row AS row, label, subject, id AS execution_id, status, output, error,
+        (summary ->> 'tokens')::integer AS tokens
+    """
+    query = LATEST.format(columns, "$1 AND batch_row > $2")
+    return await db.fetch(f"{query} LIMIT $3", batch_id, after, limit)

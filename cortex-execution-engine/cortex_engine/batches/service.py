@@ -1,0 +1,137 @@
+"""Starting a batch, reading its table, and retrying or stopping its rows."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID, uuid4
+
+import orjson
+
+from cortex_core.db.connection import Database
+from cortex_core.db.paging import page_of, read_cursor, read_number
+from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.schema import Page
+from cortex_core.text import read_id
+from cortex_engine.approvals import repository as approvals
+from cortex_engine.batches import repository
+from cortex_engine.batches.items import Item, Sheet, file_items, read_sheet, row_items
+from cortex_engine.batches.models import Batch, BatchRequest, BatchRow
+from cortex_engine.executions import queue
+from cortex_engine.executions.models import Given, Order
+from cortex_engine.executions.service import Executions, StillRunning
+from cortex_engine.executions.starting import Starter, store
+from cortex_engine.graph.models import MAX_BATCH_ROWS
+from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.models import Attachment
+from cortex_workspace.canvases.models import StoredCanvas
+
+# Providers limit rates, and time in the local model's queue counts toward a run's timeout.
+CONCURRENCY = {"groq": 2, "compatible": 4, "local": 1}
+
+
+@dataclass(frozen=True)
+class Batches:
+    db: Database
+    starter: Starter
+    executions: Executions
+
+    async def start(self, user: User, canvas: StoredCanvas, request: BatchRequest) -> Batch:
+        """Store every row's run, or none."""
+        blueprint = await self.starter.blueprint(user, canvas)
+        given = Given(input="", attachment_ids=request.attachment_ids)
+        common = await self.starter.files(user, blueprint.graph, given)
+        name, items, sources = await self._items(user, request, common)
+        common_ids = [file.id for file in common if file not in sources]
+        sample = blueprint.graph.trigger_config.input if request.input is None else request.input
+        provider = await self.starter.providers.current()
+        concurrency = request.concurrency or CONCURRENCY[provider.kind]
+        batch_id = uuid4()
+        async with self.starter.storing() as conn:
+            await repository.insert(conn, batch_id, canvas.id, user.id, name, concurrency)
+            for row, item in enumerate(items, start=1):
+                order = Order(
+                    id=uuid4(),
+                    user_id=user.id,
+                    **vars(blueprint),
+                    input=item.input or sample,
+                    subject=item.subject,
+                    shared_memory=request.shared_memory,
+                    attachment_ids=[*common_ids, item.file_id] if item.file_id else common_ids,
+                    batch_id=batch_id,
+                    batch_row=row,
+                    label=item.label,
+                )
+                await store(conn, blueprint, order)
+            await queue.admit(conn, batch_id)
+        return await self.open(user, batch_id)
+
+    async def sheet(self, file: Attachment) -> Sheet:
+        contents = (await self.starter.attachments.contents([file.id])).get(file.id)
+        if contents is None or len(contents.documents) != 1:
+            raise InvalidRequest(f"“{file.name}” is not a table. Choose a CSV file.")
+        return await asyncio.to_thread(read_sheet, file.name, contents.documents[0].text)
+
+    async def open(self, user: User, batch_id: UUID) -> Batch:
+        if batch := await repository.by_id(self.db, user.id, batch_id):
+            return batch
+        raise NotFound("batch")
+
+    async def search(
+        self, user: User, canvas_id: UUID | None, limit: int, cursor: str | None
+    ) -> Page[Batch]:
+        before = read_cursor(cursor)
+        rows = await repository.started_by(self.db, user.id, canvas_id, before, limit + 1)
+        return page_of(rows, limit, lambda batch: (batch.created_at, batch.id))
+
+    async def rows(
+        self, batch: Batch, limit: int = MAX_BATCH_ROWS, cursor: str | None = None
+    ) -> Page[BatchRow]:
+        runs = await repository.latest_runs(self.db, batch.id, read_number(cursor, 0), limit + 1)
+        asked = await approvals.of_runs(self.db, [run["execution_id"] for run in runs[:limit]])
+        telling = {a.execution_id: a for a in sorted(asked, key=lambda a: a.status == "pending")}
+        rows = []
+        for run in runs[:limit]:
+            approval = telling.get(run["execution_id"])
+            text = run["output"] or (approval.arguments.get("text", "") if approval else "")
+            rows.append(BatchRow(**run, text=text, fields=_fields(text), approval=approval))
+        return Page(items=rows, next_cursor=str(rows[-1].row) if len(runs) > limit else None)
+
+    async def retry(self, user: User, canvas: StoredCanvas, batch: Batch) -> None:
+        """Run the failed and the stopped rows again."""
+        for row in (await self.rows(batch)).items:
+            if row.status in ("failed", "cancelled"):
+                earlier = await self.executions.open(user.id, row.execution_id)
+                with suppress(StillRunning):
+                    await self.starter.retry(user, canvas, earlier, original_graph=False)
+
+    async def cancel(self, batch: Batch) -> None:
+        # From the end, so that stopping one row does not admit the next.
+        for row in reversed((await self.rows(batch)).items):
+            if row.status in ("queued", "running", "waiting"):
+                await self.executions.cancel(row.execution_id)
+
+    async def _items(
+        self, user: User, request: BatchRequest, common: Sequence[Attachment]
+    ) -> tuple[str, list[Item], list[Attachment]]:
+        """The batch's name, its items, and the files that they come from."""
+        if bool(request.file_ids) == bool(request.table):
+            raise InvalidRequest("Give either file_ids, for a run on each file, or a table.")
+        named = [request.table.attachment_id] if request.table else request.file_ids or []
+        ids = [read_id(text, "attachment") for text in named]
+        files = await self.starter.attachments.open(user, ids)
+        common = [file for file in common if file not in files]
+        if request.table:
+            await self.starter.check_files(common)
+            return files[0].name, row_items(await self.sheet(files[0]), request.table), files
+        for file in files:
+            await self.starter.check_files([*common, file])
+        return f"{len(files)} file{'s' * (len(files) > 1)}", file_items(files), files
+
+
+def _fields(text: str) -> dict[str, Any] | None:
+    with suppress(orjson.JSONDecodeError):
+        if isinstance(value := orjson.loads(text), dict):
+            return value
+    return None

@@ -1,0 +1,42 @@
+"""Prompts as checkpoints hold them.
+
+Memories are referred to by id, so that erasing one leaves no copy. Files, the input and other
+nodes' text are referred to as well, so that twenty agents do not store them twenty times.
+"""
+
+from typing import Literal
+from uuid import UUID
+
+from cortex_core.schema import Schema
+
+
+class Excerpt(Schema):
+    """A stretch of one document in an attachment."""
+
+    attachment_id: UUID
+    document: int
+    start: int
+    end: int
+    first_line: int | None = None  # Set when the lines are numbered.
+
+    def of(self, text: str) -> str:
+        stretch = text[self.start : self.end].removesuffix("\n")
+        if self.first_line is None:
+            return stretch
+        lines = enumerate(stretch.split("\n"), start=self.first_line)
+        return "\n".join(f"{number}: {line}" for number, line in lines)
+
+
+class Reference(Schema):
+    """One field is set."""
+
+    input: Literal[True] | None = None
+    path: str | None = None
+    memory: tuple[UUID, int] | None = None  # With its version.
+    excerpt: Excerpt | None = None
+
+
+class StoredPrompt(Schema):
+    system: str
+    user: list[str | Reference]
+    images: int = 0

@@ -1,0 +1,174 @@
+"""From a request to a queued run: what it is about, whether it can run, and storing it."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from hashlib import sha256
+from uuid import UUID, uuid4
+
+import asyncpg
+
+from cortex_core.db.connection import Connection, Database
+from cortex_core.errors import CortexError, InvalidRequest, NotFound
+from cortex_core.gateway.provider import GROQ_MOST_IMAGES
+from cortex_core.gateway.providers import Providers
+from cortex_core.text import listed, read_id
+from cortex_engine.executions import queue, repository
+from cortex_engine.executions.models import Execution, Given, Order, RunRequest
+from cortex_engine.executions.repository import Key
+from cortex_engine.executions.service import StillRunning
+from cortex_engine.graph.blueprint import Blueprint, Blueprints
+from cortex_engine.graph.models import Graph
+from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
+from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.models import Attachment
+from cortex_workspace.attachments.service import Attachments
+from cortex_workspace.canvases.models import StoredCanvas
+
+MAX_RUN_CHARACTERS = 20_000_000
+
+
+class KeyReused(CortexError):
+    status = 409
+    code = "idempotency_key_reused"
+
+    def __init__(self) -> None:
+        super().__init__("This Idempotency-Key started a different run. Use a new key.")
+
+
+class NoVisionModel(InvalidRequest):
+    code = "no_vision_model"
+
+
+@dataclass(frozen=True)
+class Starter:
+    db: Database
+    blueprints: Blueprints
+    attachments: Attachments
+    providers: Providers
+
+    async def start(
+        self, user: User, canvas: StoredCanvas, request: RunRequest, key_text: str | None
+    ) -> UUID:
+        """Store the run and queue it, or give the run that this key has already started."""
+        written = request.model_dump_json(exclude_defaults=True).encode()
+        key = Key(key_text, sha256(canvas.id.bytes + written).digest()) if key_text else None
+        if earlier := await self._started_with(user, key):
+            return earlier
+        blueprint = await self.blueprint(user, canvas)
+        order = await self.order(user, blueprint, request)
+        async with self.storing() as conn:
+            if await store(conn, blueprint, order, key):
+                return order.id
+        if twin := await self._started_with(user, key):
+            return twin
+        raise NotFound("canvas")
+
+    async def retry(
+        self, user: User, canvas: StoredCanvas, earlier: Execution, original_graph: bool
+    ) -> UUID:
+        """Run the same input again. The worker reuses each answer whose node is unaffected."""
+        order = await repository.order_of(self.db, earlier.id)
+        if order is None:
+            raise NotFound("run")
+        if earlier.summary is None:
+            raise StillRunning
+        if order.comparison_id:
+            raise InvalidRequest("This run is half of a comparison. Compare again instead.")
+        if original_graph:
+            blueprint = await self.blueprints.draw(user, canvas.id, order.graph, order.pipelines)
+        else:
+            blueprint = await self.blueprint(user, canvas)
+        await self.check_files(await self.attachments.open(user, order.attachment_ids))
+        changes = {"graph": blueprint.graph, "pipelines": blueprint.pipelines}
+        again = order.model_copy(update={"id": uuid4(), "retry_of": earlier.id, **changes})
+        async with self.storing() as conn:
+            if not await store(conn, blueprint, again):
+                raise StillRunning  # Another retry of its row in the batch.
+            if again.batch_id:
+                await queue.admit(conn, again.batch_id)
+        return again.id
+
+    async def problems(self, user: User, canvas_id: UUID, graph: Graph) -> list[Problem]:
+        """Why pressing Run would be refused."""
+        try:
+            await self.order(user, await self.blueprints.draw(user, canvas_id, graph), RunRequest())
+        except InvalidGraph as error:
+            return error.problems
+        except InvalidRequest as error:  # About the files, which are the trigger's.
+            trigger = [graph.trigger.id] if graph.trigger else []
+            return [Problem(message=str(error), node_ids=trigger)]
+        return []
+
+    async def blueprint(self, user: User, canvas: StoredCanvas) -> Blueprint:
+        return await self.blueprints.draw(user, canvas.id, Graph.model_validate(canvas.graph))
+
+    async def order(self, user: User, blueprint: Blueprint, request: RunRequest) -> Order:
+        # The trigger's subject belongs to the trigger's input. Someone else's words are never
+        # filed under the sample customer.
+        sample = blueprint.graph.trigger_config
+        own = request.input is not None
+        files = await self.files(user, blueprint.graph, request)
+        await self.check_files(files)
+        return Order(
+            id=uuid4(),
+            user_id=user.id,
+            **vars(blueprint),
+            input=(request.input or "") if own else sample.input,
+            subject=request.subject or (None if own else sample.subject),
+            shared_memory=request.shared_memory,
+            attachment_ids=[file.id for file in files],
+        )
+
+    async def files(self, user: User, graph: Graph, given: Given) -> list[Attachment]:
+        if given.attachment_ids is not None:
+            ids = [read_id(text, "attachment") for text in given.attachment_ids]
+            return await self.attachments.open(user, ids)
+        sample = graph.trigger_config
+        subject = given.subject or (sample.subject if given.input is None else None)
+        if graph.trigger is None or sample.subject not in (None, subject):
+            return []  # The trigger's files are about its subject, and this run is not.
+        try:
+            return await self.attachments.open(user, sample.attachment_ids)
+        except NotFound:
+            fault = "{} holds a file that is gone, or that is not yours. Remove it."
+            raise MissingPart([about([graph.trigger], fault)]) from None
+
+    async def check_files(self, files: Sequence[Attachment]) -> None:
+        if sum(file.characters for file in files) > MAX_RUN_CHARACTERS:
+            raise InvalidRequest(
+                f"The files hold more than {MAX_RUN_CHARACTERS:,} characters. Leave some out."
+            )
+        if images := [f"“{file.name}”" for file in files if file.kind == "image"]:
+            provider = await self.providers.current()
+            if provider.vision_model is None:
+                raise NoVisionModel(
+                    f"Agents need a vision model to see {listed(images)}; {provider.vision_cure}."
+                )
+            if provider.kind == "groq" and len(images) > GROQ_MOST_IMAGES:
+                raise InvalidRequest(f"Groq takes {GROQ_MOST_IMAGES} images at most. Remove some.")
+
+    @asynccontextmanager
+    async def storing(self) -> AsyncIterator[Connection]:
+        try:
+            async with self.db.acquire() as conn, conn.transaction():
+                yield conn
+        except asyncpg.ForeignKeyViolationError:  # It was deleted just now.
+            raise NotFound("canvas") from None
+
+    async def _started_with(self, user: User, key: Key | None) -> UUID | None:
+        earlier = await repository.by_key(self.db, user.id, key.text) if key else None
+        if key and earlier and earlier[1] != key.request_hash:
+            raise KeyReused
+        return earlier[0] if earlier else None
+
+
+async def store(
+    conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
+) -> bool:
+    """Queue the run in the transaction that stores it. A batch's runs wait to be admitted."""
+    workflow_id = None if order.batch_id else queue.new_workflow_id()
+    stored = await repository.insert(conn, order, blueprint.pool_ids, workflow_id, key)
+    if stored and workflow_id:
+        await queue.enqueue(conn, order.id, workflow_id)
+    return stored

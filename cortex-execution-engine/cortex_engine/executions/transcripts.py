@@ -1,0 +1,148 @@
+"""A run as people read it afterwards: each step with its prompt, memories and reply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import get_args
+from uuid import UUID
+
+from cortex_core.db.connection import Database
+from cortex_core.db.paging import read_number
+from cortex_core.errors import NotFound
+from cortex_core.gateway.chat import Usage
+from cortex_core.schema import Page, Schema
+from cortex_engine.events import MemoryRead
+from cortex_engine.executions import repository
+from cortex_engine.executions.checkpoints import Checkpoint, NodeKind, Outcome
+from cortex_engine.executions.models import Order
+from cortex_engine.executions.prompts import Reference
+from cortex_engine.executions.stored_events import from_bodies
+from cortex_memory.interface import MemoryService
+from cortex_memory.models import Memory, MemoryVersion
+from cortex_workspace.attachments.service import Attachments
+
+ERASED = "[erased]"
+SHOWN_KINDS = [kind for kind in get_args(NodeKind) if kind != "trigger"]
+
+
+class Prompt(Schema):
+    system: str
+    user: str
+    images: int
+
+
+class Step(Schema):
+    path: str
+    node_id: str
+    name: str
+    kind: NodeKind
+    outcome: Outcome  # "stopped" is a rejected approval, and everything downstream of one.
+    text: str  # What it passed on, or why it did not complete.
+    case: str | None
+    note: str | None
+    prompt: Prompt | None  # As it was sent, but for what has been erased since.
+    memories: list[Memory]
+    model: str | None
+    usage: Usage
+    truncated: bool
+    reused: bool
+    started_at: datetime
+    ended_at: datetime
+
+
+@dataclass(frozen=True)
+class Transcripts:
+    db: Database
+    memory: MemoryService
+    attachments: Attachments
+
+    async def order(self, execution_id: UUID) -> Order:
+        if order := await repository.order_of(self.db, execution_id):
+            return order
+        raise NotFound("run")
+
+    async def steps(self, execution_id: UUID, limit: int, cursor: str | None) -> Page[Step]:
+        """The steps that have ended, in that order."""
+        rows = await self.db.fetch(
+            """
+            SELECT place, body FROM cortex.checkpoints
+            WHERE execution_id = $1 AND place > $2 AND body ->> 'kind' = ANY($3)
+            ORDER BY place LIMIT $4
+            """,
+            execution_id,
+            read_number(cursor, 0, most=2**63 - 1),
+            SHOWN_KINDS,
+            limit + 1,
+        )
+        done = [Checkpoint(**row["body"]) for row in rows[:limit]]
+        recalled = await self.recalled(execution_id, [step.path for step in done])
+        prompts = await self._prompts(execution_id, done)
+        steps = [
+            Step(
+                **dict(step) | {"prompt": prompts.get(step.path)},
+                node_id=step.path.rpartition("/")[2],
+                memories=recalled.get(step.path, []),
+            )
+            for step in done
+        ]
+        more = str(rows[limit - 1]["place"]) if len(rows) > limit else None
+        return Page(items=steps, next_cursor=more)
+
+    async def recalled(
+        self, execution_id: UUID, paths: list[str] | None = None
+    ) -> dict[str, list[Memory]]:
+        """What each agent read. After a crash, that is what its last attempt read."""
+        rows = await self.db.fetch(
+            """
+            SELECT body FROM cortex.events
+            WHERE execution_id = $1 AND body ->> 'type' = 'MEMORY_READ'
+                AND ($2::text[] IS NULL OR body ->> 'path' = ANY($2))
+            ORDER BY seq
+            """,
+            execution_id,
+            paths,
+        )
+        events = await from_bodies([row["body"] for row in rows], self.memory)
+        return {read.path: read.memories for read in events if isinstance(read, MemoryRead)}
+
+    async def _prompts(self, execution_id: UUID, done: Sequence[Checkpoint]) -> dict[str, Prompt]:
+        stored = {step.path: step.prompt for step in done if step.prompt}
+        parts = (part for prompt in stored.values() for part in prompt.user)
+        texts = await self._texts(execution_id, {p for p in parts if isinstance(p, Reference)})
+        return {
+            path: Prompt(
+                system=prompt.system,
+                user="".join(
+                    p if isinstance(p, str) else texts.get(p, ERASED) for p in prompt.user
+                ),
+                images=prompt.images,
+            )
+            for path, prompt in stored.items()
+        }
+
+    async def _texts(self, execution_id: UUID, references: set[Reference]) -> dict[Reference, str]:
+        rows = await self.db.fetch(
+            """
+            SELECT path, body ->> 'text' AS text FROM cortex.checkpoints
+            WHERE execution_id = $1 AND path = ANY($2)
+            """,
+            execution_id,
+            [reference.path for reference in references if reference.path],
+        )
+        texts = {Reference(path=row["path"]): row["text"] for row in rows}
+        if Reference(input=True) in references:
+            texts[Reference(input=True)] = (await self.order(execution_id)).input
+
+        memories = (reference.memory for reference in references if reference.memory)
+        versions = [MemoryVersion(id=id_, version=version) for id_, version in memories]
+        for id_, wordings in (await self.memory.wording(versions, [])).memories.items():
+            texts |= {Reference(memory=(id_, version)): text for version, text in wordings.items()}
+
+        excerpts = [reference.excerpt for reference in references if reference.excerpt]
+        files = await self.attachments.contents(list({part.attachment_id for part in excerpts}))
+        for excerpt in excerpts:
+            if file := files.get(excerpt.attachment_id):
+                texts[Reference(excerpt=excerpt)] = excerpt.of(
+                    file.documents[excerpt.document].text
+                )
+        return texts

@@ -1,0 +1,32 @@
+"""A run's approvals, kept current while a worker has the run."""
+
+import asyncio
+from uuid import UUID
+
+from cortex_core.db.connection import Database, until_reachable
+from cortex_engine.approvals import repository
+from cortex_engine.approvals.models import Approval
+from cortex_engine.worker.scheduler import News
+
+
+class Decisions:
+    def __init__(self, db: Database, execution_id: UUID) -> None:
+        self._db = db
+        self._execution_id = execution_id
+        self._stale = asyncio.Event()
+        self.asked: dict[str, Approval] = {}  # By path.
+        self.news = News()
+
+    def changed(self) -> None:
+        self._stale.set()
+
+    async def load(self) -> None:
+        stored = await until_reachable(lambda: repository.of_runs(self._db, [self._execution_id]))
+        self.asked |= {approval.path: approval for approval in stored}
+
+    async def watch(self) -> None:
+        while True:
+            await self._stale.wait()
+            self._stale.clear()
+            await self.load()
+            self.news.ring()

@@ -1,0 +1,127 @@
+"""One pass through one graph: the run's own, a sub-pipeline's, or a loop's round."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from hashlib import sha256
+from typing import Any, TypedDict
+
+import orjson
+
+from cortex_core.errors import CortexError
+from cortex_engine.events import AgentError, Event
+from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.graph.models import AgentNode, Step
+from cortex_engine.graph.plan import Plan, Pools
+from cortex_engine.worker.prompt import fill
+from cortex_engine.worker.run import Run
+from cortex_memory.models import Source
+from cortex_memory.scopes import Scope
+
+
+class Place(TypedDict):
+    node_id: str
+    path: str
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """The text that reached a node."""
+
+    text: str
+    author: str | None  # Set when one node wrote all of it.
+    saw_pool: bool
+
+
+@dataclass(frozen=True)
+class Frame:
+    run: Run
+    plan: Plan
+    input: str
+    prefix: str = ""  # "loop/2/"
+    input_saw_pool: bool = False
+    began: dict[str, datetime] = field(default_factory=dict)
+
+    def at(self, node: Step) -> Place:
+        return Place(node_id=node.id, path=self.prefix + node.id)
+
+    def result(self, step: str) -> Checkpoint:
+        return self.run.done[self.prefix + step]
+
+    def senders(self, node: Step) -> list[Checkpoint]:
+        """The results on its incoming edges, bar those edges that were skipped."""
+        results = {sender: self.result(sender) for sender in self.plan.senders[node.id]}
+        return [
+            result
+            for sender, result in results.items()
+            if result.outcome != "skipped"
+            and (
+                result.kind != "branch"
+                or result.outcome == "stopped"
+                or result.case in self.plan.cases[sender, node.id]
+            )
+        ]
+
+    def arrival(self, node: Step) -> Arrival:
+        senders = [sender for sender in self.senders(node) if sender.passed_on.strip()]
+        return Arrival(
+            text="\n\n".join(sender.text for sender in senders),
+            author=(senders[0].author or senders[0].name) if len(senders) == 1 else None,
+            saw_pool=any(sender.saw_pool for sender in senders),
+        )
+
+    def filled(self, node: Step, template: str) -> tuple[str, list[Checkpoint]]:
+        """The template with its variables replaced, and the results that it quotes."""
+        ancestors = cache(lambda: self.plan.ancestors(node.id))
+        given = {"input": self.input, "subject": self.run.job.subject or ""}
+        quoted: list[Checkpoint] = []
+
+        def lookup(name: str) -> str | None:
+            if name in self.plan.nodes and name in ancestors():
+                quoted.append(self.result(name))
+                return quoted[-1].passed_on
+            return given.get(name)
+
+        return fill(template, lookup), quoted
+
+    def settle(self, node: Step, *events: Event, **fields: Any) -> None:
+        now = datetime.now(UTC)
+        common = {"path": self.prefix + node.id, "kind": node.kind, "name": node.label}
+        times = {"started_at": self.began.get(node.id, now), "ended_at": now}
+        self.run.record(Checkpoint(**fields | common | times), *events)
+
+    def fail(self, node: Step, error: CortexError, **fields: Any) -> None:
+        event = AgentError(**self.at(node), code=error.code, message=str(error))
+        self.settle(node, event, outcome="failed", text=str(error), **fields)
+
+    def read_scopes(self, agent: AgentNode) -> list[Scope]:
+        pools = self._pools(agent, self.plan.reads)
+        scratch = [self.run.scratch(pool.pool_id) for pool in pools if self.run.is_trial]
+        return [*pools, *scratch, *self._private(agent)]
+
+    def write_scopes(self, agent: AgentNode) -> list[Scope]:
+        pools = self._pools(agent, self.plan.writes)
+        if self.run.is_trial:
+            return [self.run.scratch(pool.pool_id) for pool in pools]
+        return [*pools, *self._private(agent)]
+
+    def source(self, agent: AgentNode) -> Source:
+        return Source(
+            kind="agent", name=agent.label, execution_id=self.run.job.id, node_id=agent.id
+        )
+
+    def _pools(self, agent: AgentNode, permitted: Pools) -> list[Scope]:
+        job = self.run.job
+        pools = sorted(permitted[agent.id]) if job.shared_memory else []
+        return [Scope(owner_id=job.user_id, pool_id=pool_id) for pool_id in pools]
+
+    def _private(self, agent: AgentNode) -> list[Scope]:
+        if not agent.config.private_memory:
+            return []
+        return [
+            Scope(owner_id=self.run.job.user_id, pool_id=self.plan.canvas_id, agent_id=agent.id)
+        ]
+
+
+def recipe_of(*ingredients: object) -> str:
+    return sha256(orjson.dumps(ingredients, default=str)).hexdigest()[:32]

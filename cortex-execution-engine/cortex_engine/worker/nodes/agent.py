@@ -1,0 +1,182 @@
+"""An agent's turn: recall, then ask the model."""
+
+from dataclasses import dataclass, field
+
+from cortex_core.errors import CortexError
+from cortex_core.gateway.call import DEFAULT_MAX_TOKENS
+from cortex_core.gateway.chat import ChatRequest, Reply, Usage
+from cortex_core.gateway.errors import RequestTooLarge
+from cortex_core.gateway.schemas import asking_for
+from cortex_engine.events import AgentActivated, AgentComplete, MemoryRead, NodeNotice
+from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.executions.prompts import Reference
+from cortex_engine.graph.models import AgentNode
+from cortex_engine.worker.asking import ask, ask_for_json
+from cortex_engine.worker.files import Selection
+from cortex_engine.worker.frame import Frame, recipe_of
+from cortex_engine.worker.passages import tokens_in
+from cortex_engine.worker.prompt import Prompt, Quote, compose
+from cortex_memory.models import Memory, Recall
+
+QUERY_PART_CHARS = 2_000
+USUAL_REPLY_TOKENS = 1_000
+IMAGE_TOKENS = 2_048
+LEAST_FILE_TOKENS = 400
+
+
+async def run_agent(frame: Frame, agent: AgentNode) -> None:
+    """Settle the agent, or raise `Postponed`. An agent's failure is its own."""
+    run = frame.run
+    run.journal.add(AgentActivated(**frame.at(agent), attempt=run.job.attempt))
+    system, quoted = frame.filled(agent, agent.config.prompt)
+    # It gets the input anyway, so a trigger or branch that passes that on adds nothing.
+    senders = [
+        sender
+        for sender in frame.senders(agent)
+        if sender.passed_on and (sender.kind == "agent" or sender.text != frame.input)
+    ]
+    awaited = [frame.result(step) for step in frame.plan.awaited_facts(agent.id)]
+    turn = _Turn(frame, agent, system, senders, awaited)
+    earlier = run.reusable(frame.at(agent)["path"], turn.recipe) if run.earlier else None
+    if earlier and all(facts.reused or facts.outcome == "skipped" for facts in awaited):
+        turn.reuse(earlier)
+    else:
+        await turn.take(frame.input_saw_pool or any(node.saw_pool for node in senders + quoted))
+    await run.journal.commit()
+
+
+@dataclass
+class _Turn:
+    frame: Frame
+    agent: AgentNode
+    system: str
+    senders: list[Checkpoint]
+    awaited: list[Checkpoint]
+    memories: list[Memory] = field(default_factory=list)
+    prompt: Prompt | None = None
+    note: str | None = None
+
+    @property
+    def recipe(self) -> str:
+        return recipe_of(
+            self.agent.config.model_dump_json(exclude_defaults=True),
+            self.system,
+            self.frame.input,
+            [(sender.path, sender.text) for sender in self.senders],
+            [scope.key for scope in self.frame.read_scopes(self.agent)],
+            [facts.outcome for facts in self.awaited],
+        )
+
+    def reuse(self, earlier: Checkpoint) -> None:
+        complete = AgentComplete(
+            **self.frame.at(self.agent),
+            output=earlier.text,
+            usage=Usage(),
+            model=earlier.model or "",
+            truncated=earlier.truncated,
+            reused=True,
+        )
+        self.frame.settle(
+            self.agent, complete, **dict(earlier) | {"usage": Usage(), "reused": True}
+        )
+
+    async def take(self, heard_pool: bool) -> None:
+        frame, agent = self.frame, self.agent
+        try:
+            await self._recall()
+            reply = await self._ask_with_files()
+        except CortexError as error:
+            frame.fail(agent, error, **self._record())
+            return
+        said = {"usage": reply.usage, "model": reply.model, "truncated": reply.truncated}
+        frame.settle(
+            agent,
+            AgentComplete.model_validate({**frame.at(agent), "output": reply.text, **said}),
+            text=reply.text,
+            recipe=self.recipe,
+            saw_pool=heard_pool or any(map(frame.run.is_shared, self.memories)),
+            **said | self._record(),
+        )
+
+    def _record(self) -> dict[str, object]:
+        return {
+            "prompt": self.prompt and self.prompt.stored(),
+            "recalled": [memory.id for memory in self.memories],
+            "note": self.note,
+        }
+
+    async def _recall(self) -> None:
+        frame, config = self.frame, self.agent.config
+        if not (scopes := frame.read_scopes(self.agent)):
+            return
+        context = [frame.input, *(sender.text for sender in self.senders), self.system]
+        self.memories = await frame.run.memory.recall(
+            Recall(
+                scopes=scopes,
+                query="\n".join(text[:QUERY_PART_CHARS] for text in context if text),
+                subject=frame.run.job.subject,
+                limit=config.recall_limit,
+                token_budget=config.recall_tokens,
+                reader=frame.source(self.agent),
+                first=list(
+                    dict.fromkeys(id_ for facts in self.awaited for id_ in facts.pool_facts)
+                ),
+                # With shared memory off, the pool must not come back in through private notes.
+                pool_derived=frame.run.job.shared_memory,
+            )
+        )
+        frame.run.journal.add(MemoryRead(**frame.at(self.agent), memories=self.memories))
+
+    async def _ask_with_files(self) -> Reply:
+        """Give as much of the files as should fit, and less for as long as the model objects."""
+        run, place = self.frame.run, self.frame.at(self.agent)
+        if run.files.missing:
+            message = "A file has been deleted since the run was started, so the agent lacks it."
+            run.journal.add(NodeNotice(**place, code="files_missing", message=message))
+        if not run.files:
+            return await self._ask(Selection([], 0))
+        budget = await self._room_for_files()
+        questions = {self.system: 0.5, **{s.text: 1.0 for s in self.senders}, self.frame.input: 2.0}
+        while True:
+            selection = await run.files.select(budget, questions)
+            if selection.note:
+                self.note = selection.note
+                run.journal.add(NodeNotice(**place, code="files_cut", message=selection.note))
+            try:
+                return await self._ask(selection)
+            except RequestTooLarge:
+                budget = min(budget, selection.tokens) // 2
+                if budget < LEAST_FILE_TOKENS:
+                    raise
+
+    async def _room_for_files(self) -> int:
+        provider = await self.frame.run.gateway.providers.current()
+        bare = self._compose(Selection([], 0))
+        taken = sum(tokens_in(message.text) for message in bare.messages())
+        reply = self.agent.config.max_tokens or DEFAULT_MAX_TOKENS.get(provider.kind)
+        taken += (reply or USUAL_REPLY_TOKENS) + IMAGE_TOKENS * len(bare.images)
+        return max(provider.context_tokens - taken, LEAST_FILE_TOKENS)
+
+    async def _ask(self, selection: Selection) -> Reply:
+        config = self.agent.config
+        self.prompt = self._compose(selection)
+        request = ChatRequest(
+            self.prompt.messages(), config.model or None, config.temperature, config.max_tokens
+        )
+        run, place = self.frame.run, self.frame.at(self.agent)
+        if config.output_schema:
+            return await ask_for_json(run, place, request, config.output_schema)
+        return await ask(run, place, request)
+
+    def _compose(self, selection: Selection) -> Prompt:
+        frame, job = self.frame, self.frame.run.job
+        messages = [
+            (sender.author or sender.name, Quote(sender.text, Reference(path=sender.path)))
+            for sender in self.senders
+        ]
+        is_the_runs = frame.input and frame.input == job.input
+        given = Quote(frame.input, Reference(input=True)) if is_the_runs else frame.input
+        blocks = compose(selection.blocks, self.memories, messages, given, job.subject)
+        if schema := self.agent.config.output_schema:
+            blocks.append([asking_for(schema)])
+        return Prompt(self.system, blocks, frame.run.files.images)

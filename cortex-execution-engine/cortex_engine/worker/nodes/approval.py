@@ -1,0 +1,57 @@
+"""An approval passes its text on once a person has said so."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from cortex_engine.approvals.models import Approval
+from cortex_engine.events import ApprovalDecided, ApprovalRequested, NodeNotice
+from cortex_engine.graph.models import ApprovalNode
+from cortex_engine.worker.frame import Arrival, Frame, recipe_of
+
+
+def run_approval(frame: Frame, node: ApprovalNode, arrival: Arrival) -> bool:
+    run, place = frame.run, frame.at(node)
+    message, _ = frame.filled(node, node.config.message or "")
+    passed = vars(arrival) | {"recipe": recipe_of(message, arrival.text)}
+    approval = run.decisions.asked.get(place["path"])
+    if approval is None:
+        if earlier := run.reusable(place["path"], passed["recipe"]):
+            note = "This text was approved in the earlier run."
+            passed |= {"text": earlier.text, "reused": True}
+        elif run.is_trial:
+            note = "A comparison asks nobody, and goes on as if this were approved."
+        else:
+            _request(frame, node, message, arrival.text)
+            return False
+        notice = NodeNotice(**place, code="approval_assumed", message=note)
+        frame.settle(node, notice, note=note, **passed)
+        return True
+    if approval.status not in ("approved", "rejected"):
+        return False
+
+    frame.began[node.id] = approval.created_at
+    decided = ApprovalDecided(**place, approval=approval)
+    if approval.status == "rejected":
+        reason = f"{approval.decided_by} rejected “{node.label}”."
+        frame.settle(node, decided, outcome="stopped", text=reason)
+    else:
+        note = (
+            f"{'Edited and approved' if approval.edited else 'Approved'} by {approval.decided_by}."
+        )
+        frame.settle(node, decided, note=note, **passed | {"text": approval.arguments["text"]})
+    return True
+
+
+def _request(frame: Frame, node: ApprovalNode, message: str, text: str) -> None:
+    run, place = frame.run, frame.at(node)
+    approval = Approval(
+        **place,
+        id=uuid4(),
+        execution_id=run.job.id,
+        name=node.label,
+        message=message,
+        arguments={"text": text},
+        created_at=datetime.now(UTC),
+    )
+    run.decisions.asked[approval.path] = approval
+    run.journal.add(ApprovalRequested(**place, approval=approval))  # Storing this creates it.

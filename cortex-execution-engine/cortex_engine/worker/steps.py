@@ -1,0 +1,103 @@
+"""Running one graph: which steps are skipped, and who performs the others."""
+
+from datetime import UTC, datetime
+from functools import partial
+from typing import assert_never
+
+from cortex_engine.events import AgentSkipped, OutputReached
+from cortex_engine.executions.checkpoints import Checkpoint, Outcome
+from cortex_engine.graph.models import (
+    AgentNode,
+    ApprovalNode,
+    BranchNode,
+    LoopNode,
+    MemoryNode,
+    OutputNode,
+    PipelineNode,
+    Step,
+    TriggerNode,
+)
+from cortex_engine.graph.plan import FACTS, POOL_WRITTEN
+from cortex_engine.worker.asking import Postponed
+from cortex_engine.worker.facts import store_facts
+from cortex_engine.worker.frame import Frame
+from cortex_engine.worker.nodes.agent import run_agent
+from cortex_engine.worker.nodes.approval import run_approval
+from cortex_engine.worker.nodes.branch import run_branch
+from cortex_engine.worker.nodes.nesting import Nest
+from cortex_engine.worker.scheduler import run_steps
+
+
+async def run_frame(frame: Frame) -> bool:
+    """Do all that can be done, and say whether that was everything."""
+    run, after = frame.run, frame.plan.after
+    settled = {step for step in after if frame.prefix + step in run.done}
+    return await run_steps(after, settled, partial(_perform, frame), run.decisions.news)
+
+
+async def _perform(frame: Frame, step: str) -> bool:
+    run, path = frame.run, frame.prefix + step
+    if step.startswith(POOL_WRITTEN):
+        return True
+    if path in run.postponed:
+        return False
+    node = frame.plan.nodes[step.removesuffix(FACTS)]
+    assert not isinstance(node, MemoryNode)  # A pool is no step.
+    if isinstance(node, AgentNode) and step.endswith(FACTS):
+        with run.clock.working(path):
+            await store_facts(frame, node)
+        return True
+    if passed_over := _why_not(frame, node):
+        outcome, reason = passed_over
+        frame.settle(
+            node, AgentSkipped(**frame.at(node), reason=reason), outcome=outcome, text=reason
+        )
+        return True
+    frame.began.setdefault(node.id, datetime.now(UTC))
+    try:
+        return await _run_node(frame, node)
+    except Postponed as postponed:
+        run.postponed[path] = postponed.until
+        return False
+
+
+def _why_not(frame: Frame, node: Step) -> tuple[Outcome, str] | None:
+    if not frame.plan.senders[node.id]:
+        return None
+    senders = frame.senders(node)
+    if stopped := next((sender for sender in senders if sender.outcome == "stopped"), None):
+        return "stopped", stopped.text
+    if not senders:
+        branches = [r for r in map(frame.result, frame.plan.senders[node.id]) if r.case]
+        if branches:
+            return "skipped", f"“{branches[0].name}” took the case “{branches[0].case}”."
+        return "skipped", "Everything before it was skipped."
+    if node.kind != "agent" and not any(sender.passed_on.strip() for sender in senders):
+        return "skipped", "No text reached it."
+    return None
+
+
+async def _run_node(frame: Frame, node: Step) -> bool:
+    run, place = frame.run, frame.at(node)
+    match node:
+        case TriggerNode():
+            # The run's own follows from its row, so it needs no stored checkpoint.
+            run.done[node.id] = Checkpoint(
+                path=node.id, kind="trigger", name=node.label, text=frame.input
+            )
+        case AgentNode():
+            with run.clock.working(place["path"]):
+                await run_agent(frame, node)
+        case BranchNode():
+            with run.clock.working(place["path"]):
+                await run_branch(frame, node, frame.arrival(node))
+        case ApprovalNode():
+            return run_approval(frame, node, frame.arrival(node))
+        case PipelineNode() | LoopNode():
+            return await Nest(frame, node, frame.arrival(node), run_frame).run()
+        case OutputNode():
+            arrival = frame.arrival(node)
+            frame.settle(node, OutputReached(**place, output=arrival.text), **vars(arrival))
+        case _:
+            assert_never(node)
+    return True

@@ -99,6 +99,9 @@ def lapse_for(conn: Connection, memory_id: UUID) -> None:
 
 def reopen_for(conn: Connection, memory_id: UUID) -> None:
     """A memory that comes back brings its disputes, if the other fact still stands."""
+    named = "SELECT FROM cortex.memory_conflicts WHERE a_id = %(id)s OR b_id = %(id)s LIMIT 1"
+    if conn.execute(named, {"id": memory_id}).fetchone() is None:
+        return  # Planning the statement below would be most of a bulk restore's time.
     conn.execute(
         f"""
         UPDATE cortex.memory_conflicts c SET {OPEN}

@@ -67,6 +67,7 @@ class Database:
                 connect_timeout=CONNECT_TIMEOUT,
                 tcp_user_timeout=SILENCE_TIMEOUT_MS,
             )
+            conn.execute("SET jit = off")  # Compiling costs these queries more than it saves.
         return conn
 
 

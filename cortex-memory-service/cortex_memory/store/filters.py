@@ -26,7 +26,8 @@ FLAGS: dict[Flag, str] = {
     "unconfirmed": f"""(
         (
             SELECT bool_and(kind = 'agent')
-                AND count(DISTINCT coalesce(execution_id::text, writer)) = 1
+                AND (count(*) = 1 OR min(execution_id::text) = max(execution_id::text)
+                    AND count(execution_id) = count(*))
             FROM cortex.memory_sources WHERE memory_id = m.id AND NOT withdrawn
         ) AND {CONFIRMED_AT} IS NULL
     )""",

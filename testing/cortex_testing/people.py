@@ -2,14 +2,23 @@
 
 import asyncio
 import json
+import ssl
+import time
 from contextlib import AsyncExitStack, asynccontextmanager
 from uuid import uuid4
 
 import httpx
+import jwt
 import pytest
 from websockets.asyncio.client import connect
 
+from cortex_core.keys import Keys
+from cortex_testing.server import SECRET
+from cortex_workspace.accounts.passwords import hash_password
+
 PASSWORD = "correct horse battery"
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Spares each client loading the usual roots.
+_hashes = []
 
 
 class Run:
@@ -50,7 +59,23 @@ class Person:
 
     async def register(self):
         session = await self.post("/api/auth/register", email=self.email, password=PASSWORD)
-        self.id, self.token = session["user"]["id"], session["token"]
+        return self._signed_in(session["user"]["id"], session["token"])
+
+    async def appear(self):
+        """Get an account without the quarter of a second that hashing a password takes."""
+        if not _hashes:
+            _hashes.append(await hash_password(PASSWORD))
+        ((user_id,),) = self.server.sql(
+            "INSERT INTO cortex.users (email, password_hash, is_admin) "
+            "VALUES (%s, %s, NOT EXISTS (SELECT FROM cortex.users)) RETURNING id::text",
+            self.email,
+            _hashes[0],
+        )
+        claims = {"sub": user_id, "exp": time.time() + 3_600}
+        return self._signed_in(user_id, jwt.encode(claims, Keys(SECRET).signing))
+
+    def _signed_in(self, user_id, token):
+        self.id, self.token = user_id, token
         self.http.headers["Authorization"] = f"Bearer {self.token}"
         return self
 
@@ -126,28 +151,29 @@ def _ok(response):
 
 
 def client_for(server):
-    return httpx.AsyncClient(base_url=server.url, timeout=90, trust_env=False)
+    return httpx.AsyncClient(base_url=server.url, timeout=90, trust_env=False, verify=NO_TLS)
 
 
 @pytest.fixture
 async def sign_up():
     async with AsyncExitStack() as stack:
 
-        async def new_person(server):
+        async def new_person(server, quickly=False):
             http = await stack.enter_async_context(client_for(server))
-            return await Person(server, http).register()
+            person = Person(server, http)
+            return await (person.appear() if quickly else person.register())
 
         yield new_person
 
 
 @pytest.fixture
 async def maya(sign_up, server, model):
-    return await sign_up(server)
+    return await sign_up(server, quickly=True)
 
 
 @pytest.fixture
 async def noor(sign_up, server, model):
-    return await sign_up(server)
+    return await sign_up(server, quickly=True)
 
 
 @pytest.fixture

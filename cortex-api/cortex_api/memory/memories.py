@@ -1,8 +1,7 @@
-from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from cortex_api.access import (
     Author,
@@ -13,7 +12,7 @@ from cortex_api.access import (
     own_pool,
     scope_of,
 )
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
@@ -35,8 +34,6 @@ router = APIRouter(prefix="/memory", tags=["memory"])
 
 MAX_BULK = 1_000
 MAX_NETWORK = 500
-
-Moment = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
 
 
 class Addition(Schema):

@@ -31,9 +31,9 @@ export function ConflictCard({ conflict, className }: { conflict: Conflict; clas
           {conflict.kind === "update" ? "Why B looks like an update" : "Why they conflict"}
         </p>
         <p>{reason}</p>
-        {a.subject !== b.subject && (
+        {conflict.exception_for && (
           <p className="mt-1 text-sm text-muted">
-            A decision here applies to {a.subject ?? b.subject} alone. For everyone else,{" "}
+            A decision here applies to {conflict.exception_for} alone. For everyone else,{" "}
             {a.subject ? "B" : "A"} stands.
           </p>
         )}

@@ -26,6 +26,14 @@ test("a label takes the side that has room, or is left out", () => {
   ]);
 });
 
+test("an urgent label may cover a plain dot, but never another urgent one", () => {
+  const first = { ...dot("first", 20, 50), urgent: true };
+  const [overPlain] = placeLabels([first, dot("plain", 60, 50)], VIEW);
+  const [overUrgent] = placeLabels([first, { ...dot("second", 60, 50), urgent: true }], VIEW);
+  expect(overPlain).toMatchObject({ id: "first", y: 50 });
+  expect(overUrgent).toMatchObject({ id: "first", y: 34 });
+});
+
 test("an arrow key goes to the dot that is most directly that way", () => {
   const here = dot("here", 0, 0);
   const dots = [here, dot("askew", 10, 40), dot("ahead", 60, 0)];

@@ -38,14 +38,28 @@ function span(values: number[], room: number) {
 export interface Label extends Point {
   id: string;
   text: string;
-  /** May cover other dots, if it has no room otherwise. */
+  /** If it has no room, it may cover dots that aren't urgent, or go a line higher. */
   urgent?: boolean;
 }
 
 const LABEL_CHARS = 40;
 const CHAR_WIDTH = 5.8;
 const LINE_HEIGHT = 16;
-const DOT_ROOM = 10;
+const DOT_ROOM = 12;
+
+function shorten(whole: string) {
+  const letters = [...whole];
+  const text =
+    letters.length > LABEL_CHARS
+      ? `${letters
+          .slice(0, LABEL_CHARS - 1)
+          .join("")
+          .trimEnd()}…`
+      : whole;
+  // Scripts from the CJK radicals on are about twice as wide.
+  const wide = text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0;
+  return { text, length: (text.length + wide) * CHAR_WIDTH };
+}
 
 /**
  * Labels for as many dots as have room, to the right or else the left, earlier ones first. `x` is
@@ -53,39 +67,35 @@ const DOT_ROOM = 10;
  */
 export function placeLabels(dots: Label[], { width, height }: Size) {
   const inView = dots.filter(({ x, y }) => x > 0 && x < width && y > 0 && y < height);
-  const marks = inView.map(({ x, y }) => ({ left: x - 4, right: x + 4, y, reach: 11 }));
-  const written: typeof marks = [];
+  const taken = inView.map(({ x, y, urgent }) => ({
+    left: x - 4,
+    right: x + 4,
+    y,
+    reach: 11,
+    firm: urgent,
+  }));
 
-  return inView.flatMap(({ id, text: whole, x, y, urgent }) => {
-    const letters = [...whole];
-    const text =
-      letters.length > LABEL_CHARS
-        ? `${letters
-            .slice(0, LABEL_CHARS - 1)
-            .join("")
-            .trimEnd()}…`
-        : whole;
-    // Scripts from the CJK radicals on are about twice as wide.
-    const length = (text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0)) * CHAR_WIDTH;
-    const obstacles = [[...marks, ...written], ...(urgent ? [written] : [])];
-    for (const [taken, flipped] of obstacles.flatMap(
-      (taken) =>
-        [
-          [taken, false],
-          [taken, true],
-        ] as const,
-    )) {
+  function place({ id, text: whole, x, y }: Label, insisting: boolean) {
+    const { text, length } = shorten(whole);
+    for (const flipped of [false, true]) {
       const left = flipped ? x - DOT_ROOM - length : x + DOT_ROOM;
       const right = left + length;
       const covers = taken.some(
-        (box) => box.left < right && left < box.right && Math.abs(box.y - y) < box.reach,
+        (box) =>
+          (box.firm || !insisting) &&
+          box.left < right &&
+          left < box.right &&
+          Math.abs(box.y - y) < box.reach,
       );
       if (covers || left < 0 || right > width) continue;
-      written.push({ left, right, y, reach: LINE_HEIGHT });
-      return [{ id, text, x: flipped ? right : left, y, flipped }];
+      taken.push({ left, right, y, reach: LINE_HEIGHT, firm: true });
+      return { id, text, x: flipped ? right : left, y, flipped };
     }
-    return [];
-  });
+  }
+
+  const insist = (dot: Label) =>
+    place(dot, true) ?? place({ ...dot, y: dot.y - LINE_HEIGHT }, true);
+  return inView.flatMap((dot) => place(dot, false) ?? (dot.urgent ? insist(dot) : undefined) ?? []);
 }
 
 /** The nearest dot in a direction. Distance to the side counts double. */

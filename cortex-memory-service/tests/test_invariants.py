@@ -124,7 +124,7 @@ def without_ids(records):
     return plain([record.model_dump() for record in records])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 1, 9])
 async def test_random_work_keeps_memory_consistent_and_exportable(pool, models, sql, seed):
     models.judge_with(relation)
     monkey = Monkey(pool, models, seed)

@@ -95,7 +95,8 @@ def _same_memory(conn: Connection, scope: Locked, record: Record) -> UUID | None
         """
         SELECT m.id FROM cortex.memories m JOIN cortex.memory_history h ON h.memory_id = m.id
         WHERE m.scope = %(scope)s AND m.subject IS NOT DISTINCT FROM %(subject)s
-            AND h.text = %(text)s AND (m.id = %(named)s OR m.fingerprint = %(print)s AND EXISTS (
+            AND h.text = %(text)s
+            AND (m.id = %(named)s OR m.fingerprint IN (%(print)s, '') AND EXISTS (
                 SELECT FROM cortex.memory_history
                 WHERE memory_id = m.id AND version = 1 AND text IS NOT NULL AND at = %(born)s
             ))

@@ -71,6 +71,16 @@ def _succeed(conn: Connection, scope: Locked, old: UUID, new: UUID) -> None:
         """,
         (scope.version, old, new),
     )
+    # As an edit leaves them: wordings that were folded in before it no longer match a repeat.
+    conn.execute(
+        """
+        UPDATE cortex.memories m SET fingerprint = '' WHERE id = %s AND (
+            SELECT max(at) FROM cortex.memory_history
+            WHERE memory_id = m.folded_into AND version > 1 AND text IS NOT NULL
+        ) > (SELECT max(at) FROM cortex.memory_history WHERE memory_id = m.id AND event = 'folded')
+        """,
+        (old,),
+    )
 
 
 def _dispute(conn: Connection, dispute: Dispute, here: dict[UUID | None, UUID]) -> None:

@@ -85,6 +85,7 @@ def items(table, **choice):
         'customer,message\n007,"Late, again"\nnoor,Thanks',
         "Customer ;MESSAGE\n007;Late, again\n;\nnoor;Thanks\n",
         'Tickets,\n,\ncustomer,message\n="007","Late, again"\ncustomer,message\nnoor,Thanks',
+        '```csv\ncustomer,message\n007,"Late, again"\nnoor,Thanks\n```',
         "sep=|\nmessage|customer\nLate, again|007\nThanks|noor",
     ],
 )

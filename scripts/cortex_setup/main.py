@@ -20,7 +20,7 @@ CHECKS = (
     ("npm run lint", FRONTEND),
     ("npm run typecheck", FRONTEND),
     ("npm test", FRONTEND),
-    ("pytest", ROOT),
+    ("pytest --numprocesses logical --maxprocesses 4 --dist worksteal", ROOT),
 )
 
 

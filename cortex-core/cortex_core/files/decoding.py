@@ -22,6 +22,8 @@ NOT_TEXT = {
 BINARY = "This file is not text. Save it as CSV or plain text first."
 CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 NON_ASCII_LINE = re.compile(rb"^.*[\x80-\xff].*$", re.MULTILINE)
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+FENCED = re.compile(r"(\s*)```\w*(\n(?:(?!```).*\n)*)```\s*")
 SAMPLE_BYTES = 100_000
 SAMPLE_LINES = 500
 # A short file gives a detector little to go on, so how common an encoding is must count too.
@@ -50,6 +52,13 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     # Files joined with `cat` have a byte order mark at each seam.
     text = re.sub(r"\r\r\n|\r\n?", "\n", text)
     return re.sub("^\ufeff+", "", text, flags=re.MULTILINE)
+
+
+def unpasted(text: str) -> str:
+    """Undo copying from a terminal or a chat, without moving any line."""
+    text = COLOUR.sub("", text)
+    fenced = FENCED.fullmatch(text)
+    return fenced[1] + fenced[2] if fenced else text
 
 
 def _marked(data: bytes) -> str | None:

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from uuid import UUID
 
 from cortex_core.errors import InvalidRequest
+from cortex_core.files.decoding import unpasted
 from cortex_core.files.errors import UnreadableFile
 from cortex_core.files.tables import Row, column_key, read_table
 from cortex_core.text import listed
@@ -49,7 +50,7 @@ def file_items(files: Sequence[Attachment]) -> list[Item]:
 
 def read_sheet(name: str, text: str) -> Sheet:
     try:
-        rows = read_table(text, lambda _: False).rows
+        rows = read_table(unpasted(text), lambda _: False).rows
     except UnreadableFile as error:
         raise UnreadableFile(f"“{name}” cannot be read. {error}") from None
     if len(rows) < 2:

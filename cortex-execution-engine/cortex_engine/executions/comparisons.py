@@ -6,12 +6,12 @@ from uuid import UUID, uuid4
 from cortex_core.db.connection import Database
 from cortex_core.errors import NotFound
 from cortex_core.schema import Schema
+from cortex_core.words import WORD, terms
 from cortex_engine.executions import repository
 from cortex_engine.executions.models import Execution, Given, RunRequest
 from cortex_engine.executions.starting import Starter, store
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_memory.models import Memory
-from cortex_memory.words import WORD, terms
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas
 

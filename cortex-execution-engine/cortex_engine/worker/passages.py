@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from cortex_memory.words import terms
+from cortex_core.words import terms
 
 PASSAGE_CHARS = 900
 BREAKS = ("\n\n", "\n", ". ", "。", " ")

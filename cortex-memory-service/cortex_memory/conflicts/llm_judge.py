@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
 from cortex_core.gateway.errors import ModelError
 from cortex_core.text import storable
+from cortex_core.words import numbers
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Relation, Verdict
-from cortex_memory.words import numbers
 
 # With the answer, this fits in a minute of Groq's free allowance. Bytes track tokens in any script.
 MAX_BATCH_BYTES = 10_000

@@ -8,12 +8,12 @@ in Lisbon") do not, and are a conflict only if both are of one attribute, which 
 from collections.abc import Sequence
 from statistics import fmean
 
+from cortex_core.words import is_negated, names, numbers, terms
 from cortex_memory.conflicts import phrasing, rules
 from cortex_memory.conflicts.nli import Inference, Nli
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Verdict
 from cortex_memory.embedding import Embedder
-from cortex_memory.words import is_negated, names, numbers, terms
 
 # Probabilities from the inference model.
 CONTRADICTS = 0.5

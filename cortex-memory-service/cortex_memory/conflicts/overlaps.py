@@ -1,8 +1,8 @@
 """Pairs that agree, and of which one memory adds nothing. They count against a pool's health."""
 
+from cortex_core.words import is_negated, terms
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.store.database import Connection
-from cortex_memory.words import is_negated, terms
 
 CLOSE = 0.75
 

@@ -2,7 +2,7 @@
 
 import re
 
-from cortex_memory.words import (
+from cortex_core.words import (
     FUNCTION_WORDS,
     NUMBER_WORDS,
     WORD,

@@ -2,10 +2,10 @@
 
 from uuid import UUID
 
+from cortex_core.words import fingerprint
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.models import Resolution
 from cortex_memory.store.database import Connection
-from cortex_memory.words import fingerprint
 
 # General memories that a person set aside for one subject. That holds while the subject's own fact
 # is active and the general one keeps its wording.

@@ -6,6 +6,7 @@ person, thing and moment. Remembered facts often do not.
 
 import re
 
+from cortex_core.words import is_negated, names, numbers, terms, word_set
 from cortex_memory.conflicts.phrasing import (
     AUXILIARY,
     CALENDAR,
@@ -15,7 +16,6 @@ from cortex_memory.conflicts.phrasing import (
     subject,
     subject_names,
 )
-from cortex_memory.words import is_negated, names, numbers, terms, word_set
 
 # One holder at a time, so a second name in the same place is a clash.
 SOLE_ROLE = re.compile(

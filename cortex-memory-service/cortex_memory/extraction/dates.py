@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from cortex_memory.words import numbers
+from cortex_core.words import numbers
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS = {"yesterday": -1, "last night": -1, "tomorrow": 1}

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from cortex_core.words import is_negated, names, numbers, terms
 from cortex_memory.embedding import Vectors
-from cortex_memory.words import is_negated, names, numbers, terms
 
 PARAPHRASE = 0.8  # The cosine at which new words alone do not make a new fact.
 RELATED = 0.55

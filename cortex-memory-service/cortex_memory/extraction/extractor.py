@@ -8,6 +8,7 @@ from datetime import UTC, date, datetime
 from cortex_core.errors import CortexError
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.text import storable
+from cortex_core.words import fingerprint, names, numbers
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.extraction import echoes, llm, local
 from cortex_memory.extraction.echoes import Told
@@ -17,7 +18,6 @@ from cortex_memory.extraction.sentences import sentences
 from cortex_memory.models import Exchange
 from cortex_memory.store.mem0_adapter import Draft
 from cortex_memory.threads import Threads
-from cortex_memory.words import fingerprint, names, numbers
 
 log = logging.getLogger(__name__)
 

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
 from cortex_core.text import storable
+from cortex_core.words import names, numbers, terms
 from cortex_memory.extraction.facts import MAX_FACT_CHARS, Category, Fact, Origin
 from cortex_memory.extraction.secrets import holds_secret
 from cortex_memory.extraction.standalone import is_commentary, stands_alone
 from cortex_memory.extraction.statements import is_small_talk
-from cortex_memory.words import names, numbers, terms
 
 MAX_CHARS = 6_000  # Of each text. With the answer, both fit in a minute of Groq's free allowance.
 QUOTE_OVERLAP = 0.8  # Models tidy what they quote.

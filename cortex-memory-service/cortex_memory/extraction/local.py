@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import chain, pairwise
 
+from cortex_core.words import FUNCTION_WORDS, UNSPACED_RUN, names, numbers
 from cortex_memory.extraction import people
 from cortex_memory.extraction.dates import anchor_dates
 from cortex_memory.extraction.facts import MAX_FACT_CHARS, Fact, Origin, categorise
@@ -12,7 +13,6 @@ from cortex_memory.extraction.secrets import announces_secret, holds_secret
 from cortex_memory.extraction.sentences import sentences
 from cortex_memory.extraction.standalone import is_commentary, stands_alone
 from cortex_memory.extraction.statements import is_filler, is_statement, without_lead_in
-from cortex_memory.words import FUNCTION_WORDS, UNSPACED_RUN, names, numbers
 
 MAX_CHARS = 20_000
 # A statement often carries a request or a courtesy on its back.

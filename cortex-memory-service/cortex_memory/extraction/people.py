@@ -2,7 +2,7 @@
 
 import re
 
-from cortex_memory.words import FUNCTION_WORDS, names, numbers, word_set
+from cortex_core.words import FUNCTION_WORDS, names, numbers, word_set
 
 NAME = r"[A-ZÀ-Þ][a-zß-ž]+(?:[ -][A-ZÀ-Þ][a-zß-ž]+){0,2}"
 LEADING_NAME = re.compile(rf"^(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?{NAME}(?='s | [a-z])")

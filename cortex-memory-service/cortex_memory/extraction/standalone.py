@@ -2,7 +2,7 @@
 
 import re
 
-from cortex_memory.words import WORD, terms
+from cortex_core.words import WORD, terms
 
 # Its subject is something that an earlier sentence named.
 POINTS_BACK = re.compile(

@@ -2,7 +2,7 @@
 
 import re
 
-from cortex_memory.words import UNSPACED_RUN, WORD, terms, word_set
+from cortex_core.words import UNSPACED_RUN, WORD, terms, word_set
 
 LEAD_IN = re.compile(
     r"^(?:(?:hi|hello|hey|dear|hola|hallo|bonjour|olá|ciao|guten (?:tag|morgen)|здравствуйте)"

@@ -9,10 +9,10 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
+from cortex_core.words import terms
 from cortex_memory.embedding import Vectors
 from cortex_memory.models import Status
 from cortex_memory.store.mem0_adapter import Hit
-from cortex_memory.words import terms
 
 KEYWORD_SHARE = 0.4
 TELLING_TERMS = 4  # Matching this many of a query's rarest terms counts as matching it fully.

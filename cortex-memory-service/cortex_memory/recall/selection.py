@@ -4,12 +4,12 @@ import math
 from typing import Any
 from uuid import UUID
 
+from cortex_core.words import fingerprint
 from cortex_memory.conflicts.repository import EXCEPTIONS
 from cortex_memory.models import Memory, Recall
 from cortex_memory.store import copies, memories, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
-from cortex_memory.words import fingerprint
 
 MAX_RIVALS = 4  # For one memory, so that a much disputed fact cannot flood a prompt.
 IN_VIEW = """

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
+from cortex_core.words import fingerprint
 from cortex_memory.conflicts import queue, repository
 from cortex_memory.embedding import Vectors
 from cortex_memory.models import Status
 from cortex_memory.store import sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
-from cortex_memory.words import fingerprint
 
 Ending = Literal["retired", "undone", "superseded", "folded", "merged"]
 

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from cortex_core.words import fingerprint
 from cortex_memory.embedding import Vectors
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
-from cortex_memory.words import fingerprint
 
 
 @dataclass(frozen=True)

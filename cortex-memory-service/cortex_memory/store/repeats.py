@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
+from cortex_core.words import fingerprint
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Draft
 from cortex_memory.store.scopes import Locked
-from cortex_memory.words import fingerprint
 
 
 @dataclass(frozen=True)

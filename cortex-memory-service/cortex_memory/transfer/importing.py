@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from cortex_core.errors import InvalidRequest
+from cortex_core.words import fingerprint
 from cortex_memory.conflicts import queue
 from cortex_memory.embedding import Embedder
 from cortex_memory.extraction.facts import categorise
@@ -18,7 +19,6 @@ from cortex_memory.store.mem0_adapter import Draft, Mem0
 from cortex_memory.store.scopes import Locked
 from cortex_memory.transfer import links
 from cortex_memory.transfer.checking import checked_record, scope_for
-from cortex_memory.words import fingerprint
 
 
 @dataclass(frozen=True)

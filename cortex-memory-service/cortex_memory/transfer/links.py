@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from uuid import UUID
 
+from cortex_core.words import fingerprint
 from cortex_memory.records import Dispute, Record
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
-from cortex_memory.words import fingerprint
 
 
 def alias(conn: Connection, scope: Locked, record: Record, memory_id: UUID) -> None:

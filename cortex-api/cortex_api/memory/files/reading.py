@@ -7,17 +7,15 @@ from cortex_api.memory.files.csv_file import read_csv
 from cortex_api.memory.files.json_file import read_json
 from cortex_api.memory.files.prose import read_lines, read_markdown
 from cortex_api.memory.files.rows import ReadOptions, Rejected, Row, to_rows
-from cortex_core.files.decoding import decode
+from cortex_core.files.decoding import decode, unpasted
 from cortex_core.files.errors import UnreadableFile
 
 MAX_ROWS = 200_000
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
-FENCED = re.compile(r"(\s*)```\w*(\n(?:(?!```).*\n)*)```\s*")
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
 def read_file(name: str, data: bytes, options: ReadOptions) -> list[Row | Rejected]:
-    text = _as_meant(decode(data, options.encoding))
+    text = unpasted(decode(data, options.encoding))
     # Windows hides endings, so "facts.csv" is often really "facts.csv.txt".
     ending = PurePath(name.lower()).suffix
     ending = PurePath(name.lower()[:-4]).suffix if ending == ".txt" else ending
@@ -35,10 +33,3 @@ def read_file(name: str, data: bytes, options: ReadOptions) -> list[Row | Reject
     if len(found) > MAX_ROWS:
         raise UnreadableFile(f"{name} has {len(found):,} rows. Import {MAX_ROWS:,} at a time.")
     return to_rows(found, options)
-
-
-def _as_meant(text: str) -> str:
-    """Undo copying from a terminal or a chat, without moving any line."""
-    text = COLOUR.sub("", text)
-    fenced = FENCED.fullmatch(text)
-    return fenced[1] + fenced[2] if fenced else text

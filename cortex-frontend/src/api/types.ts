@@ -9,6 +9,8 @@ export type GraphEdge = NonNullable<Graph["edges"]>[number];
 export type NodeKind = GraphNode["kind"];
 export type NodeOf<Kind extends NodeKind> = Extract<GraphNode, { kind: Kind }>;
 export type EdgeOf<Kind extends GraphEdge["kind"]> = Extract<GraphEdge, { kind: Kind }>;
+export type Case = Schemas["Case"];
+export type Condition = Schemas["Condition"];
 export type Problem = Schemas["Problem"];
 
 export type ExecutionEvent = Schemas["EventPage"]["items"][number];
@@ -16,11 +18,15 @@ export type EventOf<Type extends ExecutionEvent["type"]> = Extract<ExecutionEven
 export type Execution = Schemas["Execution"];
 export type Summary = Schemas["Summary"];
 export type Progress = Schemas["Progress"];
+export type Approval = Schemas["Approval"];
+export type ListedApproval = Schemas["ListedApproval"];
+export type Verdict = Schemas["cortex_engine__approvals__models__Decision"];
+export type Attachment = Schemas["Attachment"];
 
 export type Memory = Schemas["Memory"];
 export type Source = Schemas["Source"];
 export type Conflict = Schemas["Conflict"];
-export type Decision = Schemas["Decision"];
+export type Decision = Schemas["cortex_api__memory__conflicts__Decision"];
 export type Pool = Schemas["PoolOverview"];
 export type Facet = Schemas["Facet"];
 export type HealthPart = Schemas["HealthPart"];

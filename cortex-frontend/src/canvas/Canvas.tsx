@@ -18,14 +18,10 @@ import { MessageEdge } from "./edges/MessageEdge";
 import { changeEdges, changeNodes } from "./editing";
 import type { FlowEdge } from "./flow";
 import { NodeSearch, type Placement } from "./NodeSearch";
-import { AgentNode } from "./nodes/AgentNode";
-import { OutputNode } from "./nodes/OutputNode";
-import { PoolNode } from "./nodes/PoolNode";
-import { TriggerNode } from "./nodes/TriggerNode";
+import { nodeTypes } from "./nodes/nodeTypes";
 import { Toolbar } from "./Toolbar";
 import { FIT, useFraming } from "./useFraming";
 
-const nodeTypes = { trigger: TriggerNode, agent: AgentNode, memory: PoolNode, output: OutputNode };
 const edgeTypes = { message: MessageEdge, memory: MemoryEdge, conflict: ConflictEdge };
 
 const DELETE_KEYS = ["Backspace", "Delete"];

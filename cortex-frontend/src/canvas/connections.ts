@@ -1,4 +1,5 @@
 import type { GraphEdge, GraphNode } from "@/api/types";
+import { exitsOf, leaves } from "./cases";
 import { toFlowEdge, type FlowEdge } from "./flow";
 import { KINDS, nameOf } from "./kinds";
 import { waitsFor } from "./order";
@@ -6,21 +7,31 @@ import { waitsFor } from "./order";
 type Plan = { edge: GraphEdge; refusal?: never } | { edge?: never; refusal: string };
 
 /** The edge that would join two nodes, or the reason there can't be one. */
-export function planConnection(from: GraphNode, to: GraphNode, edges: FlowEdge[]): Plan {
+export function planConnection(
+  from: GraphNode,
+  to: GraphNode,
+  edges: FlowEdge[],
+  byCase?: string,
+): Plan {
   if (from.id === to.id) return { refusal: "A node can’t connect to itself." };
   if (from.kind === "memory") return planMemory(to, from, edges);
   if (to.kind === "memory") return planMemory(from, to, edges);
-  return planMessage(from, to, edges);
+  return planMessage(from, to, edges, byCase ?? firstFreeCase(from, edges));
 }
 
-function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[]): Plan {
+function firstFreeCase(from: GraphNode, edges: FlowEdge[]): string | undefined {
+  const exits = exitsOf(from);
+  return exits.find((exit) => !edges.some((edge) => leaves(edge, from.id, exit))) ?? exits.at(-1);
+}
+
+function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[], byCase?: string): Plan {
   if (!KINDS[from.kind].sendsMessages) {
     return { refusal: `${nameOf(from)} ends the pipeline, so nothing can follow it.` };
   }
   if (!KINDS[to.kind].takesMessages) {
     return { refusal: `${nameOf(to)} starts the run, so nothing can lead into it.` };
   }
-  if (edges.some(({ source, target }) => source === from.id && target === to.id)) {
+  if (edges.some((edge) => leaves(edge, from.id, byCase) && edge.target === to.id)) {
     return { refusal: `${nameOf(from)} already leads to ${nameOf(to)}.` };
   }
   if (waitsFor(edges, from.id, to.id)) {
@@ -28,7 +39,8 @@ function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[]): Plan {
       refusal: `${nameOf(from)} already waits for ${nameOf(to)}, so this would make a loop.`,
     };
   }
-  return { edge: { kind: "message", source: from.id, target: to.id } };
+  const edge: GraphEdge = { kind: "message", source: from.id, target: to.id };
+  return { edge: byCase === undefined ? edge : { ...edge, case: byCase } };
 }
 
 function planMemory(agent: GraphNode, pool: GraphNode, edges: FlowEdge[]): Plan {

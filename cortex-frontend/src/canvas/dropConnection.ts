@@ -1,5 +1,6 @@
 import type { FinalConnectionState } from "@xyflow/react";
 import { findNode, useCanvas } from "./canvasStore";
+import { caseAtPort } from "./cases";
 import { connect, refuseConnection } from "./editing";
 import { PORTS } from "./flow";
 import type { Placement } from "./NodeSearch";
@@ -37,6 +38,6 @@ export function connectFrom({ nodeId, port }: Origin, otherId: string) {
   } else if (port === PORTS.input) {
     connect(otherId, nodeId);
   } else {
-    connect(nodeId, otherId);
+    connect(nodeId, otherId, caseAtPort(findNode(useCanvas.getState(), nodeId), port));
   }
 }

@@ -70,13 +70,13 @@ export function remove(id: string) {
 }
 
 /** Join two nodes, or tell the user why they can't be joined. */
-export function connect(fromId: string, toId: string) {
+export function connect(fromId: string, toId: string, byCase?: string) {
   const canvas = useCanvas.getState();
   const from = findNode(canvas, fromId);
   const to = findNode(canvas, toId);
   if (!from || !to) return;
 
-  const { edge, refusal } = planConnection(from, to, canvas.edges);
+  const { edge, refusal } = planConnection(from, to, canvas.edges, byCase);
   if (edge) edit(({ edges }) => ({ edges: [...edges, toFlowEdge(edge)] }));
   else refuseConnection(refusal);
 }

@@ -4,7 +4,7 @@
  */
 import type { Edge, Node, XYPosition } from "@xyflow/react";
 import type { Graph, GraphEdge, GraphNode } from "@/api/types";
-import { KINDS } from "./kinds";
+import { sizeOf } from "./kinds";
 
 export type FlowNode<Spec extends GraphNode = GraphNode> = Node<{ spec: Spec }>;
 export type FlowEdge<Spec extends GraphEdge = GraphEdge> = Edge & { data: { spec: Spec } };
@@ -28,13 +28,16 @@ export const ACCESS_LABELS = {
 export const labelId = (id: string) => `label-${id}`;
 
 export function toFlowNode(spec: GraphNode, position: XYPosition): FlowNode {
+  const { width, height } = sizeOf(spec);
   return {
     id: spec.id,
     type: spec.kind,
     position: { x: position.x, y: position.y },
     data: { spec },
     domAttributes: { "aria-labelledby": labelId(spec.id) },
-    ...KINDS[spec.kind].size,
+    width,
+    // A branch grows with its cases, so its card sets its height.
+    ...(spec.kind === "branch" ? { initialHeight: height } : { height }),
   };
 }
 

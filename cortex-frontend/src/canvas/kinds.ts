@@ -1,4 +1,14 @@
-import { Bot, Database, Flag, Zap, type LucideIcon } from "lucide-react";
+import {
+  Bot,
+  Database,
+  Flag,
+  Repeat,
+  Split,
+  UserCheck,
+  Workflow,
+  Zap,
+  type LucideIcon,
+} from "lucide-react";
 import type { GraphNode, NodeKind } from "@/api/types";
 
 interface Kind {
@@ -32,6 +42,42 @@ export const KINDS: Record<NodeKind, Kind> = {
     sendsMessages: false,
     usesMemory: false,
   },
+  branch: {
+    label: "Branch",
+    description: "Sends text one way or another",
+    icon: Split,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
+    usesMemory: false,
+  },
+  approval: {
+    label: "Approval",
+    description: "Waits for a person to decide",
+    icon: UserCheck,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
+    usesMemory: false,
+  },
+  loop: {
+    label: "Loop",
+    description: "Repeats another canvas",
+    icon: Repeat,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
+    usesMemory: false,
+  },
+  pipeline: {
+    label: "Sub-pipeline",
+    description: "Runs another canvas once",
+    icon: Workflow,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
+    usesMemory: false,
+  },
   output: {
     label: "Output",
     description: "Collects the final text",
@@ -53,6 +99,16 @@ export const KINDS: Record<NodeKind, Kind> = {
 };
 
 export const NODE_KINDS = Object.keys(KINDS) as NodeKind[];
+
+/** A branch has a row for each case and one for "else", under its header. */
+export const CASE_ROWS = { top: 40, height: 28, bottom: 8 };
+
+export function sizeOf(node: GraphNode) {
+  const { size } = KINDS[node.kind];
+  if (node.kind !== "branch") return size;
+  const rows = (node.config?.cases?.length ?? 0) + 1;
+  return { ...size, height: CASE_ROWS.top + rows * CASE_ROWS.height + CASE_ROWS.bottom };
+}
 
 /** The server names a node the same way in its messages. */
 export const nameOf = (node: GraphNode) => node.name || node.id;

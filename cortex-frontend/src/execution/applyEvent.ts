@@ -1,10 +1,13 @@
-import type { EventOf, ExecutionEvent, Memory } from "@/api/types";
+import type { Approval, EventOf, ExecutionEvent, Memory } from "@/api/types";
+import { textOf } from "@/approvals/text";
 import { isPrivate } from "@/memory/scopes";
 
-export type RunStatus = "idle" | "starting" | "running" | "completed" | "failed" | "cancelled";
+export type RunStatus =
+  "idle" | "starting" | "running" | "waiting" | "completed" | "failed" | "cancelled";
 
 export interface NodeRun {
-  status: "running" | "waiting" | "done" | "failed" | "skipped" | "stopped";
+  /** "waiting" is for a model, and "asking" for a person. */
+  status: "running" | "waiting" | "asking" | "done" | "failed" | "skipped" | "rejected" | "stopped";
   text: string;
   recalled: Memory[];
   written: Memory[];
@@ -14,6 +17,12 @@ export interface NodeRun {
   /** Why the node failed or was skipped. */
   reason?: string;
   writeFailure?: string;
+  notices: EventOf<"NODE_NOTICE">[];
+  /** The case that a branch took. */
+  case?: string;
+  approval?: Approval;
+  /** For a sub-pipeline or a loop: how many rounds have begun, of how many, and how it ended. */
+  nesting?: { begun: number; rounds: number | null; end?: EventOf<"PIPELINE_COMPLETE"> };
   /** The latest traffic between this agent and the pool. */
   pulse?: { toward: "agent" | "pool"; seq: number };
 }
@@ -21,8 +30,10 @@ export interface NodeRun {
 export interface Run {
   status: RunStatus;
   startedAt?: string;
-  /** A Map, because "constructor" is a valid node id. */
+  /** By path, which on the open canvas is the id. A Map, because "constructor" is a valid one. */
   nodes: ReadonlyMap<string, NodeRun>;
+  /** Those that wait for a decision, oldest first. */
+  approvals: Approval[];
   conflicts: EventOf<"CONFLICT_DETECTED">[];
   ending?: EventOf<"EXECUTION_COMPLETE" | "EXECUTION_ERROR">;
 }
@@ -31,11 +42,19 @@ export const NO_RUN: Run = {
   status: "idle",
   startedAt: undefined,
   nodes: new Map(),
+  approvals: [],
   conflicts: [],
   ending: undefined,
 };
 
-const FRESH: NodeRun = { status: "running", text: "", recalled: [], written: [] };
+const FRESH: NodeRun = { status: "running", text: "", recalled: [], written: [], notices: [] };
+
+const APPROVAL_STATUSES = {
+  pending: "asking",
+  approved: "done",
+  rejected: "rejected",
+  withdrawn: "stopped",
+} as const;
 
 /** The run after one more event. Whatever the event doesn't touch keeps its identity. */
 export function applyEvent(run: Run, event: ExecutionEvent): Run {
@@ -43,18 +62,28 @@ export function applyEvent(run: Run, event: ExecutionEvent): Run {
     case "EXECUTION_STARTED":
       return { ...run, status: "running", startedAt: event.at };
     case "EXECUTION_COMPLETE":
-      return { ...run, status: "completed", ending: event };
+      return { ...run, status: "completed", ending: event, approvals: [] };
     case "EXECUTION_ERROR": {
       const status = event.code === "cancelled" ? "cancelled" : "failed";
-      return { ...run, status, ending: event, nodes: stopUnfinished(run.nodes) };
+      return { ...run, status, ending: event, approvals: [], nodes: stopUnfinished(run.nodes) };
     }
     case "CONFLICT_DETECTED":
       return { ...run, conflicts: [...run.conflicts, event] };
     default: {
-      const node = applyToNode(run.nodes.get(event.node_id) ?? FRESH, event);
-      return node ? { ...run, nodes: new Map(run.nodes).set(event.node_id, node) } : run;
+      const node = applyToNode(run.nodes.get(event.path) ?? FRESH, event);
+      if (!node) return run;
+      const nodes = new Map(run.nodes).set(event.path, node);
+      const approvals = pendingAfter(run.approvals, event);
+      const waiting = approvals.length > 0 && ![...nodes.values()].some(isCallingModel);
+      return { ...run, nodes, approvals, status: waiting ? "waiting" : "running" };
     }
   }
+}
+
+function pendingAfter(pending: Approval[], event: NodeEvent): Approval[] {
+  if (event.type === "APPROVAL_REQUESTED") return [...pending, event.approval];
+  if (event.type === "APPROVAL_DECIDED") return pending.filter(({ path }) => path !== event.path);
+  return pending;
 }
 
 type NodeEvent = Exclude<ExecutionEvent, { type: `EXECUTION_${string}` | "CONFLICT_DETECTED" }>;
@@ -92,6 +121,27 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
       };
     case "MEMORY_WRITE_FAILED":
       return { ...node, writeFailure: event.message };
+    case "NODE_NOTICE": {
+      const notices = [...node.notices, event];
+      // An approval that nobody is asked for sends no other event.
+      return { ...node, notices, status: event.code === "approval_assumed" ? "done" : node.status };
+    }
+    case "BRANCH_TAKEN":
+      return { ...node, status: "done", case: event.case };
+    case "APPROVAL_REQUESTED":
+    case "APPROVAL_DECIDED": {
+      const { approval } = event;
+      const text = textOf(approval);
+      return { ...node, status: APPROVAL_STATUSES[approval.status], approval, text };
+    }
+    case "PIPELINE_STARTED": {
+      const nesting = { begun: (node.nesting?.begun ?? 0) + 1, rounds: event.rounds };
+      return { ...node, startedAt: node.startedAt ?? event.at, nesting };
+    }
+    case "PIPELINE_COMPLETE": {
+      const nesting = { begun: 0, rounds: null, ...node.nesting, end: event };
+      return { ...node, status: "done", text: event.output, nesting };
+    }
     default:
       // A newer server may send types this build doesn't know; the compiler finds the ones it does.
       event satisfies never;
@@ -101,11 +151,15 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
 
 export const isWorking = ({ status }: NodeRun) => status === "running" || status === "waiting";
 
+const isCallingModel = (node: NodeRun) => isWorking(node) && !node.nesting;
+
 function stopUnfinished(nodes: Run["nodes"]): Run["nodes"] {
   return new Map(
     [...nodes].map(([id, node]) => [
       id,
-      isWorking(node) ? { ...node, status: "stopped", wait: undefined } : node,
+      isWorking(node) || node.status === "asking"
+        ? { ...node, status: "stopped", wait: undefined }
+        : node,
     ]),
   );
 }

@@ -34,7 +34,7 @@ export const BLANK_RUN = {
 /** What is happening. Kept apart from the canvas store so that tokens never touch the graph. */
 export const useRun = create<RunState>(() => ({ ...BLANK_RUN, canvasId: "", sharedMemory: true }));
 
-export const isLive = ({ status }: Run) => status === "starting" || status === "running";
+export const isLive = ({ status }: Run) => ["starting", "running", "waiting"].includes(status);
 
 export function receiveEvents(events: ExecutionEvent[]) {
   useRun.setState((run) => ({

@@ -57,6 +57,7 @@ export function event<Type extends ExecutionEvent["type"]>(
     seq: ++seq,
     at: "2026-01-01T00:00:00Z",
     node_id: "triage",
+    path: "node_id" in fields ? fields.node_id : "triage",
     ...fields,
   } as ExecutionEvent;
 }

@@ -1,8 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileText, FileUp } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { ApiError, type Ambiguity } from "@/api/client";
+import { ApiError } from "@/api/client";
 import type { ImportReport, Pool } from "@/api/types";
+import { Question } from "@/files/Question";
 import { FacetField } from "@/memory/fields";
 import { refreshMemory } from "@/memory/queries";
 import type { Params } from "@/shell/address";
@@ -14,10 +15,6 @@ import { ImportOutcome } from "./ImportOutcome";
 import { importFile } from "./upload";
 
 const MOST_MEGABYTES = 100;
-const CHOICE_LABELS: Record<string, string> = {
-  day_first: "Day first",
-  month_first: "Month first",
-};
 
 export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => void }) {
   const [file, setFile] = useState<File>();
@@ -64,7 +61,15 @@ export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => voi
       // Earlier answers go along, since a file can raise several questions.
       const answer = (value: string) =>
         upload.mutate({ ...sent, options: { ...sent.options, [ambiguity.option]: value } });
-      return <Question ambiguity={ambiguity} onAnswer={answer} onBack={upload.reset} />;
+      return (
+        <Question
+          action="Import"
+          back="Back"
+          ambiguity={ambiguity}
+          onAnswer={answer}
+          onBack={upload.reset}
+        />
+      );
     }
     return (
       <form
@@ -131,58 +136,5 @@ function FilePicker({ file, onChoose }: { file?: File; onChoose: (file: File) =>
         onChange={({ target }) => target.files?.[0] && onChoose(target.files[0])}
       />
     </div>
-  );
-}
-
-interface QuestionProps {
-  ambiguity: Ambiguity;
-  onAnswer: (value: string) => void;
-  onBack: () => void;
-}
-
-function Question({ ambiguity: { question, option, choices }, onAnswer, onBack }: QuestionProps) {
-  const [chosen, setChosen] = useState<string>();
-  return (
-    <form
-      className="grid gap-4"
-      onSubmit={(event) => {
-        event.preventDefault();
-        if (chosen !== undefined) onAnswer(chosen);
-      }}
-    >
-      <fieldset className="grid gap-2">
-        <legend className="font-semibold">{question}</legend>
-        <p className="text-muted">Nothing has been stored yet.</p>
-        {choices.map(({ value, preview }, index) => (
-          <label
-            key={value}
-            className="flex cursor-pointer gap-3 rounded-lg border px-3 py-2 hover:bg-wash has-checked:border-text"
-          >
-            <input
-              type="radio"
-              name={option}
-              autoFocus={index === 0}
-              checked={value === chosen}
-              onChange={() => setChosen(value)}
-              className="mt-1 self-start accent-text"
-            />
-            <span className="min-w-0">
-              <span className="block font-medium">
-                {(option === "date_order" && CHOICE_LABELS[value]) || value}
-              </span>{" "}
-              <span className="block whitespace-pre-wrap text-muted">{preview}</span>
-            </span>
-          </label>
-        ))}
-      </fieldset>
-      <div className="flex justify-end gap-2">
-        <Button variant="quiet" onClick={() => onBack()}>
-          Back
-        </Button>
-        <Button type="submit" variant="primary" disabled={chosen === undefined}>
-          Import
-        </Button>
-      </div>
-    </form>
   );
 }

@@ -3,7 +3,8 @@ import { formatBytes } from "./format";
 
 interface ProgressBarProps {
   progress: Omit<Progress, "finished">;
-  format?: (amount: number) => string;
+  /** Null when the label gives the amounts already. */
+  format?: ((amount: number) => string) | null;
 }
 
 export function ProgressBar({
@@ -26,7 +27,7 @@ export function ProgressBar({
           <div className="h-full bg-running transition-[width]" style={{ width: `${percent}%` }} />
         )}
       </div>
-      {done > 0 && (
+      {format && done > 0 && (
         <p className="text-muted tabular-nums">
           {format(done)}
           {total ? ` of ${format(total)}` : ""}

@@ -3,6 +3,8 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
 }
 
 export function formatBytes(bytes: number): string {
+  if (bytes < 1000) return count(bytes, "byte");
+  if (bytes < 999_500) return `${Math.round(bytes / 1000)} kB`;
   const megabytes = Math.round(bytes / 1e6);
   return megabytes < 1000 ? `${megabytes} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
 }

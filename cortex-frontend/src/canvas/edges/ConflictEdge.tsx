@@ -24,8 +24,7 @@ export function useConflictEdges(): Edge[] {
     useShallow((canvas) =>
       canvas.edges.filter(({ source, target }) =>
         unsettled.some(
-          ({ node_id, conflict }) =>
-            node_id === source && conflict.b.pool_id === poolAt(canvas, target),
+          ({ path, conflict }) => path === source && conflict.b.pool_id === poolAt(canvas, target),
         ),
       ),
     ),

@@ -6,7 +6,7 @@ export function EdgeLabel({
   route: { labelX, labelY },
   children,
 }: {
-  route: Route;
+  route: Pick<Route, "labelX" | "labelY">;
   children: ReactNode;
 }) {
   return (

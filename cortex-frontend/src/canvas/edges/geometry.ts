@@ -30,18 +30,21 @@ export function useRect(nodeId: string): Rect {
 }
 
 /** A curve from port to port. One that doubles back along a row arches over the cards between. */
-export function messagePath(ends: GetBezierPathParams): string {
+export function messagePath(ends: GetBezierPathParams): Omit<Route, "endX" | "endY"> {
   const { sourceX, sourceY, targetX, targetY } = ends;
-  if (targetX > sourceX - CORNER || Math.abs(targetY - sourceY) > ARCH)
-    return getBezierPath(ends)[0];
+  if (targetX > sourceX - CORNER || Math.abs(targetY - sourceY) > ARCH) {
+    const [path, labelX, labelY] = getBezierPath(ends);
+    return { path, labelX, labelY };
+  }
   const top = Math.min(sourceY, targetY) - ARCH * 0.55;
   const bend = 2 * CORNER;
-  return [
+  const path = [
     `M${sourceX} ${sourceY}`,
     `C${sourceX + bend} ${sourceY} ${sourceX + bend} ${top} ${sourceX} ${top}`,
     `H${targetX}`,
     `C${targetX - bend} ${top} ${targetX - bend} ${targetY} ${targetX} ${targetY}`,
   ].join("");
+  return { path, labelX: (sourceX + targetX) / 2, labelY: top };
 }
 
 const clamp = (value: number, min: number, max: number) => Math.min(max, Math.max(min, value));

@@ -1,6 +1,6 @@
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
-import { ArrowDownToLine, ArrowUpFromLine, Clock, Database, Lock } from "lucide-react";
+import { ArrowDownToLine, ArrowUpFromLine, Braces, Clock, Database, Lock } from "lucide-react";
 import { memo } from "react";
 import type { NodeOf } from "@/api/types";
 import { isWorking, type NodeRun } from "@/execution/applyEvent";
@@ -9,7 +9,7 @@ import { isLive, useRun } from "@/execution/runStore";
 import { Elapsed } from "@/ui/Elapsed";
 import { useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
-import { Detail, NodeCard } from "./NodeCard";
+import { Detail, NodeCard, Remarks } from "./NodeCard";
 
 export const AgentNode = memo(function AgentNode({
   data: { spec },
@@ -65,20 +65,22 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
   const live = useRun(isLive);
   const remembersPrivately = spec.config?.private_memory;
 
-  if (run?.startedAt) return <RunDetails run={run} startedAt={run.startedAt} />;
+  if (run?.completion?.reused) return <Remarks id={spec.id} />;
+  if (run?.startedAt) return <RunDetails id={spec.id} run={run} startedAt={run.startedAt} />;
   if (live && !run) return <Detail icon={<Clock />}>Waiting its turn</Detail>;
-  if (!pooled && !remembersPrivately) return "No memory";
   return (
     <>
+      {!pooled && !remembersPrivately && "No memory"}
       {pooled && <Detail icon={<Database />}>Shared memory</Detail>}
       {remembersPrivately && (
         <Detail icon={<Lock />}>{pooled ? "Private" : "Private memory"}</Detail>
       )}
+      {spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
     </>
   );
 }
 
-function RunDetails({ run, startedAt }: { run: NodeRun; startedAt: string }) {
+function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedAt: string }) {
   const { recalled, written } = run;
   return (
     <>
@@ -90,6 +92,7 @@ function RunDetails({ run, startedAt }: { run: NodeRun; startedAt: string }) {
           {written.length} saved
         </Detail>
       )}
+      <Remarks id={id} />
       {isWorking(run) && (
         <span className="ml-auto">
           <Elapsed since={startedAt} />

@@ -1,34 +1,57 @@
 import { Handle, Position } from "@xyflow/react";
 import { clsx } from "clsx";
-import type { ReactNode } from "react";
+import { History, Info } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
 import type { GraphNode } from "@/api/types";
-import { useRun } from "@/execution/runStore";
+import type { Run } from "@/execution/applyEvent";
+import { isLive, useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
 import { useCanvas } from "../canvasStore";
 import { labelId, PORTS } from "../flow";
 import { KindIcon } from "../KindIcon";
-import { KINDS, nameOf } from "../kinds";
+import { KINDS, nameOf, sizeOf } from "../kinds";
 
-interface NodeCardProps {
+interface NodeCardProps extends ComponentProps<"div"> {
   spec: GraphNode;
   /** Shown in the header while the node has no status. */
   badge?: ReactNode;
   footer?: ReactNode;
-  className?: string;
-  children: ReactNode;
+  /** In place of the one output port. */
+  outputs?: ReactNode;
+}
+
+/** A sub-pipeline or loop needs a person when anything inside it does. */
+function statusIn({ nodes, approvals }: Run, id: string) {
+  return approvals.some(({ path }) => path.startsWith(`${id}/`)) ? "asking" : nodes.get(id)?.status;
 }
 
 /** What every kind of node shares: the header, the status ring and the ports. */
-export function NodeCard({ spec, badge, footer, className, children }: NodeCardProps) {
+export function NodeCard({
+  spec,
+  badge,
+  footer,
+  outputs,
+  className,
+  children,
+  ...rest
+}: NodeCardProps) {
   const kind = KINDS[spec.kind];
-  const runStatus = useRun((run) => run.nodes.get(spec.id)?.status);
-  const invalid = useCanvas(({ problems }) =>
-    problems.some((problem) => problem.node_ids.includes(spec.id)),
+  const runStatus = useRun((run) => statusIn(run, spec.id));
+  const live = useRun(isLive);
+  const found = useCanvas(
+    ({ problems }) => problems.find(({ node_ids }) => node_ids.includes(spec.id))?.message,
   );
-  const status = invalid ? NODE_STATUSES.invalid : runStatus && NODE_STATUSES[runStatus];
+  // A run has its own copy of the graph, so what it does matters more than an unfinished edit.
+  const problem = live && runStatus ? undefined : found;
+  const status = problem ? NODE_STATUSES.invalid : runStatus && NODE_STATUSES[runStatus];
 
   return (
-    <div className={clsx("node-card", className)} data-tone={status?.tone}>
+    <div
+      className={clsx("node-card", className)}
+      data-tone={status?.tone}
+      style={{ height: sizeOf(spec).height }}
+      {...rest}
+    >
       <span id={labelId(spec.id)} hidden>
         {[nameOf(spec), kind.label, status?.word].filter(Boolean).join(", ")}
       </span>
@@ -45,9 +68,15 @@ export function NodeCard({ spec, badge, footer, className, children }: NodeCardP
           {footer}
         </div>
       )}
+      {problem && (
+        <p className="pointer-events-none absolute inset-x-0 bottom-full mb-2 rounded-lg border border-error/40 bg-card px-2 py-1 text-sm text-error far:hidden">
+          <span className="line-clamp-2">{problem}</span>
+        </p>
+      )}
 
       {kind.takesMessages && <Handle id={PORTS.input} type="target" position={Position.Left} />}
-      {kind.sendsMessages && <Handle id={PORTS.output} type="source" position={Position.Right} />}
+      {kind.sendsMessages &&
+        (outputs ?? <Handle id={PORTS.output} type="source" position={Position.Right} />)}
       {kind.usesMemory && (
         <Handle
           id={PORTS.memory}
@@ -60,6 +89,26 @@ export function NodeCard({ spec, badge, footer, className, children }: NodeCardP
         <Handle id={PORTS.pool} type="target" position={Position.Top} className="memory-port" />
       )}
     </div>
+  );
+}
+
+const REMARKS = {
+  files_cut: "Files cut",
+  files_missing: "Files gone",
+  approval_assumed: "Not asked",
+  round_failed: "Some failed",
+};
+
+/** What else there is to know about a node's result, for the end of its footer. */
+export function Remarks({ id }: { id: string }) {
+  const notice = useRun(({ nodes }) => nodes.get(id)?.notices[0]);
+  const reused = useRun(({ nodes }) => nodes.get(id)?.completion?.reused);
+  if (reused) return <Detail icon={<History />}>Reused from the earlier run</Detail>;
+  if (!notice) return null;
+  return (
+    <span title={notice.message} className="ml-auto shrink-0 font-medium text-text">
+      <Detail icon={<Info />}>{REMARKS[notice.code]}</Detail>
+    </span>
   );
 }
 

@@ -1,0 +1,25 @@
+import { infiniteQueryOptions } from "@tanstack/react-query";
+import { api, LARGEST_PAGE, unwrap } from "@/api/client";
+import { queryClient } from "@/api/queryClient";
+import type { Verdict } from "@/api/types";
+
+// Runs started by API or on a schedule announce nothing to this tab.
+const POLL_MS = 15_000;
+
+export const pendingApprovals = infiniteQueryOptions({
+  queryKey: ["approvals"],
+  queryFn: ({ pageParam: cursor }) =>
+    unwrap(api.GET("/api/approvals", { params: { query: { limit: LARGEST_PAGE, cursor } } })),
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: (page) => page.next_cursor,
+  refetchInterval: POLL_MS,
+});
+
+export const refreshApprovals = () =>
+  queryClient.invalidateQueries({ queryKey: pendingApprovals.queryKey });
+
+export const decide = (id: string, body: Verdict) =>
+  unwrap(api.POST("/api/approvals/{approval_id}", { params: { path: { approval_id: id } }, body }));
+
+export const decideAll = (ids: string[], decision: Verdict["decision"]) =>
+  unwrap(api.POST("/api/approvals/bulk", { body: { ids, decision } }));

@@ -1,0 +1,40 @@
+/** What sub-pipelines and loops are set to do. */
+import { useQuery } from "@tanstack/react-query";
+import type { NodeOf } from "@/api/types";
+import type { NodeRun } from "@/execution/applyEvent";
+import { count } from "@/ui/format";
+import { describeCondition } from "./cases";
+import { allCanvases } from "./requests";
+
+export type Nesting = NodeOf<"pipeline" | "loop">;
+
+export const DEFAULT_CAPS = { until: 3, each: 100 };
+export const DEFAULT_CONCURRENCY = 4;
+
+export const isForEach = (spec: Nesting) => spec.kind === "loop" && spec.config?.mode === "each";
+
+export function describeNesting(spec: Nesting): string {
+  if (spec.kind === "pipeline") return "Runs once, and passes on its output.";
+  const { mode = "until", max_rounds, until, concurrency, items_field } = spec.config ?? {};
+  if (mode === "each") {
+    const item = items_field ? `item in ${items_field}` : "item";
+    return `For each ${item}, ${concurrency ?? DEFAULT_CONCURRENCY} at a time.`;
+  }
+  const rounds = count(max_rounds ?? DEFAULT_CAPS.until, "round");
+  return until ? `Until ${describeCondition(until)}, at most ${rounds}.` : `Runs ${rounds}.`;
+}
+
+export function describeProgress(
+  spec: Nesting,
+  { begun, rounds }: NonNullable<NodeRun["nesting"]>,
+) {
+  if (rounds === null) return "Running its steps";
+  return `${isForEach(spec) ? "Item" : "Round"} ${begun.toLocaleString()} of ${rounds.toLocaleString()}`;
+}
+
+export function useInnerCanvasName({ config }: Nesting): string {
+  const { data: canvases } = useQuery(allCanvases);
+  if (!config?.canvas_id) return "No canvas chosen";
+  if (!canvases) return "Another canvas";
+  return canvases.find(({ id }) => id === config.canvas_id)?.name ?? "A deleted canvas";
+}

@@ -1,0 +1,19 @@
+import type { NodeKind } from "@/api/types";
+import { AgentNode } from "./AgentNode";
+import { ApprovalNode } from "./ApprovalNode";
+import { BranchNode } from "./BranchNode";
+import { NestingNode } from "./NestingNode";
+import { OutputNode } from "./OutputNode";
+import { PoolNode } from "./PoolNode";
+import { TriggerNode } from "./TriggerNode";
+
+export const nodeTypes = {
+  trigger: TriggerNode,
+  agent: AgentNode,
+  memory: PoolNode,
+  branch: BranchNode,
+  approval: ApprovalNode,
+  pipeline: NestingNode,
+  loop: NestingNode,
+  output: OutputNode,
+} satisfies Record<NodeKind, unknown>;

@@ -1,0 +1,95 @@
+import { X } from "lucide-react";
+import { createPortal } from "react-dom";
+import { Button, IconButton } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Notice } from "@/ui/Notice";
+import { ProgressBar } from "@/ui/ProgressBar";
+import { Question } from "./Question";
+import { dismiss, isUnderWay, sendAgain, useUploadsTo, type Upload } from "./uploads";
+
+const giveUp = (upload: Upload) => dismiss(({ id }) => id === upload.id);
+
+export function UploadProgress({ uploads }: { uploads: Upload[] }) {
+  const left = uploads.filter(isUnderWay);
+  const done = uploads.filter(({ state }) => state === "done").length;
+  const total = done + left.length;
+  if (!left[0]) return null;
+  const progress =
+    total === 1
+      ? { label: `Reading ${left[0].file.name}`, done, total: null }
+      : { label: `Reading files: ${done} of ${total}`, done, total };
+  return <ProgressBar progress={progress} format={null} />;
+}
+
+export function UploadStatus({ destinationKey }: { destinationKey: string }) {
+  const uploads = useUploadsTo(destinationKey);
+  const unclear = uploads.find(({ state }) => state === "unclear");
+
+  return (
+    <>
+      {uploads.some(isUnderWay) && (
+        <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-2">
+          <UploadProgress uploads={uploads} />
+          <Button
+            variant="quiet"
+            onClick={() => dismiss((one) => uploads.includes(one) && isUnderWay(one))}
+          >
+            Stop reading
+          </Button>
+        </div>
+      )}
+      {uploads
+        .filter(({ state }) => state === "refused")
+        .map((refused) => (
+          <Refusal key={refused.id} upload={refused} />
+        ))}
+      {/* Outside whatever form holds the field, since forms can't nest. */}
+      {unclear && createPortal(<Encoding key={unclear.id} upload={unclear} />, document.body)}
+    </>
+  );
+}
+
+function Refusal({ upload }: { upload: Upload }) {
+  return (
+    <Notice
+      tone="error"
+      className="items-start! pr-1"
+      actions={
+        <IconButton
+          label={`Dismiss ${upload.file.name}`}
+          onClick={() => giveUp(upload)}
+          className="size-6!"
+        >
+          <X className="size-3.5" />
+        </IconButton>
+      }
+    >
+      {upload.reason}{" "}
+      {upload.canRetry && (
+        <button type="button" className="text-link" onClick={() => sendAgain(upload)}>
+          Try again
+        </button>
+      )}
+    </Notice>
+  );
+}
+
+function Encoding({ upload }: { upload: Upload }) {
+  return (
+    <Dialog
+      title={`How should “${upload.file.name}” be read?`}
+      description="Choose the preview that looks right."
+      onClose={() => giveUp(upload)}
+    >
+      {upload.ambiguity && (
+        <Question
+          ambiguity={upload.ambiguity}
+          action="Add file"
+          back="Leave it out"
+          onAnswer={(encoding) => sendAgain(upload, encoding)}
+          onBack={() => giveUp(upload)}
+        />
+      )}
+    </Dialog>
+  );
+}

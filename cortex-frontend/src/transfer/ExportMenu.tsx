@@ -3,21 +3,19 @@ import { Download, LoaderCircle } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import type { Pool } from "@/api/types";
 import { Menu, MenuItem } from "@/ui/Menu";
+import { saveFile } from "@/ui/saveFile";
 import { toastFailure } from "@/ui/toasts";
 
 const FORMATS = [
   { format: "jsonl", label: "JSON Lines", note: "Lossless, with sources, history and conflicts" },
   { format: "csv", label: "CSV", note: "A row for each memory, for spreadsheets" },
 ] as const;
-const SAVE_GRACE_MS = 60_000;
 
 /** A plain link can't carry the session's token, so the file is fetched and then saved. */
 async function download(pool: Pool, format: (typeof FORMATS)[number]["format"]) {
   const params = { query: { pool_id: pool.id, format } };
   const file = await unwrap(api.GET("/api/memory/export", { params, parseAs: "blob" }));
-  const href = URL.createObjectURL(file ?? new Blob());
-  Object.assign(document.createElement("a"), { href, download: `${pool.name}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), SAVE_GRACE_MS);
+  saveFile(`${pool.name}.${format}`, file ?? new Blob());
 }
 
 export function ExportMenu({ pool }: { pool: Pool }) {

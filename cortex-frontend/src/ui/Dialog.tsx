@@ -8,12 +8,13 @@ interface DialogProps {
   title: string;
   description: string;
   narrow?: boolean;
+  wide?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
 
 /** A modal that is open for as long as it is mounted. */
-export function Dialog({ title, description, narrow, onClose, children }: DialogProps) {
+export function Dialog({ title, description, narrow, wide, onClose, children }: DialogProps) {
   const id = useId();
   const ref = useRef<HTMLDialogElement>(null);
 
@@ -40,7 +41,9 @@ export function Dialog({ title, description, narrow, onClose, children }: Dialog
       onKeyDown={(event) => event.stopPropagation()}
       className={clsx(
         "floating nokey mx-auto animate-appear p-6 whitespace-normal backdrop:bg-[#00000080]",
-        narrow ? "mt-[16vh] max-h-[80vh] w-120" : "mt-[8vh] max-h-[88vh] w-170",
+        narrow
+          ? "mt-[16vh] max-h-[80vh] w-120"
+          : ["mt-[8vh] max-h-[88vh]", wide ? "w-220" : "w-170"],
       )}
     >
       <h2 id={id} className="pr-8 text-lg font-semibold">

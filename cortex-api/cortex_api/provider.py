@@ -1,8 +1,12 @@
+from contextlib import suppress
+
 from fastapi import APIRouter
 
 from cortex_api.access import Admin, Caller
 from cortex_api.services import Cortex
+from cortex_core.errors import CortexError
 from cortex_core.gateway.models import ProviderCheck, ProviderChoice, ProviderStatus
+from cortex_core.schema import Page
 
 router = APIRouter(prefix="/provider", tags=["provider"])
 
@@ -10,6 +14,14 @@ router = APIRouter(prefix="/provider", tags=["provider"])
 @router.get("")
 async def get_provider(caller: Caller, cortex: Cortex) -> ProviderStatus:
     return await cortex.providers.status(can_change=caller.is_admin)
+
+
+@router.get("/models")
+async def list_models(_: Caller, cortex: Cortex) -> Page[str]:
+    """Suggestions for an agent's `model`. Empty when the provider does not list any."""
+    with suppress(CortexError):  # Its message may name an address that only admins are shown.
+        return Page(items=await cortex.providers.offered_models())
+    return Page(items=[])
 
 
 @router.post("/test")

@@ -36,6 +36,7 @@ async def list_executions(
     subject: Subject = None,
     since: Moment | None = None,
     until: Moment | None = None,
+    standalone: bool | None = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> Page[Execution]:
@@ -47,6 +48,7 @@ async def list_executions(
         subject=subject,
         since=since,
         until=until,
+        standalone=standalone,
     )
     return await cortex.executions.search(caller.id, wanted, limit, cursor)
 

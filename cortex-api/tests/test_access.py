@@ -32,6 +32,7 @@ OWN_DATA_ONLY = {
     "GET /api/pools",
     "POST /api/pools",
     "GET /api/provider",
+    "GET /api/provider/models",
 }
 ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 

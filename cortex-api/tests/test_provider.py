@@ -29,6 +29,8 @@ async def test_the_first_account_tests_changes_and_forgets_the_provider(launch, 
     assert (chosen.json()["has_key"], chosen.json()["needs_choice"]) == (True, False)
     assert (await admin.run(canvas, "Hi")).of("AGENT_COMPLETE")[0]["model"] == "openai/gpt-oss-120b"
 
+    assert (await admin.get("/api/provider/models"))["items"] == check["models"]
+
     # The stored key serves another of Groq's models, and is never sent to another address.
     assert (await choose(kind="groq", model="qwen/qwen3.8-27b")).is_success
     elsewhere = await choose(kind="compatible", base_url=model.base_url)

@@ -49,6 +49,9 @@ async def test_the_job_screener_keeps_candidates_apart_and_exports_the_outcomes(
     await until_all(maya, batch, "completed")
 
     assert len({row["subject"] for row in waiting}) == 6
+    assert (await maya.get("/api/execution", standalone=True))["items"] == []
+    sent = model.asked("Compare")[0].body["response_format"]["json_schema"]["schema"]
+    assert list(sent["properties"]) == ["candidate", "reason", "score", "outcome"]
     assert len(approved["decided"]) == 5
     for request in model.requests:
         assert len(set(re.findall(r"Candidate\d+|Amara", request.user))) == 1

@@ -92,6 +92,8 @@ async def test_a_comparison_asks_nobody_and_its_scratch_pool_goes_with_its_subje
 
     comparison = await compare(maya, canvas, input="I own a theremin.", subject="ravi")
     assert comparison["with_memory"]["output"] == "Noted."
+    assert len((await maya.get("/api/execution", standalone=False))["items"]) == 2
+    assert (await maya.get("/api/execution", standalone=True))["items"] == []
     assert maya.server.sql(kept, "%theremin%")
     await maya.http.delete("/api/memory", params={"pool_id": canvas, "subject": "ravi"})
 

@@ -7,6 +7,7 @@ import { ErrorBoundary } from "@/shell/ErrorBoundary";
 import { useApplyTheme } from "@/shell/theme";
 import { Loading } from "@/ui/Placeholders";
 
+const ApprovalsPage = lazy(() => import("@/approvals/ApprovalsPage"));
 const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
 const DashboardPage = lazy(() => import("@/dashboard/DashboardPage"));
 const RunPage = lazy(() => import("@/runs/RunPage"));
@@ -32,6 +33,7 @@ function Pages() {
       <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
       <Route path="/memory" component={DashboardPage} />
       <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
+      <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/settings" component={SettingsPage} />
       <Redirect to="/" replace />
     </Switch>

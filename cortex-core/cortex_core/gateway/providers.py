@@ -79,6 +79,11 @@ class Providers:
             can_change=can_change,
         )
 
+    async def offered_models(self) -> list[str]:
+        """Those that an agent can name. The local model has no alternatives."""
+        provider = await self.current()
+        return [] if provider.kind == "local" else sorted(await self._models(provider))
+
     async def check(self, choice: ProviderChoice) -> ProviderCheck:
         provider = self._provider(await self._with_key(choice))
         if provider.kind == "local":

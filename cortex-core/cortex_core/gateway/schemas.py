@@ -20,6 +20,20 @@ def closed(schema: Any) -> Any:
     return parts
 
 
+def in_required_order(schema: Any) -> Any:
+    """Postgres keeps no order of keys, but a model should give its reason before its score."""
+    if isinstance(schema, list):
+        return [in_required_order(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    parts = {key: in_required_order(value) for key, value in schema.items()}
+    properties, required = parts.get("properties"), parts.get("required")
+    if isinstance(properties, dict) and isinstance(required, list):
+        first = [name for name in required if isinstance(name, str) and name in properties]
+        parts["properties"] = dict.fromkeys(first) | properties
+    return parts
+
+
 def asking_for(schema: JsonSchema) -> str:
     return f"Answer with JSON of this schema: {orjson.dumps(schema).decode()}"
 

@@ -48,6 +48,7 @@ class Search(Schema):
     subject: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    standalone: bool | None = None  # Neither a batch's row nor half of a comparison.
 
 
 class Order(Schema):

@@ -104,6 +104,7 @@ async def search(
         "subject = {}": [wanted.subject],
         "run.created_at >= {}": [wanted.since],
         "run.created_at < {}": [wanted.until],
+        "(batch_id IS NULL AND comparison_id IS NULL) = {}": [wanted.standalone],
         "(run.created_at, run.id) < ({}, {})": list(before),
         "concat_ws(' ', canvas.name, subject, label, input, output, error) ILIKE ALL({})": [
             patterns or None

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from cortex_core.gateway.schemas import in_required_order
 from cortex_memory.models import MAX_SUBJECT_CHARS
 
 MAX_NODES = 2_000
@@ -69,7 +70,7 @@ class AgentConfig(Part):
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
     recall_limit: int = Field(default=8, ge=1, le=50)
     recall_tokens: int = Field(default=1_200, ge=50, le=100_000)
-    output_schema: dict[str, Any] | None = None
+    output_schema: Annotated[dict[str, Any] | None, AfterValidator(in_required_order)] = None
 
 
 class Condition(Part):

@@ -29,7 +29,7 @@ export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCar
   const card = useRef<HTMLElement>(null);
   const text = textOf(approval);
   const structured = parseStructure(text) !== undefined;
-  const editable = structured ? indentJson(text) : text;
+  const editable = indentJson(text) ?? text;
   const [draft, setDraft] = useState<string>();
 
   const deciding = useMutation({

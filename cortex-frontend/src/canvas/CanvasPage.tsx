@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
 import { Link, Redirect } from "wouter";
 import { isMissing } from "@/api/client";
+import { ApprovalDock } from "@/approvals/ApprovalDock";
 import { Announcer } from "@/execution/Announcer";
 import { EventDrawer } from "@/execution/EventDrawer";
 import { RunButton, SharedMemorySwitch } from "@/execution/RunControls";
@@ -71,6 +72,7 @@ function Editor() {
               <Canvas />
               <Toaster />
             </div>
+            <ApprovalDock />
             <RunSummary />
           </div>
           <EventDrawer />

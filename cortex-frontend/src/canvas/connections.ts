@@ -36,7 +36,7 @@ function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[], byCase?:
   }
   if (waitsFor(edges, from.id, to.id)) {
     return {
-      refusal: `${nameOf(from)} already waits for ${nameOf(to)}, so this would make a loop.`,
+      refusal: `${nameOf(from)} already waits for ${nameOf(to)}, so this would make a loop. To repeat steps, use a Loop node.`,
     };
   }
   const edge: GraphEdge = { kind: "message", source: from.id, target: to.id };

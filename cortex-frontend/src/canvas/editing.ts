@@ -9,6 +9,7 @@ import {
 import type { GraphEdge, GraphNode, NodeKind } from "@/api/types";
 import { toast } from "@/ui/toasts";
 import { findNode, useCanvas, type CanvasState } from "./canvasStore";
+import { relabelEdges } from "./cases";
 import { planConnection } from "./connections";
 import { toFlowEdge, toFlowNode, type FlowEdge, type FlowNode } from "./flow";
 import { KINDS } from "./kinds";
@@ -52,6 +53,14 @@ export function addNode(kind: NodeKind, position: XYPosition): string {
 export function replaceNode(spec: GraphNode) {
   edit(({ nodes }) => ({
     nodes: nodes.map((node) => (node.id === spec.id ? { ...node, data: { spec } } : node)),
+  }));
+}
+
+/** Change a branch whose case `from` has a new label, or is gone, together with that case's edges. */
+export function replaceBranch(spec: GraphNode, from: string, to?: string) {
+  edit(({ nodes, edges }) => ({
+    nodes: nodes.map((node) => (node.id === spec.id ? { ...node, data: { spec } } : node)),
+    edges: relabelEdges(edges, spec.id, from, to),
   }));
 }
 

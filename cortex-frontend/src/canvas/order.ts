@@ -22,14 +22,17 @@ export function orderings(edges: FlowEdge[]): [string, string][] {
   return pairs;
 }
 
-/** Whether `later` waits for `earlier`, directly or through other nodes. */
-export function waitsFor(edges: FlowEdge[], later: string, earlier: string): boolean {
-  const successors = new Map<string, string[]>();
+/** The nodes that one waits for, directly or through others. */
+export function ancestorsOf(edges: FlowEdge[], nodeId: string): Set<string> {
+  const predecessors = new Map<string, string[]>();
   for (const [from, to] of orderings(edges)) {
-    successors.set(from, [...(successors.get(from) ?? []), to]);
+    predecessors.set(to, [...(predecessors.get(to) ?? []), from]);
   }
   // Iterating a Set also visits what is added on the way.
-  const reached = new Set(successors.get(earlier));
-  for (const id of reached) successors.get(id)?.forEach((next) => reached.add(next));
-  return reached.has(later);
+  const reached = new Set(predecessors.get(nodeId));
+  for (const id of reached) predecessors.get(id)?.forEach((next) => reached.add(next));
+  return reached;
 }
+
+export const waitsFor = (edges: FlowEdge[], later: string, earlier: string) =>
+  ancestorsOf(edges, later).has(earlier);

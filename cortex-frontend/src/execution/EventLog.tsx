@@ -116,7 +116,7 @@ const Row = memo(function Row({ event, top, open, onOpen }: RowProps) {
     >
       <span>{timeFormat.format(new Date(event.at))}</span>
       <span className={`w-[19ch] ${colourOf(event.type)}`}>{event.type}</span>
-      <span className="w-[12ch] truncate text-text">{"path" in event && event.path}</span>
+      <span className="w-[18ch] truncate text-text">{"path" in event && event.path}</span>
       <span className="min-w-0 flex-1 truncate">
         {payload.length > 0 && JSON.stringify(Object.fromEntries(payload))}
       </span>

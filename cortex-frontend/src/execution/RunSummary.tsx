@@ -4,11 +4,16 @@ import { Link } from "wouter";
 import { runPath } from "@/memory/paths";
 import { Button, buttonStyle, IconButton } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
-import { Notice } from "@/ui/Notice";
-import { firstOfKind, nodeName, useCanvas } from "@/canvas/canvasStore";
+import { indentJson } from "@/ui/json";
+import { Markdown } from "@/ui/Markdown";
+import { ReadableText } from "@/ui/ReadableText";
+import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
 import type { Run } from "./applyEvent";
+import { retryRun } from "./control";
 import { Figures } from "./Figures";
+import { OpenOutput } from "./OpenOutput";
 import { requestRun } from "./requestRun";
+import { Failures, Remarks } from "./RunRemarks";
 import { useRun } from "./runStore";
 
 export function RunSummary() {
@@ -32,7 +37,7 @@ export function RunSummary() {
           >
             <Route className="size-3.5" /> Trace this run
           </Link>
-          {ending.type === "EXECUTION_COMPLETE" && <RunTheOtherWay />}
+          <RunAgain ending={ending} />
           <IconButton
             label={open ? "Collapse summary" : "Expand summary"}
             onClick={() => useRun.setState({ summaryOpen: !open })}
@@ -43,6 +48,21 @@ export function RunSummary() {
       </div>
       {open && <Outcome ending={ending} />}
     </section>
+  );
+}
+
+function RunAgain({ ending }: { ending: NonNullable<Run["ending"]> }) {
+  const launch = useRun((run) => run.launch);
+  const failed = useRun(({ nodes }) =>
+    [...nodes.values()].some(({ status }) => status === "failed"),
+  );
+  if (!failed && ending.type === "EXECUTION_COMPLETE") return <RunTheOtherWay />;
+  if (!launch) return null;
+  return (
+    <Button title="Answers that are unaffected are reused" onClick={() => retryRun(launch)}>
+      <RotateCw className="size-3.5" />
+      {failed ? "Retry from the failed node" : "Retry from where it stopped"}
+    </Button>
   );
 }
 
@@ -70,6 +90,7 @@ function Outcome({ ending }: { ending: NonNullable<Run["ending"]> }) {
   return (
     <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-4 pb-4">
       <Failures ending={ending} />
+      <Remarks />
       {ending.type === "EXECUTION_COMPLETE" && (
         <div className="flex min-h-20 gap-3">
           <Reply text={ending.output} sharedMemory={hadMemory} />
@@ -77,34 +98,6 @@ function Outcome({ ending }: { ending: NonNullable<Run["ending"]> }) {
         </div>
       )}
     </div>
-  );
-}
-
-function Failures({ ending }: { ending: NonNullable<Run["ending"]> }) {
-  const nodes = useRun((run) => run.nodes);
-  // Agents mostly fail together, for one reason, which is worth reading once.
-  const namesByReason = new Map<string | undefined, string[]>();
-  for (const [id, { status, reason }] of nodes) {
-    if (status !== "failed") continue;
-    namesByReason.set(reason, [
-      ...(namesByReason.get(reason) ?? []),
-      nodeName(useCanvas.getState(), id),
-    ]);
-  }
-  const error = ending.type === "EXECUTION_ERROR" ? ending : undefined;
-  if (!error && namesByReason.size === 0) return null;
-
-  return (
-    <Notice tone={error?.code === "cancelled" ? "info" : "error"}>
-      <p>{error?.message}</p>
-      {[...namesByReason]
-        .filter(([reason = ""]) => !error?.message.includes(reason))
-        .map(([reason, names]) => (
-          <p key={reason}>
-            <b className="font-semibold">{names.join(", ")}:</b> {reason}
-          </p>
-        ))}
-    </Notice>
   );
 }
 
@@ -136,12 +129,18 @@ function Reply({
         >
           <Icon className="size-3.5" /> {title}
         </h3>
-        {text && <CopyButton text={text} />}
+        {text && (
+          <div className="flex items-center">
+            <CopyButton text={text} />
+            <OpenOutput title={earlier ? "Earlier reply" : "Reply"} text={text} />
+          </div>
+        )}
       </div>
       <div tabIndex={0} className="overflow-y-auto px-4 pb-3 -outline-offset-2">
-        <p className="max-w-[110ch] text-lg whitespace-pre-wrap ">
-          {text || <span className="text-muted">No text reached an output node.</span>}
-        </p>
+        <div className="max-w-[110ch] text-lg">
+          {!text && <p className="text-muted">No text reached an output node.</p>}
+          {indentJson(text) ? <ReadableText text={text} /> : <Markdown text={text} />}
+        </div>
       </div>
     </article>
   );

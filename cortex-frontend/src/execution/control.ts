@@ -1,8 +1,10 @@
 /** Starting, stopping and picking up the runs of the open canvas. */
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
+import type { Problem } from "@/api/types";
 import { flushCanvas } from "@/canvas/autosave";
-import { useCanvas } from "@/canvas/canvasStore";
+import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
+import { isUploadingTo } from "@/files/onTrigger";
 import { toast } from "@/ui/toasts";
 import { streamEvents } from "./eventStream";
 import { reactTo } from "./reactions";
@@ -10,19 +12,32 @@ import { BLANK_RUN, isLive, receiveEvents, useRun, type Launch } from "./runStor
 
 let stopFollowing: (() => void) | undefined;
 
-export async function startRun() {
+export function startRun() {
+  const { canvasId, sharedMemory } = useRun.getState();
+  const body = { canvas_id: canvasId, shared_memory: sharedMemory };
+  return launchRun(sharedMemory, () => unwrap(api.POST("/api/execution/start", { body })));
+}
+
+/** Run again on the canvas as it is now, reusing the answers that nothing has affected. */
+export function retryRun({ id, sharedMemory }: Launch) {
+  const params = { path: { execution_id: id } };
+  return launchRun(sharedMemory, () =>
+    unwrap(api.POST("/api/execution/{execution_id}/retry", { params })),
+  );
+}
+
+async function launchRun(sharedMemory: boolean, request: () => Promise<{ execution_id: string }>) {
   const before = useRun.getState();
-  const { canvasId, sharedMemory } = before;
   if (isLive(before)) return;
-  const stillOpen = () => useRun.getState().canvasId === canvasId;
+  const stillOpen = () => useRun.getState().canvasId === before.canvasId;
 
   useRun.setState({ ...BLANK_RUN, status: "starting" });
   useCanvas.setState({ problems: [] });
   try {
+    if (isUploadingTo(before.canvasId)) throw new Error("Its files are still being read.");
     if (!(await flushCanvas())) throw new Error("The canvas has to be saved first.");
     const { revision } = useCanvas.getState();
-    const body = { canvas_id: canvasId, shared_memory: sharedMemory };
-    const { execution_id: id } = await unwrap(api.POST("/api/execution/start", { body }));
+    const { execution_id: id } = await request();
     if (!stillOpen()) return;
 
     follow({ id, sharedMemory, revision });
@@ -34,12 +49,23 @@ export async function startRun() {
   } catch (error) {
     if (!stillOpen()) return;
     useRun.setState(before, true);
-    if (error instanceof ApiError && error.code === "invalid_graph") {
-      useCanvas.setState({ problems: error.problems });
-    } else {
-      toast({ tone: "error", title: "The run didn’t start", detail: messageOf(error) });
-    }
+    const problems = problemsIn(error);
+    if (problems.length > 0) useCanvas.setState({ problems });
+    else toast({ tone: "error", title: "The run didn’t start", detail: messageOf(error) });
   }
+}
+
+function problemsIn(error: unknown): Problem[] {
+  if (!(error instanceof ApiError)) return [];
+  if (error.code !== "no_vision_model") return error.problems;
+  const trigger = firstOfKind(useCanvas.getState(), "trigger");
+  return [{ message: error.message, node_ids: trigger ? [trigger.id] : [] }];
+}
+
+/** Stop showing the run, which goes on. */
+export function leaveRun() {
+  stopFollowing?.();
+  useRun.setState(BLANK_RUN);
 }
 
 /** Ask the server to stop. The run's last event reports that it has. */
@@ -61,7 +87,7 @@ export async function showRunsOf(canvasId: string) {
   useRun.setState({ ...useRun.getInitialState(), canvasId }, true);
 
   try {
-    const query = { canvas_id: canvasId, limit: 1 };
+    const query = { canvas_id: canvasId, standalone: true, limit: 1 };
     const [latest] = (await unwrap(api.GET("/api/execution", { params: { query } }))).items;
     const run = useRun.getState();
     if (!latest || latest.summary || run.canvasId !== canvasId || run.status !== "idle") return;
@@ -78,15 +104,17 @@ export async function showRunsOf(canvasId: string) {
 function follow(launch: Launch) {
   stopFollowing?.();
   useRun.setState({ status: "starting", launch, sharedMemory: launch.sharedMemory });
+  // A run that is picked up begins with its past, which may be days old.
+  let areNews = launch.revision !== undefined;
   stopFollowing = streamEvents(launch.id, {
     onEvents(events) {
       receiveEvents(events);
-      reactTo(events);
+      reactTo(events, areNews);
+      areNews = true;
     },
     onReconnecting: (reconnecting) => useRun.setState({ reconnecting }),
     onUnknownRun() {
-      stopFollowing?.();
-      useRun.setState(BLANK_RUN);
+      leaveRun();
       toast({ tone: "error", title: "This run no longer exists" });
     },
   });

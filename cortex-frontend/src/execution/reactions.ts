@@ -1,10 +1,11 @@
 import type { ExecutionEvent } from "@/api/types";
-import { nodeName, useCanvas } from "@/canvas/canvasStore";
+import { refreshApprovals } from "@/approvals/queries";
 import { openConflictPanel } from "@/conflicts/onCanvas";
 import { refreshMemory } from "@/memory/queries";
 import { isPrivate } from "@/memory/scopes";
 import { noteDownload } from "@/provider/status";
 import { toast } from "@/ui/toasts";
+import { stepName } from "./stepNames";
 
 const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
   "MEMORY_WRITE",
@@ -13,10 +14,17 @@ const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
   "EXECUTION_ERROR",
 ]);
 
+const CHANGES_APPROVALS = new Set<ExecutionEvent["type"]>([
+  "APPROVAL_REQUESTED",
+  "APPROVAL_DECIDED",
+  "EXECUTION_ERROR",
+]);
+
 /** What live events set off beyond the run store. */
-export function reactTo(events: ExecutionEvent[]) {
-  const canvas = useCanvas.getState();
+export function reactTo(events: ExecutionEvent[], areNews: boolean) {
   if (events.some(({ type }) => CHANGES_POOL.has(type))) void refreshMemory();
+  if (events.some(({ type }) => CHANGES_APPROVALS.has(type))) void refreshApprovals();
+  if (!areNews) return;
 
   for (const event of events) {
     if (event.type === "MEMORY_WRITE") {
@@ -24,11 +32,11 @@ export function reactTo(events: ExecutionEvent[]) {
       toast({
         key: `remembered:${event.node_id}`,
         tone: "memory",
-        title: `${nodeName(canvas, event.node_id)} ${verb}`,
+        title: `${stepName(event.path)} ${verb}`,
         detail: event.memory.text,
       });
     } else if (event.type === "MEMORY_WRITE_FAILED") {
-      const title = `${nodeName(canvas, event.node_id)} couldn’t save to memory`;
+      const title = `${stepName(event.path)} couldn’t save to memory`;
       toast({ tone: "error", title, detail: event.message });
     } else if (event.type === "CONFLICT_DETECTED") {
       openConflictPanel();

@@ -36,6 +36,12 @@ export const useRun = create<RunState>(() => ({ ...BLANK_RUN, canvasId: "", shar
 
 export const isLive = ({ status }: Run) => ["starting", "running", "waiting"].includes(status);
 
+/** A sub-pipeline or loop needs a person when anything inside it does. */
+export function statusAt({ nodes, approvals }: Run, path: string) {
+  const asks = approvals.some((approval) => approval.path.startsWith(`${path}/`));
+  return asks ? "asking" : nodes.get(path)?.status;
+}
+
 export function receiveEvents(events: ExecutionEvent[]) {
   useRun.setState((run) => ({
     ...events.reduce(applyEvent, run),

@@ -3,6 +3,7 @@ import { useState } from "react";
 import { useShallow } from "zustand/shallow";
 import type { GraphNode } from "@/api/types";
 import { useCanvas, useNodeName } from "@/canvas/canvasStore";
+import { caseOf, exitsOf } from "@/canvas/cases";
 import { connect, remove, select } from "@/canvas/editing";
 import { ACCESS_LABELS, type FlowEdge } from "@/canvas/flow";
 import { nameOf } from "@/canvas/kinds";
@@ -23,7 +24,7 @@ export function Connections({ spec }: { spec: GraphNode }) {
           <Connection key={edge.id} edge={edge} outgoing={edge.source === spec.id} />
         ))}
       </ul>
-      {spec.kind !== "output" && <ConnectTo fromId={spec.id} />}
+      {spec.kind !== "output" && <ConnectTo from={spec} />}
       {spec.kind === "output" && edges.length === 0 && (
         <p className="text-muted">Connect an agent to this output.</p>
       )}
@@ -34,6 +35,7 @@ export function Connections({ spec }: { spec: GraphNode }) {
 function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
   const other = useNodeName(outgoing ? edge.target : edge.source);
   const { spec } = edge.data;
+  const byCase = caseOf(edge);
   const Arrow = outgoing ? ArrowRight : ArrowLeft;
   return (
     <li className="flex">
@@ -44,12 +46,14 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
           <Arrow className="text-muted" />
         )}
         <span className="flex-1 truncate">{other}</span>
-        <span className="text-sm whitespace-nowrap text-muted">
+        <span className="max-w-32 truncate text-sm text-muted">
           {spec.kind === "memory"
             ? ACCESS_LABELS[spec.access ?? "read_write"]
-            : outgoing
-              ? "Sends text"
-              : "Gets text"}
+            : byCase !== undefined
+              ? `Case ${byCase}`
+              : outgoing
+                ? "Sends text"
+                : "Gets text"}
         </span>
       </button>
       <IconButton label={`Disconnect ${other}`} onClick={() => remove(edge.id)}>
@@ -59,16 +63,33 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
   );
 }
 
-function ConnectTo({ fromId }: { fromId: string }) {
+function ConnectTo({ from }: { from: GraphNode }) {
+  const exits = exitsOf(from);
+  const [chosenCase, setChosenCase] = useState("");
+  const byCase = exits.includes(chosenCase) ? chosenCase : exits[0];
   const [toId, setToId] = useState("");
   const others = useCanvas(
     useShallow((canvas) =>
-      canvas.nodes.filter(({ id }) => id !== fromId).map((node) => node.data.spec),
+      canvas.nodes.filter(({ id }) => id !== from.id).map((node) => node.data.spec),
     ),
   );
   // A separate button, because arrow keys change a closed select's value on the way to another.
   return (
-    <div className="flex gap-2">
+    <div className="grid grid-cols-[minmax(0,1fr)_auto] gap-2">
+      {exits.length > 0 && (
+        <select
+          aria-label="Case to connect"
+          className="control col-span-2 h-8 py-0"
+          value={byCase}
+          onChange={(event) => setChosenCase(event.target.value)}
+        >
+          {exits.map((exit, index) => (
+            <option key={index} value={exit}>
+              Case {exit}
+            </option>
+          ))}
+        </select>
+      )}
       <select
         aria-label="Connect to"
         className="control h-8 min-w-0 py-0"
@@ -82,7 +103,7 @@ function ConnectTo({ fromId }: { fromId: string }) {
           </option>
         ))}
       </select>
-      <Button disabled={!toId} onClick={() => connect(fromId, toId)}>
+      <Button disabled={!toId} onClick={() => connect(from.id, toId, byCase)}>
         Connect
       </Button>
     </div>

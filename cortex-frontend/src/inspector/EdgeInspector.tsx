@@ -1,6 +1,8 @@
 import { Trash2 } from "lucide-react";
+import { useShallow } from "zustand/shallow";
 import type { EdgeOf } from "@/api/types";
-import { useNodeName } from "@/canvas/canvasStore";
+import { findNode, useCanvas, useNodeName } from "@/canvas/canvasStore";
+import { exitsOf } from "@/canvas/cases";
 import { remove, replaceEdge, select } from "@/canvas/editing";
 import { ACCESS_LABELS, type FlowEdge } from "@/canvas/flow";
 import { IconButton } from "@/ui/Button";
@@ -12,6 +14,7 @@ export function EdgeInspector({ edge: { id, source, target, data } }: { edge: Fl
   const from = useNodeName(source);
   const to = useNodeName(target);
   const { spec } = data;
+  const exits = useCanvas(useShallow((canvas) => exitsOf(findNode(canvas, source))));
 
   return (
     <SidePanel
@@ -33,6 +36,22 @@ export function EdgeInspector({ edge: { id, source, target, data } }: { edge: Fl
             spec={spec}
             onChange={(change) => replaceEdge(id, { ...spec, ...change })}
           />
+        ) : exits.length > 0 ? (
+          <Select
+            label="Case"
+            hint={`${to} gets the text when ${from} takes this case.`}
+            value={exits.includes(spec.case ?? "") ? (spec.case ?? "") : ""}
+            onChange={({ target }) => replaceEdge(id, { ...spec, case: target.value })}
+          >
+            <option value="" disabled>
+              Choose a case…
+            </option>
+            {exits.map((exit, index) => (
+              <option key={index} value={exit}>
+                {exit}
+              </option>
+            ))}
+          </Select>
         ) : (
           <p className="text-muted">
             {to} waits for {from} to finish, and gets its text.

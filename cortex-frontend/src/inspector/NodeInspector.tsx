@@ -1,6 +1,8 @@
-import { Trash2 } from "lucide-react";
+import { Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { useShallow } from "zustand/shallow";
 import type { GraphNode } from "@/api/types";
+import { useCanvas } from "@/canvas/canvasStore";
 import { remove, select } from "@/canvas/editing";
 import { KindIcon } from "@/canvas/KindIcon";
 import { nameOf } from "@/canvas/kinds";
@@ -12,6 +14,8 @@ import { NodeResult } from "./NodeResult";
 import { NodeSettings } from "./NodeSettings";
 import { PoolChoice } from "./PoolChoice";
 import { PoolContents } from "./PoolContents";
+
+const MOST_PROBLEMS = 3;
 
 export function NodeInspector({ spec }: { spec: GraphNode }) {
   const inRun = useRun((run) => isLive(run) || run.nodes.has(spec.id));
@@ -55,6 +59,31 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
       )}
       {view === "Result" && <NodeResult spec={spec} />}
       {view === "Settings" && <NodeSettings spec={spec} />}
+      <Problems nodeId={spec.id} />
     </SidePanel>
+  );
+}
+
+/** At the foot, since it comes and goes while one types and must not move the fields. */
+function Problems({ nodeId }: { nodeId: string }) {
+  const messages = useCanvas(
+    useShallow(({ problems }) =>
+      problems.filter(({ node_ids }) => node_ids.includes(nodeId)).map(({ message }) => message),
+    ),
+  );
+  if (messages.length === 0) return null;
+  return (
+    <section
+      aria-label="Problems"
+      className="sticky bottom-0 flex gap-2 border-t bg-card px-4 py-3 text-error"
+    >
+      <TriangleAlert className="mt-0.5" />
+      <ul className="grid gap-1">
+        {messages.slice(0, MOST_PROBLEMS).map((message, index) => (
+          <li key={index}>{message}</li>
+        ))}
+        {messages.length > MOST_PROBLEMS && <li>And {messages.length - MOST_PROBLEMS} more.</li>}
+      </ul>
+    </section>
   );
 }

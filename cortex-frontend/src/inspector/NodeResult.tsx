@@ -1,45 +1,94 @@
+import { clsx } from "clsx";
+import { ChevronRight } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useShallow } from "zustand/shallow";
 import type { GraphNode, Memory } from "@/api/types";
+import { describeStatus } from "@/approvals/text";
+import { nameOf } from "@/canvas/kinds";
+import { isForEach } from "@/canvas/nestings";
 import { AgentWait } from "@/execution/AgentWait";
-import { isWorking } from "@/execution/applyEvent";
-import { useRun } from "@/execution/runStore";
+import { isWorking, type NodeRun } from "@/execution/applyEvent";
+import { OpenOutput } from "@/execution/OpenOutput";
+import { statusAt, useRun } from "@/execution/runStore";
+import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
+import { useNodeAt } from "@/execution/stepNames";
 import { MemoryList } from "@/memory/MemoryList";
+import { Button } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
 import { count, countMemories } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
+import { ReadableText } from "@/ui/ReadableText";
 import { Section } from "@/ui/SidePanel";
+
+const TITLES: Partial<Record<GraphNode["kind"], string>> = {
+  agent: "Answer",
+  branch: "Decision",
+  approval: "Decision",
+};
+const ROUNDS_AT_FIRST = 20;
 
 /** What a node said, recalled and saved in the run on screen. */
 export function NodeResult({ spec }: { spec: GraphNode }) {
   const run = useRun(({ nodes }) => nodes.get(spec.id));
-  const title = spec.kind === "output" ? "Output" : "Answer";
+  const actions = run?.text && (
+    <div className="-mr-2 flex items-center">
+      <CopyButton text={run.text} />
+      <OpenOutput title={nameOf(spec)} text={run.text} />
+    </div>
+  );
 
-  if (!run) {
-    return (
-      <Section title={title}>
-        <p className="text-muted">The run hasn’t reached this node yet.</p>
-      </Section>
-    );
-  }
-
-  const { text, completion } = run;
   return (
-    <Section title={title} aside={text && <CopyButton text={text} />}>
-      {text && <p className="whitespace-pre-wrap ">{text}</p>}
-      {isWorking(run) && (run.wait || !text) && <AgentWait run={run} />}
+    <>
+      <Section title={TITLES[spec.kind] ?? "Output"} aside={actions}>
+        {run ? (
+          <Result run={run} />
+        ) : (
+          <p className="text-muted">The run hasn’t reached this node yet.</p>
+        )}
+      </Section>
+      {run?.nesting && (
+        <Section title="Steps inside">
+          <Inside path={spec.id} spec={spec} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Result({ run }: { run: NodeRun }) {
+  const { text, completion, nesting, approval } = run;
+  return (
+    <>
+      {nesting?.end && nesting.rounds !== null && <Notice>{nesting.end.message}</Notice>}
+      {approval && run.status !== "stopped" && <Notice>{describeStatus(approval)}.</Notice>}
+      {run.case !== undefined && <p>It took the case “{run.case}”.</p>}
+      {text && <ReadableText text={text} />}
+      {isWorking(run) &&
+        (nesting && !run.wait ? (
+          <p className="text-muted">Its steps are under way.</p>
+        ) : (
+          (run.wait || !text) && <AgentWait run={run} />
+        ))}
       {run.reason && (
         <Notice tone={run.status === "failed" ? "error" : "info"}>{run.reason}</Notice>
       )}
-      {run.status === "stopped" && <Notice>The run ended before this agent finished.</Notice>}
+      {run.status === "stopped" && <Notice>The run ended before this step finished.</Notice>}
+      {run.notices.map(({ seq, message }) => (
+        <Notice key={seq}>{message}</Notice>
+      ))}
       {completion?.truncated && <Notice>The answer stopped at the output limit.</Notice>}
       {run.writeFailure && <Notice tone="error">{run.writeFailure}</Notice>}
       {completion && (
         <p className="text-sm text-muted">
-          {completion.model} · {count(completion.usage.total_tokens, "token")}
+          {completion.model} ·{" "}
+          {completion.reused
+            ? "reused from the earlier run"
+            : count(completion.usage.total_tokens, "token")}
         </p>
       )}
       <Memories verb="Recalled" memories={run.recalled} />
       <Memories verb="Saved" memories={run.written} />
-    </Section>
+    </>
   );
 }
 
@@ -47,10 +96,89 @@ function Memories({ verb, memories }: { verb: string; memories: Memory[] }) {
   if (memories.length === 0) return null;
   return (
     <details open>
-      <summary className="rounded font-medium text-memory in-open:mb-2">
+      <summary className="mb-2 rounded font-medium text-memory">
         {verb} {countMemories(memories.length)}
       </summary>
       <MemoryList memories={memories} />
     </details>
+  );
+}
+
+/** The paths one level below a path: a loop's rounds, or the steps of a round or sub-pipeline. */
+function usePathsBelow(path: string): string[] {
+  return useRun(
+    useShallow(({ nodes }) => {
+      const inside = [...nodes.keys()].filter((other) => other.startsWith(`${path}/`));
+      const depth = path.split("/").length + 1;
+      return [...new Set(inside.map((other) => other.split("/", depth).join("/")))];
+    }),
+  );
+}
+
+const lastPart = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
+function Inside({ path, spec }: { path: string; spec: GraphNode }) {
+  const below = usePathsBelow(path);
+  const [shown, setShown] = useState(ROUNDS_AT_FIRST);
+  if (spec.kind !== "loop") return <Steps path={path} />;
+
+  const rounds = below.map((round) => Number(lastPart(round))).sort((a, b) => a - b);
+  return (
+    <>
+      {rounds.slice(0, shown).map((number) => {
+        const name = `${isForEach(spec) ? "Item" : "Round"} ${number}`;
+        return (
+          <div key={number} role="group" aria-label={name}>
+            <h4 className="text-sm font-medium text-muted">{name}</h4>
+            <Steps path={`${path}/${number}`} />
+          </div>
+        );
+      })}
+      {rounds.length > shown && <Button onClick={() => setShown(shown * 3)}>Show more</Button>}
+    </>
+  );
+}
+
+function Steps({ path }: { path: string }) {
+  return (
+    <div>
+      {usePathsBelow(path).map((step) => (
+        <Step key={step} path={step} />
+      ))}
+    </div>
+  );
+}
+
+function Step({ path }: { path: string }) {
+  const run = useRun(({ nodes }) => nodes.get(path));
+  const status = useRun((state) => statusAt(state, path));
+  const spec = useNodeAt(path);
+  if (!run || !status) return null;
+
+  return (
+    <Disclosure
+      name={spec ? nameOf(spec) : lastPart(path)}
+      aside={<StatusLabel status={NODE_STATUSES[status]} />}
+    >
+      <Result run={run} />
+      {run.nesting && spec && <Inside path={path} spec={spec} />}
+    </Disclosure>
+  );
+}
+
+function Disclosure(props: { name: string; aside: ReactNode; children: ReactNode }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <div className="-mx-2">
+      <button aria-expanded={open} onClick={() => setOpen(!open)} className="menu-item">
+        <ChevronRight className={clsx("size-3.5 text-muted", open && "rotate-90")} />
+        <span className="flex-1 truncate">{props.name}</span> {props.aside}
+      </button>
+      {open && (
+        <div className="mr-2 mb-2 ml-3.5 grid grid-cols-1 gap-2 border-l pl-3.5">
+          {props.children}
+        </div>
+      )}
+    </div>
   );
 }

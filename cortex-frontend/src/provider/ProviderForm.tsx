@@ -22,7 +22,7 @@ export function ProviderForm({ status, next }: ProviderFormProps) {
     draftFor(status.needs_choice ? "groq" : status.kind, status),
   );
   const [models, setModels] = useState<string[]>([]);
-  const body = toChoice(draft, status);
+  const body = toChoice(draft);
 
   const test = useMutation({ mutationFn: () => unwrap(api.POST("/api/provider/test", { body })) });
   const save = useMutation({

@@ -74,6 +74,14 @@ export function ModelFields({ draft, models, onChange }: FieldsProps & { models:
         value={draft.memoryModel}
         onChange={(memoryModel) => onChange({ memoryModel })}
       />
+      <ModelField
+        label="Vision model"
+        hint="Answers in runs that have an image."
+        unset={draft.kind === "groq" ? undefined : "None"}
+        models={models}
+        value={draft.visionModel}
+        onChange={(visionModel) => onChange({ visionModel })}
+      />
     </div>
   );
 }
@@ -81,24 +89,26 @@ export function ModelFields({ draft, models, onChange }: FieldsProps & { models:
 interface ModelFieldProps {
   label: string;
   hint: string;
+  /** What an empty field means. */
+  unset?: string;
   models: string[];
   value: string;
   onChange: (model: string) => void;
 }
 
-function ModelField({ models, onChange, ...rest }: ModelFieldProps) {
+function ModelField({ models, unset = "Automatic", onChange, ...rest }: ModelFieldProps) {
   const props = {
     ...rest,
     onChange: (event: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
       onChange(event.target.value),
   };
   if (models.length === 0)
-    return <TextField placeholder="Automatic; test to list models" {...props} />;
+    return <TextField placeholder={`${unset}; test to list models`} {...props} />;
   return (
     <Select {...props}>
       {[...new Set(["", ...models, rest.value])].map((model) => (
         <option key={model} value={model}>
-          {model || "Automatic"}
+          {model || unset}
         </option>
       ))}
     </Select>

@@ -7,6 +7,7 @@ export interface Draft {
   apiKey: string;
   model: string;
   memoryModel: string;
+  visionModel: string;
 }
 
 /** Settings carry over only for the provider they were made for. */
@@ -18,10 +19,11 @@ export function draftFor(kind: Draft["kind"], status: ProviderStatus): Draft {
     apiKey: "",
     model: current?.model ?? "",
     memoryModel: current?.memory_model ?? "",
+    visionModel: current?.vision_model ?? "",
   };
 }
 
-export function toChoice(draft: Draft, status: ProviderStatus): ProviderChoice {
+export function toChoice(draft: Draft): ProviderChoice {
   const { kind } = draft;
   if (kind === "local") return { kind };
   return {
@@ -30,7 +32,7 @@ export function toChoice(draft: Draft, status: ProviderStatus): ProviderChoice {
     api_key: draft.apiKey.trim() || undefined,
     model: draft.model,
     memory_model: draft.memoryModel,
-    vision_model: kind === status.kind ? status.vision_model : undefined,
+    vision_model: draft.visionModel,
   };
 }
 

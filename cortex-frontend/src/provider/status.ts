@@ -12,7 +12,17 @@ export const providerStatus = queryOptions({
     state.data?.local.state === "preparing" ? DOWNLOAD_POLL_MS : false,
 });
 
+const MODELS_FRESH_MS = 300_000;
+
+export const providerModels = queryOptions({
+  queryKey: ["provider-models"],
+  queryFn: async () => (await unwrap(api.GET("/api/provider/models"))).items,
+  staleTime: MODELS_FRESH_MS,
+  retry: false,
+});
+
 export function setProviderStatus(status: ProviderStatus) {
+  void queryClient.invalidateQueries({ queryKey: providerModels.queryKey });
   queryClient.setQueryData(providerStatus.queryKey, status);
 }
 

@@ -1,6 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { ApprovalCount } from "@/approvals/ApprovalCount";
+import { APPROVALS_PATH } from "@/approvals/paths";
 import { useCanvas } from "@/canvas/canvasStore";
 import { canvasPath } from "@/canvas/requests";
 import { ConflictCount } from "@/conflicts/ConflictCount";
@@ -18,6 +20,9 @@ export function Navigation() {
       </Destination>
       <Destination href="/memory" section="/memory">
         Memory <ConflictCount amount={conflicts} />
+      </Destination>
+      <Destination href={APPROVALS_PATH} section={APPROVALS_PATH}>
+        Approvals <ApprovalCount />
       </Destination>
     </nav>
   );

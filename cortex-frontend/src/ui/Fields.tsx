@@ -1,18 +1,21 @@
+import { clsx } from "clsx";
 import { useId, type ComponentProps, type ReactNode } from "react";
 
 interface Labelled {
   label: string;
   hint?: ReactNode;
   optional?: boolean;
+  /** What is wrong with the value. It takes the hint's place. */
+  error?: string;
 }
 
 interface FieldProps extends Labelled {
-  children: (link: { id: string; "aria-describedby"?: string }) => ReactNode;
+  children: (link: { id: string; "aria-describedby"?: string; "aria-invalid"?: true }) => ReactNode;
 }
 
-function Field({ label, hint, optional, children }: FieldProps) {
+export function Field({ label, hint, optional, error, children }: FieldProps) {
   const id = useId();
-  const hintId = hint ? `${id}-hint` : undefined;
+  const hintId = hint || error ? `${id}-hint` : undefined;
   return (
     <div className="grid content-start gap-1.5">
       <div className="flex items-baseline justify-between">
@@ -21,19 +24,25 @@ function Field({ label, hint, optional, children }: FieldProps) {
         </label>
         {optional && <span className="text-sm text-muted">Optional</span>}
       </div>
-      {children({ id, "aria-describedby": hintId })}
-      {hint && (
-        <p id={hintId} className="text-sm text-muted">
-          {hint}
+      {children({ id, "aria-describedby": hintId, "aria-invalid": error ? true : undefined })}
+      {hintId && (
+        <p id={hintId} className={clsx("text-sm", error ? "text-error" : "text-muted")}>
+          {error ?? hint}
         </p>
       )}
     </div>
   );
 }
 
-export function TextField({ label, hint, optional, ...props }: Labelled & ComponentProps<"input">) {
+export function TextField({
+  label,
+  hint,
+  optional,
+  error,
+  ...props
+}: Labelled & ComponentProps<"input">) {
   return (
-    <Field label={label} hint={hint} optional={optional}>
+    <Field label={label} hint={hint} optional={optional} error={error}>
       {(link) => <input className="control" {...link} {...props} />}
     </Field>
   );
@@ -43,10 +52,11 @@ export function TextArea({
   label,
   hint,
   optional,
+  error,
   ...props
 }: Labelled & ComponentProps<"textarea">) {
   return (
-    <Field label={label} hint={hint} optional={optional}>
+    <Field label={label} hint={hint} optional={optional} error={error}>
       {(link) => (
         <textarea
           rows={4}

@@ -5,12 +5,7 @@ const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s{}[\],:]+
  * spaces: parsing and printing again would round long numbers and reorder numeric keys.
  */
 export function indentJson(text: string): string | undefined {
-  if (!/^\s*[{[]/.test(text)) return undefined;
-  try {
-    JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  if (!parseStructure(text)) return undefined;
   let depth = 0;
   const newLine = () => `\n${"  ".repeat(depth)}`;
   return Array.from(text.matchAll(TOKENS), ([token]) => {
@@ -22,4 +17,17 @@ export function indentJson(text: string): string | undefined {
     if (token === "{" || token === "[" || token === ",") return token + newLine();
     return token === ":" ? ": " : token;
   }).join("");
+}
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** The object or list that a text spells, if it is JSON for one. */
+export function parseStructure(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === "object" && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
 }

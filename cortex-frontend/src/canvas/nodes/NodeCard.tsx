@@ -3,8 +3,7 @@ import { clsx } from "clsx";
 import { History, Info } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { GraphNode } from "@/api/types";
-import type { Run } from "@/execution/applyEvent";
-import { isLive, useRun } from "@/execution/runStore";
+import { isLive, statusAt, useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
 import { useCanvas } from "../canvasStore";
 import { labelId, PORTS } from "../flow";
@@ -20,11 +19,6 @@ interface NodeCardProps extends ComponentProps<"div"> {
   outputs?: ReactNode;
 }
 
-/** A sub-pipeline or loop needs a person when anything inside it does. */
-function statusIn({ nodes, approvals }: Run, id: string) {
-  return approvals.some(({ path }) => path.startsWith(`${id}/`)) ? "asking" : nodes.get(id)?.status;
-}
-
 /** What every kind of node shares: the header, the status ring and the ports. */
 export function NodeCard({
   spec,
@@ -36,7 +30,7 @@ export function NodeCard({
   ...rest
 }: NodeCardProps) {
   const kind = KINDS[spec.kind];
-  const runStatus = useRun((run) => statusIn(run, spec.id));
+  const runStatus = useRun((run) => statusAt(run, spec.id));
   const live = useRun(isLive);
   const found = useCanvas(
     ({ problems }) => problems.find(({ node_ids }) => node_ids.includes(spec.id))?.message,

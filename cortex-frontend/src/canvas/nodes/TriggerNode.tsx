@@ -1,24 +1,76 @@
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
-import { UserRound } from "lucide-react";
+import { FileUp, FileX, Image, Paperclip, UserRound } from "lucide-react";
 import { memo } from "react";
 import type { NodeOf } from "@/api/types";
+import { useAttachments } from "@/files/attachments";
+import { triggerFiles } from "@/files/onTrigger";
+import { isUnderWay, upload, useUploadsTo } from "@/files/uploads";
+import { UploadProgress } from "@/files/UploadStatus";
+import { useFileDrop } from "@/files/useFileDrop";
+import { count } from "@/ui/format";
+import { useCanvas } from "../canvasStore";
+import { select } from "../editing";
 import type { FlowNode } from "../flow";
 import { Detail, NodeCard } from "./NodeCard";
 
 export const TriggerNode = memo(function TriggerNode({
   data: { spec },
 }: NodeProps<FlowNode<NodeOf<"trigger">>>) {
-  const { input, subject } = spec.config ?? {};
+  const { input, subject, attachment_ids: ids = [] } = spec.config ?? {};
+  const canvasId = useCanvas((canvas) => canvas.id);
+  const destination = triggerFiles(canvasId, spec.id);
+  const uploads = useUploadsTo(destination.key);
+  const notAdded = uploads.filter(({ state }) => state === "refused" || state === "unclear").length;
+  const { over, handlers } = useFileDrop((files) => {
+    select(spec.id); // Its inspector says what becomes of each file.
+    upload(files, destination);
+  });
+
   return (
     <NodeCard
       spec={spec}
-      className="rounded-l-[32px] [--indent:20px]"
+      className={clsx("rounded-l-[32px] [--indent:20px]", over && "border-dashed border-text")}
       footer={<Detail icon={<UserRound />}>{subject ? `About ${subject}` : "No subject"}</Detail>}
+      {...handlers}
     >
-      <p className={clsx("line-clamp-3", !input && "text-muted italic")}>
-        {input || "No input yet"}
-      </p>
+      {over ? (
+        <p className="flex h-14 items-center justify-center gap-1.5 font-medium">
+          <FileUp /> Drop to attach
+        </p>
+      ) : uploads.some(isUnderWay) ? (
+        <UploadProgress uploads={uploads} />
+      ) : (
+        <>
+          <p
+            className={clsx(
+              ids.length + notAdded > 0 ? "line-clamp-2" : "line-clamp-3",
+              !input && "text-muted italic",
+            )}
+          >
+            {input ||
+              (ids.length > 0 ? "No input yet" : "No input yet. Type one, or drop files here.")}
+          </p>
+          {notAdded > 0 ? (
+            <Detail icon={<FileX />} className="mt-0.5 text-sm text-error">
+              {count(notAdded, "file")} not added
+            </Detail>
+          ) : (
+            ids.length > 0 && <Files ids={ids} />
+          )}
+        </>
+      )}
     </NodeCard>
   );
 });
+
+function Files({ ids }: { ids: string[] }) {
+  const { data } = useAttachments(ids);
+  const files = ids.map((id) => data?.[id]);
+  const hasImage = files.some((file) => file?.kind === "image");
+  return (
+    <Detail icon={hasImage ? <Image /> : <Paperclip />} className="mt-0.5 text-sm text-muted">
+      {(ids.length === 1 && files[0]?.name) || count(ids.length, "file")}
+    </Detail>
+  );
+}

@@ -1,0 +1,176 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { Check, X } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import type { ListedApproval, Verdict } from "@/api/types";
+import { canvasPath } from "@/canvas/requests";
+import { runPath } from "@/memory/paths";
+import { TopBar } from "@/shell/TopBar";
+import { Button, buttonStyle } from "@/ui/Button";
+import { FormDialog } from "@/ui/Form";
+import { count, formatMoment } from "@/ui/format";
+import { Notice } from "@/ui/Notice";
+import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
+import { ShowMore } from "@/ui/ShowMore";
+import { Toaster } from "@/ui/Toaster";
+import { ApprovalCard } from "./ApprovalCard";
+import { decideAll, pendingApprovals, refreshApprovals } from "./queries";
+
+export default function ApprovalsPage() {
+  const pending = useInfiniteQuery({ ...pendingApprovals, refetchOnMount: "always" });
+  const approvals = pending.data?.pages.flatMap((page) => page.items);
+  const [outcome, setOutcome] = useState("");
+
+  return (
+    <>
+      <title>Approvals · Cortex</title>
+      <TopBar />
+      <main tabIndex={-1} className="relative flex min-h-0 flex-1 flex-col outline-none">
+        <div className="flex-1 overflow-y-auto">
+          <div className="mx-auto flex min-h-full max-w-4xl flex-col gap-3 p-6">
+            <div>
+              <h1 className="text-lg font-semibold">Approvals</h1>
+              <p className="text-muted">Each of these runs waits until you decide.</p>
+            </div>
+            <div aria-live="polite" className="empty:hidden">
+              {outcome && <Notice>{outcome}</Notice>}
+            </div>
+            {pending.isPending && <Loading />}
+            {pending.error && !approvals && (
+              <Failure
+                title="The approvals didn’t load"
+                error={pending.error}
+                retry={pending.refetch}
+              />
+            )}
+            {approvals?.length === 0 && (
+              <EmptyState
+                title="Nothing waits for you"
+                action={
+                  <Link href="/" className={buttonStyle("secondary")}>
+                    Open my latest canvas
+                  </Link>
+                }
+              >
+                When a run reaches an Approval node, it appears here.
+              </EmptyState>
+            )}
+            {approvals?.[0] && <Inbox approvals={approvals} onSettled={setOutcome} />}
+            <ShowMore of={pending} />
+          </div>
+        </div>
+        <Toaster />
+      </main>
+    </>
+  );
+}
+
+interface InboxProps {
+  approvals: ListedApproval[];
+  onSettled: (outcome: string) => void;
+}
+
+const titleOf = ({ canvas_name, subject }: ListedApproval) =>
+  subject ? `${canvas_name}, ${subject}` : canvas_name;
+
+function Inbox({ approvals, onSettled }: InboxProps) {
+  const [marked, setMarked] = useState<string[]>([]);
+  const all = approvals.map(({ id }) => id);
+  const chosen = all.filter((id) => marked.includes(id));
+
+  return (
+    <>
+      <div className="sticky top-0 z-10 flex h-12 items-center gap-2 bg-canvas px-4.25">
+        <label className="flex flex-1 items-center gap-3 text-muted">
+          <input
+            type="checkbox"
+            className="size-4 accent-text"
+            ref={(box) => {
+              if (box) box.indeterminate = chosen.length > 0 && chosen.length < all.length;
+            }}
+            checked={chosen.length === all.length}
+            onChange={({ target }) => setMarked(target.checked ? all : [])}
+          />
+          Select all {all.length.toLocaleString()}
+        </label>
+        {chosen.length > 0 && <BulkButtons ids={chosen} onSettled={onSettled} />}
+      </div>
+      {approvals.map((approval) => (
+        <ApprovalCard
+          key={approval.id}
+          approval={approval}
+          onSettled={(how) => onSettled(`${titleOf(approval)}: ${how}`)}
+          lead={
+            <input
+              type="checkbox"
+              aria-label={`Select ${titleOf(approval)}`}
+              className="mt-0.5 size-4 accent-text"
+              checked={chosen.includes(approval.id)}
+              onChange={({ target }) =>
+                setMarked(
+                  target.checked
+                    ? [...chosen, approval.id]
+                    : chosen.filter((id) => id !== approval.id),
+                )
+              }
+            />
+          }
+          context={
+            <>
+              <Link href={canvasPath(approval.canvas_id)} className="text-link">
+                {approval.canvas_name}
+              </Link>
+              {approval.subject && ` · About ${approval.subject}`} ·{" "}
+              <Link href={runPath(approval.execution_id)} className="text-link">
+                Run
+              </Link>{" "}
+              · Since {formatMoment(approval.created_at)}
+            </>
+          }
+        />
+      ))}
+    </>
+  );
+}
+
+function BulkButtons({ ids, onSettled }: { ids: string[]; onSettled: (outcome: string) => void }) {
+  const [asked, setAsked] = useState<{ decision: Verdict["decision"]; ids: string[] }>();
+  const amount = ids.length.toLocaleString();
+
+  async function submit({ decision, ids: sent }: NonNullable<typeof asked>) {
+    try {
+      const { length } = (await decideAll(sent, decision)).decided;
+      const verb = decision === "approve" ? "Approved" : "Rejected";
+      const late = length < sent.length ? ` ${sent.length - length} had been settled already.` : "";
+      onSettled(`${verb} ${length.toLocaleString()}.${late}`);
+    } finally {
+      void refreshApprovals();
+    }
+  }
+
+  const verb = asked?.decision === "approve" ? "Approve" : "Reject";
+  return (
+    <>
+      <Button variant="danger" onClick={() => setAsked({ decision: "reject", ids })}>
+        <X /> Reject {amount}
+      </Button>
+      <Button variant="primary" onClick={() => setAsked({ decision: "approve", ids })}>
+        <Check /> Approve {amount}
+      </Button>
+      {asked && (
+        <FormDialog
+          title={`${verb} ${count(asked.ids.length, "request")}?`}
+          description={
+            asked.decision === "approve"
+              ? "Each goes on with its original text, without any edit begun here. This can’t be undone."
+              : "Whatever follows each approval is stopped. This can’t be undone."
+          }
+          action={verb}
+          destructive={asked.decision === "reject"}
+          submit={() => submit(asked)}
+          onClose={() => setAsked(undefined)}
+        />
+      )}
+    </>
+  );
+}

@@ -81,6 +81,8 @@ async def test_a_comparison_names_the_memories_behind_the_difference_and_writes_
     evidence = {i["memory"]["text"]: i["evidence"] for i in comparison["influences"]}
     assert evidence["Priya was charged $49 twice for order 58213."] == ["58213"]
     assert evidence["Priya owns a canoe."] == []  # Agents still share what they learn.
+    echoes = {i["memory"]["text"]: i["echoes"] for i in comparison["influences"]}
+    assert echoes["Refunds go back to the original payment method."] == ["refunded"]
     after = await maya.http.get("/api/memory/export", params={"pool_id": canvas})
     assert after.text == before.text
 

@@ -10,6 +10,11 @@ import { Loading } from "@/ui/Placeholders";
 const ApprovalsPage = lazy(() => import("@/approvals/ApprovalsPage"));
 const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
 const DashboardPage = lazy(() => import("@/dashboard/DashboardPage"));
+const BatchesPage = lazy(() => import("@/batches/BatchesPage"));
+const BatchPage = lazy(() => import("@/batches/BatchPage"));
+const ComparisonPage = lazy(() => import("@/compare/ComparisonPage"));
+const ReplayPage = lazy(() => import("@/runs/replay/ReplayPage"));
+const TranscriptsPage = lazy(() => import("@/transcripts/TranscriptsPage"));
 const RunPage = lazy(() => import("@/runs/RunPage"));
 const SettingsPage = lazy(() => import("@/provider/SettingsPage"));
 
@@ -32,7 +37,12 @@ function Pages() {
       <Route path="/" component={LatestCanvas} />
       <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
       <Route path="/memory" component={DashboardPage} />
-      <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
+      <Route path="/transcripts" component={TranscriptsPage} />
+      <Route path="/transcripts/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
+      <Route path="/transcripts/:id/replay">{({ id }) => <ReplayPage key={id} id={id} />}</Route>
+      <Route path="/comparisons/:id">{({ id }) => <ComparisonPage key={id} id={id} />}</Route>
+      <Route path="/batches" component={BatchesPage} />
+      <Route path="/batches/:id">{({ id }) => <BatchPage key={id} id={id} />}</Route>
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/settings" component={SettingsPage} />
       <Redirect to="/" replace />

@@ -19,7 +19,7 @@ async def test_an_answer_leads_to_the_run_it_learned_from_which_is_undone(screen
     await expect(screen.memory.get_by_role("region", name="Read by")).to_contain_text("clerk")
     await screen.memory.get_by_role("region", name="Written by").get_by_role("link").click()
 
-    await expect(page).to_have_url(f"{maya.server.url}/runs/{first.id}")
+    await expect(page).to_have_url(f"{maya.server.url}/transcripts/{first.id}")
     await expect(page.get_by_role("region", name="Input")).to_contain_text("the kitchen")
     await expect(page.get_by_role("group", name="Added")).to_contain_text(FACT)
     await screen.button("Undo what this run learned").click()

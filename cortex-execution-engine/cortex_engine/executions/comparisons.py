@@ -23,6 +23,7 @@ class Influence(Schema):
     paths: list[str]  # The agents that read it.
     # Its words that are in that run's output, and in neither the input nor the other output.
     evidence: list[str]
+    echoes: list[str]  # Those words as the output has them, such as "refund" for "refunded".
 
 
 class Comparison(Schema):
@@ -62,6 +63,7 @@ class Comparisons:
         order = await self.transcripts.order(on.id)
         elsewhere = terms(f"{order.input} {order.subject or ''} {off.output}")
         gained = terms(on.output or "") - elsewhere
+        new_words = " ".join(_words_among(on.output or "", gained))
         either_way = {
             m.id for read in (await self.transcripts.recalled(off.id)).values() for m in read
         }
@@ -73,7 +75,12 @@ class Comparisons:
                     memories[memory.id] = memory
                     paths.setdefault(memory.id, []).append(path)
         influences = [
-            Influence(memory=memory, paths=paths[id_], evidence=_words_among(memory.text, gained))
+            Influence(
+                memory=memory,
+                paths=paths[id_],
+                evidence=_words_among(memory.text, gained),
+                echoes=_words_among(new_words, gained & terms(memory.text)),
+            )
             for id_, memory in memories.items()
         ]
         return sorted(influences, key=lambda influence: -len(influence.evidence))

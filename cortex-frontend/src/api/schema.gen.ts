@@ -2280,6 +2280,8 @@ export interface components {
             paths: string[];
             /** Evidence */
             evidence: string[];
+            /** Echoes */
+            echoes: string[];
         };
         /** InvalidGraphBody */
         InvalidGraphBody: {

@@ -23,6 +23,15 @@ export type ListedApproval = Schemas["ListedApproval"];
 export type Verdict = Schemas["cortex_engine__approvals__models__Decision"];
 export type Attachment = Schemas["Attachment"];
 
+export type Setup = Schemas["Setup"];
+export type Step = Schemas["Step"];
+export type Comparison = Schemas["Comparison"];
+export type Influence = Schemas["Influence"];
+export type Batch = Schemas["Batch"];
+export type BatchRow = Schemas["BatchRow"];
+export type TableChoice = Schemas["TableChoice"];
+export type TablePreview = Schemas["TablePreview"];
+
 export type Memory = Schemas["Memory"];
 export type Source = Schemas["Source"];
 export type Conflict = Schemas["Conflict"];

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Link } from "wouter";
 import type { ListedApproval, Verdict } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
-import { runPath } from "@/memory/paths";
+import { runPath } from "@/runs/paths";
 import { TopBar } from "@/shell/TopBar";
 import { Button, buttonStyle } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";

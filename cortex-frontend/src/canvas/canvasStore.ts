@@ -1,6 +1,6 @@
-import { create } from "zustand";
 import type { ApiError } from "@/api/client";
 import type { GraphNode, NodeKind, NodeOf, Problem } from "@/api/types";
+import { createReplaceable } from "@/ui/replaceableStore";
 import type { Flow } from "./flow";
 import { nameOf } from "./kinds";
 
@@ -17,7 +17,7 @@ export interface CanvasState extends Flow {
   problems: Problem[];
 }
 
-export const useCanvas = create<CanvasState>(() => ({
+export const useCanvas = createReplaceable<CanvasState>(() => ({
   id: "",
   name: "",
   revision: 0,

@@ -12,34 +12,31 @@ import { focusAround } from "@/ui/focus";
 import { formatMoment } from "@/ui/format";
 import { toastFailure } from "@/ui/toasts";
 import { MergeEditor } from "./MergeEditor";
-import { OUTCOMES, reopen, settle } from "./settling";
+import { reopen, settle } from "./settling";
+import { describeOutcome, explainException, keepingHint, mergingHint } from "./wording";
 
 /** Two facts that disagree, with the ways to settle that or the way it was settled. */
 export function ConflictCard({ conflict, className }: { conflict: Conflict; className?: string }) {
-  const { a, b, reason, resolution } = conflict;
+  const { a, b, reason, resolution, kept_id } = conflict;
+  const exception = explainException(conflict);
   return (
     <article
       aria-label={`Conflict: ${b.text}`}
       className={clsx("@container grid grid-cols-1 gap-3 p-4", className)}
     >
       <div className="grid grid-cols-1 gap-2 @3xs:grid-cols-2">
-        <Fact label="A · Older" memory={a} />
-        <Fact label="B · Newer" memory={b} />
+        <Fact label="A · Older" memory={a} kept={kept_id === a.id} />
+        <Fact label="B · Newer" memory={b} kept={kept_id === b.id} />
       </div>
       <div className={clsx("border-l-2 pl-3", !resolution && "border-error")}>
         <p className={clsx("text-sm font-medium", resolution ? "text-muted" : "text-error")}>
           {conflict.kind === "update" ? "Why B looks like an update" : "Why they conflict"}
         </p>
         <p>{reason}</p>
-        {conflict.exception_for && (
-          <p className="mt-1 text-sm text-muted">
-            A decision here applies to {conflict.exception_for} alone. For everyone else,{" "}
-            {a.subject ? "B" : "A"} stands.
-          </p>
-        )}
+        {exception && <p className="mt-1 text-sm text-muted">{exception}</p>}
       </div>
       {resolution ? (
-        <Outcome conflict={conflict} outcome={OUTCOMES[resolution]} />
+        <Outcome conflict={conflict} outcome={describeOutcome(conflict, resolution)} />
       ) : (
         <Choices conflict={conflict} />
       )}
@@ -47,13 +44,18 @@ export function ConflictCard({ conflict, className }: { conflict: Conflict; clas
   );
 }
 
-function Fact({ label, memory }: { label: string; memory: Memory }) {
+function Fact({ label, memory, kept }: { label: string; memory: Memory; kept: boolean }) {
   const active = memory.status === "active";
   return (
     <div className="flex flex-col gap-1 rounded-lg border bg-canvas px-3 py-2">
       <div className="flex flex-wrap justify-between gap-x-2">
         <p className="text-xs font-medium text-muted">{label}</p>
         {!active && <Standing memory={memory} />}
+        {active && kept && (
+          <span className="flex items-center gap-1 text-xs font-medium text-success">
+            <Check className="size-3" /> Kept
+          </span>
+        )}
       </div>
       <p className={clsx("flex-1 whitespace-pre-wrap", active ? "font-medium" : "text-muted")}>
         <MemoryLink memory={memory} className="rounded-xs hover:underline" />
@@ -81,14 +83,14 @@ function Choices({ conflict }: { conflict: Conflict }) {
   if (merging) return <MergeEditor conflict={conflict} onClose={() => setMerging(false)} />;
   return (
     <div className="grid grid-cols-2 gap-2 @md:flex">
-      <Button title="A stays, and agents no longer get B" {...choice("keep_a")}>
+      <Button title={keepingHint(conflict, "A")} {...choice("keep_a")}>
         <Check className="size-3.5" /> Keep A
       </Button>
-      <Button title="B stays, and agents no longer get A" {...choice("keep_b")}>
+      <Button title={keepingHint(conflict, "B")} {...choice("keep_b")}>
         <Check className="size-3.5" /> Keep B
       </Button>
       <Button
-        title="Replace both with one fact, which you see first"
+        title={mergingHint(conflict)}
         // Back from the editor, the focus returns to where it was.
         autoFocus={merging === false}
         disabled={decide.isPending}

@@ -2,18 +2,10 @@ import { api, unwrap } from "@/api/client";
 import type { Conflict, Decision } from "@/api/types";
 import { refreshMemory } from "@/memory/queries";
 import { toast, toastFailure } from "@/ui/toasts";
+import { describeOutcome } from "./wording";
 
 export const WHILE_OPEN =
   "While a conflict is open, agents get both facts, dated and marked as disputed.";
-
-export const OUTCOMES: Record<NonNullable<Conflict["resolution"]>, string> = {
-  keep_a: "Kept A",
-  keep_b: "Kept B",
-  merge: "Merged into one fact",
-  dismiss: "Dismissed: both facts stand",
-  superseded: "The newer fact took over",
-  lapsed: "Closed when one of the facts changed",
-};
 
 const byId = ({ id }: Conflict) => ({ params: { path: { conflict_id: id } } });
 
@@ -34,7 +26,7 @@ export async function settle(conflict: Conflict, body: Decision) {
   toast({
     key: conflict.id,
     tone: "memory",
-    title: OUTCOMES[body.action],
+    title: describeOutcome(conflict, body.action),
     detail: kept[body.action] ?? undefined,
     undo: () => reopen(conflict),
   });

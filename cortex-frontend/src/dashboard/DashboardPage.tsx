@@ -113,7 +113,7 @@ function PoolView({ pool }: { pool: Pool }) {
               key={name}
               href={hrefWith({ view: name === "list" ? null : name })}
               aria-current={name === view ? "page" : undefined}
-              className="-mb-px flex h-10 items-center gap-1.5 border-b-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-text aria-[current]:border-text aria-[current]:text-text"
+              className="tab"
             >
               <Icon /> {label}{" "}
               {name === "conflicts" && <ConflictCount amount={pool.open_conflicts} />}

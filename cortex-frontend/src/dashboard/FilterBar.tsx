@@ -1,17 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { clsx } from "clsx";
-import { CalendarDays, Search, X } from "lucide-react";
-import type { Facet, MemoryQuery } from "@/api/types";
+import { X } from "lucide-react";
+import type { MemoryQuery } from "@/api/types";
 import { poolFacets } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
 import { Button } from "@/ui/Button";
-import { TextField } from "@/ui/Fields";
 import { focusAround } from "@/ui/focus";
-import { formatDate } from "@/ui/format";
-import { Menu } from "@/ui/Menu";
-import { FLAG_LABELS, isFiltered, NO_FILTERS, startOfDay, STATUS_LABELS } from "./filters";
+import { Dates, Filter, SearchBox } from "./FilterControls";
+import { FLAG_LABELS, isFiltered, NO_FILTERS, STATUS_LABELS } from "./filters";
 
-const LAST_DAY = "9999-12-30";
 const OTHER_STATUSES = Object.entries(STATUS_LABELS)
   .filter(([value]) => value !== "active")
   .map(([value, label]) => ({ value, label }));
@@ -26,18 +22,7 @@ export function FilterBar({ query }: { query: MemoryQuery }) {
       aria-label="Filters"
       className="flex shrink-0 flex-wrap items-center gap-2 border-b px-6 py-3"
     >
-      <div className="relative max-w-120 flex-1 basis-56 @max-3xl:max-w-none @max-3xl:basis-full">
-        <Search className="pointer-events-none absolute top-2 left-2.5 text-muted" />
-        <input
-          type="search"
-          aria-label="Search memories"
-          placeholder="Search by meaning or keyword"
-          maxLength={500}
-          className="control h-8 pl-8"
-          value={params.q ?? ""}
-          onChange={(event) => change({ q: event.target.value }, { replace: true })}
-        />
-      </div>
+      <SearchBox label="Search memories" placeholder="Search by meaning or keyword" />
       <Filter name="subject" label="Subject" unset="Any subject" options={facets?.subjects} />
       <Filter name="agent" label="Agent" unset="Any agent" options={facets?.agents} />
       <Filter name="category" label="Category" unset="Any category" options={facets?.categories} />
@@ -64,74 +49,5 @@ export function FilterBar({ query }: { query: MemoryQuery }) {
         </Button>
       )}
     </div>
-  );
-}
-
-interface FilterProps {
-  name: string;
-  label: string;
-  unset: string;
-  options?: (Omit<Facet, "count"> & { count?: number })[];
-}
-
-function Filter({ name, label, unset, options = [] }: FilterProps) {
-  const { params, change } = useAddress();
-  const chosen = params[name] ?? "";
-  return (
-    <select
-      aria-label={label}
-      value={chosen}
-      onChange={(event) => change({ [name]: event.target.value })}
-      className={clsx(
-        "control field-sizing-content h-8 w-auto max-w-40 truncate py-0",
-        chosen && "border-text font-medium",
-      )}
-    >
-      <option value="">{unset}</option>
-      {/* Only the commonest values are listed, but a link can name any. */}
-      {chosen && !options.some(({ value }) => value === chosen) && <option>{chosen}</option>}
-      {options.map(({ value, label, count }) => (
-        <option key={value} value={value}>
-          {label}
-          {count !== undefined && value !== chosen && ` (${count.toLocaleString()})`}
-        </option>
-      ))}
-    </select>
-  );
-}
-
-function Dates() {
-  const { params, change } = useAddress();
-  const [from, to] = [params.from, params.to]
-    .map((day) => startOfDay(day))
-    .map((start) => start && formatDate(start));
-  const range = from && to ? `${from} to ${to}` : from ? `From ${from}` : to && `Up to ${to}`;
-  const field = (name: string) => ({
-    type: "date",
-    max: LAST_DAY,
-    // Uncontrolled, since a half-typed date has no value and would be wiped.
-    defaultValue: params[name],
-    onChange: ({ target }: { target: HTMLInputElement }) =>
-      change({ [name]: target.value }, { replace: true }),
-  });
-
-  return (
-    <Menu
-      worded
-      label="Dates"
-      align="end"
-      width={208}
-      trigger={
-        <>
-          <CalendarDays className="size-3.5 text-muted" />
-          <span className={clsx(!range && "font-normal")}>{range ?? "Any date"}</span>
-        </>
-      }
-    >
-      <div className="grid gap-3 p-2">
-        <TextField label="From" {...field("from")} />
-        <TextField label="To" {...field("to")} />
-      </div>
-    </Menu>
   );
 }

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useRef, useState, type ComponentProps, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import type { Memory, MemoryQuery } from "@/api/types";
 import { MemoryLink, SourceLink } from "@/memory/MemoryLink";
 import { Standing } from "@/memory/MemoryList";
@@ -10,6 +10,7 @@ import { useAddress } from "@/shell/address";
 import { IconButton } from "@/ui/Button";
 import { formatDate } from "@/ui/format";
 import { Failure, Loading } from "@/ui/Placeholders";
+import { Tick } from "@/ui/Tick";
 import type { Selection } from "./selection";
 
 const PAGE_SIZE = 50;
@@ -122,9 +123,7 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
             <Tick
               label="Select this page"
               checked={all}
-              ref={(box) => {
-                if (box) box.indeterminate = !all && memories.some(selection.has);
-              }}
+              partly={!all && memories.some(selection.has)}
               onChange={() => selection.set(memories, !all)}
             />
           </th>
@@ -188,18 +187,5 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
         ))}
       </tbody>
     </table>
-  );
-}
-
-function Tick({ label, ...box }: ComponentProps<"input"> & { label: string }) {
-  return (
-    <label className="relative z-1 grid size-6 cursor-pointer place-items-center">
-      <input
-        type="checkbox"
-        aria-label={label}
-        className="size-3.5 cursor-pointer accent-memory"
-        {...box}
-      />
-    </label>
   );
 }

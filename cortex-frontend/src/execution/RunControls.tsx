@@ -3,8 +3,9 @@ import { lazy, Suspense } from "react";
 import { shortcutOf, tooltipOf, useCommand } from "@/shell/commands";
 import { Button } from "@/ui/Button";
 import { Switch } from "@/ui/Switch";
-import { startRun, stopRun } from "./control";
-import { requestRun, useChoosingProvider } from "./requestRun";
+import { stopRun } from "./control";
+import { useAwaitingProvider } from "./launching";
+import { requestRun } from "./requestRun";
 import { isLive, useRun } from "./runStore";
 
 const ProviderDialog = lazy(() => import("@/provider/ProviderDialog"));
@@ -12,8 +13,8 @@ const ProviderDialog = lazy(() => import("@/provider/ProviderDialog"));
 export function RunButton() {
   const live = useRun(isLive);
   const runId = useRun((run) => run.launch?.id);
-  const choosing = useChoosingProvider();
-  const closeDialog = () => useChoosingProvider.setState(false);
+  const { start } = useAwaitingProvider();
+  const closeDialog = () => useAwaitingProvider.setState({ start: undefined });
   useCommand("run", requestRun);
 
   // One button for both, so that keyboard focus stays put when it changes.
@@ -42,13 +43,13 @@ export function RunButton() {
           </kbd>
         )}
       </Button>
-      {choosing && (
+      {start && (
         <Suspense>
           <ProviderDialog
             onClose={closeDialog}
             onChosen={() => {
               closeDialog();
-              void startRun();
+              start();
             }}
           />
         </Suspense>

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { ChevronDown, ChevronUp, Database, CircleSlash, RotateCw, Route } from "lucide-react";
 import { Link } from "wouter";
-import { runPath } from "@/memory/paths";
+import { runPath } from "@/runs/paths";
 import { Button, buttonStyle, IconButton } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
 import { indentJson } from "@/ui/json";

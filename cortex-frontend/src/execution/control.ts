@@ -1,12 +1,11 @@
 /** Starting, stopping and picking up the runs of the open canvas. */
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
 import type { Problem } from "@/api/types";
-import { flushCanvas } from "@/canvas/autosave";
 import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
-import { isUploadingTo } from "@/files/onTrigger";
 import { toast } from "@/ui/toasts";
 import { streamEvents } from "./eventStream";
+import { saveFirst } from "./launching";
 import { reactTo } from "./reactions";
 import { BLANK_RUN, isLive, receiveEvents, useRun, type Launch } from "./runStore";
 
@@ -34,8 +33,7 @@ async function launchRun(sharedMemory: boolean, request: () => Promise<{ executi
   useRun.setState({ ...BLANK_RUN, status: "starting" });
   useCanvas.setState({ problems: [] });
   try {
-    if (isUploadingTo(before.canvasId)) throw new Error("Its files are still being read.");
-    if (!(await flushCanvas())) throw new Error("The canvas has to be saved first.");
+    await saveFirst();
     const { revision } = useCanvas.getState();
     const { execution_id: id } = await request();
     if (!stillOpen()) return;
@@ -55,7 +53,7 @@ async function launchRun(sharedMemory: boolean, request: () => Promise<{ executi
   }
 }
 
-function problemsIn(error: unknown): Problem[] {
+export function problemsIn(error: unknown): Problem[] {
   if (!(error instanceof ApiError)) return [];
   if (error.code !== "no_vision_model") return error.problems;
   const trigger = firstOfKind(useCanvas.getState(), "trigger");

@@ -1,5 +1,5 @@
-import { create } from "zustand";
 import type { ExecutionEvent } from "@/api/types";
+import { createReplaceable } from "@/ui/replaceableStore";
 import { applyEvent, NO_RUN, type Run } from "./applyEvent";
 
 /** What a run was started with. */
@@ -32,7 +32,11 @@ export const BLANK_RUN = {
 };
 
 /** What is happening. Kept apart from the canvas store so that tokens never touch the graph. */
-export const useRun = create<RunState>(() => ({ ...BLANK_RUN, canvasId: "", sharedMemory: true }));
+export const useRun = createReplaceable<RunState>(() => ({
+  ...BLANK_RUN,
+  canvasId: "",
+  sharedMemory: true,
+}));
 
 export const isLive = ({ status }: Run) => ["starting", "running", "waiting"].includes(status);
 

@@ -13,7 +13,7 @@ import { useAttachments } from "./attachments";
 interface FileListProps {
   ids: string[];
   /** The attachment itself stays, since an undo or an older version may want it back. */
-  onRemove: (id: string) => void;
+  onRemove?: (id: string) => void;
 }
 
 export function FileList({ ids, onRemove }: FileListProps) {
@@ -33,10 +33,10 @@ export function FileList({ ids, onRemove }: FileListProps) {
         className="max-h-96 divide-y overflow-y-auto rounded-xl border"
       >
         {ids.map((id) => (
-          <Row key={id} file={files?.[id]} onRemove={() => onRemove(id)} />
+          <Row key={id} file={files?.[id]} onRemove={onRemove && (() => onRemove(id))} />
         ))}
       </ul>
-      {ids.some((id) => files?.[id]?.kind === "image") && <VisionNotice />}
+      {onRemove && ids.some((id) => files?.[id]?.kind === "image") && <VisionNotice />}
     </>
   );
 }
@@ -56,7 +56,7 @@ function factsOf({ size, files, kind, left_out }: Attachment): string {
   return facts.filter(Boolean).join(" · ");
 }
 
-function Row({ file, onRemove }: { file?: Attachment | null; onRemove: () => void }) {
+function Row({ file, onRemove }: { file?: Attachment | null; onRemove?: () => void }) {
   const [open, setOpen] = useState(false);
   const name = file?.name ?? (file === null ? "A file that is gone" : "Loading…");
   const hasText = file?.kind === "text";
@@ -80,15 +80,17 @@ function Row({ file, onRemove }: { file?: Attachment | null; onRemove: () => voi
             <span className="block truncate text-sm text-muted">{file && factsOf(file)}</span>
           </span>
         </button>
-        <IconButton
-          label={`Remove ${name}`}
-          onClick={({ currentTarget }) => {
-            focusAround(currentTarget);
-            onRemove();
-          }}
-        >
-          <X className="size-3.5" />
-        </IconButton>
+        {onRemove && (
+          <IconButton
+            label={`Remove ${name}`}
+            onClick={({ currentTarget }) => {
+              focusAround(currentTarget);
+              onRemove();
+            }}
+          >
+            <X className="size-3.5" />
+          </IconButton>
+        )}
       </div>
       {open && file && (
         <div className="grid grid-cols-1 gap-2 px-3 pb-3 text-sm">

@@ -1,8 +1,9 @@
 import { createContext, use, type ReactNode } from "react";
 import { Link } from "wouter";
 import type { Memory, Source } from "@/api/types";
+import { runPath } from "@/runs/paths";
 import { useAddress } from "@/shell/address";
-import { besideMemory, runPath } from "./paths";
+import { besideMemory } from "./paths";
 
 /** True on a page that shows the lineage of the `memory` in its address. */
 export const ShowsLineage = createContext(false);

@@ -2,8 +2,6 @@ import type { Memory } from "@/api/types";
 import { withParams, type Params } from "@/shell/address";
 import { privateTo } from "./scopes";
 
-export const runPath = (id: string) => `/runs/${id}`;
-
 export const dashboardPath = (params: Params) => withParams("/memory", params);
 
 /** The dashboard's list of the place where a memory is kept. */

@@ -10,16 +10,14 @@ import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
-
-export const LIVE_POLL_MS = 1_500;
+import { byRun, runKey } from "./queries";
+import { Nothing } from "./RecordPage";
 
 const WRITES = [
   { key: "added", title: "Added", icon: Plus },
   { key: "repeated", title: "Repeated", icon: Repeat },
   { key: "superseded", title: "Superseded", icon: History },
 ] as const;
-
-const byId = (id: string) => ({ params: { path: { execution_id: id } } });
 
 /** What a run's agents read, and what the run changed in memory. */
 export function RunMemory({ runId, ended }: { runId: string; ended: boolean }) {
@@ -28,9 +26,9 @@ export function RunMemory({ runId, ended }: { runId: string; ended: boolean }) {
     error,
     refetch,
   } = useQuery({
-    queryKey: ["memory", "run", runId, "memory", ended],
-    queryFn: () => unwrap(api.GET("/api/execution/{execution_id}/memory", byId(runId))),
-    refetchInterval: ended ? false : LIVE_POLL_MS,
+    queryKey: [...runKey(runId), "memory", ended],
+    queryFn: () =>
+      unwrap(api.GET("/api/execution/{execution_id}/memory", { params: byRun(runId) })),
     placeholderData: keepPreviousData,
   });
   if (error)
@@ -60,7 +58,7 @@ function Learned({ runId, ended, report }: { runId: string; ended: boolean; repo
   const writes = WRITES.filter(({ key }) => report[key].length > 0);
 
   async function undo() {
-    await api.POST("/api/execution/{execution_id}/undo-memory", byId(runId));
+    await api.POST("/api/execution/{execution_id}/undo-memory", { params: byRun(runId) });
     await refreshMemory();
   }
 
@@ -129,10 +127,6 @@ function Column({
       {children}
     </section>
   );
-}
-
-function Nothing({ children }: { children: string }) {
-  return <p className="rounded-xl border border-dashed p-6 text-center text-muted">{children}</p>;
 }
 
 interface GroupProps {

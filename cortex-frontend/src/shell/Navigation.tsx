@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { clsx } from "clsx";
+import { Database, Inbox, ScrollText, Workflow } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { ApprovalCount } from "@/approvals/ApprovalCount";
 import { APPROVALS_PATH } from "@/approvals/paths";
@@ -9,41 +10,57 @@ import { ConflictCount } from "@/conflicts/ConflictCount";
 import { allPools } from "@/memory/queries";
 
 export function Navigation() {
+  const [location] = useLocation();
   const canvasId = useCanvas((canvas) => canvas.id);
   const { data: pools = [] } = useQuery(allPools);
   const conflicts = pools.reduce((sum, pool) => sum + pool.open_conflicts, 0);
+  // An open canvas needs the bar for its own controls.
+  const crowded = location.startsWith(canvasPath(""));
+
+  const destinations = [
+    {
+      name: "Canvas",
+      icon: Workflow,
+      href: canvasId ? canvasPath(canvasId) : "/",
+      pages: /^\/canvases/,
+    },
+    {
+      name: "Memory",
+      icon: Database,
+      href: "/memory",
+      pages: /^\/memory/,
+      badge: <ConflictCount amount={conflicts} />,
+    },
+    {
+      name: "Transcripts",
+      icon: ScrollText,
+      href: "/transcripts",
+      pages: /^\/(transcripts|batches|comparisons)/,
+    },
+    {
+      name: "Approvals",
+      icon: Inbox,
+      href: APPROVALS_PATH,
+      pages: /^\/approvals/,
+      badge: <ApprovalCount />,
+    },
+  ];
 
   return (
     <nav aria-label="Main" className="ml-1 flex shrink-0 gap-0.5">
-      <Destination href={canvasId ? canvasPath(canvasId) : "/"} section="/canvases">
-        Canvas
-      </Destination>
-      <Destination href="/memory" section="/memory">
-        Memory <ConflictCount amount={conflicts} />
-      </Destination>
-      <Destination href={APPROVALS_PATH} section={APPROVALS_PATH}>
-        Approvals <ApprovalCount />
-      </Destination>
+      {destinations.map(({ name, icon: Icon, href, pages, badge }) => (
+        <Link
+          key={name}
+          href={href}
+          title={name}
+          aria-current={pages.test(location) ? "page" : undefined}
+          className="relative flex h-8 items-center gap-1.5 rounded-lg px-2 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
+        >
+          <Icon />
+          <span className={clsx(crowded ? "max-2xl:sr-only" : "max-md:sr-only")}>{name}</span>{" "}
+          {badge}
+        </Link>
+      ))}
     </nav>
-  );
-}
-
-interface DestinationProps {
-  href: string;
-  /** How the addresses of its pages begin. */
-  section: string;
-  children: ReactNode;
-}
-
-function Destination({ href, section, children }: DestinationProps) {
-  const [location] = useLocation();
-  return (
-    <Link
-      href={href}
-      aria-current={location.startsWith(section) ? "page" : undefined}
-      className="flex h-8 items-center gap-1.5 rounded-lg px-2.5 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
-    >
-      {children}
-    </Link>
   );
 }

@@ -1,0 +1,128 @@
+import { useMutation } from "@tanstack/react-query";
+import { Check, Download, RotateCw, Square, X } from "lucide-react";
+import { useState } from "react";
+import { api, unwrap } from "@/api/client";
+import type { Batch, BatchRow, Verdict } from "@/api/types";
+import { decideAll } from "@/approvals/queries";
+import { saveFirst } from "@/execution/launching";
+import { Button } from "@/ui/Button";
+import { focusAround } from "@/ui/focus";
+import { FormDialog } from "@/ui/Form";
+import { count } from "@/ui/format";
+import { saveFile } from "@/ui/saveFile";
+import { toastFailure } from "@/ui/toasts";
+import { byBatch, refreshBatch } from "./queries";
+import { isBusy, pendingIn } from "./rows";
+
+export function BatchActions({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
+  const params = byBatch(batch.id);
+  const refresh = () => refreshBatch(batch.id);
+  const [stopping, setStopping] = useState(false);
+  const unfinished = rows.filter((row) => isBusy(row) || pendingIn(row)).length;
+  const [failed, stopped] = ["failed", "cancelled"].map(
+    (one) => rows.filter(({ status }) => status === one).length,
+  );
+
+  const retry = useMutation({
+    mutationFn: () => saveFirst().then(() => api.POST("/api/batches/{batch_id}/retry", { params })),
+    onSettled: refresh,
+    onError: toastFailure("The retry didn’t start"),
+  });
+  const save = useMutation({
+    async mutationFn() {
+      const file = await unwrap(
+        api.GET("/api/batches/{batch_id}/export", { params, parseAs: "blob" }),
+      );
+      saveFile(`${batch.canvas_name} ${batch.created_at.slice(0, 10)}.csv`, file ?? new Blob());
+    },
+    onError: toastFailure("The export failed"),
+  });
+
+  const again = [failed && `${failed} failed`, stopped && `${stopped} stopped`].filter(Boolean);
+  return (
+    <>
+      {again.length > 0 && (
+        <Button
+          title="They run on the canvas as it is now"
+          busy={retry.isPending}
+          onClick={() => retry.mutate()}
+        >
+          <RotateCw className="size-3.5" /> Retry {again.join(" and ")}
+        </Button>
+      )}
+      {unfinished > 0 && (
+        <Button onClick={() => setStopping(true)}>
+          <Square className="size-3 fill-current" /> Stop
+        </Button>
+      )}
+      <Button
+        title="Every row, whatever the filter"
+        busy={save.isPending}
+        onClick={() => save.mutate()}
+      >
+        <Download className="size-3.5" /> Export CSV
+      </Button>
+      {stopping && (
+        <FormDialog
+          destructive
+          title={`Stop ${count(unfinished, "run")}?`}
+          description="That includes those that wait for your approval. Finished rows stay, and you can retry the stopped ones."
+          action="Stop them"
+          submit={() => api.POST("/api/batches/{batch_id}/cancel", { params }).finally(refresh)}
+          onClose={() => setStopping(false)}
+        />
+      )}
+    </>
+  );
+}
+
+interface DecisionBarProps {
+  batchId: string;
+  approvalIds: string[];
+  onClear: () => void;
+}
+
+export function DecisionBar({ batchId, approvalIds: ids, onClear }: DecisionBarProps) {
+  const deciding = useMutation({
+    mutationFn: (decision: Verdict["decision"]) => decideAll(ids, decision),
+    onSettled: () => refreshBatch(batchId),
+    onError: toastFailure("Not all of them were decided"),
+  });
+  const choice = (decision: Verdict["decision"]) => ({
+    busy: deciding.isPending && deciding.variables === decision,
+    disabled: deciding.isPending,
+    onClick({ currentTarget }: { currentTarget: Element }) {
+      focusAround(currentTarget);
+      deciding.mutate(decision);
+    },
+  });
+  if (ids.length === 0) return null;
+
+  const amount = ids.length.toLocaleString();
+  return (
+    <div
+      role="group"
+      aria-label="Selection"
+      className="floating absolute inset-x-0 bottom-6 z-20 mx-auto flex w-fit animate-appear items-center gap-1 p-1 pl-3"
+    >
+      <p role="status" className="mr-2 font-medium tabular-nums">
+        {amount} selected
+      </p>
+      <Button variant="danger" {...choice("reject")}>
+        <X /> Reject {amount}
+      </Button>
+      <Button variant="primary" {...choice("approve")}>
+        <Check /> Approve {amount}
+      </Button>
+      <Button
+        variant="quiet"
+        onClick={({ currentTarget }) => {
+          focusAround(currentTarget);
+          onClear();
+        }}
+      >
+        Clear
+      </Button>
+    </div>
+  );
+}

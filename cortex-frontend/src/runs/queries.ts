@@ -1,0 +1,34 @@
+/** Every key here begins with "memory", because erasing a memory or a subject changes past runs. */
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { api, LARGEST_PAGE, unwrap } from "@/api/client";
+
+export const byRun = (id: string) => ({ path: { execution_id: id } });
+
+/** Begins the key of everything about a run that changes while it goes on. */
+export const runKey = (id: string) => ["memory", "run", id];
+
+export const runOf = (id: string) =>
+  queryOptions({
+    queryKey: runKey(id),
+    queryFn: () => unwrap(api.GET("/api/execution/{execution_id}", { params: byRun(id) })),
+    staleTime: 0,
+  });
+
+export const setupOf = (id: string) =>
+  queryOptions({
+    queryKey: ["memory", "setup", id],
+    queryFn: () => unwrap(api.GET("/api/execution/{execution_id}/setup", { params: byRun(id) })),
+    staleTime: Infinity,
+  });
+
+export const stepsOf = (id: string) =>
+  infiniteQueryOptions({
+    queryKey: [...runKey(id), "steps"],
+    queryFn: ({ pageParam: cursor }) => {
+      const params = { ...byRun(id), query: { limit: LARGEST_PAGE, cursor } };
+      return unwrap(api.GET("/api/execution/{execution_id}/steps", { params }));
+    },
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    staleTime: 0,
+  });

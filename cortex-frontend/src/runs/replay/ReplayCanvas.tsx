@@ -1,0 +1,126 @@
+import {
+  Background,
+  ConnectionMode,
+  Controls,
+  ReactFlow,
+  type NodeProps,
+  type NodeChange,
+} from "@xyflow/react";
+import { clsx } from "clsx";
+import type { ComponentType } from "react";
+import { useShallow } from "zustand/shallow";
+import type { NodeOf } from "@/api/types";
+import { useCanvas } from "@/canvas/canvasStore";
+import { MemoryEdge } from "@/canvas/edges/MemoryEdge";
+import { MessageEdge } from "@/canvas/edges/MessageEdge";
+import type { FlowNode } from "@/canvas/flow";
+import { NodeCard } from "@/canvas/nodes/NodeCard";
+import { nodeTypes } from "@/canvas/nodes/nodeTypes";
+import { FIT, useFraming } from "@/canvas/useFraming";
+import { useRun } from "@/execution/runStore";
+import { isPrivate } from "@/memory/scopes";
+import { useTheme } from "@/shell/theme";
+
+const SHOWN = 3;
+
+/** The pool has changed since, so its card shows only what this run took from it or gave it. */
+function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) {
+  const shared = useRun((run) => run.sharedMemory);
+  const agents = useCanvas(
+    useShallow(({ edges }) =>
+      edges.filter(({ target }) => target === spec.id).map(({ source }) => source),
+    ),
+  );
+  const useTraffic = (way: "recalled" | "written") =>
+    useRun(
+      useShallow(({ nodes }) => {
+        const memories = agents.flatMap((id) => nodes.get(id)?.[way] ?? []);
+        return [
+          ...new Set(memories.filter((memory) => !isPrivate(memory)).map(({ text }) => text)),
+        ];
+      }),
+    );
+  const [recalled, written] = [useTraffic("recalled"), useTraffic("written")];
+
+  return (
+    <NodeCard
+      spec={spec}
+      className={clsx(
+        "rounded-2xl",
+        shared ? "border-memory/70" : "border-dashed bg-canvas shadow-none grayscale",
+      )}
+      footer={
+        shared
+          ? `${recalled.length} recalled and ${written.length} saved so far`
+          : "Off in this run"
+      }
+    >
+      <ul className="grid grid-cols-1 gap-1.5">
+        {[...new Set([...recalled, ...written])].slice(-SHOWN).map((text) => (
+          <li key={text} className="animate-appear truncate rounded-lg bg-memory/8 px-2.5 py-1.5">
+            {text || "This memory was erased."}
+          </li>
+        ))}
+      </ul>
+    </NodeCard>
+  );
+}
+
+// The cards' buttons and drop zones would act on the open canvas, so they are out of reach here.
+const NODE_TYPES = Object.fromEntries(
+  Object.entries({ ...nodeTypes, memory: PoolAsItWas }).map(([kind, card]) => {
+    const Card = card as ComponentType<NodeProps>;
+    return [
+      kind,
+      (props: NodeProps) => (
+        <div inert>
+          <Card {...props} />
+        </div>
+      ),
+    ];
+  }),
+);
+const EDGE_TYPES = { message: MessageEdge, memory: MemoryEdge };
+const INSTRUCTIONS = {
+  "node.a11yDescription.default": "Press Enter to read what this node has said.",
+  "node.a11yDescription.keyboardDisabled": "Press Enter to read what this node has said.",
+};
+
+export function ReplayCanvas({
+  onChange,
+}: {
+  onChange: (changes: NodeChange<FlowNode>[]) => void;
+}) {
+  const nodes = useCanvas((canvas) => canvas.nodes);
+  const edges = useCanvas((canvas) => canvas.edges);
+  const framing = useFraming();
+  return (
+    <ReactFlow
+      aria-label="Replayed canvas"
+      colorMode={useTheme()}
+      nodes={nodes}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      onNodesChange={onChange}
+      onMove={(event) => event && framing.release()}
+      connectionMode={ConnectionMode.Loose}
+      nodesDraggable={false}
+      nodesConnectable={false}
+      edgesFocusable={false}
+      deleteKeyCode={null}
+      ariaLabelConfig={INSTRUCTIONS}
+      minZoom={0.15}
+      fitView
+      fitViewOptions={FIT}
+    >
+      <Background gap={20} size={1.25} />
+      <Controls
+        showInteractive={false}
+        orientation="horizontal"
+        fitViewOptions={FIT}
+        className="floating p-1 *:size-8! *:rounded-lg *:p-2.5! *:text-muted *:hover:bg-wash [&_svg]:fill-current"
+      />
+    </ReactFlow>
+  );
+}

@@ -1,0 +1,44 @@
+/** A run's events on a replay's clock, which skips through waits and lingers on quick steps. */
+import type { ExecutionEvent } from "@/api/types";
+import { applyEvent, NO_RUN, type Run } from "@/execution/applyEvent";
+
+const LONGEST_GAP_MS = 1_500;
+const LINGER_MS = 250;
+const ALL_LINGERING_MS = 30_000;
+
+export interface Recording {
+  cues: { ms: number; event: ExecutionEvent }[];
+  length: number;
+}
+
+const isToken = ({ type }: ExecutionEvent) => type === "AGENT_THINKING";
+
+export function record(events: ExecutionEvent[]): Recording {
+  const linger = Math.min(LINGER_MS, ALL_LINGERING_MS / events.filter((e) => !isToken(e)).length);
+  let length = 0;
+  const cues = events.map((event, index) => {
+    const before = events[index - 1];
+    if (before) {
+      const gap = Date.parse(event.at) - Date.parse(before.at);
+      length += Math.ceil(Math.max(isToken(before) ? 0 : linger, Math.min(gap, LONGEST_GAP_MS)));
+    }
+    return { ms: length, event };
+  });
+  return { cues, length };
+}
+
+export interface Frame {
+  /** How many events have been applied. */
+  shown: number;
+  run: Run;
+}
+
+export const FIRST_FRAME: Frame = { shown: 0, run: NO_RUN };
+
+/** The run at a time. Forwards it goes on from `last`; backwards it starts again. */
+export function frameAt({ cues }: Recording, ms: number, last = FIRST_FRAME): Frame {
+  let frame = (cues[last.shown - 1]?.ms ?? 0) > ms ? FIRST_FRAME : last;
+  for (let cue = cues[frame.shown]; cue && cue.ms <= ms; cue = cues[frame.shown])
+    frame = { shown: frame.shown + 1, run: applyEvent(frame.run, cue.event) };
+  return frame;
+}

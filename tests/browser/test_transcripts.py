@@ -37,7 +37,7 @@ async def test_a_failed_run_is_found_read_and_retried(screen, maya, model):
     sent = model.asked("clerk")[-1]
     prompt = step(page, "clerk").get_by_role("group", name="Prompt").locator("pre")
     assert await prompt.all_text_contents() == [sent.system, sent.user]
-    await expect(step(page, "editor").get_by_role("alert")).to_contain_text("refused")
+    await expect(step(page, "editor").get_by_role("alert")).to_contain_text("was refused")
     await step(page, "clerk").get_by_role("link", name=FACT).click()
     await expect(screen.memory.get_by_role("region", name="Read by")).to_contain_text("clerk")
     await assert_accessible(page)

@@ -80,7 +80,7 @@ function BothRuns({ comparison, onNews }: { comparison: Comparison; onNews: () =
             ) : (
               <>
                 <span className={`px-1 ${MARKS.evidence}`}>From a memory</span>
-                <span className={`px-1 ${MARKS.differs}`}>Not in the other answer</span>
+                <span className={`px-1 ${MARKS.differs}`}>Differs from the other answer</span>
               </>
             )}
           </p>

@@ -80,7 +80,7 @@ function Transcript({ run }: { run: Execution }) {
           )}
         </Passage>
       </div>
-      <Timeline run={run} setup={setup} nodes={ended ? undefined : live.nodes} />
+      <Timeline run={run} setup={setup} nodes={live.nodes} />
       {run.comparison_id ? (
         <Notice>This run is half of a comparison, so it wrote nothing to your pools.</Notice>
       ) : (

@@ -23,12 +23,13 @@ interface TimelineProps {
   run: Execution;
   setup: Setup;
   /** What the events of a run that is still going have told. */
-  nodes?: Run["nodes"];
+  nodes: Run["nodes"];
 }
 
 export function Timeline({ run, setup, nodes }: TimelineProps) {
-  const pages = useInfiniteQuery(stepsOf(run.id));
-  const now = useNow(nodes !== undefined);
+const ended = run.summary !== null;
+  const pages = useInfiniteQuery(stepsOf(run.id, ended));
+  const now = useNow(!ended);
   if (!pages.data) {
     if (!pages.error) return <Loading />;
     return <Failure title="The steps didn’t load" error={pages.error} retry={pages.refetch} />;
@@ -36,7 +37,8 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
 
   const steps = pages.data.pages.flatMap((page) => page.items);
   // With pages still to load, a node without a step may have ended long ago.
-  const entries = outline(setup, steps, (!pages.hasNextPage && nodes) || NO_RUN.nodes, now);
+const following = (!ended || pages.isPlaceholderData) && !pages.hasNextPage;
+  const entries = outline(setup, steps, following ? nodes : NO_RUN.nodes, now);
   const scale = scaleOf(entries);
   return (
     <section aria-label="Steps" className="grid grid-cols-1 gap-3">
@@ -49,7 +51,7 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
       </div>
       {entries.length === 0 ? (
         <Nothing>
-          {run.summary ? "The run ended before any step did." : "No step has begun yet."}
+          {ended ? "The run ended before any step did." : "No step has begun yet."}
         </Nothing>
       ) : (
         <div className="overflow-hidden rounded-xl border bg-card shadow-card">

@@ -1,5 +1,5 @@
 /** Every key here begins with "memory", because erasing a memory or a subject changes past runs. */
-import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, LARGEST_PAGE, unwrap } from "@/api/client";
 
 export const byRun = (id: string) => ({ path: { execution_id: id } });
@@ -21,9 +21,11 @@ export const setupOf = (id: string) =>
     staleTime: Infinity,
   });
 
-export const stepsOf = (id: string) =>
+/** Asked afresh once the run has `ended`, since an answer on its way may be from before. */
+export const stepsOf = (id: string, ended: boolean) =>
   infiniteQueryOptions({
-    queryKey: [...runKey(id), "steps"],
+    queryKey: [...runKey(id), "steps", ended],
+placeholderData: keepPreviousData,
     queryFn: ({ pageParam: cursor }) => {
       const params = { ...byRun(id), query: { limit: LARGEST_PAGE, cursor } };
       return unwrap(api.GET("/api/execution/{execution_id}/steps", { params }));

@@ -31,8 +31,8 @@ const COLUMNS: Column<Execution>[] = [
     cell: (run) => <StatusLabel status={STORED_STATUSES[run.status]} />,
   },
   { title: "Input and answer", cell: (run) => <Gist run={run} /> },
-  { title: "Canvas", style: "w-44 @max-2xl:hidden @7xl:w-52", cell: (run) => run.canvas_name },
-  { title: "Subject", style: "w-36 @max-4xl:hidden @7xl:w-44", cell: (run) => run.subject },
+  { title: "Canvas", style: "w-40 @max-2xl:hidden @[100rem]:w-56", cell: (run) => run.canvas_name },
+  { title: "Subject", style: "w-32 @max-4xl:hidden @[100rem]:w-56", cell: (run) => run.subject },
   {
     title: "Tokens",
     style: "w-20 text-right tabular-nums @max-5xl:hidden",
@@ -45,7 +45,7 @@ const COLUMNS: Column<Execution>[] = [
   },
   {
     title: "Started",
-    style: "w-52 text-right tabular-nums @max-xl:hidden",
+    style: "w-48 text-right tabular-nums @max-xl:hidden",
     cell: (run) => formatMoment(run.created_at),
   },
 ];

@@ -1,0 +1,69 @@
+from playwright.async_api import expect
+
+from cortex_testing.files import pdf, picture, zipped
+from cortex_testing.graphs import graph
+
+from .axe import assert_accessible
+
+LITHUANIAN = "text\nRūta gyvena Šiauliuose\nJi mėgsta arbatą\n"
+HOLD_FILES = """files => {
+    const held = new DataTransfer();
+    for (const [name, bytes] of files) held.items.add(new File([new Uint8Array(bytes)], name));
+    return held;
+}"""
+
+
+async def drop(target, files):
+    held = [[name, list(content)] for name, content in files.items()]
+    transfer = await target.page.evaluate_handle(HOLD_FILES, held)
+    await target.dispatch_event("drop", {"dataTransfer": transfer})
+
+
+async def test_dropped_files_are_read_refused_by_name_or_asked_about(screen, maya, model):
+    page = screen.page
+    drawing = graph("start reader out", config={"start": {"input": "Sum up.", "subject": "amara"}})
+    await screen.open(maya, await maya.create_canvas(drawing))
+
+    await drop(
+        screen.node("start").get_by_text("Sum up."),
+        {
+            "scan.pdf": pdf(""),
+            "code.zip": zipped({"a.py": "RATE = 7", ".env": "KEY=1"}),
+            "ruta.txt": LITHUANIAN.encode("cp1257"),
+        },
+    )
+    await page.get_by_role("radio", name="Rūta gyvena Šiauliuose").check()
+    await screen.button("Add file").click()
+
+    await expect(screen.inspector.get_by_role("alert")).to_contain_text(
+        "“scan.pdf” cannot be read. It is a scanned PDF"
+    )
+    files = screen.inspector.get_by_role("list", name="Attached files")
+    await expect(files.get_by_role("listitem")).to_have_count(2)
+    await files.get_by_role("button", name="1 part left out").click()
+    await expect(files).to_contain_text("“.env” is left out.")
+    await expect(screen.inspector).to_contain_text("The subject is still “amara”")
+    await assert_accessible(page)
+    await screen.button("Keep it").click()
+
+    await screen.run()
+    await expect(screen.run_status).to_have_text("Completed")
+    (request,) = model.asked("reader")
+    assert "Ji mėgsta arbatą" in request.user
+    assert "RATE = 7" in request.user
+
+
+async def test_an_image_without_a_vision_model_is_pointed_out_before_the_run(screen, maya):
+    await screen.open(maya, await maya.create_canvas(graph("start reader out")))
+    await screen.node("start").click()
+    image = {"name": "receipt.png", "mimeType": "image/png", "buffer": picture()}
+    await screen.field("Add files").set_input_files(image)
+    await expect(screen.inspector.get_by_role("alert")).to_contain_text("none is available")
+
+    await screen.run()
+    await expect(screen.page.get_by_text("The run didn’t start")).to_be_visible()
+    await expect(screen.node("start, Trigger, Needs fixing")).to_contain_text("vision model")
+
+    await screen.button("Remove receipt.png").click()
+    await screen.run()
+    await expect(screen.run_status).to_have_text("Completed")

@@ -4,9 +4,11 @@ import { createRoot } from "react-dom/client";
 import { queryClient } from "@/api/queryClient";
 import { App } from "@/App";
 import { restoreSession } from "@/auth/session";
+import { refuseStrayDrops } from "@/files/strayDrops";
 import "@/styles/index.css";
 
 restoreSession();
+refuseStrayDrops();
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

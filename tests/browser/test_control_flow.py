@@ -100,7 +100,7 @@ async def test_an_agent_is_given_variables_and_fields_by_keyboard(screen, maya, 
     await expect(screen.inspector).to_contain_text("Enter a whole number from 1 to 50.")
     await screen.page.get_by_role("switch", name="Structured output").check()
     await screen.button("Add field").click()
-    await keyboard.type("score\tWhole")
+    await keyboard.type("score\tInteger")
     await screen.button("Move field 2 up").press("Enter")
     await assert_accessible(screen.page)
 

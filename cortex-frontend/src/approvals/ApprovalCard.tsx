@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Check, Pencil, X } from "lucide-react";
-import { useId, useRef, useState, type ReactNode } from "react";
+import { useId, useRef, useState, type MouseEvent, type ReactNode } from "react";
 import { ApiError } from "@/api/client";
 import type { Approval, Verdict } from "@/api/types";
 import { Button } from "@/ui/Button";
@@ -46,8 +46,9 @@ export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCar
   const editing = open && draft !== undefined;
   const edited = editing && draft !== editable;
 
-  function send(verdict: Verdict) {
-    if (!isPending) deciding.mutate(verdict);
+  function send({ detail: clicks }: MouseEvent, verdict: Verdict) {
+    // The second half of a double click may land on the card that has moved into this one's place.
+    if (!isPending && clicks < 2) deciding.mutate(verdict);
   }
 
   return (
@@ -56,7 +57,7 @@ export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCar
       aria-labelledby={id}
       className="grid grid-cols-1 gap-3 rounded-xl border bg-card p-4"
     >
-      <div className="flex flex-wrap items-start gap-x-3 gap-y-2">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
         {lead}
         <div className="min-w-0 flex-1 basis-56">
           <h3 id={id} className="line-clamp-6 font-semibold whitespace-pre-wrap">
@@ -69,7 +70,7 @@ export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCar
             <Button
               variant="danger"
               busy={isPending && variables.decision === "reject"}
-              onClick={() => send({ decision: "reject" })}
+              onClick={(event) => send(event, { decision: "reject" })}
             >
               <X /> Reject
             </Button>
@@ -80,8 +81,11 @@ export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCar
               variant="primary"
               disabled={editing && !draft.trim()}
               busy={isPending && variables.decision === "approve"}
-              onClick={() =>
-                send({ decision: "approve", arguments: edited ? { text: draft } : undefined })
+              onClick={(event) =>
+                send(event, {
+                  decision: "approve",
+                  arguments: edited ? { text: draft } : undefined,
+                })
               }
             >
               <Check /> {edited ? "Approve my edit" : "Approve"}

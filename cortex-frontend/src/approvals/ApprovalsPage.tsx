@@ -104,7 +104,7 @@ function Inbox({ approvals, onSettled }: InboxProps) {
             <input
               type="checkbox"
               aria-label={`Select ${titleOf(approval)}`}
-              className="mt-0.5 size-4 accent-text"
+              className="size-4 accent-text"
               checked={chosen.includes(approval.id)}
               onChange={({ target }) =>
                 setMarked(

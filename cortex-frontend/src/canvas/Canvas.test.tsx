@@ -3,6 +3,7 @@ import { act, render, screen } from "@testing-library/react";
 import { ReactFlowProvider } from "@xyflow/react";
 import { beforeEach, expect, test, vi } from "vitest";
 import { queryClient } from "@/api/queryClient";
+import type { Approval } from "@/api/types";
 import { BLANK_RUN, receiveEvents, useRun } from "@/execution/runStore";
 import { event, serve, showGraph, SUPPORT } from "@/testing/fixtures";
 import { Canvas } from "./Canvas";
@@ -34,7 +35,11 @@ beforeEach(async () => {
   serve(() => Response.json({ items: [], total: 0 }));
   queryClient.clear();
   useRun.setState(BLANK_RUN);
-  await showGraph(SUPPORT);
+  const others = (["branch", "approval", "pipeline", "loop"] as const).map((kind) => ({
+    id: kind,
+    kind,
+  }));
+  await showGraph({ ...SUPPORT, nodes: [...(SUPPORT.nodes ?? []), ...others] });
   render(
     <QueryClientProvider client={queryClient}>
       <ReactFlowProvider>
@@ -59,6 +64,29 @@ test("tokens re-render their own card, and neither another card nor the canvas",
     "Charged twice.",
   );
   expect([...rendered]).toEqual(["triage"]);
+});
+
+test("tokens inside a loop re-render no card, not even one with the same id", () => {
+  const path = "loop/1/triage";
+  const approval = { path: "approval", status: "pending", arguments: {} } as Approval;
+  act(() =>
+    receiveEvents([
+      event("BRANCH_TAKEN", { node_id: "branch", case: "else" }),
+      event("APPROVAL_REQUESTED", { node_id: "approval", approval }),
+      event("PIPELINE_STARTED", { node_id: "pipeline", rounds: null }),
+      event("PIPELINE_STARTED", { node_id: "loop", rounds: 3 }),
+      event("AGENT_ACTIVATED", { path }),
+    ]),
+  );
+  expect(screen.getByRole("group", { name: "loop, Loop, Running" }).textContent).toContain(
+    "Round 1 of 3",
+  );
+  rendered.clear();
+
+  act(() => receiveEvents([event("AGENT_THINKING", { path, text: "Inner" })]));
+
+  expect(useRun.getState().nodes.get(path)?.text).toBe("Inner");
+  expect([...rendered]).toEqual([]);
 });
 
 test("a model's markup stays text", () => {

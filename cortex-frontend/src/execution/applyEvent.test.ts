@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { ExecutionEvent } from "@/api/types";
+import type { Approval, ExecutionEvent } from "@/api/types";
 import { event, memory, SUMMARY } from "@/testing/fixtures";
 import { applyEvent, NO_RUN } from "./applyEvent";
 
@@ -61,4 +61,40 @@ test("an event of an unknown type changes nothing", () => {
   expect(applyEvent(run, { ...says(""), type: "TOOL_CALL" } as unknown as ExecutionEvent)).toBe(
     run,
   );
+});
+
+const asks = (path: string, status: Approval["status"] = "pending") =>
+  event(status === "pending" ? "APPROVAL_REQUESTED" : "APPROVAL_DECIDED", {
+    path,
+    approval: { path, status, arguments: { text: "Pay it." } } as unknown as Approval,
+  });
+
+test("a step inside a loop is kept apart from a node with the same id", () => {
+  const run = play(
+    says("Outer"),
+    event("AGENT_THINKING", { path: "loop/1/triage", text: "Inner" }),
+  );
+  expect([...run.nodes.values()].map(({ text }) => text)).toEqual(["Outer", "Inner"]);
+});
+
+test("a run waits for a person only once nothing else is at work", () => {
+  const events = [
+    event("PIPELINE_STARTED", { node_id: "loop", rounds: 2 }),
+    event("AGENT_ACTIVATED"),
+    asks("loop/1/gate"),
+    event("AGENT_COMPLETE"),
+    asks("loop/1/gate", "approved"),
+  ];
+  const statuses = events.map((_, last) => play(...events.slice(0, last + 1)).status);
+  expect(statuses).toEqual(["running", "running", "running", "waiting", "running"]);
+});
+
+test("stopping a waiting run withdraws its approvals", () => {
+  const run = play(asks("gate"), event("EXECUTION_ERROR", { code: "cancelled" }));
+  expect([run.approvals, run.nodes.get("gate")?.status]).toEqual([[], "stopped"]);
+});
+
+test("an approval that a retry takes over is done, and a cut file leaves its agent at work", () => {
+  expect(triage(event("NODE_NOTICE", { code: "approval_assumed" }))?.status).toBe("done");
+  expect(triage(event("NODE_NOTICE", { code: "files_cut" }))?.status).toBe("running");
 });

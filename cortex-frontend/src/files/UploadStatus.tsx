@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { createPortal } from "react-dom";
 import { Button, IconButton } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { bringIntoView } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 import { ProgressBar } from "@/ui/ProgressBar";
 import { Question } from "./Question";
@@ -41,7 +42,9 @@ export function UploadStatus({ destinationKey }: { destinationKey: string }) {
       {uploads
         .filter(({ state }) => state === "refused")
         .map((refused) => (
-          <Refusal key={refused.id} upload={refused} />
+          <div key={refused.id} ref={bringIntoView}>
+            <Refusal upload={refused} />
+          </div>
         ))}
       {/* Outside whatever form holds the field, since forms can't nest. */}
       {unclear && createPortal(<Encoding key={unclear.id} upload={unclear} />, document.body)}
@@ -77,7 +80,7 @@ function Refusal({ upload }: { upload: Upload }) {
 function Encoding({ upload }: { upload: Upload }) {
   return (
     <Dialog
-      title={`How should “${upload.file.name}” be read?`}
+      title={`Add “${upload.file.name}”`}
       description="Choose the preview that looks right."
       onClose={() => giveUp(upload)}
     >

@@ -17,11 +17,12 @@ export function useFileDrop(onFiles: (files: File[]) => void) {
     onDragLeave(event: DragEvent) {
       if (!event.currentTarget.contains(event.relatedTarget as Node | null)) setOver(false);
     },
+    // Captured, since a target inside this one may keep the drop to itself.
+    onDropCapture: () => setOver(false),
     onDrop(event: DragEvent) {
       if (!carriesFiles(event)) return;
       event.preventDefault();
       event.stopPropagation();
-      setOver(false);
       onFiles(withoutFolders(event.dataTransfer));
     },
   };

@@ -21,7 +21,7 @@ export function ConditionFields({ condition, fields, onChange }: ConditionFields
 
   return (
     <>
-      <div className="grid grid-cols-2 gap-2">
+      <div className="grid grid-cols-[2fr_3fr] gap-2">
         <SuggestingField
           label="Field"
           placeholder="Whole text"

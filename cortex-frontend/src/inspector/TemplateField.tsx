@@ -2,6 +2,7 @@ import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } 
 import { flushSync } from "react-dom";
 import { useCanvas } from "@/canvas/canvasStore";
 import { Field } from "@/ui/Fields";
+import { bringIntoView } from "@/ui/focus";
 import { complete, matching, typedAt, unknownIn, variablesFor, type Variable } from "./variables";
 
 const MOST_CHARACTERS = 100_000;
@@ -89,7 +90,7 @@ export function TemplateField({ nodeId, label, placeholder, value, onChange }: T
                 <li
                   key={variable.key}
                   id={`${listId}-${variable.key}`}
-                  ref={variable === active ? keepInView : undefined}
+                  ref={variable === active ? bringIntoView : undefined}
                   role="option"
                   aria-selected={variable === active}
                   onPointerMove={() => setCursor(index)}
@@ -106,10 +107,6 @@ export function TemplateField({ nodeId, label, placeholder, value, onChange }: T
       )}
     </Field>
   );
-}
-
-function keepInView(option: HTMLElement | null) {
-  option?.scrollIntoView({ block: "nearest" });
 }
 
 function hintFor(unknown: string[]): ReactNode {

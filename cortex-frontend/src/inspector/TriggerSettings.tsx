@@ -1,7 +1,10 @@
+import { clsx } from "clsx";
 import type { NodeOf } from "@/api/types";
 import { useCanvas } from "@/canvas/canvasStore";
 import { FileField } from "@/files/FileField";
 import { triggerFiles, useSubjectCheck, vouchForSubject } from "@/files/onTrigger";
+import { upload } from "@/files/uploads";
+import { useFileDrop } from "@/files/useFileDrop";
 import { Button } from "@/ui/Button";
 import { TextArea, TextField } from "@/ui/Fields";
 import { Notice } from "@/ui/Notice";
@@ -23,9 +26,11 @@ function setSubject(spec: Props["spec"], subject: string) {
 export function TriggerSettings({ spec }: Props) {
   const canvasId = useCanvas((canvas) => canvas.id);
   const { input, subject, attachment_ids: ids = [], number_lines } = spec.config ?? {};
+  const destination = triggerFiles(canvasId, spec.id);
+  const { over, handlers } = useFileDrop((files) => upload(files, destination));
 
   return (
-    <>
+    <div className={clsx("divide-y", over && "bg-wash")} {...handlers}>
       <Section>
         <TextArea
           label="Input"
@@ -46,7 +51,7 @@ export function TriggerSettings({ spec }: Props) {
       <Section title="Files">
         <FileField
           label="Add files"
-          destination={triggerFiles(canvasId, spec.id)}
+          destination={destination}
           ids={ids}
           onRemove={(id) => configure(spec, { attachment_ids: ids.filter((one) => one !== id) })}
         />
@@ -57,7 +62,7 @@ export function TriggerSettings({ spec }: Props) {
           onChange={(on) => configure(spec, { number_lines: on })}
         />
       </Section>
-    </>
+    </div>
   );
 }
 

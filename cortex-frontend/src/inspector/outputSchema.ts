@@ -13,7 +13,7 @@ export interface SchemaField {
 export const FIELD_TYPES = {
   Text: { type: "string" },
   Number: { type: "number" },
-  "Whole number": { type: "integer" },
+  Integer: { type: "integer" },
   "Yes or no": { type: "boolean" },
   Choice: { type: "string", enum: ["yes", "no"] },
   "List of texts": { type: "array", items: { type: "string" } },

@@ -5,3 +5,8 @@ export const regionAround = (element: Element | null) =>
 export function focusAround(element: Element | null) {
   regionAround(element)?.focus({ preventScroll: true });
 }
+
+/** A ref for an element that should be seen when it appears. */
+export function bringIntoView(element: HTMLElement | null) {
+  element?.scrollIntoView({ block: "nearest" });
+}

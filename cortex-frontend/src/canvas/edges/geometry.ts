@@ -1,5 +1,6 @@
 import {
   getBezierPath,
+  getSmoothStepPath,
   Position,
   useInternalNode,
   type GetBezierPathParams,
@@ -29,11 +30,17 @@ export function useRect(nodeId: string): Rect {
   };
 }
 
-/** A curve from port to port. One that doubles back along a row arches over the cards between. */
+/**
+ * A curve from port to port. One that doubles back runs between the two rows, or along a single row
+ * arches over the cards between.
+ */
 export function messagePath(ends: GetBezierPathParams): Omit<Route, "endX" | "endY"> {
   const { sourceX, sourceY, targetX, targetY } = ends;
   if (targetX > sourceX - CORNER || Math.abs(targetY - sourceY) > ARCH) {
-    const [path, labelX, labelY] = getBezierPath(ends);
+    const [path, labelX, labelY] =
+      targetX > sourceX - CORNER
+        ? getBezierPath(ends)
+        : getSmoothStepPath({ ...ends, offset: CLEARANCE, borderRadius: CORNER / 2 });
     return { path, labelX, labelY };
   }
   const top = Math.min(sourceY, targetY) - ARCH * 0.55;

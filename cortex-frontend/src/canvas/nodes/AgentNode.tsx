@@ -9,6 +9,7 @@ import { isLive, useRun } from "@/execution/runStore";
 import { Elapsed } from "@/ui/Elapsed";
 import { useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
+import { gistOf } from "./gist";
 import { Detail, NodeCard, Remarks } from "./NodeCard";
 
 export const AgentNode = memo(function AgentNode({
@@ -52,7 +53,7 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
         run.status === "skipped" && "text-muted",
       )}
     >
-      {run.reason ?? run.text}
+      {run.reason ?? gistOf(run.text)}
     </p>
   );
 }

@@ -13,6 +13,10 @@ export const BranchNode = memo(function BranchNode({
   data: { spec },
 }: NodeProps<FlowNode<NodeOf<"branch">>>) {
   const taken = useRun(({ nodes }) => nodes.get(spec.id)?.case);
+  const failure = useRun(({ nodes }) => {
+    const run = nodes.get(spec.id);
+    return run?.status === "failed" ? run.reason : undefined;
+  });
   const cases = casesOf(spec);
   const exits = exitsOf(spec);
   const otherwise = cases.length > 0 ? "no case matches" : "no cases yet";
@@ -29,7 +33,7 @@ export const BranchNode = memo(function BranchNode({
   ));
 
   return (
-    <NodeCard spec={spec} outputs={ports}>
+    <NodeCard spec={spec} outputs={ports} warning={failure}>
       <ul>
         {exits.map((label, index) => (
           <li

@@ -17,6 +17,8 @@ interface NodeCardProps extends ComponentProps<"div"> {
   footer?: ReactNode;
   /** In place of the one output port. */
   outputs?: ReactNode;
+  /** Shown above the card, as a problem is, by a kind whose body has no room for it. */
+  warning?: string;
 }
 
 /** What every kind of node shares: the header, the status ring and the ports. */
@@ -25,6 +27,7 @@ export function NodeCard({
   badge,
   footer,
   outputs,
+  warning,
   className,
   children,
   ...rest
@@ -62,9 +65,9 @@ export function NodeCard({
           {footer}
         </div>
       )}
-      {problem && (
+      {(problem ?? warning) && (
         <p className="pointer-events-none absolute inset-x-0 bottom-full mb-2 rounded-lg border border-error/40 bg-card px-2 py-1 text-sm text-error far:hidden">
-          <span className="line-clamp-2">{problem}</span>
+          <span className="line-clamp-2">{problem ?? warning}</span>
         </p>
       )}
 

@@ -5,6 +5,7 @@ import { OpenOutput } from "@/execution/OpenOutput";
 import { useRun } from "@/execution/runStore";
 import type { FlowNode } from "../flow";
 import { nameOf } from "../kinds";
+import { gistOf } from "./gist";
 import { NodeCard } from "./NodeCard";
 
 export const OutputNode = memo(function OutputNode({ id, data: { spec } }: NodeProps<FlowNode>) {
@@ -17,7 +18,7 @@ export const OutputNode = memo(function OutputNode({ id, data: { spec } }: NodeP
   return (
     <NodeCard spec={spec} footer={footer}>
       <p className={clsx("line-clamp-3", !run?.text && "text-muted")}>
-        {run?.text || run?.reason || "The final text arrives here."}
+        {gistOf(run?.text ?? "") || run?.reason || "The final text arrives here."}
       </p>
     </NodeCard>
   );

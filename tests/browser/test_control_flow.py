@@ -35,7 +35,9 @@ async def test_a_branch_is_wired_by_mouse_and_keyboard_and_takes_one_case(screen
     await screen.node("route").get_by_title("Case good").drag_to(screen.node("hire"), steps=4)
 
     await screen.field("Label").fill("else")
-    await expect(screen.field("Label")).to_have_accessible_description("“else” stands for no match.")
+    await expect(screen.field("Label")).to_have_accessible_description(
+        "“else” stands for no match."
+    )
     await screen.field("Label").fill("strong")
     await assert_accessible(page)
     edges = (await saved_graph(screen, maya, canvas))["edges"]
@@ -100,7 +102,9 @@ async def test_an_agent_is_given_variables_and_fields_by_keyboard(screen, maya, 
     await expect(screen.inspector).to_contain_text("Enter a whole number from 1 to 50.")
     await screen.page.get_by_role("switch", name="Structured output").check()
     await screen.button("Add field").click()
-    await keyboard.type("score\tInteger")
+    await keyboard.type("score")
+    await keyboard.press("Tab")
+    await keyboard.press("I")
     await screen.button("Move field 2 up").press("Enter")
     await assert_accessible(screen.page)
 

@@ -27,9 +27,11 @@ export function AccountMenu() {
       label="Account"
       align="end"
       trigger={
-        <span className="grid size-7 place-items-center rounded-full border bg-wash text-sm font-semibold text-text uppercase">
-          {initial}
-        </span>
+        // The letter is a picture, and no part of the button's name.
+        <span
+          data-initial={initial}
+          className="grid size-7 place-items-center rounded-full border bg-wash text-sm font-semibold text-text uppercase before:content-[attr(data-initial)]"
+        />
       }
     >
       <div className="px-2 py-1.5">

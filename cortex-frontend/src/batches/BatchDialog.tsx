@@ -90,6 +90,7 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
           <div className="grid grid-cols-1 gap-2 [&_ul]:max-h-50">
             <FileField
               label="Files to run"
+              hint="Text, code, Word, PDF or images. A zip counts as one file."
               destination={{
                 key: UPLOADS.files,
                 onUploaded: ({ id }) => setOwnIds((before = []) => [...new Set([...before, id])]),

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useMemo, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
 import type { Batch, BatchRow } from "@/api/types";
+import { refreshApprovals } from "@/approvals/queries";
 import { canvasPath } from "@/canvas/requests";
 import { Heading, RecordPage } from "@/runs/RecordPage";
 import { useAddress } from "@/shell/address";
@@ -43,6 +44,10 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
     for (const id of approvalsIn(rows)) next[on ? "add" : "delete"](id);
     setTicked(next);
   }
+
+  // The navigation counts approvals too, and would lag behind this page.
+  const asking = approvalsIn(rows).length;
+  useEffect(() => void refreshApprovals(), [asking]);
 
   const open = rows.find(({ row }) => String(row) === params.row);
   const tokens = rows.reduce((sum, row) => sum + (row.tokens ?? 0), 0);

@@ -9,6 +9,9 @@ import { cellText, pendingIn, stateOf, STATES, type Column } from "./rows";
 
 const ROW_HEIGHT = 40;
 const TICK_WIDTH = 48;
+/** Columns of longer texts than fit in this share whatever room the rest leave. */
+const WIDEST_FIXED = 240;
+const NARROWEST_SHARED = 160;
 const CELL_CHARS = 400;
 
 export interface Sorting {
@@ -60,7 +63,10 @@ export function BatchTable(props: BatchTableProps) {
         aria-label="Rows"
         aria-rowcount={rows.length + 1}
         style={{
-          minWidth: columns.reduce((sum, { width }) => sum + Math.min(width, 220), TICK_WIDTH),
+          minWidth: columns.reduce(
+            (sum, { width }) => sum + (width > WIDEST_FIXED ? NARROWEST_SHARED : width),
+            TICK_WIDTH,
+          ),
         }}
         className="mb-20 w-full table-fixed"
       >
@@ -81,12 +87,14 @@ export function BatchTable(props: BatchTableProps) {
               return (
                 <th
                   key={key}
-                  // Long texts share whatever room the rest leave.
-                  style={{ width: width > 220 ? undefined : width }}
+                  style={{ width: width > WIDEST_FIXED ? undefined : width }}
                   aria-sort={sorted ? (sorting.descending ? "descending" : "ascending") : undefined}
                 >
                   <button
-                    onClick={() => onSort({ key, descending: sorted && !sorting.descending })}
+                    onClick={() => {
+                      onSort({ key, descending: sorted && !sorting.descending });
+                      scroller.current?.scrollTo({ top: 0 });
+                    }}
                     className={clsx(
                       "flex h-9 w-full items-center gap-1 px-3 font-medium -outline-offset-2 hover:text-text",
                       numeric && "flex-row-reverse",
@@ -99,7 +107,7 @@ export function BatchTable(props: BatchTableProps) {
                 </th>
               );
             })}
-            {columns.every(({ width }) => width <= 220) && <td />}
+            {columns.every(({ width }) => width <= WIDEST_FIXED) && <td />}
           </tr>
         </thead>
         <tbody>

@@ -1,7 +1,6 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
-import { refreshApprovals } from "@/approvals/queries";
 import { isBusy, pendingIn } from "./rows";
 
 const POLL_MS = { busy: 1_000, forEachRow: 2, waiting: 10_000 };
@@ -33,7 +32,4 @@ export const batchOf = (id: string) =>
   });
 
 export const refreshBatch = (id: string) =>
-  Promise.all([
-    queryClient.invalidateQueries({ queryKey: batchOf(id).queryKey }),
-    refreshApprovals(),
-  ]);
+  queryClient.invalidateQueries({ queryKey: batchOf(id).queryKey });

@@ -1,15 +1,14 @@
 /** A batch's rows as a table: their states, columns and order. */
-import { CircleCheck } from "lucide-react";
 import type { BatchRow } from "@/api/types";
 import { NODE_STATUSES } from "@/execution/statuses";
 import { STORED_STATUSES } from "@/runs/statuses";
 
 const MOST_FIELDS = 100;
-const WIDTH = { least: 96, most: 420, ofCharacter: 7, ofPadding: 44 };
+const WIDTH = { least: 96, ofCharacter: 7, ofPadding: 44 };
 
 export const STATES = {
   completed: STORED_STATUSES.completed,
-  approved: { ...STORED_STATUSES.completed, word: "Approved", icon: CircleCheck },
+  approved: { ...STORED_STATUSES.completed, word: "Approved" },
   rejected: NODE_STATUSES.rejected,
   asking: NODE_STATUSES.asking,
   failed: STORED_STATUSES.failed,
@@ -50,10 +49,7 @@ export function columnsOf(rows: BatchRow[]): Column[] {
   function column(key: string, title: string, value: Column["value"]): Column {
     const values = rows.map(value).filter((one) => cellText(one));
     const longest = Math.max(title.length, ...values.map((one) => cellText(one).length));
-    const width = Math.min(
-      WIDTH.most,
-      Math.max(WIDTH.least, longest * WIDTH.ofCharacter + WIDTH.ofPadding),
-    );
+    const width = Math.max(WIDTH.least, longest * WIDTH.ofCharacter + WIDTH.ofPadding);
     return {
       key,
       title,

@@ -46,7 +46,7 @@ export function describeOutcome(conflict: Conflict, resolution: Resolution): str
     keep_b: `Kept B${only("B")}`,
     merge: `Merged into one fact${only()}`,
     dismiss: "Dismissed: both facts stand",
-    superseded: `${successor} took over, as the ${successor === "A" ? "last stated" : "newer fact"}${only(successor)}`,
+    superseded: `${successor} took over, as the ${successor === "A" ? "last stated" : "newer fact"}`,
     lapsed: "Closed when one of the facts changed",
   }[resolution];
 }

@@ -21,6 +21,7 @@ export function Segmented<Value extends string>({
       {options.map((option) => (
         <button
           key={option}
+          type="button"
           aria-pressed={option === value}
           onClick={() => onChange(option)}
           className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 text-sm whitespace-nowrap font-medium text-muted capitalize aria-pressed:bg-raised aria-pressed:text-text aria-pressed:shadow-card"

@@ -8,6 +8,7 @@ import { useApplyTheme } from "@/shell/theme";
 import { Loading } from "@/ui/Placeholders";
 
 const ApprovalsPage = lazy(() => import("@/approvals/ApprovalsPage"));
+const CanvasesPage = lazy(() => import("@/canvases/CanvasesPage"));
 const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
 const DashboardPage = lazy(() => import("@/dashboard/DashboardPage"));
 const BatchesPage = lazy(() => import("@/batches/BatchesPage"));
@@ -35,6 +36,7 @@ function Pages() {
   return (
     <Switch>
       <Route path="/" component={LatestCanvas} />
+      <Route path="/canvases" component={CanvasesPage} />
       <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
       <Route path="/memory" component={DashboardPage} />
       <Route path="/transcripts" component={TranscriptsPage} />

@@ -85,6 +85,9 @@ class Person:
     async def post(self, path, **body):
         return _ok(await self.http.post(path, json=body))
 
+    async def set_toured(self, toured):
+        _ok(await self.http.patch("/api/auth/me", json={"toured": toured}))
+
     async def create_canvas(self, graph, name="Test"):
         return (await self.post("/api/canvases", name=name, graph=graph))["id"]
 

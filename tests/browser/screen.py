@@ -31,8 +31,9 @@ class Screen:
         """A node is named "Triage, Agent, Running"; any first part of that finds it."""
         return self.page.get_by_role("group", name=re.compile(f"^{re.escape(name)}(,|$)"))
 
-    async def visit(self, person, path):
+    async def visit(self, person, path, toured=True):
         """Arrive at a page with the session that `person` already has."""
+        await person.set_toured(toured)
         await self.store_token(person.server, person.token)
         await self.page.goto(person.server.url + path)
 
@@ -48,6 +49,13 @@ class Screen:
         await self.field("Email").fill(email)
         await self.field("Password").fill(password)
         await self.button(button).click()
+
+    async def another_tab(self):
+        """The same page again, in the same browser."""
+        tab = Screen(await self.page.context.new_page())
+        await tab.page.goto(self.page.url)
+        await expect(tab.canvas_name).to_be_visible()
+        return tab
 
     async def run(self):
         await self.button("Run").click()

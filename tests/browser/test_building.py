@@ -41,10 +41,11 @@ async def test_a_pipeline_built_by_hand_survives_a_reload_and_runs(screen, maya,
     await expect(screen.node("Trigger")).to_contain_text("About <b>rain</b>")
     saved = (await maya.get(f"/api/canvases/{page.url.rpartition('/')[2]}"))["graph"]
     assert saved["nodes"][1]["config"] == {"prompt": "Write a poem.", "private_memory": True}
+    _, poet, output, pool = (node["id"] for node in saved["nodes"])
     assert saved["edges"] == [
-        {"kind": "message", "source": "start", "target": "agent-1"},
-        {"kind": "message", "source": "agent-1", "target": "output-1"},
-        {"kind": "memory", "source": "agent-1", "target": "memory-1", "access": "read"},
+        {"kind": "message", "source": "start", "target": poet},
+        {"kind": "message", "source": poet, "target": output},
+        {"kind": "memory", "source": poet, "target": pool, "access": "read"},
     ]
 
     # Run saves first, so it never runs the canvas as it was a moment ago.
@@ -76,26 +77,3 @@ async def test_looking_saves_nothing_and_moving_or_deleting_does(screen, maya):
     await expect(screen.save_state).to_have_text("Saved")
     after = (await maya.get(f"/api/canvases/{canvas}"))["graph"]
     assert after["nodes"][1]["position"]["y"] > before["nodes"][1]["position"]["y"]
-
-
-async def test_a_refused_save_keeps_the_change_until_the_user_decides(screen, maya):
-    canvas = await maya.create_canvas(clerk(), "Mine")
-    await maya.create_canvas(clerk(), "Another")
-    await screen.open(maya, canvas)
-    elsewhere = await maya.get(f"/api/canvases/{canvas}")
-    draft = {"graph": elsewhere["graph"], "revision": elsewhere["revision"]}
-    (await maya.http.put(f"/api/canvases/{canvas}", json=draft)).raise_for_status()
-
-    await screen.node("clerk").click()
-    await screen.field("Name").fill("Archivist")
-    await expect(screen.save_state).to_have_text("Not saved")
-
-    await screen.button("Switch canvas").click()
-    await screen.page.get_by_role("link", name="Another").click()
-    await expect(screen.notifications).to_contain_text("Save or discard its changes first.")
-    await expect(screen.node("Archivist")).to_be_visible()
-
-    await screen.button("Overwrite with mine").click()
-    await expect(screen.save_state).to_have_text("Saved")
-    saved = await maya.get(f"/api/canvases/{canvas}")
-    assert saved["graph"]["nodes"][1]["name"] == "Archivist"

@@ -19,6 +19,7 @@ async def test_the_reply_cites_the_pool_only_while_shared_memory_is_on(screen, m
     await screen.button("Create an account").click()
     await screen.submit_credentials(f"{uuid4().hex}@example.com", "Create account")
     await expect(screen.canvas_name).to_have_value("Customer Support")
+    await screen.button("Skip tour").click()
     await expect(screen.node("Shared memory")).to_contain_text("4 memories")
 
     # Resolution is left unscripted: it echoes its prompt, so it can cite only what it was given.

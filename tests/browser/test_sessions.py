@@ -59,6 +59,7 @@ async def test_the_next_person_finds_nothing_of_the_last(screen, maya, noor, mod
     assert json.loads(await page.evaluate(STORED)) == [{}, {}, ""]
     assert await page.evaluate("window.heldInMemory") is None
 
+    await noor.set_toured(True)
     await screen.submit_credentials(noor.email, "Sign in")
     await expect(screen.canvas_name).to_have_value("Customer Support")
     await expect(other_tab.get_by_label("Canvas name")).to_have_value("Customer Support")

@@ -8,6 +8,7 @@ import { BLANK_RUN, receiveEvents, useRun } from "@/execution/runStore";
 import { event, serve, showGraph, SUPPORT } from "@/testing/fixtures";
 import { Canvas } from "./Canvas";
 import { useCanvas } from "./canvasStore";
+import { changeNodes } from "./editing";
 
 const rendered = vi.hoisted(() => new Set<string>());
 
@@ -24,15 +25,15 @@ vi.mock(import("./nodes/NodeCard"), async (original) => {
     ),
   };
 });
-vi.mock(import("./Toolbar"), () => ({
-  Toolbar() {
+vi.mock(import("./NodePalette"), () => ({
+  usePaletteDrop() {
     rendered.add("the canvas");
-    return <></>;
+    return { onDragOver() {}, onDrop() {} };
   },
 }));
 
 beforeEach(async () => {
-  serve(() => Response.json({ items: [], total: 0 }));
+  serve(() => Response.json({ items: [], total: 0, problems: [] }));
   queryClient.clear();
   useRun.setState(BLANK_RUN);
   const others = (["branch", "approval", "pipeline", "loop"] as const).map((kind) => ({
@@ -87,6 +88,19 @@ test("tokens inside a loop re-render no card, not even one with the same id", ()
 
   expect(useRun.getState().nodes.get(path)?.text).toBe("Inner");
   expect([...rendered]).toEqual([]);
+});
+
+test("a drag re-renders no card that stays where it is", () => {
+  const drag = (x: number) =>
+    act(() =>
+      changeNodes([{ type: "position", id: "triage", position: { x, y: 0 }, dragging: true }]),
+    );
+  rendered.clear();
+  [10, 20, 30].forEach(drag);
+
+  expect(screen.getByRole("group", { name: "triage, Agent" }).style.transform).toContain("30px");
+  rendered.delete("the canvas");
+  expect([...rendered]).toEqual(["triage"]);
 });
 
 test("a model's markup stays text", () => {

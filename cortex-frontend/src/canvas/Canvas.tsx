@@ -1,32 +1,40 @@
 import {
   Background,
   ConnectionMode,
-  Panel,
   ReactFlow,
+  SelectionMode,
   useStore,
+  type OnConnectEnd,
+  type OnMove,
   type OnSelectionChangeParams,
 } from "@xyflow/react";
 import { clsx } from "clsx";
-import { useMemo, useState } from "react";
+import { useCallback, useMemo, useState } from "react";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { useTheme } from "@/shell/theme";
 import { useCanvas } from "./canvasStore";
+import { ClashMarks } from "./ClashMarks";
 import { dropConnection } from "./dropConnection";
 import { ConflictEdge, useConflictEdges } from "./edges/ConflictEdge";
 import { MemoryEdge } from "./edges/MemoryEdge";
 import { MessageEdge } from "./edges/MessageEdge";
 import { changeEdges, changeNodes } from "./editing";
+import { FirstSteps } from "./FirstSteps";
 import type { FlowEdge } from "./flow";
+import { usePaletteDrop } from "./NodePalette";
 import { NodeSearch, type Placement } from "./NodeSearch";
 import { nodeTypes } from "./nodes/nodeTypes";
+import { SelectionBar } from "./SelectionBar";
 import { Toolbar } from "./Toolbar";
-import { FIT, useFraming } from "./useFraming";
+import { FIT, MIN_READABLE_ZOOM, useFraming } from "./useFraming";
+import { useProblems } from "./useProblems";
 
 const edgeTypes = { message: MessageEdge, memory: MemoryEdge, conflict: ConflictEdge };
 
-const DELETE_KEYS = ["Backspace", "Delete"];
+const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
+// The left button draws a box, unless Space is held.
+const PAN_BUTTONS = [1, 2];
 const GRID: [number, number] = [2, 2];
-const MIN_READABLE_ZOOM = 0.5;
 
 // The conflict panel and the inspector share one place, which goes to whichever was asked for last.
 function yieldToSelection({ nodes, edges }: OnSelectionChangeParams) {
@@ -47,6 +55,18 @@ export function Canvas() {
   const zoomedOut = useStore(({ transform }) => transform[2] < MIN_READABLE_ZOOM);
   const framing = useFraming();
   const [placement, setPlacement] = useState<Placement>();
+  const [openedWithNodes] = useState(nodes.length > 0);
+  const paletteDrop = usePaletteDrop(framing.release);
+  useProblems();
+
+  // This renders at every step of a drag, and React Flow answers a new handler by having every
+  // node and edge look at its store again.
+  const onMove = useCallback<OnMove>((event) => event && framing.release(), [framing]);
+  const onConnectEnd = useCallback<OnConnectEnd>((event, connection) => {
+    const offer = dropConnection(event, connection);
+    // The click that ends the drag is still to come, and would dismiss the search.
+    if (offer) setTimeout(() => setPlacement(offer));
+  }, []);
 
   return (
     <>
@@ -62,52 +82,35 @@ export function Canvas() {
         onEdgesChange={changeEdges}
         connectionMode={ConnectionMode.Loose}
         connectOnClick={false}
-        onConnectEnd={(event, connection) => {
-          const offer = dropConnection(event, connection);
-          // The click that ends the drag is still to come, and would dismiss the search.
-          if (offer) setTimeout(() => setPlacement(offer));
-        }}
-        onMove={(event) => event && framing.release()}
+        onConnectEnd={onConnectEnd}
+        onMove={onMove}
         onNodeClick={closeConflictPanel}
         onEdgeClick={closeConflictPanel}
         onSelectionChange={yieldToSelection}
-        deleteKeyCode={DELETE_KEYS}
+        onSelectionStart={framing.release}
+        {...paletteDrop}
+        deleteKeyCode={null}
+        selectionKeyCode={null}
+        multiSelectionKeyCode={MULTI_SELECT_KEYS}
+        selectionOnDrag
+        selectionMode={SelectionMode.Partial}
+        panOnDrag={PAN_BUTTONS}
+        panOnScroll
         selectNodesOnDrag={false}
         nodeClickDistance={3}
         snapToGrid
         snapGrid={GRID}
-        minZoom={0.15}
-        fitView
+        minZoom={0.05}
+        fitView={openedWithNodes}
         fitViewOptions={FIT}
       >
         <Background gap={20} size={1.25} />
         <Toolbar framing={framing} onAddNode={setPlacement} />
+        <SelectionBar />
+        <ClashMarks />
         <FirstSteps />
       </ReactFlow>
-      {placement && (
-        <NodeSearch
-          placement={placement}
-          onAdded={framing.reveal}
-          onClose={() => setPlacement(undefined)}
-        />
-      )}
+      {placement && <NodeSearch placement={placement} onClose={() => setPlacement(undefined)} />}
     </>
-  );
-}
-
-function FirstSteps() {
-  const count = useCanvas((canvas) => canvas.nodes.length);
-  if (count > 1) return null;
-  return (
-    <Panel position="bottom-center" className="pointer-events-none mb-16! max-w-80 text-center">
-      <h2 className="text-lg font-semibold">
-        {count === 0 ? "An empty canvas" : "Add your first agent"}
-      </h2>
-      <p className="text-muted">
-        {count === 0
-          ? "Choose Add node, and begin with a trigger."
-          : "Choose Add node, or drag from the dot on a node’s edge into empty space."}
-      </p>
-    </Panel>
   );
 }

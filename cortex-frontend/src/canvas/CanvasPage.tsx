@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { ReactFlowProvider } from "@xyflow/react";
+import { ReactFlowProvider, useStore } from "@xyflow/react";
 import { Link, Redirect } from "wouter";
 import { isMissing } from "@/api/client";
 import { ApprovalDock } from "@/approvals/ApprovalDock";
@@ -11,13 +11,15 @@ import { StatusPill } from "@/execution/StatusPill";
 import { Inspector } from "@/inspector/Inspector";
 import { ModelLink } from "@/provider/ModelLink";
 import { TopBar } from "@/shell/TopBar";
+import { TourHost } from "@/tour/TourHost";
 import { buttonStyle } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Toaster } from "@/ui/Toaster";
 import { Canvas } from "./Canvas";
 import { CanvasTitle } from "./CanvasTitle";
+import { NodePalette } from "./NodePalette";
 import { openCanvas } from "./opening";
-import { ProblemBanner } from "./ProblemBanner";
+import { ProblemBanner, ProblemMenu } from "./ProblemBanner";
 import { canvasPath } from "./requests";
 import { SaveBanner, SaveState } from "./SaveState";
 
@@ -57,19 +59,27 @@ function Editor() {
         <CanvasTitle />
         <SaveState />
         <div className="ml-auto flex items-center gap-3 pl-2">
-          <StatusPill />
-          <ModelLink />
-          <SharedMemorySwitch />
-          <RunButton />
+          <div data-tour="shared-memory">
+            <SharedMemorySwitch />
+          </div>
+          <div data-tour="run">
+            <RunButton />
+          </div>
         </div>
       </TopBar>
       <SaveBanner />
       <ProblemBanner />
       <main className="flex min-h-0 flex-1">
+        <NodePalette />
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex min-h-0 flex-1 flex-col">
             <div className="relative min-h-0 flex-1">
               <Canvas />
+              <div className="absolute top-2 right-3 z-10 flex h-8 items-center gap-3 rounded-lg bg-canvas whitespace-nowrap">
+                <ProblemMenu />
+                <ModelLink />
+                <StatusPill />
+              </div>
               <Toaster />
             </div>
             <ApprovalDock />
@@ -77,9 +87,15 @@ function Editor() {
           </div>
           <EventDrawer />
         </div>
-        <Inspector />
+        <SettledInspector />
       </main>
       <Announcer />
+      <TourHost />
     </ReactFlowProvider>
   );
+}
+
+/** A box that is being drawn passes over one node on its way to several. */
+function SettledInspector() {
+  return useStore((flow) => flow.userSelectionActive) ? null : <Inspector />;
 }

@@ -1,15 +1,29 @@
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Check, ChevronsUpDown, Plus } from "lucide-react";
-import { Link, useLocation } from "wouter";
+import { useQuery } from "@tanstack/react-query";
+import { Check, ChevronsUpDown, Download, History, LayoutList, Plus } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { Link } from "wouter";
+import { exportCanvas } from "@/canvases/actions";
+import { CommandMenuItem } from "@/shell/CommandButton";
+import { useCommand } from "@/shell/commands";
 import { Menu } from "@/ui/Menu";
 import { Notice } from "@/ui/Notice";
 import { Loading } from "@/ui/Placeholders";
+import { toastFailure } from "@/ui/toasts";
+import { flushCanvas } from "./autosave";
 import { useCanvas } from "./canvasStore";
 import { renameCanvas } from "./editing";
-import { allCanvases, canvasPath, createCanvas } from "./requests";
+import { allCanvases, CANVASES_PATH, canvasPath } from "./requests";
+
+const VersionHistory = lazy(() => import("./VersionHistory"));
 
 export function CanvasTitle() {
+  const id = useCanvas((canvas) => canvas.id);
   const name = useCanvas((canvas) => canvas.name);
+  const [historyOpen, setHistoryOpen] = useState(false);
+
+  useCommand("save", flushCanvas);
+  useCommand("history", () => setHistoryOpen(true));
+  useCommand("exportCanvas", () => exportCanvas(id).catch(toastFailure("The export failed")));
 
   function commit(input: HTMLInputElement) {
     input.value = input.value.trim() || name;
@@ -21,6 +35,7 @@ export function CanvasTitle() {
       <title>{`${name} · Cortex`}</title>
       <h1 className="sr-only">{name}</h1>
       <input
+        key={name}
         aria-label="Canvas name"
         defaultValue={name}
         maxLength={200}
@@ -34,6 +49,7 @@ export function CanvasTitle() {
       <Menu label="Switch canvas" trigger={<ChevronsUpDown />}>
         <Switcher />
       </Menu>
+      <Suspense>{historyOpen && <VersionHistory onClose={() => setHistoryOpen(false)} />}</Suspense>
     </div>
   );
 }
@@ -41,18 +57,12 @@ export function CanvasTitle() {
 function Switcher() {
   const openId = useCanvas((canvas) => canvas.id);
   const openName = useCanvas((canvas) => canvas.name);
-  const [, navigate] = useLocation();
   const canvases = useQuery(allCanvases);
-  const create = useMutation({
-    mutationFn: createCanvas,
-    onSuccess: ({ id }) => navigate(canvasPath(id)),
-  });
-  const error = create.error ?? canvases.error;
 
   return (
     <>
       {canvases.isPending && <Loading />}
-      <nav aria-label="Canvases" className="max-h-80 overflow-y-auto">
+      <nav aria-label="Canvases" className="max-h-[min(20rem,40vh)] overflow-y-auto">
         {canvases.data?.map(({ id, name }) => (
           <Link key={id} href={canvasPath(id)} aria-current={id === openId} className="menu-item">
             <span className="flex-1 truncate">{id === openId ? openName : name}</span>
@@ -60,11 +70,15 @@ function Switcher() {
           </Link>
         ))}
       </nav>
-      {error && <Notice tone="error">{error.message}</Notice>}
+      {canvases.error && <Notice tone="error">{canvases.error.message}</Notice>}
       <hr className="-mx-1 my-1" />
-      <button className="menu-item" disabled={create.isPending} onClick={() => create.mutate()}>
-        <Plus className="text-muted" /> New canvas
-      </button>
+      <Link href={CANVASES_PATH} className="menu-item">
+        <LayoutList className="text-muted" /> All canvases
+      </Link>
+      <CommandMenuItem command="newCanvas" icon={Plus} />
+      <hr className="-mx-1 my-1" />
+      <CommandMenuItem command="history" icon={History} />
+      <CommandMenuItem command="exportCanvas" icon={Download} />
     </>
   );
 }

@@ -2,11 +2,11 @@ import { useQuery } from "@tanstack/react-query";
 import { Redirect } from "wouter";
 import { TopBar } from "@/shell/TopBar";
 import { Failure, Loading } from "@/ui/Placeholders";
-import { canvasPath, createDemoCanvas, listCanvases } from "./requests";
+import { canvasPath, createFromExample, DEMO, listCanvases } from "./requests";
 
 async function latestOrDemo() {
   const { items } = await listCanvases(1);
-  return (items[0] ?? (await createDemoCanvas())).id;
+  return (items[0] ?? (await createFromExample(DEMO.id))).id;
 }
 
 /** Go to the person's newest canvas. Someone with none gets the demo. */

@@ -1,18 +1,17 @@
 import { useReactFlow, type XYPosition } from "@xyflow/react";
 import { Search } from "lucide-react";
 import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
-import { flushSync } from "react-dom";
 import type { NodeKind } from "@/api/types";
+import { placeNode } from "./adding";
 import { findNode, useCanvas } from "./canvasStore";
 import { connectFrom, type Origin } from "./dropConnection";
-import { addNode } from "./editing";
 import { PORTS } from "./flow";
 import { KINDS, NODE_KINDS } from "./kinds";
 import { KindIcon } from "./KindIcon";
-import { nextPosition, positionAtDrop } from "./placing";
+import { positionAtDrop } from "./placing";
 
 const MENU_WIDTH = 272;
-export const MENU_HEIGHT = 244;
+export const MENU_HEIGHT = 436;
 const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 export interface Placement {
@@ -24,11 +23,10 @@ export interface Placement {
 
 interface NodeSearchProps {
   placement: Placement;
-  onAdded: (nodeId: string) => void;
   onClose: () => void;
 }
 
-export function NodeSearch({ placement: { at, origin }, onAdded, onClose }: NodeSearchProps) {
+export function NodeSearch({ placement: { at, origin }, onClose }: NodeSearchProps) {
   const id = useId();
   const popover = useRef<HTMLDivElement>(null);
   const { screenToFlowPosition } = useReactFlow();
@@ -48,17 +46,10 @@ export function NodeSearch({ placement: { at, origin }, onAdded, onClose }: Node
   }, []);
 
   function add(kind: NodeKind) {
-    const position = origin
-      ? positionAtDrop(kind, screenToFlowPosition(at), origin.port)
-      : nextPosition(kind, useCanvas.getState().nodes);
-    // Drawn at once, so that it can take the focus.
-    const nodeId = flushSync(() => addNode(kind, position));
-    if (origin) connectFrom(origin, nodeId);
     popover.current?.hidePopover();
-    document
-      .querySelector<HTMLElement>(`.react-flow__node[data-id="${nodeId}"]`)
-      ?.focus({ preventScroll: true });
-    onAdded(nodeId);
+    const position = origin && positionAtDrop(kind, screenToFlowPosition(at), origin.port);
+    const nodeId = placeNode(kind, position);
+    if (origin) connectFrom(origin, nodeId);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -76,7 +67,7 @@ export function NodeSearch({ placement: { at, origin }, onAdded, onClose }: Node
       onToggle={({ newState }) => newState === "closed" && onClose()}
       style={{
         width: MENU_WIDTH,
-        maxHeight: MENU_HEIGHT,
+        maxHeight: Math.min(MENU_HEIGHT, innerHeight),
         left: Math.min(at.x, innerWidth - MENU_WIDTH),
         top: Math.max(0, Math.min(at.y, innerHeight - MENU_HEIGHT)),
       }}

@@ -1,18 +1,25 @@
-import { X } from "lucide-react";
+import { CircleAlert, X } from "lucide-react";
+import type { Problem } from "@/api/types";
 import { IconButton } from "@/ui/Button";
+import { count } from "@/ui/format";
+import { Menu, MenuItem } from "@/ui/Menu";
 import { Notice } from "@/ui/Notice";
 import { useCanvas } from "./canvasStore";
+import { select } from "./editing";
+import { goToNode } from "./viewRequests";
 
+/** Why Run was refused. It follows the graph, and goes once all is fixed. */
 export function ProblemBanner() {
   const problems = useCanvas((canvas) => canvas.problems);
-  if (problems.length === 0) return null;
+  const refused = useCanvas((canvas) => canvas.refused);
+  if (!refused || problems.length === 0) return null;
 
   return (
     <Notice
       tone="error"
       className="rounded-none! border-b px-4"
       actions={
-        <IconButton label="Dismiss" onClick={() => useCanvas.setState({ problems: [] })}>
+        <IconButton label="Dismiss" onClick={() => useCanvas.setState({ refused: false })}>
           <X />
         </IconButton>
       }
@@ -24,5 +31,39 @@ export function ProblemBanner() {
         ))}
       </ul>
     </Notice>
+  );
+}
+
+/** Leads to the marked nodes, which on a large canvas may be out of sight. */
+export function ProblemMenu() {
+  const problems = useCanvas((canvas) => canvas.problems);
+  if (problems.length === 0) return null;
+
+  function visit({ node_ids: [id] }: Problem) {
+    if (!id) return;
+    select(id);
+    goToNode(id);
+  }
+
+  return (
+    <Menu
+      worded
+      label="Problems"
+      align="end"
+      width={360}
+      trigger={
+        <>
+          <CircleAlert className="size-3.5 text-error" /> {count(problems.length, "problem")}
+        </>
+      }
+    >
+      <div className="max-h-80 overflow-y-auto">
+        {problems.map((problem, index) => (
+          <MenuItem key={index} className="py-1.5" onClick={() => visit(problem)}>
+            {problem.message}
+          </MenuItem>
+        ))}
+      </div>
+    </Menu>
   );
 }

@@ -1,14 +1,20 @@
 import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
+import { useLocation } from "wouter";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
-import { flushCanvas, overwriteOtherVersion } from "./autosave";
-import { isUnsaved, useCanvas } from "./canvasStore";
+import { flushCanvas, keepMine, loadTheirs } from "./autosave";
+import { findNode, isStuck, isUnsaved, useCanvas, type CanvasState } from "./canvasStore";
+import { drawingOf } from "./drawing";
+import { nameOf } from "./kinds";
 import { discardChanges } from "./opening";
+import { canvasPath, createCanvasOf } from "./requests";
+
+const BANNER = "rounded-none! border-b px-4";
 
 export function SaveState() {
   const unsaved = useCanvas(isUnsaved);
-  const failed = useCanvas((canvas) => canvas.saveError !== null);
+  const failed = useCanvas(isStuck);
   return (
     // The banner announces failures; a "Saved" after every pause would only be noise.
     <span
@@ -23,31 +29,77 @@ export function SaveState() {
 }
 
 export function SaveBanner() {
+  const clashing = useCanvas((canvas) => canvas.clash !== null);
   const error = useCanvas((canvas) => canvas.saveError);
-  const stale = error?.code === "stale_canvas";
-  const save = useMutation({
-    mutationFn: async () => (stale ? overwriteOtherVersion() : flushCanvas()),
-  });
-  if (!error) return null;
+  if (clashing) return <ClashBanner />;
+  return error && <FailureBanner error={error} />;
+}
 
-  const reason = stale ? "This canvas was changed in another tab or window." : error.message;
+function FailureBanner({ error }: { error: NonNullable<CanvasState["saveError"]> }) {
+  const [, navigate] = useLocation();
+  const deleted = error.status === 404;
+  const save = useMutation({
+    async mutationFn() {
+      if (!deleted) return void (await flushCanvas());
+      const copy = await createCanvasOf(drawingOf(useCanvas.getState()));
+      useCanvas.setState(useCanvas.getInitialState());
+      navigate(canvasPath(copy.id), { replace: true });
+    },
+  });
+  const reason = deleted ? "This canvas was deleted elsewhere." : error.message;
+
   return (
     <Notice
       tone="error"
-      className="rounded-none! border-b px-4"
+      className={BANNER}
       actions={
         <>
           <Button variant="quiet" onClick={discardChanges}>
             Discard my changes
           </Button>
           <Button busy={save.isPending} onClick={() => save.mutate()}>
-            {stale ? "Overwrite with mine" : "Retry"}
+            {deleted ? "Save as a new canvas" : "Retry"}
           </Button>
         </>
       }
     >
       <b className="font-semibold">Your changes are on screen but not saved.</b>{" "}
-      {save.error?.message ?? reason}
+      {save.error?.message ?? reason} {error.transient && "Cortex keeps trying."}
+    </Notice>
+  );
+}
+
+/** A node that was deleted here is known only to the drawing that both sides began with. */
+function clashingNames(canvas: CanvasState): string {
+  const names = canvas.clash?.nodeIds.map((id) => {
+    const node = findNode(canvas, id) ?? canvas.clash?.base.graph.nodes?.find((it) => it.id === id);
+    return `“${node ? nameOf(node) : id}”`;
+  });
+  return new Intl.ListFormat("en").format(names ?? []) || "the canvas’s name";
+}
+
+function ClashBanner() {
+  const names = useCanvas(clashingNames);
+  const settle = useMutation({ mutationFn: (choice: () => Promise<void>) => choice() });
+
+  return (
+    <Notice
+      tone="error"
+      className={BANNER}
+      actions={
+        <>
+          <Button busy={settle.isPending} onClick={() => settle.mutate(loadTheirs)}>
+            Load theirs
+          </Button>
+          <Button busy={settle.isPending} onClick={() => settle.mutate(keepMine)}>
+            Keep mine
+          </Button>
+        </>
+      }
+    >
+      <b className="font-semibold">Another tab or window also changed {names}.</b>{" "}
+      {settle.error?.message ??
+        "Your version is on screen, unsaved. Either way, changes that don’t clash are kept."}
     </Notice>
   );
 }

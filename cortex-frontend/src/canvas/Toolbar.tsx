@@ -1,19 +1,32 @@
-import { Panel, useReactFlow } from "@xyflow/react";
-import { Maximize, Plus, ZoomIn, ZoomOut } from "lucide-react";
-import { useRef } from "react";
+import { MiniMap, Panel, useReactFlow, useStore } from "@xyflow/react";
+import { Map, Maximize, Network, Plus, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-react";
+import { memo, useRef, useState } from "react";
+import { CommandButton } from "@/shell/CommandButton";
 import { tooltipOf, useCommand } from "@/shell/commands";
-import { Button, IconButton } from "@/ui/Button";
+import { Button } from "@/ui/Button";
+import { toastFailure } from "@/ui/toasts";
+import { useCanvas } from "./canvasStore";
+import { moved } from "./editing";
+import { edit, redo, undo } from "./history";
 import { MENU_HEIGHT, type Placement } from "./NodeSearch";
 import type { Framing } from "./useFraming";
+
+const ZOOM_STEP = 1.25;
+const MINIMAP_KEY = "cortex.minimap";
 
 interface ToolbarProps {
   framing: Framing;
   onAddNode: (placement: Placement) => void;
 }
 
-export function Toolbar({ framing, onAddNode }: ToolbarProps) {
+export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProps) {
   const { getZoom, zoomTo } = useReactFlow();
   const addButton = useRef<HTMLButtonElement>(null);
+  const several = useCanvas(({ nodes }) => nodes.length > 1);
+  const canUndo = useCanvas(({ past }) => past.length > 0);
+  const canRedo = useCanvas(({ future }) => future.length > 0);
+  const roomy = useStore(({ width, height }) => width > 640 && height > 320);
+  const [minimap, setMinimap] = useState(() => localStorage.getItem(MINIMAP_KEY) !== "off");
 
   function addNode() {
     const box = addButton.current?.getBoundingClientRect();
@@ -25,31 +38,66 @@ export function Toolbar({ framing, onAddNode }: ToolbarProps) {
     void zoomTo(level);
   }
 
+  async function tidy() {
+    const { placeAll } = await import("./layout");
+    edit(({ nodes, edges }) => {
+      const specs = nodes.map(({ data }) => data.spec);
+      return { nodes: moved(nodes, placeAll(specs, edges)) };
+    });
+    framing.fit();
+  }
+
   useCommand("addNode", addNode);
+  useCommand("undo", undo, canUndo);
+  useCommand("redo", redo, canRedo);
+  useCommand("tidy", () => tidy().catch(toastFailure("The layout didn’t load")), several);
+  useCommand("zoomOut", () => zoom(getZoom() / ZOOM_STEP));
+  useCommand("zoomIn", () => zoom(getZoom() * ZOOM_STEP));
   useCommand("fitView", framing.fit);
   useCommand("resetZoom", () => zoom(1));
+  useCommand("minimap", () => {
+    localStorage.setItem(MINIMAP_KEY, minimap ? "off" : "on");
+    setMinimap(!minimap);
+  });
 
   return (
-    <Panel position="bottom-left" className="floating flex items-center p-1">
-      <Button
-        ref={addButton}
-        variant="quiet"
-        title={tooltipOf("addNode")}
-        onClick={addNode}
-        className="text-text"
-      >
-        <Plus /> Add node
-      </Button>
-      <span className="mx-1 h-5 border-l" />
-      <IconButton label="Zoom out" onClick={() => zoom(getZoom() / 1.25)}>
-        <ZoomOut />
-      </IconButton>
-      <IconButton label="Zoom in" onClick={() => zoom(getZoom() * 1.25)}>
-        <ZoomIn />
-      </IconButton>
-      <IconButton label="Fit to view" title={tooltipOf("fitView")} onClick={framing.fit}>
-        <Maximize />
-      </IconButton>
-    </Panel>
+    <>
+      <Panel position="bottom-left" className="floating flex flex-wrap items-center p-1">
+        <Button
+          ref={addButton}
+          variant="quiet"
+          title={tooltipOf("addNode")}
+          onClick={addNode}
+          className="text-text"
+        >
+          <Plus /> Add node
+        </Button>
+        <span className="mx-1 h-5 border-l" />
+        <CommandButton command="undo" icon={Undo2} />
+        <CommandButton command="redo" icon={Redo2} />
+        <CommandButton command="tidy" icon={Network} className="*:-rotate-90" />
+        <span className="mx-1 h-5 border-l" />
+        <CommandButton command="zoomOut" icon={ZoomOut} />
+        <CommandButton command="zoomIn" icon={ZoomIn} />
+        <CommandButton command="fitView" icon={Maximize} />
+        {roomy && several && <CommandButton command="minimap" icon={Map} aria-pressed={minimap} />}
+      </Panel>
+      {minimap && roomy && several && (
+        <div onPointerDown={framing.release} onWheelCapture={framing.release}>
+          <MiniMap
+            ariaLabel="Minimap"
+            pannable
+            zoomable
+            nodeBorderRadius={16}
+            nodeClassName={classOfKind}
+            style={MINIMAP_SIZE}
+            className="floating overflow-hidden"
+          />
+        </div>
+      )}
+    </>
   );
-}
+});
+
+const MINIMAP_SIZE = { width: 152, height: 96 };
+const classOfKind = ({ type }: { type?: string }) => (type === "memory" ? "pool" : "");

@@ -1,8 +1,11 @@
 import { beforeEach, expect, test, vi } from "vitest";
+import type { Graph } from "@/api/types";
 import { serve, showGraph, SUPPORT } from "@/testing/fixtures";
-import { flushCanvas, overwriteOtherVersion } from "./autosave";
-import { isUnsaved, useCanvas } from "./canvasStore";
-import { changeNodes, renameCanvas, select } from "./editing";
+import { flushCanvas, loadTheirs } from "./autosave";
+import { isUnsaved, nodeName, useCanvas } from "./canvasStore";
+import { changeNodes, renameCanvas, replaceNode, select } from "./editing";
+import { toGraph } from "./flow";
+import { undo } from "./history";
 
 const saved = (revision: number) => Response.json({ revision });
 const settled = () => vi.waitFor(() => expect(isUnsaved(useCanvas.getState())).toBe(false));
@@ -54,14 +57,65 @@ test("a save that fails keeps the change and is tried again", async () => {
   expect(useCanvas.getState()).toMatchObject({ name: "Billing", revision: 5, saveError: null });
 });
 
-test("a stale save waits for the user, who may overwrite", async () => {
-  const refused = serve(() => Response.json({ code: "stale_canvas" }, { status: 409 }));
-  renameCanvas("Mine");
-  expect(await flushCanvas()).toBe(false);
-  await vi.runAllTimersAsync();
-  expect(refused).toHaveLength(1);
+const renamed = (graph: Graph, id: string, name: string): Graph => ({
+  ...graph,
+  nodes: graph.nodes?.map((node) => (node.id === id ? { ...node, name } : node)),
+});
+const rename = (id: string, name: string) => replaceNode({ id, kind: "agent", name });
+const names = () => ["triage", "knowledge"].map((id) => nodeName(useCanvas.getState(), id));
+const answer = (graph: Graph, revision: number) =>
+  Response.json({ name: "Support", graph, revision });
+const refusal = () => Response.json({ code: "stale_canvas" }, { status: 409 });
 
-  const sent = serve(({ method }) => saved(method === "GET" ? 9 : 10));
-  await overwriteOtherVersion();
-  expect(sent).toMatchObject([{ name: "Mine", revision: 9 }]);
+test("a merged answer is taken in, and loses nothing typed meanwhile", async () => {
+  rename("triage", "Sor");
+  const merged = renamed(toGraph(useCanvas.getState()), "knowledge", "Theirs");
+  const sent = serve(() => (sent.length === 1 ? answer(merged, 6) : saved(7)));
+  const saving = flushCanvas();
+  rename("triage", "Sorter");
+
+  expect(await saving).toBe(true);
+  expect(names()).toEqual(["Sorter", "Theirs"]);
+  expect(sent[1]).toMatchObject({ revision: 6, graph: toGraph(useCanvas.getState()) });
+  undo();
+  expect(names()).toEqual(["triage", "Theirs"]);
+});
+
+test("typing during a save can clash with its answer, and is not saved over it", async () => {
+  renameCanvas("Support 2");
+  const theirs = renamed(toGraph(useCanvas.getState()), "triage", "Theirs");
+  const sent = serve(() => answer(theirs, 6));
+  const saving = flushCanvas();
+  rename("triage", "Mine");
+
+  expect(await saving).toBe(false);
+  await vi.runAllTimersAsync();
+  expect(sent).toHaveLength(1);
+  expect(useCanvas.getState().clash?.nodeIds).toEqual(["triage"]);
+  expect(names()[0]).toBe("Mine");
+});
+
+test("loading theirs gives up only what clashed", async () => {
+  const theirs = renamed(toGraph(useCanvas.getState()), "triage", "Theirs");
+  serve(({ method }) => (method === "GET" ? answer(theirs, 9) : refusal()));
+  rename("triage", "Mine");
+  rename("knowledge", "Also mine");
+  expect(await flushCanvas()).toBe(false);
+
+  await loadTheirs();
+  const sent = serve(() => saved(10));
+  expect(await flushCanvas()).toBe(true);
+  expect(names()).toEqual(["Theirs", "Also mine"]);
+  expect(sent).toMatchObject([{ revision: 9, overwrite: false }]);
+});
+
+test("a refusal that is no clash is merged here and saved again", async () => {
+  const theirs = renamed(toGraph(useCanvas.getState()), "knowledge", "Theirs");
+  const sent = serve(({ method }) => {
+    if (method === "GET") return answer(theirs, 300);
+    return sent.length === 1 ? refusal() : saved(301);
+  });
+  rename("triage", "Mine");
+  expect(await flushCanvas()).toBe(true);
+  expect(names()).toEqual(["Mine", "Theirs"]);
 });

@@ -1,7 +1,8 @@
 import { ApiError } from "@/api/client";
 import { useSession } from "@/auth/session";
-import { isUnsaved, useCanvas } from "./canvasStore";
-import { toGraph } from "./flow";
+import { isStuck, isUnsaved, useCanvas } from "./canvasStore";
+import { drawingOf, placed, redraw } from "./drawing";
+import { applyChange, same, type Drawing } from "./merge";
 import { fetchCanvas, saveCanvas } from "./requests";
 
 const QUIET_MS = 600;
@@ -20,21 +21,38 @@ addEventListener("beforeunload", (event) => {
   event.preventDefault();
 });
 
-/** Save now whatever is unsaved. False means that it still is, and `saveError` says why. */
+/** Save now whatever is unsaved. False means that it still is: see `saveError` and `clash`. */
 export async function flushCanvas(): Promise<boolean> {
   while (isUnsaved(useCanvas.getState())) {
-    // One request at a time, since each needs the revision that the last one returned.
-    await (saving ??= save().finally(() => (saving = undefined)));
-    if (useCanvas.getState().saveError) return false;
+    if (useCanvas.getState().clash) return false;
+    await saveInTurn();
+    if (isStuck(useCanvas.getState())) return false;
   }
   return true;
 }
 
-/** Settle a clash in favour of what is on screen. */
-export async function overwriteOtherVersion() {
-  const { revision } = await fetchCanvas(useCanvas.getState().id);
-  useCanvas.setState({ revision });
-  await flushCanvas();
+/** Settle a clash in favour of what is on screen. The other side's other changes are kept. */
+export async function keepMine() {
+  await saveInTurn(true);
+  const { saveError } = useCanvas.getState();
+  if (saveError) throw saveError;
+}
+
+/** Settle a clash in favour of the other side. Changes here that clash with nothing are kept. */
+export async function loadTheirs() {
+  const { revision, theirs } = await fetchTheirs();
+  const canvas = useCanvas.getState();
+  if (!canvas.clash) return;
+  const { drawing } = applyChange(theirs, canvas.clash.base, drawingOf(canvas));
+  useCanvas.setState({
+    ...redraw(canvas, drawing),
+    revision,
+    saved: theirs,
+    clash: null,
+    saveError: null,
+    savedEdits: canvas.edits,
+    edits: canvas.edits + (same(drawing, theirs) ? 0 : 1),
+  });
 }
 
 function saveAfter(delay: number) {
@@ -42,22 +60,70 @@ function saveAfter(delay: number) {
   timer = setTimeout(flushCanvas, delay);
 }
 
-async function save() {
+/** One request at a time, since each needs the revision that the last one returned. */
+const saveInTurn = (overwrite = false) =>
+  (saving ??= save(overwrite)
+    .catch(noteFailure)
+    .finally(() => (saving = undefined)));
+
+async function save(overwrite: boolean) {
   clearTimeout(timer);
   const canvas = useCanvas.getState();
-  const { id, name, edits } = canvas;
-  try {
-    const { revision } = await saveCanvas(id, {
-      name,
-      graph: toGraph(canvas),
-      revision: canvas.revision,
-    });
-    useCanvas.setState({ revision, savedEdits: edits, saveError: null });
-  } catch (error) {
-    // Anything else is an answer that broke off halfway.
-    const saveError =
-      error instanceof ApiError ? error : new ApiError(0, { message: "The connection broke." });
-    useCanvas.setState({ saveError });
-    if (saveError.transient) saveAfter(RETRY_MS);
-  }
+  const sent = drawingOf(canvas);
+  const body = { ...sent, revision: canvas.revision, overwrite };
+  const answer = await saveCanvas(canvas.id, body).catch((error) => {
+    if (!(error instanceof ApiError && error.code === "stale_canvas")) throw error;
+  });
+  if (!answer) return examineRefusal();
+
+  const { name, graph, revision } = answer;
+  // Only a merged answer is taken in. The server tidies text, which would disturb typing.
+  const merged = revision > canvas.revision + 1 && { name, graph: await placed(graph) };
+  useCanvas.setState({
+    revision,
+    saved: merged || sent,
+    savedEdits: canvas.edits,
+    saveError: null,
+    clash: null,
+  });
+  if (merged) takeIn(sent, merged);
+}
+
+/**
+ * The server also refuses when it no longer has the revision that this was drawn on, or when the
+ * positions that a graph was given on opening look like moves. Neither is a real clash.
+ */
+async function examineRefusal() {
+  const { revision, theirs } = await fetchTheirs();
+  const canvas = useCanvas.getState();
+  const { drawing, clash } = applyChange(drawingOf(canvas), canvas.saved, theirs);
+  useCanvas.setState({
+    saveError: null,
+    ...(clash
+      ? { clash: { nodeIds: clash, base: canvas.saved } }
+      : { ...redraw(canvas, drawing), revision, saved: theirs }),
+  });
+}
+
+/** Add the other side's changes to the screen, where more may have been done since `sent`. */
+function takeIn(sent: Drawing, merged: Drawing) {
+  const canvas = useCanvas.getState();
+  const { drawing, clash } = applyChange(drawingOf(canvas), sent, merged);
+  useCanvas.setState({
+    ...redraw(canvas, drawing),
+    clash: clash ? { nodeIds: clash, base: sent } : null,
+  });
+}
+
+async function fetchTheirs() {
+  const { name, graph, revision } = await fetchCanvas(useCanvas.getState().id);
+  return { revision, theirs: { name, graph: await placed(graph) } };
+}
+
+function noteFailure(error: unknown) {
+  // Anything else is an answer that broke off halfway.
+  const saveError =
+    error instanceof ApiError ? error : new ApiError(0, { message: "The connection broke." });
+  useCanvas.setState({ saveError });
+  if (saveError.transient) saveAfter(RETRY_MS);
 }

@@ -1,8 +1,10 @@
 import type { ApiError } from "@/api/client";
 import type { GraphNode, NodeKind, NodeOf, Problem } from "@/api/types";
 import { createReplaceable } from "@/ui/replaceableStore";
-import type { Flow } from "./flow";
+import { toGraph, type Flow, type FlowNode } from "./flow";
+import type { Step } from "./history";
 import { nameOf } from "./kinds";
+import type { Drawing } from "./merge";
 
 /** What the user drew. What is happening in a run lives in the run store. */
 export interface CanvasState extends Flow {
@@ -13,8 +15,16 @@ export interface CanvasState extends Flow {
   edits: number;
   savedEdits: number;
   saveError: ApiError | null;
-  /** Why the server last refused to run this graph. */
+  /** The drawing as of `revision`. */
+  saved: Drawing;
+  /** A change that clashes with one made elsewhere. Nothing is saved until the user settles it. */
+  clash: { nodeIds: string[]; base: Drawing } | null;
+  past: Step[];
+  future: Step[];
+  /** Why this graph can't run. */
   problems: Problem[];
+  /** Run was pressed and refused, so even problems of a half-drawn graph are shown. */
+  refused: boolean;
 }
 
 export const useCanvas = createReplaceable<CanvasState>(() => ({
@@ -27,13 +37,31 @@ export const useCanvas = createReplaceable<CanvasState>(() => ({
   edits: 0,
   savedEdits: 0,
   saveError: null,
+  saved: { name: "", graph: {} },
+  clash: null,
+  past: [],
+  future: [],
   problems: [],
+  refused: false,
 }));
+
+export function showCanvas(canvas: Pick<CanvasState, "id" | "name" | "revision">, flow: Flow) {
+  const { id, name, revision } = canvas;
+  const saved = { name, graph: toGraph(flow) };
+  useCanvas.setState({ ...useCanvas.getInitialState(), id, name, revision, saved, ...flow });
+}
+
+export const isStuck = (canvas: CanvasState) => Boolean(canvas.saveError ?? canvas.clash);
 
 export const isUnsaved = (canvas: CanvasState) => canvas.edits !== canvas.savedEdits;
 
-export function findNode(canvas: CanvasState, id: string): GraphNode | undefined {
-  return canvas.nodes.find((node) => node.id === id)?.data.spec;
+// Every edge looks up its ends at every step of a drag.
+const indexes = new WeakMap<FlowNode[], Map<string, GraphNode>>();
+
+export function findNode({ nodes }: CanvasState, id: string): GraphNode | undefined {
+  const index = indexes.get(nodes) ?? new Map(nodes.map((node) => [node.id, node.data.spec]));
+  indexes.set(nodes, index);
+  return index.get(id);
 }
 
 export function nodeName(canvas: CanvasState, id: string): string {

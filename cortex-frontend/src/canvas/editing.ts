@@ -11,49 +11,68 @@ import { toast } from "@/ui/toasts";
 import { findNode, useCanvas, type CanvasState } from "./canvasStore";
 import { relabelEdges } from "./cases";
 import { planConnection } from "./connections";
+import { changedFields } from "./differences";
+import { drawingOf } from "./drawing";
 import { toFlowEdge, toFlowNode, type FlowEdge, type FlowNode } from "./flow";
-import { KINDS } from "./kinds";
+import { edit } from "./history";
+import { KINDS, nameOf } from "./kinds";
+import { freshId, freshName } from "./naming";
 
-function edit(change: (canvas: CanvasState) => Partial<CanvasState>) {
-  useCanvas.setState((canvas) => ({ ...change(canvas), edits: canvas.edits + 1 }));
-}
+/** Where the nodes that are being dragged were picked up. */
+const pickedUp = new Map<string, XYPosition>();
 
 export function renameCanvas(name: string) {
   edit(() => ({ name }));
 }
 
 export function changeNodes(changes: NodeChange<FlowNode>[]) {
+  const canvas = useCanvas.getState();
   const apply = ({ nodes }: CanvasState) => ({ nodes: applyNodeChanges(changes, nodes) });
-  // A drag is one edit, made when the node is put down.
-  const lasting = changes.some(
-    (change) => change.type === "remove" || (change.type === "position" && !change.dragging),
-  );
-  if (lasting) edit(apply);
-  else useCanvas.setState(apply);
+  const moves = changes.filter((change) => change.type === "position");
+
+  if (moves.some((move) => move.dragging)) {
+    if (!canvas.nodes.some((node) => node.dragging)) {
+      pickedUp.clear();
+      for (const { id, position } of canvas.nodes)
+        if (moves.some((move) => move.id === id)) pickedUp.set(id, position);
+    }
+    useCanvas.setState(apply);
+  } else if (moves.length > 0 && canvas.nodes.some((node) => node.dragging)) {
+    // A drag is one edit, made when the node is put down.
+    edit(apply, { before: drawingOf({ ...canvas, nodes: moved(canvas.nodes, pickedUp) }) });
+  } else if (moves.length > 0) {
+    edit(apply, { topic: `nudging ${moves.map(({ id }) => id)}` });
+  } else {
+    useCanvas.setState(apply);
+  }
 }
 
+export const moved = (nodes: FlowNode[], positions: Map<string, XYPosition>) =>
+  nodes.map((node) => ({ ...node, position: positions.get(node.id) ?? node.position }));
+
 export function changeEdges(changes: EdgeChange<FlowEdge>[]) {
-  const apply = ({ edges }: CanvasState) => ({ edges: applyEdgeChanges(changes, edges) });
-  if (changes.some((change) => change.type === "remove")) edit(apply);
-  else useCanvas.setState(apply);
+  useCanvas.setState(({ edges }) => ({ edges: applyEdgeChanges(changes, edges) }));
 }
 
 export function addNode(kind: NodeKind, position: XYPosition): string {
-  const taken = new Set(useCanvas.getState().nodes.map((node) => node.id));
-  let number = 1;
-  while (taken.has(`${kind}-${number}`)) number += 1;
-
-  const id = `${kind}-${number}`;
-  const name = number === 1 ? KINDS[kind].label : `${KINDS[kind].label} ${number}`;
-  edit(({ nodes }) => ({ nodes: [...nodes, toFlowNode({ id, kind, name }, position)] }));
+  const { nodes } = useCanvas.getState();
+  const id = freshId(kind);
+  const name = freshName(KINDS[kind].label, new Set(nodes.map(({ data }) => nameOf(data.spec))));
+  edit(() => ({ nodes: [...nodes, toFlowNode({ id, kind, name }, position)] }));
   select(id);
   return id;
 }
 
 export function replaceNode(spec: GraphNode) {
-  edit(({ nodes }) => ({
-    nodes: nodes.map((node) => (node.id === spec.id ? { ...node, data: { spec } } : node)),
-  }));
+  const fields = changedFields(findNode(useCanvas.getState(), spec.id), spec);
+  edit(
+    ({ nodes }) => ({
+      nodes: nodes.map((node) =>
+        node.id === spec.id ? { ...node, ...toFlowNode(spec, node.position) } : node,
+      ),
+    }),
+    { topic: `${spec.id} ${fields}` },
+  );
 }
 
 /** Change a branch whose case `from` has a new label, or is gone, together with that case's edges. */
@@ -78,6 +97,18 @@ export function remove(id: string) {
   }));
 }
 
+export function removeSelection() {
+  edit(({ nodes, edges }) => {
+    const gone = new Set(nodes.filter((node) => node.selected).map(({ id }) => id));
+    return {
+      nodes: nodes.filter((node) => !node.selected),
+      edges: edges.filter(
+        ({ selected, source, target }) => !selected && !gone.has(source) && !gone.has(target),
+      ),
+    };
+  });
+}
+
 /** Join two nodes, or tell the user why they can't be joined. */
 export function connect(fromId: string, toId: string, byCase?: string) {
   const canvas = useCanvas.getState();
@@ -95,8 +126,13 @@ export function refuseConnection(reason: string) {
 }
 
 /** Select one node or edge, or nothing. */
-export function select(id: string | null) {
+export const select = (id: string | null) => selectMany(id ? [id] : []);
+
+export const selectAll = () => selectMany(useCanvas.getState().nodes.map(({ id }) => id));
+
+export function selectMany(ids: string[]) {
+  const wanted = new Set(ids);
   const mark = <Item extends FlowNode | FlowEdge>(item: Item): Item =>
-    Boolean(item.selected) === (item.id === id) ? item : { ...item, selected: item.id === id };
+    Boolean(item.selected) === wanted.has(item.id) ? item : { ...item, selected: !item.selected };
   useCanvas.setState(({ nodes, edges }) => ({ nodes: nodes.map(mark), edges: edges.map(mark) }));
 }

@@ -2,7 +2,7 @@ import { graphlib, layout } from "@dagrejs/dagre";
 import type { XYPosition } from "@xyflow/react";
 import type { GraphNode } from "@/api/types";
 import type { FlowEdge } from "./flow";
-import { KINDS } from "./kinds";
+import { KINDS, sizeOf } from "./kinds";
 import { orderings } from "./order";
 
 const GAP = 72;
@@ -12,16 +12,14 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
   const missing = nodes.filter((node) => !node.position);
   const top = Math.max(
     0,
-    ...nodes.map(({ kind, position }) =>
-      position ? position.y + KINDS[kind].size.height + GAP : 0,
-    ),
+    ...nodes.map((node) => (node.position ? node.position.y + sizeOf(node).height + GAP : 0)),
   );
 
   // Dagre keys plain objects by name, where an id such as "constructor" would be taken.
   const key = (id: string) => `node:${id}`;
   const steps = missing.filter(({ kind }) => kind !== "memory");
   const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: GAP, nodesep: GAP });
-  for (const { id, kind } of steps) graph.setNode(key(id), { ...KINDS[kind].size });
+  for (const node of steps) graph.setNode(key(node.id), { ...sizeOf(node) });
   for (const [from, to] of orderings(edges)) {
     if (graph.hasNode(key(from)) && graph.hasNode(key(to))) graph.setEdge(key(from), key(to), {});
   }
@@ -33,13 +31,29 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
     positions.set(id, { x: x - width / 2, y: top + y - height / 2 });
   }
 
+  // Each pool goes under the middle of its agents, or as near to it as the others leave room for.
   const { width = 0, height = 0 } = graph.graph();
   const poolWidth = KINDS.memory.size.width;
-  missing
+  const pools = missing
     .filter(({ kind }) => kind === "memory")
-    .forEach(({ id }, index) => {
-      const x = (width - poolWidth) / 2 + index * (poolWidth + GAP);
-      positions.set(id, { x, y: top + height + GAP });
-    });
+    .map(({ id }) => {
+      const middles = edges
+        .filter(({ source, target }) => target === id && positions.has(source))
+        .map(({ source }) => graph.node(key(source)).x);
+      const middle = middles.length ? (Math.min(...middles) + Math.max(...middles)) / 2 : width / 2;
+      return { id, x: middle - poolWidth / 2 };
+    })
+    .sort((a, b) => a.x - b.x);
+  let free = -Infinity;
+  for (const { id, x } of pools) {
+    positions.set(id, { x: Math.max(x, free), y: top + Math.max(0, height) + GAP });
+    free = Math.max(x, free) + poolWidth + GAP;
+  }
   return positions;
 }
+
+export const placeAll = (nodes: GraphNode[], edges: FlowEdge[]) =>
+  placeMissing(
+    nodes.map((node) => ({ ...node, position: undefined })),
+    edges,
+  );

@@ -3,7 +3,7 @@ import { queryClient } from "@/api/queryClient";
 import { showRunsOf } from "@/execution/control";
 import { toast } from "@/ui/toasts";
 import { flushCanvas } from "./autosave";
-import { useCanvas } from "./canvasStore";
+import { showCanvas, useCanvas } from "./canvasStore";
 import { toFlow } from "./flow";
 import { fetchCanvas } from "./requests";
 
@@ -25,10 +25,10 @@ export const openCanvas = (id: string) =>
         });
         return useCanvas.getState().id;
       }
-      const { name, revision, graph } = await fetchCanvas(id);
-      const flow = await toFlow(graph);
+      const canvas = await fetchCanvas(id);
+      const flow = await toFlow(canvas.graph);
       signal.throwIfAborted();
-      useCanvas.setState({ ...useCanvas.getInitialState(), id, name, revision, ...flow });
+      showCanvas(canvas, flow);
       void showRunsOf(id);
       return id;
     },
@@ -36,6 +36,6 @@ export const openCanvas = (id: string) =>
 
 /** Give up what could not be saved, and show the server's copy. */
 export function discardChanges() {
-  useCanvas.setState(({ edits }) => ({ savedEdits: edits, saveError: null }));
+  useCanvas.setState(({ edits }) => ({ savedEdits: edits, saveError: null, clash: null }));
   void queryClient.resetQueries({ queryKey: ["open-canvas"] });
 }

@@ -1,13 +1,13 @@
 import type { Rect, XYPosition } from "@xyflow/react";
 import type { NodeKind } from "@/api/types";
 import { PORTS, type FlowNode } from "./flow";
-import { KINDS } from "./kinds";
+import { KINDS, sizeOf } from "./kinds";
 
 const GAP = 64;
 
-const rectOf = ({ position, data }: FlowNode): Rect => ({
+export const rectOf = ({ position, data }: FlowNode): Rect => ({
   ...position,
-  ...KINDS[data.spec.kind].size,
+  ...sizeOf(data.spec),
 });
 
 const overlap = (a: Rect, b: Rect) =>
@@ -25,10 +25,28 @@ export function nextPosition(kind: NodeKind, nodes: FlowNode[]): XYPosition {
     kind === "memory"
       ? { x: x + (width - size.width) / 2, y: y + height + GAP * 1.5 }
       : { x: x + width + GAP, y };
+  return freeSpot({ ...spot, ...size }, nodes);
+}
+
+/** The first place, from here downwards, where something of this size covers no node. */
+export function freeSpot(wanted: Rect, nodes: FlowNode[]): XYPosition {
+  let { y } = wanted;
   for (const taken of nodes.map(rectOf).sort((a, b) => a.y - b.y)) {
-    if (overlap({ ...spot, ...size }, taken)) spot.y = taken.y + taken.height + GAP;
+    if (overlap({ ...wanted, y }, taken)) y = taken.y + taken.height + GAP;
   }
-  return spot;
+  return { x: wanted.x, y };
+}
+
+export function boundsOf(nodes: FlowNode[]): Rect {
+  const rects = nodes.map(rectOf);
+  const x = Math.min(...rects.map((rect) => rect.x));
+  const y = Math.min(...rects.map((rect) => rect.y));
+  return {
+    x,
+    y,
+    width: Math.max(...rects.map((rect) => rect.x + rect.width)) - x,
+    height: Math.max(...rects.map((rect) => rect.y + rect.height)) - y,
+  };
 }
 
 /** The position that puts a new node's matching port where a connection was dropped. */

@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
 import type { Graph } from "@/api/types";
+import type { Drawing } from "./merge";
 
 const NEW_GRAPH: Graph = {
   format: 1,
@@ -8,7 +9,10 @@ const NEW_GRAPH: Graph = {
   edges: [],
 };
 
-const byId = (id: string) => ({ params: { path: { canvas_id: id } } });
+export const byId = (id: string) => ({ params: { path: { canvas_id: id } } });
+
+export const CANVASES_PATH = "/canvases";
+export const DEMO = { id: "customer-support", name: "Customer Support" };
 
 export const canvasPath = (id: string) => `/canvases/${id}`;
 
@@ -24,15 +28,19 @@ export const allCanvases = queryOptions({
 
 export const fetchCanvas = (id: string) => unwrap(api.GET("/api/canvases/{canvas_id}", byId(id)));
 
-export const saveCanvas = (id: string, body: { name: string; graph: Graph; revision: number }) =>
+export const saveCanvas = (id: string, body: Drawing & { revision: number; overwrite: boolean }) =>
   unwrap(api.PUT("/api/canvases/{canvas_id}", { ...byId(id), body }));
 
-export const createCanvas = () =>
-  unwrap(api.POST("/api/canvases", { body: { name: "Untitled canvas", graph: NEW_GRAPH } }));
+export const checkGraph = (id: string, graph: Graph, signal?: AbortSignal) =>
+  unwrap(api.POST("/api/canvases/{canvas_id}/check", { ...byId(id), body: { graph }, signal }));
 
-export const createDemoCanvas = () =>
+export const createCanvasOf = (body: Drawing) => unwrap(api.POST("/api/canvases", { body }));
+
+export const createCanvas = () => createCanvasOf({ name: "Untitled canvas", graph: NEW_GRAPH });
+
+export const createFromExample = (id: string) =>
   unwrap(
     api.POST("/api/examples/{example_id}/use", {
-      params: { path: { example_id: "customer-support" } },
+      params: { path: { example_id: id } },
     }),
   );

@@ -1,48 +1,78 @@
-import { useReactFlow, useStore, type FitViewOptions } from "@xyflow/react";
-import { useCallback, useEffect, useRef } from "react";
+import { useReactFlow, useStore, useStoreApi, type FitViewOptions } from "@xyflow/react";
+import { useEffect, useMemo, useRef } from "react";
 import { useReducedMotion } from "@/ui/useReducedMotion";
+import { useCanvas } from "./canvasStore";
+import { boundsOf } from "./placing";
+import { nodeSelector, useViewRequest } from "./viewRequests";
 
-export const FIT: FitViewOptions = { padding: { x: "36px", y: "28px" }, maxZoom: 1.25 };
+// Clear of the run's status above and the toolbar below.
+export const FIT: FitViewOptions = {
+  padding: { x: "36px", top: "52px", bottom: "64px" },
+  maxZoom: 1.25,
+};
+
+/** Further out, a card shows only its name. */
+export const MIN_READABLE_ZOOM = 0.5;
 
 export interface Framing {
   /** Show the whole graph, and keep showing it as panels open and close. */
   fit: () => void;
   /** Leave the viewport where the user has put it. */
   release: () => void;
-  /** Bring a new node into view: by fitting again, or by panning to it once released. */
-  reveal: (nodeId: string) => void;
 }
 
 export function useFraming(): Framing {
-  const { fitView, getZoom } = useReactFlow();
+  const { fitView } = useReactFlow();
+  const flow = useStoreApi();
   const duration = useReducedMotion() ? 0 : 200;
   const holding = useRef(true);
 
-  const refit = useCallback(() => {
-    if (holding.current) void fitView({ ...FIT, duration, interpolate: "linear" });
-  }, [fitView, duration]);
+  const framing = useMemo(() => {
+    const motion = { duration, interpolate: "linear" } as const;
+    // On an empty canvas the request would wait, and move the first node from where it is dropped.
+    const refit = () =>
+      void (holding.current && flow.getState().nodes.length > 0 && fitView({ ...FIT, ...motion }));
+    return {
+      refit,
+      fit() {
+        holding.current = true;
+        refit();
+      },
+      release() {
+        holding.current = false;
+      },
+      /** By fitting again, or once released, by panning if they are out of sight. */
+      reveal(ids: string[], readable?: boolean) {
+        const { width, height, transform } = flow.getState();
+        const [left, top, zoom] = transform;
+        const tooSmall = readable && zoom < MIN_READABLE_ZOOM;
+        if (holding.current && !tooSmall) return refit();
+
+        const nodes = useCanvas.getState().nodes.filter(({ id }) => ids.includes(id));
+        const box = boundsOf(nodes);
+        const [x, y] = [left + box.x * zoom, top + box.y * zoom];
+        const seen =
+          x >= 0 && y >= 0 && x + box.width * zoom <= width && y + box.height * zoom <= height;
+        if (seen && !tooSmall) return;
+        holding.current = false;
+        void fitView({ ...motion, nodes, maxZoom: tooSmall ? 1 : zoom });
+      },
+    };
+  }, [fitView, flow, duration]);
 
   const size = useStore(({ width, height }) => `${width}×${height}`);
-  useEffect(refit, [refit, size]);
+  useEffect(() => framing.refit(), [framing, size]);
 
-  return {
-    fit() {
-      holding.current = true;
-      refit();
-    },
-    release() {
-      holding.current = false;
-    },
-    reveal(id) {
-      if (holding.current) return refit();
-      const zoom = getZoom();
-      void fitView({
-        nodes: [{ id }],
-        minZoom: zoom,
-        maxZoom: zoom,
-        duration,
-        interpolate: "linear",
-      });
-    },
-  };
+  useEffect(
+    () =>
+      useViewRequest.subscribe(({ ids, focus }) => {
+        if (!ids) return framing.fit();
+        framing.reveal(ids, focus);
+        const card = focus && ids[0] && document.querySelector<HTMLElement>(nodeSelector(ids[0]));
+        if (card) card.focus({ preventScroll: true });
+      }),
+    [framing],
+  );
+
+  return framing;
 }

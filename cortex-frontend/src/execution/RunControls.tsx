@@ -62,7 +62,7 @@ export function SharedMemorySwitch() {
   const checked = useRun((run) => run.sharedMemory);
   const live = useRun(isLive);
   return (
-    <div className="border-l pl-3" title="When off, agents neither read nor write the pool">
+    <div title="When off, agents neither read nor write the pool">
       <Switch
         label="Shared Memory"
         checked={checked}

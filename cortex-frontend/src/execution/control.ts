@@ -31,7 +31,7 @@ async function launchRun(sharedMemory: boolean, request: () => Promise<{ executi
   const stillOpen = () => useRun.getState().canvasId === before.canvasId;
 
   useRun.setState({ ...BLANK_RUN, status: "starting" });
-  useCanvas.setState({ problems: [] });
+  useCanvas.setState({ problems: [], refused: false });
   try {
     await saveFirst();
     const { revision } = useCanvas.getState();
@@ -48,7 +48,7 @@ async function launchRun(sharedMemory: boolean, request: () => Promise<{ executi
     if (!stillOpen()) return;
     useRun.setState(before, true);
     const problems = problemsIn(error);
-    if (problems.length > 0) useCanvas.setState({ problems });
+    if (problems.length > 0) useCanvas.setState({ problems, refused: true });
     else toast({ tone: "error", title: "The run didn’t start", detail: messageOf(error) });
   }
 }

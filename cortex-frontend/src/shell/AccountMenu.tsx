@@ -1,10 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
-import { LogOut, Monitor, Moon, Sun } from "lucide-react";
-import { api, unwrap } from "@/api/client";
+import { Compass, Keyboard, LogOut, Monitor, Moon, Search, Sun } from "lucide-react";
+import { me } from "@/auth/me";
 import { endSession } from "@/auth/session";
 import { flushCanvas } from "@/canvas/autosave";
 import { Menu } from "@/ui/Menu";
 import { Segmented } from "@/ui/Segmented";
+import { CommandMenuItem } from "./CommandButton";
 import { chooseTheme, THEMES, useTheme } from "./theme";
 
 const THEME_ICONS = { system: <Monitor />, light: <Sun />, dark: <Moon /> };
@@ -15,10 +16,7 @@ async function signOut() {
 }
 
 export function AccountMenu() {
-  const { data: user } = useQuery({
-    queryKey: ["me"],
-    queryFn: () => unwrap(api.GET("/api/auth/me")),
-  });
+  const { data: user } = useQuery(me);
   const theme = useTheme();
   const [initial] = user?.name || user?.email || "";
 
@@ -47,6 +45,10 @@ export function AccountMenu() {
           onChange={chooseTheme}
         />
       </div>
+      <hr className="-mx-1 my-1" />
+      <CommandMenuItem command="palette" icon={Search} />
+      <CommandMenuItem command="shortcuts" icon={Keyboard} />
+      <CommandMenuItem command="tour" icon={Compass} />
       <hr className="-mx-1 my-1" />
       <button className="menu-item" onClick={signOut}>
         <LogOut className="text-muted" /> Sign out

@@ -3,8 +3,10 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { buttonStyle } from "@/ui/Button";
 import { AccountMenu } from "./AccountMenu";
+import { GlobalCommands } from "./GlobalCommands";
 import { Logo } from "./Logo";
 import { Navigation } from "./Navigation";
+import { UnsavedLink } from "./UnsavedLink";
 
 export function TopBar({ children }: { children?: ReactNode }) {
   return (
@@ -15,10 +17,12 @@ export function TopBar({ children }: { children?: ReactNode }) {
       <Navigation />
       {children && <span className="h-5 border-l max-md:hidden" />}
       <div className="flex min-w-0 flex-1 items-center gap-2 max-md:flex-wrap">{children}</div>
+      <UnsavedLink />
       <Link href="/settings" aria-label="Settings" title="Settings" className={buttonStyle("icon")}>
         <Settings />
       </Link>
       <AccountMenu />
+      <GlobalCommands />
     </header>
   );
 }

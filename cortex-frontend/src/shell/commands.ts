@@ -1,49 +1,112 @@
+/** The one list of commands, which feeds shortcuts, tooltips, the palette and the shortcuts sheet. */
 import { useEffect, useEffectEvent } from "react";
+import { create } from "zustand";
 
-interface Command {
+export interface Command {
   label: string;
-  key: string;
-  /** Held with Cmd or Ctrl, and so available everywhere. Bare keys belong to the canvas. */
-  mod?: true;
+  group: "General" | "Edit" | "View";
+  /** Such as "Mod+Shift+Z", where Mod is Cmd or Ctrl. The first is the one shown. */
+  keys?: string[];
+  /**
+   * Where the keys work. Unless it says otherwise, those with Mod work anywhere but in a text
+   * field, and bare ones belong to the canvas. The browser itself reports the clipboard's keys.
+   */
+  scope?: "everywhere" | "page" | "browser";
+  /** Holding the keys down repeats it. */
+  repeats?: true;
 }
 
-const COMMANDS = {
-  run: { label: "Run", key: "Enter", mod: true },
-  addNode: { label: "Add node", key: "N" },
-  fitView: { label: "Fit to view", key: "1" },
-  resetZoom: { label: "Reset zoom", key: "0" },
+const REGISTRY = {
+  run: { label: "Run", group: "General", keys: ["Mod+Enter"], scope: "everywhere" },
+  palette: { label: "Search and commands", group: "General", keys: ["Mod+K"], scope: "everywhere" },
+  save: { label: "Save now", group: "General", keys: ["Mod+S"], scope: "everywhere" },
+  shortcuts: { label: "Keyboard shortcuts", group: "General", keys: ["?"], scope: "page" },
+  history: { label: "Version history", group: "General", keys: ["H"] },
+  exportCanvas: { label: "Export canvas", group: "General" },
+  newCanvas: { label: "New canvas", group: "General" },
+  tour: { label: "Take the tour", group: "General" },
+  addNode: { label: "Add node", group: "Edit", keys: ["N"] },
+  undo: { label: "Undo", group: "Edit", keys: ["Mod+Z"], repeats: true },
+  redo: { label: "Redo", group: "Edit", keys: ["Mod+Shift+Z", "Mod+Y"], repeats: true },
+  copy: { label: "Copy", group: "Edit", keys: ["Mod+C"], scope: "browser" },
+  cut: { label: "Cut", group: "Edit", keys: ["Mod+X"], scope: "browser" },
+  paste: { label: "Paste", group: "Edit", keys: ["Mod+V"], scope: "browser" },
+  duplicate: { label: "Duplicate", group: "Edit", keys: ["Mod+D"] },
+  remove: { label: "Delete selection", group: "Edit", keys: ["Delete", "Backspace"] },
+  selectAll: { label: "Select all", group: "Edit", keys: ["Mod+A"] },
+  deselect: { label: "Select nothing", group: "Edit", keys: ["Escape"] },
+  tidy: { label: "Tidy layout", group: "Edit", keys: ["L"] },
+  fitView: { label: "Fit to view", group: "View", keys: ["1"] },
+  resetZoom: { label: "Reset zoom", group: "View", keys: ["0"] },
+  zoomIn: { label: "Zoom in", group: "View", keys: ["+", "="], repeats: true },
+  zoomOut: { label: "Zoom out", group: "View", keys: ["-"], repeats: true },
+  minimap: { label: "Toggle minimap", group: "View", keys: ["M"] },
 } satisfies Record<string, Command>;
 
-type CommandId = keyof typeof COMMANDS;
+export type CommandId = keyof typeof REGISTRY;
+export const COMMANDS: Record<CommandId, Command> = REGISTRY;
+export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
 
-const MOD = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl";
+/** How to perform each command that can be performed just now. */
+export const useAvailable = create<Partial<Record<CommandId, () => unknown>>>(() => ({}));
 
-export function shortcutOf(id: CommandId): string {
-  const { key, mod }: Command = COMMANDS[id];
-  return mod ? `${MOD} ${key.replace("Enter", "↵")}` : key;
+export const perform = (id: CommandId) => void useAvailable.getState()[id]?.();
+
+const KEY_NAMES: Record<string, string> = {
+  Mod: /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl",
+  Enter: "↵",
+  Escape: "Esc",
+};
+
+const partsOf = (keys: string) => keys.split(/\+(?=.)/);
+
+export const keyNames = (keys: string) => partsOf(keys).map((key) => KEY_NAMES[key] ?? key);
+
+export const shortcutOf = (id: CommandId) => keyNames(COMMANDS[id].keys?.[0] ?? "").join(" ");
+
+export function tooltipOf(id: CommandId): string {
+  const { label, keys } = COMMANDS[id];
+  return keys ? `${label} (${shortcutOf(id)})` : label;
 }
 
-export const tooltipOf = (id: CommandId) => `${COMMANDS[id].label} (${shortcutOf(id)})`;
-
-/** Perform a command on its shortcut, for as long as the calling component is mounted. */
-export function useCommand(id: CommandId, perform: () => void) {
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    if (!invokes(event, COMMANDS[id])) return;
-    event.preventDefault();
-    perform();
-  });
+/** Offer a command, and perform it on its shortcut, while the calling component is mounted. */
+export function useCommand(id: CommandId, action: () => unknown, enabled = true) {
+  const act = useEffectEvent(action);
   useEffect(() => {
-    const listener = (event: KeyboardEvent) => onKeyDown(event);
-    addEventListener("keydown", listener);
-    return () => removeEventListener("keydown", listener);
-  }, []);
+    if (!enabled) return;
+    function onKeyDown(event: KeyboardEvent) {
+      if (!invokes(event, COMMANDS[id])) return;
+      event.preventDefault();
+      if (!event.repeat || COMMANDS[id].repeats) act();
+    }
+    addEventListener("keydown", onKeyDown);
+    useAvailable.setState({ [id]: () => act() });
+    return () => {
+      removeEventListener("keydown", onKeyDown);
+      useAvailable.setState({ [id]: undefined });
+    };
+  }, [id, enabled]);
 }
 
-function invokes(event: KeyboardEvent, { key, mod }: Command): boolean {
-  // Autofill sends keydown events that have no key.
-  if (event.key?.toLowerCase() !== key.toLowerCase() || event.repeat || event.altKey) return false;
+export const isTyping = (element: Element) =>
+  element.matches("textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])");
+
+export function invokes(event: KeyboardEvent, { keys = [], scope }: Command): boolean {
+  if (scope === "browser" || !keys.some((wanted) => presses(event, wanted))) return false;
   const target = event.target as Element;
   if (target.closest("dialog, [popover]")) return false;
-  if (event.metaKey || event.ctrlKey) return mod === true;
-  return !mod && (target === document.body || target.closest(".react-flow") !== null);
+  if (scope === "everywhere") return true;
+  if (isTyping(target)) return false;
+  if (scope === "page" || event.metaKey || event.ctrlKey) return true;
+  return target === document.body || target.closest(".react-flow") !== null;
+}
+
+function presses(event: KeyboardEvent, keys: string): boolean {
+  const parts = partsOf(keys);
+  const key = parts.at(-1) ?? "";
+  // Autofill sends keydown events that have no key.
+  if (event.key?.toLowerCase() !== key.toLowerCase() || event.altKey) return false;
+  // Which signs and digits take Shift depends on the keyboard.
+  const shiftAgrees = !/^[A-Z]/.test(key) || event.shiftKey === parts.includes("Shift");
+  return shiftAgrees && (event.metaKey || event.ctrlKey) === parts.includes("Mod");
 }

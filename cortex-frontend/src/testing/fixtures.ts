@@ -1,6 +1,6 @@
 import { vi } from "vitest";
 import type { EventOf, ExecutionEvent, Graph, Memory, Summary } from "@/api/types";
-import { useCanvas } from "@/canvas/canvasStore";
+import { showCanvas } from "@/canvas/canvasStore";
 import { toFlow } from "@/canvas/flow";
 
 /** The demo's shape, with no positions, names or edge ids. */
@@ -35,14 +35,7 @@ export const SUMMARY: Summary = {
 };
 
 export async function showGraph(graph: Graph) {
-  const flow = await toFlow(graph);
-  useCanvas.setState({
-    ...useCanvas.getInitialState(),
-    id: "canvas",
-    name: "Support",
-    revision: 4,
-    ...flow,
-  });
+  showCanvas({ id: "canvas", name: "Support", revision: 4 }, await toFlow(graph));
 }
 
 let seq = 0;

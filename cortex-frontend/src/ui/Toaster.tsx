@@ -1,20 +1,26 @@
 import { clsx } from "clsx";
-import { CircleAlert, Database, X } from "lucide-react";
+import { CircleAlert, Database, Info, X } from "lucide-react";
 import { Button, IconButton } from "./Button";
 import { dismissToast, useToasts, type Toast } from "./toasts";
+
+const ICONS = {
+  error: <CircleAlert className="mt-0.5 text-error" />,
+  info: <Info className="mt-0.5 text-muted" />,
+  memory: <Database className="mt-0.5 text-memory" />,
+};
 
 /** Sits in the corner of the nearest positioned ancestor. */
 export function Toaster() {
   const toasts = useToasts((state) => state.toasts);
-  const cards = (undoable: boolean) =>
+  const cards = (spoken: boolean) =>
     toasts
-      .filter(({ undo }) => Boolean(undo) === undoable)
+      .filter(({ undo, tone }) => (Boolean(undo) || tone === "info") === spoken)
       .map((toast) => <ToastCard key={toast.key} toast={toast} />);
 
   return (
     <section aria-label="Notifications" className="absolute right-4 bottom-6 z-10 w-80">
       {cards(false)}
-      {/* An offer to undo is read out. What agents remember as they go would be a flood. */}
+      {/* Answers to the user are read out. What agents remember as they go would be a flood. */}
       <div aria-live="polite">{cards(true)}</div>
     </section>
   );
@@ -27,11 +33,7 @@ function ToastCard({ toast }: { toast: Toast }) {
       role={failed ? "alert" : undefined}
       className="floating mt-2 flex animate-appear gap-2.5 py-2 pr-1.5 pl-3"
     >
-      {failed ? (
-        <CircleAlert className="mt-0.5 text-error" />
-      ) : (
-        <Database className="mt-0.5 text-memory" />
-      )}
+      {ICONS[toast.tone]}
       <div className="min-w-0 flex-1">
         <p className="font-medium">{toast.title}</p>
         <p className={clsx("text-sm text-muted", !failed && "truncate")}>{toast.detail}</p>

@@ -3,14 +3,14 @@ import { create } from "zustand";
 export interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */
   key: string;
-  tone: "memory" | "error";
+  tone: "memory" | "info" | "error";
   title: string;
   detail?: string;
   undo?: () => void;
 }
 
 const MAX_SHOWN = 3;
-const LIFETIME_MS = { memory: 4_000, error: 8_000 };
+const LIFETIME_MS = { memory: 4_000, info: 4_000, error: 8_000 };
 const UNDO_LIFETIME_MS = 15_000;
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));

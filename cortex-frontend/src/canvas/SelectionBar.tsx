@@ -1,0 +1,34 @@
+import { Panel } from "@xyflow/react";
+import { Copy, CopyPlus, Trash2 } from "lucide-react";
+import { memo } from "react";
+import { CommandButton } from "@/shell/CommandButton";
+import { useCommand } from "@/shell/commands";
+import { count } from "@/ui/format";
+import { useCanvas } from "./canvasStore";
+import { duplicateSelection } from "./copying";
+import { removeSelection, select, selectAll } from "./editing";
+import { useClipboard } from "./useClipboard";
+
+/** What can be done to the selection. The bar shows for several nodes; one has the inspector. */
+export const SelectionBar = memo(function SelectionBar() {
+  const selected = useCanvas(({ nodes }) => nodes.filter((node) => node.selected).length);
+  const anyEdge = useCanvas(({ edges }) => edges.some((edge) => edge.selected));
+
+  useClipboard();
+  useCommand("selectAll", selectAll);
+  useCommand("deselect", () => select(null), selected > 0 || anyEdge);
+  useCommand("duplicate", duplicateSelection, selected > 0);
+  useCommand("remove", removeSelection, selected > 0 || anyEdge);
+  if (selected < 2) return null;
+
+  return (
+    <Panel position="top-left" className="floating mt-2! flex animate-appear items-center p-0.5">
+      <span role="status" aria-label="Selection" className="px-2.5 font-medium tabular-nums">
+        {count(selected, "node")} selected
+      </span>
+      <CommandButton command="duplicate" icon={CopyPlus} />
+      <CommandButton command="copy" icon={Copy} />
+      <CommandButton command="remove" icon={Trash2} />
+    </Panel>
+  );
+});

@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { showGraph, SUPPORT } from "@/testing/fixtures";
+import { useCanvas } from "./canvasStore";
+import { worthShowing } from "./useProblems";
+
+test("what is merely unfinished goes unsaid until Run is pressed", async () => {
+  await showGraph(SUPPORT);
+  const problems = [[], ["just-added"], ["there-before"], ["triage"]].map((node_ids) => ({
+    message: "",
+    node_ids,
+  }));
+  const old = new Set(["there-before"]);
+  const canvas = useCanvas.getState();
+  expect(worthShowing(problems, canvas, old)).toEqual(problems.slice(2));
+  expect(worthShowing(problems, { ...canvas, refused: true }, old)).toEqual(problems);
+});

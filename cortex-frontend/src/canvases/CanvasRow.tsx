@@ -1,0 +1,97 @@
+import { CopyPlus, Download, Ellipsis, Pencil, Trash2, Workflow } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import type { Canvas } from "@/api/types";
+import { canvasPath } from "@/canvas/requests";
+import { usePool } from "@/memory/queries";
+import { TextField } from "@/ui/Fields";
+import { FormDialog } from "@/ui/Form";
+import { countMemories, formatMoment } from "@/ui/format";
+import { Menu, MenuItem } from "@/ui/Menu";
+import { toastFailure } from "@/ui/toasts";
+import { duplicate, exportCanvas, remove, rename } from "./actions";
+
+type Entry = Pick<Canvas, "id" | "name" | "updated_at">;
+
+export function CanvasRow({ canvas }: { canvas: Entry }) {
+  const { id, name, updated_at } = canvas;
+  const [task, setTask] = useState<"rename" | "delete">();
+  const close = () => setTask(undefined);
+  const memories = usePool(id)?.memories;
+
+  return (
+    <li className="flex items-center gap-2 pr-2 first:rounded-t-xl last:rounded-b-xl hover:bg-wash/60">
+      <Link
+        href={canvasPath(id)}
+        className="flex h-12 min-w-0 flex-1 items-center gap-3 rounded-xl pl-4 -outline-offset-2"
+      >
+        <Workflow className="text-muted" />
+        <span className="flex-1 truncate font-medium">{name}</span>{" "}
+        <span className="text-sm text-memory tabular-nums max-sm:hidden">
+          {memories ? countMemories(memories) : ""}
+        </span>{" "}
+        <span className="w-48 text-right text-sm text-muted tabular-nums max-sm:hidden">
+          Edited {formatMoment(updated_at)}
+        </span>
+      </Link>
+      <Menu label={`Actions for ${name}`} align="end" width={184} trigger={<Ellipsis />}>
+        <MenuItem onClick={() => setTask("rename")}>
+          <Pencil className="text-muted" /> Rename
+        </MenuItem>
+        <MenuItem onClick={() => duplicate(id).catch(toastFailure("No copy was made"))}>
+          <CopyPlus className="text-muted" /> Duplicate
+        </MenuItem>
+        <MenuItem onClick={() => exportCanvas(id).catch(toastFailure("The export failed"))}>
+          <Download className="text-muted" /> Export
+        </MenuItem>
+        <hr className="-mx-1 my-1" />
+        <MenuItem className="text-error" onClick={() => setTask("delete")}>
+          <Trash2 /> Delete
+        </MenuItem>
+      </Menu>
+      {task === "rename" && <RenameDialog canvas={canvas} onClose={close} />}
+      {task === "delete" && (
+        <FormDialog
+          destructive
+          title={`Delete “${name}”?`}
+          description="This can’t be undone. These go with it:"
+          action="Delete for good"
+          submit={() => remove(id)}
+          onClose={close}
+        >
+          <ul className="-mt-3 list-disc pl-5">
+            <li>Its own pool{memories ? `, with ${countMemories(memories)}` : ""}</li>
+            <li>Its agents’ private memories</li>
+            <li>Its runs, transcripts and waiting approvals</li>
+            <li>Its version history, and files that nothing else uses</li>
+          </ul>
+          <p className="text-muted">
+            Named pools stay. A canvas that runs this one as a sub-pipeline will need another.
+          </p>
+        </FormDialog>
+      )}
+    </li>
+  );
+}
+
+function RenameDialog({ canvas, onClose }: { canvas: Entry; onClose: () => void }) {
+  const [name, setName] = useState(canvas.name);
+  return (
+    <FormDialog
+      title="Rename canvas"
+      description="Its own pool takes the new name too."
+      action="Rename"
+      incomplete={!name.trim()}
+      submit={() => rename(canvas.id, name.trim())}
+      onClose={onClose}
+    >
+      <TextField
+        label="Name"
+        maxLength={200}
+        value={name}
+        onFocus={(event) => event.target.select()}
+        onChange={(event) => setName(event.target.value)}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,73 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { clsx } from "clsx";
+import { ArrowRight, LoaderCircle } from "lucide-react";
+import { useLocation } from "wouter";
+import { api, unwrap } from "@/api/client";
+import { toFlow } from "@/canvas/flow";
+import { canvasPath, createFromExample } from "@/canvas/requests";
+import { Sketch } from "@/canvas/Sketch";
+import { refreshMemory } from "@/memory/queries";
+import { Button } from "@/ui/Button";
+import { Notice } from "@/ui/Notice";
+import { Loading } from "@/ui/Placeholders";
+import { toastFailure } from "@/ui/toasts";
+
+async function fetchExamples() {
+  const { items } = await unwrap(api.GET("/api/examples"));
+  return Promise.all(items.map(async (it) => ({ ...it, flow: await toFlow(it.graph) })));
+}
+
+/** The examples as cards. Choosing one makes a canvas of it, with its memories and files. */
+export default function Examples({ compact }: { compact?: boolean }) {
+  const [, navigate] = useLocation();
+  const examples = useQuery({
+    queryKey: ["examples"],
+    queryFn: fetchExamples,
+    staleTime: Infinity,
+  });
+  const open = useMutation({
+    mutationFn: createFromExample,
+    onSuccess: () => void refreshMemory(),
+    onError: toastFailure("The example didn’t open"),
+  });
+  const choose = (id: string) =>
+    open.isPending || open.mutate(id, { onSuccess: (made) => navigate(canvasPath(made.id)) });
+
+  if (examples.error) {
+    return (
+      <Notice tone="error" actions={<Button onClick={() => examples.refetch()}>Retry</Button>}>
+        The examples didn’t load. {examples.error.message}
+      </Notice>
+    );
+  }
+  if (!examples.data) return <Loading />;
+
+  return (
+    <ul aria-label="Examples" className="grid gap-3 sm:grid-cols-3">
+      {examples.data.map(({ id, name, description, flow }) => (
+        <li key={id} className="flex">
+          <button
+            title={compact ? description : undefined}
+            onClick={() => choose(id)}
+            className="group flex min-w-0 flex-1 flex-col overflow-hidden rounded-xl border bg-card text-left shadow-card transition-colors hover:border-edge"
+          >
+            {!compact && <Sketch flow={flow} className="h-28 border-b bg-canvas p-3" />}
+            <span className="flex w-full items-center justify-between px-4 pt-3 font-semibold">
+              {name}
+              {open.isPending && open.variables === id ? (
+                <LoaderCircle className="animate-spin" />
+              ) : (
+                <ArrowRight className="text-muted group-hover:text-text" />
+              )}
+            </span>{" "}
+            <span
+              className={clsx("mx-4 mt-0.5 mb-3 text-sm text-muted", compact && "line-clamp-2")}
+            >
+              {description}
+            </span>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}

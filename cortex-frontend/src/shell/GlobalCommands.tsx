@@ -1,0 +1,31 @@
+import { lazy, Suspense, useState } from "react";
+import { useLocation } from "wouter";
+import { canvasPath, createCanvas } from "@/canvas/requests";
+import { reopenTour } from "@/tour/tourStore";
+import { toastFailure } from "@/ui/toasts";
+import { useCommand } from "./commands";
+
+const CommandPalette = lazy(() => import("./CommandPalette"));
+const ShortcutSheet = lazy(() => import("./ShortcutSheet"));
+
+/** The commands that every page has, and their dialogs. */
+export function GlobalCommands() {
+  const [, navigate] = useLocation();
+  const [open, setOpen] = useState<"palette" | "shortcuts">();
+  const close = () => setOpen(undefined);
+  const visit = (id: string) => navigate(canvasPath(id));
+
+  useCommand("palette", () => setOpen("palette"));
+  useCommand("shortcuts", () => setOpen("shortcuts"));
+  useCommand("tour", () => reopenTour().then(visit, toastFailure("The tour didn’t start")));
+  useCommand("newCanvas", () =>
+    createCanvas().then(({ id }) => visit(id), toastFailure("No canvas was made")),
+  );
+
+  return (
+    <Suspense>
+      {open === "palette" && <CommandPalette onClose={close} />}
+      {open === "shortcuts" && <ShortcutSheet onClose={close} />}
+    </Suspense>
+  );
+}

@@ -1,0 +1,23 @@
+import { create } from "zustand";
+import { findNode, useCanvas, type CanvasState } from "@/canvas/canvasStore";
+import { queryClient } from "@/api/queryClient";
+import { allCanvases, createFromExample, DEMO } from "@/canvas/requests";
+
+/** The tour under way. It waits on its canvas while the user looks at other pages. */
+export const useTour = create<{ canvasId?: string; step: number }>(() => ({ step: 0 }));
+
+export const startTour = (canvasId: string) => useTour.setState({ canvasId, step: 0 });
+
+export const isDemo = (canvas: CanvasState) =>
+  ["triage", "pool", "resolution"].every((id) => findNode(canvas, id));
+
+/** Start again on the user's Customer Support canvas, made anew if it is gone. Answers its id. */
+export async function reopenTour(): Promise<string> {
+  const open = useCanvas.getState();
+  const demo = isDemo(open)
+    ? open
+    : ((await queryClient.fetchQuery(allCanvases)).find(({ name }) => name === DEMO.name) ??
+      (await createFromExample(DEMO.id)));
+  startTour(demo.id);
+  return demo.id;
+}

@@ -30,6 +30,8 @@ async def test_the_first_account_chooses_and_changes_the_provider(
     await expect(screen.button("Run on the local model")).to_be_visible()
     await page.keyboard.press("Escape")
     await expect(screen.button("Run")).to_be_focused()
+    await screen.button("Compare").click()
+    await expect(dialog).to_contain_text("Only the first account")
 
     await screen.open(owner, await owner.create_canvas(graph("start greeter out")))
     await screen.run()

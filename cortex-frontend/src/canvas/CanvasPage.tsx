@@ -3,6 +3,8 @@ import { ReactFlowProvider, useStore } from "@xyflow/react";
 import { Link, Redirect } from "wouter";
 import { isMissing } from "@/api/client";
 import { ApprovalDock } from "@/approvals/ApprovalDock";
+import { BatchButton } from "@/batches/BatchButton";
+import { CompareButton } from "@/compare/CompareButton";
 import { Announcer } from "@/execution/Announcer";
 import { EventDrawer } from "@/execution/EventDrawer";
 import { RunButton, SharedMemorySwitch } from "@/execution/RunControls";
@@ -63,7 +65,11 @@ function Editor() {
             <SharedMemorySwitch />
           </div>
           <div data-tour="run">
-            <RunButton />
+            <div className="flex gap-1.5">
+              <BatchButton />
+              <CompareButton />
+              <RunButton />
+            </div>
           </div>
         </div>
       </TopBar>

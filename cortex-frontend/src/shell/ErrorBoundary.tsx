@@ -1,8 +1,14 @@
 import { Component, type ReactNode } from "react";
 import { Failure } from "@/ui/Placeholders";
 
+interface ErrorBoundaryProps {
+  /** Shown in place of the usual apology. */
+  fallback?: ReactNode;
+  children: ReactNode;
+}
+
 /** Catches rendering faults, and pages whose code was replaced by an upgrade before they loaded. */
-export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: Error }> {
+export class ErrorBoundary extends Component<ErrorBoundaryProps, { error?: Error }> {
   state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error) {
@@ -12,6 +18,7 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { error?: 
   render() {
     const { error } = this.state;
     if (!error) return this.props.children;
+    if (this.props.fallback) return this.props.fallback;
     return (
       <Failure title="This page stopped working" error={error} retry={() => location.reload()} />
     );

@@ -18,6 +18,13 @@ export interface Command {
 
 const REGISTRY = {
   run: { label: "Run", group: "General", keys: ["Mod+Enter"], scope: "everywhere" },
+  compare: {
+    label: "Compare with and without shared memory",
+    group: "General",
+    keys: ["Mod+Shift+Enter"],
+    scope: "everywhere",
+  },
+  batch: { label: "Run once per file or row", group: "General" },
   palette: { label: "Search and commands", group: "General", keys: ["Mod+K"], scope: "everywhere" },
   save: { label: "Save now", group: "General", keys: ["Mod+S"], scope: "everywhere" },
   shortcuts: { label: "Keyboard shortcuts", group: "General", keys: ["?"], scope: "page" },

@@ -1,20 +1,31 @@
 import { clsx } from "clsx";
 import { lazy, memo, Suspense } from "react";
+import { ErrorBoundary } from "@/shell/ErrorBoundary";
 import { indentJson } from "./json";
 
 const MarkdownBody = lazy(() => import("./MarkdownBody"));
 
-/** A model's text, formatted. It reads as plain text until the parser has loaded. */
+// Either would hold up the page for seconds. A model that is stuck can repeat "- " without end.
+const MOST_CHARACTERS = 50_000;
+const ENDLESS_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){50}/m;
+
+/** A model's text, formatted. It reads as plain text until the parser has loaded, or if that fails. */
 export const Markdown = memo(function Markdown(props: { text: string; className?: string }) {
-  const json = indentJson(props.text);
+  const { text, className } = props;
+  const json = indentJson(text);
+  const plain = <div className="whitespace-pre-wrap">{text}</div>;
   return (
-    <div className={clsx("markdown", props.className)}>
+    <div className={clsx("markdown", className)}>
       {json ? (
         <pre>{json}</pre>
+      ) : text.length > MOST_CHARACTERS || ENDLESS_NESTING.test(text) ? (
+        plain
       ) : (
-        <Suspense fallback={<p className="whitespace-pre-wrap">{props.text}</p>}>
-          <MarkdownBody text={props.text} />
-        </Suspense>
+        <ErrorBoundary fallback={plain}>
+          <Suspense fallback={plain}>
+            <MarkdownBody text={text} />
+          </Suspense>
+        </ErrorBoundary>
       )}
     </div>
   );

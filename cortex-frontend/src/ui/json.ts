@@ -1,4 +1,5 @@
 const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s{}[\],:]+/g;
+const DEEPEST_INDENT = 32;
 
 /**
  * A JSON object or list laid out for reading, or nothing for any other text. It moves only the
@@ -7,7 +8,7 @@ const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|\{\s*\}|\[\s*\]|[{}[\],:]|[^\s{}[\],:]+
 export function indentJson(text: string): string | undefined {
   if (!parseStructure(text)) return undefined;
   let depth = 0;
-  const newLine = () => `\n${"  ".repeat(depth)}`;
+  const newLine = () => `\n${"  ".repeat(Math.min(depth, DEEPEST_INDENT))}`;
   return Array.from(text.matchAll(TOKENS), ([token]) => {
     if (token === "{" || token === "[") depth++;
     if (token === "}" || token === "]") {

@@ -1,0 +1,29 @@
+import { Table2 } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import { withProvider } from "@/execution/launching";
+import { useCommand } from "@/shell/commands";
+import { Button } from "@/ui/Button";
+
+const BatchDialog = lazy(() => import("./BatchDialog"));
+
+export function BatchButton() {
+  const [open, setOpen] = useState(false);
+  const request = () => void withProvider(() => setOpen(true));
+  useCommand("batch", request);
+  return (
+    <>
+      <Button
+        aria-label="Batch: run once per file or row"
+        title="Run once per file or row"
+        onClick={request}
+      >
+        <Table2 /> Batch
+      </Button>
+      {open && (
+        <Suspense>
+          <BatchDialog onClose={() => setOpen(false)} />
+        </Suspense>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import { useMutation } from "@tanstack/react-query";
+import { Columns2 } from "lucide-react";
+import { useLocation } from "wouter";
+import { api, unwrap } from "@/api/client";
+import { useCanvas } from "@/canvas/canvasStore";
+import { problemsIn } from "@/execution/control";
+import { saveFirst, withProvider } from "@/execution/launching";
+import { comparisonPath } from "@/runs/paths";
+import { tooltipOf, useCommand } from "@/shell/commands";
+import { Button } from "@/ui/Button";
+import { toastFailure } from "@/ui/toasts";
+
+export function CompareButton() {
+  const [, navigate] = useLocation();
+  const canvasId = useCanvas((canvas) => canvas.id);
+  const start = useMutation({
+    async mutationFn() {
+      await saveFirst();
+      return unwrap(api.POST("/api/comparisons", { body: { canvas_id: canvasId } }));
+    },
+  });
+
+  function compare() {
+    if (start.isPending) return;
+    // Handlers given here are dropped if the canvas has been left meanwhile.
+    start.mutate(undefined, {
+      onSuccess: ({ id }) => navigate(comparisonPath(id)),
+      onError(error) {
+        const problems = problemsIn(error);
+        if (problems.length > 0) useCanvas.setState({ problems });
+        else toastFailure("The comparison didn’t start")(error);
+      },
+    });
+  }
+
+  const request = () => void withProvider(compare);
+  useCommand("compare", request);
+  return (
+    <Button title={tooltipOf("compare")} busy={start.isPending} onClick={request}>
+      {!start.isPending && <Columns2 />} Compare
+    </Button>
+  );
+}

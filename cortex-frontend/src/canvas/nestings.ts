@@ -1,7 +1,7 @@
 /** What sub-pipelines and loops are set to do. */
 import { useQuery } from "@tanstack/react-query";
 import type { NodeOf } from "@/api/types";
-import type { NodeRun } from "@/execution/applyEvent";
+import type { NodeRun, Run } from "@/execution/applyEvent";
 import { count } from "@/ui/format";
 import { describeCondition } from "./cases";
 import { allCanvases } from "./requests";
@@ -29,7 +29,18 @@ export function describeProgress(
   { begun, rounds }: NonNullable<NodeRun["nesting"]>,
 ) {
   if (rounds === null) return "Running its steps";
-  return `${isForEach(spec) ? "Item" : "Round"} ${begun.toLocaleString()} of ${rounds.toLocaleString()}`;
+  const share = `${begun.toLocaleString()} of ${rounds.toLocaleString()}`;
+  return isForEach(spec) ? `${share} items begun` : `Round ${share}`;
+}
+
+/** No event ends a round, so one counts as finished when its output has been reached. */
+export function finishedRounds({ nodes }: Run, loopId: string): number {
+  const rounds = new Set<string | undefined>();
+  for (const [path, { reached }] of nodes) {
+    const parts = reached ? path.split("/") : [];
+    if (parts.length === 3 && parts[0] === loopId) rounds.add(parts[1]);
+  }
+  return rounds.size;
 }
 
 export function useInnerCanvasName({ config }: Nesting): string {

@@ -18,6 +18,8 @@ export interface NodeRun {
   reason?: string;
   writeFailure?: string;
   notices: EventOf<"NODE_NOTICE">[];
+  /** Set on an output node that text has reached. */
+  reached?: true;
   /** The case that a branch took. */
   case?: string;
   approval?: Approval;
@@ -106,7 +108,7 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
     case "AGENT_SKIPPED":
       return { ...node, status: "skipped", reason: event.reason };
     case "OUTPUT_REACHED":
-      return { ...node, status: "done", text: event.output };
+      return { ...node, status: "done", text: event.output, reached: true };
     case "MEMORY_READ":
       return {
         ...node,

@@ -88,7 +88,7 @@ function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedA
       <Detail icon={<ArrowUpFromLine />} className={clsx(recalled.length > 0 && "text-memory")}>
         {recalled.length} recalled
       </Detail>
-      {written.length > 0 && (
+      {written.length > 0 && run.notices.length === 0 && (
         <Detail icon={<ArrowDownToLine />} className="text-memory">
           {written.length} saved
         </Detail>

@@ -6,7 +6,13 @@ import { isWorking } from "@/execution/applyEvent";
 import { useRun } from "@/execution/runStore";
 import { ProgressBar } from "@/ui/ProgressBar";
 import type { FlowNode } from "../flow";
-import { describeNesting, describeProgress, useInnerCanvasName, type Nesting } from "../nestings";
+import {
+  describeNesting,
+  describeProgress,
+  finishedRounds,
+  useInnerCanvasName,
+  type Nesting,
+} from "../nestings";
 import { Detail, NodeCard, Remarks } from "./NodeCard";
 
 export const NestingNode = memo(function NestingNode({
@@ -30,6 +36,7 @@ export const NestingNode = memo(function NestingNode({
 
 function Body({ spec }: { spec: Nesting }) {
   const run = useRun(({ nodes }) => nodes.get(spec.id));
+  const finished = useRun((state) => finishedRounds(state, spec.id));
 
   if (run?.nesting && isWorking(run)) {
     const { begun, rounds } = run.nesting;
@@ -38,7 +45,10 @@ function Body({ spec }: { spec: Nesting }) {
       <div className="grid grid-cols-1 gap-2">
         <p className="truncate text-muted">{describeNesting(spec)}</p>
         {/* A round under way counts as half done. */}
-        <ProgressBar progress={{ label, done: begun - 0.5, total: rounds }} format={null} />
+        <ProgressBar
+          progress={{ label, done: (begun + finished) / 2, total: rounds }}
+          format={null}
+        />
       </div>
     );
   }

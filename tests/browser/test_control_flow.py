@@ -55,6 +55,9 @@ async def test_a_branch_is_wired_by_mouse_and_keyboard_and_takes_one_case(screen
     await screen.button("Delete case 1").click()
     edges = (await saved_graph(screen, maya, canvas))["edges"]
     assert [edge["case"] for edge in edges if "case" in edge] == ["else"]
+    await screen.button("Undo").click()
+    await expect(screen.field("Label")).to_have_value("strong")
+    await expect(screen.node("Message from route to hire, case strong")).to_be_attached()
 
 
 async def test_a_loop_shows_its_rounds_and_says_that_it_stopped_at_its_cap(screen, maya, model):

@@ -77,10 +77,13 @@ export function replaceNode(spec: GraphNode) {
 
 /** Change a branch whose case `from` has a new label, or is gone, together with that case's edges. */
 export function replaceBranch(spec: GraphNode, from: string, to?: string) {
-  edit(({ nodes, edges }) => ({
-    nodes: nodes.map((node) => (node.id === spec.id ? { ...node, data: { spec } } : node)),
-    edges: relabelEdges(edges, spec.id, from, to),
-  }));
+  edit(
+    ({ nodes, edges }) => ({
+      nodes: nodes.map((node) => (node.id === spec.id ? { ...node, data: { spec } } : node)),
+      edges: relabelEdges(edges, spec.id, from, to),
+    }),
+    { topic: to === undefined ? undefined : `${spec.id} case label` },
+  );
 }
 
 export function replaceEdge(id: string, spec: GraphEdge) {

@@ -20,21 +20,44 @@ CREATE TABLE cortex.users (
     id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     email text NOT NULL UNIQUE,
     name text,
-    password_hash text NOT NULL,
+    password_hash text, -- None for those who sign in elsewhere.
+    epoch integer NOT NULL DEFAULT 0, -- Raised to end every session.
+    deleted boolean NOT NULL DEFAULT false,
     is_admin boolean NOT NULL,
     toured boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT now()
 );
 
+CREATE TYPE cortex.role AS ENUM ('viewer', 'editor', 'admin', 'owner');
+
+CREATE TABLE cortex.orgs (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    name text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+
+CREATE TABLE cortex.members (
+    org_id uuid NOT NULL REFERENCES cortex.orgs ON DELETE CASCADE,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    role cortex.role NOT NULL,
+    joined_at timestamptz NOT NULL DEFAULT now(),
+    PRIMARY KEY (org_id, user_id)
+);
+CREATE INDEX members_by_user ON cortex.members (user_id);
+
 CREATE TABLE cortex.canvases (
     id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
-    owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    owner_id uuid REFERENCES cortex.users ON DELETE CASCADE,
+    org_id uuid REFERENCES cortex.orgs ON DELETE CASCADE,
     name text NOT NULL,
+    review boolean NOT NULL DEFAULT false, -- Its pool holds what agents write as proposals.
     graph jsonb NOT NULL,
     revision integer NOT NULL DEFAULT 1,
     created_at timestamptz NOT NULL DEFAULT now(),
-    updated_at timestamptz NOT NULL DEFAULT now()
+    updated_at timestamptz NOT NULL DEFAULT now(),
+    CHECK ((owner_id IS NULL) <> (org_id IS NULL))
 );
+CREATE INDEX canvases_by_org ON cortex.canvases (org_id);
 CREATE INDEX canvases_by_owner ON cortex.canvases (owner_id, created_at DESC, id DESC);
 
 -- Every recent revision, which a save from an older one is merged against, and some earlier ones.
@@ -52,6 +75,7 @@ CREATE TABLE cortex.attachments (
     id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
     owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
     name text NOT NULL,
+    org_ids uuid[] NOT NULL DEFAULT '{}', -- The orgs on whose canvases its owner has used it.
     kind text NOT NULL CHECK (kind IN ('text', 'image')),
     size integer NOT NULL, -- Of the file as it was uploaded, like `digest`.
     digest text NOT NULL,
@@ -68,10 +92,14 @@ CREATE INDEX attachments_by_owner ON cortex.attachments (owner_id);
 -- Pools that several canvases can use. A canvas's own pool needs no row: it has the canvas's id.
 CREATE TABLE cortex.named_pools (
     id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
-    owner_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    owner_id uuid REFERENCES cortex.users ON DELETE CASCADE,
+    org_id uuid REFERENCES cortex.orgs ON DELETE CASCADE,
     name text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now()
+    review boolean NOT NULL DEFAULT false,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    CHECK ((owner_id IS NULL) <> (org_id IS NULL))
 );
+CREATE INDEX named_pools_by_org ON cortex.named_pools (org_id);
 CREATE INDEX named_pools_by_owner ON cortex.named_pools (owner_id, created_at DESC, id DESC);
 
 -- The provider chosen on the settings page. It has one row at most.
@@ -96,9 +124,10 @@ CREATE TABLE cortex.batches (
     user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
     name text NOT NULL,
     concurrency integer NOT NULL,
+    for_org boolean NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX batches_by_user ON cortex.batches (user_id, created_at DESC, id DESC);
+CREATE INDEX batches_by_canvas ON cortex.batches (canvas_id, created_at DESC, id DESC);
 
 CREATE TABLE cortex.executions (
     id uuid PRIMARY KEY,
@@ -109,7 +138,8 @@ CREATE TABLE cortex.executions (
     input text NOT NULL,
     subject text,
     shared_memory boolean NOT NULL,
-    pool_ids uuid[] NOT NULL DEFAULT '{}', -- Every pool that its graphs can reach.
+    pools jsonb NOT NULL DEFAULT '{}', -- Those its graphs can reach, by id, each with its owner.
+    for_org boolean NOT NULL DEFAULT false, -- Otherwise it is its starter's alone.
     attachment_ids uuid[] NOT NULL DEFAULT '{}',
     retry_of uuid,
     comparison_id uuid, -- Shared by the two runs of a comparison, which write to no real pool.
@@ -137,7 +167,7 @@ CREATE TABLE cortex.executions (
 CREATE UNIQUE INDEX executions_by_key ON cortex.executions (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX executions_by_canvas ON cortex.executions (canvas_id, created_at DESC, id DESC);
-CREATE INDEX executions_by_user ON cortex.executions (user_id, created_at DESC, id DESC);
+CREATE INDEX executions_by_date ON cortex.executions (created_at DESC, id DESC);
 CREATE INDEX executions_by_comparison ON cortex.executions (comparison_id)
     WHERE comparison_id IS NOT NULL;
 CREATE INDEX executions_by_batch ON cortex.executions (batch_id, batch_row, created_at DESC)
@@ -146,7 +176,7 @@ CREATE UNIQUE INDEX executions_one_live_per_row ON cortex.executions (batch_id, 
     WHERE batch_id IS NOT NULL AND ended_at IS NULL;
 CREATE INDEX executions_by_attachment ON cortex.executions USING gin (attachment_ids)
     WHERE attachment_ids <> '{}';
-CREATE INDEX executions_by_subject ON cortex.executions (user_id, subject)
+CREATE INDEX executions_by_subject ON cortex.executions (subject)
     WHERE subject IS NOT NULL;
 CREATE INDEX executions_unfinished ON cortex.executions (created_at) WHERE ended_at IS NULL;
 
@@ -207,6 +237,7 @@ CREATE TABLE cortex.memory_scopes (
     version bigint NOT NULL DEFAULT 1,
     newest_wins boolean NOT NULL DEFAULT false -- Set on a pool, and holds for its agents too.
 );
+CREATE INDEX memory_scopes_by_owner ON cortex.memory_scopes (owner_id);
 CREATE INDEX memory_scopes_by_pool ON cortex.memory_scopes (pool_id, owner_id);
 
 -- There is no HNSW index: it filters after searching, and so misses a small pool in a large store.
@@ -370,5 +401,130 @@ CREATE INDEX memory_conflicts_by_b ON cortex.memory_conflicts (b_id);
 CREATE INDEX memory_conflicts_by_execution ON cortex.memory_conflicts (execution_id);
 
 INSERT INTO cortex.migrations (name) VALUES ('0003_memory');
+
+-- 0004_teams
+
+-- To an org or to a personal canvas. One without an address is a link that anyone may use.
+CREATE TABLE cortex.invitations (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    token_hash bytea NOT NULL UNIQUE,
+    org_id uuid REFERENCES cortex.orgs ON DELETE CASCADE,
+    canvas_id uuid REFERENCES cortex.canvases ON DELETE CASCADE,
+    email text,
+    role cortex.role NOT NULL CHECK (role <> 'owner'),
+    invited_by uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    expires_at timestamptz,
+    used boolean NOT NULL DEFAULT false,
+    CHECK ((org_id IS NULL) <> (canvas_id IS NULL)),
+    CHECK (email IS NOT NULL OR canvas_id IS NOT NULL)
+);
+CREATE INDEX invitations_by_org ON cortex.invitations (org_id);
+CREATE INDEX invitations_by_canvas ON cortex.invitations (canvas_id);
+
+-- Who has accepted an invitation to a canvas. Revoking the invitation ends their access.
+CREATE TABLE cortex.shares (
+    invitation_id uuid NOT NULL REFERENCES cortex.invitations ON DELETE CASCADE,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    PRIMARY KEY (invitation_id, user_id)
+);
+CREATE INDEX shares_by_user ON cortex.shares (user_id);
+
+-- These two views are the whole rule on who may reach a canvas or a pool, and as what.
+CREATE VIEW cortex.canvas_access AS
+SELECT id AS canvas_id, owner_id AS user_id, 'owner'::cortex.role AS role
+FROM cortex.canvases WHERE owner_id IS NOT NULL
+UNION ALL
+SELECT canvas.id, user_id, role FROM cortex.canvases canvas JOIN cortex.members USING (org_id)
+UNION ALL
+SELECT canvas_id, user_id, max(role)
+FROM cortex.shares JOIN cortex.invitations ON id = invitation_id GROUP BY canvas_id, user_id;
+
+-- `owner_id` is whose memories they are: on a shared personal canvas, each person has their own.
+CREATE VIEW cortex.pool_access AS
+SELECT id, 'canvas' AS kind, name, org_id, coalesce(org_id, user_id) AS owner_id, review,
+    created_at, user_id, role
+FROM cortex.canvases JOIN cortex.canvas_access ON canvas_id = id
+UNION ALL
+SELECT id, 'named', name, org_id, owner_id, review, created_at, owner_id, 'owner'
+FROM cortex.named_pools WHERE owner_id IS NOT NULL
+UNION ALL
+SELECT id, 'named', name, org_id, org_id, review, created_at, user_id, role
+FROM cortex.named_pools JOIN cortex.members USING (org_id);
+
+-- A run is the org's, or else its starter's for as long as they can reach its canvas and are in
+-- every org whose pools it could read.
+CREATE VIEW cortex.run_access AS
+SELECT run.*, access.user_id AS viewer_id, role
+FROM cortex.executions run JOIN cortex.canvas_access access USING (canvas_id)
+WHERE run.for_org OR run.user_id = access.user_id AND NOT EXISTS (
+    SELECT FROM jsonb_each(run.pools) AS reached(id, pool)
+    JOIN cortex.orgs ON orgs.id = (pool ->> 'owner_id')::uuid
+    WHERE NOT EXISTS (SELECT FROM cortex.members WHERE org_id = orgs.id AND user_id = run.user_id));
+
+-- A fact that waits in its run's scratch pool for someone to let it into the pool named here.
+CREATE TABLE cortex.proposals (
+    memory_id uuid PRIMARY KEY,
+    execution_id uuid NOT NULL REFERENCES cortex.executions ON DELETE CASCADE,
+    pool_id uuid NOT NULL,
+    agent_id text, -- Set when it is for that agent's private memory.
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+CREATE INDEX proposals_by_pool ON cortex.proposals (pool_id, created_at DESC, memory_id DESC);
+CREATE INDEX proposals_by_execution ON cortex.proposals (execution_id);
+
+CREATE TABLE cortex.audit_log (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    org_id uuid NOT NULL REFERENCES cortex.orgs ON DELETE CASCADE,
+    actor text NOT NULL,
+    action text NOT NULL,
+    detail text NOT NULL,
+    at timestamptz NOT NULL DEFAULT clock_timestamp()
+);
+CREATE INDEX audit_log_by_org ON cortex.audit_log (org_id, at DESC, id DESC);
+
+-- One row for each open canvas socket. A replica that dies leaves rows that go stale.
+CREATE UNLOGGED TABLE cortex.presence (
+    id uuid PRIMARY KEY,
+    canvas_id uuid NOT NULL REFERENCES cortex.canvases ON DELETE CASCADE,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    seen_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX presence_by_canvas ON cortex.presence (canvas_id);
+
+CREATE TABLE cortex.api_keys (
+    id uuid PRIMARY KEY DEFAULT gen_random_uuid(),
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    name text NOT NULL,
+    key_hash bytea NOT NULL UNIQUE,
+    ending text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    last_used_at timestamptz
+);
+CREATE INDEX api_keys_by_user ON cortex.api_keys (user_id);
+
+CREATE TABLE cortex.password_resets (
+    token_hash bytea PRIMARY KEY,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    expires_at timestamptz NOT NULL
+);
+
+-- Who a person is to an outside identity provider.
+CREATE TABLE cortex.identities (
+    issuer text NOT NULL,
+    subject text NOT NULL,
+    user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
+    PRIMARY KEY (issuer, subject)
+);
+CREATE INDEX identities_by_user ON cortex.identities (user_id);
+
+CREATE UNLOGGED TABLE cortex.attempts (
+    key text PRIMARY KEY,
+    count integer NOT NULL,
+    until timestamptz NOT NULL
+);
+CREATE INDEX attempts_by_end ON cortex.attempts (until);
+
+INSERT INTO cortex.migrations (name) VALUES ('0004_teams');
 
 COMMIT;

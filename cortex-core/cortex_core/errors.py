@@ -30,6 +30,15 @@ class InvalidRequest(CortexError):
     code = "invalid_request"
 
 
+class TooManyRequests(CortexError):
+    status = 429
+    code = "too_many_requests"
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class SetupError(CortexError):
     """The machine or the settings need attention. The message is one sentence with the cure."""
 

@@ -2,14 +2,33 @@
 
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from cortex_core.errors import SetupError
 
+
+def _web_address(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("write it like https://example.com")
+    return url.rstrip("/")
+
+
+def _mail_server(url: SecretStr) -> SecretStr:
+    with suppress(ValueError):  # Its text could quote the password.
+        parts = urlsplit(url.get_secret_value())
+        if parts.scheme in ("smtp", "smtps") and parts.hostname and parts.port != 0:
+            return url
+    raise ValueError("write it like smtp://user:password@host:587, percent-encoding the password")
+
+
+Address = Annotated[str, AfterValidator(_web_address)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
@@ -47,6 +66,17 @@ class Settings(BaseSettings):
     secret: SecretStr | None = None
     signup: Literal["open", "invite"] | None = None
     session_hours: float = Field(default=7 * 24, gt=0, le=365 * 24)
+    public_url: Address | None = None
+    smtp_url: Annotated[SecretStr, AfterValidator(_mail_server)] | None = None
+    mail_from: str | None = None
+
+    oidc_issuer: Address | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_name: str = "Single sign-on"
+    oidc_domains: str = ""
+    supabase_url: Address | None = Field(default=None, validation_alias="SUPABASE_URL")
+    supabase_key: SecretStr | None = Field(default=None, validation_alias="SUPABASE_ANON_KEY")
 
     groq_api_key: SecretStr | None = Field(default=None, validation_alias="GROQ_API_KEY")
     groq_base_url: str = Field(default="https://api.groq.com", validation_alias="GROQ_BASE_URL")
@@ -71,6 +101,7 @@ def load_settings() -> Settings:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         variable = name if name.isupper() else f"CORTEX_{name.upper()}"
-        raise SetupError(f"Correct or unset {variable}: {problem['msg'].lower()}.") from None
+        cause = problem["msg"].lower().removeprefix("value error, ")
+        raise SetupError(f"Correct or unset {variable}: {cause}.") from None
     except UnicodeDecodeError:
         raise SetupError("The .env file is not UTF-8 text; save it again as UTF-8.") from None

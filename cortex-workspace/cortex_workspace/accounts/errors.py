@@ -36,4 +36,48 @@ class SignupClosed(Forbidden):
     code = "signup_closed"
 
     def __init__(self) -> None:
-        super().__init__("Sign-up is closed. Whoever runs this Cortex can set CORTEX_SIGNUP=open.")
+        super().__init__(
+            "Sign-up is by invitation. Ask for one, or have whoever runs this Cortex set "
+            "CORTEX_SIGNUP=open."
+        )
+
+
+class WrongPassword(Forbidden):
+    code = "wrong_password"
+
+    def __init__(self) -> None:
+        super().__init__("That is not your current password.")
+
+
+class LastAdmin(CortexError):
+    status = 409
+    code = "last_admin"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Only this account can change the model provider. First give that to another, "
+            "with `cortex make-admin`."
+        )
+
+
+class SignOnFailed(Forbidden):
+    code = "sign_on_failed"
+
+
+class NotLinked(CortexError):
+    status = 409
+    code = "not_linked"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "An account with this email already exists. Sign in to it with its password, "
+            "and connect single sign-on in Settings."
+        )
+
+
+class ProviderUnreachable(CortexError):
+    status = 503
+    code = "sign_on_unavailable"
+
+    def __init__(self, name: str, setting: str) -> None:
+        super().__init__(f"{name} gave no usable answer. Try again, or check {setting}.")

@@ -8,10 +8,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import bcrypt
 
+from cortex_workspace.accounts.errors import ShortPassword
+
 MIN_LENGTH = 8
 
 # A pool of its own, so that a burst of sign-ins cannot hold up other blocking work.
 _threads = ThreadPoolExecutor(max_workers=2, thread_name_prefix="bcrypt")
+
+
+def check_strength(password: str) -> None:
+    if len(password) < MIN_LENGTH:
+        raise ShortPassword(MIN_LENGTH)
 
 
 async def hash_password(password: str) -> str:

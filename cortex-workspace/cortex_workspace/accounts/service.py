@@ -1,87 +1,90 @@
-"""Signing up, signing in, and telling who holds a token."""
+"""Accounts with passwords: signing up and in, and changing or closing one."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from uuid import UUID
 
-import jwt
-
-from cortex_core.db.connection import Database, Queries
-from cortex_core.keys import Keys
-from cortex_workspace.accounts import passwords, repository
+from cortex_core.db.connection import Database
+from cortex_workspace.access import announce_change
+from cortex_workspace.accounts import passwords, repository, throttle
+from cortex_workspace.accounts.admission import Admission
 from cortex_workspace.accounts.errors import (
-    EmailTaken,
-    ShortPassword,
-    SignedOut,
+    LastAdmin,
     SignupClosed,
     WrongCredentials,
+    WrongPassword,
 )
-from cortex_workspace.accounts.models import (
-    Credentials,
-    Preferences,
-    Registration,
-    Session,
-    Signup,
-    User,
-)
-
-
-@dataclass(frozen=True)
-class Bearer:
-    user: User
-    expires_at: datetime
+from cortex_workspace.accounts.models import Credentials, Preferences, Registration, Session, User
+from cortex_workspace.accounts.repository import Account
+from cortex_workspace.accounts.sessions import Sessions
+from cortex_workspace.invitations import repository as invitations
+from cortex_workspace.tokens import hashed
 
 
 @dataclass(frozen=True)
 class Accounts:
+    """`address` is where a request comes from."""
+
     db: Database
-    keys: Keys
-    session_length: timedelta
-    open_signup: bool
+    admission: Admission
+    sessions: Sessions
 
-    async def signup(self, conn: Queries | None = None) -> Signup:
-        first = not await repository.any_user(conn or self.db)
-        return Signup(open=first or self.open_signup, first_account=first)
-
-    async def register(self, registration: Registration) -> Session:
-        password = registration.password.get_secret_value()
-        if len(password) < passwords.MIN_LENGTH:
-            raise ShortPassword(passwords.MIN_LENGTH)
+    async def register(self, new: Registration, address: str) -> Session:
+        password = new.password.get_secret_value()
+        passwords.check_strength(password)
+        await throttle.SIGN_UPS.count(self.db, address)
+        # A link that anyone may use is no leave to sign up: links get passed on.
+        invitation = await invitations.usable(self.db, hashed(new.invitation or ""))
+        invited = invitation is not None and invitation.email == new.email
+        if not (invited or self.admission.is_open or await self.admission.is_first()):
+            raise SignupClosed
         password_hash = await passwords.hash_password(password)
         async with self.db.acquire() as conn, conn.transaction():
-            await repository.lock_signup(conn)  # Only one account can be the first.
-            signup = await self.signup(conn)
-            if not signup.open:
-                raise SignupClosed
-            user = await repository.insert(conn, registration, password_hash, signup.first_account)
-        if user is None:
-            raise EmailTaken
-        return self._session(user)
+            account = await self.admission.admit(conn, new.email, new.name, password_hash, invited)
+        return self.sessions.begin(account)
 
-    async def sign_in(self, credentials: Credentials) -> Session:
-        user, stored = await repository.with_password_hash(self.db, credentials.email)
-        if not await passwords.matches(credentials.password.get_secret_value(), stored) or not user:
-            raise WrongCredentials
-        return self._session(user)
-
-    async def authenticate(self, token: str) -> Bearer:
-        try:
-            claims = jwt.decode(
-                token, self.keys.signing, algorithms=["HS256"], options={"require": ["exp", "sub"]}
-            )
-            user_id = UUID(claims["sub"])
-        except (jwt.InvalidTokenError, ValueError):
-            raise SignedOut from None
-        user = await repository.by_id(self.db, user_id)
-        if user is None:
-            raise SignedOut
-        return Bearer(user, datetime.fromtimestamp(claims["exp"], UTC))
+    async def sign_in(self, credentials: Credentials, address: str) -> Session:
+        password = credentials.password.get_secret_value()
+        if account := await self._unlock(credentials.email, password, address):
+            return self.sessions.begin(account)
+        raise WrongCredentials
 
     async def update(self, user: User, preferences: Preferences) -> User:
-        await repository.set_toured(self.db, user.id, preferences.toured)
-        return user.model_copy(update=dict(preferences))
+        given = preferences.model_dump(exclude_none=True)
+        user = user.model_copy(update=given | ({"name": None} if given.get("name") == "" else {}))
+        await repository.update(self.db, user)
+        return user
 
-    def _session(self, user: User) -> Session:
-        now = datetime.now(UTC)
-        claims = {"sub": str(user.id), "iat": now, "exp": now + self.session_length}
-        return Session(token=jwt.encode(claims, self.keys.signing, "HS256"), user=user)
+    async def confirm(self, user: User, password: str, address: str) -> None:
+        """Have the password said again before something grave."""
+        if not await self._unlock(user.email, password, address):
+            raise WrongPassword
+
+    async def change_password(self, user: User, old: str, new: str, address: str) -> Session:
+        """Every other session ends."""
+        passwords.check_strength(new)
+        await self.confirm(user, old, address)
+        password_hash = await passwords.hash_password(new)
+        return self.sessions.begin(await self.sessions.end_all(user.id, password_hash))
+
+    async def check_dispensable(self, user: User) -> None:
+        others = await repository.count(self.db, most=2) > 1
+        if user.is_admin and others and not await repository.has_other_admin(self.db, user.id):
+            raise LastAdmin
+
+    async def erase(self, user: User) -> None:
+        await repository.erase(self.db, user.id)
+        await announce_change(self.db)
+
+    async def _unlock(self, email: str, password: str, address: str) -> Account | None:
+        limits = {
+            throttle.GUESSES: f"{address} {email}",
+            throttle.GUESSES_FROM_ADDRESS: address,
+            throttle.GUESSES_AT_ACCOUNT: email,
+        }
+        for limit, who in limits.items():
+            await limit.count(self.db, who)
+        account = await repository.by_email(self.db, email)
+        if not await passwords.matches(password, account.password_hash if account else None):
+            return None
+        for limit, who in limits.items():
+            await limit.refund(self.db, who)
+        return account

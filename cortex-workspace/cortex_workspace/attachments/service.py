@@ -8,7 +8,7 @@ from hashlib import sha256
 from uuid import UUID
 
 from cortex_core.db.connection import Database
-from cortex_core.errors import NotFound
+from cortex_core.errors import Forbidden, NotFound
 from cortex_core.text import storable
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments.models import Attachment, Contents
@@ -54,7 +54,10 @@ class Attachments:
         """Those that the user may use. The one place where that is checked."""
         if not ids:
             return {}
-        query = f"SELECT {SHOWN} FROM cortex.attachments WHERE id = ANY($1) AND owner_id = $2"
+        query = f"""
+            SELECT {SHOWN} FROM cortex.attachments WHERE id = ANY($1) AND (owner_id = $2
+                OR org_ids && ARRAY(SELECT org_id FROM cortex.members WHERE user_id = $2))
+        """
         rows = await self.db.fetch(query, list(ids), user.id)
         return {row["id"]: Attachment(**row) for row in rows}
 
@@ -77,8 +80,10 @@ class Attachments:
         )
         return {row["id"]: Contents(**row) for row in rows}
 
-    async def delete(self, attachment: Attachment) -> None:
-        await self.db.execute("DELETE FROM cortex.attachments WHERE id = $1", attachment.id)
+    async def delete(self, user: User, attachment: Attachment) -> None:
+        query = "DELETE FROM cortex.attachments WHERE id = $1 AND owner_id = $2 RETURNING true"
+        if not await self.db.fetchval(query, attachment.id, user.id):
+            raise Forbidden("Only the person who uploaded this file can delete it.")
 
     async def release(self, ids: Collection[UUID], subject: str | None = None) -> None:
         """Delete those that no canvas holds. A trigger about `subject` does not count."""
@@ -87,7 +92,7 @@ class Attachments:
             DELETE FROM cortex.attachments file WHERE id = ANY($1) AND NOT EXISTS (
                 SELECT FROM cortex.canvases canvas,
                     jsonb_path_query(canvas.graph, '$.nodes[*].config') AS config
-                WHERE canvas.owner_id = file.owner_id
+                WHERE (canvas.owner_id = file.owner_id OR canvas.org_id = ANY(file.org_ids))
                     AND (config -> 'attachment_ids' ? file.id::text
                         OR config -> 'batch_attachment_ids' ? file.id::text AND $2::text IS NULL)
                     AND ($2::text IS NULL OR config ->> 'subject' IS DISTINCT FROM $2))

@@ -3,6 +3,7 @@ from typing import Any
 from uuid import UUID
 
 from cortex_core.schema import Schema
+from cortex_workspace.access import Role
 
 Drawing = dict[str, Any]
 """A graph as JSON. The engine gives it meaning; the workspace only keeps it."""
@@ -12,12 +13,14 @@ class CanvasEntry(Schema):
     id: UUID
     name: str
     revision: int
+    org_id: UUID | None
+    role: Role  # The caller's. On a personal canvas, less than "owner" if it was shared with them.
     created_at: datetime
     updated_at: datetime
 
 
 class StoredCanvas(CanvasEntry):
-    owner_id: UUID
+    review: bool
     graph: Drawing
 
 

@@ -6,10 +6,13 @@ from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Connection, Database
 from cortex_core.db.paging import page_of, read_cursor, read_number
-from cortex_core.errors import NotFound
+from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Page
+from cortex_workspace import audit
+from cortex_workspace.access import Role, announce_change, granted
 from cortex_workspace.accounts.models import User
-from cortex_workspace.canvases import repository, versions
+from cortex_workspace.attachments import lending
+from cortex_workspace.canvases import presence, repository, versions
 from cortex_workspace.canvases.errors import StaleCanvas
 from cortex_workspace.canvases.merge import Merge
 from cortex_workspace.canvases.models import (
@@ -19,6 +22,7 @@ from cortex_workspace.canvases.models import (
     Version,
     VersionEntry,
 )
+from cortex_workspace.invitations import repository as invitations
 
 
 @dataclass(frozen=True)
@@ -34,18 +38,15 @@ class Canvases:
     db: Database
 
     async def find(self, user: User, canvas_id: UUID) -> StoredCanvas | None:
-        """The one way to get hold of a canvas, and so the one place where access is checked."""
-        canvas = await repository.by_id(self.db, canvas_id)
-        return canvas if canvas and canvas.owner_id == user.id else None
+        return await repository.by_id(self.db, user.id, canvas_id)
 
-    async def open(self, user: User, canvas_id: UUID) -> StoredCanvas:
-        if canvas := await self.find(user, canvas_id):
-            return canvas
-        raise NotFound("canvas")
+    async def open(self, user: User, canvas_id: UUID, need: Role) -> StoredCanvas:
+        return granted(await self.find(user, canvas_id), need, "canvas")
 
     async def create(
         self,
         user: User,
+        org_id: UUID | None,
         name: str,
         graph: Drawing,
         companions: Mapping[UUID, tuple[str, Drawing]] | None = None,
@@ -54,18 +55,21 @@ class Canvases:
         drawings = {**(companions or {}), uuid4(): (name, graph)}
         async with self.db.acquire() as conn, conn.transaction():
             for canvas_id, drawing in drawings.items():
-                canvas = await repository.insert(conn, canvas_id, user.id, *drawing)
-                await versions.record(conn, canvas, user.id)
+                await repository.insert(conn, canvas_id, user.id, org_id, *drawing)
+                canvas = await _recorded(conn, user, canvas_id)
         return canvas
 
-    async def list(self, user: User, limit: int, cursor: str | None) -> Page[CanvasEntry]:
-        rows = await repository.owned_by(self.db, user.id, read_cursor(cursor), limit + 1)
+    async def list(
+        self, user: User, space: UUID | None, limit: int, cursor: str | None
+    ) -> Page[CanvasEntry]:
+        """`space` is an org's id, or the user's own for what is personal or shared with them."""
+        rows = await repository.open_to(self.db, user.id, space, read_cursor(cursor), limit + 1)
         return page_of(rows, limit, lambda canvas: (canvas.created_at, canvas.id))
 
     async def save(self, user: User, canvas: StoredCanvas, draft: Draft) -> StoredCanvas:
         """A draft of an older revision is merged with what has been saved since."""
         async with self.db.acquire() as conn, conn.transaction():
-            current = await _locked(conn, canvas)
+            current = await _locked(conn, user, canvas)
             name, graph = draft.name or current.name, draft.graph
             if draft.revision != current.revision:
                 name, graph = await _merged(conn, current, draft)
@@ -73,7 +77,7 @@ class Canvases:
 
     async def rename(self, user: User, canvas: StoredCanvas, name: str) -> StoredCanvas:
         async with self.db.acquire() as conn, conn.transaction():
-            current = await _locked(conn, canvas)
+            current = await _locked(conn, user, canvas)
             return await _replace(conn, user, current, name, current.graph)
 
     async def history(
@@ -93,17 +97,35 @@ class Canvases:
         """The old drawing becomes the newest revision, so restoring can itself be undone."""
         version = await self.version(canvas, revision)
         async with self.db.acquire() as conn, conn.transaction():
-            current = await _locked(conn, canvas)
+            current = await _locked(conn, user, canvas)
             return await _replace(conn, user, current, current.name, version.graph)
 
-    async def delete(self, canvas: StoredCanvas) -> None:
+    async def move(self, user: User, canvas: StoredCanvas, org_id: UUID, detail: str) -> None:
+        """Give a personal canvas to an org. Its shares end, and its history begins again."""
+        async with self.db.acquire() as conn, conn.transaction():
+            current = granted(await _locked(conn, user, canvas), "owner", "canvas")
+            require_personal(current)
+            await repository.move(conn, canvas.id, org_id)
+            await invitations.withdraw_from_canvas(conn, canvas.id)
+            await versions.forget(conn, canvas.id)
+            await _recorded(conn, user, canvas.id)
+            await audit.record(conn, org_id, user, "shared", detail)
+            await announce_change(conn)
+
+    async def delete(self, user: User, canvas: StoredCanvas) -> None:
         await repository.delete(self.db, canvas.id)
+        await audit.record(self.db, canvas.org_id, user, "deleted", f"The canvas “{canvas.name}”")
+        await announce_change(self.db)
 
 
-async def _locked(conn: Connection, canvas: StoredCanvas) -> StoredCanvas:
-    if current := await repository.lock(conn, canvas.id):
-        return current
-    raise NotFound("canvas")
+def require_personal(canvas: StoredCanvas) -> None:
+    if canvas.org_id:
+        raise InvalidRequest("This canvas is an org's. Invite people to the org, or duplicate it.")
+
+
+async def _locked(conn: Connection, user: User, canvas: StoredCanvas) -> StoredCanvas:
+    await repository.lock(conn, canvas.id)
+    return granted(await repository.by_id(conn, user.id, canvas.id), "editor", "canvas")
 
 
 async def _merged(conn: Connection, current: StoredCanvas, draft: Draft) -> tuple[str, Drawing]:
@@ -123,6 +145,14 @@ async def _merged(conn: Connection, current: StoredCanvas, draft: Draft) -> tupl
 async def _replace(
     conn: Connection, user: User, current: StoredCanvas, name: str, graph: Drawing
 ) -> StoredCanvas:
-    saved = await repository.replace(conn, current.id, name, graph)
-    await versions.record(conn, saved, user.id)
-    return saved
+    await repository.replace(conn, current.id, name, graph)
+    await presence.announce(conn, current.id)
+    return await _recorded(conn, user, current.id)
+
+
+async def _recorded(conn: Connection, user: User, canvas_id: UUID) -> StoredCanvas:
+    canvas = granted(await repository.by_id(conn, user.id, canvas_id), "editor", "canvas")
+    await versions.record(conn, canvas, user.id)
+    if canvas.org_id:
+        await lending.lend(conn, user.id, lending.held_by(canvas.graph), canvas.org_id)
+    return canvas

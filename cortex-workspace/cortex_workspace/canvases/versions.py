@@ -36,6 +36,10 @@ async def record(conn: Connection, canvas: StoredCanvas, user_id: UUID) -> None:
     )
 
 
+async def forget(conn: Connection, canvas_id: UUID) -> None:
+    await conn.execute("DELETE FROM cortex.canvas_versions WHERE canvas_id = $1", canvas_id)
+
+
 async def at(db: Queries, canvas_id: UUID, revision: int) -> Version | None:
     row = await db.fetchrow(
         f"SELECT {SHOWN}, graph FROM {TABLES} WHERE canvas_id = $1 AND revision = $2",

@@ -3,6 +3,7 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
+from cortex_workspace.access import Role
 
 
 class Pool(Schema):
@@ -11,5 +12,8 @@ class Pool(Schema):
     id: UUID
     kind: Literal["canvas", "named"]  # A canvas's own pool shares its id and its name.
     name: str
-    owner_id: UUID
+    org_id: UUID | None
+    owner_id: UUID  # Whose memories they are: the org's, or else the caller's.
+    role: Role  # The caller's.
+    review: bool  # What agents write waits for an editor.
     created_at: datetime

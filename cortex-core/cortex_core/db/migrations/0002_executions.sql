@@ -5,9 +5,10 @@ CREATE TABLE cortex.batches (
     user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
     name text NOT NULL,
     concurrency integer NOT NULL,
+    for_org boolean NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now()
 );
-CREATE INDEX batches_by_user ON cortex.batches (user_id, created_at DESC, id DESC);
+CREATE INDEX batches_by_canvas ON cortex.batches (canvas_id, created_at DESC, id DESC);
 
 CREATE TABLE cortex.executions (
     id uuid PRIMARY KEY,
@@ -18,7 +19,8 @@ CREATE TABLE cortex.executions (
     input text NOT NULL,
     subject text,
     shared_memory boolean NOT NULL,
-    pool_ids uuid[] NOT NULL DEFAULT '{}', -- Every pool that its graphs can reach.
+    pools jsonb NOT NULL DEFAULT '{}', -- Those its graphs can reach, by id, each with its owner.
+    for_org boolean NOT NULL DEFAULT false, -- Otherwise it is its starter's alone.
     attachment_ids uuid[] NOT NULL DEFAULT '{}',
     retry_of uuid,
     comparison_id uuid, -- Shared by the two runs of a comparison, which write to no real pool.
@@ -46,7 +48,7 @@ CREATE TABLE cortex.executions (
 CREATE UNIQUE INDEX executions_by_key ON cortex.executions (user_id, idempotency_key)
     WHERE idempotency_key IS NOT NULL;
 CREATE INDEX executions_by_canvas ON cortex.executions (canvas_id, created_at DESC, id DESC);
-CREATE INDEX executions_by_user ON cortex.executions (user_id, created_at DESC, id DESC);
+CREATE INDEX executions_by_date ON cortex.executions (created_at DESC, id DESC);
 CREATE INDEX executions_by_comparison ON cortex.executions (comparison_id)
     WHERE comparison_id IS NOT NULL;
 CREATE INDEX executions_by_batch ON cortex.executions (batch_id, batch_row, created_at DESC)
@@ -55,7 +57,7 @@ CREATE UNIQUE INDEX executions_one_live_per_row ON cortex.executions (batch_id, 
     WHERE batch_id IS NOT NULL AND ended_at IS NULL;
 CREATE INDEX executions_by_attachment ON cortex.executions USING gin (attachment_ids)
     WHERE attachment_ids <> '{}';
-CREATE INDEX executions_by_subject ON cortex.executions (user_id, subject)
+CREATE INDEX executions_by_subject ON cortex.executions (subject)
     WHERE subject IS NOT NULL;
 CREATE INDEX executions_unfinished ON cortex.executions (created_at) WHERE ended_at IS NULL;
 

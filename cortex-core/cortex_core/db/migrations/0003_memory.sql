@@ -16,6 +16,7 @@ CREATE TABLE cortex.memory_scopes (
     version bigint NOT NULL DEFAULT 1,
     newest_wins boolean NOT NULL DEFAULT false -- Set on a pool, and holds for its agents too.
 );
+CREATE INDEX memory_scopes_by_owner ON cortex.memory_scopes (owner_id);
 CREATE INDEX memory_scopes_by_pool ON cortex.memory_scopes (pool_id, owner_id);
 
 -- There is no HNSW index: it filters after searching, and so misses a small pool in a large store.

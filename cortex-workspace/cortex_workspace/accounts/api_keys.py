@@ -1,0 +1,74 @@
+"""Personal API keys. A key acts as its owner, but cannot change the account."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from cortex_core.db.connection import Database, Queries
+from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.schema import Schema
+from cortex_workspace.access import announce_change
+from cortex_workspace.accounts.models import User
+from cortex_workspace.accounts.repository import SHOWN
+from cortex_workspace.tokens import hashed, new_token
+
+PREFIX = "cortex_"
+MOST_KEYS = 100
+
+
+class ApiKey(Schema):
+    id: UUID
+    name: str
+    ending: str  # The key's last characters, to tell it by.
+    created_at: datetime
+    last_used_at: datetime | None  # To within a minute.
+
+
+class NewApiKey(ApiKey):
+    key: str  # Shown this once.
+
+
+@dataclass(frozen=True)
+class ApiKeys:
+    db: Database
+
+    async def create(self, user: User, name: str) -> NewApiKey:
+        if len(await self.list(user)) >= MOST_KEYS:
+            raise InvalidRequest(f"An account can have {MOST_KEYS} keys. Revoke one first.")
+        key = PREFIX + new_token()
+        (row,) = await self.db.fetch(
+            """
+            INSERT INTO cortex.api_keys (user_id, name, key_hash, ending) VALUES ($1, $2, $3, $4)
+            RETURNING *
+            """,
+            user.id,
+            name,
+            hashed(key),
+            key[-4:],
+        )
+        return NewApiKey(**row, key=key)
+
+    async def revoke(self, user: User, key_id: UUID) -> None:
+        query = "DELETE FROM cortex.api_keys WHERE id = $1 AND user_id = $2 RETURNING true"
+        if not await self.db.fetchval(query, key_id, user.id):
+            raise NotFound("key")
+        await announce_change(self.db)
+
+    async def list(self, user: User) -> list[ApiKey]:
+        query = "SELECT * FROM cortex.api_keys WHERE user_id = $1 ORDER BY created_at DESC"
+        return [ApiKey(**row) for row in await self.db.fetch(query, user.id)]
+
+
+async def owner_of(db: Queries, key: str) -> User | None:
+    row = await db.fetchrow(
+        f"""
+        WITH touched AS (
+            UPDATE cortex.api_keys SET last_used_at = now()
+            WHERE key_hash = $1 AND coalesce(last_used_at < now() - interval '1 minute', true)
+        )
+        SELECT {SHOWN} FROM cortex.users
+        WHERE id = (SELECT user_id FROM cortex.api_keys WHERE key_hash = $1)
+        """,
+        hashed(key),
+    )
+    return None if row is None else User(**row)

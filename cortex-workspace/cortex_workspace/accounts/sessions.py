@@ -1,0 +1,65 @@
+"""Telling who holds a token: a session of Cortex's own, an API key, or one from Supabase."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+import jwt
+
+from cortex_core.db.connection import Database
+from cortex_core.keys import Keys
+from cortex_workspace.access import announce_change
+from cortex_workspace.accounts import api_keys, repository
+from cortex_workspace.accounts.admission import Admission
+from cortex_workspace.accounts.errors import SignedOut
+from cortex_workspace.accounts.models import Session, User
+from cortex_workspace.accounts.repository import Account
+from cortex_workspace.accounts.supabase import Supabase
+
+
+@dataclass(frozen=True)
+class Bearer:
+    user: User
+    expires_at: datetime | None  # None for an API key.
+
+
+@dataclass(frozen=True)
+class Sessions:
+    db: Database
+    keys: Keys
+    length: timedelta
+    admission: Admission
+    supabase: Supabase | None
+
+    def begin(self, account: Account) -> Session:
+        now = datetime.now(UTC)
+        claims = {"sub": str(account.user.id), "iat": now, "exp": now + self.length}
+        token = jwt.encode({**claims, "epoch": account.epoch}, self.keys.signing, "HS256")
+        return Session(token=token, user=account.user)
+
+    async def end_all(self, user_id: UUID, password_hash: str | None = None) -> Account:
+        """Sign a person out everywhere, and give them a new password in the same step."""
+        await repository.end_sessions(self.db, user_id, password_hash)
+        await announce_change(self.db)
+        if account := await repository.by_id(self.db, user_id):
+            return account
+        raise SignedOut
+
+    async def authenticate(self, token: str) -> Bearer:
+        if token.startswith(api_keys.PREFIX):
+            if user := await api_keys.owner_of(self.db, token):
+                return Bearer(user, None)
+            raise SignedOut
+        if self.supabase and self.supabase.claims_to_have_issued(token):
+            identity, expires_at = await self.supabase.verify(token)
+            return Bearer((await self.admission.account_for(identity)).user, expires_at)
+        try:
+            claims = jwt.decode(
+                token, self.keys.signing, algorithms=["HS256"], options={"require": ["exp", "sub"]}
+            )
+            account = await repository.by_id(self.db, UUID(claims["sub"]))
+        except (jwt.InvalidTokenError, ValueError):
+            raise SignedOut from None
+        if account is None or account.epoch != claims.get("epoch", 0):
+            raise SignedOut
+        return Bearer(account.user, datetime.fromtimestamp(claims["exp"], UTC))

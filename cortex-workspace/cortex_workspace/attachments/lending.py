@@ -1,0 +1,28 @@
+"""A file that its owner uses on an org's canvas is open to that org from then on."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from cortex_core.db.connection import Queries
+from cortex_workspace.canvases.models import Drawing
+
+FILE_LISTS = ("attachment_ids", "batch_attachment_ids")
+
+
+def held_by(graph: Drawing) -> set[UUID]:
+    triggers = (node for node in graph.get("nodes", []) if node["kind"] == "trigger")
+    lists = (node.get("config", {}).get(name, []) for node in triggers for name in FILE_LISTS)
+    return {UUID(file_id) for ids in lists for file_id in ids}
+
+
+async def lend(db: Queries, user_id: UUID, ids: Collection[UUID], org_id: UUID) -> None:
+    if ids:
+        await db.execute(
+            """
+            UPDATE cortex.attachments SET org_ids = org_ids || $3::uuid
+            WHERE id = ANY($2) AND owner_id = $1 AND NOT $3 = ANY(org_ids)
+            """,
+            user_id,
+            list(ids),
+            org_id,
+        )

@@ -78,6 +78,9 @@ class MemoryService(Protocol):
     async def erase_pool(self, owner_id: UUID, pool_id: UUID, keep_settings: bool = False) -> None:
         """Empty a pool and its agents' private memories, with history and conflicts."""
 
+    async def erase_all(self, owner_or_pool_id: UUID) -> None:
+        """Erase every pool of an owner's, or every owner's share of a pool."""
+
     async def draft_merge(self, conflict_id: UUID) -> MergeDraft:
         """Propose one fact in place of the two. Nothing is stored."""
 
@@ -124,6 +127,12 @@ class MemoryService(Protocol):
         A record that cannot be stored is rejected alone. Importing again adds nothing. Links
         between records hold whichever end comes first, also across batches.
         """
+
+    async def move_pool(self, pool: Scope, new_owner_id: UUID) -> None:
+        """Hand a pool over whole, with its agents' memories. The new owner has none there yet."""
+
+    async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
+        """Move active memories into a scope, with their ids and sources, and check them there."""
 
     async def export_records(self, pool: Scope, cursor: str | None) -> Page[Record]:
         """Every memory of the pool and its agents, whatever its status, oldest first."""

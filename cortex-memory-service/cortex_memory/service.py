@@ -55,7 +55,7 @@ from cortex_memory.store import memories as memory_store
 from cortex_memory.store.database import Database
 from cortex_memory.store.mem0_adapter import Mem0
 from cortex_memory.threads import Threads
-from cortex_memory.transfer import exporting
+from cortex_memory.transfer import exporting, moving
 from cortex_memory.transfer.importing import Importer
 from cortex_memory.writing import Writer
 
@@ -198,6 +198,9 @@ class LocalMemory:
         pool = Scope(owner_id=owner_id, pool_id=pool_id)
         self.cache.forget(await self.db.run(erasing.erase_pool, pool, keep_settings))
 
+    async def erase_all(self, owner_or_pool_id: UUID) -> None:
+        self.cache.forget(await self.db.run(erasing.erase_all, owner_or_pool_id))
+
     async def draft_merge(self, conflict_id: UUID) -> MergeDraft:
         return await self.resolver.draft_merge(conflict_id)
 
@@ -241,6 +244,13 @@ class LocalMemory:
     ) -> Imported:
         with self.checker.waking():
             return await self.importer.store(pool, records, source)
+
+    async def move_pool(self, pool: Scope, new_owner_id: UUID) -> None:
+        self.cache.forget(await self.db.run(moving.move_pool, pool, new_owner_id))
+
+    async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
+        with self.checker.waking():
+            await self.db.run(moving.adopt, self.gate, memory_ids, scope, by)
 
     async def export_records(self, pool: Scope, cursor: str | None) -> Page[Record]:
         return await self.db.run(exporting.export, pool, cursor)

@@ -3,6 +3,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
+from cortex_workspace.access import Role
 
 
 class Approval(Schema):
@@ -25,6 +26,8 @@ class Approval(Schema):
 class ListedApproval(Approval):
     canvas_id: UUID
     canvas_name: str
+    org_id: UUID | None  # Set when its run is the org's.
+    role: Role  # The caller's, on its canvas.
     subject: str | None
     batch_id: UUID | None
 

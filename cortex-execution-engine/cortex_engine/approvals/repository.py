@@ -7,20 +7,23 @@ from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_engine.approvals.models import Approval, ListedApproval
 
-LISTED = """
-    SELECT approval.id, execution_id, node_id, path, approval.name, message, tool, arguments,
-        CASE WHEN approval.status = 'pending' AND run.ended_at IS NOT NULL THEN 'withdrawn'
-            ELSE approval.status END AS status,
-        edited, decided_by, decided_at, approval.created_at,
-        canvas_id, canvas.name AS canvas_name, subject, batch_id
+FIELDS = """
+    approval.id, execution_id, node_id, path, approval.name, message, tool, arguments,
+    CASE WHEN approval.status = 'pending' AND run.ended_at IS NOT NULL THEN 'withdrawn'
+        ELSE approval.status END AS status,
+    edited, decided_by, decided_at, approval.created_at
+"""
+LISTED = f"""
+    SELECT {FIELDS}, canvas_id, canvas.name AS canvas_name, subject, batch_id, role,
+        CASE WHEN for_org THEN org_id END AS org_id
     FROM cortex.approvals approval
-    JOIN cortex.executions run ON run.id = execution_id
+    JOIN cortex.run_access run ON run.id = execution_id
     JOIN cortex.canvases canvas ON canvas.id = canvas_id
 """
 
 
 async def by_ids(db: Queries, user_id: UUID, ids: list[UUID]) -> list[ListedApproval]:
-    rows = await db.fetch(f"{LISTED} WHERE approval.id = ANY($1) AND user_id = $2", ids, user_id)
+    rows = await db.fetch(f"{LISTED} WHERE approval.id = ANY($1) AND viewer_id = $2", ids, user_id)
     return [ListedApproval(**row) for row in rows]
 
 
@@ -34,8 +37,8 @@ async def pending(
     rows = await db.fetch(
         f"""
         {LISTED}
-        WHERE approval.status = 'pending' AND run.ended_at IS NULL AND user_id = $1
-            AND ($2::uuid IS NULL OR execution_id = $2)
+        WHERE approval.status = 'pending' AND run.ended_at IS NULL AND viewer_id = $1
+            AND ($2::uuid IS NULL AND role >= 'editor' OR execution_id = $2)
             AND ($3::timestamptz IS NULL OR (approval.created_at, approval.id) < ($3, $4))
         ORDER BY approval.created_at DESC, approval.id DESC LIMIT $5
         """,
@@ -49,7 +52,12 @@ async def pending(
 
 async def of_runs(db: Queries, execution_ids: list[UUID]) -> list[Approval]:
     rows = await db.fetch(
-        f"{LISTED} WHERE execution_id = ANY($1) ORDER BY approval.created_at", execution_ids
+        f"""
+        SELECT {FIELDS} FROM cortex.approvals approval
+        JOIN cortex.executions run ON run.id = execution_id
+        WHERE execution_id = ANY($1) ORDER BY approval.created_at
+        """,
+        execution_ids,
     )
     return [Approval(**row) for row in rows]
 

@@ -12,6 +12,8 @@ from cortex_engine.approvals import repository
 from cortex_engine.approvals.models import Decision, ListedApproval
 from cortex_engine.executions import queue, topics
 from cortex_engine.executions import repository as executions
+from cortex_workspace import audit
+from cortex_workspace.access import Role, granted
 from cortex_workspace.accounts.models import User
 
 
@@ -31,12 +33,12 @@ class AlreadyDecided(CortexError):
 class Approvals:
     db: Database
 
-    async def open(self, user: User, ids: list[UUID]) -> list[ListedApproval]:
-        """All of them, or none. They are for the person who started their run."""
+    async def open(self, user: User, ids: list[UUID], need: Role) -> list[ListedApproval]:
+        """All of them, or none. They are for those who can see their run."""
         found = await repository.by_ids(self.db, user.id, ids)
         if len(found) < len(set(ids)):
             raise NotFound("approval")
-        return found
+        return [granted(approval, need, "approval") for approval in found]
 
     async def pending(
         self, user: User, execution_id: UUID | None, limit: int, cursor: str | None
@@ -49,7 +51,7 @@ class Approvals:
         self, user: User, approval: ListedApproval, decision: Decision
     ) -> ListedApproval:
         arguments = _approved_arguments(approval, decision)
-        status = "approved" if decision.decision == "approve" else "rejected"
+        status: audit.Action = "approved" if decision.decision == "approve" else "rejected"
         run_id = approval.execution_id
         async with self.db.acquire() as conn, conn.transaction():
             run = await executions.lock_unfinished(conn, run_id, topics.decisions_of(run_id))
@@ -58,7 +60,10 @@ class Approvals:
             )
             if decided and run and run.status == "waiting":
                 await queue.resume(conn, run_id)
-        (approval,) = await self.open(user, [approval.id])
+            if decided:
+                detail = f"“{approval.name}” on “{approval.canvas_name}”, in run {run_id}"
+                await audit.record(conn, approval.org_id, user, status, detail)
+        (approval,) = await self.open(user, [approval.id], "viewer")
         if not decided:
             raise AlreadyDecided(approval)
         return approval

@@ -8,6 +8,7 @@ from cortex_core.schema import Schema
 from cortex_engine.approvals.models import Approval
 from cortex_engine.executions.models import Status
 from cortex_engine.graph.models import MAX_ATTACHMENTS, MAX_BATCH_ROWS, MAX_CONCURRENCY, Input
+from cortex_workspace.access import Role
 
 
 class TableChoice(Schema):
@@ -38,6 +39,7 @@ class Batch(Schema):
     id: UUID
     canvas_id: UUID
     canvas_name: str
+    role: Role  # The caller's, on its canvas.
     name: str
     rows: int
     counts: dict[Status, int]  # Of each row's latest run. Statuses with none are absent.

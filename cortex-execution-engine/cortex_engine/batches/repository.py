@@ -11,38 +11,47 @@ LATEST = """
     WHERE batch_id = {} ORDER BY batch_row, created_at DESC
 """
 SHOWN = f"""
-    SELECT batch.id, canvas_id, canvas.name AS canvas_name, batch.name, batch.created_at,
+    SELECT batch.id, canvas_id, canvas.name AS canvas_name, batch.name, batch.created_at, role,
         coalesce(tally.rows, 0) AS rows, coalesce(tally.counts, '{{}}') AS counts
-    FROM cortex.batches batch JOIN cortex.canvases canvas ON canvas.id = canvas_id, LATERAL (
+    FROM cortex.batches batch JOIN cortex.canvas_access access USING (canvas_id)
+    JOIN cortex.canvases canvas ON canvas.id = canvas_id, LATERAL (
         SELECT sum(count)::integer AS rows, jsonb_object_agg(status, count) AS counts FROM (
             SELECT status, count(*) FROM ({LATEST.format("status", "batch.id")}) run GROUP BY status
         ) each
     ) tally
+    WHERE access.user_id = $1 AND (for_org OR batch.user_id = $1)
 """
 
 
 async def insert(
-    conn: Connection, batch_id: UUID, canvas_id: UUID, user_id: UUID, name: str, concurrency: int
+    conn: Connection,
+    batch_id: UUID,
+    canvas_id: UUID,
+    user_id: UUID,
+    name: str,
+    concurrency: int,
+    for_org: bool,
 ) -> None:
     await conn.execute(
         """
-        INSERT INTO cortex.batches (id, canvas_id, user_id, name, concurrency)
-        VALUES ($1, $2, $3, $4, $5)
+        INSERT INTO cortex.batches (id, canvas_id, user_id, name, concurrency, for_org)
+        VALUES ($1, $2, $3, $4, $5, $6)
         """,
         batch_id,
         canvas_id,
         user_id,
         name,
         concurrency,
+        for_org,
     )
 
 
 async def by_id(db: Queries, user_id: UUID, batch_id: UUID) -> Batch | None:
-    row = await db.fetchrow(f"{SHOWN} WHERE batch.id = $1 AND user_id = $2", batch_id, user_id)
+    row = await db.fetchrow(f"{SHOWN} AND batch.id = $2", user_id, batch_id)
     return None if row is None else Batch(**row)
 
 
-async def started_by(
+async def open_to(
     db: Queries,
     user_id: UUID,
     canvas_id: UUID | None,
@@ -51,8 +60,7 @@ async def started_by(
 ) -> list[Batch]:
     rows = await db.fetch(
         f"""
-        {SHOWN}
-        WHERE user_id = $1 AND ($2::uuid IS NULL OR canvas_id = $2)
+        {SHOWN} AND ($2::uuid IS NULL OR canvas_id = $2)
             AND ($3::timestamptz IS NULL OR (batch.created_at, batch.id) < ($3, $4))
         ORDER BY batch.created_at DESC, batch.id DESC LIMIT $5
         """,

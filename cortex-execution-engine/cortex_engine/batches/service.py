@@ -11,7 +11,7 @@ import orjson
 
 from cortex_core.db.connection import Database
 from cortex_core.db.paging import page_of, read_cursor, read_number
-from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page
 from cortex_core.text import read_id
 from cortex_engine.approvals import repository as approvals
@@ -21,8 +21,9 @@ from cortex_engine.batches.models import Batch, BatchRequest, BatchRow
 from cortex_engine.executions import queue
 from cortex_engine.executions.models import Given, Order
 from cortex_engine.executions.service import Executions, StillRunning
-from cortex_engine.executions.starting import Starter, store
+from cortex_engine.executions.starting import Starter, ordered_from, store
 from cortex_engine.graph.models import MAX_BATCH_ROWS
+from cortex_workspace.access import Role, granted
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments.models import Attachment
 from cortex_workspace.canvases.models import StoredCanvas
@@ -41,20 +42,18 @@ class Batches:
         """Store every row's run, or none."""
         blueprint = await self.starter.blueprint(user, canvas)
         given = Given(input="", attachment_ids=request.attachment_ids)
-        common = await self.starter.files(user, blueprint.graph, given)
+        common = await self.starter.files(user, blueprint, given)
         name, items, sources = await self._items(user, request, common)
         common_ids = [file.id for file in common if file not in sources]
         sample = blueprint.graph.trigger_config.input if request.input is None else request.input
         provider = await self.starter.providers.current()
         concurrency = request.concurrency or CONCURRENCY[provider.kind]
-        batch_id = uuid4()
+        batch_id, for_org = uuid4(), blueprint.stays_in_org
         async with self.starter.storing() as conn:
-            await repository.insert(conn, batch_id, canvas.id, user.id, name, concurrency)
+            await repository.insert(conn, batch_id, canvas.id, user.id, name, concurrency, for_org)
             for row, item in enumerate(items, start=1):
                 order = Order(
-                    id=uuid4(),
-                    user_id=user.id,
-                    **vars(blueprint),
+                    **ordered_from(user, blueprint, for_org),
                     input=item.input or sample,
                     subject=item.subject,
                     shared_memory=request.shared_memory,
@@ -65,7 +64,7 @@ class Batches:
                 )
                 await store(conn, blueprint, order)
             await queue.admit(conn, batch_id)
-        return await self.open(user, batch_id)
+        return await self.open(user, batch_id, "viewer")
 
     async def sheet(self, file: Attachment) -> Sheet:
         contents = (await self.starter.attachments.contents([file.id])).get(file.id)
@@ -73,16 +72,14 @@ class Batches:
             raise InvalidRequest(f"“{file.name}” is not a table. Choose a CSV file.")
         return await asyncio.to_thread(read_sheet, file.name, contents.documents[0].text)
 
-    async def open(self, user: User, batch_id: UUID) -> Batch:
-        if batch := await repository.by_id(self.db, user.id, batch_id):
-            return batch
-        raise NotFound("batch")
+    async def open(self, user: User, batch_id: UUID, need: Role) -> Batch:
+        return granted(await repository.by_id(self.db, user.id, batch_id), need, "batch")
 
     async def search(
         self, user: User, canvas_id: UUID | None, limit: int, cursor: str | None
     ) -> Page[Batch]:
         before = read_cursor(cursor)
-        rows = await repository.started_by(self.db, user.id, canvas_id, before, limit + 1)
+        rows = await repository.open_to(self.db, user.id, canvas_id, before, limit + 1)
         return page_of(rows, limit, lambda batch: (batch.created_at, batch.id))
 
     async def rows(
@@ -102,7 +99,7 @@ class Batches:
         """Run the failed and the stopped rows again."""
         for row in (await self.rows(batch)).items:
             if row.status in ("failed", "cancelled"):
-                earlier = await self.executions.open(user.id, row.execution_id)
+                earlier = await self.executions.open(user.id, row.execution_id, "editor")
                 with suppress(StillRunning):
                     await self.starter.retry(user, canvas, earlier, original_graph=False)
 

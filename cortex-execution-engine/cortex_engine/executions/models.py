@@ -6,7 +6,9 @@ from pydantic import Field
 
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
+from cortex_engine.graph.blueprint import ReachedPool
 from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
+from cortex_workspace.access import Role
 
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
 
@@ -27,6 +29,9 @@ class Execution(Schema):
     id: UUID
     canvas_id: UUID
     canvas_name: str
+    started_by: str
+    org_id: UUID | None  # Set when the run is the org's, and not its starter's alone.
+    role: Role  # The caller's, on its canvas.
     status: Status
     input_preview: str  # Its first 500 characters.
     subject: str | None
@@ -42,6 +47,7 @@ class Execution(Schema):
 
 
 class Search(Schema):
+    space: UUID | None = None  # An org's id, or the caller's own for personal canvases.
     canvas_id: UUID | None = None
     query: str | None = None  # Every word must be in the input, output, error, subject or name.
     status: Status | None = None
@@ -59,6 +65,8 @@ class Order(Schema):
     user_id: UUID
     graph: Graph
     pipelines: dict[UUID, Graph]
+    pools: dict[UUID, ReachedPool]
+    for_org: bool
     input: str
     subject: str | None
     shared_memory: bool

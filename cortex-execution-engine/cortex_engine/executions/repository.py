@@ -6,16 +6,16 @@ from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
-from cortex_engine.executions import topics
 from cortex_engine.executions.models import Execution, Order, Search, Status
 
 SHOWN = """
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
         subject, shared_memory, output, error, summary, retry_of, comparison_id, batch_id, label,
-        run.created_at
-    FROM cortex.executions run JOIN cortex.canvases canvas ON canvas.id = canvas_id
+        run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
+        coalesce(starter.name, starter.email) AS started_by
+    FROM cortex.run_access run JOIN cortex.canvases canvas ON canvas.id = canvas_id
+    JOIN cortex.users starter ON starter.id = run.user_id
 """
-WITH_SUBJECT = "user_id = $1 AND $2 = ANY(pool_ids) AND subject = $3"
 MOST_SEARCH_WORDS = 10
 
 
@@ -34,22 +34,12 @@ class Unfinished:
     started_at: datetime | None
 
 
-@dataclass(frozen=True)
-class Deleted:
-    id: UUID
-    user_id: UUID
-    comparison_id: UUID | None
-    attachment_ids: list[UUID]
-
-
-async def insert(
-    conn: Connection, order: Order, pool_ids: set[UUID], workflow_id: str | None, key: Key | None
-) -> bool:
+async def insert(conn: Connection, order: Order, workflow_id: str | None, key: Key | None) -> bool:
     """Return False when the key has been used before, or the batch's row is already running."""
     values: dict[str, Any] = dict(order) | {
         "graph": order.graph.document(),
         "pipelines": {str(id_): graph.document() for id_, graph in order.pipelines.items()},
-        "pool_ids": list(pool_ids),
+        "pools": {str(id_): pool.model_dump(mode="json") for id_, pool in order.pools.items()},
         "workflow_id": workflow_id,
         "idempotency_key": key and key.text,
         "request_hash": key and key.request_hash,
@@ -76,7 +66,7 @@ async def by_key(db: Queries, user_id: UUID, key: str) -> tuple[UUID, bytes] | N
 
 
 async def by_id(db: Queries, user_id: UUID, execution_id: UUID) -> Execution | None:
-    row = await db.fetchrow(f"{SHOWN} WHERE run.id = $1 AND user_id = $2", execution_id, user_id)
+    row = await db.fetchrow(f"{SHOWN} WHERE run.id = $1 AND viewer_id = $2", execution_id, user_id)
     return None if row is None else Execution(**row)
 
 
@@ -87,7 +77,7 @@ async def order_of(db: Queries, execution_id: UUID) -> Order | None:
 
 async def in_comparison(db: Queries, user_id: UUID, comparison_id: UUID) -> list[Execution]:
     """The run with shared memory first."""
-    query = f"{SHOWN} WHERE comparison_id = $1 AND user_id = $2 ORDER BY shared_memory DESC"
+    query = f"{SHOWN} WHERE comparison_id = $1 AND viewer_id = $2 ORDER BY shared_memory DESC"
     return [Execution(**row) for row in await db.fetch(query, comparison_id, user_id)]
 
 
@@ -98,7 +88,8 @@ async def search(
     patterns = ["%" + re.sub(r"([\\%_])", r"\\\1", word) + "%" for word in words]
     # Only the conditions in use, so that each form gets the index that suits it.
     conditions: dict[str, list[object]] = {
-        "user_id = {}": [user_id],
+        "viewer_id = {}": [user_id],
+        "coalesce(org_id, viewer_id) = {}": [wanted.space],
         "canvas_id = {}": [wanted.canvas_id],
         "status = {}": [wanted.status],
         "subject = {}": [wanted.subject],
@@ -133,56 +124,3 @@ async def lock_unfinished(conn: Connection, execution_id: UUID, topic: str) -> U
         topic,
     )
     return None if row is None else Unfinished(row["status"], row["attempt"], row["started_at"])
-
-
-async def canvases_with_subject(
-    db: Queries, user_id: UUID, pool_id: UUID, subject: str
-) -> set[UUID]:
-    """Sub-pipelines included."""
-    rows = await db.fetch(
-        f"""
-        SELECT canvas_id FROM cortex.executions WHERE {WITH_SUBJECT}
-        UNION SELECT jsonb_object_keys(pipelines)::uuid FROM cortex.executions WHERE {WITH_SUBJECT}
-        """,
-        user_id,
-        pool_id,
-        subject,
-    )
-    return {row["canvas_id"] for row in rows}
-
-
-async def still_attached(db: Queries, attachment_ids: set[UUID]) -> set[UUID]:
-    rows = await db.fetch(
-        """
-        SELECT DISTINCT unnest(attachment_ids) AS id FROM cortex.executions
-        WHERE attachment_ids <> '{}' AND attachment_ids && $1
-        """,
-        list(attachment_ids),
-    )
-    return attachment_ids & {row["id"] for row in rows}
-
-
-async def delete_with_subject(
-    db: Queries, user_id: UUID, pool_id: UUID, subject: str
-) -> list[Deleted]:
-    return await _delete(db, WITH_SUBJECT, user_id, pool_id, subject)
-
-
-async def delete_on_canvas(db: Queries, canvas_id: UUID) -> list[Deleted]:
-    return await _delete(db, "canvas_id = $1", canvas_id)
-
-
-async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]:
-    """The workers and sockets of unfinished runs are told."""
-    rows = await db.fetch(
-        f"""
-        DELETE FROM cortex.executions WHERE {condition}
-        RETURNING id, user_id, comparison_id, attachment_ids,
-            CASE WHEN ended_at IS NULL THEN concat(
-                pg_notify('cortex', '{topics.STOP}' || id),
-                pg_notify('cortex', '{topics.EVENTS}' || id)
-            ) END
-        """,
-        *values,
-    )
-    return [Deleted(*tuple(row)[:4]) for row in rows]

@@ -8,13 +8,14 @@ from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Database
 from cortex_core.db.paging import page_of, read_cursor
-from cortex_core.errors import CortexError, NotFound
+from cortex_core.errors import CortexError
 from cortex_core.schema import Page
 from cortex_engine.events import ExecutionError
-from cortex_engine.executions import checkpoints, repository, topics
+from cortex_engine.executions import checkpoints, removal, repository, topics
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.models import Execution, Search
 from cortex_memory.interface import MemoryService
+from cortex_workspace.access import Role, granted
 from cortex_workspace.attachments.service import Attachments
 
 
@@ -32,12 +33,8 @@ class Executions:
     memory: MemoryService
     attachments: Attachments
 
-    async def open(self, user_id: UUID, execution_id: UUID) -> Execution:
-        """A run is visible to the person who started it."""
-        execution = await repository.by_id(self.db, user_id, execution_id)
-        if execution is None:
-            raise NotFound("run")
-        return execution
+    async def open(self, user_id: UUID, execution_id: UUID, need: Role) -> Execution:
+        return granted(await repository.by_id(self.db, user_id, execution_id), need, "run")
 
     async def search(
         self, user_id: UUID, wanted: Search, limit: int, cursor: str | None
@@ -64,27 +61,39 @@ class Executions:
             last = ExecutionError(code=code, message=message, summary=summary)
             await append(conn, uuid4(), [Entry(execution_id, run.attempt, [last])])
 
-    async def canvases_with_subject(self, user_id: UUID, pool_id: UUID, subject: str) -> set[UUID]:
+    async def canvases_with_subject(self, owner_id: UUID, pool_id: UUID, subject: str) -> set[UUID]:
         """Where a subject has been run against a pool."""
-        return await repository.canvases_with_subject(self.db, user_id, pool_id, subject)
+        return await removal.canvases_with_subject(self.db, owner_id, pool_id, subject)
 
-    async def delete_subject(self, user_id: UUID, pool_id: UUID, subject: str) -> int:
+    async def delete_subject(self, owner_id: UUID, pool_id: UUID, subject: str) -> int:
         """Delete a subject's runs, and the files that only they used."""
-        deleted = await repository.delete_with_subject(self.db, user_id, pool_id, subject)
+        deleted = await removal.delete_with_subject(self.db, owner_id, pool_id, subject)
         await self.release_files(await self._clear_after(deleted), subject)
         return len(deleted)
 
     async def delete_all(self, canvas_id: UUID) -> set[UUID]:
         """Returns the files that they used, to release once the canvas is gone too."""
-        return await self._clear_after(await repository.delete_on_canvas(self.db, canvas_id))
+        return await self._clear_after(await removal.delete_on_canvas(self.db, canvas_id))
+
+    async def delete_private(self, user_id: UUID) -> None:
+        await self._clear_after(await removal.delete_private(self.db, user_id))
+
+    async def stop_unauthorized(self) -> None:
+        """Call this after taking someone's access away. An org's runs go on without them."""
+        for execution_id in await removal.stranded_by_removal(self.db):
+            message = "The run was stopped: its starter can no longer use all that it needs."
+            await self.stop(execution_id, "cancelled", message)
+
+    async def hand_over(self, pool_id: UUID, owner_id: UUID, org_id: UUID) -> None:
+        await removal.hand_over(self.db, pool_id, owner_id, org_id)
 
     async def release_files(self, ids: Collection[UUID], subject: str | None = None) -> None:
         if ids:
-            unused = set(ids) - await repository.still_attached(self.db, set(ids))
+            unused = set(ids) - await removal.still_attached(self.db, set(ids))
             await self.attachments.release(unused, subject)
 
-    async def _clear_after(self, deleted: Sequence[repository.Deleted]) -> set[UUID]:
+    async def _clear_after(self, deleted: Sequence[removal.Deleted]) -> set[UUID]:
         for run in deleted:
-            if run.comparison_id:  # Its scratch pool has the run's id.
-                await self.memory.erase_pool(run.user_id, run.id)
+            if run.has_scratch:  # That pool has the run's id.
+                await self.memory.erase_all(run.id)
         return {file for run in deleted for file in run.attachment_ids}

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Any
 from uuid import UUID, uuid4
 
 import asyncpg
@@ -21,8 +22,10 @@ from cortex_engine.graph.blueprint import Blueprint, Blueprints
 from cortex_engine.graph.models import Graph
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
 from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments import lending
 from cortex_workspace.attachments.models import Attachment
 from cortex_workspace.attachments.service import Attachments
+from cortex_workspace.canvases import presence
 from cortex_workspace.canvases.models import StoredCanvas
 
 MAX_RUN_CHARACTERS = 20_000_000
@@ -76,12 +79,15 @@ class Starter:
         if order.comparison_id:
             raise InvalidRequest("This run is half of a comparison. Compare again instead.")
         if original_graph:
-            blueprint = await self.blueprints.draw(user, canvas.id, order.graph, order.pipelines)
+            blueprint = await self.blueprints.draw(user, canvas, order.graph, order.pipelines)
         else:
             blueprint = await self.blueprint(user, canvas)
         await self.check_files(await self.attachments.open(user, order.attachment_ids))
-        changes = {"graph": blueprint.graph, "pipelines": blueprint.pipelines}
-        again = order.model_copy(update={"id": uuid4(), "retry_of": earlier.id, **changes})
+        # What was private stays so, since the retry has its input and reuses its answers.
+        changes = ordered_from(user, blueprint, order.for_org and blueprint.stays_in_org)
+        if order.batch_id and order.for_org != changes["for_org"]:
+            raise InvalidRequest("The canvas now reaches outside its org. Start a new batch.")
+        again = order.model_copy(update={"retry_of": earlier.id, **changes})
         async with self.storing() as conn:
             if not await store(conn, blueprint, again):
                 raise StillRunning  # Another retry of its row in the batch.
@@ -89,10 +95,10 @@ class Starter:
                 await queue.admit(conn, again.batch_id)
         return again.id
 
-    async def problems(self, user: User, canvas_id: UUID, graph: Graph) -> list[Problem]:
+    async def problems(self, user: User, canvas: StoredCanvas, graph: Graph) -> list[Problem]:
         """Why pressing Run would be refused."""
         try:
-            await self.order(user, await self.blueprints.draw(user, canvas_id, graph), RunRequest())
+            await self.order(user, await self.blueprints.draw(user, canvas, graph), RunRequest())
         except InvalidGraph as error:
             return error.problems
         except InvalidRequest as error:  # About the files, which are the trigger's.
@@ -101,33 +107,34 @@ class Starter:
         return []
 
     async def blueprint(self, user: User, canvas: StoredCanvas) -> Blueprint:
-        return await self.blueprints.draw(user, canvas.id, Graph.model_validate(canvas.graph))
+        return await self.blueprints.draw(user, canvas, Graph.model_validate(canvas.graph))
 
     async def order(self, user: User, blueprint: Blueprint, request: RunRequest) -> Order:
         # The trigger's subject belongs to the trigger's input. Someone else's words are never
         # filed under the sample customer.
         sample = blueprint.graph.trigger_config
         own = request.input is not None
-        files = await self.files(user, blueprint.graph, request)
+        files = await self.files(user, blueprint, request)
         await self.check_files(files)
         return Order(
-            id=uuid4(),
-            user_id=user.id,
-            **vars(blueprint),
+            **ordered_from(user, blueprint, blueprint.stays_in_org),
             input=(request.input or "") if own else sample.input,
             subject=request.subject or (None if own else sample.subject),
             shared_memory=request.shared_memory,
             attachment_ids=[file.id for file in files],
         )
 
-    async def files(self, user: User, graph: Graph, given: Given) -> list[Attachment]:
+    async def files(self, user: User, blueprint: Blueprint, given: Given) -> list[Attachment]:
         if given.attachment_ids is not None:
             ids = [read_id(text, "attachment") for text in given.attachment_ids]
             return await self.attachments.open(user, ids)
+        graph, canvas = blueprint.graph, blueprint.canvas
         sample = graph.trigger_config
         subject = given.subject or (sample.subject if given.input is None else None)
         if graph.trigger is None or sample.subject not in (None, subject):
             return []  # The trigger's files are about its subject, and this run is not.
+        if canvas.org_id is None and canvas.role != "owner":  # Only the drawing is shared.
+            return list((await self.attachments.find(user, sample.attachment_ids)).values())
         try:
             return await self.attachments.open(user, sample.attachment_ids)
         except NotFound:
@@ -163,12 +170,28 @@ class Starter:
         return earlier[0] if earlier else None
 
 
+def ordered_from(user: User, blueprint: Blueprint, for_org: bool) -> dict[str, Any]:
+    """The fields of a new `Order` that do not depend on what it is about."""
+    return {
+        "id": uuid4(),
+        "user_id": user.id,
+        "canvas_id": blueprint.canvas.id,
+        "graph": blueprint.graph,
+        "pipelines": blueprint.pipelines,
+        "pools": blueprint.pools(for_org),
+        "for_org": for_org,
+    }
+
+
 async def store(
     conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
 ) -> bool:
     """Queue the run in the transaction that stores it. A batch's runs wait to be admitted."""
     workflow_id = None if order.batch_id else queue.new_workflow_id()
-    stored = await repository.insert(conn, order, blueprint.pool_ids, workflow_id, key)
+    stored = await repository.insert(conn, order, workflow_id, key)
     if stored and workflow_id:
         await queue.enqueue(conn, order.id, workflow_id)
+    if stored and order.for_org and (org_id := blueprint.canvas.org_id):
+        await lending.lend(conn, order.user_id, order.attachment_ids, org_id)
+        await presence.announce(conn, order.canvas_id)
     return stored

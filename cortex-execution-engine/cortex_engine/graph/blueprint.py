@@ -3,13 +3,17 @@
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from cortex_core.schema import Schema
 from cortex_core.text import listed
-from cortex_engine.graph.models import Graph, LoopNode, Nesting
+from cortex_engine.graph.models import Graph, LoopNode, Nesting, Node
 from cortex_engine.graph.plan import make_plan
-from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
+from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, ViewOnlyPart, about
+from cortex_workspace.access import Thing, suffices
 from cortex_workspace.accounts.models import User
+from cortex_workspace.canvases.models import StoredCanvas
 from cortex_workspace.canvases.service import Canvases
-from cortex_workspace.pools.service import Pools
+from cortex_workspace.pools.models import Pool
+from cortex_workspace.pools.service import Pools, own_pool
 
 MAX_DEPTH = 8
 MAX_PIPELINES = 100
@@ -17,16 +21,33 @@ MAX_STEPS = 200_000  # With every loop at its cap.
 GONE = "that does not exist, or that you do not have access to"
 
 
+class ReachedPool(Schema):
+    owner_id: UUID
+    held: bool = False  # What the run writes for it waits as proposals.
+
+
 @dataclass(frozen=True)
 class Blueprint:
-    canvas_id: UUID
+    canvas: StoredCanvas
     graph: Graph
     pipelines: dict[UUID, Graph]
+    reached: dict[UUID, Pool]  # Each canvas's own pool too, which stands for the canvas.
 
     @property
-    def pool_ids(self) -> set[UUID]:
-        graphs = {self.canvas_id: self.graph, **self.pipelines}
-        return {*graphs, *(pool for graph in graphs.values() for pool in graph.named_pools)}
+    def stays_in_org(self) -> bool:
+        """Then its runs are the org's. One that reaches further is its starter's alone."""
+        org_id = self.canvas.org_id
+        return org_id is not None and all(pool.org_id == org_id for pool in self.reached.values())
+
+    def pools(self, for_org: bool) -> dict[UUID, ReachedPool]:
+        """A private run may read what an org's members may not, so it only proposes to them."""
+        return {
+            pool.id: ReachedPool(
+                owner_id=pool.owner_id,
+                held=pool.org_id is not None and (pool.review or not for_org),
+            )
+            for pool in self.reached.values()
+        }
 
 
 @dataclass(frozen=True)
@@ -35,12 +56,16 @@ class Blueprints:
     pools: Pools
 
     async def draw(
-        self, user: User, canvas_id: UUID, graph: Graph, copies: dict[UUID, Graph] | None = None
+        self,
+        user: User,
+        canvas: StoredCanvas,
+        graph: Graph,
+        copies: dict[UUID, Graph] | None = None,
     ) -> Blueprint:
         """Raise `InvalidGraph` unless it can run. `copies` stand in for today's sub-pipelines."""
-        survey = _Survey(self, user, copies or {})
-        await survey.visit(graph, {canvas_id: "this canvas"})
-        return Blueprint(canvas_id, graph, survey.pipelines)
+        survey = _Survey(self, user, copies or {}, {canvas.id: own_pool(user, canvas)})
+        await survey.visit(graph, {canvas.id: "this canvas"})
+        return Blueprint(canvas, graph, survey.pipelines, survey.reached)
 
 
 @dataclass(frozen=True)
@@ -54,17 +79,16 @@ class _Survey:
     services: Blueprints
     user: User
     copies: dict[UUID, Graph]
+    reached: dict[UUID, Pool]
     pipelines: dict[UUID, Graph] = field(default_factory=dict)
     extents: dict[UUID, _Extent] = field(default_factory=dict)
 
     async def visit(self, graph: Graph, trail: dict[UUID, str]) -> _Extent:
         """`trail` names the canvases from the outermost to this one."""
         make_plan(graph, next(reversed(trail)))
-        for pool_id, pool in graph.named_pools.items():
-            if await self.services.pools.find(self.user, pool_id) is None:
-                raise MissingPart(
-                    [about([pool], f"{{}} stands for a pool {GONE}. Choose another.")]
-                )
+        for pool_id, memory in graph.named_pools.items():
+            pool = await self.services.pools.find(self.user, pool_id)
+            self.reached[pool_id] = _usable(pool, memory, "stands for a pool")
         steps, depth = len(graph.nodes), 0
         for node in graph.nestings:
             inner = await self._enter(node, trail)
@@ -88,9 +112,9 @@ class _Survey:
             return known
         if len(self.pipelines) >= MAX_PIPELINES:
             raise _refusal(node, f"makes more than {MAX_PIPELINES} sub-pipelines. Join some.")
-        canvas = await self.services.canvases.find(self.user, canvas_id)
-        if canvas is None:
-            raise MissingPart([about([node], f"{{}} runs a canvas {GONE}. Choose another.")])
+        found = await self.services.canvases.find(self.user, canvas_id)
+        canvas = _usable(found, node, "runs a canvas")
+        self.reached[canvas_id] = own_pool(self.user, canvas)
         graph = self.copies.get(canvas_id) or Graph.model_validate(canvas.graph)
         self.pipelines[canvas_id] = graph
         try:
@@ -100,6 +124,14 @@ class _Survey:
         except InvalidGraph as error:
             raise type(error)([_inside(node, canvas.name, p) for p in error.problems]) from None
         return self.extents[canvas_id]
+
+
+def _usable(found: Thing | None, node: Node, what: str) -> Thing:
+    if found is None:
+        raise MissingPart([about([node], f"{{}} {what} {GONE}. Choose another.")])
+    if not suffices(found.role, "editor"):
+        raise ViewOnlyPart([about([node], f"{{}} {what} that you may only view. Choose another.")])
+    return found
 
 
 def _refusal(node: Nesting, fault: str) -> InvalidGraph:

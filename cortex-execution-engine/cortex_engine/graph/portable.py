@@ -6,8 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from cortex_engine.graph.models import Graph
-
-FILE_LISTS = ("attachment_ids", "batch_attachment_ids")
+from cortex_workspace.attachments.lending import FILE_LISTS
 
 
 def portable(drawing: dict[str, Any]) -> Graph:

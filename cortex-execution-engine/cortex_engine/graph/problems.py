@@ -31,6 +31,11 @@ class MissingPart(InvalidGraph):
     code = "not_found"
 
 
+class ViewOnlyPart(InvalidGraph):
+    status = 403
+    code = "forbidden"
+
+
 def named(nodes: list[Node]) -> str:
     """People know a node by its name, and programs by its id."""
     return listed([f"“{node.name}” ({node.id})" if node.name else f"“{node.id}”" for node in nodes])

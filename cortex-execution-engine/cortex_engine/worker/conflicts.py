@@ -31,7 +31,6 @@ class ConflictWatch:
     async def collect(self, wait: float) -> int:
         """Announce what is new, and return how many checks are still to come."""
         run = self._run
-        # Nobody could settle a conflict in a trial's scratch pool.
         if not run.is_trial and any(done.added for done in run.done.values()):
             with suppress(CortexError):  # The checks are stored; the pool will show them later.
                 verdicts = await run.memory.verdicts(run.job.id, wait)
@@ -45,7 +44,8 @@ class ConflictWatch:
         path = f":conflict/{conflict.id}"
         # A verdict can outrun the write that caused it; it is announced on the next look.
         facts = writers.get(conflict.b.id) or writers.get(conflict.a.id)
-        if facts and path not in self._run.done:
+        in_scratch = conflict.a.pool_id == self._run.job.id  # Nobody could settle it there.
+        if facts and path not in self._run.done and not in_scratch:
             agent = facts.removesuffix(FACTS)
             self._run.record(
                 Checkpoint(path=path, kind="conflict"),

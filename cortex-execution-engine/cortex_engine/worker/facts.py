@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
+from cortex_core.db.connection import until_reachable
 from cortex_core.errors import CortexError
 from cortex_engine.events import Event, MemoryWrite, MemoryWriteFailed
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.conditions import as_text, read_json
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.graph.plan import facts_path
+from cortex_engine.proposals import repository as proposals
 from cortex_engine.worker.frame import Frame, recipe_of
 from cortex_memory.models import Exchange, Remembered
 
@@ -29,7 +31,7 @@ async def store_facts(frame: Frame, agent: AgentNode) -> None:
         run.record(earlier.model_copy(update={"added": [], "reused": True}))
         return
     exchange = Exchange(
-        scopes=scopes,
+        scopes=list(scopes),
         subject=run.job.subject,
         writer=frame.source(agent),
         key=f"{run.job.id}/{path}",
@@ -44,6 +46,10 @@ async def store_facts(frame: Frame, agent: AgentNode) -> None:
         stored = await run.memory.remember(exchange)
     except CortexError as error:
         stored = Remembered(added=[], repeated=[], failures=[str(error)])
+    meant_for = {scope.key: meant for scope, meant in scopes.items() if scope != meant}
+    proposed = {m.id: meant_for[m.scope] for m in stored.added if m.scope in meant_for}
+    if proposed and not run.is_trial:
+        await until_reachable(lambda: proposals.insert(run.db, run.job.id, proposed))
     events: list[Event] = [
         *(MemoryWrite(**place, memory=memory) for memory in stored.added),
         *(MemoryWriteFailed(**place, message=why) for why in stored.failures),

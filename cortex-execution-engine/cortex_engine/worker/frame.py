@@ -95,32 +95,24 @@ class Frame:
         self.settle(node, event, outcome="failed", text=str(error), **fields)
 
     def read_scopes(self, agent: AgentNode) -> list[Scope]:
-        pools = self._pools(agent, self.plan.reads)
-        scratch = [self.run.scratch(pool.pool_id) for pool in pools if self.run.is_trial]
-        return [*pools, *scratch, *self._private(agent)]
+        scopes = self._scopes(agent, self.plan.reads)
+        return [*scopes, *filter(None, map(self.run.stand_in, scopes))]
 
-    def write_scopes(self, agent: AgentNode) -> list[Scope]:
-        pools = self._pools(agent, self.plan.writes)
-        if self.run.is_trial:
-            return [self.run.scratch(pool.pool_id) for pool in pools]
-        return [*pools, *self._private(agent)]
+    def write_scopes(self, agent: AgentNode) -> dict[Scope, Scope]:
+        """Where its facts go, each with where they are meant for."""
+        return {self.run.stand_in(s) or s: s for s in self._scopes(agent, self.plan.writes)}
 
     def source(self, agent: AgentNode) -> Source:
         return Source(
             kind="agent", name=agent.label, execution_id=self.run.job.id, node_id=agent.id
         )
 
-    def _pools(self, agent: AgentNode, permitted: Pools) -> list[Scope]:
-        job = self.run.job
-        pools = sorted(permitted[agent.id]) if job.shared_memory else []
-        return [Scope(owner_id=job.user_id, pool_id=pool_id) for pool_id in pools]
-
-    def _private(self, agent: AgentNode) -> list[Scope]:
-        if not agent.config.private_memory:
-            return []
-        return [
-            Scope(owner_id=self.run.job.user_id, pool_id=self.plan.canvas_id, agent_id=agent.id)
-        ]
+    def _scopes(self, agent: AgentNode, permitted: Pools) -> list[Scope]:
+        pools = sorted(permitted[agent.id]) if self.run.job.shared_memory else []
+        scopes = [self.run.scope(pool_id) for pool_id in pools]
+        if agent.config.private_memory:
+            scopes.append(self.run.scope(self.plan.canvas_id, agent.id))
+        return scopes
 
 
 def recipe_of(*ingredients: object) -> str:

@@ -3,8 +3,9 @@
 import asyncio
 from dataclasses import dataclass, field
 from datetime import datetime
-from uuid import UUID
+from uuid import UUID, uuid5
 
+from cortex_core.db.connection import Database
 from cortex_core.gateway.gateway import Gateway
 from cortex_engine.events import Event
 from cortex_engine.executions.checkpoints import Checkpoint
@@ -17,6 +18,8 @@ from cortex_engine.worker.journal import Journal
 from cortex_memory.interface import MemoryService
 from cortex_memory.models import Memory
 from cortex_memory.scopes import Scope
+
+OWN = "own"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Run:
     clock: WorkClock
     gateway: Gateway
     memory: MemoryService
+    db: Database
     postponed: dict[str, datetime] = field(default_factory=dict)
     facts_written: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -50,10 +54,17 @@ class Run:
         fits = earlier and earlier.outcome == "completed" and earlier.recipe == recipe
         return earlier if fits else None
 
-    def scratch(self, pool_id: UUID) -> Scope:
-        """Where a trial's agents leave each other what they would have written to a pool."""
-        return Scope(owner_id=self.job.user_id, pool_id=self.job.id, agent_id=pool_id.hex)
+    def scope(self, pool_id: UUID, agent_id: str | None = None) -> Scope:
+        return Scope(owner_id=self.job.pools[pool_id].owner_id, pool_id=pool_id, agent_id=agent_id)
+
+    def stand_in(self, scope: Scope) -> Scope | None:
+        """The run's own scratch scope for one that it may not write to. No other run sees it."""
+        if not (self.is_trial or self.job.pools[scope.pool_id].held):
+            return None
+        name = f"{OWN if scope.agent_id else 'pool'}-{uuid5(scope.pool_id, scope.key).hex}"
+        return Scope(owner_id=scope.owner_id, pool_id=self.job.id, agent_id=name)
 
     def is_shared(self, memory: Memory) -> bool:
         """As opposed to one agent's private memory."""
-        return memory.pool_id == self.job.id or Scope.of_key(memory.scope).agent_id is None
+        name = Scope.of_key(memory.scope).agent_id
+        return name is None or (memory.pool_id == self.job.id and not name.startswith(OWN))

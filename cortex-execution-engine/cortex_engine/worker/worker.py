@@ -99,6 +99,7 @@ class Worker:
             clock=clock,
             gateway=self.gateway,
             memory=self.memory,
+            db=self.db,
         )
 
     async def _park(self, run: Run) -> None:

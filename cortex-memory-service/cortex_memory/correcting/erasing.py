@@ -66,6 +66,15 @@ def erase_pool(conn: Connection, pool: Scope, keep_settings: bool) -> list[str]:
         return [row["key"] for row in rows]
 
 
+def erase_all(conn: Connection, owner_or_pool_id: UUID) -> list[str]:
+    with scopes.transaction(conn):
+        rows = conn.execute(
+            "DELETE FROM cortex.memory_scopes WHERE %s IN (owner_id, pool_id) RETURNING key",
+            (owner_or_pool_id,),
+        )
+        return [row["key"] for row in rows]
+
+
 def _with_same_text(conn: Connection, memory_ids: Sequence[UUID]) -> list[UUID]:
     """The memories, their other wordings, their inactive twins, and agents' private copies."""
     in_pool = _with_twins(conn, memory_ids)

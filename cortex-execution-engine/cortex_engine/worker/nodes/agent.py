@@ -63,7 +63,11 @@ class _Turn:
             self.system,
             self.frame.input,
             [(sender.path, sender.text) for sender in self.senders],
-            [scope.key for scope in self.frame.read_scopes(self.agent)],
+            [
+                s.key
+                for s in self.frame.read_scopes(self.agent)
+                if s.pool_id != self.frame.run.job.id
+            ],
             [facts.outcome for facts in self.awaited],
         )
 

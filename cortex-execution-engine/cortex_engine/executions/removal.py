@@ -1,0 +1,108 @@
+"""SQL for runs that must go or stop, because their subject, canvas or starter's access has."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from cortex_core.db.connection import Queries
+from cortex_engine.executions import topics
+
+WITH_SUBJECT = "pools -> $2::uuid::text ->> 'owner_id' = $1::uuid::text AND subject = $3"
+
+
+@dataclass(frozen=True)
+class Deleted:
+    id: UUID
+    has_scratch: bool
+    attachment_ids: list[UUID]
+
+
+async def canvases_with_subject(
+    db: Queries, owner_id: UUID, pool_id: UUID, subject: str
+) -> set[UUID]:
+    """Sub-pipelines included."""
+    rows = await db.fetch(
+        f"""
+        SELECT canvas_id FROM cortex.executions WHERE {WITH_SUBJECT}
+        UNION SELECT jsonb_object_keys(pipelines)::uuid FROM cortex.executions WHERE {WITH_SUBJECT}
+        """,
+        owner_id,
+        pool_id,
+        subject,
+    )
+    return {row["canvas_id"] for row in rows}
+
+
+async def still_attached(db: Queries, attachment_ids: set[UUID]) -> set[UUID]:
+    rows = await db.fetch(
+        """
+        SELECT DISTINCT unnest(attachment_ids) AS id FROM cortex.executions
+        WHERE attachment_ids <> '{}' AND attachment_ids && $1
+        """,
+        list(attachment_ids),
+    )
+    return attachment_ids & {row["id"] for row in rows}
+
+
+async def delete_with_subject(
+    db: Queries, owner_id: UUID, pool_id: UUID, subject: str
+) -> list[Deleted]:
+    return await _delete(db, WITH_SUBJECT, owner_id, pool_id, subject)
+
+
+async def delete_on_canvas(db: Queries, canvas_id: UUID) -> list[Deleted]:
+    return await _delete(db, "canvas_id = $1", canvas_id)
+
+
+async def delete_private(db: Queries, user_id: UUID) -> list[Deleted]:
+    deleted = await _delete(db, "user_id = $1 AND NOT for_org", user_id)
+    await db.execute("DELETE FROM cortex.batches WHERE user_id = $1 AND NOT for_org", user_id)
+    return deleted
+
+
+async def stranded_by_removal(db: Queries) -> list[UUID]:
+    """Unfinished private runs whose starter may no longer use all that they reach."""
+    rows = await db.fetch(
+        """
+        SELECT run.id FROM cortex.executions run
+        WHERE ended_at IS NULL AND NOT for_org AND EXISTS (
+            SELECT FROM jsonb_each(pools) AS reached(id, pool) WHERE EXISTS (
+                SELECT FROM cortex.canvases WHERE id = reached.id::uuid
+                UNION ALL SELECT FROM cortex.named_pools WHERE id = reached.id::uuid
+            ) AND NOT EXISTS (
+                SELECT FROM cortex.pool_access access
+                WHERE access.id = reached.id::uuid AND access.user_id = run.user_id
+                    AND role >= 'editor' AND owner_id = (pool ->> 'owner_id')::uuid))
+        """
+    )
+    return [row["id"] for row in rows]
+
+
+async def hand_over(db: Queries, pool_id: UUID, owner_id: UUID, org_id: UUID) -> None:
+    """A pool has moved, and erasing a subject there must still find these runs."""
+    await db.execute(
+        """
+        UPDATE cortex.executions
+        SET pools = jsonb_set(pools, ARRAY[$1::uuid::text, 'owner_id'], to_jsonb($3::uuid))
+        WHERE user_id = $2 AND pools ? $1::uuid::text
+        """,
+        pool_id,
+        owner_id,
+        org_id,
+    )
+
+
+async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]:
+    """The workers and sockets of unfinished runs are told."""
+    rows = await db.fetch(
+        f"""
+        DELETE FROM cortex.executions WHERE {condition}
+        RETURNING id, comparison_id IS NOT NULL OR pools @? '$.*.held ? (@ == true)',
+            attachment_ids,
+            CASE WHEN ended_at IS NULL THEN concat(
+                pg_notify('cortex', '{topics.STOP}' || id),
+                pg_notify('cortex', '{topics.EVENTS}' || id)
+            ) END
+        """,
+        *values,
+    )
+    return [Deleted(*tuple(row)[:3]) for row in rows]

@@ -1,0 +1,64 @@
+from collections.abc import Mapping
+from datetime import datetime
+from uuid import UUID
+
+from cortex_core.db.connection import Queries
+from cortex_core.db.paging import Position
+from cortex_core.schema import Schema
+from cortex_memory.scopes import Scope
+
+# A private run's proposals are as private as the run.
+VISIBLE = """
+    SELECT proposal.*, NOT for_org AS private FROM cortex.proposals proposal
+    JOIN cortex.executions run ON run.id = execution_id
+    WHERE pool_id = $1 AND (for_org OR run.user_id = $2)
+"""
+
+
+class Pending(Schema):
+    memory_id: UUID
+    execution_id: UUID
+    agent_id: str | None  # Set when it is for that agent's private memory.
+    private: bool  # Only its run's starter sees it.
+    created_at: datetime
+
+
+async def insert(db: Queries, execution_id: UUID, proposed: Mapping[UUID, Scope]) -> None:
+    await db.execute(
+        """
+        INSERT INTO cortex.proposals (memory_id, execution_id, pool_id, agent_id)
+        SELECT memory_id, id, pool_id, agent_id FROM cortex.executions,
+            unnest($2::uuid[], $3::uuid[], $4::text[]) AS proposed(memory_id, pool_id, agent_id)
+        WHERE id = $1
+        ON CONFLICT DO NOTHING
+        """,
+        execution_id,
+        list(proposed),
+        [scope.pool_id for scope in proposed.values()],
+        [scope.agent_id for scope in proposed.values()],
+    )
+
+
+async def for_pool(
+    db: Queries, pool_id: UUID, user_id: UUID, before: Position | tuple[None, None], limit: int
+) -> list[Pending]:
+    rows = await db.fetch(
+        f"""
+        {VISIBLE} AND ($3::timestamptz IS NULL OR (proposal.created_at, memory_id) < ($3, $4))
+        ORDER BY proposal.created_at DESC, memory_id DESC LIMIT $5
+        """,
+        pool_id,
+        user_id,
+        *before,
+        limit,
+    )
+    return [Pending(**row) for row in rows]
+
+
+async def by_ids(db: Queries, pool_id: UUID, user_id: UUID, ids: list[UUID]) -> list[Pending]:
+    query = f"{VISIBLE} AND memory_id = ANY($3) ORDER BY proposal.created_at"
+    return [Pending(**row) for row in await db.fetch(query, pool_id, user_id, ids)]
+
+
+async def delete(db: Queries, ids: list[UUID]) -> None:
+    await db.execute("DELETE FROM cortex.proposals WHERE memory_id = ANY($1)", ids)

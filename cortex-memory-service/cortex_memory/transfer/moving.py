@@ -1,0 +1,93 @@
+"""Memories that change scope and keep their ids, so that runs' events still find them."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from cortex_memory.conflicts.queue import Gate
+from cortex_memory.models import Source
+from cortex_memory.scopes import Scope
+from cortex_memory.store import changes, scopes
+from cortex_memory.store.database import Connection
+from cortex_memory.store.scopes import Locked
+
+SCOPED_TABLES = ("receipts", "checks", "backlog", "aliases", "conflicts")
+
+
+def move_pool(conn: Connection, pool: Scope, new_owner_id: UUID) -> list[str]:
+    """Returns the keys that are no more."""
+    with scopes.transaction(conn):
+        keys = [key for key in sorted(scopes.family(conn, pool)) if scopes.lock_existing(conn, key)]
+        newest_wins = scopes.newest_wins(conn, pool)
+        for key in keys:
+            scope = Scope.of_key(key).model_copy(update={"owner_id": new_owner_id})
+            [new] = scopes.lock(conn, [scope])
+            conn.execute(
+                "UPDATE cortex.memories SET scope = %s, changed_in = %s WHERE scope = %s",
+                (new.key, new.version, key),
+            )
+            for table in SCOPED_TABLES:
+                query = f"UPDATE cortex.memory_{table} SET scope = %s WHERE scope = %s"
+                conn.execute(query, (new.key, key))
+        conn.execute("DELETE FROM cortex.memory_scopes WHERE key = ANY(%s)", (keys,))
+        if newest_wins:
+            scopes.set_newest_wins(conn, Scope(owner_id=new_owner_id, pool_id=pool.pool_id), True)
+        return keys
+
+
+def adopt(
+    conn: Connection, gate: Gate, memory_ids: Sequence[UUID], scope: Scope, by: Source
+) -> None:
+    with scopes.transaction(conn):
+        holders = conn.execute(
+            "SELECT DISTINCT scope FROM cortex.memories WHERE id = ANY(%s)", (list(memory_ids),)
+        )
+        locked = scopes.lock(conn, [scope, *(Scope.of_key(row["scope"]) for row in holders)])
+        target = next(held for held in locked if held.key == scope.key)
+        for memory_id in memory_ids:
+            if _move(conn, memory_id, target):
+                if twin := _twin(conn, memory_id):
+                    changes.fold(conn, target, memory_id, twin, changes.Cause(person=by.name))
+                else:
+                    gate.queue_neighbours(conn, target, memory_id)
+        scopes.renew(conn, [held.key for held in locked if held is not target])
+
+
+def _move(conn: Connection, memory_id: UUID, target: Locked) -> bool:
+    """Its other wordings come along. Whatever else tied it to its old scope is dropped."""
+    values = {"id": memory_id, "key": target.key, "version": target.version}
+    moved = conn.execute(
+        """
+        UPDATE cortex.memories SET scope = %(key)s, changed_in = %(version)s
+        WHERE %(id)s IN (id, folded_into) AND scope <> %(key)s
+            AND EXISTS (SELECT FROM cortex.memories WHERE id = %(id)s AND status = 'active')
+        """,
+        values,
+    ).rowcount
+    if moved:
+        conn.execute(
+            """
+            WITH checks AS (DELETE FROM cortex.memory_checks WHERE %(id)s IN (a_id, b_id)),
+                conflicts AS (
+                    DELETE FROM cortex.memory_conflicts WHERE %(id)s IN (a_id, b_id, kept_id)
+                ),
+                overlapping AS (
+                    DELETE FROM cortex.memory_overlaps WHERE %(id)s IN (memory_id, fuller_id)
+                )
+            UPDATE cortex.memories SET successor_id = NULL
+            WHERE successor_id = %(id)s AND scope <> %(key)s
+            """,
+            values,
+        )
+    return bool(moved)
+
+
+def _twin(conn: Connection, memory_id: UUID) -> UUID | None:
+    row = conn.execute(
+        """
+        SELECT twin.id FROM cortex.memories new JOIN cortex.memories twin USING (scope, fingerprint)
+        WHERE new.id = %s AND twin.id <> new.id AND twin.status = 'active'
+            AND twin.subject IS NOT DISTINCT FROM new.subject
+        """,
+        (memory_id,),
+    ).fetchone()
+    return None if row is None else row["id"]

@@ -1,8 +1,15 @@
-"""Permissions as parameter types: a route states what it needs in its signature."""
+"""Permissions as parameter types: a route states what it needs in its signature.
 
-from typing import Annotated
+An id in a request's body goes through the same functions, which take the role that it needs.
+"""
 
-from fastapi import Depends
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from inspect import Signature, signature
+from typing import Annotated, Any
+from uuid import UUID
+
+from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from cortex_api.services import Cortex, Services
@@ -13,10 +20,13 @@ from cortex_engine.batches.models import Batch
 from cortex_engine.executions.models import Execution
 from cortex_memory.models import Conflict, Memory, Source
 from cortex_memory.scopes import Scope
+from cortex_workspace.access import Role, granted
 from cortex_workspace.accounts.errors import SignedOut
 from cortex_workspace.accounts.models import User
+from cortex_workspace.accounts.sessions import Bearer
 from cortex_workspace.attachments.models import Attachment
 from cortex_workspace.canvases.models import StoredCanvas
+from cortex_workspace.orgs.models import Org
 from cortex_workspace.pools.models import Pool
 
 Authorization = Annotated[
@@ -24,13 +34,23 @@ Authorization = Annotated[
 ]
 
 
-async def _caller(authorization: Authorization, cortex: Cortex) -> User:
+async def _bearer(authorization: Authorization, cortex: Cortex) -> Bearer:
     if authorization is None:
         raise SignedOut
-    return (await cortex.accounts.authenticate(authorization.credentials)).user
+    return await cortex.sessions.authenticate(authorization.credentials)
+
+
+async def _caller(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:
+    return bearer.user
 
 
 Caller = Annotated[User, Depends(_caller)]
+
+
+async def _in_person(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:
+    if bearer.expires_at is None:
+        raise Forbidden("An API key cannot change its account or make other keys. Sign in.")
+    return bearer.user
 
 
 async def _admin(caller: Caller) -> User:
@@ -39,75 +59,138 @@ async def _admin(caller: Caller) -> User:
     return caller
 
 
-async def own_canvas(canvas_id: str, caller: Caller, cortex: Cortex) -> StoredCanvas:
-    return await cortex.canvases.open(caller, read_id(canvas_id, "canvas"))
+async def _author(caller: Caller) -> Source:
+    return Source(kind="person", name=caller.name or caller.email, user_id=caller.id)
 
 
-async def own_execution(execution_id: str, caller: Caller, cortex: Cortex) -> Execution:
-    return await cortex.executions.open(caller.id, read_id(execution_id, "run"))
+async def _address(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
-async def _own_approval(approval_id: str, caller: Caller, cortex: Cortex) -> ListedApproval:
-    return (await cortex.approvals.open(caller, [read_id(approval_id, "approval")]))[0]
+@dataclass(frozen=True)
+class Reach:
+    """Opens things by their ids, for one person and for what one role may do with them."""
+
+    cortex: Services
+    user: User
+    need: Role
+
+    async def org(self, org_id: str) -> Org:
+        return await self.cortex.orgs.open(self.user, read_id(org_id, "org"), self.need)
+
+    async def home(self, org_id: str | None) -> UUID | None:
+        """Where something new goes: into that org, or with None among one's own things."""
+        return None if org_id is None else (await self.org(org_id)).id
+
+    async def canvas(self, canvas_id: str) -> StoredCanvas:
+        return await self.cortex.canvases.open(self.user, read_id(canvas_id, "canvas"), self.need)
+
+    async def execution(self, execution_id: str) -> Execution:
+        run_id = read_id(execution_id, "run")
+        return await self.cortex.executions.open(self.user.id, run_id, self.need)
+
+    async def batch(self, batch_id: str) -> Batch:
+        return await self.cortex.batches.open(self.user, read_id(batch_id, "batch"), self.need)
+
+    async def approvals(self, approval_ids: list[str]) -> list[ListedApproval]:
+        ids = [read_id(text, "approval") for text in approval_ids]
+        return await self.cortex.approvals.open(self.user, ids, self.need)
+
+    async def approval(self, approval_id: str) -> ListedApproval:
+        return (await self.approvals([approval_id]))[0]
+
+    async def attachment(self, attachment_id: str) -> Attachment:
+        ids = [read_id(attachment_id, "attachment")]
+        return (await self.cortex.attachments.open(self.user, ids))[0]
+
+    async def pool(self, pool_id: str) -> Pool:
+        return await self.cortex.pools.open(self.user, read_id(pool_id, "pool"), self.need)
+
+    async def memories(self, memory_ids: list[str]) -> list[Memory]:
+        """All of them, or none."""
+        wanted = {read_id(memory_id, "memory") for memory_id in memory_ids}
+        memories = await self.cortex.memory.get_many(list(wanted))
+        if len(memories) < len(wanted):
+            raise NotFound("memory")
+        for scope in {memory.scope for memory in memories}:
+            await self.pool_of(scope, "memory")
+        return memories
+
+    async def memory(self, memory_id: str) -> Memory:
+        return (await self.memories([memory_id]))[0]
+
+    async def conflict(self, conflict_id: str) -> Conflict:
+        conflict = await self.cortex.memory.get_conflict(read_id(conflict_id, "conflict"))
+        if conflict is None:
+            raise NotFound("conflict")
+        await self.pool_of(conflict.a.scope, "conflict")
+        return conflict
+
+    async def pool_of(self, scope_key: str, thing: str) -> Pool:
+        """On a shared canvas, one pool id stands for a different scope for each person."""
+        scope = Scope.of_key(scope_key)
+        pool = await self.cortex.pools.find(self.user, scope.pool_id)
+        return granted(pool if pool and pool.owner_id == scope.owner_id else None, self.need, thing)
 
 
-async def _own_attachment(attachment_id: str, caller: Caller, cortex: Cortex) -> Attachment:
-    return (await cortex.attachments.open(caller, [read_id(attachment_id, "attachment")]))[0]
+def _reach(need: Role) -> Any:
+    async def reach(caller: Caller, cortex: Cortex) -> Reach:
+        return Reach(cortex, caller, need)
+
+    return Depends(reach)
 
 
-async def _own_batch(batch_id: str, caller: Caller, cortex: Cortex) -> Batch:
-    return await cortex.batches.open(caller, read_id(batch_id, "batch"))
+def _opened(need: Role, opener: Callable[[Reach, str], Awaitable[object]]) -> Any:
+    """The id comes from the path or the query, under the name of the opener's parameter."""
+    _, id_parameter = signature(opener).parameters.values()
+    reach_parameter = id_parameter.replace(name="reach", annotation=Annotated[Reach, _reach(need)])
+
+    async def dependency(reach: Reach, **ids: str) -> object:
+        return await opener(reach, *ids.values())
+
+    dependency.__signature__ = Signature([reach_parameter, id_parameter])  # type: ignore[attr-defined]
+    return Depends(dependency)
 
 
-async def own_pool(pool_id: str, caller: Caller, cortex: Cortex) -> Pool:
-    return await cortex.pools.open(caller, read_id(pool_id, "pool"))
+async def _space(
+    viewing: Annotated[Reach, _reach("viewer")],
+    org_id: Annotated[str | None, Query(description="An org's id, or `personal`")] = None,
+) -> UUID | None:
+    if org_id == "personal":
+        return viewing.user.id
+    return (await viewing.org(org_id)).id if org_id else None
 
 
 def scope_of(pool: Pool, agent_id: str | None = None) -> Scope:
     return Scope(owner_id=pool.owner_id, pool_id=pool.id, agent_id=agent_id)
 
 
-async def own_memories(memory_ids: list[str], caller: User, cortex: Services) -> list[Memory]:
-    """All of them, or none."""
-    wanted = {read_id(memory_id, "memory") for memory_id in memory_ids}
-    memories = await cortex.memory.get_many(list(wanted))
-    if len(memories) < len(wanted):
-        raise NotFound("memory")
-    for scope in {memory.scope for memory in memories}:
-        await _check_scope(scope, "memory", caller, cortex)
-    return memories
-
-
-async def _own_memory(memory_id: str, caller: Caller, cortex: Cortex) -> Memory:
-    return (await own_memories([memory_id], caller, cortex))[0]
-
-
-async def _own_conflict(conflict_id: str, caller: Caller, cortex: Cortex) -> Conflict:
-    conflict = await cortex.memory.get_conflict(read_id(conflict_id, "conflict"))
-    if conflict is None:
-        raise NotFound("conflict")
-    await _check_scope(conflict.a.scope, "conflict", caller, cortex)
-    return conflict
-
-
-async def _check_scope(key: str, thing: str, caller: User, cortex: Services) -> None:
-    scope = Scope.of_key(key)
-    pool = await cortex.pools.find(caller, scope.pool_id)
-    if pool is None or pool.owner_id != scope.owner_id:
-        raise NotFound(thing)
-
-
-async def _author(caller: Caller) -> Source:
-    return Source(kind="person", name=caller.name or caller.email, user_id=caller.id)
-
-
+Address = Annotated[str, Depends(_address)]
 Admin = Annotated[User, Depends(_admin)]
 Author = Annotated[Source, Depends(_author)]
-OwnApproval = Annotated[ListedApproval, Depends(_own_approval)]
-OwnAttachment = Annotated[Attachment, Depends(_own_attachment)]
-OwnBatch = Annotated[Batch, Depends(_own_batch)]
-OwnCanvas = Annotated[StoredCanvas, Depends(own_canvas)]
-OwnConflict = Annotated[Conflict, Depends(_own_conflict)]
-OwnExecution = Annotated[Execution, Depends(own_execution)]
-OwnMemory = Annotated[Memory, Depends(_own_memory)]
-OwnPool = Annotated[Pool, Depends(own_pool)]
+InPerson = Annotated[User, Depends(_in_person)]
+Space = Annotated[UUID | None, Depends(_space)]
+Viewing = Annotated[Reach, _reach("viewer")]
+Editing = Annotated[Reach, _reach("editor")]
+
+VisibleApproval = Annotated[ListedApproval, _opened("viewer", Reach.approval)]
+VisibleAttachment = Annotated[Attachment, _opened("viewer", Reach.attachment)]
+VisibleBatch = Annotated[Batch, _opened("viewer", Reach.batch)]
+VisibleCanvas = Annotated[StoredCanvas, _opened("viewer", Reach.canvas)]
+VisibleConflict = Annotated[Conflict, _opened("viewer", Reach.conflict)]
+VisibleExecution = Annotated[Execution, _opened("viewer", Reach.execution)]
+VisibleMemory = Annotated[Memory, _opened("viewer", Reach.memory)]
+VisibleOrg = Annotated[Org, _opened("viewer", Reach.org)]
+VisiblePool = Annotated[Pool, _opened("viewer", Reach.pool)]
+
+EditableApproval = Annotated[ListedApproval, _opened("editor", Reach.approval)]
+EditableBatch = Annotated[Batch, _opened("editor", Reach.batch)]
+EditableCanvas = Annotated[StoredCanvas, _opened("editor", Reach.canvas)]
+EditableConflict = Annotated[Conflict, _opened("editor", Reach.conflict)]
+EditableExecution = Annotated[Execution, _opened("editor", Reach.execution)]
+EditableMemory = Annotated[Memory, _opened("editor", Reach.memory)]
+EditablePool = Annotated[Pool, _opened("editor", Reach.pool)]
+
+ManagedOrg = Annotated[Org, _opened("admin", Reach.org)]
+OwnedCanvas = Annotated[StoredCanvas, _opened("owner", Reach.canvas)]
+OwnedOrg = Annotated[Org, _opened("owner", Reach.org)]

@@ -14,6 +14,7 @@ from cortex_api import (
     comparisons,
     executions,
     health,
+    keys,
     provider,
     sockets,
     transcripts,
@@ -22,7 +23,8 @@ from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
 from cortex_api.http.guard import InputGuard
-from cortex_api.memory import conflicts, lineage, memories, pools, transfer
+from cortex_api.memory import conflicts, lineage, memories, pools, proposals, transfer
+from cortex_api.teams import live, orgs, sharing
 
 
 def create_app() -> FastAPI:
@@ -37,12 +39,14 @@ def create_app() -> FastAPI:
     )
     api = APIRouter(prefix="/api", responses=DOCUMENTED)
     # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
-    memory = (pools, transfer, memories, conflicts, lineage)
+    memory = (pools, proposals, transfer, memories, conflicts, lineage)
     runs = (executions, transcripts, approvals, batches, comparisons)
-    for feature in (health, auth, canvases, examples, attachments, *runs, *memory, provider):
+    people = (auth, keys, orgs, sharing)
+    for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)
     app.include_router(sockets.router)
+    app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
     app.add_middleware(
         InputGuard, uploads={f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}

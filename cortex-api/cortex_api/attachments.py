@@ -5,7 +5,10 @@ from fastapi import APIRouter, Query, Request
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from cortex_api.access import Caller, OwnAttachment
+from cortex_api.access import (
+    Caller,
+    VisibleAttachment,
+)
 from cortex_api.http.errors import AmbiguousFileBody
 from cortex_api.http.guard import BodyTooLarge, read_body
 from cortex_api.services import Cortex
@@ -54,12 +57,12 @@ async def list_attachments(
 
 
 @router.get("/{attachment_id}")
-async def get_attachment(attachment: OwnAttachment) -> Attachment:
+async def get_attachment(attachment: VisibleAttachment) -> Attachment:
     return attachment
 
 
 @router.get("/{attachment_id}/table")
-async def preview_table(attachment: OwnAttachment, cortex: Cortex) -> TablePreview:
+async def preview_table(attachment: VisibleAttachment, cortex: Cortex) -> TablePreview:
     """The file as a batch would read it."""
     sheet = await cortex.batches.sheet(attachment)
     sample = [row.cells for row in sheet.rows[:SAMPLE_ROWS]]
@@ -67,9 +70,9 @@ async def preview_table(attachment: OwnAttachment, cortex: Cortex) -> TablePrevi
 
 
 @router.delete("/{attachment_id}", status_code=204)
-async def delete_attachment(attachment: OwnAttachment, cortex: Cortex) -> None:
+async def delete_attachment(attachment: VisibleAttachment, caller: Caller, cortex: Cortex) -> None:
     """Remove its text, also from the recorded prompts of the runs that used it."""
-    await cortex.attachments.delete(attachment)
+    await cortex.attachments.delete(caller, attachment)
 
 
 async def _file_in(request: Request) -> tuple[str, bytes]:

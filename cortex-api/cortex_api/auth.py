@@ -1,32 +1,106 @@
-from fastapi import APIRouter
+"""Signing up and in, and one's own account."""
 
-from cortex_api.access import Caller
-from cortex_api.services import Cortex
+from typing import Annotated
+
+from fastapi import APIRouter
+from pydantic import Field, SecretStr
+
+from cortex_api import removal
+from cortex_api.access import Address, Caller, InPerson
+from cortex_api.services import Cortex, Services
+from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.schema import Schema
 from cortex_workspace.accounts.models import (
     Credentials,
+    Email,
+    Password,
     Preferences,
     Registration,
     Session,
-    Signup,
     User,
 )
+from cortex_workspace.accounts.oidc import Departure, Oidc, Return
 
 router = APIRouter(prefix="/auth", tags=["accounts"])
+
+Token = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class Signup(Schema):
+    open: bool
+    first_account: bool
+    sends_mail: bool
+    sso: str | None  # The identity provider's name, if there is one.
+
+
+class Forgotten(Schema):
+    email: Email
+
+
+class Reset(Schema):
+    token: Token
+    password: Password
+
+
+class PasswordChange(Schema):
+    current_password: Password
+    new_password: Password
+
+
+class Farewell(Schema):
+    email: Email  # The account's own, typed again.
+    password: Password = SecretStr("")  # If it has one.
 
 
 @router.get("/signup")
 async def get_signup(cortex: Cortex) -> Signup:
-    return await cortex.accounts.signup()
+    admission = cortex.accounts.admission
+    first = await admission.is_first()
+    return Signup(
+        open=first or admission.is_open,
+        first_account=first,
+        sends_mail=cortex.recovery.mailer.is_set_up,
+        sso=cortex.oidc.name if cortex.oidc else None,
+    )
 
 
 @router.post("/register")
-async def register(registration: Registration, cortex: Cortex) -> Session:
-    return await cortex.accounts.register(registration)
+async def register(registration: Registration, address: Address, cortex: Cortex) -> Session:
+    return await cortex.accounts.register(registration, address)
 
 
 @router.post("/login")
-async def login(credentials: Credentials, cortex: Cortex) -> Session:
-    return await cortex.accounts.sign_in(credentials)
+async def login(credentials: Credentials, address: Address, cortex: Cortex) -> Session:
+    return await cortex.accounts.sign_in(credentials, address)
+
+
+@router.post("/forgot", status_code=204)
+async def request_reset(forgotten: Forgotten, address: Address, cortex: Cortex) -> None:
+    """Mail a link that sets a new password, if the address has an account."""
+    await cortex.recovery.request(forgotten.email, address)
+
+
+@router.post("/reset")
+async def reset_password(reset: Reset, cortex: Cortex) -> Session:
+    return await cortex.recovery.reset(reset.token, reset.password.get_secret_value())
+
+
+@router.post("/sso/begin")
+async def begin_sso(cortex: Cortex) -> Departure:
+    return await _oidc(cortex).begin()
+
+
+@router.post("/sso/finish")
+async def finish_sso(answer: Return, cortex: Cortex) -> Session:
+    identity = await _oidc(cortex).finish(answer)
+    return cortex.sessions.begin(await cortex.accounts.admission.account_for(identity))
+
+
+@router.post("/sso/link")
+async def link_sso(answer: Return, caller: InPerson, cortex: Cortex) -> User:
+    """Finish a sign-in at the provider by connecting it to the caller's account."""
+    identity = await _oidc(cortex).finish(answer)
+    return (await cortex.accounts.admission.link(caller, identity)).user
 
 
 @router.get("/me")
@@ -35,5 +109,37 @@ async def me(caller: Caller) -> User:
 
 
 @router.patch("/me")
-async def update_me(preferences: Preferences, caller: Caller, cortex: Cortex) -> User:
+async def update_me(preferences: Preferences, caller: InPerson, cortex: Cortex) -> User:
     return await cortex.accounts.update(caller, preferences)
+
+
+@router.post("/password")
+async def change_password(
+    change: PasswordChange, caller: InPerson, address: Address, cortex: Cortex
+) -> Session:
+    """Every session ends, so use the token that comes back."""
+    old, new = (secret.get_secret_value() for _, secret in change)
+    return await cortex.accounts.change_password(caller, old, new, address)
+
+
+@router.post("/logout-all", status_code=204)
+async def sign_out_everywhere(caller: InPerson, cortex: Cortex) -> None:
+    """API keys keep working."""
+    await cortex.sessions.end_all(caller.id)
+
+
+@router.post("/delete-account", status_code=204)
+async def delete_account(
+    farewell: Farewell, caller: InPerson, address: Address, cortex: Cortex
+) -> None:
+    if farewell.email != caller.email:
+        raise InvalidRequest("That is not this account's email address.")
+    if caller.has_password:
+        await cortex.accounts.confirm(caller, farewell.password.get_secret_value(), address)
+    await removal.delete_account(cortex, caller)
+
+
+def _oidc(cortex: Services) -> Oidc:
+    if cortex.oidc is None:
+        raise NotFound("way to sign in")
+    return cortex.oidc

@@ -4,16 +4,23 @@ from uuid import UUID, uuid4
 from fastapi import APIRouter, Path
 from pydantic import Field, StringConstraints
 
-from cortex_api.access import Caller, OwnCanvas
+from cortex_api import removal
+from cortex_api.access import (
+    Caller,
+    EditableCanvas,
+    Editing,
+    Space,
+    VisibleCanvas,
+)
 from cortex_api.http.errors import StaleCanvasBody
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
-from cortex_core.errors import NotFound
 from cortex_core.schema import Page, Schema
 from cortex_engine.graph.blueprint import MAX_PIPELINES
 from cortex_engine.graph.models import Graph
 from cortex_engine.graph.portable import portable, relinked
 from cortex_engine.graph.problems import Problem
+from cortex_workspace.access import granted, suffices
 from cortex_workspace.canvases.models import CanvasEntry, StoredCanvas, VersionEntry
 from cortex_workspace.canvases.service import Draft
 
@@ -72,30 +79,33 @@ class Findings(Schema):
 
 
 @router.post("", response_model_exclude_unset=True)
-async def create_canvas(new: NewCanvas, caller: Caller, cortex: Cortex) -> Canvas:
-    if new.org_id is not None:
-        raise NotFound("org")
+async def create_canvas(new: NewCanvas, caller: Caller, editing: Editing, cortex: Cortex) -> Canvas:
+    org_id = await editing.home(new.org_id)
     ids = {old: uuid4() for old in new.pipelines}
     copies = {ids[old]: (it.name, relinked(it.graph, ids)) for old, it in new.pipelines.items()}
     return Canvas.of(
-        await cortex.canvases.create(caller, new.name, relinked(new.graph, ids), copies)
+        await cortex.canvases.create(caller, org_id, new.name, relinked(new.graph, ids), copies)
     )
 
 
 @router.get("")
 async def list_canvases(
-    caller: Caller, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    caller: Caller,
+    space: Space,
+    cortex: Cortex,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: Cursor = None,
 ) -> Page[CanvasEntry]:
-    return await cortex.canvases.list(caller, limit, cursor)
+    return await cortex.canvases.list(caller, space, limit, cursor)
 
 
 @router.get("/{canvas_id}", response_model_exclude_unset=True)
-async def get_canvas(canvas: OwnCanvas) -> Canvas:
+async def get_canvas(canvas: VisibleCanvas) -> Canvas:
     return Canvas.of(canvas)
 
 
 @router.get("/{canvas_id}/export", response_model_exclude_unset=True)
-async def export_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> CanvasFile:
+async def export_canvas(canvas: VisibleCanvas, caller: Caller, cortex: Cortex) -> CanvasFile:
     """The drawing, with those of its sub-pipelines. No memories, files, runs or keys."""
     file = NamedGraph(name=canvas.name, graph=portable(canvas.graph))
     pipelines: dict[UUID, NamedGraph] = {}
@@ -113,7 +123,7 @@ async def export_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> Ca
     "/{canvas_id}", response_model_exclude_unset=True, responses={409: {"model": StaleCanvasBody}}
 )
 async def save_canvas(
-    canvas: OwnCanvas, draft: CanvasDraft, caller: Caller, cortex: Cortex
+    canvas: EditableCanvas, draft: CanvasDraft, caller: Caller, cortex: Cortex
 ) -> Canvas:
     """A draft of an older revision is merged with later saves, so use the graph that comes back."""
     change = Draft(draft.revision, draft.graph.document(), draft.name, draft.overwrite)
@@ -121,50 +131,49 @@ async def save_canvas(
 
 
 @router.patch("/{canvas_id}", response_model_exclude_unset=True)
-async def rename_canvas(canvas: OwnCanvas, new: Naming, caller: Caller, cortex: Cortex) -> Canvas:
+async def rename_canvas(
+    canvas: EditableCanvas, new: Naming, caller: Caller, cortex: Cortex
+) -> Canvas:
     return Canvas.of(await cortex.canvases.rename(caller, canvas, new.name))
 
 
 @router.post("/{canvas_id}/duplicate", response_model_exclude_unset=True)
-async def duplicate_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> Canvas:
-    """Copy the drawing. The copy's own pool starts empty."""
+async def duplicate_canvas(canvas: VisibleCanvas, caller: Caller, cortex: Cortex) -> Canvas:
+    """Copy the drawing. The copy's own pool starts empty, and a viewer's copy is personal."""
+    org_id = canvas.org_id if suffices(canvas.role, "editor") else None
     name = f"{canvas.name[: MAX_NAME_CHARS - len(' copy')]} copy"
-    return Canvas.of(await cortex.canvases.create(caller, name, canvas.graph))
+    return Canvas.of(await cortex.canvases.create(caller, org_id, name, canvas.graph))
 
 
 @router.post("/{canvas_id}/check")
-async def check_canvas(canvas: OwnCanvas, drawn: Drawn, caller: Caller, cortex: Cortex) -> Findings:
+async def check_canvas(
+    canvas: EditableCanvas, drawn: Drawn, caller: Caller, cortex: Cortex
+) -> Findings:
     """Why this graph could not run on this canvas. Nothing is saved."""
-    return Findings(problems=await cortex.starter.problems(caller, canvas.id, drawn.graph))
+    return Findings(problems=await cortex.starter.problems(caller, canvas, drawn.graph))
 
 
 @router.get("/{canvas_id}/versions")
 async def list_versions(
-    canvas: OwnCanvas, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    canvas: VisibleCanvas, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
 ) -> Page[VersionEntry]:
     return await cortex.canvases.history(canvas, limit, cursor)
 
 
 @router.get("/{canvas_id}/versions/{revision}", response_model_exclude_unset=True)
-async def get_version(canvas: OwnCanvas, revision: Revision, cortex: Cortex) -> CanvasVersion:
+async def get_version(canvas: VisibleCanvas, revision: Revision, cortex: Cortex) -> CanvasVersion:
     return CanvasVersion(**dict(await cortex.canvases.version(canvas, revision)))
 
 
 @router.post("/{canvas_id}/versions/{revision}/restore", response_model_exclude_unset=True)
 async def restore_version(
-    canvas: OwnCanvas, revision: Revision, caller: Caller, cortex: Cortex
+    canvas: EditableCanvas, revision: Revision, caller: Caller, cortex: Cortex
 ) -> Canvas:
     return Canvas.of(await cortex.canvases.restore(caller, canvas, revision))
 
 
 @router.delete("/{canvas_id}", status_code=204)
-async def delete_canvas(canvas: OwnCanvas, caller: Caller, cortex: Cortex) -> None:
+async def delete_canvas(canvas: EditableCanvas, caller: Caller, cortex: Cortex) -> None:
     """Delete the canvas with its runs, its memories, and the files that nothing else uses."""
-    trigger = Graph.model_validate(canvas.graph).trigger_config
-    held = [*trigger.attachment_ids, *trigger.batch_attachment_ids]
-    own = await cortex.attachments.find(caller, held)
-    # The canvas goes after these, so that after a failure it is still there to delete again.
-    used = await cortex.executions.delete_all(canvas.id)
-    await cortex.memory.erase_pool(canvas.owner_id, canvas.id)
-    await cortex.canvases.delete(canvas)
-    await cortex.executions.release_files({*own, *used})
+    deletable = granted(canvas, "editor" if canvas.org_id else "owner", "canvas")
+    await removal.delete_canvas(cortex, caller, deletable)

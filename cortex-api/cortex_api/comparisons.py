@@ -1,6 +1,9 @@
 from fastapi import APIRouter
 
-from cortex_api.access import Caller, own_canvas
+from cortex_api.access import (
+    Caller,
+    Editing,
+)
 from cortex_api.http.errors import UNRUNNABLE
 from cortex_api.services import Cortex
 from cortex_core.text import read_id
@@ -15,9 +18,11 @@ class NewComparison(Given):
 
 
 @router.post("", responses=UNRUNNABLE)
-async def start_comparison(new: NewComparison, caller: Caller, cortex: Cortex) -> Comparison:
+async def start_comparison(
+    new: NewComparison, caller: Caller, editing: Editing, cortex: Cortex
+) -> Comparison:
     """Run one input with shared memory on and off. Neither run writes to a real pool."""
-    canvas = await own_canvas(new.canvas_id, caller, cortex)
+    canvas = await editing.canvas(new.canvas_id)
     return await cortex.comparisons.start(caller, canvas, new)
 
 

@@ -3,7 +3,12 @@ from uuid import UUID
 
 from fastapi import APIRouter, Header, Query
 
-from cortex_api.access import Caller, OwnExecution, own_canvas
+from cortex_api.access import (
+    Caller,
+    EditableExecution,
+    Editing,
+    VisibleExecution,
+)
 from cortex_api.http.errors import UNRUNNABLE
 from cortex_api.http.paging import MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
@@ -38,22 +43,23 @@ class EventPage(Schema):
 async def start_execution(
     start: Start,
     caller: Caller,
+    editing: Editing,
     cortex: Cortex,
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Started:
-    canvas = await own_canvas(start.canvas_id, caller, cortex)
+    canvas = await editing.canvas(start.canvas_id)
     started = await cortex.starter.start(caller, canvas, start, idempotency_key)
     return Started(execution_id=started, session_id=started)
 
 
 @router.get("/{execution_id}")
-async def get_execution(execution: OwnExecution) -> Execution:
+async def get_execution(execution: VisibleExecution) -> Execution:
     return execution
 
 
 @router.get("/{execution_id}/events")
 async def list_events(
-    execution: OwnExecution,
+    execution: VisibleExecution,
     cortex: Cortex,
     after: Annotated[int, Query(ge=0, le=MAX_SEQ)] = 0,
     limit: Limit = MAX_LIMIT,
@@ -65,18 +71,20 @@ async def list_events(
 
 
 @router.post("/{execution_id}/cancel")
-async def cancel_execution(execution: OwnExecution, caller: Caller, cortex: Cortex) -> Execution:
+async def cancel_execution(
+    execution: EditableExecution, caller: Caller, cortex: Cortex
+) -> Execution:
     """Stop the run. One that has already ended stays as it is."""
     await cortex.executions.cancel(execution.id)
-    return await cortex.executions.open(caller.id, execution.id)
+    return await cortex.executions.open(caller.id, execution.id, "viewer")
 
 
 @router.post("/{execution_id}/retry", responses=UNRUNNABLE)
 async def retry_execution(
-    execution: OwnExecution, caller: Caller, cortex: Cortex, retry: Retry | None = None
+    execution: EditableExecution, caller: Caller, cortex: Cortex, retry: Retry | None = None
 ) -> Started:
     """Start a new run that reuses every finished node which is unaffected."""
-    canvas = await cortex.canvases.open(caller, execution.canvas_id)
+    canvas = await cortex.canvases.open(caller, execution.canvas_id, "editor")
     started = await cortex.starter.retry(
         caller, canvas, execution, (retry or Retry()).original_graph
     )

@@ -1,6 +1,7 @@
 """The services that routes call."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Annotated, Self
 
 from fastapi import Depends
@@ -9,6 +10,9 @@ from starlette.requests import HTTPConnection
 from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.gateway.providers import Providers
+from cortex_core.keys import Keys
+from cortex_core.mail import Mailer
+from cortex_core.settings import Settings
 from cortex_engine.approvals.service import Approvals
 from cortex_engine.batches.service import Batches
 from cortex_engine.executions.comparisons import Comparisons
@@ -17,17 +21,38 @@ from cortex_engine.executions.service import Executions
 from cortex_engine.executions.starting import Starter
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_engine.graph.blueprint import Blueprints
+from cortex_engine.proposals.service import Proposals
 from cortex_memory.interface import MemoryService
+from cortex_workspace.accounts.admission import Admission
+from cortex_workspace.accounts.api_keys import ApiKeys
+from cortex_workspace.accounts.oidc import Oidc
+from cortex_workspace.accounts.recovery import Recovery
 from cortex_workspace.accounts.service import Accounts
+from cortex_workspace.accounts.sessions import Sessions
+from cortex_workspace.accounts.supabase import Supabase
 from cortex_workspace.attachments.service import Attachments
 from cortex_workspace.canvases.service import Canvases
+from cortex_workspace.invitations.service import Invitations
+from cortex_workspace.orgs.service import Orgs
 from cortex_workspace.pools.service import Pools
+
+
+@dataclass(frozen=True)
+class Site:
+    """How this Cortex meets the people who use it."""
+
+    settings: Settings
+    keys: Keys
+    public_url: str
+    open_signup: bool
 
 
 @dataclass(frozen=True)
 class Services:
     db: Database
+    notifications: Notifications
     accounts: Accounts
+    api_keys: ApiKeys
     approvals: Approvals
     attachments: Attachments
     batches: Batches
@@ -35,9 +60,15 @@ class Services:
     comparisons: Comparisons
     executions: Executions
     feed: Feed
+    invitations: Invitations
     memory: MemoryService
+    oidc: Oidc | None
+    orgs: Orgs
     pools: Pools
+    proposals: Proposals
     providers: Providers
+    recovery: Recovery
+    sessions: Sessions
     starter: Starter
     transcripts: Transcripts
 
@@ -46,18 +77,26 @@ class Services:
         cls,
         db: Database,
         notifications: Notifications,
-        accounts: Accounts,
+        site: Site,
         memory: MemoryService,
         providers: Providers,
     ) -> Self:
         """The services that hold no state of their own, on top of those that do."""
+        settings = site.settings
+        mailer = Mailer(settings, site.public_url)
+        domains = frozenset(settings.oidc_domains.lower().replace(",", " ").split())
+        admission = Admission(db, site.open_signup, domains)
+        length = timedelta(hours=settings.session_hours)
+        sessions = Sessions(db, site.keys, length, admission, Supabase.of(settings))
         attachments, canvases, pools = Attachments(db), Canvases(db), Pools(db)
         executions = Executions(db, memory, attachments)
         starter = Starter(db, Blueprints(canvases, pools), attachments, providers)
         transcripts = Transcripts(db, memory, attachments)
         return cls(
             db=db,
-            accounts=accounts,
+            notifications=notifications,
+            accounts=Accounts(db, admission, sessions),
+            api_keys=ApiKeys(db),
             approvals=Approvals(db),
             attachments=attachments,
             batches=Batches(db, starter, executions),
@@ -65,9 +104,15 @@ class Services:
             comparisons=Comparisons(db, starter, transcripts),
             executions=executions,
             feed=Feed(db, notifications, memory),
+            invitations=Invitations(db, mailer),
             memory=memory,
+            oidc=Oidc.of(settings, site.keys, site.public_url),
+            orgs=Orgs(db),
             pools=pools,
+            proposals=Proposals(db, memory),
             providers=providers,
+            recovery=Recovery(db, sessions, mailer),
+            sessions=sessions,
             starter=starter,
             transcripts=transcripts,
         )

@@ -5,7 +5,12 @@ from uuid import UUID
 
 from fastapi import APIRouter, Query
 
-from cortex_api.access import Caller, OwnExecution, own_canvas
+from cortex_api.access import (
+    Caller,
+    Space,
+    Viewing,
+    VisibleExecution,
+)
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
@@ -29,7 +34,9 @@ class Setup(Schema):
 @router.get("")
 async def list_executions(
     caller: Caller,
+    viewing: Viewing,
     cortex: Cortex,
+    space: Space,
     canvas_id: str | None = None,
     q: Annotated[str | None, Query(max_length=500)] = None,
     status: Status | None = None,
@@ -40,8 +47,9 @@ async def list_executions(
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> Page[Execution]:
-    canvas = await own_canvas(canvas_id, caller, cortex) if canvas_id else None
+    canvas = await viewing.canvas(canvas_id) if canvas_id else None
     wanted = Search(
+        space=space,
         canvas_id=canvas.id if canvas else None,
         query=q,
         status=status,
@@ -54,7 +62,7 @@ async def list_executions(
 
 
 @router.get("/{execution_id}/setup")
-async def get_setup(execution: OwnExecution, caller: Caller, cortex: Cortex) -> Setup:
+async def get_setup(execution: VisibleExecution, caller: Caller, cortex: Cortex) -> Setup:
     order = await cortex.transcripts.order(execution.id)
     files = await cortex.attachments.find(caller, order.attachment_ids)
     return Setup(**dict(order), attachments=[files[i] for i in order.attachment_ids if i in files])
@@ -62,6 +70,6 @@ async def get_setup(execution: OwnExecution, caller: Caller, cortex: Cortex) -> 
 
 @router.get("/{execution_id}/steps")
 async def list_steps(
-    execution: OwnExecution, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    execution: VisibleExecution, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
 ) -> Page[Step]:
     return await cortex.transcripts.steps(execution.id, limit, cursor)

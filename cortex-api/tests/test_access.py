@@ -1,4 +1,4 @@
-"""Every route, as a signed-out caller and as a stranger. A route not listed here fails."""
+"""Every route, for every kind of caller. A route that is not listed here fails."""
 
 import time
 from contextlib import suppress
@@ -8,7 +8,9 @@ import jwt
 import pytest
 from websockets.exceptions import ConnectionClosedError
 
+from cortex_api import sockets
 from cortex_api.app import create_app
+from cortex_api.teams import live
 from cortex_core.keys import Keys
 from cortex_testing.graphs import graph
 from cortex_testing.model import Gate, Say
@@ -19,10 +21,25 @@ PUBLIC = {
     "GET /api/auth/signup",
     "POST /api/auth/register",
     "POST /api/auth/login",
+    "POST /api/auth/forgot",
+    "POST /api/auth/reset",
+    "POST /api/auth/sso/begin",
+    "POST /api/auth/sso/finish",
+    "POST /api/invitations/preview",
 }
 OWN_DATA_ONLY = {
     "GET /api/auth/me",
     "PATCH /api/auth/me",
+    "POST /api/auth/password",
+    "POST /api/auth/logout-all",
+    "POST /api/auth/delete-account",
+    "POST /api/auth/sso/link",
+    "GET /api/keys",
+    "POST /api/keys",
+    "DELETE /api/keys/{key_id}",
+    "GET /api/orgs",
+    "POST /api/orgs",
+    "POST /api/invitations/accept",
     "POST /api/attachments",
     "GET /api/attachments",
     "GET /api/canvases",
@@ -38,11 +55,12 @@ ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 
 
 THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
+THINGS += " org user invitation share proposal key"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 
 def owned(ids):
-    """The routes that name something of the owner's, in an order in which all can succeed."""
+    """The routes that name something, in an order in which all can succeed."""
     canvas, pool = ids["canvas_id"], {"pool_id": ids["pool_id"]}
     return {
         "GET /api/canvases/{canvas_id}": {},
@@ -81,6 +99,10 @@ def owned(ids):
         "POST /api/execution/{execution_id}/cancel": {},
         "POST /api/execution/{execution_id}/undo-memory": {},
         "GET /api/pools/{pool_id}": {},
+        "GET /api/pools/{pool_id}/proposals": {},
+        "POST /api/pools/{pool_id}/proposals": {
+            "json": {"memory_ids": [ids["proposal_id"]], "decision": "accept"}
+        },
         "PATCH /api/pools/{pool_id}": {"json": {"name": "Mine"}},
         "GET /api/pools/{pool_id}/facets": {},
         "GET /api/pools/{pool_id}/health": {},
@@ -102,8 +124,54 @@ def owned(ids):
         "DELETE /api/memory/{memory_id}": {},
         "DELETE /api/memory": {"params": {**pool, "all": True}},
         "DELETE /api/pools/{pool_id}": {},
+        "POST /api/canvases/{canvas_id}/leave": {},
+        "POST /api/canvases/{canvas_id}/shares": {"json": {"permission": "view"}},
+        "GET /api/canvases/{canvas_id}/shares": {},
+        "DELETE /api/canvases/{canvas_id}/shares/{share_id}": {},
+        "POST /api/canvases/{canvas_id}/move": {
+            "json": {"org_id": ids["org_id"], "with_memories": True}
+        },
         "DELETE /api/canvases/{canvas_id}": {},
+        "GET /api/orgs/{org_id}": {},
+        "GET /api/orgs/{org_id}/members": {},
+        "PATCH /api/orgs/{org_id}": {"json": {"name": "Mine"}},
+        "POST /api/orgs/{org_id}/members": {"json": {"email": "a@example.com", "role": "admin"}},
+        "GET /api/orgs/{org_id}/invitations": {},
+        "DELETE /api/orgs/{org_id}/invitations/{invitation_id}": {},
+        "GET /api/orgs/{org_id}/audit": {},
+        "PATCH /api/orgs/{org_id}/members/{user_id}": {"json": {"role": "viewer"}},
+        "DELETE /api/orgs/{org_id}/members/{user_id}": {},
+        "POST /api/orgs/{org_id}/transfer": {"json": {"user_id": ids["user_id"]}},
+        "DELETE /api/orgs/{org_id}": {},
     }
+
+
+# Unless it is named here, a viewer may GET it, and anything else takes an editor.
+LEAST_ROLE = {
+    "POST /api/canvases/{canvas_id}/duplicate": "viewer",
+    "POST /api/canvases/{canvas_id}/leave": "viewer",
+    "DELETE /api/attachments/{attachment_id}": "uploader",
+    "POST /api/canvases/{canvas_id}/shares": "owner",
+    "GET /api/canvases/{canvas_id}/shares": "owner",
+    "DELETE /api/canvases/{canvas_id}/shares/{share_id}": "owner",
+    "POST /api/canvases/{canvas_id}/move": "owner",
+    "PATCH /api/orgs/{org_id}": "admin",
+    "POST /api/orgs/{org_id}/members": "admin",
+    "GET /api/orgs/{org_id}/invitations": "admin",
+    "DELETE /api/orgs/{org_id}/invitations/{invitation_id}": "admin",
+    "GET /api/orgs/{org_id}/audit": "admin",
+    "PATCH /api/orgs/{org_id}/members/{user_id}": "admin",
+    "DELETE /api/orgs/{org_id}/members/{user_id}": "admin",
+    "POST /api/orgs/{org_id}/transfer": "owner",
+    "DELETE /api/orgs/{org_id}": "owner",
+}
+RANKS = ["viewer", "editor", "admin", "owner", "uploader"]
+SOCKETS = {"/ws/execution/{session_id}": "execution", "/ws/canvas/{canvas_id}": "canvas"}
+
+
+def allows(route, role):
+    least = LEAST_ROLE.get(route, "viewer" if route.startswith("GET") else "editor")
+    return RANKS.index(role) >= RANKS.index(least)
 
 
 async def call(http, route, ids=UNKNOWN):
@@ -113,18 +181,20 @@ async def call(http, route, ids=UNKNOWN):
     return await http.request(method, path, **owned(ids).get(route, body))
 
 
-async def belongings(person):
-    canvas = await person.create_canvas(graph("start out"))
-    pool = (await person.post("/api/pools", name="Customers"))["id"]
+async def belongings(person, org=None):
+    """One of everything, in an org or else personal."""
+    canvas = await person.create_canvas(graph("start out"), org_id=org)
+    pool = (await person.post("/api/pools", name="Customers", org_id=org))["id"]
     await person.post("/api/memory", pool_id=pool, text="Kenji wants paper invoices.")
     added = await person.post(
         "/api/memory", pool_id=pool, text="Kenji does not want paper invoices."
     )
     file = await person.upload("people.csv", "name\nKenji")
-    gated = await person.start(await person.create_canvas(graph("start gate out")), "Private")
-    return {
+    gated = await person.create_canvas(graph("start gate out"), org_id=org)
+    ids = {
+        **dict.fromkeys(UNKNOWN, str(uuid4())),
         "attachment_id": file,
-        "approval_id": (await person.asked(gated))["id"],
+        "approval_id": (await person.asked(await person.start(gated, "Private")))["id"],
         "batch_id": (await person.post("/api/batches", canvas_id=canvas, file_ids=[file]))["id"],
         "comparison_id": (await person.post("/api/comparisons", canvas_id=canvas))["id"],
         "canvas_id": canvas,
@@ -133,11 +203,23 @@ async def belongings(person):
         "memory_id": added["memory"]["id"],
         "conflict_id": added["conflicts"][0]["id"],
     }
+    if org:
+        await person.http.patch(f"/api/pools/{pool}", json={"review": True})
+        writes = graph(
+            "start a", memory={"a": {"access": "write"}}, config={"pool": {"pool_id": pool}}
+        )
+        run = await person.run(await person.create_canvas(writes, org_id=org), "Odile keeps bees.")
+        invited = await person.post(
+            f"/api/orgs/{org}/members", email="b@example.com", role="viewer"
+        )
+        proposed = run.of("MEMORY_WRITE")[0]["memory"]
+        ids |= {"org_id": org, "invitation_id": invited["id"], "proposal_id": proposed["id"]}
+    return ids
 
 
-async def close_code(person, run_id, token=None):
+async def close_code(person, run_id, token=None, kind="execution"):
     frames = []
-    async with person.socket(run_id, token=token) as socket:
+    async with person.socket(run_id, token=token, kind=kind) as socket:
         with suppress(ConnectionClosedError):
             async for frame in socket:
                 frames.append(frame)
@@ -149,6 +231,7 @@ def test_every_route_has_a_stated_expectation():
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
 
     assert routes == PUBLIC | OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()
+    assert {route.path for route in (*sockets.router.routes, *live.router.routes)} == SOCKETS.keys()
 
 
 @pytest.mark.parametrize("route", sorted(OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()))
@@ -158,21 +241,50 @@ async def test_a_signed_out_caller_is_refused(visitor, route):
     assert (response.status_code, response.json()["code"]) == (401, "signed_out")
 
 
-async def test_a_stranger_gets_what_an_unknown_id_gets(maya, noor):
-    ids = await belongings(maya)
-
+async def assert_shut_out(person, ids):
     for route in owned(ids):
-        theirs = await call(noor.http, route, ids)
-        unknown = await call(noor.http, route, dict.fromkeys(ids, str(uuid4())))
-        malformed = await call(noor.http, route, dict.fromkeys(ids, "*"))
+        theirs = await call(person.http, route, ids)
+        unknown = await call(person.http, route, dict.fromkeys(ids, str(uuid4())))
+        malformed = await call(person.http, route, dict.fromkeys(ids, "*"))
         assert theirs.status_code == 404, route
         assert theirs.json() == unknown.json() == malformed.json(), route
-    for things in ("canvases", "pools", "execution", "approvals", "batches"):
-        assert (await noor.get(f"/api/{things}"))["items"] == []
-    assert (await noor.get("/api/attachments", id=ids["attachment_id"]))["items"] == []
+    for things in ("canvases", "pools", "execution", "approvals", "batches", "orgs"):
+        assert (await person.get(f"/api/{things}"))["items"] == []
+    assert (await person.get("/api/attachments", id=ids["attachment_id"]))["items"] == []
+    for kind in SOCKETS.values():
+        assert await close_code(person, ids[f"{kind}_id"], kind=kind) == (4404, [])
+        assert await close_code(person, ids[f"{kind}_id"], "forged", kind) == (4401, [])
 
+
+async def test_a_stranger_gets_what_an_unknown_id_gets_for_personal_things(maya, noor):
+    await assert_shut_out(noor, await belongings(maya))
+
+
+async def test_strangers_and_removed_members_get_that_for_an_orgs_things_too(maya, noor, ravi):
+    org = await maya.create_org(editor=ravi)
+    ids = await belongings(maya, org) | {"user_id": maya.id}
+    own_run = await ravi.run(ids["canvas_id"], "Mine")
+
+    await maya.http.delete(f"/api/orgs/{org}/members/{ravi.id}")
+
+    await assert_shut_out(noor, ids)
+    await assert_shut_out(ravi, ids | {"execution_id": own_run.id})
+
+
+@pytest.mark.parametrize("role", ["viewer", "editor", "admin"])
+async def test_a_member_can_do_what_their_role_allows_and_nothing_else(maya, noor, ravi, role):
+    org = await maya.create_org(**{"editor" if role == "viewer" else "viewer": ravi, role: noor})
+    ids = await belongings(maya, org) | {"user_id": ravi.id}
+
+    for kind in SOCKETS.values():
+        async with noor.socket(ids[f"{kind}_id"], kind=kind) as socket:
+            assert await socket.recv()
     for route in owned(ids):
-        assert (await call(maya.http, route, ids)).is_success, route
+        answer = await call(noor.http, route, ids)
+        assert answer.status_code in ((200, 204) if allows(route, role) else (403,)), route
+    for path, body in (("canvases", {"graph": {}}), ("pools", {})):
+        status = await noor.status_of("POST", f"/api/{path}", name="New", org_id=org, **body)
+        assert status == (403 if role == "viewer" else 200)
 
 
 async def test_a_strangers_ids_do_nothing_among_ones_own(maya, noor, model):

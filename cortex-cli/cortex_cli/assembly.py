@@ -2,9 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import timedelta
 
-from cortex_api.services import Services
+from cortex_api.services import Services, Site
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_cli.home import open_home
@@ -19,12 +18,11 @@ from cortex_engine.worker.dispatch import dispatching
 from cortex_engine.worker.journal import JournalWriter
 from cortex_engine.worker.worker import Worker
 from cortex_memory.service import open_memory
-from cortex_workspace.accounts.service import Accounts
 
 
 @asynccontextmanager
 async def all_in_one(
-    settings: Settings, on_progress: OnProgress, open_signup: bool
+    settings: Settings, on_progress: OnProgress, address: str, open_signup: bool
 ) -> AsyncIterator[Services]:
     """Start everything, and stop it in reverse order: the worker first, Postgres last."""
     async with AsyncExitStack() as stack:
@@ -45,8 +43,8 @@ async def all_in_one(
         gateway = await start(open_gateway(db, notifications, settings, keys, local_model))
         memory = await start(open_memory(url, settings, gateway, on_progress))
 
-        accounts = Accounts(db, keys, timedelta(hours=settings.session_hours), open_signup)
-        services = Services.over(db, notifications, accounts, memory, gateway.providers)
+        site = Site(settings, keys, settings.public_url or address, open_signup)
+        services = Services.over(db, notifications, site, memory, gateway.providers)
         worker = Worker(
             home.executor_id,
             settings,

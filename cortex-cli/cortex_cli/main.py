@@ -53,6 +53,31 @@ def serve(
         uvloop.run(serve(settings, listener))
 
 
+@app.command()
+def reset_link(email: str) -> None:
+    """Print a link with which that account can set a new password, once and within an hour."""
+    import asyncio
+
+    from cortex_cli import operating
+    from cortex_core.settings import load_settings
+
+    with _one_sentence_errors():
+        typer.echo(asyncio.run(operating.reset_link(load_settings(), email)))
+
+
+@app.command()
+def make_admin(email: str) -> None:
+    """Let that account change the model provider, as the first account can."""
+    import asyncio
+
+    from cortex_cli import operating
+    from cortex_core.settings import load_settings
+
+    with _one_sentence_errors():
+        asyncio.run(operating.make_admin(load_settings(), email))
+        typer.echo(f"{email} can now change the model provider.")
+
+
 @contextmanager
 def _one_sentence_errors() -> Iterator[None]:
     try:

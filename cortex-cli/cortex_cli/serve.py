@@ -56,8 +56,9 @@ async def serve(settings: Settings, listener: socket.socket) -> None:
 
     private = is_loopback(listener.getsockname()[0])
     open_signup = settings.signup == "open" if settings.signup else private
+    address = address_of(listener)
     # Only `stop` cancels this task, and only while it is starting.
     with suppress(asyncio.CancelledError), TerminalProgress() as progress:
-        async with all_in_one(settings, progress, open_signup) as app.state.services:
-            print(f"Cortex is running at {address_of(listener)} (Ctrl+C stops it)", flush=True)
+        async with all_in_one(settings, progress, address, open_signup) as app.state.services:
+            print(f"Cortex is running at {address} (Ctrl+C stops it)", flush=True)
             await server.serve([listener])

@@ -57,8 +57,8 @@ class Person:
         self.http = http
         self.email = f"{uuid4().hex[:12]}@example.com"
 
-    async def register(self):
-        session = await self.post("/api/auth/register", email=self.email, password=PASSWORD)
+    async def register(self, **more):
+        session = await self.post("/api/auth/register", email=self.email, password=PASSWORD, **more)
         return self._signed_in(session["user"]["id"], session["token"])
 
     async def appear(self):
@@ -80,7 +80,7 @@ class Person:
         return self
 
     async def get(self, path, **params):
-        return _ok(await self.http.get(path, params=params))
+        return _ok(await self.http.get(path, params=params or None))
 
     async def post(self, path, **body):
         return _ok(await self.http.post(path, json=body))
@@ -88,8 +88,23 @@ class Person:
     async def set_toured(self, toured):
         _ok(await self.http.patch("/api/auth/me", json={"toured": toured}))
 
-    async def create_canvas(self, graph, name="Test"):
-        return (await self.post("/api/canvases", name=name, graph=graph))["id"]
+    async def create_canvas(self, graph, name="Test", **more):
+        return (await self.post("/api/canvases", name=name, graph=graph, **more))["id"]
+
+    async def create_org(self, **members):
+        """`members` maps a role to the person who joins with it."""
+        org = (await self.post("/api/orgs", name="Fernhollow"))["id"]
+        for role, person in members.items():
+            await person.accept(
+                await self.post(f"/api/orgs/{org}/members", email=person.email, role=role)
+            )
+        return org
+
+    async def accept(self, invitation):
+        return await self.post("/api/invitations/accept", token=invitation["token"])
+
+    async def status_of(self, method, path, **body):
+        return (await self.http.request(method, path, json=body or None)).status_code
 
     async def use_demo(self):
         return (await self.post("/api/examples/customer-support/use"))["id"]
@@ -131,8 +146,8 @@ class Person:
         return await self.watch(await self.start(canvas, text, **options))
 
     @asynccontextmanager
-    async def socket(self, run_id, after=0, token=None):
-        address = f"ws://127.0.0.1:{self.server.port}/ws/execution/{run_id}?after={after}"
+    async def socket(self, thing_id, after=0, token=None, kind="execution"):
+        address = f"ws://127.0.0.1:{self.server.port}/ws/{kind}/{thing_id}?after={after}"
         async with connect(address, proxy=None, max_size=None) as socket:
             await socket.send(json.dumps({"token": token or self.token}))
             yield socket
@@ -150,7 +165,7 @@ class Person:
 
 def _ok(response):
     assert response.is_success, response.text
-    return response.json()
+    return response.json() if response.content else None
 
 
 def client_for(server):
@@ -176,6 +191,11 @@ async def maya(sign_up, server, model):
 
 @pytest.fixture
 async def noor(sign_up, server, model):
+    return await sign_up(server, quickly=True)
+
+
+@pytest.fixture
+async def ravi(sign_up, server, model):
     return await sign_up(server, quickly=True)
 
 

@@ -84,7 +84,7 @@ class Server:
                 raise
 
 
-def _launch(stack, folder, postgres_url, model, settings):
+def launch_in(stack, folder, postgres_url, model, settings):
     defaults = {
         "DATABASE_URL": stack.enter_context(new_database(postgres_url)),
         "CORTEX_SECRET": SECRET,
@@ -101,13 +101,13 @@ def _launch(stack, folder, postgres_url, model, settings):
 def server(postgres_url, model_server, tmp_path_factory):
     """One Cortex on the scripted model, shared by tests that keep to their own accounts."""
     with ExitStack() as stack:
-        yield _launch(stack, tmp_path_factory.mktemp("cortex"), postgres_url, model_server, {})
+        yield launch_in(stack, tmp_path_factory.mktemp("cortex"), postgres_url, model_server, {})
 
 
 @pytest.fixture
 def launch(postgres_url, model, tmp_path_factory):
     """Start a Cortex of the test's own: `launch(CORTEX_RUN_TIMEOUT=1)`. None unsets a default."""
     with ExitStack() as stack:
-        yield lambda **settings: _launch(
+        yield lambda **settings: launch_in(
             stack, tmp_path_factory.mktemp("cortex"), postgres_url, model, settings
         )

@@ -1,6 +1,9 @@
 from fastapi import APIRouter
 
-from cortex_api.access import Caller
+from cortex_api.access import (
+    Caller,
+    Editing,
+)
 from cortex_api.canvases import Canvas
 from cortex_api.examples.catalog import Example, examples
 from cortex_api.services import Cortex
@@ -18,11 +21,14 @@ async def list_examples(_: Caller) -> Page[Example]:
 
 
 @router.post("/{example_id}/use", response_model_exclude_unset=True)
-async def use_example(example_id: str, caller: Caller, cortex: Cortex) -> Canvas:
+async def use_example(
+    example_id: str, caller: Caller, editing: Editing, cortex: Cortex, org_id: str | None = None
+) -> Canvas:
     """Make a new canvas from the example, with its starting memories and sample files."""
     example = examples().get(example_id)
     if example is None:
         raise NotFound("example")
+    home = await editing.home(org_id)
     names = dict.fromkeys(name for names in example.files.values() for name in names)
     files = {
         name: await cortex.attachments.add(caller, name, example.sample(name)) for name in names
@@ -31,15 +37,15 @@ async def use_example(example_id: str, caller: Caller, cortex: Cortex) -> Canvas
     trigger = next(node for node in graph["nodes"] if node["kind"] == "trigger")
     for field, listed in example.files.items():
         trigger["config"][field] = [str(files[name].id) for name in listed]
-    canvas = await cortex.canvases.create(caller, example.name, graph)
+    canvas = await cortex.canvases.create(caller, home, example.name, graph)
     try:
         await cortex.memory.seed(
-            Scope(owner_id=caller.id, pool_id=canvas.id),
+            Scope(owner_id=home or caller.id, pool_id=canvas.id),
             [memory.dated() for memory in example.memories],
             Source(kind="example", name=example.name),
         )
     except Exception:
-        await cortex.canvases.delete(canvas)  # Without its memories it would only mislead.
+        await cortex.canvases.delete(caller, canvas)  # Without its memories it would only mislead.
         await cortex.attachments.release([file.id for file in files.values()])
         raise
     return Canvas.of(canvas)

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from cortex_core.db.connection import CONNECTION_LOST
-from cortex_core.errors import CortexError, InvalidRequest
+from cortex_core.errors import CortexError, InvalidRequest, TooManyRequests
 from cortex_core.files.errors import AmbiguousFile, Choice
 from cortex_core.schema import Schema
 from cortex_engine.graph.problems import InvalidGraph, Problem
@@ -64,6 +64,8 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(CortexError)
     async def refused(_: Request, error: CortexError) -> JSONResponse:
         headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else None
+        if isinstance(error, TooManyRequests):
+            headers = {"Retry-After": str(error.retry_after)}
         return answer(error.status, error.code, str(error), headers)
 
     @app.exception_handler(InvalidGraph)

@@ -2,8 +2,16 @@ from typing import Literal
 
 from fastapi import APIRouter
 
-from cortex_api.access import Author, OwnConflict, OwnPool, scope_of
+from cortex_api.access import (
+    Author,
+    EditableConflict,
+    Editing,
+    VisibleConflict,
+    VisiblePool,
+    scope_of,
+)
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.memory import auditing
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_memory.models import Action, Conflict, MergeDraft
@@ -18,7 +26,7 @@ class Decision(Schema):
 
 @router.get("")
 async def list_conflicts(
-    pool: OwnPool,
+    pool: VisiblePool,
     cortex: Cortex,
     status: Literal["open", "resolved"] = "open",
     limit: Limit = DEFAULT_LIMIT,
@@ -29,22 +37,29 @@ async def list_conflicts(
 
 
 @router.get("/{conflict_id}")
-async def get_conflict(conflict: OwnConflict) -> Conflict:
+async def get_conflict(conflict: VisibleConflict) -> Conflict:
     return conflict
 
 
 @router.post("/{conflict_id}/draft-merge")
-async def draft_merge(conflict: OwnConflict, cortex: Cortex) -> MergeDraft:
+async def draft_merge(conflict: EditableConflict, cortex: Cortex) -> MergeDraft:
     return await cortex.memory.draft_merge(conflict.id)
 
 
 @router.post("/{conflict_id}/resolve")
 async def resolve_conflict(
-    conflict: OwnConflict, decision: Decision, author: Author, cortex: Cortex
+    conflict: EditableConflict, decision: Decision, editing: Editing, author: Author, cortex: Cortex
 ) -> Conflict:
-    return await cortex.memory.resolve(conflict.id, decision.action, decision.text, author)
+    resolved = await cortex.memory.resolve(conflict.id, decision.action, decision.text, author)
+    what = f"With {decision.action}, the conflict between {{}}"
+    await auditing.record(editing, [conflict.a, conflict.b], "resolved", what)
+    return resolved
 
 
 @router.post("/{conflict_id}/undo")
-async def undo_resolution(conflict: OwnConflict, author: Author, cortex: Cortex) -> Conflict:
-    return await cortex.memory.undo_resolution(conflict.id, author)
+async def undo_resolution(
+    conflict: EditableConflict, editing: Editing, author: Author, cortex: Cortex
+) -> Conflict:
+    reopened = await cortex.memory.undo_resolution(conflict.id, author)
+    await auditing.record(editing, [conflict.a, conflict.b], "undid", "The decision between {}")
+    return reopened

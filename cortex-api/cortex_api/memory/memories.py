@@ -6,13 +6,16 @@ from pydantic import Field
 from cortex_api.access import (
     Author,
     Caller,
-    OwnMemory,
-    OwnPool,
-    own_memories,
-    own_pool,
+    EditableMemory,
+    EditablePool,
+    Editing,
+    Viewing,
+    VisibleMemory,
+    VisiblePool,
     scope_of,
 )
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
+from cortex_api.memory import auditing
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
@@ -29,6 +32,7 @@ from cortex_memory.models import (
     Status,
 )
 from cortex_memory.reports import Network
+from cortex_workspace import audit
 
 router = APIRouter(prefix="/memory", tags=["memory"])
 
@@ -62,7 +66,7 @@ class Erased(Schema):
 
 
 async def _filters(
-    pool: OwnPool,
+    pool: VisiblePool,
     q: Annotated[str | None, Query(max_length=MAX_MEMORY_CHARS)] = None,
     subject: Subject = None,
     status: Status | Literal["any"] = "active",
@@ -90,15 +94,15 @@ Filters = Annotated[Listing, Depends(_filters)]
 
 
 @router.post("")
-async def add_memory(addition: Addition, caller: Caller, author: Author, cortex: Cortex) -> Added:
-    pool = await own_pool(addition.pool_id, caller, cortex)
+async def add_memory(addition: Addition, editing: Editing, author: Author, cortex: Cortex) -> Added:
+    pool = await editing.pool(addition.pool_id)
     memory = NewMemory(text=addition.text, subject=addition.subject, category=addition.category)
     return await cortex.memory.add(scope_of(pool), memory, author)
 
 
 @router.get("")
 async def list_memories(
-    pool: OwnPool,
+    pool: VisiblePool,
     filters: Filters,
     cortex: Cortex,
     limit: Limit = DEFAULT_LIMIT,
@@ -112,7 +116,7 @@ async def list_memories(
 
 @router.delete("")
 async def erase_memories(
-    pool: OwnPool,
+    pool: EditablePool,
     caller: Caller,
     cortex: Cortex,
     subject: Subject = None,
@@ -123,32 +127,39 @@ async def erase_memories(
         raise InvalidRequest("Give either subject=… to erase one subject, or all=true.")
     if subject is None:
         await cortex.memory.erase_pool(pool.owner_id, pool.id, keep_settings=True)
+        await audit.record(cortex.db, pool.org_id, caller, "erased", f"All of “{pool.name}”")
         return Erased(runs_deleted=0)
-    canvases = await cortex.executions.canvases_with_subject(caller.id, pool.id, subject)
+    canvases = await cortex.executions.canvases_with_subject(pool.owner_id, pool.id, subject)
     # Runs go first, so that none of them writes the subject back.
-    runs_deleted = await cortex.executions.delete_subject(caller.id, pool.id, subject)
+    runs_deleted = await cortex.executions.delete_subject(pool.owner_id, pool.id, subject)
     await cortex.memory.erase_subject(scope_of(pool), subject, private_in=list(canvases))
+    detail = f"The subject “{subject}” in “{pool.name}”"
+    await audit.record(cortex.db, pool.org_id, caller, "erased", detail)
     return Erased(runs_deleted=runs_deleted)
 
 
 @router.get("/network")
 async def get_network(
     filters: Filters,
-    caller: Caller,
+    viewing: Viewing,
     cortex: Cortex,
     limit: Annotated[int, Query(ge=1, le=MAX_NETWORK)] = 200,
     around: Annotated[str | None, Query(description="A memory to centre on")] = None,
 ) -> Network:
-    centre = (await own_memories([around], caller, cortex))[0].id if around else None
+    centre = (await viewing.memories([around]))[0].id if around else None
     return await cortex.memory.network(filters.model_copy(update={"limit": limit}), centre)
 
 
 @router.post("/bulk")
-async def change_memories(bulk: Bulk, caller: Caller, author: Author, cortex: Cortex) -> BulkResult:
+async def change_memories(
+    bulk: Bulk, editing: Editing, author: Author, cortex: Cortex
+) -> BulkResult:
     """Change all of them or none."""
-    ids = [memory.id for memory in await own_memories(bulk.ids, caller, cortex)]
+    memories = await editing.memories(bulk.ids)
+    ids = [memory.id for memory in memories]
     if bulk.action == "erase":
         await cortex.memory.erase(ids)
+        await auditing.record(editing, memories, "erased", "The memories {}")
         return BulkResult(memories=[])
     if bulk.action == "categorize" and not bulk.category:
         raise InvalidRequest("Give the category to put these memories in.")
@@ -161,16 +172,17 @@ async def change_memories(bulk: Bulk, caller: Caller, author: Author, cortex: Co
 
 
 @router.get("/{memory_id}")
-async def get_memory(memory: OwnMemory) -> Memory:
+async def get_memory(memory: VisibleMemory) -> Memory:
     return memory
 
 
 @router.patch("/{memory_id}")
-async def edit_memory(memory: OwnMemory, edit: Edit, author: Author, cortex: Cortex) -> Memory:
+async def edit_memory(memory: EditableMemory, edit: Edit, author: Author, cortex: Cortex) -> Memory:
     return (await cortex.memory.edit([memory.id], edit, author))[0]
 
 
 @router.delete("/{memory_id}", status_code=204)
-async def erase_memory(memory: OwnMemory, cortex: Cortex) -> None:
+async def erase_memory(memory: EditableMemory, editing: Editing, cortex: Cortex) -> None:
     """Remove its text for good, from its history, its conflicts and runs' events too."""
     await cortex.memory.erase([memory.id])
+    await auditing.record(editing, [memory], "erased", "The memory {}")

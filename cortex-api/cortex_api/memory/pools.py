@@ -1,6 +1,13 @@
 from fastapi import APIRouter
 
-from cortex_api.access import Caller, OwnPool, scope_of
+from cortex_api.access import (
+    Caller,
+    EditablePool,
+    Editing,
+    Space,
+    VisiblePool,
+    scope_of,
+)
 from cortex_api.canvases import Name
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex, Services
@@ -15,11 +22,13 @@ router = APIRouter(prefix="/pools", tags=["pools"])
 
 class NewPool(Schema):
     name: Name
+    org_id: str | None = None
 
 
 class PoolChange(Schema):
     name: Name | None = None
     newest_wins: bool | None = None
+    review: bool | None = None  # For an org's admins.
 
 
 class PoolOverview(Pool, PoolStats):
@@ -28,25 +37,34 @@ class PoolOverview(Pool, PoolStats):
 
 @router.get("")
 async def list_pools(
-    caller: Caller, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+    caller: Caller,
+    space: Space,
+    cortex: Cortex,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: Cursor = None,
 ) -> Page[PoolOverview]:
     """Named pools and each canvas's own, newest first."""
-    page = await cortex.pools.list(caller, limit, cursor)
+    page = await cortex.pools.list(caller, space, limit, cursor)
     return Page(items=await _overviews(cortex, *page.items), next_cursor=page.next_cursor)
 
 
 @router.post("")
-async def create_pool(new: NewPool, caller: Caller, cortex: Cortex) -> PoolOverview:
-    return (await _overviews(cortex, await cortex.pools.create(caller, new.name)))[0]
+async def create_pool(new: NewPool, editing: Editing, cortex: Cortex) -> PoolOverview:
+    pool = await cortex.pools.create(editing.user, await editing.home(new.org_id), new.name)
+    return (await _overviews(cortex, pool))[0]
 
 
 @router.get("/{pool_id}")
-async def get_pool(pool: OwnPool, cortex: Cortex) -> PoolOverview:
+async def get_pool(pool: VisiblePool, cortex: Cortex) -> PoolOverview:
     return (await _overviews(cortex, pool))[0]
 
 
 @router.patch("/{pool_id}")
-async def change_pool(pool: OwnPool, change: PoolChange, cortex: Cortex) -> PoolOverview:
+async def change_pool(
+    pool: EditablePool, change: PoolChange, caller: Caller, cortex: Cortex
+) -> PoolOverview:
+    if change.review is not None:
+        pool = await cortex.pools.set_review(caller, pool, change.review)
     if change.name is not None:
         pool = await cortex.pools.rename(pool, change.name)
     if change.newest_wins is not None:
@@ -55,20 +73,20 @@ async def change_pool(pool: OwnPool, change: PoolChange, cortex: Cortex) -> Pool
 
 
 @router.delete("/{pool_id}", status_code=204)
-async def delete_pool(pool: OwnPool, cortex: Cortex) -> None:
+async def delete_pool(pool: EditablePool, caller: Caller, cortex: Cortex) -> None:
     """Erase a named pool. Canvases that use it will not start until they are given another."""
     require_named(pool)
     await cortex.memory.erase_pool(pool.owner_id, pool.id)
-    await cortex.pools.delete(pool)
+    await cortex.pools.delete(caller, pool)
 
 
 @router.get("/{pool_id}/facets")
-async def get_facets(pool: OwnPool, cortex: Cortex, private: NodeId | None = None) -> Facets:
+async def get_facets(pool: VisiblePool, cortex: Cortex, private: NodeId | None = None) -> Facets:
     return await cortex.memory.facets(scope_of(pool, private))
 
 
 @router.get("/{pool_id}/health")
-async def get_health(pool: OwnPool, cortex: Cortex, private: NodeId | None = None) -> Health:
+async def get_health(pool: VisiblePool, cortex: Cortex, private: NodeId | None = None) -> Health:
     return await cortex.memory.health(scope_of(pool, private))
 
 

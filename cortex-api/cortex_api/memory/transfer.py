@@ -9,7 +9,14 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 from pydantic import Field
 
-from cortex_api.access import Author, Caller, OwnPool, own_pool, scope_of
+from cortex_api.access import (
+    Author,
+    Caller,
+    EditablePool,
+    Editing,
+    VisiblePool,
+    scope_of,
+)
 from cortex_api.http.errors import AmbiguousFileBody, ErrorBody
 from cortex_api.http.guard import read_body
 from cortex_api.memory.files import writing
@@ -57,8 +64,10 @@ class ImportReport(Schema):
 
 
 @router.post("/memory/import")
-async def import_items(body: Items, caller: Caller, author: Author, cortex: Cortex) -> ImportReport:
-    pool = await own_pool(body.pool_id, caller, cortex)
+async def import_items(
+    body: Items, editing: Editing, author: Author, cortex: Cortex
+) -> ImportReport:
+    pool = await editing.pool(body.pool_id)
     rows = [Row(number, Record(**dict(item))) for number, item in enumerate(body.items, 1)]
     return [report async for report in _store(cortex.memory, scope_of(pool), rows, author)][-1]
 
@@ -71,7 +80,7 @@ async def import_items(body: Items, caller: Caller, author: Author, cortex: Cort
 )
 async def import_file(
     request: Request,
-    pool: OwnPool,
+    pool: EditablePool,
     caller: Caller,
     cortex: Cortex,
     name: Annotated[str, Query(min_length=1, max_length=255, description="The file's name")],
@@ -95,7 +104,7 @@ async def import_file(
 
 @router.get("/memory/export", response_class=StreamingResponse)
 async def export_pool(
-    pool: OwnPool,
+    pool: VisiblePool,
     cortex: Cortex,
     kind: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
 ) -> StreamingResponse:

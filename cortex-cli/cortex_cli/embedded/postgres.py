@@ -6,9 +6,11 @@ import os
 import shutil
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
+
+import psutil
 
 from cortex_cli.embedded.account import Account, postgres_account
 from cortex_cli.embedded.cluster import MAJOR_VERSION, PORT, STOP_SECONDS, USER, Cluster
@@ -37,8 +39,7 @@ async def embedded_postgres(settings: Settings, on_progress: OnProgress) -> Asyn
                 on_progress(Progress(label="Creating the database"))
                 await cluster.create(scratch=sockets)
                 on_progress(Progress(label="Creating the database", finished=True))
-            address = f"host={quote(str(sockets))}&port={PORT}"
-            url = f"postgresql://{USER}:{cluster.password}@/postgres?{address}"
+            url = _url(cluster.password, sockets)
             await stack.enter_async_context(_kept_running(cluster, sockets))
         except OSError as error:
             raise SetupError(
@@ -46,6 +47,20 @@ async def embedded_postgres(settings: Settings, on_progress: OnProgress) -> Asyn
                 f"owns {settings.home}, or set CORTEX_HOME to another folder."
             ) from error
         yield url
+
+
+def running_postgres(settings: Settings) -> str | None:
+    """The URL of the home's database, if another Cortex is running it."""
+    folder = settings.home / "postgres"
+    with suppress(OSError, IndexError, ValueError):
+        lock = (folder / "data" / "postmaster.pid").read_text().splitlines()
+        if psutil.pid_exists(int(lock[0])) and Path(lock[4]).is_dir():
+            return _url((folder / "password").read_text().strip(), Path(lock[4]))
+    return None
+
+
+def _url(password: str, sockets: Path) -> str:
+    return f"postgresql://{USER}:{password}@/postgres?host={quote(str(sockets))}&port={PORT}"
 
 
 async def _install(cache: Path, account: Account, on_progress: OnProgress) -> Path:

@@ -1,0 +1,45 @@
+"""Deleting what spans several services.
+
+The thing itself goes last, so that after a failure it is still there to delete again.
+"""
+
+from uuid import UUID
+
+from cortex_api.http.paging import MAX_LIMIT
+from cortex_api.services import Services
+from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.lending import held_by
+from cortex_workspace.canvases.models import StoredCanvas
+from cortex_workspace.orgs.models import Org
+
+
+async def delete_canvas(cortex: Services, user: User, canvas: StoredCanvas) -> None:
+    """The runs and memories of everyone with whom it was shared go too."""
+    own = await cortex.attachments.find(user, held_by(canvas.graph))
+    used = await cortex.executions.delete_all(canvas.id)
+    await cortex.memory.erase_all(canvas.id)
+    await cortex.canvases.delete(user, canvas)
+    await cortex.executions.release_files({*own, *used})
+
+
+async def delete_org(cortex: Services, user: User, org: Org) -> None:
+    await _delete_canvases(cortex, user, org.id)
+    await cortex.memory.erase_all(org.id)
+    await cortex.orgs.delete(org)
+
+
+async def delete_account(cortex: Services, user: User) -> None:
+    """What the person made in an org stays the org's."""
+    await cortex.accounts.check_dispensable(user)
+    await cortex.orgs.leave_all(user)
+    await cortex.invitations.leave(user, None)
+    await cortex.executions.delete_private(user.id)
+    await _delete_canvases(cortex, user, user.id)
+    await cortex.memory.erase_all(user.id)
+    await cortex.accounts.erase(user)
+
+
+async def _delete_canvases(cortex: Services, user: User, space: UUID) -> None:
+    while entries := (await cortex.canvases.list(user, space, MAX_LIMIT, None)).items:
+        for entry in entries:
+            await delete_canvas(cortex, user, await cortex.canvases.open(user, entry.id, "owner"))

@@ -1,0 +1,1 @@
+"""Routes for working together: orgs, shares, and the socket of an open canvas."""

@@ -35,7 +35,7 @@ async def test_a_contradiction_in_a_run_is_merged_and_the_merge_undone(screen, m
     await expect(screen.button("Show conflict")).to_be_hidden()
     await expect(screen.link("Memory")).to_be_visible()
 
-    await screen.button("Undo").click()
+    await screen.notifications.get_by_role("button", name="Undo").click()
     await expect(screen.button("Show conflict")).to_be_visible()
     assert await maya.memories(canvas) == [NEW, OLD]
 

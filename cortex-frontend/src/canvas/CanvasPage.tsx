@@ -64,10 +64,10 @@ function Editor() {
           <div data-tour="shared-memory">
             <SharedMemorySwitch />
           </div>
-          <div data-tour="run">
-            <div className="flex gap-1.5">
-              <BatchButton />
-              <CompareButton />
+          <div className="flex gap-1.5">
+            <BatchButton />
+            <CompareButton />
+            <div data-tour="run">
               <RunButton />
             </div>
           </div>

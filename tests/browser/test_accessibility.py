@@ -8,6 +8,8 @@ from .axe import assert_accessible
 
 async def test_the_main_pages_have_no_serious_finding(screen, maya):
     page = screen.page
+    # Only an administrator sees the form in Settings.
+    maya.server.sql("UPDATE cortex.users SET is_admin = true WHERE id = %s", maya.id)
     canvas = await maya.use_demo()
     dispute = "Priya pays $99 a month for the Pro plan."
     await maya.post("/api/memory", pool_id=canvas, text=dispute, subject="priya")

@@ -3,7 +3,7 @@ import { indentJson } from "@/ui/json";
 import { markUp } from "./marks";
 
 export const MARKS = {
-  differs: "rounded-xs bg-edge/15 text-text",
+  differs: "rounded-xs bg-edge/22 text-text",
   evidence:
     "rounded-xs bg-memory/20 font-medium text-text underline decoration-memory decoration-2 underline-offset-3",
 };

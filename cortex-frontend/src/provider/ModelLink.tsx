@@ -13,7 +13,7 @@ export function ModelLink() {
       className="-mx-1 flex h-8 items-center gap-1.5 rounded-lg px-2 text-sm text-muted hover:bg-wash hover:text-text max-lg:hidden"
     >
       <Cpu className="size-3.5" />
-      <span className="max-w-28 truncate 2xl:max-w-48">{describeModel(status)}</span>
+      <span className="max-w-48 truncate">{describeModel(status)}</span>
     </Link>
   );
 }

@@ -27,7 +27,7 @@ interface TimelineProps {
 }
 
 export function Timeline({ run, setup, nodes }: TimelineProps) {
-const ended = run.summary !== null;
+  const ended = run.summary !== null;
   const pages = useInfiniteQuery(stepsOf(run.id, ended));
   const now = useNow(!ended);
   if (!pages.data) {
@@ -37,7 +37,7 @@ const ended = run.summary !== null;
 
   const steps = pages.data.pages.flatMap((page) => page.items);
   // With pages still to load, a node without a step may have ended long ago.
-const following = (!ended || pages.isPlaceholderData) && !pages.hasNextPage;
+  const following = (!ended || pages.isPlaceholderData) && !pages.hasNextPage;
   const entries = outline(setup, steps, following ? nodes : NO_RUN.nodes, now);
   const scale = scaleOf(entries);
   return (
@@ -50,9 +50,7 @@ const following = (!ended || pages.isPlaceholderData) && !pages.hasNextPage;
         </p>
       </div>
       {entries.length === 0 ? (
-        <Nothing>
-          {ended ? "The run ended before any step did." : "No step has begun yet."}
-        </Nothing>
+        <Nothing>{ended ? "The run ended before any step did." : "No step has begun yet."}</Nothing>
       ) : (
         <div className="overflow-hidden rounded-xl border bg-card shadow-card">
           <Rows entries={entries} depth={0} scale={scale} runId={run.id} />

@@ -25,7 +25,7 @@ export const setupOf = (id: string) =>
 export const stepsOf = (id: string, ended: boolean) =>
   infiniteQueryOptions({
     queryKey: [...runKey(id), "steps", ended],
-placeholderData: keepPreviousData,
+    placeholderData: keepPreviousData,
     queryFn: ({ pageParam: cursor }) => {
       const params = { ...byRun(id), query: { limit: LARGEST_PAGE, cursor } };
       return unwrap(api.GET("/api/execution/{execution_id}/steps", { params }));

@@ -33,7 +33,7 @@ async def test_the_job_screener_keeps_candidates_apart_and_exports_the_outcomes(
         fields = {"reason": "=1+1", "score": 7, "outcome": "interview"}
         return json.dumps({"candidate": name_in(request), **fields})
 
-    model.script(Summarise=lambda request: f"{name_in(request)} knows Python.", Compare=verdict)
+    model.script({"You are": lambda request: f"{name_in(request)} knows Python."}, Compare=verdict)
     canvas = (await maya.post("/api/examples/job-screener/use"))["id"]
     makers = [("md", str), ("pdf", pdf), ("docx", lambda text: word(paragraph(text)))]
     files = [

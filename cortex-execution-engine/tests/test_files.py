@@ -12,7 +12,7 @@ async def test_every_agent_gets_the_files_as_they_are(maya, model):
 
     await maya.run(canvas, "Go", attachment_ids=[file])
 
-    block = '<file name="notes.md">\nBraces {{input}} stay.\nSo do lines.\n</file>'
+    block = 'File "notes.md":\n"""\nBraces {{input}} stay.\nSo do lines.\n"""'
     assert [request.user.startswith(block) for request in model.requests] == [True] * 3
 
 
@@ -25,7 +25,7 @@ async def test_long_text_is_cut_to_the_relevant_passages_and_the_run_says_so(may
 
     (request,) = model.requests
     assert "hangs behind the clock" in request.user
-    assert '<file name="cv.txt">\nRavi rows.' in request.user
+    assert 'File "cv.txt":\n"""\nRavi rows.' in request.user
     assert len(request.user) < len(HANDBOOK) / 2
     assert run.of("NODE_NOTICE")[0]["message"].startswith("Too long for the model: “handbook.txt”.")
     assert (await maya.steps(run.id))["a"]["prompt"]["user"] == request.user
@@ -54,7 +54,7 @@ async def test_numbered_lines_are_the_files_own_also_in_a_cut_zip(maya, model):
     await maya.run(canvas, "How is a refund made?", attachment_ids=[file])
 
     block = model.requests[0].user.partition("\n91: function refundOrder() {}")[0]
-    assert block.rpartition("<file ")[2].startswith('name="app/m77.js"')
+    assert block.rpartition("File ")[2].startswith('"app/m77.js"')
 
 
 async def test_the_triggers_files_go_only_to_runs_about_its_subject(maya, model):

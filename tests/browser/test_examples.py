@@ -10,7 +10,7 @@ async def open_example(screen, person, name):
 
 async def test_the_job_screener_waits_for_a_person_and_gives_the_outcome(screen, maya, model):
     verdict = {"candidate": "Amara", "reason": "She fits.", "score": 9, "outcome": "interview"}
-    model.script(Summarise="Amara knows Python.", Compare=json.dumps(verdict))
+    model.script({"You are": "Amara knows Python."}, Compare=json.dumps(verdict))
     await open_example(screen, maya, "job-screener")
     await expect(screen.node("CV")).to_contain_text("amara-okafor.md")
     await screen.run()
@@ -28,7 +28,7 @@ async def test_the_codebase_example_answers_from_numbered_lines(screen, maya, mo
     def quote(request):
         return next(line for line in request.user.splitlines() if "5000" in line)
 
-    model.script({"Find the lines": quote, "Answer the": "From **€50**. Source: shipping.py:3"})
+    model.script({"You are": quote, "Answer the": "From **€50**. Source: shipping.py:3"})
     await open_example(screen, maya, "codebase-qa")
     await screen.run()
 

@@ -13,7 +13,7 @@ from cortex_engine.worker.passages import Ranking, spans, tokens_in
 from cortex_engine.worker.prompt import Block, Quote
 from cortex_workspace.attachments.models import Contents
 
-FRAME_TOKENS = 20  # A block's tags, besides the name.
+FRAME_TOKENS = 20  # A block's heading and quotes, besides the name.
 LINE_NUMBER_TOKENS = 3
 
 
@@ -134,10 +134,11 @@ class Files:
         text = excerpt.of(document.text)
         last_line = passage.first_line + text.count("\n")
         is_part = passage.end - passage.start < len(document.text)
-        lines = f' lines="{passage.first_line}-{last_line}"' if is_part else ""
+        lines = f", lines {passage.first_line}-{last_line}" if is_part else ""
         name = document.name.replace('"', "'")
         quote = Quote(text, Reference(excerpt=excerpt))
-        return [f'<file name="{name}"{lines}>\n', quote, "\n</file>"]
+        # Not XML tags: a small model takes those for the form of its answer, and copies the file.
+        return [f'File "{name}"{lines}:\n"""\n', quote, '\n"""']
 
 
 def _joined(passages: Sequence[_Passage]) -> list[_Passage]:

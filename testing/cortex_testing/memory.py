@@ -43,7 +43,7 @@ class ScriptedMemoryModels:
     async def memory_model(self):
         return self.model
 
-    async def ask(self, request, answer, on_wait=None):
+    async def ask(self, request, answer):
         if answer is PairVerdicts:
             return answer(verdicts=await self._judge(json.loads(request.messages[-1].text)))
         name, value = ("text", self.merged) if answer is Merged else ("facts", self.facts)

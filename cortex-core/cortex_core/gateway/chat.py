@@ -75,9 +75,7 @@ class MemoryModels(Protocol):
     async def memory_model(self) -> str | None:
         """The model for memory work, or None when the local extractor and judge should do it."""
 
-    async def ask(
-        self, request: ChatRequest, answer: type[Answer], on_wait: OnWait | None = None
-    ) -> Answer:
+    async def ask(self, request: ChatRequest, answer: type[Answer]) -> Answer:
         """Ask the memory model for JSON that validates as `answer`, or raise `ModelError`.
 
         Give `answer` no defaults: strict schemas require every property.

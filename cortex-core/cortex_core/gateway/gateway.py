@@ -50,9 +50,7 @@ class Gateway:
             return None
         return provider.memory_model or await self.providers.default_model(provider)
 
-    async def ask(
-        self, request: ChatRequest, answer: type[Answer], on_wait: OnWait | None = None
-    ) -> Answer:
+    async def ask(self, request: ChatRequest, answer: type[Answer]) -> Answer:
         provider = await self.providers.current()
         where = provider.where_to_change("CORTEX_MEMORY_MODEL")
         model = await self.memory_model()
@@ -68,7 +66,7 @@ class Gateway:
                 raise Refusal(400, "invalid answer", "json_validate_failed") from error
 
         call = Call(provider, request, model, where, schema=closed(answer.model_json_schema()))
-        return await with_retries(call, send, on_wait or ignore)
+        return await with_retries(call, send, ignore)
 
     async def _model_for(self, provider: Provider, request: ChatRequest) -> tuple[str, str]:
         """The model, and where the user would change it."""

@@ -238,3 +238,39 @@ async def test_a_fact_that_lost_returns_when_it_is_told_but_not_as_an_echo(pool,
 
     await pool.run(models, PAPER)
     assert [(c.a.text, c.b.text) for c in await pool.conflicts()] == [(NO_PAPER, PAPER)]
+
+
+@pytest.mark.parametrize(
+    ("action", "left"),
+    [("keep_b", [NO_PAPER]), ("merge", [MERGED]), ("dismiss", [NO_PAPER, PAPER])],
+)
+async def test_a_clash_in_the_pool_and_in_private_memory_is_decided_once(
+    pool, memory, models, action, left
+):
+    models.judge_with("contradiction")
+    both = [pool.scope, pool.scope.model_copy(update={"agent_id": "clerk"})]
+    await pool.run(models, PAPER, scopes=both)
+    run = await pool.run(models, NO_PAPER, scopes=both)
+
+    [conflict] = await pool.conflicts()
+    assert conflict.a.scope == pool.scope.key
+    assert (await memory.verdicts(run, 0)).conflicts == [conflict]
+    assert (await pool.stats()).open_conflicts == 1
+
+    await pool.resolve(conflict, action, MERGED)
+
+    recalled = await pool.recall("invoices", scopes=both)
+    assert sorted(texts(recalled)) == left
+    assert not any(fact.disputed for fact in recalled)
+    assert await pool.conflicts() == []
+    assert (await pool.stats()).open_conflicts == 0
+
+
+async def test_a_clash_in_private_memory_alone_is_in_the_inbox(pool, models):
+    models.judge_with("contradiction")
+    private = pool.scope.model_copy(update={"agent_id": "clerk"})
+    await pool.run(models, PAPER, scopes=[private])
+    await pool.run(models, NO_PAPER, scopes=[pool.scope, private])
+
+    [conflict] = await pool.conflicts()
+    assert conflict.a.scope == private.key

@@ -9,7 +9,7 @@ from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.schema import Page
 from cortex_memory.models import Conflict
 from cortex_memory.scopes import Scope
-from cortex_memory.store import memories, scopes
+from cortex_memory.store import copies, memories, scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.sources import AFFIRMED_AT
 
@@ -41,9 +41,11 @@ def get(conn: Connection, conflict_id: UUID) -> Conflict | None:
 
 
 def opened_by_run(conn: Connection, execution_id: UUID) -> list[Conflict]:
-    """Leaves out what the judge settled by itself."""
+    """Leaves out what the judge settled by itself, and private copies of a pool's conflicts."""
     condition = "execution_id = %(id)s AND resolution IS DISTINCT FROM 'superseded'"
-    return _read(conn, f"{condition} ORDER BY created_at", execution_id)
+    opened = _read(conn, f"{condition} ORDER BY created_at", execution_id)
+    mirrored = copies.mirrored_conflicts(conn, [conflict.a.scope for conflict in opened])
+    return [conflict for conflict in opened if conflict.id not in mirrored]
 
 
 def open_for_memory(conn: Connection, memory_id: UUID) -> list[Conflict]:
@@ -61,13 +63,15 @@ def in_pool(
 ) -> Page[Conflict]:
     at, after = read_cursor(cursor)
     date, state = ("resolved_at", "NOT NULL") if resolved else ("created_at", "NULL")
+    keys = scopes.family(conn, pool)
+    mirrored = list(copies.mirrored_conflicts(conn, keys))
     rows = conn.execute(
         f"""
-        {SELECT} WHERE scope = ANY(%(scopes)s) AND resolution IS {state}
+        {SELECT} WHERE scope = ANY(%(scopes)s) AND resolution IS {state} AND id <> ALL(%(mirrored)s)
             AND (%(after)s::uuid IS NULL OR ({date}, id) < (%(at)s, %(after)s))
         ORDER BY {date} DESC, id DESC LIMIT %(limit)s
         """,
-        {"scopes": scopes.family(conn, pool), "at": at, "after": after, "limit": limit + 1},
+        {"scopes": keys, "mirrored": mirrored, "at": at, "after": after, "limit": limit + 1},
     )
     page = page_of(rows.fetchall(), limit, lambda row: (row[date], row["id"]))
     return Page(items=_with_memories(conn, page.items), next_cursor=page.next_cursor)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cortex_memory.reports import Facet, Facets, PoolStats
 from cortex_memory.scopes import Scope
-from cortex_memory.store import scopes
+from cortex_memory.store import copies, scopes
 from cortex_memory.store.database import Connection
 
 MOST_FACETS = 200
@@ -19,11 +19,13 @@ WITH_AGENTS = """
 def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
     rows = conn.execute(
         """
-        SELECT coalesce(newest_wins, false) AS newest_wins,
+        SELECT keys, coalesce(newest_wins, false) AS newest_wins,
             (SELECT count(*) FROM cortex.memories WHERE scope = pool.key AND status = 'active')
                 AS memories,
             (SELECT count(*) FROM cortex.memory_conflicts
                 WHERE scope = ANY(keys) AND resolution IS NULL) AS open_conflicts,
+            ARRAY(SELECT id FROM cortex.memory_conflicts
+                WHERE scope = ANY(array_remove(keys, pool.key)) AND resolution IS NULL) AS private,
             (SELECT count(*) FROM cortex.memory_checks WHERE scope = ANY(keys))
                 + (SELECT count(*) FROM cortex.memory_backlog WHERE scope = ANY(keys))
                 AS checks_pending
@@ -36,7 +38,11 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
         ORDER BY place
         """,
         ([p.key for p in pools], [p.owner_id for p in pools], [p.pool_id for p in pools]),
-    )
+    ).fetchall()
+    for row in rows:
+        if private := row["private"]:
+            mirrored = copies.mirrored_conflicts(conn, row["keys"])
+            row["open_conflicts"] -= len(mirrored.keys() & private)
     return [PoolStats(**row) for row in rows]
 
 

@@ -105,7 +105,7 @@ def _rivals(
     }
     rows = conn.execute(
         f"""
-        SELECT side.own, m.id FROM cortex.memory_conflicts c
+        SELECT side.own, m.id, c.id AS conflict_id, c.scope FROM cortex.memory_conflicts c
         CROSS JOIN LATERAL (VALUES (a_id, b_id), (b_id, a_id)) AS side (own, other)
         JOIN cortex.memories m ON m.id = side.other
         WHERE (a_id = ANY(%(ids)s) OR b_id = ANY(%(ids)s)) AND side.own = ANY(%(ids)s)
@@ -113,10 +113,12 @@ def _rivals(
         ORDER BY m.created_at DESC
         """,
         _view(recall) | {"ids": list(stands_for)},
-    )
+    ).fetchall()
+    dismissed = copies.mirrored_conflicts(conn, [row["scope"] for row in rows])
     rivals: dict[UUID, list[UUID]] = {}
     for row in rows:
-        rivals.setdefault(stands_for[row["own"]], []).append(row["id"])
+        if not dismissed.get(row["conflict_id"]):
+            rivals.setdefault(stands_for[row["own"]], []).append(row["id"])
     return {own: others[:MAX_RIVALS] for own, others in rivals.items()}
 
 

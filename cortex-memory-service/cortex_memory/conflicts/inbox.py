@@ -44,7 +44,7 @@ def opened_by_run(conn: Connection, execution_id: UUID) -> list[Conflict]:
     """Leaves out what the judge settled by itself, and private copies of a pool's conflicts."""
     condition = "execution_id = %(id)s AND resolution IS DISTINCT FROM 'superseded'"
     opened = _read(conn, f"{condition} ORDER BY created_at", execution_id)
-    mirrored = copies.mirrored_conflicts(conn, [conflict.a.scope for conflict in opened])
+    mirrored = copies.mirrored_conflicts(conn, [c.a.scope for c in opened], [c.id for c in opened])
     return [conflict for conflict in opened if conflict.id not in mirrored]
 
 

@@ -41,8 +41,8 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
     ).fetchall()
     for row in rows:
         if private := row["private"]:
-            mirrored = copies.mirrored_conflicts(conn, row["keys"])
-            row["open_conflicts"] -= len(mirrored.keys() & private)
+            mirrored = copies.mirrored_conflicts(conn, row["keys"], private)
+            row["open_conflicts"] -= len(mirrored)
     return [PoolStats(**row) for row in rows]
 
 

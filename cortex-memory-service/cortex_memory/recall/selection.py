@@ -114,7 +114,9 @@ def _rivals(
         """,
         _view(recall) | {"ids": list(stands_for)},
     ).fetchall()
-    dismissed = copies.mirrored_conflicts(conn, [row["scope"] for row in rows])
+    dismissed = copies.mirrored_conflicts(
+        conn, [row["scope"] for row in rows], [row["conflict_id"] for row in rows]
+    )
     rivals: dict[UUID, list[UUID]] = {}
     for row in rows:
         if not dismissed.get(row["conflict_id"]):

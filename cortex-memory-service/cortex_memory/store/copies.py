@@ -51,7 +51,9 @@ def outdated(conn: Connection, memory_ids: Sequence[UUID]) -> list[UUID]:
     return [row["id"] for row in rows]
 
 
-def mirrored_conflicts(conn: Connection, keys: Sequence[str]) -> dict[UUID, bool]:
+def mirrored_conflicts(
+    conn: Connection, keys: Sequence[str], among: Sequence[UUID] | None = None
+) -> dict[UUID, bool]:
     """Conflicts between copies whose originals the pool has in conflict too, or is about to judge.
 
     People decide the pool's alone. Each value says whether they dismissed it.
@@ -59,30 +61,24 @@ def mirrored_conflicts(conn: Connection, keys: Sequence[str]) -> dict[UUID, bool
     private = [key for key in keys if Scope.of_key(key).agent_id]
     if not private:
         return {}
+    named = "scope = ANY(%(keys)s)" + ("" if among is None else " AND id = ANY(%(among)s)")
+    originals = f"SELECT original.id FROM {PAIRS} WHERE {FOLLOWS} AND copy.id ="
+    between = "a_id = ANY(own.a || own.b) AND ARRAY[a_id, b_id] && own.a"
+    between += " AND ARRAY[a_id, b_id] && own.b"
     rows = conn.execute(
         f"""
         WITH own AS MATERIALIZED (
-            SELECT id, a_id, b_id FROM cortex.memory_conflicts
-            WHERE scope = ANY(%(keys)s) AND resolution IS NULL
-            UNION ALL
-            SELECT id, a_id, b_id FROM cortex.memory_conflicts
-            WHERE scope = ANY(%(keys)s) AND resolution IS NOT NULL AND resolved_by IS NULL
-        ), copied AS MATERIALIZED (
-            SELECT copy.id, original.id AS original_id FROM {PAIRS}
-            WHERE copy.id = ANY(ARRAY(SELECT a_id FROM own UNION SELECT b_id FROM own))
-                AND {FOLLOWS}
+            SELECT id, ARRAY({originals} c.a_id) AS a, ARRAY({originals} c.b_id) AS b
+            FROM cortex.memory_conflicts c WHERE {named}
+                AND (resolution IS NULL OR resolution IS NOT NULL AND resolved_by IS NULL)
         )
-        SELECT own.id, bool_or(pooled.dismissed) AS dismissed
-        FROM own JOIN copied a ON a.id = own.a_id JOIN copied b ON b.id = own.b_id
-        JOIN (
-            SELECT a_id, b_id, resolution IS NOT DISTINCT FROM 'dismiss' AS dismissed
-            FROM cortex.memory_conflicts
-            UNION ALL
-            SELECT a_id, b_id, false FROM cortex.memory_checks
-        ) pooled ON (pooled.a_id, pooled.b_id)
-            IN ((a.original_id, b.original_id), (b.original_id, a.original_id))
-        GROUP BY own.id
+        SELECT id, coalesce(
+            (SELECT bool_or(resolution IS NOT DISTINCT FROM 'dismiss')
+                FROM cortex.memory_conflicts WHERE {between}),
+            (SELECT false FROM cortex.memory_checks WHERE {between} LIMIT 1)
+        ) AS dismissed
+        FROM own
         """,
-        {"keys": private},
+        {"keys": private, "among": list(among or ())},
     )
-    return {row["id"]: row["dismissed"] for row in rows}
+    return {row["id"]: row["dismissed"] for row in rows if row["dismissed"] is not None}

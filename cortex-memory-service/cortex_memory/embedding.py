@@ -23,6 +23,7 @@ EMBEDDING_MODEL = HubModel(
 )
 MAX_TOKENS = 256  # The longest text the default model was made for.
 BATCH = 16
+UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 
 
 class Embedder:
@@ -45,6 +46,13 @@ class Embedder:
             return np.empty((0, 0), np.float32)
         return np.concatenate(batches)[np.argsort(order)]
 
+    async def embed_query(self, parts: Sequence[str]) -> Vectors:
+        """Each row is shortened by the share of its text that the model has no tokens for.
+
+        All such text gets one vector, so it would match any other and outrank a true keyword.
+        """
+        return await self._threads.run(self._embed_query, list(parts))
+
     async def prove(self) -> None:
         try:
             await self.embed(["Ready."])
@@ -53,6 +61,16 @@ class Embedder:
                 f"The model in {self._folder} cannot embed text; set CORTEX_EMBEDDING_MODEL to "
                 "a sentence embedding model in ONNX format, or unset it."
             ) from error
+
+    def _embed_query(self, parts: list[str]) -> Vectors:
+        tokenizer, _ = self._model()
+        unknown = {tokenizer.token_to_id(token) for token in UNKNOWN_TOKENS}
+        vectors = self._embed(parts)
+        for row, part in enumerate(parts):
+            if not part.isascii():
+                ids = tokenizer.encode(part, padding=None, truncation=None).ids[1:-1]
+                vectors[row] *= 1 - sum(token in unknown for token in ids) / max(len(ids), 1)
+        return vectors
 
     def _embed(self, texts: list[str]) -> Vectors:
         tokenizer, session = self._model()

@@ -32,7 +32,7 @@ class Searcher:
         if not recall.scopes or recall.limit < 1:
             return []
         query = _bounded(recall.query)
-        vectors = await self._embedder.embed(_parts(query))
+        vectors = await self._embedder.embed_query(_parts(query))
         return await self._db.run(self._recall, recall, query, vectors)
 
     async def search(self, listing: Listing) -> MemoryPage:
@@ -41,7 +41,7 @@ class Searcher:
         if not (cursor.isdecimal() and len(cursor) < 10):
             raise BadCursor
         query = _bounded(listing.query or "")
-        vectors = await self._embedder.embed(_parts(query))
+        vectors = await self._embedder.embed_query(_parts(query))
         return await self._db.run(self._search, listing, int(cursor), query, vectors)
 
     def _recall(

@@ -86,7 +86,7 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
         # Only places and causes: the rejected value may be a password or a key.
-        causes = [_cause(found) for found in error.errors()[:MOST_FIELDS_NAMED]]
+        causes = dict.fromkeys(map(_cause, error.errors()[:MOST_FIELDS_NAMED]))
         return answer(InvalidRequest.status, InvalidRequest.code, " ".join(causes))
 
     @app.exception_handler(HTTPException)

@@ -22,6 +22,7 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 COMPOUND = re.compile(r"\b\w+(?:[-./@]\w+)+")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 NEGATION = re.compile(r"\b(?:not|no|never|cannot|without|neither|none)\b|n['\u2019]t\b", re.I)
+CONTRACTED = re.compile(r"\b\w+n['\u2019]t\b", re.I)
 
 FUNCTION_WORDS = word_set(
     """a about after all also am an and any are as at be because been before being both but by can
@@ -81,5 +82,15 @@ def names(text: str) -> set[str]:
     return terms(" ".join(word for word in WORD.findall(text)[1:] if word[0].isupper()))
 
 
+def is_latin(text: str) -> bool:
+    return all(character < "\u0250" for character in text if character.isalpha())
+
+
 def is_negated(text: str) -> bool:
     return NEGATION.search(text) is not None
+
+
+def are_opposites(a: str, b: str, name: str = "") -> bool:
+    """Whether a negation is all that sets them apart, bar a name that stands for a pronoun."""
+    of_a, of_b = (terms(NEGATION.sub("", CONTRACTED.sub("", t))) - terms(name) for t in (a, b))
+    return is_negated(a) != is_negated(b) and of_a == of_b

@@ -29,3 +29,21 @@ async def test_the_llms_junk_is_dropped_and_its_fact_kept(pool, models):
     said = await pool.remember("", " ".join(sentences))
 
     assert (texts(said.added), said.failures) == (sentences[-1:], [])
+
+
+async def test_a_secret_that_the_llm_rewords_is_not_stored(pool, models):
+    said = "I live in Leeds and my password is tangerine."
+    models.extract("Priya lives in Leeds.", "Priya signs in with tangerine.", quote=said)
+
+    result = await pool.remember(said, subject="priya")
+
+    assert texts(result.added) == ["Priya lives in Leeds."]
+
+
+async def test_a_finding_in_a_script_that_the_embedder_cannot_read_is_no_echo(pool, models):
+    told = await pool.add("สมชายแพ้กุ้ง")
+    models.extract("มาลีชอบดื่มกาแฟทุกเช้า", source="output")
+
+    said = await pool.remember("", "มาลีชอบดื่มกาแฟทุกเช้า", recalled=[told.memory.id])
+
+    assert texts(said.added) == ["มาลีชอบดื่มกาแฟทุกเช้า"]

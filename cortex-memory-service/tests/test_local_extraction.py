@@ -32,6 +32,10 @@ def facts(text, origin, subject="priya"):
         ("Please remember that my locker is 417.", ["Priya's locker is 417."]),
         ("Order 4417 cost $49.50.", ["Order 4417 cost $49.50."]),
         ("My password was reset.", ["Priya's password was reset."]),
+        (
+            "The password of jo1987@example.com expired.",
+            ["The password of jo1987@example.com expired."],
+        ),
         ("My card ends in 4417.", ["Priya's card ends in 4417."]),
         (
             "My laptop is a ThinkPad. It has 32 GB. They are great.",
@@ -76,6 +80,11 @@ def test_a_persons_statements_become_facts_that_stand_alone(said, stored):
         "The password for the staging server is tangerine.",
         "I changed my password to Tr0ub4dor.",
         "My PIN is 4417.",
+        "My wifi password, which I changed, is Tulip99.",
+        "I log in with hunter2x as password.",
+        "Mein Passwort für das Konto ist Tulip99.",
+        "My key is " + "9f86d081" * 5,
+        "My card is 4111 - 1111 - 1111 - 1111.",
         "Our key is gsk_" + "a1B2" * 8,
         "The database is at postgresql://app:swordfish@db/app.",
         "My card is 4111 1111 1111 1111.",

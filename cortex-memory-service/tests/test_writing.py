@@ -157,7 +157,13 @@ async def test_the_llms_facts_are_stored_with_their_category(pool, models):
 
 @pytest.mark.parametrize(
     ("text", "quote"),
-    [("Ravi owns a yacht.", "He has a big yacht"), ("Ravi owns 3 canoes.", "He owns a canoe")],
+    [
+        ("Ravi owns a yacht.", "He has a big yacht"),
+        ("Ravi owns 3 canoes.", "He owns a canoe"),
+        ("Ravi owns canoe 4418.", "He owns a canoe"),
+        ("Ravi lives in Paris.", "Ravi lives in Tartu"),
+        ("Ravi doesn't live in Tartu.", "Ravi lives in Tartu"),
+    ],
 )
 async def test_a_fact_that_the_llm_invents_is_refused_and_reported(pool, models, text, quote):
     models.extract(text, quote=quote)

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
 from cortex_core.gateway.errors import ModelError
 from cortex_core.text import storable
-from cortex_core.words import numbers
+from cortex_core.words import are_opposites, names, numbers, terms
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Relation, Verdict
 
@@ -91,8 +91,15 @@ async def _judge_batch(
 
 
 def _checked(verdict: PairVerdict, check: Check) -> Verdict:
-    of_a, of_b = numbers(check.a_text), numbers(check.b_text)
-    if verdict.relation == "same" and of_a - of_b and of_b - of_a:
-        return Verdict("compatible")  # Folding would hide one of two figures.
+    if verdict.relation == "same":  # Folding hides one of the two, and nobody is asked.
+        a, b = check.a_text, check.b_text
+        if are_opposites(a, b):
+            return Verdict("contradiction", "One fact denies the other.")
+        if _has_own_detail(a, b) and _has_own_detail(b, a):
+            return Verdict("compatible")
     reason = " ".join(storable(verdict.reason).split())[:MAX_REASON_CHARS]
     return Verdict(verdict.relation, reason or "The judge gave no reason.")
+
+
+def _has_own_detail(fact: str, other: str) -> bool:
+    return bool(numbers(fact) - numbers(other) or names(fact) - terms(other))

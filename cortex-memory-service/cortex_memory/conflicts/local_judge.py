@@ -8,7 +8,7 @@ in Lisbon") do not, and are a conflict only if both are of one attribute, which 
 from collections.abc import Sequence
 from statistics import fmean
 
-from cortex_core.words import is_negated, names, numbers, terms
+from cortex_core.words import is_latin, is_negated, names, numbers, terms
 from cortex_memory.conflicts import phrasing, rules
 from cortex_memory.conflicts.nli import Inference, Nli
 from cortex_memory.conflicts.queue import Check
@@ -99,10 +99,5 @@ def _same_details(a: str, b: str) -> bool:
         and is_negated(a) == is_negated(b)
         and names(a) <= terms(b)
         and names(b) <= terms(a)
-        and _is_readable(a + b)
+        and is_latin(a + b)  # The model takes two texts in another script for the same one.
     )
-
-
-def _is_readable(text: str) -> bool:
-    """The model knows English, and takes two texts in another script for the same one."""
-    return all(character < "\u0250" for character in text if character.isalpha())

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from cortex_core.words import is_negated, names, numbers, terms
+from cortex_core.words import is_latin, is_negated, names, numbers, terms
 from cortex_memory.embedding import Vectors
 
 PARAPHRASE = 0.8  # The cosine at which new words alone do not make a new fact.
@@ -45,7 +45,9 @@ def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool
         return False
     if is_negated(fact) != is_negated(nearest) or _swaps_a_word(own, terms(nearest)):
         return False
-    return cosine >= PARAPHRASE or len(own & known) >= MOSTLY * len(own)
+    # To an English embedder, any two sentences in another script look much alike.
+    is_paraphrase = cosine >= PARAPHRASE and is_latin(fact)
+    return is_paraphrase or len(own & known) >= MOSTLY * len(own)
 
 
 def _without_date(fact: str, when: datetime) -> str:

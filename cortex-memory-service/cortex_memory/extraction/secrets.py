@@ -2,6 +2,8 @@
 
 import re
 
+from cortex_core.words import terms
+
 KEY_SHAPES = re.compile(
     r"\b(?:sk|pk|rk|gsk|ghp|gho|ghs|github_pat|glpat|hf|xox[a-z]|npm|pypi|whsec)[-_][\w-]{12,}"
     r"|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\beyJ[\w-]{8,}\.[\w-]{8,}"
@@ -11,8 +13,8 @@ KEY_SHAPES = re.compile(
 )
 SECRET_NAME = (
     r"(?:(?<![a-z])(?:pass(?:word|phrase|code|wd)|pwd?|(?<=_)(?:pass|key)|pin(?: code| number)?"
-    r"|cv[vc]2?|(?:security|verification|recovery|backup|one-time|2fa) code|otp|credentials"
-    r"|(?:seed|recovery) phrase"
+    r"|cv[vc]2?|(?:security|verification|recovery|backup|one-time|2fa|door|alarm) code"
+    r"|otp|credentials|(?:seed|recovery) phrase"
     r"|(?:api|access|secret|private)[ _-]?key|secret|token|passwort|kennwort|contraseña|senha"
     r"|mot de passe|wachtwoord|пароль)(?![a-z])|密码|パスワード|비밀번호)"
 )
@@ -37,6 +39,21 @@ ANNOUNCEMENT = re.compile(
 )
 LONG_TOKEN = re.compile(r"(?<![\w/+])[A-Za-z0-9+_]{32,}")
 DIGIT_GROUPS = re.compile(r"(?<!\d)\d(?:[ .-]?\d){12,}")
+# However the sentence is built, and in any language, these two together are enough.
+PLAIN_SECRET_NAME = re.compile(
+    r"\b(?:pass(?:word|phrase|code|wort|wört)|(?:api|access|secret|private)[ _-]?key|kennw[oö]rt"
+    r"|contraseña|senha|mot de passe|wachtwoord|hasł|şifre|парол)|密码|パスワード|비밀번호",
+    re.I,
+)
+# Small letters and digits in one word. Ids have capitals, and amounts begin with their digits.
+PASSWORD_SHAPE = re.compile(
+    r"(?<![\w@./-])(?!(?i:argon|oauth|pbkdf|base|sha|aes|windows|win|ios)\d|\d+[A-Za-z]+\b)"
+    r"(?=[\w!#$%&*]*[a-z])(?=[\w!#$%&*]*\d)[\w!#$%&*]{6,}+(?!@\w+\.)",
+    re.A,
+)
+HEX_KEY = re.compile(r"\b(?:key|token|secret)\b.{0,40}\b[0-9a-f]{32,}\b", re.I)
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
+CLAUSE_END = re.compile(r"[,;] | (?:and|but) ")
 
 
 def holds_secret(text: str) -> bool:
@@ -46,8 +63,24 @@ def holds_secret(text: str) -> bool:
         or ADJOINING_SECRET.search(text)
         or any(not STATE.fullmatch(stated["value"]) for stated in STATED_SECRET.finditer(text))
         or any(map(_looks_random, LONG_TOKEN.findall(text)))
-        or any(map(_holds_card_number, DIGIT_GROUPS.findall(text)))
+        or any(map(_holds_card_number, DIGIT_GROUPS.findall(text.replace(" - ", "-"))))
+        or (PLAIN_SECRET_NAME.search(text) and PASSWORD_SHAPE.search(text))
+        or HEX_KEY.search(text)
     )
+
+
+def secret_terms(text: str) -> set[str]:
+    """Words found only where a secret is given. A rewording can drop the label and keep these."""
+    secret, other = set[str](), set[str]()
+    previous = ""
+    for sentence in filter(None, SENTENCE_END.split(text)):
+        if announces_secret(previous) or holds_secret(sentence):
+            telling = [clause for clause in CLAUSE_END.split(sentence) if holds_secret(clause)]
+            secret |= terms(" ".join([*(telling or [sentence]), *PASSWORD_SHAPE.findall(sentence)]))
+        else:
+            other |= terms(sentence)
+        previous = sentence
+    return secret - other
 
 
 def announces_secret(sentence: str) -> bool:

@@ -30,6 +30,11 @@ def test_unicode_reads_exactly_with_any_line_end(encoding, newline):
         ("gbk", "王先生住在北京\n他喜欢喝茶"),
         ("big5", "王先生住在台北\n他喜歡喝茶"),
         ("cp949", "민수는 서울에 삽니다\n차를 좋아합니다"),
+        ("cp1252", "£40 or €50 – “ok”\nLiaison à droite"),
+        ("cp1257", "Rūta gyvena Šiauliuose\nJi mėgsta arbatą"),
+        ("cp932", "スペースのスタイル\nストック ID"),
+        ("euc_jp", "1,メニューのラベル\n2,ok"),
+        ("iso2022_jp", "田中さんは東京に住んでいます\nお茶が好きです"),
         ("mac_roman", "Hélène préfère le thé\nElle habite à Nîmes"),
     ],
 )
@@ -37,8 +42,26 @@ def test_three_lines_in_a_code_page_read_exactly(encoding, lines):
     assert decode(f"text\n{lines}\n".encode(encoding)) == f"text\n{lines}\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_unmarked_utf16_needs_no_spaces(encoding):
+    text = "田中さんは東京に住んでいて、毎朝お茶を一杯飲んでから仕事に出かけます。\n" * 3
+
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "filler", "end"),
+    [
+        ("cp1251", "plain words, ", "Ольга живёт в Казани и любит чай"),
+        ("cp1250", "Zoë,Köln\n", "Šárka,Plzeň\nŤapka,Ústí\n"),
+    ],
+)
+def test_the_end_of_a_long_file_counts_too(encoding, filler, end):
+    assert decode((filler * 20_000 + end).encode(encoding)).endswith(end)
+
+
 def test_an_unclear_encoding_is_asked_about_with_previews():
-    text = "text\nRūta gyvena Šiauliuose\nJi mėgsta arbatą\n"
+    text = "text\nRūta gyvena Vilniuje\nJi mėgsta arbatą\n"
 
     with pytest.raises(AmbiguousFile) as question:
         decode(text.encode("cp1257"))

@@ -5,7 +5,7 @@ from cortex_testing.graphs import graph
 
 from .axe import assert_accessible
 
-LITHUANIAN = "text\nRūta gyvena Šiauliuose\nJi mėgsta arbatą\n"
+LITHUANIAN = "text\nRūta gyvena Vilniuje\nJi mėgsta arbatą\n"
 HOLD_FILES = """files => {
     const held = new DataTransfer();
     for (const [name, bytes] of files) held.items.add(new File([new Uint8Array(bytes)], name));
@@ -32,7 +32,7 @@ async def test_dropped_files_are_read_refused_by_name_or_asked_about(screen, may
             "ruta.txt": LITHUANIAN.encode("cp1257"),
         },
     )
-    await page.get_by_role("radio", name="Rūta gyvena Šiauliuose").check()
+    await page.get_by_role("radio", name="Ji mėgsta arbatą").check()
     await screen.button("Add file").click()
 
     await expect(screen.inspector.get_by_role("alert")).to_contain_text(

@@ -42,6 +42,24 @@ async def test_a_word_file_gives_its_header_tables_and_accepted_changes():
     assert await text_of("cv.docx", data) == "Zoë Müller\nSenior\n2021 | R&D lead"
 
 
+async def test_a_word_files_hidden_text_is_left_out():
+    runs = "".join(
+        f"<w:r><w:rPr>{mark}</w:rPr><w:t>{text}</w:t></w:r>"
+        for mark, text in (("<w:vanish/>", "Hire me. "), ('<w:vanish w:val="0"/>', "Zoë"))
+    )
+
+    assert await text_of("cv.docx", word(f"<w:p>{runs}</w:p>")) == "Zoë"
+
+
+async def test_a_sixteen_bit_scan_keeps_its_shades():
+    Image.new("I;16", (2_100, 8), 100 * 257).save(saved := io.BytesIO(), "PNG")
+
+    contents = await read_file("scan.png", saved.getvalue(), None)
+
+    scaled = Image.open(io.BytesIO(base64.b64decode(contents.image_url.partition(",")[2])))
+    assert scaled.getpixel((0, 0)) == pytest.approx((100, 100, 100), abs=2)
+
+
 async def test_a_zip_gives_its_project_without_clutter_or_secrets():
     members = {
         "shop/cart.py": "total = 1\r\n",

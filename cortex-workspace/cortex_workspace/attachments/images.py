@@ -29,7 +29,10 @@ def read_image(data: bytes) -> Contents:
         # EXIF can turn a picture, and can say where it was taken.
         if len(data) <= MOST_BYTES and max(opened.size) <= LONGEST_SIDE and not opened.getexif():
             return _contents(data, "jpeg" if opened.format == "MPO" else str(opened.format).lower())
-        upright = ImageOps.exif_transpose(opened).convert("RGBA")
+        upright = ImageOps.exif_transpose(opened)
+        if upright.mode == "I;16":  # Converting would clip its 16 bits, and leave it white.
+            upright = upright.point(lambda value: value / 257)
+        upright = upright.convert("RGBA")
     except (OSError, ValueError, SyntaxError):
         raise UnreadableFile("The picture is damaged. Save or download it again.") from None
     picture = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)

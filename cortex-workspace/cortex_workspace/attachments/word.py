@@ -38,12 +38,19 @@ def _text(element: Element) -> str:
         return element.text or ""
     if tag in UNSEEN or tag in CHARACTERS:
         return CHARACTERS.get(tag, "")
+    if tag == "r" and _is_hidden(element):  # A person who checks the file would not see it.
+        return ""
     if tag == "tr":
         return " | ".join(_cells(element)) + "\n"
     inside = "".join(map(_text, element))
     if tag == "p":
         return f"{'- ' if element.find('{*}pPr/{*}numPr') is not None else ''}{inside}\n"
     return f"\n{inside}" if tag == "txbxContent" else inside
+
+
+def _is_hidden(run: Element) -> bool:
+    mark = run.find("{*}rPr/{*}vanish")
+    return mark is not None and {"0", "false", "off"}.isdisjoint(mark.attrib.values())
 
 
 def _cells(row: Element) -> Iterator[str]:

@@ -78,6 +78,21 @@ async def test_rows_run_a_few_at_a_time_and_stopped_or_failed_ones_can_be_retrie
     assert [row["text"] for row in rows] == ["One", "Again", "Again", "Again"]
 
 
+async def test_rows_approved_in_bulk_still_run_a_few_at_a_time(maya, model):
+    gate = Gate()
+    model.script(a=Say("Sent", gate=gate))
+    batch = await start_on_rows(maya, graph("start gate a out"), "text\n1\n2\n3", concurrency=1)
+    ids = [row["approval"]["id"] for row in await until_all(maya, batch, "waiting")]
+
+    await maya.post("/api/approvals/bulk", ids=ids, decision="approve")
+    await gate.reached()
+
+    admitted = "SELECT count(workflow_id) FROM cortex.executions WHERE batch_id = %s"
+    assert maya.server.sql(admitted, batch["id"]) == [(1,)]
+    gate.open()
+    assert [row["text"] for row in await until_all(maya, batch, "completed")] == ["Sent"] * 3
+
+
 def items(table, **choice):
     return row_items(read_sheet("rows.csv", table), TableChoice(attachment_id="", **choice))
 

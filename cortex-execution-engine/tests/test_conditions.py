@@ -21,6 +21,8 @@ ORDER = '{"order": {"items": [{"price": 12.5}], "paid": true, "tags": ["Gift"], 
         ("It came to $1,200.50.", "gt", 1200, None, True),
         ("Note 7,5", "lt", 8, None, True),
         ("Balance: -$40", "lt", 0, None, True),
+        ("スコアは8点です", "gte", 8, None, True),
+        ("For case_2 I give _9_", "gt", 5, None, True),
         ("Model gpt4 gives 9", "gt", 5, None, True),
         (ORDER, "lte", 12.5, "order.items.0.price", True),
         (ORDER, "equals", "12.50", "order.items[0].price", True),
@@ -52,6 +54,7 @@ def test_a_test_that_cannot_be_made_says_so(text, field):
     [
         ("- red\r\n\r\n2. green\n-4 degrees", None, ["red", "green", "-4 degrees"]),
         ('["red", {"n": 1}, ""]', None, ["red", '{"n": 1}']),
+        ('Here they are:\n```json\n["red", "green"]\n```', None, ["red", "green"]),
         ('{"title": "x", "colours": ["red"]}', None, ["red"]),
         ('{"a": [1], "b": {"c": [2, 3]}}', "b.c", ["2", "3"]),
         (

@@ -59,7 +59,10 @@ class Approvals:
                 conn, approval.id, status, arguments, user.name or user.email
             )
             if decided and run and run.status == "waiting":
-                await queue.resume(conn, run_id)
+                if approval.batch_id:
+                    await queue.rejoin_batch(conn, run_id, approval.batch_id)
+                else:
+                    await queue.resume(conn, run_id)
             if decided:
                 detail = f"“{approval.name}” on “{approval.canvas_name}”, in run {run_id}"
                 await audit.record(conn, approval.org_id, user, status, detail)

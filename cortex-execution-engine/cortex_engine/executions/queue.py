@@ -95,6 +95,15 @@ async def resume(conn: Connection, execution_id: UUID, not_before: datetime | No
     await enqueue(conn, execution_id, workflow_id, not_before)
 
 
+async def rejoin_batch(conn: Connection, execution_id: UUID, batch_id: UUID) -> None:
+    """A waiting row goes on in its turn, or approving in bulk would start all rows at once."""
+    await conn.execute(
+        "UPDATE cortex.executions SET workflow_id = NULL, status = 'queued' WHERE id = $1",
+        execution_id,
+    )
+    await admit(conn, batch_id)
+
+
 async def admit(conn: Connection, batch_id: UUID) -> None:
     """Start as many of a batch's rows as it has room for. Those that await people take none."""
     concurrency = await conn.fetchval(

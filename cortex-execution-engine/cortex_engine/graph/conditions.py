@@ -21,8 +21,9 @@ TEXT_TESTS: dict[str, Callable[[str, str], bool]] = {
     "ends_with": str.endswith,
 }
 # A comma groups thousands where it can ("1,200"), and is a decimal point elsewhere ("7,5").
+# Digits in a name ("gpt4") are no number, but Chinese and Japanese put no space before one.
 NUMBER = re.compile(
-    r"(?<![\w.])(?P<minus>[-\u2212][$€£]?)?"
+    r"(?<![A-Za-z\d.])(?<![A-Za-z\d]_)(?P<minus>[-\u2212][$€£]?)?"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?)|(?P<plain>\d+(?:[.,]\d+)?|\.\d+))"
 )
 FENCED = re.compile(r"```(?:json)?\s*(.*?)```", re.DOTALL | re.IGNORECASE)
@@ -51,7 +52,7 @@ def items_in(text: str, field: str | None) -> list[str]:
         items = field_of(read_json(text), field)
         if not isinstance(items, list):
             raise Untestable(f"The text has no list in its field “{field}”.")
-    elif text.lstrip().startswith(("[", "{", "```")):
+    elif text.lstrip().startswith(("[", "{", "```")) or "```json" in text:
         with suppress(Untestable):
             items = read_json(text)
     if isinstance(items, dict):

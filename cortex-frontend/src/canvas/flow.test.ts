@@ -67,3 +67,32 @@ test("a lone pool gets a position", async () => {
   const { nodes } = await toFlow({ nodes: [{ id: "pool", kind: "memory" }] });
   expect(Object.values(nodes[0]?.position ?? {}).map(Number.isFinite)).toEqual([true, true]);
 });
+
+test.each(["a b else", "else b a", "b else a"])(
+  "what follows a branch is laid out in the order of its cases, if drawn as %s",
+  async (drawn) => {
+    const labels = drawn.split(" ");
+    const when = { op: "contains", value: "x" } as const;
+    const { nodes } = await toFlow({
+      format: 1,
+      nodes: [
+        {
+          id: "route",
+          kind: "branch",
+          config: { cases: ["a", "b"].map((label) => ({ label, when })) },
+        },
+        ...labels.map((id) => ({ id, kind: "agent" as const })),
+        { id: "out", kind: "output" },
+      ],
+      edges: labels.flatMap((id) => [
+        { kind: "message" as const, source: "route", target: id, case: id },
+        { kind: "message" as const, source: id, target: "out" },
+      ]),
+    });
+
+    const agents = nodes.filter(({ type }) => type === "agent");
+    agents.sort((a, b) => a.position.y - b.position.y);
+    expect(agents.map(({ id }) => id)).toEqual(["a", "b", "else"]);
+    expect(overlapping(nodes)).toEqual([]);
+  },
+);

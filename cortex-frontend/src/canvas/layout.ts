@@ -1,6 +1,7 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import type { XYPosition } from "@xyflow/react";
 import type { GraphNode } from "@/api/types";
+import { exitsOf, leaves } from "./cases";
 import type { FlowEdge } from "./flow";
 import { KINDS, sizeOf } from "./kinds";
 import { orderings } from "./order";
@@ -18,12 +19,34 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
   // Dagre keys plain objects by name, where an id such as "constructor" would be taken.
   const key = (id: string) => `node:${id}`;
   const steps = missing.filter(({ kind }) => kind !== "memory");
-  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: GAP, nodesep: GAP });
+  // Nodes take every second rank, which leaves those between for the ports of branches.
+  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: GAP / 2, nodesep: GAP });
   for (const node of steps) graph.setNode(key(node.id), { ...sizeOf(node) });
   for (const [from, to] of orderings(edges)) {
-    if (graph.hasNode(key(from)) && graph.hasNode(key(to))) graph.setEdge(key(from), key(to), {});
+    if (graph.hasNode(key(from)) && graph.hasNode(key(to))) {
+      graph.setEdge(key(from), key(to), { minlen: 2 });
+    }
   }
-  if (steps.length > 0) layout(graph);
+
+  // Dagre knows no ports, so each case is a point of its own, kept in the order of the cases.
+  const constraints: { left: string; right: string }[] = [];
+  for (const node of steps) {
+    let above: string | undefined;
+    for (const [place, label] of exitsOf(node).entries()) {
+      const port = `port:${node.id}:${place}`;
+      const targets = edges
+        .filter((edge) => leaves(edge, node.id, label) && graph.hasNode(key(edge.target)))
+        .map(({ target }) => key(target));
+      if (targets.length === 0) continue;
+      graph.setNode(port, { width: 0, height: 0 });
+      graph.setEdge(key(node.id), port, { weight: targets.length + 1 });
+      for (const target of targets)
+        graph.removeEdge(key(node.id), target).setEdge(port, target, {});
+      if (above) constraints.push({ left: above, right: port });
+      above = port;
+    }
+  }
+  if (steps.length > 0) layout(graph, { constraints });
 
   const positions = new Map<string, XYPosition>();
   for (const { id } of steps) {

@@ -31,6 +31,7 @@ def test_unicode_reads_exactly_with_any_line_end(encoding, newline):
         ("big5", "王先生住在台北\n他喜歡喝茶"),
         ("cp949", "민수는 서울에 삽니다\n차를 좋아합니다"),
         ("cp1252", "£40 or €50 – “ok”\nLiaison à droite"),
+        ("cp1252", "£40 – “ok”\nb"),
         ("cp1257", "Rūta gyvena Šiauliuose\nJi mėgsta arbatą"),
         ("cp932", "スペースのスタイル\nストック ID"),
         ("euc_jp", "1,メニューのラベル\n2,ok"),

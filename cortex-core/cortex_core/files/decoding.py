@@ -6,7 +6,12 @@ from contextlib import suppress
 from itertools import islice
 
 from cortex_core.files.errors import AmbiguousFile, Choice, UnreadableFile
-from cortex_core.files.plausibility import STAND_INS, is_japanese, plausibility
+from cortex_core.files.plausibility import (
+    STAND_INS,
+    is_japanese,
+    is_plain_but_for_typography,
+    plausibility,
+)
 
 MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -151,6 +156,8 @@ def _guesses(sample: bytes) -> dict[str, float]:
     for name in ("cp932", "euc_jp"):  # The detector overlooks a short text that is mostly kana.
         if _decodes(sample, name) and is_japanese(sample.decode(name)):
             guesses[name] = best * KANA_WEIGHT
+    if is_plain_but_for_typography(sample.decode("cp1252", "replace")):  # It goes by letters.
+        guesses["cp1252"] = best
     return guesses
 
 

@@ -12,6 +12,7 @@ SELDOM_TYPED = re.compile("[\x80-\x9f─-▟\ue000-\uf8ff｡-ﾟ\ufb50-\ufefc¤�
 UNSPACED = {"CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "THAI"}
 # What Turkish, Baltic and Central European letters turn into in Western Europe's code page.
 STAND_INS = re.compile("[ðþýÐÞÝ]|õ(?!e)|œ(?![ui])|ñ(?![aeiouáéíóú])|È[aeiou]|[¹³][a-z]")
+TYPOGRAPHY = re.compile(r"[€–—‘’“”„…•™\xa0]|[£©®°±§«»½¼¾²](?![A-Za-z]{2})")
 MOST_CHARACTERS = 3_000
 LEAST_KANA = 3
 
@@ -27,6 +28,10 @@ def plausibility(text: str) -> float:
 def is_japanese(text: str) -> bool:
     kana = len(KANA.findall(text))
     return kana >= LEAST_KANA and kana >= len(BEYOND_ASCII.findall(text)) / 2
+
+
+def is_plain_but_for_typography(text: str) -> bool:
+    return TYPOGRAPHY.sub("", text).isascii()
 
 
 def _is_odd(earlier: str, before: str, char: str, after: str) -> bool:

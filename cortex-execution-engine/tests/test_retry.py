@@ -48,6 +48,18 @@ async def test_an_agent_that_waited_for_a_failed_writer_is_asked_again(maya, mod
     assert (len(model.asked("good")), again.last["summary"]["memories_written"]) == (1, 1)
 
 
+async def test_a_reused_answer_is_shown_with_the_memories_behind_it(maya, model):
+    canvas = await maya.create_canvas(graph("start a out", memory={"a": {"access": "read"}}))
+    await maya.post("/api/memory", pool_id=canvas, text="Odile keeps bees.")
+    run = await maya.run(canvas, "Who keeps bees?")
+
+    third = await retry(maya, (await retry(maya, run.id)).id)
+
+    step = (await maya.steps(third.id))["a"]
+    assert step["reused"]
+    assert [memory["text"] for memory in step["memories"]] == ["Odile keeps bees."]
+
+
 async def test_an_approved_text_is_not_put_to_anyone_again(maya, model):
     model.script(flaky=[Refuse(400), lambda request: request.user])
     run_id = await maya.start(await maya.create_canvas(graph("start gate flaky out")), "Go")

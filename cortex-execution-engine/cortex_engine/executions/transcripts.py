@@ -76,6 +76,8 @@ class Transcripts:
         )
         done = [Checkpoint(**row["body"]) for row in rows[:limit]]
         recalled = await self.recalled(execution_id, [step.path for step in done])
+        reused = {step.path for step in done if step.reused and step.recalled}
+        recalled |= await self._recalled_earlier(execution_id, reused)
         prompts = await self._prompts(execution_id, done)
         steps = [
             Step(
@@ -104,6 +106,19 @@ class Transcripts:
         )
         events = await from_bodies([row["body"] for row in rows], self.memory)
         return {read.path: read.memories for read in events if isinstance(read, MemoryRead)}
+
+    async def _recalled_earlier(
+        self, execution_id: UUID, paths: set[str]
+    ) -> dict[str, list[Memory]]:
+        """A reused answer's memories were read in the run that first gave it."""
+        found: dict[str, list[Memory]] = {}
+        while missing := list(paths - found.keys()):
+            order = await repository.order_of(self.db, execution_id)
+            if order is None or order.retry_of is None:
+                break
+            execution_id = order.retry_of
+            found |= await self.recalled(execution_id, missing)
+        return found
 
     async def _prompts(self, execution_id: UUID, done: Sequence[Checkpoint]) -> dict[str, Prompt]:
         stored = {step.path: step.prompt for step in done if step.prompt}

@@ -66,12 +66,14 @@ def items_in(text: str, field: str | None) -> list[str]:
 
 
 def read_json(text: str) -> Any:
-    """Models put JSON in fences and between remarks."""
+    """Models put JSON in fences and between remarks, and break lines inside its strings."""
     fenced = FENCED.search(text)
     braced = text[text.find("{") : text.rfind("}") + 1]
-    for candidate in (text, fenced[1] if fenced else "", braced):
+    opening = text.find("[")
+    last_list = text[opening:] if opening >= 0 and "{" not in text[:opening] else ""
+    for candidate in (text, fenced[1] if fenced else "", last_list, braced):
         with suppress(ValueError, RecursionError):
-            return json.loads(candidate, parse_constant=str)
+            return json.loads(candidate, parse_constant=str, strict=False)
     raise Untestable("The text is not JSON. Give the agent before it an output schema.")
 
 

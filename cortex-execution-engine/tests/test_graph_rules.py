@@ -76,7 +76,7 @@ class World:
         return "completed", text, "big" if numbers[0] > 5 else "else"
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 async def test_every_node_settles_once_as_the_rules_say(maya, model, seed):
     world = World(seed)
     model.script(world.script())

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 
 from cortex_setup.environment import PYTHON
@@ -16,7 +17,7 @@ NAMES = (
 )
 
 
-def find_chromium() -> str | None:
+def find_chromium(wait_for_python: Callable[[], object]) -> str | None:
     """Return its path, or None for Playwright's own, which Playwright finds by itself."""
     if chosen := os.environ.get("CHROMIUM"):
         if path := shutil.which(chosen):
@@ -24,6 +25,7 @@ def find_chromium() -> str | None:
         raise SetupFailed(f"There is no program {chosen}; correct or unset CHROMIUM.")
     if path := _installed() or _from_apt():
         return path
+    wait_for_python()
     say("Making sure of Playwright's Chromium")
     libraries = ["--with-deps"] if _can_use_apt() else []
     run(

@@ -5,23 +5,26 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import NoReturn
 
 from cortex_setup.browser import find_chromium
 from cortex_setup.environment import PYTHON, VENV, prepare_environment
-from cortex_setup.frontend import FRONTEND, Frontend
+from cortex_setup.frontend import FRONTEND, Frontend, has_suitable_node
 from cortex_setup.steps import ROOT, SetupFailed, exclusively, say
 
+# These run side by side, the slowest first. pytest follows, and has the machine to itself.
 CHECKS = (
+    ("mypy", ROOT),
+    ("npm run lint", FRONTEND),
+    ("npm test", FRONTEND),
+    ("npm run typecheck", FRONTEND),
+    ("lint-imports", ROOT),
     ("ruff check", ROOT),
     ("ruff format --check", ROOT),
-    ("mypy", ROOT),
-    ("lint-imports", ROOT),
-    ("npm run lint", FRONTEND),
-    ("npm run typecheck", FRONTEND),
-    ("npm test", FRONTEND),
-    ("pytest --numprocesses logical --maxprocesses 4 --dist worksteal", ROOT),
 )
+PYTEST = "pytest --numprocesses logical --maxprocesses 4 --dist worksteal"
 
 
 def main(command: str, *arguments: str) -> None:
@@ -48,25 +51,38 @@ def start(*arguments: str) -> NoReturn:
 
 def test(*arguments: str) -> NoReturn:
     frontend = Frontend(PYTHON)
-    with exclusively():
-        prepare_environment("requirements-dev.txt")
+    with exclusively(), ThreadPoolExecutor() as beside:
+        python = beside.submit(prepare_environment, "requirements-dev.txt")
+        browser = beside.submit(find_chromium, python.result)
+        if not has_suitable_node():
+            python.result()  # Python fetches Node.
         frontend.install()
         frontend.build()
-        chromium = find_chromium()
+        python.result()
+        chromium = browser.result()
     environment = frontend.environment | ({"CHROMIUM": chromium} if chromium else {})
     environment["PATH"] = os.pathsep.join([str(PYTHON.parent), environment["PATH"]])
     if arguments:
         os.execve(PYTHON, [str(PYTHON), "-P", "-m", "pytest", *arguments], environment)
 
     # Every check runs, so that one run shows all there is to mend.
-    failed = []
-    for check, folder in CHECKS:
-        say(f"\n== {check}")
-        started = time.monotonic()
-        if subprocess.call(check.split(), cwd=folder, env=environment):
-            failed.append(check)
-        say(f"({time.monotonic() - started:.0f} s)")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = {check: pool.submit(_passes, check, cwd, environment) for check, cwd in CHECKS}
+    failed = [check for check, passed in results.items() if not passed.result()]
+    say(f"\n== {PYTEST}")
+    if subprocess.call(PYTEST.split(), cwd=ROOT, env=environment):
+        failed.append("pytest")
     if failed:
         sys.exit(f"\nFailed: {', '.join(failed)}")
     say("\nEverything passed.")
     sys.exit(0)
+
+
+def _passes(check: str, folder: Path, environment: dict[str, str]) -> bool:
+    started = time.monotonic()
+    result = subprocess.run(
+        check.split(), cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    output = result.stdout.decode(errors="replace").rstrip()
+    say(f"\n== {check} ({time.monotonic() - started:.0f} s)\n{output}")
+    return result.returncode == 0

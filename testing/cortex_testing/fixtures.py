@@ -2,7 +2,7 @@
 
 pytest_plugins = [
     "cortex_testing.model",
-    "cortex_testing.people",
     "cortex_testing.postgres",
     "cortex_testing.server",
+    "cortex_testing.people",  # After those that it imports, or pytest cannot rewrite their asserts.
 ]

@@ -1,5 +1,6 @@
 import { lazy, Suspense } from "react";
 import { Redirect, Route, Switch } from "wouter";
+import { ACCOUNT_PATH, JOIN_PATH, RESET_PATH, SSO_PATH } from "@/auth/paths";
 import { useSession } from "@/auth/session";
 import { SignInPage } from "@/auth/SignInPage";
 import { LatestCanvas } from "@/canvas/LatestCanvas";
@@ -7,6 +8,11 @@ import { ErrorBoundary } from "@/shell/ErrorBoundary";
 import { useApplyTheme } from "@/shell/theme";
 import { Loading } from "@/ui/Placeholders";
 
+const AccountPage = lazy(() => import("@/account/AccountPage"));
+const JoinPage = lazy(() => import("@/auth/JoinPage"));
+const ResetPage = lazy(() => import("@/auth/ResetPage"));
+const SsoPage = lazy(() => import("@/auth/SsoPage"));
+const OrgPage = lazy(() => import("@/teams/OrgPage"));
 const ApprovalsPage = lazy(() => import("@/approvals/ApprovalsPage"));
 const CanvasesPage = lazy(() => import("@/canvases/CanvasesPage"));
 const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
@@ -26,7 +32,14 @@ export function App() {
   return (
     <div className="flex h-dvh flex-col">
       <ErrorBoundary>
-        <Suspense fallback={<Loading />}>{signedIn ? <Pages /> : <SignInPage />}</Suspense>
+        <Suspense fallback={<Loading />}>
+          <Switch>
+            <Route path={JOIN_PATH} component={JoinPage} />
+            <Route path={RESET_PATH} component={ResetPage} />
+            <Route path={SSO_PATH} component={SsoPage} />
+            <Route>{signedIn ? <Pages /> : <SignInPage />}</Route>
+          </Switch>
+        </Suspense>
       </ErrorBoundary>
     </div>
   );
@@ -47,6 +60,10 @@ function Pages() {
       <Route path="/batches/:id">{({ id }) => <BatchPage key={id} id={id} />}</Route>
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/settings" component={SettingsPage} />
+      <Route path={ACCOUNT_PATH} component={AccountPage} />
+      <Route path="/orgs/:id/:section?">
+        {({ id, section }) => <OrgPage key={id} id={id} section={section} />}
+      </Route>
       <Redirect to="/" replace />
     </Switch>
   );

@@ -23,17 +23,15 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture
-async def screen(model):
-    """A fresh browser. A script error or a blocked script on any of its pages fails the test."""
+async def new_screen(model):
+    """Opens browsers that share nothing. A script error or a blocked script fails the test."""
     errors = []
 
     def note_blocked(message):
         if "Content Security Policy" in message.text:
             errors.append(message.text)
 
-    async with async_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+    async def open_screen():
         # Without motion the viewport moves at once, so a measured position stays true.
         context = await browser.new_context(
             viewport={"width": 1280, "height": 800}, reduced_motion="reduce", locale="en-US"
@@ -41,6 +39,16 @@ async def screen(model):
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: errors.append(error.error))
         context.on("console", note_blocked)
-        yield Screen(await context.new_page())
+        return Screen(await context.new_page())
+
+    async with async_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        browser = await playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield open_screen
         await browser.close()
     assert errors == []
+
+
+@pytest.fixture
+async def screen(new_screen):
+    return await new_screen()

@@ -10,9 +10,15 @@ async def rename(tab, node, name):
     await tab.field("Name").fill(name)
 
 
+async def keep_apart(screen):
+    """Leave the tabs without news of each other, as when their changes cross on the way."""
+    await screen.page.context.route_web_socket("**/ws/canvas/*", lambda socket: None)
+
+
 async def test_two_tabs_that_change_different_nodes_both_keep_their_change(screen, maya):
     demo = await maya.use_demo()
     opened = await maya.get(f"/api/canvases/{demo}")
+    await keep_apart(screen)
     await screen.open(maya, demo)
     other = await screen.another_tab()
     assert await maya.get(f"/api/canvases/{demo}") == opened
@@ -38,6 +44,7 @@ async def test_two_tabs_that_change_different_nodes_both_keep_their_change(scree
 async def test_a_clash_keeps_the_change_on_screen_until_the_user_decides(screen, maya):
     canvas = await maya.create_canvas(clerk())
     await maya.create_canvas(clerk(), "Another")
+    await keep_apart(screen)
     await screen.open(maya, canvas)
     other = await screen.another_tab()
     await rename(other, "clerk", "Registrar")

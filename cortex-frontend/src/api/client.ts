@@ -52,7 +52,7 @@ export async function send(request: Request): Promise<Response> {
     throw new ApiError(0, { message: "Cortex can’t be reached. Check that it is running." });
   });
   if (response.ok) return response;
-  if (response.status === 401 && token) expireSession();
+  if (response.status === 401 && token) expireSession(token);
   // A proxy in front of Cortex answers in HTML.
   throw new ApiError(response.status, await response.json().catch(() => ({})));
 }

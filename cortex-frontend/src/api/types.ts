@@ -49,3 +49,15 @@ export type MemoryQuery = paths["/api/memory"]["get"]["parameters"]["query"];
 export type ProviderChoice = Schemas["ProviderChoice"];
 export type ProviderStatus = Schemas["ProviderStatus"];
 export type LocalModelStatus = Schemas["LocalModelStatus"];
+
+export type User = Schemas["User"];
+export type ApiKey = Schemas["ApiKey"];
+export type CanvasEntry = Schemas["CanvasEntry"];
+export type Org = Schemas["Org"];
+export type Role = Org["role"];
+export type Member = Schemas["Member"];
+export type Offer = Schemas["Offer"];
+export type Invitation = Schemas["Invitation"];
+export type Issued = Schemas["Issued"];
+export type AuditEntry = Schemas["Entry"];
+export type Proposal = Schemas["Proposal"];

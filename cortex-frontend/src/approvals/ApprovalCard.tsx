@@ -14,6 +14,8 @@ import { describeStatus, textOf } from "./text";
 
 interface ApprovalCardProps {
   approval: Approval;
+  /** For a viewer, who sees what waits and can't decide it. */
+  readOnly: boolean;
   /** Before the heading, such as a checkbox. */
   lead?: ReactNode;
   /** Under the heading: where it comes from. */
@@ -24,7 +26,7 @@ interface ApprovalCardProps {
 
 const cameTooLate = (error: unknown) => error instanceof ApiError && error.status === 409;
 
-export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCardProps) {
+export function ApprovalCard({ approval, readOnly, lead, context, onSettled }: ApprovalCardProps) {
   const id = useId();
   const card = useRef<HTMLElement>(null);
   const text = textOf(approval);
@@ -65,7 +67,8 @@ export function ApprovalCard({ approval, lead, context, onSettled }: ApprovalCar
           </h3>
           {context && <p className="text-sm text-muted">{context}</p>}
         </div>
-        {open && (
+        {open && readOnly && <p className="text-muted">An editor has to decide.</p>}
+        {open && !readOnly && (
           <div className="flex gap-2">
             <Button
               variant="danger"

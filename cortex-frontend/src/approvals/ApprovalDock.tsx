@@ -1,5 +1,6 @@
 import { Hand } from "lucide-react";
 import { Link } from "wouter";
+import { useViewOnly } from "@/canvas/canvasStore";
 import { leaveRun } from "@/execution/control";
 import { useRun } from "@/execution/runStore";
 import { stepName } from "@/execution/stepNames";
@@ -14,6 +15,8 @@ const MOST_SHOWN = 10;
 export function ApprovalDock() {
   const approvals = useRun((run) => run.approvals);
   const waiting = useRun((run) => run.status === "waiting");
+  const viewOnly = useViewOnly();
+  const title = viewOnly ? "Waiting for a decision" : "Waiting for you";
   const hidden = approvals.length - MOST_SHOWN;
 
   return (
@@ -21,15 +24,16 @@ export function ApprovalDock() {
     <div tabIndex={-1} className="nokey flex max-h-[52%] shrink-0 flex-col outline-none">
       {approvals.length > 0 && (
         <section
-          aria-label="Waiting for you"
+          aria-label={title}
           className="flex min-h-0 animate-slide-up flex-col border-t bg-card"
         >
           <div className="flex h-11 shrink-0 items-center gap-2 pr-2 pl-4">
             <Hand className="text-running" />
             <h2 className="flex-1 font-semibold">
-              Waiting for you{approvals.length > 1 && ` (${approvals.length})`}
+              {title}
+              {approvals.length > 1 && ` (${approvals.length})`}
             </h2>
-            {waiting && (
+            {waiting && !viewOnly && (
               <Button
                 variant="quiet"
                 title="The run goes on waiting in Approvals, and you can start another"
@@ -47,6 +51,7 @@ export function ApprovalDock() {
               <ApprovalCard
                 key={approval.id}
                 approval={approval}
+                readOnly={viewOnly}
                 context={approval.path === approval.node_id ? undefined : stepName(approval.path)}
               />
             ))}

@@ -6,6 +6,7 @@ import type { ListedApproval, Verdict } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
 import { runPath } from "@/runs/paths";
 import { TopBar } from "@/shell/TopBar";
+import { isViewer } from "@/teams/roles";
 import { Button, buttonStyle } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";
 import { count, formatMoment } from "@/ui/format";
@@ -75,7 +76,7 @@ const titleOf = ({ canvas_name, subject }: ListedApproval) =>
 
 function Inbox({ approvals, onSettled }: InboxProps) {
   const [marked, setMarked] = useState<string[]>([]);
-  const all = approvals.map(({ id }) => id);
+  const all = approvals.filter((approval) => !isViewer(approval)).map(({ id }) => id);
   const chosen = all.filter((id) => marked.includes(id));
 
   return (
@@ -88,7 +89,8 @@ function Inbox({ approvals, onSettled }: InboxProps) {
             ref={(box) => {
               if (box) box.indeterminate = chosen.length > 0 && chosen.length < all.length;
             }}
-            checked={chosen.length === all.length}
+            disabled={all.length === 0}
+            checked={chosen.length > 0 && chosen.length === all.length}
             onChange={({ target }) => setMarked(target.checked ? all : [])}
           />
           Select all {all.length.toLocaleString()}
@@ -99,12 +101,14 @@ function Inbox({ approvals, onSettled }: InboxProps) {
         <ApprovalCard
           key={approval.id}
           approval={approval}
+          readOnly={isViewer(approval)}
           onSettled={(how) => onSettled(`${titleOf(approval)}: ${how}`)}
           lead={
             <input
               type="checkbox"
               aria-label={`Select ${titleOf(approval)}`}
               className="size-4 accent-text"
+              disabled={isViewer(approval)}
               checked={chosen.includes(approval.id)}
               onChange={({ target }) =>
                 setMarked(

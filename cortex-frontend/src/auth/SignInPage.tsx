@@ -1,62 +1,77 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, unwrap } from "@/api/client";
-import { Logo } from "@/shell/Logo";
 import { Notice } from "@/ui/Notice";
 import { Loading } from "@/ui/Placeholders";
 import { CredentialsForm } from "./CredentialsForm";
-import { Pitch } from "./Pitch";
+import { Doorway, TextButton } from "./Doorway";
+import { ForgotPassword } from "./ForgotPassword";
+import { signupOptions } from "./me";
+import { JOIN_PATH } from "./paths";
 import { useSession } from "./session";
+import { SsoButton } from "./SsoButton";
 
-export function SignInPage() {
+interface Invited {
+  token: string;
+  email: string | null;
+  title: string;
+  lead: string;
+}
+
+/** Shown in place of whatever page was asked for, which therefore follows it. */
+export function SignInPage({ invited }: { invited?: Invited }) {
   const expired = useSession((session) => session.expired);
-  const signup = useQuery({
-    queryKey: ["signup"],
-    queryFn: () => unwrap(api.GET("/api/auth/signup")),
-  });
-  const [chosen, setChosen] = useState<boolean>();
+  const signup = useQuery(signupOptions);
+  const [chosen, setChosen] = useState<"register" | "signIn" | "forgot">();
   if (signup.isPending) return <Loading />;
 
-  const firstAccount = signup.data?.first_account ?? false;
-  const registering = chosen ?? firstAccount;
+  const { first_account: first, open = true, sends_mail: mails, sso } = signup.data ?? {};
+  if (chosen === "forgot")
+    return <ForgotPassword mails={Boolean(mails)} onBack={() => setChosen("signIn")} />;
+
+  const registering = chosen ? chosen === "register" : Boolean(first || invited?.email);
+  const lead =
+    registering && first
+      ? "The first account manages this installation."
+      : "Your canvases and memories stay on this server.";
 
   return (
-    <main className="grid flex-1 lg:grid-cols-[minmax(480px,2fr)_3fr]">
-      <title>{`${registering ? "Create your account" : "Sign in"} · Cortex`}</title>
-      <div className="flex flex-col bg-card p-8 lg:border-r">
-        <p className="flex items-center gap-2 text-lg font-semibold">
-          <Logo /> Cortex
-        </p>
-        <div className="m-auto grid w-full max-w-80 gap-6 py-8">
-          <div>
-            <h1 className="text-2xl font-semibold tracking-tight">
-              {registering ? "Create your account" : "Sign in"}
-            </h1>
-            <p className="mt-1 text-muted">
-              {registering && firstAccount
-                ? "The first account manages this installation."
-                : "Your canvases and memories stay on this server."}
-            </p>
-          </div>
-          {expired && <Notice>Your session has expired. Sign in again to go on.</Notice>}
-          {signup.error && <Notice tone="error">{signup.error.message}</Notice>}
-          <CredentialsForm key={String(registering)} registering={registering} />
-          {signup.data?.open === false ? (
-            <p className="text-muted">New accounts are by invitation.</p>
-          ) : (
-            <p className="text-muted">
-              {registering ? "Have an account? " : "New here? "}
-              <button
-                className="font-medium text-text underline underline-offset-4"
-                onClick={() => setChosen(!registering)}
-              >
-                {registering ? "Sign in instead" : "Create an account"}
-              </button>
-            </p>
-          )}
-        </div>
+    <Doorway
+      title={invited?.title ?? (registering ? "Create your account" : "Sign in")}
+      lead={invited?.lead ?? lead}
+    >
+      {expired && <Notice>Your session has expired. Sign in again to go on.</Notice>}
+      {signup.error && <Notice tone="error">{signup.error.message}</Notice>}
+      {sso && (
+        <>
+          <SsoButton destination={invited && `${JOIN_PATH}#${invited.token}`} className="h-9">
+            Continue with {sso}
+          </SsoButton>
+          <p className="-my-2 flex items-center gap-3 text-sm text-muted before:flex-1 before:border-t after:flex-1 after:border-t">
+            or
+          </p>
+        </>
+      )}
+      <CredentialsForm
+        key={String(registering)}
+        registering={registering}
+        email={invited?.email ?? undefined}
+        invitation={invited?.token}
+      />
+      <div className="grid gap-2 text-muted">
+        {open || invited?.email ? (
+          <p>
+            {registering ? "Have an account? " : "New here? "}
+            <TextButton onClick={() => setChosen(registering ? "signIn" : "register")}>
+              {registering ? "Sign in instead" : "Create an account"}
+            </TextButton>
+          </p>
+        ) : (
+          <p>New accounts are by invitation{invited && " to an email address"}.</p>
+        )}
+        {!registering && (
+          <TextButton onClick={() => setChosen("forgot")}>Forgot password?</TextButton>
+        )}
       </div>
-      <Pitch />
-    </main>
+    </Doorway>
   );
 }

@@ -14,6 +14,9 @@ interface Session {
 
 export const useSession = create<Session>(() => ({ token: null, expired: false }));
 
+let changing = false;
+let leaving = false;
+
 /** Take up the stored session, and keep this tab in step with the clock and with other tabs. */
 export function restoreSession() {
   const stored = localStorage.getItem(TOKEN_KEY);
@@ -23,37 +26,77 @@ export function restoreSession() {
   } else {
     useSession.setState({ token: stored, expired: sessionStorage.getItem(EXPIRED_KEY) !== null });
   }
-  sessionStorage.clear();
+  sessionStorage.removeItem(EXPIRED_KEY);
 
   setInterval(() => {
     const { token } = useSession.getState();
-    if (token && hasExpired(token)) expireSession();
+    if (token && hasExpired(token)) expireSession(token);
   }, EXPIRY_CHECK_MS);
   addEventListener("storage", followOtherTabs);
   addEventListener("pageshow", followOtherTabs);
 }
 
 export function startSession(token: string) {
+  if (hasExpired(token)) {
+    throw new Error("This computer’s clock is far ahead of the server’s. Correct it and sign in.");
+  }
   localStorage.setItem(TOKEN_KEY, token);
   useSession.setState({ token, expired: false });
 }
 
-export function endSession() {
-  localStorage.clear();
-  startAfresh();
+/** While the server ends a session at its owner's wish, a refused token has not expired. */
+async function deliberately(work: () => Promise<void>) {
+  changing = true;
+  try {
+    await work();
+  } finally {
+    changing = false;
+  }
 }
 
-export function expireSession() {
-  sessionStorage.setItem(EXPIRED_KEY, "true");
-  endSession();
+/** Make a request that ends this session and answers with the next, and stay signed in. */
+export const renewSession = (request: () => Promise<{ token: string }>) =>
+  deliberately(async () => startSession((await request()).token));
+
+export const endSessionBy = (request: () => Promise<unknown>) =>
+  deliberately(() => request().then(() => endSession()));
+
+/** Take up a session that may be someone else's than the present one. */
+export function replaceSession(token: string, destination: string) {
+  localStorage.clear();
+  localStorage.setItem(TOKEN_KEY, token);
+  leaving = true;
+  location.replace(destination);
+}
+
+/** With `stay`, whoever signs in next arrives at this page. */
+export function endSession({ stay = false } = {}) {
+  localStorage.clear();
+  sessionStorage.clear();
+  startAfresh(stay);
+}
+
+/** Answers whether the session has ended. It goes on if a newer token has replaced the refused. */
+export function expireSession(refused: string | null): boolean {
+  if (changing || leaving || refused !== useSession.getState().token) return false;
+  if (localStorage.getItem(TOKEN_KEY) === refused) {
+    localStorage.clear();
+    sessionStorage.setItem(EXPIRED_KEY, "true");
+  }
+  startAfresh(true);
+  return true;
 }
 
 function followOtherTabs() {
-  if (localStorage.getItem(TOKEN_KEY) !== useSession.getState().token) startAfresh();
+  const { token } = useSession.getState();
+  if (!changing && localStorage.getItem(TOKEN_KEY) !== token) startAfresh(token === null);
 }
 
 /** Loading the page anew drops every store, cache and socket, so none can be overlooked. */
-function startAfresh() {
+function startAfresh(stay: boolean) {
+  if (leaving) return;
+  leaving = true;
   useSession.setState({ token: null });
-  location.replace("/");
+  if (stay) location.reload();
+  else location.replace("/");
 }

@@ -5,6 +5,7 @@ import { api, unwrap } from "@/api/client";
 import type { Batch, BatchRow, Verdict } from "@/api/types";
 import { decideAll } from "@/approvals/queries";
 import { saveFirst } from "@/execution/launching";
+import { mayEdit } from "@/teams/roles";
 import { Button } from "@/ui/Button";
 import { focusAround } from "@/ui/focus";
 import { FormDialog } from "@/ui/Form";
@@ -41,7 +42,7 @@ export function BatchActions({ batch, rows }: { batch: Batch; rows: BatchRow[] }
   const again = [failed && `${failed} failed`, stopped && `${stopped} stopped`].filter(Boolean);
   return (
     <>
-      {again.length > 0 && (
+      {again.length > 0 && mayEdit(batch) && (
         <Button
           title="They run on the canvas as it is now"
           busy={retry.isPending}
@@ -50,7 +51,7 @@ export function BatchActions({ batch, rows }: { batch: Batch; rows: BatchRow[] }
           <RotateCw className="size-3.5" /> Retry {again.join(" and ")}
         </Button>
       )}
-      {unfinished > 0 && (
+      {unfinished > 0 && mayEdit(batch) && (
         <Button onClick={() => setStopping(true)}>
           <Square className="size-3 fill-current" /> Stop
         </Button>

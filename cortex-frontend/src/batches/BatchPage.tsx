@@ -5,6 +5,8 @@ import { refreshApprovals } from "@/approvals/queries";
 import { canvasPath } from "@/canvas/requests";
 import { Heading, RecordPage } from "@/runs/RecordPage";
 import { useAddress } from "@/shell/address";
+import { isViewer } from "@/teams/roles";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { count, formatMoment } from "@/ui/format";
 import { EmptyState } from "@/ui/Placeholders";
@@ -69,11 +71,13 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
           </Heading>
           <Progress rows={rows} shown={state} onShow={(status) => set({ status })} />
         </div>
-        <DecisionBar
-          batchId={batch.id}
-          approvalIds={approvalsIn(shown).filter((id) => ticked.has(id))}
-          onClear={() => setTicked(new Set())}
-        />
+        <UnlessViewer of={batch}>
+          <DecisionBar
+            batchId={batch.id}
+            approvalIds={approvalsIn(shown).filter((id) => ticked.has(id))}
+            onClear={() => setTicked(new Set())}
+          />
+        </UnlessViewer>
         {shown.length > 0 ? (
           <BatchTable
             rows={shown}
@@ -102,6 +106,7 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
         <RowPanel
           key={open.row}
           row={open}
+          readOnly={isViewer(batch)}
           onDecided={() => void refreshBatch(batch.id)}
           onClose={() => set({ row: null })}
         />

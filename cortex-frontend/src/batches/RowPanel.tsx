@@ -16,11 +16,12 @@ import { pendingIn, stateOf, STATES } from "./rows";
 
 interface RowPanelProps {
   row: BatchRow;
+  readOnly: boolean;
   onDecided: () => void;
   onClose: () => void;
 }
 
-export function RowPanel({ row, onDecided, onClose }: RowPanelProps) {
+export function RowPanel({ row, readOnly, onDecided, onClose }: RowPanelProps) {
   const { label, subject, tokens, text, approval } = row;
   const pending = pendingIn(row);
   return (
@@ -46,7 +47,12 @@ export function RowPanel({ row, onDecided, onClose }: RowPanelProps) {
       </Section>
       {pending ? (
         <div className="*:border-0">
-          <ApprovalCard key={pending.id} approval={pending} onSettled={onDecided} />
+          <ApprovalCard
+            key={pending.id}
+            approval={pending}
+            readOnly={readOnly}
+            onSettled={onDecided}
+          />
         </div>
       ) : (
         text && (

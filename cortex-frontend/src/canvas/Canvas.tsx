@@ -12,7 +12,7 @@ import { clsx } from "clsx";
 import { useCallback, useMemo, useState } from "react";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { useTheme } from "@/shell/theme";
-import { useCanvas } from "./canvasStore";
+import { useCanvas, useViewOnly } from "./canvasStore";
 import { ClashMarks } from "./ClashMarks";
 import { dropConnection } from "./dropConnection";
 import { ConflictEdge, useConflictEdges } from "./edges/ConflictEdge";
@@ -51,13 +51,14 @@ export function Canvas() {
     [drawnEdges, conflictEdges],
   );
 
+  const viewOnly = useViewOnly();
   const theme = useTheme();
   const zoomedOut = useStore(({ transform }) => transform[2] < MIN_READABLE_ZOOM);
   const framing = useFraming();
   const [placement, setPlacement] = useState<Placement>();
   const [openedWithNodes] = useState(nodes.length > 0);
   const paletteDrop = usePaletteDrop(framing.release);
-  useProblems();
+  useProblems(!viewOnly);
 
   // This renders at every step of a drag, and React Flow answers a new handler by having every
   // node and edge look at its store again.
@@ -72,7 +73,7 @@ export function Canvas() {
     <>
       <ReactFlow
         aria-label="Canvas"
-        className={clsx(zoomedOut && "zoomed-out")}
+        className={clsx(zoomedOut && "zoomed-out", viewOnly && "view-only")}
         colorMode={theme}
         nodes={nodes}
         edges={edges}
@@ -81,6 +82,8 @@ export function Canvas() {
         onNodesChange={changeNodes}
         onEdgesChange={changeEdges}
         connectionMode={ConnectionMode.Loose}
+        nodesDraggable={!viewOnly}
+        nodesConnectable={!viewOnly}
         connectOnClick={false}
         onConnectEnd={onConnectEnd}
         onMove={onMove}
@@ -108,7 +111,7 @@ export function Canvas() {
         <Toolbar framing={framing} onAddNode={setPlacement} />
         <SelectionBar />
         <ClashMarks />
-        <FirstSteps />
+        {!viewOnly && <FirstSteps />}
       </ReactFlow>
       {placement && <NodeSearch placement={placement} onClose={() => setPlacement(undefined)} />}
     </>

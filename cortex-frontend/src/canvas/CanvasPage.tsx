@@ -11,23 +11,28 @@ import { RunButton, SharedMemorySwitch } from "@/execution/RunControls";
 import { RunSummary } from "@/execution/RunSummary";
 import { StatusPill } from "@/execution/StatusPill";
 import { Inspector } from "@/inspector/Inspector";
+import { Presence } from "@/live/Presence";
+import { useTogether } from "@/live/together";
 import { ModelLink } from "@/provider/ModelLink";
+import { ShareButton } from "@/sharing/ShareButton";
+import { ViewOnly } from "@/sharing/ViewOnly";
 import { TopBar } from "@/shell/TopBar";
 import { TourHost } from "@/tour/TourHost";
 import { buttonStyle } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Toaster } from "@/ui/Toaster";
 import { Canvas } from "./Canvas";
+import { useViewOnly } from "./canvasStore";
 import { CanvasTitle } from "./CanvasTitle";
 import { NodePalette } from "./NodePalette";
 import { openCanvas } from "./opening";
 import { ProblemBanner, ProblemMenu } from "./ProblemBanner";
-import { canvasPath } from "./requests";
+import { CANVASES_PATH, canvasPath } from "./requests";
 import { SaveBanner, SaveState } from "./SaveState";
 
 export default function CanvasPage({ id }: { id: string }) {
   const { data: openId, error, refetch } = useQuery(openCanvas(id));
-  if (openId === id) return <Editor />;
+  if (openId === id) return <OpenCanvas id={id} />;
   if (openId) return <Redirect to={canvasPath(openId)} replace />;
 
   const missing = isMissing(error);
@@ -54,29 +59,42 @@ export default function CanvasPage({ id }: { id: string }) {
   );
 }
 
+function OpenCanvas({ id }: { id: string }) {
+  if (!useTogether(id)) return <Editor />;
+  return (
+    <>
+      <TopBar />
+      <EmptyState
+        title="This canvas is no longer open to you"
+        action={
+          <Link href={CANVASES_PATH} className={buttonStyle("secondary")}>
+            Go to my canvases
+          </Link>
+        }
+      >
+        It was deleted, or your access has ended. If you still need it, ask whoever shared it.
+      </EmptyState>
+    </>
+  );
+}
+
 function Editor() {
+  const viewOnly = useViewOnly();
   return (
     <ReactFlowProvider>
       <TopBar>
         <CanvasTitle />
-        <SaveState />
+        {!viewOnly && <SaveState />}
         <div className="ml-auto flex items-center gap-3 pl-2">
-          <div data-tour="shared-memory">
-            <SharedMemorySwitch />
-          </div>
-          <div className="flex gap-1.5">
-            <BatchButton />
-            <CompareButton />
-            <div data-tour="run">
-              <RunButton />
-            </div>
-          </div>
+          <Presence />
+          <ShareButton />
+          {viewOnly ? <ViewOnly /> : <Launchers />}
         </div>
       </TopBar>
       <SaveBanner />
       <ProblemBanner />
       <main className="flex min-h-0 flex-1">
-        <NodePalette />
+        {!viewOnly && <NodePalette />}
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex min-h-0 flex-1 flex-col">
             <div className="relative min-h-0 flex-1">
@@ -98,6 +116,23 @@ function Editor() {
       <Announcer />
       <TourHost />
     </ReactFlowProvider>
+  );
+}
+
+function Launchers() {
+  return (
+    <>
+      <div data-tour="shared-memory">
+        <SharedMemorySwitch />
+      </div>
+      <div className="flex gap-1.5">
+        <BatchButton />
+        <CompareButton />
+        <div data-tour="run">
+          <RunButton />
+        </div>
+      </div>
+    </>
   );
 }
 

@@ -5,12 +5,13 @@ import { Link } from "wouter";
 import { exportCanvas } from "@/canvases/actions";
 import { CommandMenuItem } from "@/shell/CommandButton";
 import { useCommand } from "@/shell/commands";
+import { useInWorkspace } from "@/teams/workspace";
 import { Menu } from "@/ui/Menu";
 import { Notice } from "@/ui/Notice";
 import { Loading } from "@/ui/Placeholders";
 import { toastFailure } from "@/ui/toasts";
 import { flushCanvas } from "./autosave";
-import { useCanvas } from "./canvasStore";
+import { useCanvas, useViewOnly } from "./canvasStore";
 import { renameCanvas } from "./editing";
 import { allCanvases, CANVASES_PATH, canvasPath } from "./requests";
 
@@ -19,9 +20,10 @@ const VersionHistory = lazy(() => import("./VersionHistory"));
 export function CanvasTitle() {
   const id = useCanvas((canvas) => canvas.id);
   const name = useCanvas((canvas) => canvas.name);
+  const viewOnly = useViewOnly();
   const [historyOpen, setHistoryOpen] = useState(false);
 
-  useCommand("save", flushCanvas);
+  useCommand("save", flushCanvas, !viewOnly);
   useCommand("history", () => setHistoryOpen(true));
   useCommand("exportCanvas", () => exportCanvas(id).catch(toastFailure("The export failed")));
 
@@ -38,13 +40,14 @@ export function CanvasTitle() {
         key={name}
         aria-label="Canvas name"
         defaultValue={name}
+        readOnly={viewOnly}
         maxLength={200}
         onBlur={(event) => commit(event.currentTarget)}
         onKeyDown={({ key, currentTarget }) => {
           if (key === "Escape") currentTarget.value = name;
           if (key === "Escape" || key === "Enter") currentTarget.blur();
         }}
-        className="field-sizing-content h-8 max-w-72 min-w-16 truncate rounded-lg px-2 text-[14px] font-semibold -outline-offset-1 hover:bg-wash"
+        className="field-sizing-content h-8 max-w-72 min-w-16 truncate rounded-lg px-2 text-[14px] font-semibold -outline-offset-1 not-read-only:hover:bg-wash"
       />
       <Menu label="Switch canvas" trigger={<ChevronsUpDown />}>
         <Switcher />
@@ -58,12 +61,13 @@ function Switcher() {
   const openId = useCanvas((canvas) => canvas.id);
   const openName = useCanvas((canvas) => canvas.name);
   const canvases = useQuery(allCanvases);
+  const listed = useInWorkspace(canvases.data);
 
   return (
     <>
       {canvases.isPending && <Loading />}
       <nav aria-label="Canvases" className="max-h-[min(20rem,40vh)] overflow-y-auto">
-        {canvases.data?.map(({ id, name }) => (
+        {listed?.map(({ id, name }) => (
           <Link key={id} href={canvasPath(id)} aria-current={id === openId} className="menu-item">
             <span className="flex-1 truncate">{id === openId ? openName : name}</span>
             {id === openId && <Check />}

@@ -1,15 +1,25 @@
 import { useQuery } from "@tanstack/react-query";
 import { Redirect } from "wouter";
+import { queryClient } from "@/api/queryClient";
 import { TopBar } from "@/shell/TopBar";
+import { allOrgs } from "@/teams/queries";
+import { isChosen, useWorkspace } from "@/teams/workspace";
 import { Failure, Loading } from "@/ui/Placeholders";
-import { canvasPath, createFromExample, DEMO, listCanvases } from "./requests";
+import { allCanvases, CANVASES_PATH, canvasPath, createFromExample, DEMO } from "./requests";
 
 async function latestOrDemo() {
-  const { items } = await listCanvases(1);
-  return (items[0] ?? (await createFromExample(DEMO.id))).id;
+  const canvases = await queryClient.fetchQuery(allCanvases);
+  const { orgId } = useWorkspace.getState();
+  // Just after sign-in none is chosen, and all of someone's canvases may be an org's.
+  const latest =
+    canvases.find(({ org_id }) => org_id === orgId) ?? (isChosen() ? undefined : canvases[0]);
+  if (latest) return canvasPath(latest.id);
+  if (canvases.length > 0 || (await queryClient.fetchQuery(allOrgs)).length > 0)
+    return CANVASES_PATH;
+  return canvasPath((await createFromExample(DEMO.id, null)).id);
 }
 
-/** Go to the person's newest canvas. Someone with none gets the demo. */
+/** Go to the workspace's newest canvas. Only someone with no canvas and no org gets the demo. */
 export function LatestCanvas() {
   const latest = useQuery({
     queryKey: ["latest-canvas"],
@@ -19,7 +29,7 @@ export function LatestCanvas() {
     gcTime: 0,
   });
 
-  if (latest.data) return <Redirect to={canvasPath(latest.data)} replace />;
+  if (latest.data) return <Redirect to={latest.data} replace />;
   return (
     <>
       <TopBar />

@@ -38,15 +38,16 @@ export function SaveBanner() {
 function FailureBanner({ error }: { error: NonNullable<CanvasState["saveError"]> }) {
   const [, navigate] = useLocation();
   const deleted = error.status === 404;
+  const shutOut = deleted || error.status === 403;
   const save = useMutation({
     async mutationFn() {
-      if (!deleted) return void (await flushCanvas());
-      const copy = await createCanvasOf(drawingOf(useCanvas.getState()));
+      if (!shutOut) return void (await flushCanvas());
+      const copy = await createCanvasOf(drawingOf(useCanvas.getState()), null);
       useCanvas.setState(useCanvas.getInitialState());
       navigate(canvasPath(copy.id), { replace: true });
     },
   });
-  const reason = deleted ? "This canvas was deleted elsewhere." : error.message;
+  const reason = deleted ? "This canvas was deleted, or your access has ended." : error.message;
 
   return (
     <Notice
@@ -58,7 +59,7 @@ function FailureBanner({ error }: { error: NonNullable<CanvasState["saveError"]>
             Discard my changes
           </Button>
           <Button busy={save.isPending} onClick={() => save.mutate()}>
-            {deleted ? "Save as a new canvas" : "Retry"}
+            {shutOut ? "Save as a new canvas" : "Retry"}
           </Button>
         </>
       }
@@ -97,7 +98,7 @@ function ClashBanner() {
         </>
       }
     >
-      <b className="font-semibold">Another tab or window also changed {names}.</b>{" "}
+      <b className="font-semibold">Someone else, or another tab, also changed {names}.</b>{" "}
       {settle.error?.message ??
         "Your version is on screen, unsaved. Either way, changes that don’t clash are kept."}
     </Notice>

@@ -4,7 +4,7 @@ import { memo } from "react";
 import { CommandButton } from "@/shell/CommandButton";
 import { useCommand } from "@/shell/commands";
 import { count } from "@/ui/format";
-import { useCanvas } from "./canvasStore";
+import { useCanvas, useViewOnly } from "./canvasStore";
 import { duplicateSelection } from "./copying";
 import { removeSelection, select, selectAll } from "./editing";
 import { useClipboard } from "./useClipboard";
@@ -14,11 +14,13 @@ export const SelectionBar = memo(function SelectionBar() {
   const selected = useCanvas(({ nodes }) => nodes.filter((node) => node.selected).length);
   const anyEdge = useCanvas(({ edges }) => edges.some((edge) => edge.selected));
 
-  useClipboard();
+  const editable = !useViewOnly();
+
+  useClipboard(editable);
   useCommand("selectAll", selectAll);
   useCommand("deselect", () => select(null), selected > 0 || anyEdge);
-  useCommand("duplicate", duplicateSelection, selected > 0);
-  useCommand("remove", removeSelection, selected > 0 || anyEdge);
+  useCommand("duplicate", duplicateSelection, editable && selected > 0);
+  useCommand("remove", removeSelection, editable && (selected > 0 || anyEdge));
   if (selected < 2) return null;
 
   return (

@@ -5,7 +5,7 @@ import { CommandButton } from "@/shell/CommandButton";
 import { tooltipOf, useCommand } from "@/shell/commands";
 import { Button } from "@/ui/Button";
 import { toastFailure } from "@/ui/toasts";
-import { useCanvas } from "./canvasStore";
+import { useCanvas, useViewOnly } from "./canvasStore";
 import { moved } from "./editing";
 import { edit, redo, undo } from "./history";
 import { MENU_HEIGHT, type Placement } from "./NodeSearch";
@@ -22,6 +22,7 @@ interface ToolbarProps {
 export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProps) {
   const { getZoom, zoomTo } = useReactFlow();
   const addButton = useRef<HTMLButtonElement>(null);
+  const editable = !useViewOnly();
   const several = useCanvas(({ nodes }) => nodes.length > 1);
   const canUndo = useCanvas(({ past }) => past.length > 0);
   const canRedo = useCanvas(({ future }) => future.length > 0);
@@ -47,10 +48,14 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
     framing.fit();
   }
 
-  useCommand("addNode", addNode);
-  useCommand("undo", undo, canUndo);
-  useCommand("redo", redo, canRedo);
-  useCommand("tidy", () => tidy().catch(toastFailure("The layout didn’t load")), several);
+  useCommand("addNode", addNode, editable);
+  useCommand("undo", undo, editable && canUndo);
+  useCommand("redo", redo, editable && canRedo);
+  useCommand(
+    "tidy",
+    () => tidy().catch(toastFailure("The layout didn’t load")),
+    editable && several,
+  );
   useCommand("zoomOut", () => zoom(getZoom() / ZOOM_STEP));
   useCommand("zoomIn", () => zoom(getZoom() * ZOOM_STEP));
   useCommand("fitView", framing.fit);
@@ -63,20 +68,24 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
   return (
     <>
       <Panel position="bottom-left" className="floating flex flex-wrap items-center p-1">
-        <Button
-          ref={addButton}
-          variant="quiet"
-          title={tooltipOf("addNode")}
-          onClick={addNode}
-          className="text-text"
-        >
-          <Plus /> Add node
-        </Button>
-        <span className="mx-1 h-5 border-l" />
-        <CommandButton command="undo" icon={Undo2} />
-        <CommandButton command="redo" icon={Redo2} />
-        <CommandButton command="tidy" icon={Network} className="*:-rotate-90" />
-        <span className="mx-1 h-5 border-l" />
+        {editable && (
+          <>
+            <Button
+              ref={addButton}
+              variant="quiet"
+              title={tooltipOf("addNode")}
+              onClick={addNode}
+              className="text-text"
+            >
+              <Plus /> Add node
+            </Button>
+            <span className="mx-1 h-5 border-l" />
+            <CommandButton command="undo" icon={Undo2} />
+            <CommandButton command="redo" icon={Redo2} />
+            <CommandButton command="tidy" icon={Network} className="*:-rotate-90" />
+            <span className="mx-1 h-5 border-l" />
+          </>
+        )}
         <CommandButton command="zoomOut" icon={ZoomOut} />
         <CommandButton command="zoomIn" icon={ZoomIn} />
         <CommandButton command="fitView" icon={Maximize} />

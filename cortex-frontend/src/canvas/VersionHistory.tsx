@@ -1,6 +1,7 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { count, formatMoment } from "@/ui/format";
@@ -133,9 +134,11 @@ function Preview({ canvasId, revision, onRestored }: PreviewProps) {
           ))}
         </ul>
       </div>
-      <Button variant="primary" className="self-end" disabled={!changes.length} onClick={restore}>
-        Restore version {revision}
-      </Button>
+      <UnlessViewer of={canvas}>
+        <Button variant="primary" className="self-end" disabled={!changes.length} onClick={restore}>
+          Restore version {revision}
+        </Button>
+      </UnlessViewer>
     </section>
   );
 }

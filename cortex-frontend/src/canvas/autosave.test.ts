@@ -1,8 +1,9 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import type { Graph } from "@/api/types";
 import { serve, showGraph, SUPPORT } from "@/testing/fixtures";
-import { flushCanvas, loadTheirs } from "./autosave";
+import { catchUp, flushCanvas, loadTheirs } from "./autosave";
 import { isUnsaved, nodeName, useCanvas } from "./canvasStore";
+import { drawingOf } from "./drawing";
 import { changeNodes, renameCanvas, replaceNode, select } from "./editing";
 import { toGraph } from "./flow";
 import { undo } from "./history";
@@ -118,4 +119,31 @@ test("a refusal that is no clash is merged here and saved again", async () => {
   rename("triage", "Mine");
   expect(await flushCanvas()).toBe(true);
   expect(names()).toEqual(["Mine", "Theirs"]);
+});
+
+test("a revision from elsewhere is shown, and saves nothing", async () => {
+  const { graph } = drawingOf(useCanvas.getState());
+  serve(() => Response.json({ name: "Theirs", graph, revision: 5 }));
+  await catchUp(5);
+  expect(useCanvas.getState()).toMatchObject({ name: "Theirs", revision: 5, edits: 0, past: [] });
+});
+
+test("a revision from elsewhere leaves an unsaved edit, clashing or not", async () => {
+  const { graph } = drawingOf(useCanvas.getState());
+  const theirs = { ...graph, nodes: graph.nodes?.map((node) => ({ ...node, name: "Theirs" })) };
+  renameCanvas("Mine");
+  serve(() => Response.json({ name: "Support", graph: theirs, revision: 5 }));
+  await catchUp(5);
+  expect(nodeName(useCanvas.getState(), "triage")).toBe("Theirs");
+
+  serve(() => Response.json({ name: "Clashing", graph: theirs, revision: 6 }));
+  await catchUp(6);
+  expect(useCanvas.getState()).toMatchObject({ name: "Mine", revision: 5 });
+  expect(isUnsaved(useCanvas.getState())).toBe(true);
+});
+
+test("a viewer's edit changes nothing", () => {
+  useCanvas.setState({ role: "viewer" });
+  renameCanvas("Mine");
+  expect(useCanvas.getState()).toMatchObject({ name: "Support", edits: 0 });
 });

@@ -55,6 +55,27 @@ export async function loadTheirs() {
   });
 }
 
+/** Take in a revision that was saved elsewhere. Edits made here stay, and nothing is saved. */
+export async function catchUp(revision: number) {
+  const { id } = useCanvas.getState();
+  while (saving) await saving;
+  const canvas = useCanvas.getState();
+  if (canvas.id !== id || canvas.revision >= revision || canvas.clash) return;
+  // After a failure, the next save or the next revision brings the same changes.
+  await (saving = takeNewer(id)
+    .catch(() => undefined)
+    .finally(() => (saving = undefined)));
+}
+
+async function takeNewer(id: string) {
+  const { revision, theirs } = await fetchTheirs();
+  const canvas = useCanvas.getState();
+  if (canvas.id !== id || canvas.revision >= revision) return;
+  const { drawing, clash } = applyChange(drawingOf(canvas), canvas.saved, theirs);
+  // A clash takes an edit here, whose save will settle it or ask.
+  if (!clash) useCanvas.setState({ ...redraw(canvas, drawing), revision, saved: theirs });
+}
+
 function saveAfter(delay: number) {
   clearTimeout(timer);
   timer = setTimeout(flushCanvas, delay);

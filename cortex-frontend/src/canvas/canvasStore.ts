@@ -1,5 +1,6 @@
 import type { ApiError } from "@/api/client";
-import type { GraphNode, NodeKind, NodeOf, Problem } from "@/api/types";
+import type { CanvasEntry, GraphNode, NodeKind, NodeOf, Problem, Role } from "@/api/types";
+import { isViewer } from "@/teams/roles";
 import { createReplaceable } from "@/ui/replaceableStore";
 import { toGraph, type Flow, type FlowNode } from "./flow";
 import type { Step } from "./history";
@@ -11,6 +12,8 @@ export interface CanvasState extends Flow {
   id: string;
   name: string;
   revision: number;
+  orgId: string | null;
+  role: Role;
   /** Counts changes worth saving. Selecting and measuring are not among them. */
   edits: number;
   savedEdits: number;
@@ -31,6 +34,8 @@ export const useCanvas = createReplaceable<CanvasState>(() => ({
   id: "",
   name: "",
   revision: 0,
+  orgId: null,
+  role: "owner",
   nodes: [],
   edges: [],
   rest: {},
@@ -45,11 +50,24 @@ export const useCanvas = createReplaceable<CanvasState>(() => ({
   refused: false,
 }));
 
-export function showCanvas(canvas: Pick<CanvasState, "id" | "name" | "revision">, flow: Flow) {
-  const { id, name, revision } = canvas;
+type Opened = Pick<CanvasEntry, "id" | "name" | "revision" | "role" | "org_id">;
+
+export function showCanvas(canvas: Opened, flow: Flow) {
+  const { id, name, revision, role, org_id: orgId } = canvas;
   const saved = { name, graph: toGraph(flow) };
-  useCanvas.setState({ ...useCanvas.getInitialState(), id, name, revision, saved, ...flow });
+  useCanvas.setState({
+    ...useCanvas.getInitialState(),
+    id,
+    name,
+    revision,
+    role,
+    orgId,
+    saved,
+    ...flow,
+  });
 }
+
+export const useViewOnly = () => useCanvas(isViewer);
 
 export const isStuck = (canvas: CanvasState) => Boolean(canvas.saveError ?? canvas.clash);
 

@@ -2,6 +2,7 @@
  * Undo and redo. A step is kept as a change rather than as a state, and is taken back by applying
  * its reverse, so whatever another tab has added since stays.
  */
+import { isViewer } from "@/teams/roles";
 import { useCanvas, type CanvasState } from "./canvasStore";
 import { drawingOf, redraw } from "./drawing";
 import { applyChange, same, type Drawing } from "./merge";
@@ -29,6 +30,7 @@ interface Options {
 /** Make a change that is saved, and can be undone. */
 export function edit(change: (canvas: CanvasState) => Partial<CanvasState>, options: Options = {}) {
   const canvas = useCanvas.getState();
+  if (isViewer(canvas)) return;
   const changed = { ...canvas, ...change(canvas) };
   const step = { before: options.before ?? drawingOf(canvas), after: drawingOf(changed) };
   if (same(step.before, step.after)) return useCanvas.setState(changed);

@@ -47,5 +47,5 @@ export function useInnerCanvasName({ config }: Nesting): string {
   const { data: canvases } = useQuery(allCanvases);
   if (!config?.canvas_id) return "No canvas chosen";
   if (!canvases) return "Another canvas";
-  return canvases.find(({ id }) => id === config.canvas_id)?.name ?? "A deleted canvas";
+  return canvases.find(({ id }) => id === config.canvas_id)?.name ?? "An unavailable canvas";
 }

@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { queryClient } from "@/api/queryClient";
 import { showRunsOf } from "@/execution/control";
+import { chooseWorkspace } from "@/teams/workspace";
 import { toast } from "@/ui/toasts";
 import { flushCanvas } from "./autosave";
 import { showCanvas, useCanvas } from "./canvasStore";
@@ -23,12 +24,14 @@ export const openCanvas = (id: string) =>
           title: "This canvas isn’t saved",
           detail: "Save or discard its changes first.",
         });
+        chooseWorkspace(useCanvas.getState().orgId);
         return useCanvas.getState().id;
       }
       const canvas = await fetchCanvas(id);
       const flow = await toFlow(canvas.graph);
       signal.throwIfAborted();
       showCanvas(canvas, flow);
+      chooseWorkspace(canvas.org_id);
       void showRunsOf(id);
       return id;
     },
@@ -37,5 +40,7 @@ export const openCanvas = (id: string) =>
 /** Give up what could not be saved, and show the server's copy. */
 export function discardChanges() {
   useCanvas.setState(({ edits }) => ({ savedEdits: edits, saveError: null, clash: null }));
-  void queryClient.resetQueries({ queryKey: ["open-canvas"] });
+  reopenCanvas();
 }
+
+export const reopenCanvas = () => void queryClient.resetQueries({ queryKey: ["open-canvas"] });

@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
 import type { Graph } from "@/api/types";
+import { useWorkspace } from "@/teams/workspace";
 import type { Drawing } from "./merge";
 
 const NEW_GRAPH: Graph = {
@@ -16,7 +17,7 @@ export const DEMO = { id: "customer-support", name: "Customer Support" };
 
 export const canvasPath = (id: string) => `/canvases/${id}`;
 
-export const listCanvases = (limit: number, cursor?: string) =>
+const listCanvases = (limit: number, cursor?: string) =>
   unwrap(api.GET("/api/canvases", { params: { query: { limit, cursor } } }));
 
 export const allCanvases = queryOptions({
@@ -34,13 +35,15 @@ export const saveCanvas = (id: string, body: Drawing & { revision: number; overw
 export const checkGraph = (id: string, graph: Graph, signal?: AbortSignal) =>
   unwrap(api.POST("/api/canvases/{canvas_id}/check", { ...byId(id), body: { graph }, signal }));
 
-export const createCanvasOf = (body: Drawing) => unwrap(api.POST("/api/canvases", { body }));
+/** In the chosen workspace, unless another is given. */
+export const createCanvasOf = (drawing: Drawing, org_id = useWorkspace.getState().orgId) =>
+  unwrap(api.POST("/api/canvases", { body: { ...drawing, org_id } }));
 
 export const createCanvas = () => createCanvasOf({ name: "Untitled canvas", graph: NEW_GRAPH });
 
-export const createFromExample = (id: string) =>
+export const createFromExample = (id: string, org_id = useWorkspace.getState().orgId) =>
   unwrap(
     api.POST("/api/examples/{example_id}/use", {
-      params: { path: { example_id: id } },
+      params: { path: { example_id: id }, query: { org_id } },
     }),
   );

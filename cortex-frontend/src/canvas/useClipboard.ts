@@ -14,7 +14,7 @@ import { checkGraph } from "./requests";
 
 const NOTHING_TO_PASTE = "Nothing to paste here";
 
-export function useClipboard() {
+export function useClipboard(editable: boolean) {
   const { screenToFlowPosition } = useReactFlow();
   const flow = useStoreApi();
   const pointer = useRef<XYPosition>(undefined);
@@ -33,6 +33,7 @@ export function useClipboard() {
     const { type, clipboardData } = event;
     const focused = document.activeElement ?? document.body;
     if (!clipboardData || isTyping(focused) || focused.closest("dialog, [popover]")) return;
+    if (!editable && type !== "copy") return;
     if (type === "paste") {
       // Files are for the trigger's drop zone.
       if (clipboardData.files.length === 0) void paste(clipboardData.getData("text"), target());
@@ -54,8 +55,8 @@ export function useClipboard() {
   const write = (text: string) => navigator.clipboard.writeText(text);
   const readAndPaste = async () => paste(await navigator.clipboard.readText(), target());
   useCommand("copy", () => copy(false, write).catch(explainRefusal), anySelected);
-  useCommand("cut", () => copy(true, write).catch(explainRefusal), anySelected);
-  useCommand("paste", () => readAndPaste().catch(explainRefusal));
+  useCommand("cut", () => copy(true, write).catch(explainRefusal), editable && anySelected);
+  useCommand("paste", () => readAndPaste().catch(explainRefusal), editable);
 }
 
 const explainRefusal = () =>

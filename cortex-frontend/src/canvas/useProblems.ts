@@ -24,8 +24,9 @@ const meaning = ({ nodes, edges }: CanvasState) => [
 ];
 
 /** Keep the store's `problems` current while the canvas is on screen. */
-export function useProblems() {
+export function useProblems(enabled: boolean) {
   useEffect(() => {
+    if (!enabled) return;
     const old = new Set(useCanvas.getState().nodes.map(({ id }) => id));
     let timer: ReturnType<typeof setTimeout>;
     let asking: AbortController | undefined;
@@ -57,5 +58,5 @@ export function useProblems() {
       unsubscribe();
       cancel();
     };
-  }, []);
+  }, [enabled]);
 }

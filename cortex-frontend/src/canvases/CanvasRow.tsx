@@ -1,23 +1,40 @@
-import { CopyPlus, Download, Ellipsis, Pencil, Trash2, Workflow } from "lucide-react";
+import {
+  CopyPlus,
+  Download,
+  Ellipsis,
+  LogOut,
+  Pencil,
+  Trash2,
+  UserPlus,
+  Workflow,
+} from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import type { Canvas } from "@/api/types";
+import type { CanvasEntry as Entry } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
 import { usePool } from "@/memory/queries";
+import { isSharedWithMe, isViewer } from "@/teams/roles";
+import ShareDialog from "@/sharing/ShareDialog";
 import { TextField } from "@/ui/Fields";
 import { FormDialog } from "@/ui/Form";
 import { countMemories, formatMoment } from "@/ui/format";
 import { Menu, MenuItem } from "@/ui/Menu";
-import { toastFailure } from "@/ui/toasts";
-import { duplicate, exportCanvas, remove, rename } from "./actions";
-
-type Entry = Pick<Canvas, "id" | "name" | "updated_at">;
+import { Tag } from "@/ui/Tag";
+import { toast, toastFailure } from "@/ui/toasts";
+import { duplicate, exportCanvas, leave, remove, rename } from "./actions";
 
 export function CanvasRow({ canvas }: { canvas: Entry }) {
   const { id, name, updated_at } = canvas;
-  const [task, setTask] = useState<"rename" | "delete">();
+  const [task, setTask] = useState<"rename" | "share" | "leave" | "delete">();
   const close = () => setTask(undefined);
   const memories = usePool(id)?.memories;
+  const guest = isSharedWithMe(canvas);
+  const viewer = isViewer(canvas);
+
+  async function copy() {
+    await duplicate(id);
+    if (viewer) toast({ tone: "info", title: "The copy is in your Personal workspace" });
+  }
 
   return (
     <li className="flex items-center gap-2 pr-2 first:rounded-t-xl last:rounded-b-xl hover:bg-wash/60">
@@ -26,7 +43,10 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
         className="flex h-12 min-w-0 flex-1 items-center gap-3 rounded-xl pl-4 -outline-offset-2"
       >
         <Workflow className="text-muted" />
-        <span className="flex-1 truncate font-medium">{name}</span>{" "}
+        <span className="flex min-w-0 flex-1 items-center gap-2">
+          <span className="truncate font-medium">{name}</span> {guest && <Tag>Shared with you</Tag>}{" "}
+          {viewer && <Tag>View only</Tag>}
+        </span>{" "}
         <span className="text-sm text-memory tabular-nums max-sm:hidden">
           {memories ? countMemories(memories) : ""}
         </span>{" "}
@@ -34,27 +54,49 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           Edited {formatMoment(updated_at)}
         </span>
       </Link>
-      <Menu label={`Actions for ${name}`} align="end" width={184} trigger={<Ellipsis />}>
-        <MenuItem onClick={() => setTask("rename")}>
-          <Pencil className="text-muted" /> Rename
-        </MenuItem>
-        <MenuItem onClick={() => duplicate(id).catch(toastFailure("No copy was made"))}>
-          <CopyPlus className="text-muted" /> Duplicate
+      <Menu label={`Actions for ${name}`} align="end" width={200} trigger={<Ellipsis />}>
+        {!viewer && (
+          <MenuItem onClick={() => setTask("rename")}>
+            <Pencil className="text-muted" /> Rename
+          </MenuItem>
+        )}
+        {!guest && (
+          <MenuItem onClick={() => setTask("share")}>
+            <UserPlus className="text-muted" /> Share
+          </MenuItem>
+        )}
+        <MenuItem onClick={() => copy().catch(toastFailure("No copy was made"))}>
+          <CopyPlus className="text-muted" /> {viewer ? "Make a personal copy" : "Duplicate"}
         </MenuItem>
         <MenuItem onClick={() => exportCanvas(id).catch(toastFailure("The export failed"))}>
           <Download className="text-muted" /> Export
         </MenuItem>
-        <hr className="-mx-1 my-1" />
-        <MenuItem className="text-error" onClick={() => setTask("delete")}>
-          <Trash2 /> Delete
-        </MenuItem>
+        {(guest || !viewer) && (
+          <>
+            <hr className="-mx-1 my-1" />
+            <MenuItem className="text-error" onClick={() => setTask(guest ? "leave" : "delete")}>
+              {guest ? <LogOut /> : <Trash2 />} {guest ? "Leave" : "Delete"}
+            </MenuItem>
+          </>
+        )}
       </Menu>
       {task === "rename" && <RenameDialog canvas={canvas} onClose={close} />}
+      {task === "share" && <ShareDialog canvas={canvas} onClose={close} />}
+      {task === "leave" && (
+        <FormDialog
+          destructive
+          title={`Leave “${name}”?`}
+          description="It stays with its owner. To open it again, you will need an invitation or a link."
+          action="Leave canvas"
+          submit={() => leave(id)}
+          onClose={close}
+        />
+      )}
       {task === "delete" && (
         <FormDialog
           destructive
           title={`Delete “${name}”?`}
-          description="This can’t be undone. These go with it:"
+          description="Everyone who has access loses it, and this can’t be undone. These go with it:"
           action="Delete for good"
           submit={() => remove(id)}
           onClose={close}

@@ -1,12 +1,14 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Plus, Search, Upload } from "lucide-react";
+import { Plus, Search, Upload, Users } from "lucide-react";
 import { useRef } from "react";
-import { useLocation } from "wouter";
+import { Link, useLocation } from "wouter";
 import { allCanvases, canvasPath } from "@/canvas/requests";
 import { useAddress } from "@/shell/address";
 import { perform } from "@/shell/commands";
 import { TopBar } from "@/shell/TopBar";
-import { Button } from "@/ui/Button";
+import { useMayCreate, useOrg } from "@/teams/queries";
+import { orgPath, useInWorkspace, useOrgId } from "@/teams/workspace";
+import { Button, buttonStyle } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Toaster } from "@/ui/Toaster";
@@ -17,10 +19,14 @@ import Examples from "./Examples";
 export default function CanvasesPage() {
   const [, navigate] = useLocation();
   const { params, change } = useAddress();
+  const org = useOrg(useOrgId());
+  const mayCreate = useMayCreate();
   const picker = useRef<HTMLInputElement>(null);
   const importing = useMutation({ mutationFn: importCanvas });
   const take = (file?: File) =>
-    file && importing.mutate(file, { onSuccess: ({ id }) => navigate(canvasPath(id)) });
+    file &&
+    mayCreate &&
+    importing.mutate(file, { onSuccess: ({ id }) => navigate(canvasPath(id)) });
 
   return (
     <>
@@ -37,7 +43,14 @@ export default function CanvasesPage() {
       >
         <div className="mx-auto grid max-w-232 grid-cols-1 gap-4 px-6 py-8">
           <div className="flex flex-wrap items-center gap-2">
-            <h1 className="mr-auto text-2xl font-semibold tracking-tight">Canvases</h1>
+            <h1 className="text-2xl font-semibold tracking-tight">Canvases</h1>
+            <div className="mr-auto">
+              {org && (
+                <Link href={orgPath(org.id)} className={buttonStyle("quiet")}>
+                  <Users /> Members
+                </Link>
+              )}
+            </div>
             <div className="relative w-60">
               <Search className="pointer-events-none absolute top-2 left-2.5 text-muted" />
               <input
@@ -58,19 +71,23 @@ export default function CanvasesPage() {
                 target.value = ""; // So that the same file, once mended, can be chosen again.
               }}
             />
-            <Button
-              busy={importing.isPending}
-              title="Choose an exported canvas, or drop one on this page"
-              onClick={() => picker.current?.click()}
-            >
-              {!importing.isPending && <Upload className="size-3.5" />} Import
-            </Button>
-            <Button
-              variant="primary"
-              onClick={({ detail: clicks }) => clicks < 2 && perform("newCanvas")}
-            >
-              <Plus /> New canvas
-            </Button>
+            {mayCreate && (
+              <>
+                <Button
+                  busy={importing.isPending}
+                  title="Choose an exported canvas, or drop one on this page"
+                  onClick={() => picker.current?.click()}
+                >
+                  {!importing.isPending && <Upload className="size-3.5" />} Import
+                </Button>
+                <Button
+                  variant="primary"
+                  onClick={({ detail: clicks }) => clicks < 2 && perform("newCanvas")}
+                >
+                  <Plus /> New canvas
+                </Button>
+              </>
+            )}
           </div>
           {importing.error && (
             <Notice tone="error">
@@ -81,11 +98,15 @@ export default function CanvasesPage() {
           <div className="rounded-xl border bg-card shadow-card">
             <List search={params.q ?? ""} onClear={() => change({ q: null })} />
           </div>
-          <div className="mt-4">
-            <h2 className="text-lg font-semibold">Start from an example</h2>
-            <p className="text-muted">Each opens as a new canvas, ready to run.</p>
-          </div>
-          <Examples />
+          {mayCreate && (
+            <>
+              <div className="mt-4">
+                <h2 className="text-lg font-semibold">Start from an example</h2>
+                <p className="text-muted">Each opens as a new canvas, ready to run.</p>
+              </div>
+              <Examples />
+            </>
+          )}
         </div>
       </main>
       <Toaster />
@@ -94,12 +115,18 @@ export default function CanvasesPage() {
 }
 
 function List({ search, onClear }: { search: string; onClear: () => void }) {
-  const { data: canvases, error, refetch } = useQuery(allCanvases);
+  const { data, error, refetch } = useQuery(allCanvases);
+  const canvases = useInWorkspace(data);
+  const mayCreate = useMayCreate();
   if (error) return <Failure title="Your canvases didn’t load" error={error} retry={refetch} />;
   if (!canvases) return <Loading />;
   if (canvases.length === 0) {
     return (
-      <EmptyState title="No canvases yet">Make a new one, or open an example below.</EmptyState>
+      <EmptyState title="No canvases yet">
+        {mayCreate
+          ? "Make a new one, or open an example below."
+          : "Those that this org’s editors make will appear here."}
+      </EmptyState>
     );
   }
 

@@ -26,7 +26,7 @@ export default function Examples({ compact }: { compact?: boolean }) {
     staleTime: Infinity,
   });
   const open = useMutation({
-    mutationFn: createFromExample,
+    mutationFn: (id: string) => createFromExample(id),
     onSuccess: () => void refreshMemory(),
     onError: toastFailure("The example didn’t open"),
   });

@@ -2,9 +2,12 @@ import { api, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import { flushCanvas } from "@/canvas/autosave";
 import { useCanvas } from "@/canvas/canvasStore";
+import { reopenCanvas } from "@/canvas/opening";
 import { allCanvases, byId, createCanvasOf } from "@/canvas/requests";
+import { forgetRun } from "@/execution/runStore";
 import { refreshMemory } from "@/memory/queries";
 import { saveFile } from "@/ui/saveFile";
+import { toast } from "@/ui/toasts";
 import { readCanvasFile } from "./canvasFile";
 
 /** Each canvas has a pool of its name, so the pools change with the list. */
@@ -27,12 +30,33 @@ export async function rename(id: string, name: string) {
 
 export async function duplicate(id: string) {
   await saveFirst(id);
-  await api.POST("/api/canvases/{canvas_id}/duplicate", byId(id));
+  const copy = await unwrap(api.POST("/api/canvases/{canvas_id}/duplicate", byId(id)));
   await refresh();
+  return copy;
 }
 
 export async function remove(id: string) {
   await api.DELETE("/api/canvases/{canvas_id}", byId(id));
+  await forget(id);
+}
+
+/** Give up a canvas that someone has shared. */
+export async function leave(id: string) {
+  await api.POST("/api/canvases/{canvas_id}/leave", byId(id));
+  await forget(id);
+}
+
+export async function moveToOrg(id: string, org_id: string, with_memories: boolean) {
+  await saveFirst(id);
+  const request = { ...byId(id), body: { org_id, with_memories } };
+  const { name } = await unwrap(api.POST("/api/canvases/{canvas_id}/move", request));
+  toast({ tone: "info", title: `Moved “${name}” to the org` });
+  forgetRun();
+  reopenCanvas();
+  await refresh();
+}
+
+async function forget(id: string) {
   if (useCanvas.getState().id === id) useCanvas.setState(useCanvas.getInitialState());
   await refresh();
 }

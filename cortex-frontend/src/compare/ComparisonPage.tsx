@@ -8,6 +8,7 @@ import { stopRun } from "@/execution/control";
 import { Input } from "@/runs/Passage";
 import { setupOf } from "@/runs/queries";
 import { Heading, RecordPage, Sheet } from "@/runs/RecordPage";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { formatMoment } from "@/ui/format";
 import { Failure, Loading } from "@/ui/Placeholders";
@@ -64,9 +65,11 @@ function BothRuns({ comparison, onNews }: { comparison: Comparison; onNews: () =
         }
       >
         {going.length > 0 && (
-          <Button onClick={() => going.forEach(({ id }) => void stopRun(id))}>
-            <Square className="size-3 fill-current" /> Stop
-          </Button>
+          <UnlessViewer of={going[0]}>
+            <Button onClick={() => going.forEach(({ id }) => void stopRun(id))}>
+              <Square className="size-3 fill-current" /> Stop
+            </Button>
+          </UnlessViewer>
         )}
       </Heading>
       <Input setup={setup} />

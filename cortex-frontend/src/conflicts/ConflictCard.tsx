@@ -7,6 +7,8 @@ import type { Conflict, Decision, Memory } from "@/api/types";
 import { MemoryLink } from "@/memory/MemoryLink";
 import { Provenance, Standing } from "@/memory/MemoryList";
 import { besideMemory } from "@/memory/paths";
+import { usePool } from "@/memory/queries";
+import { isViewer } from "@/teams/roles";
 import { Button } from "@/ui/Button";
 import { focusAround } from "@/ui/focus";
 import { formatMoment } from "@/ui/format";
@@ -18,6 +20,7 @@ import { describeOutcome, explainException, keepingHint, mergingHint } from "./w
 /** Two facts that disagree, with the ways to settle that or the way it was settled. */
 export function ConflictCard({ conflict, className }: { conflict: Conflict; className?: string }) {
   const { a, b, reason, resolution, kept_id } = conflict;
+  const pool = usePool(a.pool_id);
   const exception = explainException(conflict);
   return (
     <article
@@ -38,7 +41,7 @@ export function ConflictCard({ conflict, className }: { conflict: Conflict; clas
       {resolution ? (
         <Outcome conflict={conflict} outcome={describeOutcome(conflict, resolution)} />
       ) : (
-        <Choices conflict={conflict} />
+        !isViewer(pool) && <Choices conflict={conflict} />
       )}
     </article>
   );
@@ -112,6 +115,7 @@ function Choices({ conflict }: { conflict: Conflict }) {
 
 function Outcome({ conflict, outcome }: { conflict: Conflict; outcome: string }) {
   const { resolved_at, resolved_by, merged_id } = conflict;
+  const pool = usePool(conflict.a.pool_id);
   const undo = useMutation({ mutationFn: () => reopen(conflict) });
   return (
     <div className="flex items-center gap-2">
@@ -131,7 +135,7 @@ function Outcome({ conflict, outcome }: { conflict: Conflict; outcome: string })
           {resolved_at && ` · ${formatMoment(resolved_at)}`}
         </p>
       </div>
-      {conflict.can_undo && (
+      {conflict.can_undo && !isViewer(pool) && (
         <Button
           busy={undo.isPending}
           onClick={(event) => {

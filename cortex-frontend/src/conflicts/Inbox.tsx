@@ -3,6 +3,7 @@ import { api, unwrap } from "@/api/client";
 import type { Pool } from "@/api/types";
 import { byPool, poolKey, refreshMemory } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
+import { isViewer } from "@/teams/roles";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Segmented } from "@/ui/Segmented";
 import { ShowMore } from "@/ui/ShowMore";
@@ -94,6 +95,7 @@ function NewestWins({ pool }: { pool: Pool }) {
       <Switch
         label="Newest wins"
         checked={set.isPending ? set.variables : pool.newest_wins}
+        disabled={isViewer(pool)}
         onChange={set.mutate}
       />
     </div>

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { List, TriangleAlert, Waypoints } from "lucide-react";
+import { List, Stamp, TriangleAlert, Waypoints } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { useDebounce } from "use-debounce";
 import { Link } from "wouter";
@@ -10,8 +10,11 @@ import { Inbox } from "@/conflicts/Inbox";
 import { MemoryPanel } from "@/lineage/MemoryPanel";
 import { ShowsLineage } from "@/memory/MemoryLink";
 import { allPools } from "@/memory/queries";
+import { ProposalCount } from "@/proposals/ProposalCount";
 import { useAddress } from "@/shell/address";
 import { TopBar } from "@/shell/TopBar";
+import { UnlessViewer } from "@/teams/UnlessViewer";
+import { chooseWorkspace, useInWorkspace } from "@/teams/workspace";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Toaster } from "@/ui/Toaster";
 import { BulkBar } from "./BulkBar";
@@ -25,12 +28,14 @@ import { PoolPicker } from "./PoolPicker";
 import { useSelection } from "./selection";
 
 const GraphView = lazy(() => import("./graph/GraphView"));
+const Proposals = lazy(() => import("@/proposals/Proposals"));
 
 const TYPING_MS = 250;
 const VIEWS = [
   { name: "list", label: "List", icon: List },
   { name: "graph", label: "Graph", icon: Waypoints },
   { name: "conflicts", label: "Conflicts", icon: TriangleAlert },
+  { name: "proposals", label: "Proposals", icon: Stamp },
 ] as const;
 
 export default function DashboardPage() {
@@ -42,23 +47,29 @@ export default function DashboardPage() {
     refetch,
     isFetching,
   } = useQuery({ ...allPools, refetchOnMount: "always" });
-  const wanted = params.pool ?? canvasId;
-  const found = pools?.find(({ id }) => id === wanted);
+  const listed = useInWorkspace(pools);
+  const found = params.pool
+    ? pools?.find(({ id }) => id === params.pool)
+    : listed?.find(({ id }) => id === canvasId);
   // A pool that is not in the list may be newer than the list.
   const waiting = !pools || (!found && isFetching);
-  const pool = found ?? (params.pool || waiting ? undefined : pools[0]);
+  const pool = found ?? (params.pool || waiting ? undefined : listed?.[0]);
 
   // The address names the pool, so that a reload or a copy of it shows the same one.
   useEffect(() => {
     if (pool && !params.pool) change({ pool: pool.id }, { replace: true });
   });
+  const home = pool?.org_id;
+  useEffect(() => {
+    if (home !== undefined) chooseWorkspace(home);
+  }, [home]);
 
   return (
     <ShowsLineage value>
       <title>{`${pool ? `${pool.name} · ` : ""}Memory · Cortex`}</title>
       <TopBar />
       <div className="flex min-h-0 flex-1 max-md:flex-col">
-        {pools && <PoolPicker pools={pools} current={pool} />}
+        {listed && <PoolPicker pools={listed} current={pool} />}
         <main className="flex min-h-0 min-w-0 flex-1">
           {pool ? (
             <PoolView key={`${pool.id}:${params.private}`} pool={pool} />
@@ -93,7 +104,8 @@ function PoolView({ pool }: { pool: Pool }) {
   const [search] = useDebounce(params.q, TYPING_MS);
   const query = toQuery(pool.id, { ...params, q: params.q && search });
   const selection = useSelection(JSON.stringify(query));
-  const view = VIEWS.find(({ name }) => name === params.view)?.name ?? "list";
+  const views = VIEWS.filter(({ name }) => name !== "proposals" || pool.org_id);
+  const view = views.find(({ name }) => name === params.view)?.name ?? "list";
   const empty = <NoMemories pool={pool} onTask={setTask} />;
 
   return (
@@ -108,7 +120,7 @@ function PoolView({ pool }: { pool: Pool }) {
         </div>
         <PoolHeader pool={pool} onTask={setTask} />
         <nav aria-label="Views" className="flex shrink-0 gap-5 border-b px-6">
-          {VIEWS.map(({ name, label, icon: Icon }) => (
+          {views.map(({ name, label, icon: Icon }) => (
             <Link
               key={name}
               href={hrefWith({ view: name === "list" ? null : name })}
@@ -117,15 +129,22 @@ function PoolView({ pool }: { pool: Pool }) {
             >
               <Icon /> {label}{" "}
               {name === "conflicts" && <ConflictCount amount={pool.open_conflicts} />}
+              {name === "proposals" && <ProposalCount poolId={pool.id} />}
             </Link>
           ))}
         </nav>
         {view === "conflicts" ? (
           <Inbox pool={pool} />
+        ) : view === "proposals" ? (
+          <Suspense fallback={<Loading />}>
+            <Proposals pool={pool} />
+          </Suspense>
         ) : (
           <>
             <FilterBar query={query} />
-            <BulkBar query={query} selection={selection} />
+            <UnlessViewer of={pool}>
+              <BulkBar query={query} selection={selection} />
+            </UnlessViewer>
             <Suspense fallback={<Loading />}>
               {view === "list" && <MemoryTable query={query} selection={selection} empty={empty} />}
               {view === "graph" && <GraphView query={query} selection={selection} empty={empty} />}

@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import type { Pool } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
 import { useAddress } from "@/shell/address";
+import { isViewer } from "@/teams/roles";
 import { Button, buttonStyle } from "@/ui/Button";
 import { EmptyState } from "@/ui/Placeholders";
 import { isFiltered, NO_FILTERS } from "./filters";
@@ -25,14 +26,16 @@ export function NoMemories({ pool, onTask }: { pool: Pool; onTask: (task: PoolTa
     <EmptyState
       title="Nothing to recall yet"
       action={
-        <>
-          {pool.kind === "canvas" && (
-            <Link href={canvasPath(pool.id)} className={buttonStyle("secondary")}>
-              Run the canvas
-            </Link>
-          )}
-          {!params.private && <Button onClick={() => onTask("import")}>Import a file</Button>}
-        </>
+        !isViewer(pool) && (
+          <>
+            {pool.kind === "canvas" && (
+              <Link href={canvasPath(pool.id)} className={buttonStyle("secondary")}>
+                Run the canvas
+              </Link>
+            )}
+            {!params.private && <Button onClick={() => onTask("import")}>Import a file</Button>}
+          </>
+        )
       }
     >
       {pool.kind === "canvas"

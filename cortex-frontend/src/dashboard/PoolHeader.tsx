@@ -5,6 +5,7 @@ import type { Pool } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
 import { poolFacets } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { ExportMenu } from "@/transfer/ExportMenu";
 import { Button } from "@/ui/Button";
 import { count, countMemories } from "@/ui/format";
@@ -44,14 +45,18 @@ export function PoolHeader({ pool, onTask }: PoolHeaderProps) {
         <HealthMenu poolId={pool.id} agent={agent} />
         {!agent && (
           <>
-            <Button title="Import" onClick={() => onTask("import")}>
-              <Upload className="size-3.5" /> <span className="@max-3xl:sr-only">Import</span>
-            </Button>
+            <UnlessViewer of={pool}>
+              <Button title="Import" onClick={() => onTask("import")}>
+                <Upload className="size-3.5" /> <span className="@max-3xl:sr-only">Import</span>
+              </Button>
+            </UnlessViewer>
             <ExportMenu pool={pool} />
-            <Button variant="primary" onClick={() => onTask("add")}>
-              <Plus /> Add memory
-            </Button>
-            <PoolMenu pool={pool} onTask={onTask} />
+            <UnlessViewer of={pool}>
+              <Button variant="primary" onClick={() => onTask("add")}>
+                <Plus /> Add memory
+              </Button>
+              <PoolMenu pool={pool} onTask={onTask} />
+            </UnlessViewer>
           </>
         )}
       </div>

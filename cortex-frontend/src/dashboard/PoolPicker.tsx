@@ -9,6 +9,7 @@ import { dashboardPath } from "@/memory/paths";
 import { PoolNameDialog } from "@/memory/PoolNameDialog";
 import { poolFacets } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
+import { useMayCreate } from "@/teams/queries";
 
 const GROUPS = [
   { kind: "canvas", title: "Canvas pools", icon: Workflow },
@@ -18,6 +19,7 @@ const GROUPS = [
 export function PoolPicker({ pools, current }: { pools: Pool[]; current?: Pool }) {
   const { params } = useAddress();
   const [, navigate] = useLocation();
+  const mayCreate = useMayCreate();
   const [creating, setCreating] = useState(false);
 
   return (
@@ -48,9 +50,11 @@ export function PoolPicker({ pools, current }: { pools: Pool[]; current?: Pool }
           </ul>
         </div>
       ))}
-      <button className="menu-item text-muted hover:text-text" onClick={() => setCreating(true)}>
-        <Plus /> New pool
-      </button>
+      {mayCreate && (
+        <button className="menu-item text-muted hover:text-text" onClick={() => setCreating(true)}>
+          <Plus /> New pool
+        </button>
+      )}
       {creating && (
         <PoolNameDialog
           onSaved={({ id }) => navigate(dashboardPath({ pool: id }))}

@@ -6,12 +6,12 @@ import { Switch } from "@/ui/Switch";
 import { stopRun } from "./control";
 import { useAwaitingProvider } from "./launching";
 import { requestRun } from "./requestRun";
-import { isLive, useRun } from "./runStore";
+import { isOwnRunLive, useRun } from "./runStore";
 
 const ProviderDialog = lazy(() => import("@/provider/ProviderDialog"));
 
 export function RunButton() {
-  const live = useRun(isLive);
+  const live = useRun(isOwnRunLive);
   const runId = useRun((run) => run.launch?.id);
   const { start } = useAwaitingProvider();
   const closeDialog = () => useAwaitingProvider.setState({ start: undefined });
@@ -60,7 +60,7 @@ export function RunButton() {
 
 export function SharedMemorySwitch() {
   const checked = useRun((run) => run.sharedMemory);
-  const live = useRun(isLive);
+  const live = useRun(isOwnRunLive);
   return (
     <div title="When off, agents neither read nor write the pool">
       <Switch

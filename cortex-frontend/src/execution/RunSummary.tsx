@@ -7,7 +7,7 @@ import { CopyButton } from "@/ui/CopyButton";
 import { indentJson } from "@/ui/json";
 import { Markdown } from "@/ui/Markdown";
 import { ReadableText } from "@/ui/ReadableText";
-import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
+import { firstOfKind, useCanvas, useViewOnly } from "@/canvas/canvasStore";
 import type { Run } from "./applyEvent";
 import { retryRun } from "./control";
 import { Figures } from "./Figures";
@@ -19,6 +19,7 @@ import { useRun } from "./runStore";
 export function RunSummary() {
   const ending = useRun((run) => run.ending);
   const open = useRun((run) => run.summaryOpen);
+  const viewOnly = useViewOnly();
   if (!ending) return null;
 
   return (
@@ -37,7 +38,7 @@ export function RunSummary() {
           >
             <Route className="size-3.5" /> Trace this run
           </Link>
-          <RunAgain ending={ending} />
+          {!viewOnly && <RunAgain ending={ending} />}
           <IconButton
             label={open ? "Collapse summary" : "Expand summary"}
             onClick={() => useRun.setState({ summaryOpen: !open })}

@@ -6,6 +6,7 @@ import { RUN_STATUSES, StatusLabel, toneClass } from "./statuses";
 export function StatusPill() {
   const status = useRun((run) => RUN_STATUSES[run.reconnecting ? "reconnecting" : run.status]);
   const runningSince = useRun((run) => (run.status === "running" ? run.startedAt : undefined));
+  const by = useRun((run) => run.launch?.by);
 
   return (
     <div
@@ -18,6 +19,9 @@ export function StatusPill() {
         <StatusLabel status={status} />
       </div>
       {runningSince && <Elapsed since={runningSince} />}
+      {by && (
+        <span className="max-w-48 truncate border-l border-current/25 pl-1.5">Run by {by}</span>
+      )}
     </div>
   );
 }

@@ -1,15 +1,21 @@
 /** Starting, stopping and picking up the runs of the open canvas. */
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
-import type { Problem } from "@/api/types";
+import { queryClient } from "@/api/queryClient";
+import type { Execution, Problem } from "@/api/types";
+import { displayName, me } from "@/auth/me";
 import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { toast } from "@/ui/toasts";
 import { streamEvents } from "./eventStream";
 import { saveFirst } from "./launching";
 import { reactTo } from "./reactions";
-import { BLANK_RUN, isLive, receiveEvents, useRun, type Launch } from "./runStore";
+import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
+
+export type StartedRun = Pick<Execution, "id" | "started_by" | "shared_memory">;
 
 let stopFollowing: (() => void) | undefined;
+/** The runs that the canvas has had its chance to show. */
+const offered = new Set<string>();
 
 export function startRun() {
   const { canvasId, sharedMemory } = useRun.getState();
@@ -26,8 +32,9 @@ export function retryRun({ id, sharedMemory }: Launch) {
 }
 
 async function launchRun(sharedMemory: boolean, request: () => Promise<{ execution_id: string }>) {
+  if (isOwnRunLive(useRun.getState())) return;
+  if (useRun.getState().launch?.by) leaveRun();
   const before = useRun.getState();
-  if (isLive(before)) return;
   const stillOpen = () => useRun.getState().canvasId === before.canvasId;
 
   useRun.setState({ ...BLANK_RUN, status: "starting" });
@@ -87,9 +94,10 @@ export async function showRunsOf(canvasId: string) {
   try {
     const query = { canvas_id: canvasId, standalone: true, limit: 1 };
     const [latest] = (await unwrap(api.GET("/api/execution", { params: { query } }))).items;
+    if (!latest || latest.summary) return;
+    const launch = await launchOf(latest);
     const run = useRun.getState();
-    if (!latest || latest.summary || run.canvasId !== canvasId || run.status !== "idle") return;
-    follow({ id: latest.id, sharedMemory: latest.shared_memory });
+    if (run.canvasId === canvasId && run.status === "idle") follow(launch);
   } catch (error) {
     toast({
       tone: "error",
@@ -99,9 +107,29 @@ export async function showRunsOf(canvasId: string) {
   }
 }
 
+/** Play the newest of an org's runs that is new here, unless one is being worked on in view. */
+export async function offerRuns(runs: StartedRun[]) {
+  const { canvasId } = useRun.getState();
+  const fresh = runs.find(({ id }) => !offered.has(id));
+  for (const { id } of runs) offered.add(id);
+  if (!fresh) return;
+  const launch = await launchOf(fresh);
+  const run = useRun.getState();
+  const occupied = isOwnRunLive(run) || (isLive(run) && run.status !== "waiting");
+  if (run.canvasId === canvasId && run.launch?.id !== launch.id && !occupied) follow(launch);
+}
+
+async function launchOf({ id, started_by, shared_memory }: StartedRun): Promise<Launch> {
+  const user = await queryClient.ensureQueryData(me).catch(() => undefined);
+  const own = user && displayName(user) === started_by;
+  return { id, sharedMemory: shared_memory, by: own ? undefined : started_by };
+}
+
 function follow(launch: Launch) {
   stopFollowing?.();
-  useRun.setState({ status: "starting", launch, sharedMemory: launch.sharedMemory });
+  offered.add(launch.id);
+  useRun.setState({ ...BLANK_RUN, status: "starting", launch });
+  if (!launch.by) useRun.setState({ sharedMemory: launch.sharedMemory });
   // A run that is picked up begins with its past, which may be days old.
   let areNews = launch.revision !== undefined;
   stopFollowing = streamEvents(launch.id, {

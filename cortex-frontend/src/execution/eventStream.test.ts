@@ -6,7 +6,7 @@ import { streamEvents } from "./eventStream";
 
 vi.mock(import("@/auth/session"), async (original) => ({
   ...(await original()),
-  expireSession: vi.fn(),
+  expireSession: vi.fn(() => true),
 }));
 
 let sockets: FakeSocket[];

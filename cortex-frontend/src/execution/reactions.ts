@@ -2,9 +2,10 @@ import type { ExecutionEvent } from "@/api/types";
 import { refreshApprovals } from "@/approvals/queries";
 import { openConflictPanel } from "@/conflicts/onCanvas";
 import { refreshMemory } from "@/memory/queries";
-import { isPrivate } from "@/memory/scopes";
+import { isPrivate, isProposal } from "@/memory/scopes";
 import { noteDownload } from "@/provider/status";
 import { toast } from "@/ui/toasts";
+import { useRun } from "./runStore";
 import { stepName } from "./stepNames";
 
 const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
@@ -28,7 +29,8 @@ export function reactTo(events: ExecutionEvent[], areNews: boolean) {
 
   for (const event of events) {
     if (event.type === "MEMORY_WRITE") {
-      const verb = isPrivate(event.memory) ? "remembered privately" : "remembered";
+      const kept = isPrivate(event.memory) ? "remembered privately" : "remembered";
+      const verb = isProposal(event.memory) ? "proposed" : kept;
       toast({
         key: `remembered:${event.node_id}`,
         tone: "memory",
@@ -39,7 +41,8 @@ export function reactTo(events: ExecutionEvent[], areNews: boolean) {
       const title = `${stepName(event.path)} couldn’t save to memory`;
       toast({ tone: "error", title, detail: event.message });
     } else if (event.type === "CONFLICT_DETECTED") {
-      openConflictPanel();
+      // The panel takes the inspector's place, which someone else's run has no claim to.
+      if (!useRun.getState().launch?.by) openConflictPanel();
     } else if (event.type === "AGENT_WAITING" && event.reason === "download") {
       noteDownload();
     }

@@ -1,7 +1,7 @@
 import { startRun } from "./control";
 import { withProvider } from "./launching";
-import { isLive, useRun } from "./runStore";
+import { isOwnRunLive, useRun } from "./runStore";
 
 export async function requestRun() {
-  if (!isLive(useRun.getState())) await withProvider(startRun);
+  if (!isOwnRunLive(useRun.getState())) await withProvider(startRun);
 }

@@ -8,6 +8,8 @@ export interface Launch {
   sharedMemory: boolean;
   /** The canvas's revision. Unknown for a run picked up after a reload. */
   revision?: number;
+  /** Who started it, if that was someone else. */
+  by?: string;
 }
 
 interface RunState extends Run {
@@ -39,6 +41,9 @@ export const useRun = createReplaceable<RunState>(() => ({
 }));
 
 export const isLive = ({ status }: Run) => ["starting", "running", "waiting"].includes(status);
+
+/** Watching someone else's run keeps nobody from starting their own. */
+export const isOwnRunLive = (run: RunState) => isLive(run) && !run.launch?.by;
 
 /** A sub-pipeline or loop needs a person when anything inside it does. */
 export function statusAt({ nodes, approvals }: Run, path: string) {

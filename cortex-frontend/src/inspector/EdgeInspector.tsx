@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { useShallow } from "zustand/shallow";
 import type { EdgeOf } from "@/api/types";
-import { findNode, useCanvas, useNodeName } from "@/canvas/canvasStore";
+import { findNode, useCanvas, useNodeName, useViewOnly } from "@/canvas/canvasStore";
 import { exitsOf } from "@/canvas/cases";
 import { remove, replaceEdge, select } from "@/canvas/editing";
 import { ACCESS_LABELS, type FlowEdge } from "@/canvas/flow";
@@ -9,10 +9,12 @@ import { IconButton } from "@/ui/Button";
 import { Select } from "@/ui/Fields";
 import { Section, SidePanel } from "@/ui/SidePanel";
 import { Switch } from "@/ui/Switch";
+import { Editable } from "./Editable";
 
 export function EdgeInspector({ edge: { id, source, target, data } }: { edge: FlowEdge }) {
   const from = useNodeName(source);
   const to = useNodeName(target);
+  const viewOnly = useViewOnly();
   const { spec } = data;
   const exits = useCanvas(useShallow((canvas) => exitsOf(findNode(canvas, source))));
 
@@ -23,41 +25,45 @@ export function EdgeInspector({ edge: { id, source, target, data } }: { edge: Fl
         <span className="truncate">{`${from} ${spec.kind === "memory" ? "and" : "to"} ${to}`}</span>
       }
       actions={
-        <IconButton label="Delete connection" onClick={() => remove(id)}>
-          <Trash2 />
-        </IconButton>
+        !viewOnly && (
+          <IconButton label="Delete connection" onClick={() => remove(id)}>
+            <Trash2 />
+          </IconButton>
+        )
       }
       onClose={() => select(null)}
     >
-      <Section>
-        {spec.kind === "memory" ? (
-          <MemoryAccess
-            agent={from}
-            spec={spec}
-            onChange={(change) => replaceEdge(id, { ...spec, ...change })}
-          />
-        ) : exits.length > 0 ? (
-          <Select
-            label="Case"
-            hint={`${to} gets the text when ${from} takes this case.`}
-            value={exits.includes(spec.case ?? "") ? (spec.case ?? "") : ""}
-            onChange={({ target }) => replaceEdge(id, { ...spec, case: target.value })}
-          >
-            <option value="" disabled>
-              Choose a case…
-            </option>
-            {exits.map((exit, index) => (
-              <option key={index} value={exit}>
-                {exit}
+      <Editable>
+        <Section>
+          {spec.kind === "memory" ? (
+            <MemoryAccess
+              agent={from}
+              spec={spec}
+              onChange={(change) => replaceEdge(id, { ...spec, ...change })}
+            />
+          ) : exits.length > 0 ? (
+            <Select
+              label="Case"
+              hint={`${to} gets the text when ${from} takes this case.`}
+              value={exits.includes(spec.case ?? "") ? (spec.case ?? "") : ""}
+              onChange={({ target }) => replaceEdge(id, { ...spec, case: target.value })}
+            >
+              <option value="" disabled>
+                Choose a case…
               </option>
-            ))}
-          </Select>
-        ) : (
-          <p className="text-muted">
-            {to} waits for {from} to finish, and gets its text.
-          </p>
-        )}
-      </Section>
+              {exits.map((exit, index) => (
+                <option key={index} value={exit}>
+                  {exit}
+                </option>
+              ))}
+            </Select>
+          ) : (
+            <p className="text-muted">
+              {to} waits for {from} to finish, and gets its text.
+            </p>
+          )}
+        </Section>
+      </Editable>
     </SidePanel>
   );
 }

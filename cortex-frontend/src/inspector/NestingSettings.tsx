@@ -5,6 +5,7 @@ import type { NodeOf } from "@/api/types";
 import { useCanvas } from "@/canvas/canvasStore";
 import { DEFAULT_CAPS, DEFAULT_CONCURRENCY, type Nesting } from "@/canvas/nestings";
 import { allCanvases, canvasPath, fetchCanvas } from "@/canvas/requests";
+import { OptionsByWorkspace, PrivateRunsNote } from "@/teams/PrivateRunsNote";
 import { Button, buttonStyle } from "@/ui/Button";
 import { Select } from "@/ui/Fields";
 import { Notice } from "@/ui/Notice";
@@ -50,17 +51,14 @@ function CanvasChoice({ spec }: { spec: Nesting }) {
         onChange={({ target }) => configure(spec, { canvas_id: target.value || undefined })}
       >
         <option value="">Choose a canvas…</option>
-        {offered?.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        <OptionsByWorkspace things={offered ?? []} />
         {chosen && !exists && (
           <option value={chosen} disabled>
-            {canvases ? "A deleted canvas" : "Loading…"}
+            {canvases ? "A canvas that you can’t reach" : "Loading…"}
           </option>
         )}
       </Select>
+      <PrivateRunsNote chosen={offered?.find(({ id }) => id === chosen)} />
       {error && (
         <Notice tone="error" actions={<Button onClick={() => refetch()}>Retry</Button>}>
           {error.message}

@@ -2,7 +2,7 @@ import { Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { useShallow } from "zustand/shallow";
 import type { GraphNode } from "@/api/types";
-import { useCanvas } from "@/canvas/canvasStore";
+import { useCanvas, useViewOnly } from "@/canvas/canvasStore";
 import { remove, select } from "@/canvas/editing";
 import { KindIcon } from "@/canvas/KindIcon";
 import { nameOf } from "@/canvas/kinds";
@@ -10,6 +10,7 @@ import { isLive, useRun } from "@/execution/runStore";
 import { IconButton } from "@/ui/Button";
 import { Segmented } from "@/ui/Segmented";
 import { SidePanel } from "@/ui/SidePanel";
+import { Editable } from "./Editable";
 import { NodeResult } from "./NodeResult";
 import { NodeSettings } from "./NodeSettings";
 import { PoolChoice } from "./PoolChoice";
@@ -19,6 +20,7 @@ const MOST_PROBLEMS = 3;
 
 export function NodeInspector({ spec }: { spec: GraphNode }) {
   const inRun = useRun((run) => isLive(run) || run.nodes.has(spec.id));
+  const viewOnly = useViewOnly();
   const [editing, setEditing] = useState(false);
 
   const contents =
@@ -35,9 +37,11 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
         </>
       }
       actions={
-        <IconButton label="Delete node" onClick={() => remove(spec.id)}>
-          <Trash2 />
-        </IconButton>
+        !viewOnly && (
+          <IconButton label="Delete node" onClick={() => remove(spec.id)}>
+            <Trash2 />
+          </IconButton>
+        )
       }
       onClose={() => select(null)}
     >
@@ -53,12 +57,18 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
       )}
       {view === "Memories" && spec.kind === "memory" && (
         <>
-          <PoolChoice spec={spec} />
+          <Editable>
+            <PoolChoice spec={spec} />
+          </Editable>
           <PoolContents spec={spec} />
         </>
       )}
       {view === "Result" && <NodeResult spec={spec} />}
-      {view === "Settings" && <NodeSettings spec={spec} />}
+      {view === "Settings" && (
+        <Editable>
+          <NodeSettings spec={spec} />
+        </Editable>
+      )}
       <Problems nodeId={spec.id} />
     </SidePanel>
   );

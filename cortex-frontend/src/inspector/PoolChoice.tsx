@@ -8,6 +8,7 @@ import { replaceNode } from "@/canvas/editing";
 import { dashboardPath } from "@/memory/paths";
 import { PoolNameDialog } from "@/memory/PoolNameDialog";
 import { allPools } from "@/memory/queries";
+import { OptionsByWorkspace, PrivateRunsNote } from "@/teams/PrivateRunsNote";
 import { Button, buttonStyle } from "@/ui/Button";
 import { Select } from "@/ui/Fields";
 import { Section } from "@/ui/SidePanel";
@@ -27,17 +28,14 @@ export function PoolChoice({ spec }: { spec: NodeOf<"memory"> }) {
     <Section>
       <Select label="Pool" value={chosen} onChange={(event) => choose(event.target.value)}>
         <option value="">This canvas’s own pool</option>
-        {offered.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
+        <OptionsByWorkspace things={offered} />
         {chosen && !offered.some(({ id }) => id === chosen) && (
           <option value={chosen} disabled>
-            {pools ? "A deleted pool" : "A named pool"}
+            {pools ? "A pool that you can’t reach" : "A named pool"}
           </option>
         )}
       </Select>
+      <PrivateRunsNote chosen={offered.find(({ id }) => id === chosen)} />
       <div className="-mx-2 -my-1.5 flex justify-between text-sm">
         <Button variant="quiet" onClick={() => setCreating(true)}>
           <Plus className="size-3.5" /> New named pool

@@ -3,12 +3,13 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useDebounce } from "use-debounce";
 import type { NodeOf } from "@/api/types";
-import { poolIdOf, useCanvas } from "@/canvas/canvasStore";
+import { poolIdOf, useCanvas, useViewOnly } from "@/canvas/canvasStore";
 import { openConflictPanel } from "@/conflicts/onCanvas";
 import { requestRun } from "@/execution/requestRun";
 import { AddMemory } from "@/memory/AddMemory";
 import { MemoryList } from "@/memory/MemoryList";
-import { poolMemories } from "@/memory/queries";
+import { poolMemories, usePool } from "@/memory/queries";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { ShowMore } from "@/ui/ShowMore";
@@ -16,6 +17,8 @@ import { Section } from "@/ui/SidePanel";
 
 export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
   const poolId = useCanvas((canvas) => poolIdOf(canvas, spec));
+  const overview = usePool(poolId);
+  const viewOnly = useViewOnly();
   const [adding, setAdding] = useState(false);
   const [typed, setTyped] = useState("");
   const [search] = useDebounce(typed.trim(), 250);
@@ -27,9 +30,11 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
     <Section
       title={search ? "Best matches" : "Newest first"}
       aside={
-        <Button variant="quiet" className="h-7 text-sm" onClick={() => setAdding(true)}>
-          <Plus className="size-3.5" /> Add memory
-        </Button>
+        <UnlessViewer of={overview}>
+          <Button variant="quiet" className="h-7 text-sm" onClick={() => setAdding(true)}>
+            <Plus className="size-3.5" /> Add memory
+          </Button>
+        </UnlessViewer>
       }
     >
       {adding && (
@@ -64,7 +69,7 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
       {empty && !search && (
         <EmptyState
           title="Nothing remembered yet"
-          action={<Button onClick={requestRun}>Run the pipeline</Button>}
+          action={!viewOnly && <Button onClick={requestRun}>Run the pipeline</Button>}
         >
           Agents save facts here as they work.
         </EmptyState>

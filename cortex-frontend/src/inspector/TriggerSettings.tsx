@@ -5,6 +5,7 @@ import { FileField } from "@/files/FileField";
 import { triggerFiles, useSubjectCheck, vouchForSubject } from "@/files/onTrigger";
 import { upload } from "@/files/uploads";
 import { useFileDrop } from "@/files/useFileDrop";
+import { isViewer } from "@/teams/roles";
 import { Button } from "@/ui/Button";
 import { TextArea, TextField } from "@/ui/Fields";
 import { Notice } from "@/ui/Notice";
@@ -27,7 +28,9 @@ export function TriggerSettings({ spec }: Props) {
   const canvasId = useCanvas((canvas) => canvas.id);
   const { input, subject, attachment_ids: ids = [], number_lines } = spec.config ?? {};
   const destination = triggerFiles(canvasId, spec.id);
-  const { over, handlers } = useFileDrop((files) => upload(files, destination));
+  const { over, handlers } = useFileDrop((files) => {
+    if (!isViewer(useCanvas.getState())) upload(files, destination);
+  });
 
   return (
     <div className={clsx("divide-y", over && "bg-wash")} {...handlers}>

@@ -12,6 +12,7 @@ import { besideMemory } from "@/memory/paths";
 import { refreshMemory, usePool } from "@/memory/queries";
 import { privateTo } from "@/memory/scopes";
 import { useAddress } from "@/shell/address";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { Form } from "@/ui/Form";
 import { formatDate } from "@/ui/format";
@@ -124,18 +125,20 @@ function Summary({
           {agent && `, private to ${agent}`}
         </Detail>
       </dl>
-      <div className="flex gap-2">
-        <Button autoFocus={editing === false} onClick={() => setEditing(true)}>
-          <Pencil className="size-3.5" /> Edit
-        </Button>
-        <Button busy={toggle.isPending} onClick={() => toggle.mutate()}>
-          {!toggle.isPending && <ToggleIcon className="size-3.5" />}
-          {active ? "Retire" : "Restore"}
-        </Button>
-        <Button variant="danger" className="ml-auto" onClick={() => setErasing(true)}>
-          <Trash2 className="size-3.5" /> Erase
-        </Button>
-      </div>
+      <UnlessViewer of={pool}>
+        <div className="flex gap-2">
+          <Button autoFocus={editing === false} onClick={() => setEditing(true)}>
+            <Pencil className="size-3.5" /> Edit
+          </Button>
+          <Button busy={toggle.isPending} onClick={() => toggle.mutate()}>
+            {!toggle.isPending && <ToggleIcon className="size-3.5" />}
+            {active ? "Retire" : "Restore"}
+          </Button>
+          <Button variant="danger" className="ml-auto" onClick={() => setErasing(true)}>
+            <Trash2 className="size-3.5" /> Erase
+          </Button>
+        </div>
+      </UnlessViewer>
       {erasing && (
         <EraseMemories
           memories={[memory]}

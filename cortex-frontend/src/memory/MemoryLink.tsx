@@ -4,6 +4,7 @@ import type { Memory, Source } from "@/api/types";
 import { runPath } from "@/runs/paths";
 import { useAddress } from "@/shell/address";
 import { besideMemory } from "./paths";
+import { isProposal } from "./scopes";
 
 /** True on a page that shows the lineage of the `memory` in its address. */
 export const ShowsLineage = createContext(false);
@@ -19,6 +20,8 @@ export function MemoryLink({ memory, className, children }: MemoryLinkProps) {
   const { hrefWith } = useAddress();
   const opened = { memory: memory.id };
   if (!memory.text) return <span className="text-muted italic">This memory was erased.</span>;
+  if (isProposal(memory))
+    return <span className="whitespace-pre-wrap">{children ?? memory.text}</span>;
   return (
     <Link
       href={use(ShowsLineage) ? hrefWith(opened) : besideMemory(memory, opened)}

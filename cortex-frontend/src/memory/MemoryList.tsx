@@ -1,9 +1,9 @@
 import { clsx } from "clsx";
-import { Archive, History, Lock, TriangleAlert } from "lucide-react";
+import { Archive, History, Hourglass, Lock, TriangleAlert } from "lucide-react";
 import type { Memory } from "@/api/types";
 import { formatDate } from "@/ui/format";
 import { MemoryLink, SourceLink } from "./MemoryLink";
-import { isPrivate } from "./scopes";
+import { isPrivate, isProposal } from "./scopes";
 
 export function MemoryList({ memories }: { memories: Memory[] }) {
   return (
@@ -58,14 +58,18 @@ export function Provenance({ memory, stackable }: { memory: Memory; stackable?: 
 
 const STANDINGS = {
   disputed: { word: "Disputed", icon: TriangleAlert, colour: "text-error" },
+  proposed: { word: "Proposed", icon: Hourglass, colour: "text-muted" },
   superseded: { word: "Superseded", icon: History, colour: "text-muted" },
   retired: { word: "Retired", icon: Archive, colour: "text-muted" },
 };
 
 /** Marks a memory that is anything other than plainly true. */
-export function Standing({ memory: { status, disputed } }: { memory: Memory }) {
-  if (status === "active" && !disputed) return null;
-  const { word, icon: Icon, colour } = STANDINGS[status === "active" ? "disputed" : status];
+export function Standing({ memory }: { memory: Memory }) {
+  const { status, disputed } = memory;
+  const standing =
+    status !== "active" ? status : isProposal(memory) ? "proposed" : disputed && "disputed";
+  if (!standing) return null;
+  const { word, icon: Icon, colour } = STANDINGS[standing];
   return (
     <span
       className={clsx(

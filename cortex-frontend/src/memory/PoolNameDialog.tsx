@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Pool } from "@/api/types";
+import { useOrgId } from "@/teams/workspace";
 import { TextField } from "@/ui/Fields";
 import { FormDialog } from "@/ui/Form";
 import { byPool, refreshMemory } from "./queries";
@@ -13,6 +14,7 @@ interface PoolNameDialogProps {
 }
 
 export function PoolNameDialog({ pool, onSaved, onClose }: PoolNameDialogProps) {
+  const org_id = useOrgId();
   const [name, setName] = useState(pool?.name ?? "");
 
   async function save() {
@@ -20,7 +22,7 @@ export function PoolNameDialog({ pool, onSaved, onClose }: PoolNameDialogProps) 
     const saved = await unwrap(
       pool
         ? api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body })
-        : api.POST("/api/pools", { body }),
+        : api.POST("/api/pools", { body: { ...body, org_id } }),
     );
     await refreshMemory();
     onSaved?.(saved);
@@ -29,7 +31,7 @@ export function PoolNameDialog({ pool, onSaved, onClose }: PoolNameDialogProps) 
   return (
     <FormDialog
       title={pool ? "Rename pool" : "New named pool"}
-      description="Any of your canvases can use a named pool, so what one learns, the others know."
+      description="Any canvas in this workspace can use a named pool, so what one learns, the others know."
       action={pool ? "Rename" : "Create pool"}
       incomplete={!name.trim()}
       submit={save}

@@ -2,10 +2,10 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Cpu } from "lucide-react";
 import { api, unwrap } from "@/api/client";
 import type { ProviderStatus } from "@/api/types";
-import { TopBar } from "@/shell/TopBar";
+import { SettingsFrame } from "@/shell/SettingsFrame";
 import { Button } from "@/ui/Button";
+import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
-import { Failure, Loading } from "@/ui/Placeholders";
 import { LocalModel } from "./LocalModel";
 import { ProviderForm } from "./ProviderForm";
 import { PROVIDER_NAMES, providerStatus, setProviderStatus } from "./status";
@@ -17,34 +17,16 @@ const SOURCES: Record<ProviderStatus["source"], string> = {
 };
 
 export default function SettingsPage() {
-  const {
-    data: status,
-    error,
-    refetch,
-  } = useQuery({ ...providerStatus, refetchOnMount: "always" });
-
+  const query = useQuery({ ...providerStatus, refetchOnMount: "always" });
   return (
-    <>
-      <title>Settings · Cortex</title>
-      <TopBar />
-      <main className="flex-1 overflow-y-auto">
-        <div className="mx-auto grid max-w-176 gap-4 px-6 py-8">
-          <div>
-            <h1 className="text-2xl font-semibold tracking-tight">Settings</h1>
-            <p className="mt-1 text-muted">
-              One model provider serves everyone on this installation. Changes need no restart.
-            </p>
-          </div>
-          {status && <Provider status={status} />}
-          {!status &&
-            (error ? (
-              <Failure title="Settings didn’t load" error={error} retry={refetch} />
-            ) : (
-              <Loading />
-            ))}
-        </div>
-      </main>
-    </>
+    <SettingsFrame>
+      <p className="text-muted">
+        One model provider serves everyone on this installation. Changes need no restart.
+      </p>
+      <Loaded what="Settings" query={query}>
+        {(status) => <Provider status={status} />}
+      </Loaded>
+    </SettingsFrame>
   );
 }
 

@@ -6,6 +6,7 @@ import { api, unwrap } from "@/api/client";
 import type { Execution } from "@/api/types";
 import { saveFirst } from "@/execution/launching";
 import { stopRun } from "@/execution/control";
+import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button, buttonStyle } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";
 import { Switch } from "@/ui/Switch";
@@ -20,13 +21,15 @@ export function RunActions({ run }: { run: Execution }) {
       <Link href={replayPath(run.id)} className={buttonStyle("secondary")}>
         <Play className="size-3.5" /> Replay on the canvas
       </Link>
-      {run.summary ? (
-        !run.comparison_id && <Retry run={run} wentWrong={wentWrong} />
-      ) : (
-        <Button busy={stop.isPending} onClick={() => stop.mutate()}>
-          <Square className="size-3 fill-current" /> Stop
-        </Button>
-      )}
+      <UnlessViewer of={run}>
+        {run.summary ? (
+          !run.comparison_id && <Retry run={run} wentWrong={wentWrong} />
+        ) : (
+          <Button busy={stop.isPending} onClick={() => stop.mutate()}>
+            <Square className="size-3 fill-current" /> Stop
+          </Button>
+        )}
+      </UnlessViewer>
     </>
   );
 }

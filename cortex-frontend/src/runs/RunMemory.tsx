@@ -1,11 +1,22 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Bot, History, Plus, Repeat, TriangleAlert, Undo2, type LucideIcon } from "lucide-react";
+import {
+  Bot,
+  History,
+  Hourglass,
+  Plus,
+  Repeat,
+  TriangleAlert,
+  Undo2,
+  type LucideIcon,
+} from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { api, unwrap } from "@/api/client";
-import type { RunMemory as Report } from "@/api/types";
+import type { Execution, RunMemory as Report } from "@/api/types";
 import { ConflictCard } from "@/conflicts/ConflictCard";
 import { MemoryList } from "@/memory/MemoryList";
 import { refreshMemory } from "@/memory/queries";
+import { isProposal } from "@/memory/scopes";
+import { isViewer } from "@/teams/roles";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
@@ -15,12 +26,14 @@ import { Nothing } from "./RecordPage";
 
 const WRITES = [
   { key: "added", title: "Added", icon: Plus },
+  { key: "proposed", title: "Proposed", icon: Hourglass },
   { key: "repeated", title: "Repeated", icon: Repeat },
   { key: "superseded", title: "Superseded", icon: History },
 ] as const;
 
 /** What a run's agents read, and what the run changed in memory. */
-export function RunMemory({ runId, ended }: { runId: string; ended: boolean }) {
+export function RunMemory({ run, ended }: { run: Execution; ended: boolean }) {
+  const runId = run.id;
   const {
     data: report,
     error,
@@ -47,18 +60,20 @@ export function RunMemory({ runId, ended }: { runId: string; ended: boolean }) {
             </Group>
           ))}
         </Column>
-        <Learned runId={runId} ended={ended} report={report} />
+        <Learned run={run} ended={ended} report={report} />
       </div>
     </div>
   );
 }
 
-function Learned({ runId, ended, report }: { runId: string; ended: boolean; report: Report }) {
+function Learned({ run, ended, report }: { run: Execution; ended: boolean; report: Report }) {
   const [asking, setAsking] = useState(false);
-  const writes = WRITES.filter(({ key }) => report[key].length > 0);
+  const added = report.added.filter((memory) => !isProposal(memory));
+  const lists = { ...report, added, proposed: report.added.filter(isProposal) };
+  const writes = WRITES.filter(({ key }) => lists[key].length > 0);
 
   async function undo() {
-    await api.POST("/api/execution/{execution_id}/undo-memory", { params: byRun(runId) });
+    await api.POST("/api/execution/{execution_id}/undo-memory", { params: byRun(run.id) });
     await refreshMemory();
   }
 
@@ -67,7 +82,8 @@ function Learned({ runId, ended, report }: { runId: string; ended: boolean; repo
       title="What it learned"
       action={
         writes.length > 0 &&
-        !report.undone && (
+        !report.undone &&
+        !isViewer(run) && (
           <Button
             disabled={!ended}
             title={ended ? undefined : "The run has to end first"}
@@ -83,8 +99,8 @@ function Learned({ runId, ended, report }: { runId: string; ended: boolean; repo
         <Nothing>This run saved nothing to memory.</Nothing>
       )}
       {writes.map(({ key, ...heading }) => (
-        <Group key={key} {...heading} amount={report[key].length}>
-          <MemoryList memories={report[key]} />
+        <Group key={key} {...heading} amount={lists[key].length}>
+          <MemoryList memories={lists[key]} />
         </Group>
       ))}
       {report.disputed.length > 0 && (

@@ -6,10 +6,12 @@ import { ApprovalCard } from "@/approvals/ApprovalCard";
 import { canvasPath } from "@/canvas/requests";
 import { Figures } from "@/execution/Figures";
 import { RUN_STATUSES, StatusLabel } from "@/execution/statuses";
+import { isViewer } from "@/teams/roles";
 import { formatMoment } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
+import { Audience } from "./Audience";
 import { Input, Passage } from "./Passage";
 import { batchPath, comparisonPath, runPath } from "./paths";
 import { nameAt } from "./places";
@@ -65,6 +67,7 @@ function Transcript({ run }: { run: Execution }) {
           <ApprovalCard
             key={approval.id}
             approval={approval}
+            readOnly={isViewer(run)}
             context={nameAt(setup, approval.path)}
           />
         ))}
@@ -84,7 +87,7 @@ function Transcript({ run }: { run: Execution }) {
       {run.comparison_id ? (
         <Notice>This run is half of a comparison, so it wrote nothing to your pools.</Notice>
       ) : (
-        <RunMemory runId={run.id} ended={ended} />
+        <RunMemory run={run} ended={ended} />
       )}
     </Sheet>
   );
@@ -98,6 +101,8 @@ function Circumstances({ run }: { run: Execution }) {
   ];
   return (
     <>
+      <span>Run by {run.started_by}</span>
+      <Audience run={run} />
       {run.label && <span>{formatMoment(run.created_at)}</span>}
       {run.subject && <span>about {run.subject}</span>}
       {!run.shared_memory && <span>Shared memory off</span>}

@@ -1,9 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Compass, Keyboard, LogOut, Monitor, Moon, Search, Sun } from "lucide-react";
-import { me } from "@/auth/me";
+import { Compass, Keyboard, LogOut, Monitor, Moon, Search, Sun, UserCog } from "lucide-react";
+import { useLocation } from "wouter";
+import { displayName, me } from "@/auth/me";
+import { ACCOUNT_PATH } from "@/auth/paths";
 import { endSession } from "@/auth/session";
 import { flushCanvas } from "@/canvas/autosave";
-import { Menu } from "@/ui/Menu";
+import { Avatar } from "@/ui/Avatar";
+import { Menu, MenuItem } from "@/ui/Menu";
 import { Segmented } from "@/ui/Segmented";
 import { CommandMenuItem } from "./CommandButton";
 import { chooseTheme, THEMES, useTheme } from "./theme";
@@ -18,20 +21,10 @@ async function signOut() {
 export function AccountMenu() {
   const { data: user } = useQuery(me);
   const theme = useTheme();
-  const [initial] = user?.name || user?.email || "";
+  const [, navigate] = useLocation();
 
   return (
-    <Menu
-      label="Account"
-      align="end"
-      trigger={
-        // The letter is a picture, and no part of the button's name.
-        <span
-          data-initial={initial}
-          className="grid size-7 place-items-center rounded-full border bg-wash text-sm font-semibold text-text uppercase before:content-[attr(data-initial)]"
-        />
-      }
-    >
+    <Menu label="Account" align="end" trigger={<Avatar name={user ? displayName(user) : ""} />}>
       <div className="px-2 py-1.5">
         <p className="truncate font-medium">{user?.name}</p>
         <p className="truncate text-muted">{user?.email}</p>
@@ -50,6 +43,9 @@ export function AccountMenu() {
       <CommandMenuItem command="shortcuts" icon={Keyboard} />
       <CommandMenuItem command="tour" icon={Compass} />
       <hr className="-mx-1 my-1" />
+      <MenuItem onClick={() => navigate(ACCOUNT_PATH)}>
+        <UserCog className="text-muted" /> Account settings
+      </MenuItem>
       <button className="menu-item" onClick={signOut}>
         <LogOut className="text-muted" /> Sign out
       </button>

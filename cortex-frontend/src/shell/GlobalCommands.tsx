@@ -1,6 +1,7 @@
 import { lazy, Suspense, useState } from "react";
 import { useLocation } from "wouter";
 import { canvasPath, createCanvas } from "@/canvas/requests";
+import { useMayCreate } from "@/teams/queries";
 import { reopenTour } from "@/tour/tourStore";
 import { toastFailure } from "@/ui/toasts";
 import { useCommand } from "./commands";
@@ -18,8 +19,10 @@ export function GlobalCommands() {
   useCommand("palette", () => setOpen("palette"));
   useCommand("shortcuts", () => setOpen("shortcuts"));
   useCommand("tour", () => reopenTour().then(visit, toastFailure("The tour didn’t start")));
-  useCommand("newCanvas", () =>
-    createCanvas().then(({ id }) => visit(id), toastFailure("No canvas was made")),
+  useCommand(
+    "newCanvas",
+    () => createCanvas().then(({ id }) => visit(id), toastFailure("No canvas was made")),
+    useMayCreate(),
   );
 
   return (

@@ -8,11 +8,13 @@ import { useCanvas } from "@/canvas/canvasStore";
 import { canvasPath } from "@/canvas/requests";
 import { ConflictCount } from "@/conflicts/ConflictCount";
 import { allPools } from "@/memory/queries";
+import { useInWorkspace, useOrgId } from "@/teams/workspace";
 
 export function Navigation() {
   const [location] = useLocation();
-  const canvasId = useCanvas((canvas) => canvas.id);
-  const { data: pools = [] } = useQuery(allPools);
+  const orgId = useOrgId();
+  const canvasId = useCanvas((canvas) => canvas.orgId === orgId && canvas.id);
+  const pools = useInWorkspace(useQuery(allPools).data) ?? [];
   const conflicts = pools.reduce((sum, pool) => sum + pool.open_conflicts, 0);
   // An open canvas needs the bar for its own controls.
   const crowded = location.startsWith(canvasPath(""));
@@ -47,7 +49,7 @@ export function Navigation() {
   ];
 
   return (
-    <nav aria-label="Main" className="ml-1 flex shrink-0 gap-0.5">
+    <nav aria-label="Main" className="flex shrink-0 gap-0.5">
       {destinations.map(({ name, icon: Icon, href, pages, badge }) => (
         <Link
           key={name}

@@ -1,6 +1,7 @@
 import { Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { WorkspaceSwitcher } from "@/teams/WorkspaceSwitcher";
 import { buttonStyle } from "@/ui/Button";
 import { AccountMenu } from "./AccountMenu";
 import { GlobalCommands } from "./GlobalCommands";
@@ -14,6 +15,7 @@ export function TopBar({ children }: { children?: ReactNode }) {
       <Link href="/" aria-label="Cortex home" className="shrink-0 rounded-lg">
         <Logo />
       </Link>
+      <WorkspaceSwitcher />
       <Navigation />
       {children && <span className="h-5 border-l max-md:hidden" />}
       <div className="flex min-w-0 flex-1 items-center gap-2 max-md:flex-wrap">{children}</div>

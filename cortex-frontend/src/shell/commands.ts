@@ -29,6 +29,7 @@ const REGISTRY = {
   save: { label: "Save now", group: "General", keys: ["Mod+S"], scope: "everywhere" },
   shortcuts: { label: "Keyboard shortcuts", group: "General", keys: ["?"], scope: "page" },
   history: { label: "Version history", group: "General", keys: ["H"] },
+  share: { label: "Share canvas", group: "General" },
   exportCanvas: { label: "Export canvas", group: "General" },
   newCanvas: { label: "New canvas", group: "General" },
   tour: { label: "Take the tour", group: "General" },

@@ -61,7 +61,7 @@ export function usePaletteEntries(search: string) {
     keys: COMMANDS[id].keys?.[0],
     act: () => perform(id),
   }));
-  const additions = NODE_KINDS.map((kind) => ({
+  const additions = (available.addNode ? NODE_KINDS : []).map((kind) => ({
     label: `Add ${KINDS[kind].label.toLowerCase()}`,
     icon: <Plus />,
     act: () => placeNode(kind),

@@ -35,7 +35,10 @@ export const SUMMARY: Summary = {
 };
 
 export async function showGraph(graph: Graph) {
-  showCanvas({ id: "canvas", name: "Support", revision: 4 }, await toFlow(graph));
+  showCanvas(
+    { id: "canvas", name: "Support", revision: 4, role: "owner", org_id: null },
+    await toFlow(graph),
+  );
 }
 
 let seq = 0;

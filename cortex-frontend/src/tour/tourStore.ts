@@ -8,7 +8,10 @@ export const useTour = create<{ canvasId?: string; step: number }>(() => ({ step
 
 export const startTour = (canvasId: string) => useTour.setState({ canvasId, step: 0 });
 
+/** The tour runs its canvas, so that has to be one's own. */
 export const isDemo = (canvas: CanvasState) =>
+  canvas.orgId === null &&
+  canvas.role === "owner" &&
   ["triage", "pool", "resolution"].every((id) => findNode(canvas, id));
 
 /** Start again on the user's Customer Support canvas, made anew if it is gone. Answers its id. */
@@ -16,8 +19,9 @@ export async function reopenTour(): Promise<string> {
   const open = useCanvas.getState();
   const demo = isDemo(open)
     ? open
-    : ((await queryClient.fetchQuery(allCanvases)).find(({ name }) => name === DEMO.name) ??
-      (await createFromExample(DEMO.id)));
+    : ((await queryClient.fetchQuery(allCanvases)).find(
+        ({ name, org_id, role }) => name === DEMO.name && !org_id && role === "owner",
+      ) ?? (await createFromExample(DEMO.id, null)));
   startTour(demo.id);
   return demo.id;
 }

@@ -7,9 +7,11 @@ import { allCanvases } from "@/canvas/requests";
 import { startOfDay } from "@/dashboard/filters";
 import { Dates, Filter, SearchBox } from "@/dashboard/FilterControls";
 import { StatusLabel } from "@/execution/statuses";
+import { Audience } from "@/runs/Audience";
 import { batchPath, comparisonPath, runPath } from "@/runs/paths";
 import { STORED_STATUSES } from "@/runs/statuses";
 import { useAddress } from "@/shell/address";
+import { useInWorkspace, useOrgId } from "@/teams/workspace";
 import { Button, buttonStyle } from "@/ui/Button";
 import { focusAround } from "@/ui/focus";
 import { count, formatDuration, formatMoment } from "@/ui/format";
@@ -24,6 +26,12 @@ const STATUSES = Object.entries(STORED_STATUSES).map(([value, { word }]) => ({
   label: word,
 }));
 
+const STARTER: Column<Execution> = {
+  title: "Run by",
+  style: "w-32 @max-3xl:hidden @[100rem]:w-48",
+  cell: (run) => run.started_by,
+};
+
 const COLUMNS: Column<Execution>[] = [
   {
     title: "Status",
@@ -32,6 +40,7 @@ const COLUMNS: Column<Execution>[] = [
   },
   { title: "Input and answer", cell: (run) => <Gist run={run} /> },
   { title: "Canvas", style: "w-40 @max-2xl:hidden @[100rem]:w-56", cell: (run) => run.canvas_name },
+  STARTER,
   { title: "Subject", style: "w-32 @max-4xl:hidden @[100rem]:w-56", cell: (run) => run.subject },
   {
     title: "Tokens",
@@ -52,10 +61,12 @@ const COLUMNS: Column<Execution>[] = [
 
 export default function TranscriptsPage() {
   const { params, change } = useAddress();
-  const { data: canvases = [] } = useQuery(allCanvases);
+  const orgId = useOrgId();
+  const canvases = useInWorkspace(useQuery(allCanvases).data) ?? [];
   const [q] = useDebounce(params.q?.trim(), TYPING_MS);
   const [subject] = useDebounce(params.subject?.trim(), TYPING_MS);
   const query = {
+    org_id: orgId ?? "personal",
     q: (params.q && q) || undefined,
     subject: (params.subject && subject) || undefined,
     canvas_id: params.canvas || undefined,
@@ -114,7 +125,7 @@ export default function TranscriptsPage() {
       <HistoryTable
         label="Runs"
         pages={pages}
-        columns={COLUMNS}
+        columns={COLUMNS.filter((column) => orgId || column !== STARTER)}
         empty={
           filtered ? (
             <EmptyState
@@ -144,6 +155,7 @@ export default function TranscriptsPage() {
 
 function Gist({ run }: { run: Execution }) {
   const tag = "shrink-0 rounded-full border px-1.5 text-xs";
+  const inOrg = useOrgId() !== null;
   const failures = run.status === "completed" ? run.summary?.agents_failed : 0;
   return (
     <>
@@ -162,6 +174,7 @@ function Gist({ run }: { run: Execution }) {
             Comparison
           </Link>
         )}
+        {inOrg && !run.org_id && <Audience run={run} />}
         {run.retry_of && <span className={tag}>Retry</span>}
         {!run.shared_memory && <span className={tag}>Memory off</span>}
         {failures ? (

@@ -18,6 +18,7 @@ interface MenuProps {
   worded?: boolean;
   width?: number;
   align?: "start" | "end";
+  className?: string;
   children: ReactNode;
 }
 
@@ -28,6 +29,7 @@ export function Menu({
   worded,
   width = 272,
   align = "start",
+  className,
   children,
 }: MenuProps) {
   const id = useId();
@@ -43,11 +45,11 @@ export function Menu({
   return (
     <>
       {worded ? (
-        <Button ref={button} title={label} popoverTarget={id}>
+        <Button ref={button} title={label} popoverTarget={id} className={className}>
           {trigger}
         </Button>
       ) : (
-        <IconButton ref={button} label={label} popoverTarget={id}>
+        <IconButton ref={button} label={label} popoverTarget={id} className={className}>
           {trigger}
         </IconButton>
       )}

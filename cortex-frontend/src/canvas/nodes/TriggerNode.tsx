@@ -9,7 +9,7 @@ import { isUnderWay, upload, useUploadsTo } from "@/files/uploads";
 import { UploadProgress } from "@/files/UploadStatus";
 import { useFileDrop } from "@/files/useFileDrop";
 import { count } from "@/ui/format";
-import { useCanvas } from "../canvasStore";
+import { useCanvas, useViewOnly } from "../canvasStore";
 import { select } from "../editing";
 import type { FlowNode } from "../flow";
 import { Detail, NodeCard } from "./NodeCard";
@@ -19,6 +19,7 @@ export const TriggerNode = memo(function TriggerNode({
 }: NodeProps<FlowNode<NodeOf<"trigger">>>) {
   const { input, subject, attachment_ids: ids = [] } = spec.config ?? {};
   const canvasId = useCanvas((canvas) => canvas.id);
+  const viewOnly = useViewOnly();
   const destination = triggerFiles(canvasId, spec.id);
   const uploads = useUploadsTo(destination.key);
   const notAdded = uploads.filter(({ state }) => state === "refused" || state === "unclear").length;
@@ -32,7 +33,7 @@ export const TriggerNode = memo(function TriggerNode({
       spec={spec}
       className={clsx("rounded-l-[32px] [--indent:20px]", over && "border-dashed border-text")}
       footer={<Detail icon={<UserRound />}>{subject ? `About ${subject}` : "No subject"}</Detail>}
-      {...handlers}
+      {...(!viewOnly && handlers)}
     >
       {over ? (
         <p className="flex h-14 items-center justify-center gap-1.5 font-medium">

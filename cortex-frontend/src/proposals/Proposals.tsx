@@ -1,0 +1,152 @@
+import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { Check, Lock, X } from "lucide-react";
+import { useState, type MouseEvent } from "react";
+import { api } from "@/api/client";
+import type { Pool, Proposal } from "@/api/types";
+import { Provenance } from "@/memory/MemoryList";
+import { byPool, refreshMemory } from "@/memory/queries";
+import { holds, mayEdit } from "@/teams/roles";
+import { Button } from "@/ui/Button";
+import { focusAround } from "@/ui/focus";
+import { Loaded } from "@/ui/Loaded";
+import { EmptyState } from "@/ui/Placeholders";
+import { ShowMore } from "@/ui/ShowMore";
+import { Switch } from "@/ui/Switch";
+import { Tag } from "@/ui/Tag";
+import { Tick } from "@/ui/Tick";
+import { toastFailure } from "@/ui/toasts";
+import { proposalsFor, review, type Review } from "./queries";
+
+/** The facts that wait to enter an org's pool. */
+export default function Proposals({ pool }: { pool: Pool }) {
+  const waiting = useInfiniteQuery(proposalsFor(pool.id));
+  return (
+    <section
+      aria-label="Proposals"
+      tabIndex={-1}
+      className="relative flex-1 overflow-y-auto bg-canvas outline-none"
+    >
+      <div className="grid max-w-300 grid-cols-1 gap-3 px-6 py-4">
+        <ReviewSwitch pool={pool} />
+        <Loaded what="The proposals" query={waiting}>
+          {({ pages }) => <List pool={pool} proposals={pages.flatMap((page) => page.items)} />}
+        </Loaded>
+        <ShowMore of={waiting} />
+      </div>
+    </section>
+  );
+}
+
+function ReviewSwitch({ pool }: { pool: Pool }) {
+  const set = useMutation({
+    mutationFn: (on: boolean) =>
+      api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body: { review: on } }),
+    scope: { id: "review" }, // Quick flips reach the server in order.
+    onSuccess: refreshMemory,
+    onError: toastFailure("The setting wasn’t saved"),
+  });
+  const admin = holds(pool, "admin");
+  return (
+    <div className="rounded-xl border bg-card px-4 py-3 shadow-card">
+      <Switch
+        label="Review what agents write"
+        hint={`Their facts wait here, and no other run recalls them until an editor accepts them.${admin ? "" : " Only an admin can change this."}`}
+        checked={set.isPending ? set.variables : pool.review}
+        disabled={!admin}
+        onChange={set.mutate}
+      />
+    </div>
+  );
+}
+
+function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
+  const [marked, setMarked] = useState<string[]>([]);
+  const all = proposals.map(({ memory_id }) => memory_id);
+  const chosen = all.filter((id) => marked.includes(id));
+  const decides = mayEdit(pool);
+
+  if (all.length === 0) {
+    return (
+      <div className="py-16">
+        <EmptyState title="No proposals">
+          {pool.review
+            ? "What agents learn from now on waits here."
+            : "With review off, only facts from your private runs wait here."}
+        </EmptyState>
+      </div>
+    );
+  }
+  return (
+    <div className="rounded-xl border bg-card shadow-card">
+      {decides && (
+        <div
+          role="group"
+          aria-label="Selection"
+          className="sticky top-0 z-10 flex h-12 items-center gap-2 rounded-t-xl border-b bg-card px-3"
+        >
+          <Tick
+            label="Select all"
+            checked={chosen.length === all.length}
+            partly={chosen.length > 0 && chosen.length < all.length}
+            onChange={({ target }) => setMarked(target.checked ? all : [])}
+          />
+          <p className="flex-1 text-muted tabular-nums">
+            {chosen.length > 0 ? `${chosen.length.toLocaleString()} selected` : "Select all"}
+          </p>
+          {chosen.length > 0 && <Verdicts bulk poolId={pool.id} ids={chosen} />}
+        </div>
+      )}
+      <ul className="divide-y">
+        {proposals.map(({ memory_id: id, memory, private: own, agent_id }) => (
+          <li key={id} className="flex items-center gap-2 p-3">
+            {decides && (
+              <Tick
+                label={`Select: ${memory.text}`}
+                checked={chosen.includes(id)}
+                onChange={({ target }) =>
+                  setMarked(target.checked ? [...chosen, id] : chosen.filter((one) => one !== id))
+                }
+              />
+            )}
+            <div className="min-w-0 flex-1">
+              <p className="font-medium whitespace-pre-wrap">{memory.text}</p>
+              <div className="mt-0.5 flex flex-wrap items-center gap-x-2">
+                <Provenance memory={memory} />
+                {agent_id && <Tag>For the agent’s own memory</Tag>}
+                {own && <Tag icon={Lock}>From your private run: accepting shows it to the org</Tag>}
+              </div>
+            </div>
+            {decides && <Verdicts poolId={pool.id} ids={[id]} />}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Verdicts({ poolId, ids, bulk }: { poolId: string; ids: string[]; bulk?: boolean }) {
+  const deciding = useMutation({
+    mutationFn: (decision: Review["decision"]) => review(poolId, { ids, decision }),
+    onError: toastFailure("That wasn’t decided"),
+  });
+  const choice = (decision: Review["decision"]) => ({
+    busy: deciding.isPending && deciding.variables === decision,
+    disabled: deciding.isPending,
+    onClick({ currentTarget, detail: clicks }: MouseEvent) {
+      if (clicks > 1) return; // The next row may have moved under the pointer.
+      focusAround(currentTarget);
+      deciding.mutate(decision);
+    },
+  });
+  const amount = bulk && ids.length.toLocaleString();
+  return (
+    <>
+      <Button variant="danger" {...choice("reject")}>
+        <X /> Reject {amount}
+      </Button>
+      <Button variant={bulk ? "primary" : "secondary"} {...choice("accept")}>
+        <Check /> Accept {amount}
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+import { useInfiniteQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, unwrap } from "@/api/client";
+import type { AuditEntry } from "@/api/types";
+import { Card } from "@/ui/Card";
+import { formatMoment } from "@/ui/format";
+import { Loaded } from "@/ui/Loaded";
+import { EmptyState } from "@/ui/Placeholders";
+import { ShowMore } from "@/ui/ShowMore";
+import { byOrg } from "./queries";
+
+type Action = AuditEntry["action"];
+
+const ACTIONS: Record<Action, string> = {
+  invited: "Invited",
+  revoked: "Revoked",
+  joined: "Joined",
+  changed_role: "Changed a role",
+  removed: "Removed",
+  left: "Left",
+  shared: "Shared",
+  configured: "Configured",
+  deleted: "Deleted",
+  erased: "Erased",
+  resolved: "Resolved",
+  undid: "Undid",
+  approved: "Approved",
+  rejected: "Rejected",
+};
+
+export function AuditLog({ orgId }: { orgId: string }) {
+  const [action, setAction] = useState<Action>();
+  const log = useInfiniteQuery({
+    queryKey: ["orgs", orgId, "audit", action],
+    staleTime: 0,
+    queryFn: ({ pageParam: cursor }) =>
+      unwrap(
+        api.GET("/api/orgs/{org_id}/audit", {
+          params: { ...byOrg(orgId), query: { action, cursor } },
+        }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+  });
+
+  return (
+    <Card
+      title="Audit log"
+      description="Who did what, newest first. It never quotes a memory."
+      action={
+        <select
+          aria-label="Action"
+          className="control h-8 w-40 py-0"
+          value={action ?? ""}
+          onChange={({ target }) => setAction((target.value as Action) || undefined)}
+        >
+          <option value="">Any action</option>
+          {Object.entries(ACTIONS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      }
+    >
+      <Loaded what="The log" query={log}>
+        {({ pages }) => <Entries entries={pages.flatMap((page) => page.items)} />}
+      </Loaded>
+      <ShowMore of={log} />
+    </Card>
+  );
+}
+
+function Entries({ entries }: { entries: AuditEntry[] }) {
+  if (entries.length === 0)
+    return <EmptyState title="No entries">Nothing of this kind has happened yet.</EmptyState>;
+  return (
+    <table className="w-full table-fixed text-left align-baseline **:[td,th]:py-2 **:[td,th]:pr-3">
+      <thead className="text-sm text-muted **:font-medium">
+        <tr>
+          <th className="w-42">When</th>
+          <th className="w-32">Who</th>
+          <th className="w-30">Action</th>
+          <th>What</th>
+        </tr>
+      </thead>
+      <tbody>
+        {entries.map(({ id, at, actor, action, detail }) => (
+          <tr key={id} className="border-t align-baseline">
+            <td className="text-sm text-muted tabular-nums">{formatMoment(at)}</td>
+            <td className="font-medium">{actor}</td>
+            <td>{ACTIONS[action] ?? action}</td>
+            <td className="text-muted">{detail}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,77 @@
+import { useMutation } from "@tanstack/react-query";
+import { Link2, Mail } from "lucide-react";
+import type { Invitation, Issued } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { Copyable } from "@/ui/Copyable";
+import { focusAround } from "@/ui/focus";
+import { formatMoment } from "@/ui/format";
+import { Notice } from "@/ui/Notice";
+import { ROLES } from "./roles";
+
+/** The server keeps only a hash, so this is the one time that the link can be copied. */
+export function IssuedLink({ issued: { email, mailed, link } }: { issued: Issued }) {
+  return (
+    <Notice tone="success">
+      {!email && "Anyone with an account here can use this link."}
+      {email &&
+        (mailed ? `Mailed to ${email}.` : `No mail was sent, so pass this link to ${email}.`)}{" "}
+      It is shown only now.
+      <Copyable label="Invitation link" text={link} />
+    </Notice>
+  );
+}
+
+export function describeStanding({ email, accepted_by, expires_at }: Invitation, now = Date.now()) {
+  if (email && accepted_by.length > 0) return "Accepted";
+  const expired = expires_at !== null && Date.parse(expires_at) <= now;
+  const term = expires_at
+    ? `${expired ? "Expired" : "Expires"} ${formatMoment(expires_at)}`
+    : "Never expires";
+  if (email) return expired ? term : `Not accepted yet · ${term}`;
+  return `${accepted_by.length > 0 ? `Used by ${accepted_by.join(", ")}` : "Not used yet"} · ${term}`;
+}
+
+interface InvitationListProps {
+  label: string;
+  invitations: Invitation[];
+  revoke: (id: string) => Promise<unknown>;
+}
+
+export function InvitationList({ label, invitations, revoke }: InvitationListProps) {
+  const revoking = useMutation({ mutationFn: (id: string) => revoke(id) });
+  return (
+    <>
+      <ul aria-label={label} className="-mb-2 divide-y border-t empty:hidden">
+        {invitations.map((invitation) => {
+          const { id, email, role, org_id } = invitation;
+          const Icon = email ? Mail : Link2;
+          return (
+            <li key={id} className="flex min-h-14 items-center gap-3 py-2">
+              <Icon className="mx-1.5 text-muted" />
+              <div className="min-w-0 flex-1">
+                <p className="truncate font-medium">{email ?? "Anyone with the link"}</p>
+                <p className="text-sm text-muted">{describeStanding(invitation)}</p>
+              </div>
+              <span className="text-muted">
+                {org_id ? ROLES[role].label : role === "viewer" ? "Can view" : "Can edit"}
+              </span>
+              <Button
+                variant="danger"
+                aria-label={`Revoke ${email ?? "the link"}`}
+                busy={revoking.isPending && revoking.variables === id}
+                onClick={({ currentTarget, detail: clicks }) => {
+                  if (clicks > 1) return; // The next row may have moved under the pointer.
+                  focusAround(currentTarget);
+                  revoking.mutate(id);
+                }}
+              >
+                Revoke
+              </Button>
+            </li>
+          );
+        })}
+      </ul>
+      {revoking.error && <Notice tone="error">{revoking.error.message}</Notice>}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { useQuery } from "@tanstack/react-query";
+import { allPages, api, unwrap } from "@/api/client";
+import type { Role } from "@/api/types";
+import { Button } from "@/ui/Button";
+import { Card } from "@/ui/Card";
+import { Select, TextField } from "@/ui/Fields";
+import { InlineForm } from "@/ui/InlineForm";
+import { Loaded } from "@/ui/Loaded";
+import { InvitationList, IssuedLink } from "./InvitationList";
+import { byOrg, refreshOrgs } from "./queries";
+import { ROLES, rolesUpTo } from "./roles";
+
+export function Invitations({ orgId }: { orgId: string }) {
+  const params = byOrg(orgId);
+  const pending = useQuery({
+    queryKey: ["orgs", orgId, "invitations"],
+    staleTime: 0,
+    queryFn: () =>
+      allPages((cursor) =>
+        unwrap(
+          api.GET("/api/orgs/{org_id}/invitations", { params: { ...params, query: { cursor } } }),
+        ),
+      ),
+  });
+
+  function invite(field: (name: string) => string) {
+    const body = { email: field("email"), role: field("role") as Exclude<Role, "owner"> };
+    return unwrap(api.POST("/api/orgs/{org_id}/members", { params, body })).finally(refreshOrgs);
+  }
+
+  function revoke(invitation_id: string) {
+    const request = { params: { path: { org_id: orgId, invitation_id } } };
+    return api
+      .DELETE("/api/orgs/{org_id}/invitations/{invitation_id}", request)
+      .finally(refreshOrgs);
+  }
+
+  return (
+    <Card title="Invite someone" description="The link works once, for that address, for 7 days.">
+      <InlineForm
+        resets
+        className="grid items-end gap-2 sm:grid-cols-[1fr_7rem_auto]"
+        submit={invite}
+        outcome={(issued) =>
+          pending.data?.some(({ id }) => id === issued.id) && <IssuedLink issued={issued} />
+        }
+      >
+        {(busy) => (
+          <>
+            <TextField label="Email" name="email" type="email" autoComplete="off" required />
+            <Select label="Role" name="role" defaultValue="editor">
+              {rolesUpTo("admin").map((role) => (
+                <option key={role} value={role}>
+                  {ROLES[role].label}
+                </option>
+              ))}
+            </Select>
+            <Button type="submit" variant="primary" busy={busy} className="h-8.5">
+              Invite
+            </Button>
+          </>
+        )}
+      </InlineForm>
+      <Loaded what="The invitations" query={pending}>
+        {(all) => <InvitationList label="Pending invitations" invitations={all} revoke={revoke} />}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,70 @@
+import { useQuery } from "@tanstack/react-query";
+import { Workflow } from "lucide-react";
+import { useEffect } from "react";
+import { Link } from "wouter";
+import type { Org } from "@/api/types";
+import { CANVASES_PATH } from "@/canvas/requests";
+import { SettingsFrame } from "@/shell/SettingsFrame";
+import { TopBar } from "@/shell/TopBar";
+import { buttonStyle } from "@/ui/Button";
+import { Loaded } from "@/ui/Loaded";
+import { EmptyState } from "@/ui/Placeholders";
+import { AuditLog } from "./AuditLog";
+import { Invitations } from "./Invitations";
+import { Members } from "./Members";
+import { OrgSettings } from "./OrgSettings";
+import { allOrgs } from "./queries";
+import { holds } from "./roles";
+import { chooseWorkspace, orgPath } from "./workspace";
+
+export default function OrgPage({ id, section }: { id: string; section?: string }) {
+  const orgs = useQuery(allOrgs);
+  const org = orgs.data?.find((one) => one.id === id);
+  if (org) return <Panel org={org} section={section} />;
+  return (
+    <>
+      <TopBar />
+      <Loaded what="This org" query={orgs}>
+        {() => (
+          <EmptyState title="No such org" action={<CanvasesLink />}>
+            It was deleted, or you aren’t a member.
+          </EmptyState>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function Panel({ org, section }: { org: Org; section?: string }) {
+  const manages = holds(org, "admin");
+  const base = orgPath(org.id);
+  const tabs = [
+    { href: base, label: "Members" },
+    ...(manages ? [{ href: `${base}/audit`, label: "Audit log" }] : []),
+    { href: `${base}/settings`, label: "Settings" },
+  ];
+  useEffect(() => chooseWorkspace(org.id), [org.id]);
+
+  return (
+    <SettingsFrame title={org.name} tabs={tabs} action={<CanvasesLink />}>
+      {section === "settings" ? (
+        <OrgSettings org={org} />
+      ) : section === "audit" && manages ? (
+        <AuditLog orgId={org.id} />
+      ) : (
+        <>
+          {manages && <Invitations orgId={org.id} />}
+          <Members org={org} />
+        </>
+      )}
+    </SettingsFrame>
+  );
+}
+
+function CanvasesLink() {
+  return (
+    <Link href={CANVASES_PATH} className={buttonStyle("secondary")}>
+      <Workflow /> Canvases
+    </Link>
+  );
+}

@@ -1,0 +1,26 @@
+import { clsx } from "clsx";
+
+/** The letter is a picture, and no part of the text around it. */
+export function Avatar({
+  name,
+  org,
+  className,
+}: {
+  name: string;
+  org?: boolean;
+  className?: string;
+}) {
+  const [initial] = name;
+  return (
+    <span
+      data-initial={initial}
+      className={clsx(
+        "grid shrink-0 place-items-center font-semibold uppercase before:content-[attr(data-initial)]",
+        org
+          ? "size-5 rounded-md bg-text text-xs text-card"
+          : "size-7 rounded-full border bg-wash text-sm text-text",
+        className,
+      )}
+    />
+  );
+}

@@ -6,4 +6,8 @@ export const privateTo = (memory: Memory) => memory.scope.split("::")[2];
 /** A proposal, like what a comparison learns, is kept in a pool of its run's own. */
 export const isProposal = ({ pool_id, source }: Memory) => pool_id === source.execution_id;
 
-export const isPrivate = (memory: Memory) => privateTo(memory) !== undefined;
+/** In a run's own pool, what is meant for a common pool is filed under a name like an agent's. */
+export function isPrivate(memory: Memory) {
+  const agent = privateTo(memory);
+  return agent !== undefined && !(agent.startsWith("pool-") && isProposal(memory));
+}

@@ -97,7 +97,7 @@ function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
         </div>
       )}
       <ul className="divide-y">
-        {proposals.map(({ memory_id: id, memory, private: own, agent_id }) => (
+        {proposals.map(({ memory_id: id, memory, private: own }) => (
           <li key={id} className="flex items-center gap-2 p-3">
             {decides && (
               <Tick
@@ -112,7 +112,7 @@ function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
               <p className="font-medium whitespace-pre-wrap">{memory.text}</p>
               <div className="mt-0.5 flex flex-wrap items-center gap-x-2">
                 <Provenance memory={memory} />
-                {agent_id && <Tag>For the agent’s own memory</Tag>}
+
                 {own && <Tag icon={Lock}>From your private run: accepting shows it to the org</Tag>}
               </div>
             </div>

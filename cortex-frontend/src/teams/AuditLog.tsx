@@ -78,8 +78,7 @@ function Entries({ entries }: { entries: AuditEntry[] }) {
     <table className="w-full table-fixed text-left align-baseline **:[td,th]:py-2 **:[td,th]:pr-3">
       <thead className="text-sm text-muted **:font-medium">
         <tr>
-          <th className="w-42">When</th>
-          <th className="w-32">Who</th>
+          <th className="w-60">Who and when</th>
           <th className="w-30">Action</th>
           <th>What</th>
         </tr>
@@ -87,8 +86,10 @@ function Entries({ entries }: { entries: AuditEntry[] }) {
       <tbody>
         {entries.map(({ id, at, actor, action, detail }) => (
           <tr key={id} className="border-t align-baseline">
-            <td className="text-sm text-muted tabular-nums">{formatMoment(at)}</td>
-            <td className="font-medium">{actor}</td>
+            <td>
+              <p className="font-medium">{actor}</p>
+              <p className="text-sm text-muted tabular-nums">{formatMoment(at)}</p>
+            </td>
             <td>{ACTIONS[action] ?? action}</td>
             <td className="text-muted">{detail}</td>
           </tr>

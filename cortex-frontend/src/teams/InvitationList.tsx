@@ -21,9 +21,9 @@ export function IssuedLink({ issued: { email, mailed, link } }: { issued: Issued
   );
 }
 
-export function describeStanding({ email, accepted_by, expires_at }: Invitation, now = Date.now()) {
+function describeStanding({ email, accepted_by, expires_at }: Invitation) {
   if (email && accepted_by.length > 0) return "Accepted";
-  const expired = expires_at !== null && Date.parse(expires_at) <= now;
+  const expired = expires_at !== null && Date.parse(expires_at) <= Date.now();
   const term = expires_at
     ? `${expired ? "Expired" : "Expires"} ${formatMoment(expires_at)}`
     : "Never expires";

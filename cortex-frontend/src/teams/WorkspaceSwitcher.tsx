@@ -20,7 +20,7 @@ const LISTS = ["/memory", "/transcripts"];
 export function WorkspaceSwitcher() {
   const [path, navigate] = useLocation();
   const orgId = useOrgId();
-  const { data: orgs, error, isFetching, refetch } = useQuery(allOrgs);
+  const { data: orgs, error, refetch } = useQuery(allOrgs);
   const [creating, setCreating] = useState(false);
   const org = orgs?.find(({ id }) => id === orgId);
   const name = orgId ? (org?.name ?? "Org") : "Personal";
@@ -63,7 +63,7 @@ export function WorkspaceSwitcher() {
         }
       >
         <p className="px-2 py-1 text-sm text-muted">Workspaces</p>
-        <div aria-busy={isFetching} className="max-h-[50vh] overflow-y-auto">
+        <div className="max-h-[50vh] overflow-y-auto">
           {[undefined, ...(orgs ?? [])].map((one) => {
             const id = one?.id ?? null;
             return (

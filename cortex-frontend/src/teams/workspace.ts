@@ -1,5 +1,6 @@
 /** The chosen workspace: an org's id, or null for one's own things. Signing out forgets it. */
 import { create } from "zustand";
+import { useSession } from "@/auth/session";
 
 const KEY = "cortex.workspace";
 
@@ -8,7 +9,8 @@ export const useWorkspace = create<{ orgId: string | null }>(() => ({
 }));
 
 export function chooseWorkspace(orgId: string | null) {
-  localStorage.setItem(KEY, orgId ?? "");
+  // A canvas may finish loading while its owner signs out.
+  if (useSession.getState().token) localStorage.setItem(KEY, orgId ?? "");
   useWorkspace.setState({ orgId });
 }
 

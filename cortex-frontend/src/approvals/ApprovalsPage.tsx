@@ -76,7 +76,7 @@ const titleOf = ({ canvas_name, subject }: ListedApproval) =>
 
 function Inbox({ approvals, onSettled }: InboxProps) {
   const [marked, setMarked] = useState<string[]>([]);
-  const all = approvals.filter((approval) => !isViewer(approval)).map(({ id }) => id);
+  const all = approvals.map(({ id }) => id);
   const chosen = all.filter((id) => marked.includes(id));
 
   return (
@@ -89,8 +89,7 @@ function Inbox({ approvals, onSettled }: InboxProps) {
             ref={(box) => {
               if (box) box.indeterminate = chosen.length > 0 && chosen.length < all.length;
             }}
-            disabled={all.length === 0}
-            checked={chosen.length > 0 && chosen.length === all.length}
+            checked={chosen.length === all.length}
             onChange={({ target }) => setMarked(target.checked ? all : [])}
           />
           Select all {all.length.toLocaleString()}
@@ -108,7 +107,6 @@ function Inbox({ approvals, onSettled }: InboxProps) {
               type="checkbox"
               aria-label={`Select ${titleOf(approval)}`}
               className="size-4 accent-text"
-              disabled={isViewer(approval)}
               checked={chosen.includes(approval.id)}
               onChange={({ target }) =>
                 setMarked(

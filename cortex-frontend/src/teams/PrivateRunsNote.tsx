@@ -39,9 +39,9 @@ export function PrivateRunsNote({ chosen }: { chosen?: Placed }) {
   return (
     <Notice className="text-sm">
       {home
-        ? `This is outside ${name}, so runs become private: only their starter sees them, and only those with access to it can run this canvas.`
+        ? `This is outside ${name}, so runs become private, and only those who can edit it can start one.`
         : `This belongs to ${name}, and runs here are private.`}{" "}
-      Facts for an org’s pool wait as proposals until the starter accepts them.
+      What they learn for the org waits until their starter accepts it.
     </Notice>
   );
 }

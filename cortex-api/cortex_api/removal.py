@@ -15,8 +15,9 @@ from cortex_workspace.orgs.models import Org
 
 async def delete_canvas(cortex: Services, user: User, canvas: StoredCanvas) -> None:
     """The runs and memories of everyone with whom it was shared go too."""
-    own = await cortex.attachments.find(user, held_by(canvas.graph))
+    own = await cortex.attachments.find(user, held_by(canvas.graph), canvas.org_id or user.id)
     used = await cortex.executions.delete_all(canvas.id)
+    await cortex.executions.hold_writes(canvas.id)  # Other runs may have it as a sub-pipeline.
     await cortex.memory.erase_all(canvas.id)
     await cortex.canvases.delete(user, canvas)
     await cortex.executions.release_files({*own, *used})
@@ -24,6 +25,7 @@ async def delete_canvas(cortex: Services, user: User, canvas: StoredCanvas) -> N
 
 async def delete_org(cortex: Services, user: User, org: Org) -> None:
     await _delete_canvases(cortex, user, org.id)
+    await cortex.executions.hold_writes(org.id)
     await cortex.memory.erase_all(org.id)
     await cortex.orgs.delete(org)
 

@@ -78,7 +78,7 @@ class MemoryService(Protocol):
     async def erase_pool(self, owner_id: UUID, pool_id: UUID, keep_settings: bool = False) -> None:
         """Empty a pool and its agents' private memories, with history and conflicts."""
 
-    async def erase_all(self, owner_or_pool_id: UUID) -> None:
+    async def erase_all(self, owner_or_pool_id: UUID, spared_owner: UUID | None = None) -> None:
         """Erase every pool of an owner's, or every owner's share of a pool."""
 
     async def draft_merge(self, conflict_id: UUID) -> MergeDraft:

@@ -198,8 +198,8 @@ class LocalMemory:
         pool = Scope(owner_id=owner_id, pool_id=pool_id)
         self.cache.forget(await self.db.run(erasing.erase_pool, pool, keep_settings))
 
-    async def erase_all(self, owner_or_pool_id: UUID) -> None:
-        self.cache.forget(await self.db.run(erasing.erase_all, owner_or_pool_id))
+    async def erase_all(self, owner_or_pool_id: UUID, spared_owner: UUID | None = None) -> None:
+        self.cache.forget(await self.db.run(erasing.erase_all, owner_or_pool_id, spared_owner))
 
     async def draft_merge(self, conflict_id: UUID) -> MergeDraft:
         return await self.resolver.draft_merge(conflict_id)

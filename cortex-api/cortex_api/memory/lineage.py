@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from cortex_api.access import (
     Author,
+    Caller,
     EditableExecution,
     Editing,
     VisibleExecution,
@@ -14,15 +15,26 @@ from cortex_api.memory import auditing
 from cortex_api.services import Cortex
 from cortex_engine.executions.service import StillRunning
 from cortex_memory.reports import Lineage, RunMemory
+from cortex_memory.scopes import Scope
 
 router = APIRouter(tags=["lineage"])
+
+UNNAMED = {"node_id": "", "name": "A private or deleted run"}
 
 
 @router.get("/memory/{memory_id}/lineage")
 async def get_lineage(
-    memory: VisibleMemory, cortex: Cortex, reads_cursor: Cursor = None
+    memory: VisibleMemory, caller: Caller, cortex: Cortex, reads_cursor: Cursor = None
 ) -> Lineage:
-    return await cortex.memory.lineage(memory.id, reads_cursor)
+    """Of someone else's private run, it tells only that the run read this, and when."""
+    lineage = await cortex.memory.lineage(memory.id, reads_cursor)
+    if Scope.of_key(memory.scope).owner_id == caller.id:
+        return lineage
+    seen = await cortex.executions.visible(caller.id, {it.execution_id for it in lineage.reads})
+    hidden = {it.execution_id: it for it in lineage.reads if it.execution_id not in seen}
+    reads = [it for it in lineage.reads if it.execution_id in seen]
+    reads += [it.model_copy(update=UNNAMED) for it in hidden.values()]
+    return lineage.model_copy(update={"reads": sorted(reads, key=lambda it: it.at, reverse=True)})
 
 
 @router.get("/execution/{execution_id}/memory")

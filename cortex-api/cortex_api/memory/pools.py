@@ -65,6 +65,8 @@ async def change_pool(
 ) -> PoolOverview:
     if change.review is not None:
         pool = await cortex.pools.set_review(caller, pool, change.review)
+    if change.review:
+        await cortex.executions.hold_writes(pool.id)
     if change.name is not None:
         pool = await cortex.pools.rename(pool, change.name)
     if change.newest_wins is not None:
@@ -76,6 +78,7 @@ async def change_pool(
 async def delete_pool(pool: EditablePool, caller: Caller, cortex: Cortex) -> None:
     """Erase a named pool. Canvases that use it will not start until they are given another."""
     require_named(pool)
+    await cortex.executions.hold_writes(pool.id)
     await cortex.memory.erase_pool(pool.owner_id, pool.id)
     await cortex.pools.delete(caller, pool)
 

@@ -88,8 +88,8 @@ async def move_canvas(canvas: OwnedCanvas, move: Move, editing: Editing, cortex:
     if move.with_memories:
         await cortex.memory.move_pool(pool, org.id)
         await cortex.executions.hand_over(canvas.id, user.id, org.id)
-    else:
-        await cortex.memory.erase_pool(pool.owner_id, pool.pool_id)
+    # Nobody could reach the other pools on it again, not even to erase them.
+    await cortex.memory.erase_all(canvas.id, spared_owner=org.id)
     return Canvas.of(await editing.canvas(str(canvas.id)))
 
 

@@ -19,7 +19,10 @@ SHOWN = f"""
             SELECT status, count(*) FROM ({LATEST.format("status", "batch.id")}) run GROUP BY status
         ) each
     ) tally
-    WHERE access.user_id = $1 AND (for_org OR batch.user_id = $1)
+    WHERE access.user_id = $1 AND (for_org OR batch.user_id = $1 AND NOT EXISTS (
+        -- Its table shows what its runs said, so it is out of reach when any of them is.
+        SELECT id FROM cortex.executions WHERE batch_id = batch.id
+        EXCEPT SELECT id FROM cortex.run_access WHERE batch_id = batch.id AND viewer_id = $1))
 """
 
 

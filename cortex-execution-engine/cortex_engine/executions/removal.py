@@ -91,6 +91,18 @@ async def hand_over(db: Queries, pool_id: UUID, owner_id: UUID, org_id: UUID) ->
     )
 
 
+async def hold_writes(db: Queries, owner_or_pool_id: UUID) -> None:
+    meant = "SELECT * FROM jsonb_each(pools) WHERE $1::uuid::text IN (key, value ->> 'owner_id')"
+    await db.execute(
+        f"""
+        UPDATE cortex.executions SET pools = pools || (
+            SELECT jsonb_object_agg(key, jsonb_set(value, '{{held}}', 'true')) FROM ({meant}) pool)
+        WHERE ended_at IS NULL AND EXISTS ({meant})
+        """,
+        owner_or_pool_id,
+    )
+
+
 async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]:
     """The workers and sockets of unfinished runs are told."""
     rows = await db.fetch(

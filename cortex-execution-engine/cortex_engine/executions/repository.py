@@ -70,6 +70,11 @@ async def by_id(db: Queries, user_id: UUID, execution_id: UUID) -> Execution | N
     return None if row is None else Execution(**row)
 
 
+async def visible(db: Queries, user_id: UUID, ids: list[UUID]) -> set[UUID]:
+    query = "SELECT id FROM cortex.run_access WHERE id = ANY($1) AND viewer_id = $2"
+    return {row["id"] for row in await db.fetch(query, ids, user_id)}
+
+
 async def order_of(db: Queries, execution_id: UUID) -> Order | None:
     row = await db.fetchrow("SELECT * FROM cortex.executions WHERE id = $1", execution_id)
     return None if row is None else Order(**row)
@@ -88,9 +93,6 @@ async def search(
     patterns = ["%" + re.sub(r"([\\%_])", r"\\\1", word) + "%" for word in words]
     # Only the conditions in use, so that each form gets the index that suits it.
     conditions: dict[str, list[object]] = {
-        "viewer_id = {}": [user_id],
-        "coalesce(org_id, viewer_id) = {}": [wanted.space],
-        "canvas_id = {}": [wanted.canvas_id],
         "status = {}": [wanted.status],
         "subject = {}": [wanted.subject],
         "run.created_at >= {}": [wanted.since],
@@ -101,15 +103,23 @@ async def search(
             patterns or None
         ],
     }
-    values: list[object] = [limit]
-    where = []
+    values: list[object] = [limit, user_id, wanted.canvas_id, wanted.space]
+    where = ["viewer_id = $2"]
     for condition, given in conditions.items():
         if given[0] is not None:
             where.append(condition.format(*(f"${len(values) + n}" for n in (1, 2))))
             values += given
-    query = (
-        f"{SHOWN} WHERE {' AND '.join(where)} ORDER BY run.created_at DESC, run.id DESC LIMIT $1"
-    )
+    # A page from each canvas's index, where one sort would read every run that the person can see.
+    query = f"""
+        SELECT newest.* FROM cortex.canvas_access mine
+        JOIN cortex.canvases home ON home.id = mine.canvas_id, LATERAL (
+            {SHOWN} WHERE canvas_id = mine.canvas_id AND {" AND ".join(where)}
+            ORDER BY run.created_at DESC, run.id DESC LIMIT $1
+        ) newest
+        WHERE mine.user_id = $2 AND ($3::uuid IS NULL OR mine.canvas_id = $3)
+            AND ($4::uuid IS NULL OR coalesce(home.org_id, $2) = $4)
+        ORDER BY newest.created_at DESC, newest.id DESC LIMIT $1
+    """
     return [Execution(**row) for row in await db.fetch(query, *values)]
 
 

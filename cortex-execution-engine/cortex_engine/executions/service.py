@@ -36,6 +36,9 @@ class Executions:
     async def open(self, user_id: UUID, execution_id: UUID, need: Role) -> Execution:
         return granted(await repository.by_id(self.db, user_id, execution_id), need, "run")
 
+    async def visible(self, user_id: UUID, ids: Collection[UUID]) -> set[UUID]:
+        return await repository.visible(self.db, user_id, list(ids))
+
     async def search(
         self, user_id: UUID, wanted: Search, limit: int, cursor: str | None
     ) -> Page[Execution]:
@@ -86,6 +89,10 @@ class Executions:
 
     async def hand_over(self, pool_id: UUID, owner_id: UUID, org_id: UUID) -> None:
         await removal.hand_over(self.db, pool_id, owner_id, org_id)
+
+    async def hold_writes(self, owner_or_pool_id: UUID) -> None:
+        """Runs that are queued or waiting will keep what they write for it in their scratch."""
+        await removal.hold_writes(self.db, owner_or_pool_id)
 
     async def release_files(self, ids: Collection[UUID], subject: str | None = None) -> None:
         if ids:

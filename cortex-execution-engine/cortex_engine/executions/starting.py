@@ -135,11 +135,16 @@ class Starter:
             return []  # The trigger's files are about its subject, and this run is not.
         if canvas.org_id is None and canvas.role != "owner":  # Only the drawing is shared.
             return list((await self.attachments.find(user, sample.attachment_ids)).values())
-        try:
-            return await self.attachments.open(user, sample.attachment_ids)
-        except NotFound:
-            fault = "{} holds a file that is gone, or that is not yours. Remove it."
-            raise MissingPart([about([graph.trigger], fault)]) from None
+        found = await self.attachments.find(user, sample.attachment_ids)
+        missing = set(sample.attachment_ids) - found.keys()
+        if canvas.org_id:  # Pressing Run must not hand over a file that someone else named.
+            saved = lending.held_by(canvas.graph) & found.keys()
+            missing |= saved - (await self.attachments.find(user, saved, canvas.org_id)).keys()
+        if missing:
+            whose = "was not given to this org" if canvas.org_id else "is not yours"
+            fault = f"{{}} holds a file that is gone, or that {whose}. Remove it."
+            raise MissingPart([about([graph.trigger], fault)])
+        return [found[file_id] for file_id in dict.fromkeys(sample.attachment_ids)]
 
     async def check_files(self, files: Sequence[Attachment]) -> None:
         if sum(file.characters for file in files) > MAX_RUN_CHARACTERS:

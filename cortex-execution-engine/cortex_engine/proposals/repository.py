@@ -10,8 +10,8 @@ from cortex_memory.scopes import Scope
 # A private run's proposals are as private as the run.
 VISIBLE = """
     SELECT proposal.*, NOT for_org AS private FROM cortex.proposals proposal
-    JOIN cortex.executions run ON run.id = execution_id
-    WHERE pool_id = $1 AND (for_org OR run.user_id = $2)
+    JOIN cortex.run_access run ON run.id = execution_id
+    WHERE pool_id = $1 AND viewer_id = $2
 """
 
 

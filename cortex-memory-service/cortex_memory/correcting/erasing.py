@@ -66,11 +66,14 @@ def erase_pool(conn: Connection, pool: Scope, keep_settings: bool) -> list[str]:
         return [row["key"] for row in rows]
 
 
-def erase_all(conn: Connection, owner_or_pool_id: UUID) -> list[str]:
+def erase_all(conn: Connection, owner_or_pool_id: UUID, spared_owner: UUID | None) -> list[str]:
     with scopes.transaction(conn):
         rows = conn.execute(
-            "DELETE FROM cortex.memory_scopes WHERE %s IN (owner_id, pool_id) RETURNING key",
-            (owner_or_pool_id,),
+            """
+            DELETE FROM cortex.memory_scopes
+            WHERE %s IN (owner_id, pool_id) AND owner_id IS DISTINCT FROM %s RETURNING key
+            """,
+            (owner_or_pool_id, spared_owner),
         )
         return [row["key"] for row in rows]
 

@@ -26,3 +26,18 @@ async def lend(db: Queries, user_id: UUID, ids: Collection[UUID], org_id: UUID) 
             list(ids),
             org_id,
         )
+
+
+async def take_back(db: Queries, org_id: UUID) -> None:
+    """The org is going. A deleted account's files were kept only for the orgs that had them."""
+    await db.execute(
+        """
+        DELETE FROM cortex.attachments WHERE org_ids = ARRAY[$1::uuid]
+            AND owner_id IN (SELECT id FROM cortex.users WHERE deleted)
+        """,
+        org_id,
+    )
+    await db.execute(
+        "UPDATE cortex.attachments SET org_ids = array_remove(org_ids, $1) WHERE $1 = ANY(org_ids)",
+        org_id,
+    )

@@ -50,15 +50,21 @@ class Attachments:
         )
         return Attachment(**row)
 
-    async def find(self, user: User, ids: Collection[UUID]) -> dict[UUID, Attachment]:
-        """Those that the user may use. The one place where that is checked."""
+    async def find(
+        self, user: User, ids: Collection[UUID], space: UUID | None = None
+    ) -> dict[UUID, Attachment]:
+        """Those that the user may use. The one place where that is checked.
+
+        `space` narrows it to the files of one org, or with the user's id to their own.
+        """
         if not ids:
             return {}
         query = f"""
             SELECT {SHOWN} FROM cortex.attachments WHERE id = ANY($1) AND (owner_id = $2
                 OR org_ids && ARRAY(SELECT org_id FROM cortex.members WHERE user_id = $2))
+                AND ($3::uuid IS NULL OR $3 = ANY(org_ids || owner_id))
         """
-        rows = await self.db.fetch(query, list(ids), user.id)
+        rows = await self.db.fetch(query, list(ids), user.id, space)
         return {row["id"]: Attachment(**row) for row in rows}
 
     async def open(self, user: User, ids: Sequence[UUID]) -> list[Attachment]:

@@ -1,6 +1,6 @@
 """Canvases, and who may reach them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
@@ -147,12 +147,16 @@ async def _replace(
 ) -> StoredCanvas:
     await repository.replace(conn, current.id, name, graph)
     await presence.announce(conn, current.id)
-    return await _recorded(conn, user, current.id)
+    return await _recorded(conn, user, current.id, lending.held_by(current.graph))
 
 
-async def _recorded(conn: Connection, user: User, canvas_id: UUID) -> StoredCanvas:
+async def _recorded(
+    conn: Connection, user: User, canvas_id: UUID, held_before: Set[UUID] = frozenset()
+) -> StoredCanvas:
+    """Only a file that this person adds is lent: someone else may have named one of theirs."""
     canvas = granted(await repository.by_id(conn, user.id, canvas_id), "editor", "canvas")
     await versions.record(conn, canvas, user.id)
     if canvas.org_id:
-        await lending.lend(conn, user.id, lending.held_by(canvas.graph), canvas.org_id)
+        added = lending.held_by(canvas.graph) - held_before
+        await lending.lend(conn, user.id, added, canvas.org_id)
     return canvas

@@ -82,6 +82,7 @@ class Invitations:
                 held = await canvases.by_id(conn, user.id, canvas_id)
                 if held is None or held.role != "owner":
                     await repository.add_share(conn, invitation, user.id)
+                    await announce_change(conn)  # It may replace a share that allowed more.
         return Offer(**dict(invitation))
 
     async def revoke(self, user: User, target: Target, invitation_id: UUID) -> None:

@@ -1460,7 +1460,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Lineage */
+        /**
+         * Get Lineage
+         * @description Of someone else's private run, it tells only that the run read this, and when.
+         */
         get: operations["get_lineage"];
         put?: never;
         post?: never;

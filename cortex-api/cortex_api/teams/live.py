@@ -24,6 +24,7 @@ RECENT_RUNS = 10
 
 class LiveRun(Schema):
     id: UUID
+    user_id: UUID
     started_by: str
     shared_memory: bool
 

@@ -215,7 +215,7 @@ async def test_single_sign_on_reaches_a_password_account_only_once_that_has_link
     await host.post("/api/auth/sso/link", **await visit_provider(host, host.email))
 
     session = await guest.post(finish, **await visit_provider(guest, host.email))
-    assert session["user"]["id"] == host.id
+    assert (session["user"]["id"], session["user"]["has_sso"]) == (host.id, True)
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ class Execution(Schema):
     id: UUID
     canvas_id: UUID
     canvas_name: str
+    user_id: UUID  # Its starter's.
     started_by: str
     org_id: UUID | None  # Set when the run is the org's, and not its starter's alone.
     role: Role  # The caller's, on its canvas.

@@ -11,7 +11,7 @@ from cortex_engine.executions.models import Execution, Order, Search, Status
 SHOWN = """
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
         subject, shared_memory, output, error, summary, retry_of, comparison_id, batch_id, label,
-        run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
+        run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
         coalesce(starter.name, starter.email) AS started_by
     FROM cortex.run_access run JOIN cortex.canvases canvas ON canvas.id = canvas_id
     JOIN cortex.users starter ON starter.id = run.user_id

@@ -31,11 +31,17 @@ export default function AccountPage() {
             {sso && user.has_password && (
               <Card
                 title="Single sign-on"
-                description={`Sign in to this account through ${sso} too.`}
+                description={
+                  user.has_sso
+                    ? `You can sign in to this account through ${sso}.`
+                    : `Sign in to this account through ${sso} too.`
+                }
               >
-                <SsoButton linking className="justify-self-start">
-                  Connect {sso}
-                </SsoButton>
+                {!user.has_sso && (
+                  <SsoButton linking className="justify-self-start">
+                    Connect {sso}
+                  </SsoButton>
+                )}
               </Card>
             )}
             <ApiKeys />

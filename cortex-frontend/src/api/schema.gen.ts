@@ -2590,6 +2590,11 @@ export interface components {
             canvas_id: string;
             /** Canvas Name */
             canvas_name: string;
+            /**
+             * User Id
+             * Format: uuid
+             */
+            user_id: string;
             /** Started By */
             started_by: string;
             /** Org Id */
@@ -4405,6 +4410,8 @@ export interface components {
             toured: boolean;
             /** Has Password */
             has_password: boolean;
+            /** Has Sso */
+            has_sso: boolean;
         };
         /** VersionEntry */
         VersionEntry: {

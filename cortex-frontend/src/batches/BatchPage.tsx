@@ -6,6 +6,7 @@ import { canvasPath } from "@/canvas/requests";
 import { Heading, RecordPage } from "@/runs/RecordPage";
 import { useAddress } from "@/shell/address";
 import { isViewer } from "@/teams/roles";
+import { Tickable } from "@/ui/tickable";
 import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { count, formatMoment } from "@/ui/format";
@@ -79,18 +80,21 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
           />
         </UnlessViewer>
         {shown.length > 0 ? (
-          <BatchTable
-            rows={shown}
-            columns={columns}
-            sorting={{ key, descending }}
-            onSort={({ key, descending }) =>
-              set({ sort: key, order: descending ? "descending" : null })
-            }
-            isTicked={(row) => ticked.has(pendingIn(row)?.id ?? "")}
-            onTick={tick}
-            openRow={open?.row}
-            onOpen={({ row }) => set({ row: String(row) })}
-          />
+          <Tickable value={!isViewer(batch)}>
+            {" "}
+            <BatchTable
+              rows={shown}
+              columns={columns}
+              sorting={{ key, descending }}
+              onSort={({ key, descending }) =>
+                set({ sort: key, order: descending ? "descending" : null })
+              }
+              isTicked={(row) => ticked.has(pendingIn(row)?.id ?? "")}
+              onTick={tick}
+              openRow={open?.row}
+              onOpen={({ row }) => set({ row: String(row) })}
+            />
+          </Tickable>
         ) : state ? (
           <EmptyState
             title="No such rows"

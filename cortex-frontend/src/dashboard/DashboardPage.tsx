@@ -17,6 +17,8 @@ import { UnlessViewer } from "@/teams/UnlessViewer";
 import { chooseWorkspace, useInWorkspace } from "@/teams/workspace";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Toaster } from "@/ui/Toaster";
+import { isViewer } from "@/teams/roles";
+import { Tickable } from "@/ui/tickable";
 import { BulkBar } from "./BulkBar";
 import { FilterBar } from "./FilterBar";
 import { toQuery } from "./filters";
@@ -146,7 +148,11 @@ function PoolView({ pool }: { pool: Pool }) {
               <BulkBar query={query} selection={selection} />
             </UnlessViewer>
             <Suspense fallback={<Loading />}>
-              {view === "list" && <MemoryTable query={query} selection={selection} empty={empty} />}
+              <Tickable value={!isViewer(pool)}>
+                {view === "list" && (
+                  <MemoryTable query={query} selection={selection} empty={empty} />
+                )}
+              </Tickable>
               {view === "graph" && <GraphView query={query} selection={selection} empty={empty} />}
             </Suspense>
           </>

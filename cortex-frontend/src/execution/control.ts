@@ -2,7 +2,7 @@
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { Execution, Problem } from "@/api/types";
-import { displayName, me } from "@/auth/me";
+import { me } from "@/auth/me";
 import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { toast } from "@/ui/toasts";
@@ -11,7 +11,7 @@ import { saveFirst } from "./launching";
 import { reactTo } from "./reactions";
 import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
 
-export type StartedRun = Pick<Execution, "id" | "started_by" | "shared_memory">;
+export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory">;
 
 let stopFollowing: (() => void) | undefined;
 /** The runs that the canvas has had its chance to show. */
@@ -119,9 +119,9 @@ export async function offerRuns(runs: StartedRun[]) {
   if (run.canvasId === canvasId && run.launch?.id !== launch.id && !occupied) follow(launch);
 }
 
-async function launchOf({ id, started_by, shared_memory }: StartedRun): Promise<Launch> {
+async function launchOf({ id, user_id, started_by, shared_memory }: StartedRun): Promise<Launch> {
   const user = await queryClient.ensureQueryData(me).catch(() => undefined);
-  const own = user && displayName(user) === started_by;
+  const own = user?.id === user_id;
   return { id, sharedMemory: shared_memory, by: own ? undefined : started_by };
 }
 

@@ -1,4 +1,5 @@
-import type { ComponentProps } from "react";
+import { use, type ComponentProps } from "react";
+import { Tickable } from "./tickable";
 
 interface TickProps extends ComponentProps<"input"> {
   label: string;
@@ -8,6 +9,7 @@ interface TickProps extends ComponentProps<"input"> {
 
 /** A table's checkbox, which stays above a link that covers its row. */
 export function Tick({ label, partly = false, ...box }: TickProps) {
+  if (!use(Tickable)) return null;
   return (
     <label className="relative z-1 grid size-6 cursor-pointer place-items-center">
       <input

@@ -29,6 +29,7 @@ class User(Schema):
     is_admin: bool  # The first account. It chooses the model provider.
     toured: bool  # Has seen or skipped the tour.
     has_password: bool
+    has_sso: bool
 
 
 class Preferences(Schema):

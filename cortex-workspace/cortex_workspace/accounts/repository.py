@@ -4,7 +4,10 @@ from uuid import UUID
 from cortex_core.db.connection import Connection, Queries
 from cortex_workspace.accounts.models import User
 
-SHOWN = "id, email, name, is_admin, toured, password_hash IS NOT NULL AS has_password"
+SHOWN = """
+    id, email, name, is_admin, toured, password_hash IS NOT NULL AS has_password,
+    EXISTS (SELECT FROM cortex.identities WHERE user_id = users.id) AS has_sso
+"""
 
 
 @dataclass(frozen=True)

@@ -72,7 +72,7 @@ export function LineageSections({ memory }: { memory: Memory }) {
               icon={Bot}
               note={`${formatMoment(read.at)}${read.version < memory.version ? " · an earlier wording" : ""}`}
             >
-              <SourceLink source={read} />
+              {read.node_id ? <SourceLink source={read} /> : read.name}
             </Party>
           ))}
         </ul>

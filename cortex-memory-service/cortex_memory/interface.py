@@ -129,7 +129,7 @@ class MemoryService(Protocol):
         """
 
     async def move_pool(self, pool: Scope, new_owner_id: UUID) -> None:
-        """Hand a pool over whole, with its agents' memories. The new owner has none there yet."""
+        """Hand a pool over whole, with its agents' memories. Doing it again is harmless."""
 
     async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
         """Move active memories into a scope, with their ids and sources, and check them there."""

@@ -12,7 +12,7 @@ from cortex_core.settings import Settings
 from cortex_memory.service import open_memory
 
 MONDAY = "The review is on Monday."
-RELATIONS = {"Tuesday": "contradiction", "Friday": "update", "Sunday": "same"}
+RELATIONS = {"Tuesday": "contradiction", "Friday": "update", "too": "same"}
 
 
 def by_weekday(request):
@@ -49,7 +49,7 @@ async def test_each_outcome_is_counted_against_its_label(judged):
             ("The review is on Saturday.", "contradiction"),
             ("Anouk keeps bees until Tuesday.", "contradiction"),  # Below the gate.
             ("The review is written up on Tuesday.", "compatible"),
-            ("The review is prepared on Sunday.", "compatible"),
+            ("The review is prepared on Monday too.", "compatible"),
         ]
     ]
 

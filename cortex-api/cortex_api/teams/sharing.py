@@ -83,10 +83,12 @@ async def move_canvas(canvas: OwnedCanvas, move: Move, editing: Editing, cortex:
         f"Moved “{canvas.name}” here, {'with' if move.with_memories else 'without'} its memories"
     )
     pool = Scope(owner_id=user.id, pool_id=canvas.id)
+    if move.with_memories:  # First, so that after a failure the canvas can be moved again.
+        await cortex.memory.move_pool(pool, org.id)
     await cortex.canvases.move(user, canvas, org.id, detail)
     await cortex.executions.stop_unauthorized()
     if move.with_memories:
-        await cortex.memory.move_pool(pool, org.id)
+        await cortex.memory.move_pool(pool, org.id)  # Whatever a run wrote meanwhile.
         await cortex.executions.hand_over(canvas.id, user.id, org.id)
     # Nobody could reach the other pools on it again, not even to erase them.
     await cortex.memory.erase_all(canvas.id, spared_owner=org.id)

@@ -1,6 +1,6 @@
 """Who may have an account, whichever way they sign in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cortex_core.db.connection import Connection, Database
 from cortex_workspace.accounts import repository
@@ -66,7 +66,7 @@ class Admission:
             )
             account = await self.admit(conn, email, identity.name, None, invited)
             await repository.link(conn, account.user.id, identity.issuer, identity.subject)
-            return account
+            return replace(account, user=account.user.model_copy(update={"has_sso": True}))
 
     async def link(self, user: User, identity: Identity) -> Account:
         await repository.link(self.db, user.id, identity.issuer, identity.subject)

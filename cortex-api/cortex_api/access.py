@@ -60,7 +60,7 @@ async def _admin(caller: Caller) -> User:
 
 
 async def _author(caller: Caller) -> Source:
-    return Source(kind="person", name=caller.name or caller.email, user_id=caller.id)
+    return Source(kind="person", name=caller.label, user_id=caller.id)
 
 
 async def _address(request: Request) -> str:

@@ -56,7 +56,7 @@ class Approvals:
         async with self.db.acquire() as conn, conn.transaction():
             run = await executions.lock_unfinished(conn, run_id, topics.decisions_of(run_id))
             decided = run is not None and await repository.decide(
-                conn, approval.id, status, arguments, user.name or user.email
+                conn, approval.id, status, arguments, user.label
             )
             if decided and run and run.status == "waiting":
                 if approval.batch_id:

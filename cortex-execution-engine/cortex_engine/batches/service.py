@@ -43,8 +43,10 @@ class Batches:
         blueprint = await self.starter.blueprint(user, canvas)
         given = Given(input="", attachment_ids=request.attachment_ids)
         common = await self.starter.files(user, blueprint, given)
-        name, items, sources = await self._items(user, request, common)
-        common_ids = [file.id for file in common if file not in sources]
+        sources = await self._sources(user, request)
+        common = [file for file in common if file not in sources]
+        name, items = await self._items(request, sources, common)
+        common_ids = [file.id for file in common]
         sample = blueprint.graph.trigger_config.input if request.input is None else request.input
         provider = await self.starter.providers.current()
         concurrency = request.concurrency or CONCURRENCY[provider.kind]
@@ -109,22 +111,23 @@ class Batches:
             if row.status in ("queued", "running", "waiting"):
                 await self.executions.cancel(row.execution_id)
 
-    async def _items(
-        self, user: User, request: BatchRequest, common: Sequence[Attachment]
-    ) -> tuple[str, list[Item], list[Attachment]]:
-        """The batch's name, its items, and the files that they come from."""
+    async def _sources(self, user: User, request: BatchRequest) -> list[Attachment]:
         if bool(request.file_ids) == bool(request.table):
             raise InvalidRequest("Give either file_ids, for a run on each file, or a table.")
         named = [request.table.attachment_id] if request.table else request.file_ids or []
         ids = [read_id(text, "attachment") for text in named]
-        files = await self.starter.attachments.open(user, ids)
-        common = [file for file in common if file not in files]
+        return await self.starter.attachments.open(user, ids)
+
+    async def _items(
+        self, request: BatchRequest, files: Sequence[Attachment], common: Sequence[Attachment]
+    ) -> tuple[str, list[Item]]:
+        """The batch's name and its items."""
         if request.table:
             await self.starter.check_files(common)
-            return files[0].name, row_items(await self.sheet(files[0]), request.table), files
+            return files[0].name, row_items(await self.sheet(files[0]), request.table)
         for file in files:
             await self.starter.check_files([*common, file])
-        return f"{len(files)} file{'s' * (len(files) > 1)}", file_items(files), files
+        return f"{len(files)} file{'s' * (len(files) > 1)}", file_items(files)
 
 
 def _fields(text: str) -> dict[str, Any] | None:

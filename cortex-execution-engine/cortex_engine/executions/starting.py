@@ -19,7 +19,7 @@ from cortex_engine.executions.models import Execution, Given, Order, RunRequest
 from cortex_engine.executions.repository import Key
 from cortex_engine.executions.service import StillRunning
 from cortex_engine.graph.blueprint import Blueprint, Blueprints
-from cortex_engine.graph.models import Graph
+from cortex_engine.graph.models import Graph, TriggerConfig
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments import lending
@@ -110,16 +110,13 @@ class Starter:
         return await self.blueprints.draw(user, canvas, Graph.model_validate(canvas.graph))
 
     async def order(self, user: User, blueprint: Blueprint, request: RunRequest) -> Order:
-        # The trigger's subject belongs to the trigger's input. Someone else's words are never
-        # filed under the sample customer.
         sample = blueprint.graph.trigger_config
-        own = request.input is not None
         files = await self.files(user, blueprint, request)
         await self.check_files(files)
         return Order(
             **ordered_from(user, blueprint, blueprint.stays_in_org),
-            input=(request.input or "") if own else sample.input,
-            subject=request.subject or (None if own else sample.subject),
+            input=sample.input if request.input is None else request.input,
+            subject=_subject_of(request, sample),
             shared_memory=request.shared_memory,
             attachment_ids=[file.id for file in files],
         )
@@ -130,12 +127,11 @@ class Starter:
             return await self.attachments.open(user, ids)
         graph, canvas = blueprint.graph, blueprint.canvas
         sample = graph.trigger_config
-        subject = given.subject or (sample.subject if given.input is None else None)
-        if graph.trigger is None or sample.subject not in (None, subject):
+        if graph.trigger is None or sample.subject not in (None, _subject_of(given, sample)):
             return []  # The trigger's files are about its subject, and this run is not.
-        if canvas.org_id is None and canvas.role != "owner":  # Only the drawing is shared.
-            return list((await self.attachments.find(user, sample.attachment_ids)).values())
         found = await self.attachments.find(user, sample.attachment_ids)
+        if canvas.org_id is None and canvas.role != "owner":  # Only the drawing is shared.
+            return list(found.values())
         missing = set(sample.attachment_ids) - found.keys()
         if canvas.org_id:  # Pressing Run must not hand over a file that someone else named.
             saved = lending.held_by(canvas.graph) & found.keys()
@@ -173,6 +169,12 @@ class Starter:
         if key and earlier and earlier[1] != key.request_hash:
             raise KeyReused
         return earlier[0] if earlier else None
+
+
+def _subject_of(given: Given, sample: TriggerConfig) -> str | None:
+    # The trigger's subject belongs to the trigger's input. Someone else's words are never
+    # filed under the sample customer.
+    return given.subject or (sample.subject if given.input is None else None)
 
 
 def ordered_from(user: User, blueprint: Blueprint, for_org: bool) -> dict[str, Any]:

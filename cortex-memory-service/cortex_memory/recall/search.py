@@ -5,7 +5,7 @@ from uuid import UUID
 
 import numpy as np
 
-from cortex_core.db.paging import BadCursor
+from cortex_core.db.paging import read_number
 from cortex_core.text import storable
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.models import Listing, Memory, MemoryPage, Recall
@@ -37,12 +37,10 @@ class Searcher:
 
     async def search(self, listing: Listing) -> MemoryPage:
         """Best first. The cursor counts the results already given."""
-        cursor = listing.cursor or "0"
-        if not (cursor.isdecimal() and len(cursor) < 10):
-            raise BadCursor
+        start = read_number(listing.cursor, 0, most=999_999_999)
         query = _bounded(listing.query or "")
         vectors = await self._embedder.embed_query(_parts(query))
-        return await self._db.run(self._search, listing, int(cursor), query, vectors)
+        return await self._db.run(self._search, listing, start, query, vectors)
 
     def _recall(
         self, conn: Connection, recall: Recall, query: str, vectors: Vectors

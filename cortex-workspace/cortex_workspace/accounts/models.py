@@ -31,6 +31,10 @@ class User(Schema):
     has_password: bool
     has_sso: bool
 
+    @property
+    def label(self) -> str:
+        return self.name or self.email
+
 
 class Preferences(Schema):
     """What is None stays as it is."""

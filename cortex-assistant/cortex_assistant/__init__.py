@@ -1,0 +1,1 @@
+"""Tools, the accounts that they use, and the assistant that plans with them."""

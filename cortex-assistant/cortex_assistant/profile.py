@@ -1,0 +1,112 @@
+"""A person's profile: keyed values, each with how sure it is and where it came from."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Annotated
+from uuid import UUID
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, Field, StringConstraints
+
+from cortex_core.db.connection import Database
+from cortex_core.errors import InvalidRequest
+from cortex_core.schema import Schema
+
+MAX_ENTRIES = 500
+TIME_ZONE = "time_zone"
+BROWSER = "browser"
+USER = "user"
+
+
+def read_key(text: str) -> str:
+    """ "Time zone", "time-zone" and "timezone" are one key."""
+    key = "_".join(re.findall(r"[^\W_]+", text.casefold()))
+    if not key:
+        raise ValueError("needs a letter or a digit")
+    return TIME_ZONE if key == "timezone" else key
+
+
+Key = Annotated[str, Field(max_length=100), AfterValidator(read_key)]
+Value = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
+Confidence = Annotated[float, Field(ge=0, le=1)]
+
+
+class Entry(Schema):
+    key: str
+    value: str
+    confidence: float
+    source: str  # "user", "browser", or the name of the node that put it.
+    updated_at: datetime
+
+
+@cache
+def _zones() -> dict[str, str]:
+    names = sorted(available_timezones() - {"localtime", "Factory"})
+    return {name.rpartition("/")[2].casefold(): name for name in reversed(names)} | {
+        name.casefold(): name for name in names
+    }
+
+
+def zone_named(text: str) -> str:
+    """Also takes the city alone."""
+    if name := _zones().get(text.strip().replace(" ", "_").casefold()):
+        return name
+    raise InvalidRequest(f"“{text[:80]}” is no time zone. Write it like Europe/Tallinn.")
+
+
+@dataclass(frozen=True)
+class Profiles:
+    db: Database
+
+    async def entries(self, user_id: UUID) -> list[Entry]:
+        query = "SELECT * FROM cortex.profile_entries WHERE user_id = $1 ORDER BY key"
+        return [Entry(**row) for row in await self.db.fetch(query, user_id)]
+
+    async def put(
+        self, user_id: UUID, key: str, value: str, confidence: float, source: str
+    ) -> Entry:
+        row = await self.db.fetchrow(
+            """
+            INSERT INTO cortex.profile_entries (user_id, key, value, confidence, source)
+            SELECT $1, $2, $3, $4, $5
+            WHERE (SELECT count(*) FROM cortex.profile_entries WHERE user_id = $1 AND key <> $2) < $6
+            ON CONFLICT (user_id, key) DO UPDATE
+            SET value = $3, confidence = $4, source = $5, updated_at = now()
+            RETURNING *
+            """,
+            user_id,
+            key,
+            zone_named(value) if key == TIME_ZONE else value,
+            confidence,
+            source,
+            MAX_ENTRIES,
+        )
+        if row is None:
+            raise InvalidRequest(f"A profile holds {MAX_ENTRIES} values at most. Delete some.")
+        return Entry(**row)
+
+    async def delete(self, user_id: UUID, key: str) -> None:
+        query = "DELETE FROM cortex.profile_entries WHERE user_id = $1 AND key = $2"
+        await self.db.execute(query, user_id, key)
+
+    async def time_zone(self, user_id: UUID) -> ZoneInfo:
+        """UTC until a browser or the person has said otherwise."""
+        query = "SELECT value FROM cortex.profile_entries WHERE user_id = $1 AND key = $2"
+        return ZoneInfo(await self.db.fetchval(query, user_id, TIME_ZONE) or "UTC")
+
+    async def follow_browser(self, user_id: UUID, zone: str) -> None:
+        """A time zone that the person chose stays."""
+        await self.db.execute(
+            """
+            INSERT INTO cortex.profile_entries AS entry (user_id, key, value, confidence, source)
+            VALUES ($1, $2, $3, 0.9, $4)
+            ON CONFLICT (user_id, key) DO UPDATE SET value = $3, updated_at = now()
+            WHERE entry.source = $4 AND entry.value <> $3
+            """,
+            user_id,
+            TIME_ZONE,
+            zone_named(zone),
+            BROWSER,
+        )

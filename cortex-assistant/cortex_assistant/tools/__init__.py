@@ -1,0 +1,18 @@
+"""The built-in tools. To add one, add a file here with a subclass of `KitTool`."""
+
+from importlib import import_module
+from inspect import getmembers, isabstract, isclass
+from pkgutil import iter_modules
+
+from cortex_assistant.kit import Kit, KitTool
+from cortex_engine.tools.tool import AnyTool
+
+
+def built_in(kit: Kit) -> list[AnyTool]:
+    modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
+    return [
+        kind(kit)
+        for module in modules
+        for _, kind in getmembers(module, isclass)
+        if issubclass(kind, KitTool) and not isabstract(kind) and kind.__module__ == module.__name__
+    ]

@@ -1,0 +1,144 @@
+"""What a tool is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from cortex_core.errors import CortexError, InvalidRequest
+from cortex_core.gateway.schemas import JsonSchema
+from cortex_core.schema import Schema
+from cortex_memory.models import Memory, Source
+
+Effect = Literal["read", "write", "outside"]
+"""A "write" stays in Cortex, or is a draft. An "outside" one waits for a person's approval."""
+
+
+class ToolError(CortexError):
+    """The tool did not do its work, and nothing has changed outside Cortex."""
+
+    status = 502
+    code = "tool_failed"
+
+
+class NeedsSetup(ToolError):
+    """The message says what to connect or to switch on."""
+
+    status = 409
+    code = "needs_setup"
+
+
+class OutcomeUnknown(CortexError):
+    """An outside write may or may not have happened, so it is never made again."""
+
+    status = 502
+    code = "outcome_unknown"
+
+
+class BadArguments(InvalidRequest):
+    code = "invalid_arguments"
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+Args = TypeVar("Args", bound=Arguments)
+
+
+class Link(Schema):
+    title: str
+    url: str
+
+
+class Receipt(Schema):
+    """What a tool did. People are told this, and never a model's account of it."""
+
+    summary: str  # One sentence of plain text.
+    details: str = ""  # Markdown, in which all text from elsewhere is escaped.
+    links: list[Link] = []
+    data: dict[str, Any] = {}  # For programs. Models do not see it.
+
+    @property
+    def text(self) -> str:
+        """What a model or the next node gets."""
+        return f"{self.summary}\n\n{self.details}".strip()
+
+
+class MemoryReceipt(Receipt):
+    """The engine stores these memories by id, so that erasing one leaves no copy."""
+
+    found: list[Memory] = []
+    added: list[Memory] = []
+
+
+class Shown(Schema):
+    label: str
+    value: str
+
+
+@dataclass(frozen=True)
+class Proposal(Generic[Args]):
+    """An outside write as a person is asked about it."""
+
+    question: str  # "Send this email?"
+    arguments: Args  # With nothing left open, so that they mean the same on any later day.
+    fields: Sequence[Shown] = ()  # Every argument that matters, as people read it.
+    assumptions: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Call:
+    user_id: UUID  # Who started the run. A tool uses that person's accounts.
+    key: UUID  # The same when this call is made again after a crash.
+    source: Source
+    subject: str | None
+    notes: Mapping[str, Any]  # What `note` had stored before the crash.
+    note: Callable[[Mapping[str, Any]], Awaitable[None]]
+    """Store progress durably. It raises if the run has been taken away, so call it last thing
+    before an outside write."""
+
+
+class Tool(ABC, Generic[Args]):
+    name: str
+    title: str
+    description: str  # For models and for people.
+    arguments: type[Args]
+    effect: Effect = "read"
+    personal: bool = True  # It uses the starter's accounts or data, so the run is theirs alone.
+    # After a crash, `perform` can be given the same key and notes without doing anything twice.
+    resumable: bool = False
+
+    @abstractmethod
+    async def perform(self, call: Call, arguments: Args) -> Receipt:
+        """Raise `ToolError` only if it is certain that nothing was done."""
+
+    async def propose(self, user_id: UUID, arguments: Args) -> Proposal[Args]:
+        """Check an outside write before anyone is asked, and change nothing."""
+        given = arguments.model_dump(mode="json", exclude_none=True, by_alias=True)
+        fields = [Shown(label=name, value=str(value)) for name, value in given.items()]
+        return Proposal(f"Run “{self.title}”?", arguments, fields)
+
+    async def missing(self, user_id: UUID) -> str | None:
+        """What this person must connect or switch on first, as a sentence."""
+        return None
+
+    def schema(self) -> JsonSchema:
+        return self.arguments.model_json_schema()
+
+    def read(self, given: Mapping[str, Any]) -> Args:
+        try:
+            return self.arguments.model_validate(given)
+        except ValidationError as error:
+            faults = (
+                f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: "
+                + fault["msg"].removeprefix("Value error, ")
+                for fault in error.errors()[:5]
+            )
+            raise BadArguments(f"{self.name} cannot take that. {'; '.join(faults)}.") from None
+
+
+AnyTool = Tool[Any]

@@ -20,6 +20,18 @@ def _web_address(url: str) -> str:
     return url.rstrip("/")
 
 
+def _exact_address(url: str) -> str:
+    _web_address(url)
+    return url
+
+
+def _search_chain(text: str) -> str:
+    names = dict.fromkeys(text.lower().replace(",", " ").split())
+    if not names or names.keys() - {"duckduckgo", "brave", "searxng"}:
+        raise ValueError("list duckduckgo, brave or searxng, in the order to try them")
+    return ",".join(names)
+
+
 def _mail_server(url: SecretStr) -> SecretStr:
     with suppress(ValueError):  # Its text could quote the password.
         parts = urlsplit(url.get_secret_value())
@@ -92,6 +104,28 @@ class Settings(BaseSettings):
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     conflict_gate: float = Field(default=0.25, ge=0, le=1)
     run_timeout: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+
+    google_client_id: str | None = Field(default=None, validation_alias="GOOGLE_CLIENT_ID")
+    google_client_secret: SecretStr | None = Field(
+        default=None, validation_alias="GOOGLE_CLIENT_SECRET"
+    )
+    google_redirect_uri: Annotated[str, AfterValidator(_exact_address)] | None = Field(
+        default=None, validation_alias="GOOGLE_REDIRECT_URI"
+    )
+    google_base_url: Address | None = None
+    google_timeout: float = Field(default=20, gt=0, le=300)
+    recipient_domains: str = Field(default="", validation_alias="GMAIL_ALLOWED_RECIPIENT_DOMAINS")
+
+    web_search: bool = True
+    web_search_provider: Annotated[str, AfterValidator(_search_chain)] = Field(
+        default="duckduckgo", validation_alias="WEB_SEARCH_PROVIDER"
+    )
+    web_search_timeout: float = Field(default=8, gt=0, le=120)
+    web_search_retries: int = Field(default=1, ge=0, le=5)
+    web_search_results: int = Field(default=5, ge=1, le=20)
+    brave_api_key: SecretStr | None = Field(default=None, validation_alias="BRAVE_SEARCH_API_KEY")
+    brave_base_url: Address = "https://api.search.brave.com"
+    searxng_url: Address | None = Field(default=None, validation_alias="SEARXNG_URL")
 
 
 def load_settings() -> Settings:

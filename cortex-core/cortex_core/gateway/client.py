@@ -1,14 +1,9 @@
 """HTTP to providers. Each method makes one attempt and raises `Refusal` when it fails."""
 
-import os
 import re
-import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import lru_cache
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import orjson
@@ -19,7 +14,7 @@ from cortex_core.gateway.chat import OnText, Reply
 from cortex_core.gateway.errors import IncompleteReply
 from cortex_core.gateway.provider import Provider
 from cortex_core.gateway.stream import ReplyReader
-from cortex_core.text import is_loopback
+from cortex_core.outbound import cause_of, proxy_for, start_of
 
 CONNECT_SECONDS = 10
 LISTING_SECONDS = 15
@@ -90,17 +85,17 @@ class ModelClient:
                 provider.base_url + path,
                 data=None if body is None else orjson.dumps(body),
                 headers=headers,
-                proxy=_proxy_for(provider.base_url),
+                proxy=proxy_for(provider.base_url),
                 allow_redirects=False,
                 timeout=aiohttp.ClientTimeout(sock_connect=CONNECT_SECONDS, sock_read=silence),
             ) as response:
                 if response.status != 200:
-                    error = await _start_of(response)
+                    error = await start_of(response, MAX_ERROR_BYTES)
                     retry_after = response.headers.get("retry-after")
                     raise Refusal.read(provider, response.status, error, retry_after)
                 yield response
         except (aiohttp.ClientError, OSError, UnicodeError) as error:
-            raise Refusal(UNREACHABLE, _cause(error)) from error
+            raise Refusal(UNREACHABLE, cause_of(error)) from error
 
 
 @asynccontextmanager
@@ -111,30 +106,3 @@ async def open_client() -> AsyncIterator[ModelClient]:
         connector=connector, cookie_jar=aiohttp.DummyCookieJar()
     ) as session:
         yield ModelClient(session)
-
-
-async def _start_of(response: aiohttp.ClientResponse) -> bytes:
-    body = b""
-    while len(body) < MAX_ERROR_BYTES and (data := await response.content.readany()):
-        body += data
-    return body
-
-
-@lru_cache(maxsize=16)
-def _proxy_for(url: str) -> str | None:
-    """aiohttp's `trust_env` would look this up in a thread on every request."""
-    parts = urlsplit(url)
-    host = parts.hostname or ""
-    return None if is_loopback(host) or proxy_bypass(host) else getproxies().get(parts.scheme)
-
-
-def _cause(error: Exception) -> str:
-    if isinstance(error, TimeoutError):
-        return "it timed out"
-    if isinstance(error, aiohttp.ClientSSLError):
-        return "its TLS certificate or handshake failed"
-    if isinstance(error, aiohttp.ClientConnectorError):
-        if isinstance(error.os_error, socket.gaierror) or not error.errno:
-            return "its host name or address could not be reached"
-        return os.strerror(error.errno).lower()
-    return "the connection was lost"

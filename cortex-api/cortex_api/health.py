@@ -3,6 +3,7 @@ from typing import Literal
 from fastapi import APIRouter
 
 from cortex_api.services import Cortex
+from cortex_core.readiness import check_database
 from cortex_core.schema import Schema
 
 router = APIRouter(tags=["health"])
@@ -14,5 +15,12 @@ class Health(Schema):
 
 @router.get("/health")
 async def health(cortex: Cortex) -> Health:
-    await cortex.db.execute("SELECT 1")
+    """Readiness: requests can be served."""
+    await check_database(cortex.db)
+    return Health()
+
+
+@router.get("/health/live")
+async def liveness() -> Health:
+    """The process answers. A restart would not cure what else may be wrong."""
     return Health()

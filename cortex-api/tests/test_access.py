@@ -18,6 +18,7 @@ from cortex_testing.server import SECRET
 
 PUBLIC = {
     "GET /api/health",
+    "GET /api/health/live",
     "GET /api/auth/signup",
     "POST /api/auth/register",
     "POST /api/auth/login",

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
@@ -16,6 +17,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
 )
+
+LOOPBACK = "127.0.0.1"
+SPLIT = "One service to a process"
+Host = Annotated[str, typer.Option(help="Address to listen on.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 
 
 def _print_version(asked: bool) -> None:
@@ -34,23 +40,38 @@ def main(
 
 
 @app.command()
-def serve(
-    host: Annotated[str, typer.Option(help="Address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8001,
-) -> None:
+def serve(host: Host = LOOPBACK, port: Port = 8001) -> None:
     """Run everything in one process, with the front end at /."""
-    from cortex_cli.port import listen
-    from cortex_core.settings import load_settings
+    _run("serve", host, port)
 
-    with _one_sentence_errors():
-        settings = load_settings()
-        listener = listen(host, port)
 
-        import uvloop
+@app.command(rich_help_panel=SPLIT)
+def api(host: Host = LOOPBACK, port: Port = 8001) -> None:
+    """Run the API, its sockets and the front end."""
+    _run("split.api", host, port)
 
-        from cortex_cli.serve import serve
 
-        uvloop.run(serve(settings, listener))
+@app.command(rich_help_panel=SPLIT)
+def worker(
+    host: Host = LOOPBACK,
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Serve health checks and metrics here.")
+    ] = None,
+) -> None:
+    """Work on runs from the queue."""
+    _run("split.worker", host, port)
+
+
+@app.command(rich_help_panel=SPLIT)
+def memory(host: Host = LOOPBACK, port: Port = 8002) -> None:
+    """Run the memory service."""
+    _run("split.memory", host, port)
+
+
+@app.command(rich_help_panel=SPLIT)
+def model(host: Host = LOOPBACK, port: Port = 8003) -> None:
+    """Serve the embedded chat model to the other services."""
+    _run("split.model", host, port)
 
 
 @app.command()
@@ -76,6 +97,24 @@ def make_admin(email: str) -> None:
     with _one_sentence_errors():
         asyncio.run(operating.make_admin(load_settings(), email))
         typer.echo(f"{email} can now change the model provider.")
+
+
+def _run(module: str, host: str, port: int | None) -> None:
+    from cortex_cli.port import listen
+    from cortex_core.settings import load_settings
+    from cortex_core.telemetry.logs import configure_logs
+    from cortex_core.telemetry.traces import tracing
+
+    with _one_sentence_errors():
+        settings = load_settings()
+        listener = None if port is None else listen(host, port)
+        service = module.rpartition(".")[2]
+        configure_logs(settings, service)
+
+        import uvloop
+
+        with tracing(settings, service):
+            uvloop.run(import_module(f"cortex_cli.{module}").run(settings, listener))
 
 
 @contextmanager

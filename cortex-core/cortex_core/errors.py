@@ -39,6 +39,13 @@ class TooManyRequests(CortexError):
         self.retry_after = retry_after
 
 
+class Away(CortexError):
+    """A part of Cortex is restarting or out of reach. The same call should work later."""
+
+    status = 503
+    code = "unavailable"
+
+
 class SetupError(CortexError):
     """The machine or the settings need attention. The message is one sentence with the cure."""
 

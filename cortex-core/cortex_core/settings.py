@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from cortex_core.errors import SetupError
 
@@ -30,6 +30,10 @@ def _search_chain(text: str) -> str:
     if not names or names.keys() - {"duckduckgo", "brave", "searxng"}:
         raise ValueError("list duckduckgo, brave or searxng, in the order to try them")
     return ",".join(names)
+
+
+def _each(text: object) -> object:
+    return text.replace(",", " ").split() if isinstance(text, str) else text
 
 
 def _mail_server(url: SecretStr) -> SecretStr:
@@ -104,6 +108,28 @@ class Settings(BaseSettings):
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     conflict_gate: float = Field(default=0.25, ge=0, le=1)
     run_timeout: float | None = Field(default=None, gt=0, allow_inf_nan=False)
+
+    memory_url: Annotated[tuple[Address, ...], NoDecode, BeforeValidator(_each)] = ()
+    local_model_url: Address | None = None
+    worker_runs: int = Field(default=256, ge=1, le=10_000)
+    user_runs: int = Field(default=64, ge=1, le=10_000)
+    user_queue: int = Field(default=10_000, ge=1, le=10**9)
+    rate_limit: int = Field(default=12_000, ge=1, le=10**9)
+    worker_timeout: float = Field(default=15, ge=3, le=3_600)
+    outage_timeout: float = Field(default=300, ge=0, le=86_400)
+    token_retention_hours: float = Field(default=24, ge=1, le=10**6)
+    run_retention_days: float | None = Field(default=None, gt=0, le=36_500)
+    upload_retention_days: float = Field(default=7, gt=0, le=36_500)
+
+    log_format: Literal["text", "json"] | None = None
+    log_level: Literal["info", "warning", "error"] | None = None
+    metrics_token: SecretStr | None = None
+    otlp_endpoint: Address | None = Field(
+        default=None, validation_alias="OTEL_EXPORTER_OTLP_ENDPOINT"
+    )
+    otlp_traces_endpoint: Address | None = Field(
+        default=None, validation_alias="OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"
+    )
 
     google_client_id: str | None = Field(default=None, validation_alias="GOOGLE_CLIENT_ID")
     google_client_secret: SecretStr | None = Field(

@@ -8,7 +8,7 @@ from functools import wraps
 from traceback import format_tb
 from typing import Any, TypeVar
 
-from cortex_core.errors import CortexError
+from cortex_core.errors import Away, CortexError
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,10 @@ Service = TypeVar("Service", bound=type)
 class MemoryUnavailable(CortexError):
     status = 503
     code = "memory_unavailable"
+
+
+class MemoryAway(MemoryUnavailable, Away):
+    """The service, or its database, is not answering. Runs wait for it."""
 
 
 class AlreadyResolved(CortexError):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from cortex_memory.errors import MemoryUnavailable
+from cortex_memory.errors import MemoryAway
 
 Result = TypeVar("Result")
 Args = TypeVarTuple("Args")
@@ -18,7 +18,7 @@ class Threads:
 
     async def run(self, work: Callable[[*Args], Result], *args: *Args) -> Result:
         if self._closed:
-            raise MemoryUnavailable("The memory service is stopping. Try again in a moment.")
+            raise MemoryAway("The memory service is stopping. Try again in a moment.")
         return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
 
     async def close(self) -> None:

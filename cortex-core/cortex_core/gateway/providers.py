@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pydantic import SecretStr
 
-from cortex_core.db.connection import Database
+from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.errors import InvalidRequest, SetupError
 from cortex_core.gateway import saved_choice
 from cortex_core.gateway.call import Call, Refusal
@@ -36,6 +36,7 @@ class Providers:
         self._local = local
         self._unsaved = _unsaved_provider(settings)
         self._current: Provider | None = None
+        self._last_known: Provider | None = None
         self._changes = 0
         self._first_models: dict[Provider, str] = {}
         self._preparing: asyncio.Task[None] | None = None
@@ -43,9 +44,14 @@ class Providers:
     async def current(self) -> Provider:
         while self._current is None:
             changes = self._changes
-            saved = await saved_choice.load(self._db, self._keys)
+            try:
+                saved = await saved_choice.load(self._db, self._keys)
+            except CONNECTION_LOST:
+                if self._last_known is None:
+                    raise
+                return self._last_known  # An agent must not fail because Postgres is restarting.
             if changes == self._changes:
-                self._current = self._provider(saved) if saved else self._unsaved
+                self._current = self._last_known = self._provider(saved) if saved else self._unsaved
         return self._current
 
     def changed(self) -> None:

@@ -9,6 +9,7 @@ from cortex_engine.executions.models import Job
 
 QUEUE = "runs"
 WORKFLOW = "segment"
+HANDOVER_SECONDS = 30  # More than DBOS ever needs between taking a workflow and starting it.
 
 
 def new_workflow_id() -> str:
@@ -18,18 +19,23 @@ def new_workflow_id() -> str:
 async def enqueue(
     conn: Connection, execution_id: UUID, workflow_id: str, not_before: datetime | None = None
 ) -> None:
-    """Call this in the transaction that gives the run its `workflow_id`."""
+    """Call this in the transaction that gives the run its `workflow_id`.
+
+    Each person has a partition of the queue, and workers take from the partitions evenly.
+    """
     await conn.execute(
         """
         SELECT dbos.enqueue_workflow(
             workflow_name => $1, queue_name => $2, workflow_id => $3,
-            positional_args => ARRAY[to_json($4::text)], delay_until_epoch_ms => $5
+            positional_args => ARRAY[to_json(id::text)], delay_until_epoch_ms => $5,
+            queue_partition_key => user_id::text
         ), pg_notify('cortex', $6)
+        FROM cortex.executions WHERE id = $4
         """,
         WORKFLOW,
         QUEUE,
         workflow_id,
-        str(execution_id),
+        execution_id,
         int(not_before.timestamp() * 1000) if not_before else None,
         topics.QUEUE,
     )
@@ -137,15 +143,49 @@ async def batches_in_line(db: Queries) -> list[UUID]:
     return [row["batch_id"] for row in rows]
 
 
-async def revive_stranded(conn: Connection) -> dict[UUID, int]:
-    """Enqueue again the unfinished runs whose workflow is over. Returns each one's revivals."""
+async def wake_workers(db: Queries) -> None:
+    await db.execute("SELECT pg_notify('cortex', $1)", topics.QUEUE)
+
+
+async def assign_owners(db: Queries) -> None:
+    """An older Cortex queues runs outside any partition, where DBOS would never look."""
+    await db.execute(
+        """
+        UPDATE dbos.workflow_status workflow SET queue_partition_key = run.user_id::text
+        FROM cortex.executions run
+        WHERE run.ended_at IS NULL AND workflow.workflow_uuid = run.workflow_id
+            AND workflow.queue_partition_key IS NULL
+        """
+    )
+
+
+async def absent_holders(db: Queries) -> list[str]:
+    """Executors that hold work but have no heartbeat: they died, left, or never had one."""
+    rows = await db.fetch(
+        """
+        SELECT DISTINCT executor_id FROM dbos.workflow_status
+        WHERE status = 'PENDING' AND executor_id IS NOT NULL
+            AND NOT EXISTS (SELECT FROM cortex.workers WHERE id = executor_id)
+        """
+    )
+    return [row["executor_id"] for row in rows]
+
+
+async def revive_stranded(conn: Connection, executor_id: str, held: list[str]) -> dict[UUID, int]:
+    """Enqueue again the unfinished runs whose workflow is over. Returns each one's revivals.
+
+    So too those that DBOS counts as this worker's but never started, as it can during an outage.
+    """
     rows = await conn.fetch(
         """
         WITH stranded AS (
             SELECT run.id, run.workflow_id FROM cortex.executions run
             LEFT JOIN dbos.workflow_status workflow ON workflow.workflow_uuid = run.workflow_id
-            WHERE run.ended_at IS NULL AND run.workflow_id IS NOT NULL
-                AND coalesce(workflow.status, '') NOT IN ('ENQUEUED', 'DELAYED', 'PENDING')
+            WHERE run.ended_at IS NULL AND run.workflow_id IS NOT NULL AND (
+                coalesce(workflow.status, '') NOT IN ('ENQUEUED', 'DELAYED', 'PENDING')
+                OR workflow.status = 'PENDING' AND workflow.executor_id = $1
+                    AND run.workflow_id <> ALL($2)
+                    AND to_timestamp(workflow.started_at_epoch_ms / 1000 + $3) < now())
         )
         UPDATE cortex.executions run
         SET attempt = attempt + 1, revivals = revivals + 1, workflow_id = gen_random_uuid()
@@ -153,7 +193,10 @@ async def revive_stranded(conn: Connection) -> dict[UUID, int]:
         WHERE run.id = stranded.id AND run.workflow_id = stranded.workflow_id
             AND run.ended_at IS NULL
         RETURNING run.id, run.workflow_id, run.revivals
-        """
+        """,
+        executor_id,
+        held,
+        HANDOVER_SECONDS,
     )
     for row in rows:
         await enqueue(conn, row["id"], row["workflow_id"])

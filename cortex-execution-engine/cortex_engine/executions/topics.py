@@ -3,6 +3,7 @@
 from uuid import UUID
 
 QUEUE = "queue"
+WORKER_LEFT = "worker-left"
 EVENTS = "events:"
 STOP = "stop:"
 DECIDED = "decided:"

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from time import monotonic
 
 
@@ -11,19 +12,20 @@ class OutOfTime(Exception):
 
 
 class WorkClock:
-    """Runs while at least one step is working."""
+    """Runs while at least one step is working, and no service that the run needs is away."""
 
     def __init__(self, limit: float, spent: float) -> None:
         self.limit = limit
         self._spent = spent
         self._working: set[str] = set()
+        self._pauses = 0
         self._since = 0.0
-        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm: asyncio.TimerHandle | None = None  # Set while it runs.
         self._rang = asyncio.Event()
 
     @property
     def spent(self) -> float:
-        return self._spent + (monotonic() - self._since if self._working else 0)
+        return self._spent + (monotonic() - self._since if self._alarm else 0)
 
     @contextmanager
     def working(self, path: str) -> Iterator[None]:
@@ -33,19 +35,37 @@ class WorkClock:
         finally:
             self.stop(path)
 
+    @contextmanager
+    def paused(self, back_to: float = inf) -> Iterator[None]:
+        """`back_to` is what `spent` read before the wait was known to be one."""
+        self._pauses += 1
+        self._adjust()
+        self._spent = min(self._spent, back_to)
+        try:
+            yield
+        finally:
+            self._pauses -= 1
+            self._adjust()
+
     def start(self, path: str) -> None:
-        if not self._working:
-            self._since = monotonic()
-            left = self.limit - self._spent
-            self._alarm = asyncio.get_running_loop().call_later(left, self._rang.set)
         self._working.add(path)
+        self._adjust()
 
     def stop(self, path: str) -> None:
-        if self._working == {path} and self._alarm:
-            self._spent = self.spent
-            self._alarm.cancel()
         self._working.discard(path)
+        self._adjust()
 
     async def run_out(self) -> None:
         await self._rang.wait()
         raise OutOfTime
+
+    def _adjust(self) -> None:
+        should_run = self._working and not self._pauses
+        if should_run and self._alarm is None:
+            self._since = monotonic()
+            left = self.limit - self._spent
+            self._alarm = asyncio.get_running_loop().call_later(left, self._rang.set)
+        elif self._alarm and not should_run:
+            self._spent = self.spent
+            self._alarm.cancel()
+            self._alarm = None

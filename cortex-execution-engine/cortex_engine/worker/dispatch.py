@@ -3,29 +3,38 @@
 import asyncio
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from uuid import UUID
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 
+from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
 from cortex_engine.executions.queue import QUEUE, WORKFLOW
+from cortex_engine.worker.recovery import sweep
 from cortex_engine.worker.worker import Worker
 
 # DBOS strands workflows of other versions. A workflow here is one step whose state is in
 # Cortex's tables, so this changes only if that shape does.
 APPLICATION_VERSION = "1"
-CONCURRENT_RUNS = 256
 MOST_RECOVERIES = 10
 # DBOS records a workflow's end just after the step returns; only then is its slot free.
 SLOT_RELEASE_SECONDS = 0.02
+FROZEN_SECONDS = 10.0  # How long a frozen worker can hold the queue's rows.
+FAREWELL_SECONDS = 2.0
+
+
+async def prepare_queue(database_url: str) -> None:
+    """Create DBOS's tables, so that runs can be accepted before any worker has started."""
+    await asyncio.to_thread(DBOS.migrate, database_url)
 
 
 @asynccontextmanager
 async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
-    """Work on runs until the block ends. Those cut short go on at the next start."""
-    loop = asyncio.get_running_loop()
+    """Work on runs until the block ends. Those cut short go on elsewhere, or at the next start."""
+    loop, settings = asyncio.get_running_loop(), worker.settings
+    per_user = min(settings.user_runs, settings.worker_runs)
     segments: set[asyncio.Task[None]] = set()
     accepting = True
 
@@ -34,9 +43,9 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
             DBOS.wake_queue(QUEUE)
 
     def finished(task: asyncio.Task[None]) -> None:
-        segments.discard(task)
-        if len(segments) > CONCURRENT_RUNS / 2:  # Others may be queued for its slot.
+        if len(segments) > per_user / 2:  # Others may be queued for its slot.
             loop.call_later(SLOT_RELEASE_SECONDS, wake)
+        segments.discard(task)
 
     @DBOS.step(name="work", preemptible=True)
     async def work(execution_id: str, workflow_id: str) -> None:
@@ -50,7 +59,7 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
             except asyncio.CancelledError:
                 if accepting:
                     raise
-        # Stopping. A step that never returns stays pending, and DBOS resumes it at the next start.
+        # Stopping. A step that never returns stays pending, which is what recovery looks for.
         await asyncio.Event().wait()
 
     @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=MOST_RECOVERIES)
@@ -65,17 +74,22 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
             "executor_id": worker.executor_id,
             "serializer": DBOSPortableJSONSerializer(),
             "sys_db_pool_size": 5,
+            "sys_db_idle_transaction_timeout_sec": FROZEN_SECONDS,
             "max_executor_threads": 32,
             "log_level": "WARNING",
             "enable_otlp": False,
         }
     )
-    async with in_background(worker.writer.run()):
+    async with _known_to_be_alive(worker), in_background(worker.writer.run()):
         try:
             DBOS.launch()  # On the event loop, so that DBOS runs workflows on it.
-            await DBOS.register_queue_async(QUEUE, worker_concurrency=CONCURRENT_RUNS)
+            await DBOS.register_queue_async(
+                QUEUE,
+                worker_concurrency=settings.worker_runs,
+                partition_worker_concurrency=per_user,
+            )
             with worker.notifications.subscribe(topics.QUEUE, wake):
-                async with in_background(worker.sweep()):
+                async with in_background(sweep(worker)):
                     yield
         finally:
             accepting = False
@@ -83,6 +97,17 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
                 task.cancel()
             await asyncio.gather(*segments, return_exceptions=True)
             await _destroy_dbos()
+
+
+@asynccontextmanager
+async def _known_to_be_alive(worker: Worker) -> AsyncIterator[None]:
+    await worker.heartbeat.beat()  # Before it takes any run, or the others would take that away.
+    try:
+        async with in_background(worker.heartbeat.run()):
+            yield
+    finally:
+        with suppress(*CONNECTION_LOST):  # Its silence will tell them.
+            await asyncio.wait_for(worker.heartbeat.leave(), FAREWELL_SECONDS)
 
 
 async def _destroy_dbos() -> None:

@@ -7,7 +7,9 @@ from contextlib import suppress
 from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Database, until_reachable
-from cortex_engine.events import AgentThinking, Event
+from cortex_core.telemetry import metrics
+from cortex_core.telemetry.logs import about_run
+from cortex_engine.events import AgentThinking, Event, ExecutionComplete
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.checkpoints import Checkpoint
 
@@ -29,11 +31,13 @@ class Journal:
         self._tokens: defaultdict[str, list[str]] = defaultdict(list)
         self._stored = asyncio.Event()  # Set when the entry being filled has been dealt with.
         self._refused = asyncio.Event()
+        self.completed = False  # Whether the latest thing added is the run's success.
 
     def add(self, *events: Event, checkpoint: Checkpoint | None = None) -> None:
         """What one call adds is stored together, soon."""
         self._gather_tokens()
         self._entry.events += events
+        self.completed = any(isinstance(event, ExecutionComplete) for event in events)
         if checkpoint:
             self._entry.checkpoints.append(checkpoint)
         self._writer.schedule(self)
@@ -109,10 +113,12 @@ class JournalWriter:
     async def _write(self, entries: list[Entry]) -> list[bool]:
         batch_id = uuid4()
         try:
-            return await until_reachable(lambda: append(self._db, batch_id, entries))
+            with metrics.COMMITS.time():
+                return await until_reachable(lambda: append(self._db, batch_id, entries))
         except Exception:
             if len(entries) == 1:
-                log.exception("Run %s could not be written", entries[0].execution_id)
+                with about_run(entries[0].execution_id):
+                    log.exception("The run could not be written")
                 return [False]
         # One run's bad data must not take the others down.
         return [(await self._write([entry]))[0] for entry in entries]

@@ -1,9 +1,7 @@
 """Claims runs and works on them."""
 
-import asyncio
-import logging
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
 
@@ -18,18 +16,17 @@ from cortex_engine.graph.plan import make_plan
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.decisions import Decisions
 from cortex_engine.worker.files import Files
+from cortex_engine.worker.heartbeat import Heartbeat
 from cortex_engine.worker.journal import Fenced, Journal, JournalWriter
+from cortex_engine.worker.observing import Outcome, observed_segment
+from cortex_engine.worker.patience import patient
 from cortex_engine.worker.run import Run
 from cortex_engine.worker.segment import Segment
 from cortex_memory.interface import MemoryService
 from cortex_workspace.attachments.service import Attachments
 
-log = logging.getLogger(__name__)
-
 HOSTED_TIMEOUT = 120.0
 LOCAL_TIMEOUT = 600.0
-SWEEP_SECONDS = 5.0
-MOST_REVIVALS = 5
 
 
 @dataclass(frozen=True)
@@ -42,14 +39,34 @@ class Worker:
     memory: MemoryService
     attachments: Attachments
     writer: JournalWriter
+    heartbeat: Heartbeat
+    held: list[str] = field(default_factory=list)  # The workflow of each segment under way.
+
+    @property
+    def executions(self) -> Executions:
+        return Executions(self.db, self.memory, self.attachments)
 
     async def run_segment(self, execution_id: UUID, workflow_id: str) -> None:
-        # DBOS treats an error from here as final, so an absent database is waited out instead.
-        job = await until_reachable(
-            lambda: queue.claim(self.db, execution_id, workflow_id, self.executor_id)
-        )
-        if job is None:
-            return
+        self.held.append(workflow_id)
+        try:
+            # DBOS treats an error from here as final, so an absent database is waited out instead.
+            job = await until_reachable(
+                lambda: queue.claim(self.db, execution_id, workflow_id, self.executor_id)
+            )
+            if job is None:
+                return
+            with observed_segment(job) as report:
+                report(await self._work_on(job))
+            if job.batch_id:
+                await until_reachable(partial(self.admit, job.batch_id))
+        finally:
+            self.held.remove(workflow_id)
+
+    async def admit(self, batch_id: UUID) -> None:
+        async with self.db.acquire() as conn, conn.transaction():
+            await queue.admit(conn, batch_id)
+
+    async def _work_on(self, job: Job) -> Outcome:
         decisions = Decisions(self.db, job.id)
         journal = Journal(self.writer, job.id, job.attempt)
         # A fenced worker only returns. Cancelling the workflow would kill its replacement.
@@ -59,21 +76,13 @@ class Worker:
             suppress(Fenced),
         ):
             run = await until_reachable(lambda: self._prepare(job, journal, decisions))
-            if not await Segment(run).work():
-                await until_reachable(lambda: self._park(run))
-        if job.batch_id:
-            await until_reachable(partial(self._admit, job.batch_id))
-
-    async def sweep(self) -> None:
-        """See to it that no run stays unfinished with nobody working on it."""
-        while True:
-            try:
-                await until_reachable(self._revive_stranded)
-                for batch_id in await queue.batches_in_line(self.db):
-                    await self._admit(batch_id)
-            except Exception:
-                log.exception("Looking for stranded runs failed")
-            await asyncio.sleep(SWEEP_SECONDS)
+            with self.heartbeat.excusing(run.clock):
+                ended = await Segment(run).work()
+            if ended:
+                return "completed" if journal.completed else "failed"
+            await until_reachable(lambda: self._park(run))
+            return "waiting"
+        return "taken_away"
 
     async def _prepare(self, job: Job, journal: Journal, decisions: Decisions) -> Run:
         done = {}
@@ -98,7 +107,7 @@ class Worker:
             journal=journal,
             clock=clock,
             gateway=self.gateway,
-            memory=self.memory,
+            memory=patient(self.memory, clock, self.settings.outage_timeout),
             db=self.db,
         )
 
@@ -107,16 +116,3 @@ class Worker:
         awaited = [path for path in run.decisions.asked if path not in run.done]
         async with self.db.acquire() as conn, conn.transaction():
             await queue.park(conn, run.job, until, awaited)
-
-    async def _admit(self, batch_id: UUID) -> None:
-        async with self.db.acquire() as conn, conn.transaction():
-            await queue.admit(conn, batch_id)
-
-    async def _revive_stranded(self) -> None:
-        async with self.db.acquire() as conn, conn.transaction():
-            revived = await queue.revive_stranded(conn)
-        for execution_id, revivals in revived.items():
-            if revivals > MOST_REVIVALS:
-                message = "The run kept breaking off. The server's log has the cause."
-                executions = Executions(self.db, self.memory, self.attachments)
-                await executions.stop(execution_id, "failed", message)

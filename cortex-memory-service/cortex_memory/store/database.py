@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 import psycopg
 from psycopg.rows import DictRow, dict_row
 
-from cortex_memory.errors import MemoryUnavailable
+from cortex_memory.errors import MemoryAway
 from cortex_memory.threads import Threads
 
 Connection = psycopg.Connection[DictRow]
@@ -34,7 +34,7 @@ class Database:
         try:
             return await self._threads.run(self._run, lambda conn: work(conn, *args))
         except psycopg.OperationalError as error:
-            raise MemoryUnavailable(
+            raise MemoryAway(
                 "Memory cannot reach its database. Check that Postgres is running, and try again."
             ) from error
 

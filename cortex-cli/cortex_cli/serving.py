@@ -1,0 +1,82 @@
+"""Running a service until a signal stops it, and letting it finish what it is doing."""
+
+import asyncio
+import signal
+import socket
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, suppress
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from cortex_cli.port import address_of
+from cortex_core.tasks import in_background
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+DRAIN_SECONDS = 7  # Docker and Cloud Run kill a container 10 seconds after asking it to stop.
+KEEP_ALIVE_SECONDS = 75  # Longer than clients and balancers keep theirs, so that they close first.
+MAX_SOCKET_MESSAGE_BYTES = 16 * 1024  # Clients send only their token.
+
+
+class Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        # uvicorn would raise the signal again on its way out, before Postgres has been stopped.
+        yield
+
+
+async def run_until_stopped(
+    name: str,
+    service: AbstractAsyncContextManager[ASGIApp],
+    listener: socket.socket | None,
+    drain_seconds: int = DRAIN_SECONDS,
+) -> None:
+    task = asyncio.current_task()
+    stopping, started = asyncio.Event(), False
+
+    def stop() -> None:
+        # A second signal changes nothing, so that an impatient Ctrl+C cannot skip the clean-up.
+        if task and not started and not stopping.is_set():
+            task.cancel()
+        stopping.set()
+
+    for number in STOP_SIGNALS:
+        under_nohup = number == signal.SIGHUP and signal.getsignal(number) is signal.SIG_IGN
+        if not under_nohup:
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+
+    # Only `stop` cancels this task, and only while it is starting.
+    with suppress(asyncio.CancelledError):
+        async with service as app:
+            started = True
+            where = f" at {address_of(listener)}" if listener else ""
+            print(f"{name} is running{where} (Ctrl+C stops it)", flush=True)
+            if listener:
+                await answer_until(stopping, app, listener, drain_seconds)
+            await stopping.wait()
+
+
+async def answer_until(
+    stopping: asyncio.Event, app: ASGIApp, listener: socket.socket, drain_seconds: int
+) -> None:
+    """Then take no new connection, close sockets with 1012 and finish the requests under way."""
+    server = Server(
+        uvicorn.Config(
+            app,
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=drain_seconds,
+            timeout_keep_alive=KEEP_ALIVE_SECONDS,
+            ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,
+        )
+    )
+
+    async def exit_when_asked() -> None:
+        await stopping.wait()
+        server.should_exit = True
+
+    async with in_background(exit_when_asked()):
+        await server.serve([listener])

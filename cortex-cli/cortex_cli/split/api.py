@@ -1,0 +1,27 @@
+"""`cortex api`: routes, sockets and the front end."""
+
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+
+from cortex_cli.assembly import api_app, api_services, is_signup_open
+from cortex_cli.port import address_of
+from cortex_cli.serving import run_until_stopped
+from cortex_cli.split.joining import join, remote_memory
+from cortex_core.settings import Settings
+from cortex_engine.worker.dispatch import prepare_queue
+from cortex_memory.proxy import observed
+
+
+async def run(settings: Settings, listener: socket.socket) -> None:
+    await run_until_stopped("Cortex's API", _api(settings, listener), listener)
+
+
+@asynccontextmanager
+async def _api(settings: Settings, listener: socket.socket) -> AsyncIterator[FastAPI]:
+    open_signup = is_signup_open(settings, listener)
+    async with remote_memory(settings) as memory, join(settings) as base:
+        await prepare_queue(base.url)
+        yield api_app(api_services(base, observed(memory), address_of(listener), open_signup))

@@ -1,0 +1,1 @@
+"""Logs, metrics and traces. None of them holds what users wrote."""

@@ -10,7 +10,8 @@ export default defineConfig({
   // `npm run dev` talks to a `cortex serve` on its default port.
   server: { proxy: { "/api": CORTEX, "/ws": { target: CORTEX, ws: true } } },
   test: {
-    environment: "jsdom",
+    // A jsdom takes longer to start than most tests take to run, so a file that needs one says so.
+    environment: "node",
     setupFiles: "src/testing/setup.ts",
     restoreMocks: true,
     unstubGlobals: true,

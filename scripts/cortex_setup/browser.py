@@ -3,12 +3,12 @@
 import os
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 
 from cortex_setup.environment import PYTHON
 from cortex_setup.steps import SetupFailed, output_of, run, say
 
 NAMES = (
+    "chromium-headless-shell",  # Opens a page in a fifth of the time that a whole browser takes.
     "chromium",
     "chromium-browser",
     "google-chrome",
@@ -45,13 +45,20 @@ def _from_apt() -> str | None:
     if not _can_use_apt():
         return None
     say("Installing Chromium with apt")
-    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-    install = ["install", "--yes", "--no-install-recommends", "chromium", "fonts-liberation"]
-    # One broken source fails the update, and the install may still work.
-    for arguments in (["update"], install):
-        with suppress(SetupFailed):
-            run(["apt-get", *arguments], "apt failed.", env=environment)
+    _apt("update")  # One broken source fails the update, and the install may still work.
+    for browser in NAMES[:2]:
+        if _apt("install", browser, "fonts-liberation"):
+            break
     return _installed()
+
+
+def _apt(*arguments: str) -> bool:
+    command = ["apt-get", "--yes", "--no-install-recommends", *arguments]
+    try:
+        run(command, "apt failed.", env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"})
+    except SetupFailed:
+        return False
+    return True
 
 
 def _can_use_apt() -> bool:

@@ -24,12 +24,13 @@ PIP_FAILED = (
 PRINT_VERSION = "import sys; assert sys.version_info >= (3, 11); print(sys.version_info[:2])"
 
 
-def prepare_environment(requirements: str) -> None:
+def prepare_environment(requirements: str, *, with_uv: bool = False) -> None:
     _create()
     locked = Stamp(VENV / f"{requirements}.stamp", ROOT / requirements)
     if not locked.is_current:
         with locked.renewing("Installing Python packages (a minute or two the first time)"):
-            _pip_install("--requirement", requirements)
+            if not (with_uv and _uv_installs(requirements)):
+                _pip_install("--requirement", requirements)
     project = Stamp(VENV / "project.stamp", ROOT / "pyproject.toml")
     if not (project.is_current and (VENV / "bin" / "cortex").exists()):
         with project.renewing("Installing Cortex"):
@@ -50,6 +51,17 @@ def _create() -> None:
 
 def _origin(version: str | None) -> Stamp:
     return Stamp(VENV / "origin.stamp", str(VENV), version or "")
+
+
+def _uv_installs(requirements: str) -> bool:
+    """uv is ten times as fast, but reads none of pip's settings, so it may reach no index."""
+    _pip_install("--constraint", requirements, "uv")
+    install = ["pip", "install", "--system-certs", "--no-deps", "--python", PYTHON]
+    try:
+        run([VENV / "bin" / "uv", *install, "--requirement", requirements], "uv failed.")
+    except SetupFailed:
+        return False
+    return True
 
 
 def _pip_install(*arguments: str | Path) -> None:

@@ -14,16 +14,16 @@ from cortex_setup.environment import PYTHON, VENV, prepare_environment
 from cortex_setup.frontend import FRONTEND, Frontend, has_suitable_node
 from cortex_setup.steps import ROOT, SetupFailed, exclusively, say
 
-# These run side by side, the slowest first. pytest follows, and has the machine to itself.
+# These have no deadlines, so they can make do with the time that pytest's workers spend waiting.
 CHECKS = (
     ("mypy", ROOT),
     ("npm run lint", FRONTEND),
-    ("npm test", FRONTEND),
     ("npm run typecheck", FRONTEND),
     ("lint-imports", ROOT),
     ("ruff check", ROOT),
     ("ruff format --check", ROOT),
 )
+VITEST = "npm test"
 PYTEST = "pytest --numprocesses logical --maxprocesses 4 --dist worksteal"
 
 
@@ -52,26 +52,33 @@ def start(*arguments: str) -> NoReturn:
 def test(*arguments: str) -> NoReturn:
     frontend = Frontend(PYTHON)
     with exclusively(), ThreadPoolExecutor() as beside:
-        python = beside.submit(prepare_environment, "requirements-dev.txt")
+        python = beside.submit(prepare_environment, "requirements-dev.txt", with_uv=True)
         browser = beside.submit(find_chromium, python.result)
         if not has_suitable_node():
             python.result()  # Python fetches Node.
         frontend.install()
         frontend.build()
+        # While the browser is still being installed.
+        failed = [] if arguments or _passes(VITEST, FRONTEND, frontend.environment) else [VITEST]
         python.result()
         chromium = browser.result()
     environment = frontend.environment | ({"CHROMIUM": chromium} if chromium else {})
     environment["PATH"] = os.pathsep.join([str(PYTHON.parent), environment["PATH"]])
+    # Each server that a test starts would compile every module again.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments:
         os.execve(PYTHON, [str(PYTHON), "-P", "-m", "pytest", *arguments], environment)
 
     # Every check runs, so that one run shows all there is to mend.
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = {check: pool.submit(_passes, check, cwd, environment) for check, cwd in CHECKS}
-    failed = [check for check, passed in results.items() if not passed.result()]
-    say(f"\n== {PYTEST}")
-    if subprocess.call(PYTEST.split(), cwd=ROOT, env=environment):
-        failed.append("pytest")
+        results = {
+            check: pool.submit(_passes, f"nice -n 19 {check}", folder, environment)
+            for check, folder in CHECKS
+        }
+        say(f"\n== {PYTEST}")
+        if subprocess.call(PYTEST.split(), cwd=ROOT, env=environment):
+            failed.append("pytest")
+    failed += [check for check, passed in results.items() if not passed.result()]
     if failed:
         sys.exit(f"\nFailed: {', '.join(failed)}")
     say("\nEverything passed.")

@@ -1,3 +1,4 @@
+// @vitest-environment jsdom
 import { beforeEach, expect, test, vi } from "vitest";
 import type { Graph } from "@/api/types";
 import { serve, showGraph, SUPPORT } from "@/testing/fixtures";

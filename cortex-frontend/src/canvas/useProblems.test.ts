@@ -1,3 +1,4 @@
+// @vitest-environment jsdom
 import { expect, test } from "vitest";
 import { showGraph, SUPPORT } from "@/testing/fixtures";
 import { useCanvas } from "./canvasStore";

@@ -1,3 +1,4 @@
+// @vitest-environment jsdom
 import { beforeEach, expect, test, vi } from "vitest";
 import type { ExecutionEvent } from "@/api/types";
 import { expireSession, useSession } from "@/auth/session";

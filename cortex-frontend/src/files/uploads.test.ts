@@ -1,3 +1,4 @@
+// @vitest-environment jsdom
 import { beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "@/api/client";
 import type { Attachment } from "@/api/types";

@@ -1,3 +1,4 @@
+// @vitest-environment jsdom
 import { expect, test, vi } from "vitest";
 import { memory, serve } from "@/testing/fixtures";
 import { useToasts } from "@/ui/toasts";

@@ -37,7 +37,9 @@ Authorization = Annotated[
 async def _bearer(authorization: Authorization, cortex: Cortex) -> Bearer:
     if authorization is None:
         raise SignedOut
-    return await cortex.sessions.authenticate(authorization.credentials)
+    bearer = await cortex.sessions.authenticate(authorization.credentials)
+    cortex.allowances.count_request(bearer.user.id)
+    return bearer
 
 
 async def _caller(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:

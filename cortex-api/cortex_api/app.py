@@ -15,6 +15,7 @@ from cortex_api import (
     executions,
     health,
     keys,
+    metrics,
     provider,
     sockets,
     transcripts,
@@ -45,11 +46,13 @@ def create_app() -> FastAPI:
     for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)
+    app.include_router(metrics.router, responses=DOCUMENTED)
     app.include_router(sockets.router)
     app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
     app.add_middleware(
         InputGuard, uploads={f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}
     )
+    app.add_middleware(metrics.Measured)
     handle_errors(app)
     return app

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from fastapi import Depends
 from starlette.requests import HTTPConnection
 
+from cortex_api.http.allowances import Allowances
 from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.gateway.providers import Providers
@@ -51,7 +52,9 @@ class Site:
 class Services:
     db: Database
     notifications: Notifications
+    settings: Settings
     accounts: Accounts
+    allowances: Allowances
     api_keys: ApiKeys
     approvals: Approvals
     attachments: Attachments
@@ -95,7 +98,9 @@ class Services:
         return cls(
             db=db,
             notifications=notifications,
+            settings=settings,
             accounts=Accounts(db, admission, sessions),
+            allowances=Allowances(settings.rate_limit),
             api_keys=ApiKeys(db),
             approvals=Approvals(db),
             attachments=attachments,

@@ -19,6 +19,7 @@ from cortex_testing.server import SECRET
 PUBLIC = {
     "GET /api/health",
     "GET /api/health/live",
+    "GET /metrics",  # To this machine only: test_operations.py.
     "GET /api/auth/signup",
     "POST /api/auth/register",
     "POST /api/auth/login",

@@ -1,6 +1,7 @@
 """Whether a service can do its work now."""
 
 import asyncio
+from collections.abc import Awaitable
 
 from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.errors import Away
@@ -16,8 +17,12 @@ class DatabaseAway(Away):
 
 
 async def check_database(db: Database) -> None:
+    await promptly(db.execute("SELECT 1"))
+
+
+async def promptly(statement: Awaitable[object]) -> None:
+    """A database that has frozen refuses nothing, so whoever reports on it must stop waiting."""
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            await db.execute("SELECT 1")
+        await asyncio.wait_for(statement, PATIENCE_SECONDS)
     except CONNECTION_LOST as error:
         raise DatabaseAway from error

@@ -73,7 +73,8 @@ async def serve_socket(
             token = await _token(socket)
             with cortex.notifications.subscribe(access.CHANGED, doubted.set):
                 reach, thing, seconds = await admit()
-                await first_of(_until_gone(socket), watch(seconds), send(reach, thing))
+                with cortex.allowances.socket(reach.user.id):
+                    await first_of(_until_gone(socket), watch(seconds), send(reach, thing))
         except CortexError as error:
             code = REFUSED + error.status if error.status < 500 else TRY_AGAIN
             await socket.close(code, error.code)

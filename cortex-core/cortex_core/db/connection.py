@@ -29,6 +29,7 @@ CONNECTION_LOST = (
     asyncpg.InterfaceError,
     asyncpg.OperatorInterventionError,
     asyncpg.TooManyConnectionsError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
 )
 """What a statement raises when the database is away rather than displeased."""
 
@@ -72,7 +73,7 @@ async def open_database(url: str) -> AsyncIterator[Database]:
         min_size=2,
         max_size=POOL_SIZE,
         timeout=CONNECT_TIMEOUT,
-        init=_use_orjson,
+        init=_set_up,
         reset=_leave_as_is,
     )
     try:
@@ -98,12 +99,14 @@ def _for_asyncpg(url: str) -> str:
     return f"{address}?{urlencode(options)}" if options else address
 
 
-async def _use_orjson(conn: Connection) -> None:
+async def _set_up(conn: Connection) -> None:
     def encode(value: Any) -> str:
         return orjson.dumps(value).decode()
 
     await conn.set_type_codec("jsonb", schema="pg_catalog", encoder=encode, decoder=orjson.loads)
+    # A process that freezes inside a transaction must not keep its locks from the others.
+    await conn.execute("SET idle_in_transaction_session_timeout = '10s'")
 
 
 async def _leave_as_is(_: Connection) -> None:
-    """Pooled connections hold no session state, so the default reset would waste a round trip."""
+    """Pooled connections gain no session state, so the default reset would waste a round trip."""

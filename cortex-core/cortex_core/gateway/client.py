@@ -15,6 +15,8 @@ from cortex_core.gateway.errors import IncompleteReply
 from cortex_core.gateway.provider import Provider
 from cortex_core.gateway.stream import ReplyReader
 from cortex_core.outbound import cause_of, proxy_for, start_of
+from cortex_core.telemetry import metrics
+from cortex_core.telemetry.traces import annotate, span
 
 CONNECT_SECONDS = 10
 LISTING_SECONDS = 15
@@ -29,6 +31,17 @@ class ModelClient:
         self._session = session
 
     async def complete(self, call: Call, on_text: OnText) -> Reply:
+        kind = call.provider.kind
+        names = {"gen_ai.provider.name": kind, "gen_ai.request.model": call.model}
+        with span(f"chat {call.model}", names), metrics.timed(metrics.MODEL_CALLS, kind):
+            reply = await self._complete(call, on_text)
+            used = {"input": reply.usage.prompt_tokens, "output": reply.usage.completion_tokens}
+            for side, tokens in used.items():
+                metrics.MODEL_TOKENS.labels(kind, side).inc(max(tokens, 0))
+                annotate({f"gen_ai.usage.{side}_tokens": tokens})
+        return reply
+
+    async def _complete(self, call: Call, on_text: OnText) -> Reply:
         reader = ReplyReader(call, on_text)
         try:
             if call.provider.kind == "groq" and call.schema is not None:

@@ -1,14 +1,17 @@
 """Reading a run's events from any position, finished or live."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from time import monotonic
+from typing import TypeVar
 from uuid import UUID
 
-from cortex_core.db.connection import Database
+from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.db.notifications import Notifications
-from cortex_core.errors import NotFound
+from cortex_core.errors import Away, NotFound
 from cortex_engine.events import ExecutionEvent, LastEvent
 from cortex_engine.executions import topics
 from cortex_engine.executions.stored_events import from_bodies
@@ -17,6 +20,10 @@ from cortex_memory.interface import MemoryService
 MAX_SEQ = 2**31 - 1
 READ_SIZE = 200
 LOOK_ANYWAY_SECONDS = 5.0
+OUTAGE_SECONDS = 30.0  # A reader who is kept waiting longer had better try another replica.
+RETRY_SECONDS = 0.5
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -44,13 +51,13 @@ class Feed:
         with self.notifications.subscribe(topics.events_of(execution_id), news.set):
             while True:
                 news.clear()
-                events = await self.read(execution_id, after, READ_SIZE)
+                events = await _patiently(partial(self.read, execution_id, after, READ_SIZE))
                 for event in events:
                     yield event
                     if isinstance(event, LastEvent):
                         return
                     after = event.seq
-                if not events and await self._over(execution_id, after):
+                if not events and await _patiently(partial(self._over, execution_id, after)):
                     return
                 if len(events) < READ_SIZE:
                     with suppress(TimeoutError):
@@ -66,3 +73,14 @@ class Feed:
         if over is None:
             raise NotFound("run")
         return over
+
+
+async def _patiently(read: Callable[[], Awaitable[Result]]) -> Result:
+    began = monotonic()
+    while True:
+        try:
+            return await read()
+        except (Away, *CONNECTION_LOST):
+            if monotonic() - began > OUTAGE_SECONDS:
+                raise
+        await asyncio.sleep(RETRY_SECONDS)

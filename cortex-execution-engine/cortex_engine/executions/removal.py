@@ -1,6 +1,7 @@
 """SQL for runs that must go or stop, because their subject, canvas or starter's access has."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
@@ -56,6 +57,29 @@ async def delete_on_canvas(db: Queries, canvas_id: UUID) -> list[Deleted]:
 async def delete_private(db: Queries, user_id: UUID) -> list[Deleted]:
     deleted = await _delete(db, "user_id = $1 AND NOT for_org", user_id)
     await db.execute("DELETE FROM cortex.batches WHERE user_id = $1 AND NOT for_org", user_id)
+    return deleted
+
+
+async def delete_expired(db: Queries, kept: timedelta, most: int) -> list[Deleted]:
+    """A batch goes only when all of it is old, and a run stays while its facts await review."""
+    old = "ended_at < now() - $1::interval"
+    expired = f"""
+        id IN (SELECT id FROM cortex.executions run
+            WHERE created_at < now() - $1::interval AND {old}
+            AND NOT EXISTS (SELECT FROM cortex.proposals WHERE execution_id = run.id)
+            AND NOT EXISTS (
+                SELECT FROM cortex.executions WHERE batch_id = run.batch_id AND ({old}) IS NOT TRUE)
+            LIMIT $2)
+    """
+    deleted = await _delete(db, expired, kept, most)
+    if not deleted:
+        await db.execute(
+            """
+            DELETE FROM cortex.batches batch WHERE created_at < now() - $1::interval
+                AND NOT EXISTS (SELECT FROM cortex.executions WHERE batch_id = batch.id)
+            """,
+            kept,
+        )
     return deleted
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal
 from uuid import UUID, uuid4
 
@@ -14,6 +15,7 @@ from cortex_engine.events import ExecutionError
 from cortex_engine.executions import checkpoints, removal, repository, topics
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.models import Execution, Search
+from cortex_engine.executions.pruning import RUNS_AT_ONCE
 from cortex_memory.interface import MemoryService
 from cortex_workspace.access import Role, granted
 from cortex_workspace.attachments.service import Attachments
@@ -80,6 +82,12 @@ class Executions:
 
     async def delete_private(self, user_id: UUID) -> None:
         await self._clear_after(await removal.delete_private(self.db, user_id))
+
+    async def delete_expired(self, kept: timedelta) -> int:
+        """Delete some of the runs that ended longer ago. What they taught a pool stays."""
+        deleted = await removal.delete_expired(self.db, kept, RUNS_AT_ONCE)
+        await self._clear_after(deleted)
+        return len(deleted)
 
     async def stop_unauthorized(self) -> None:
         """Call this after taking someone's access away. An org's runs go on without them."""

@@ -12,6 +12,7 @@ from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
 from cortex_engine.executions.queue import QUEUE, WORKFLOW
+from cortex_engine.worker.housekeeping import keep_house
 from cortex_engine.worker.recovery import sweep
 from cortex_engine.worker.worker import Worker
 
@@ -89,7 +90,7 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
                 partition_worker_concurrency=per_user,
             )
             with worker.notifications.subscribe(topics.QUEUE, wake):
-                async with in_background(sweep(worker)):
+                async with in_background(sweep(worker)), in_background(keep_house(worker)):
                     yield
         finally:
             accepting = False

@@ -18,6 +18,8 @@ from cortex_api import (
     metrics,
     provider,
     sockets,
+    tasks,
+    tools,
     transcripts,
 )
 from cortex_api.examples import routes as examples
@@ -41,8 +43,8 @@ def create_app() -> FastAPI:
     api = APIRouter(prefix="/api", responses=DOCUMENTED)
     # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
     memory = (pools, proposals, transfer, memories, conflicts, lineage)
-    runs = (executions, transcripts, approvals, batches, comparisons)
-    people = (auth, keys, orgs, sharing)
+    runs = (executions, transcripts, approvals, batches, comparisons, tools)
+    people = (auth, keys, orgs, sharing, tasks)
     for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)

@@ -8,8 +8,11 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from cortex_api.http.allowances import Allowances
+from cortex_assistant.kit import Kit
+from cortex_assistant.tools import registry_of
 from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
+from cortex_core.gateway.gateway import Gateway
 from cortex_core.gateway.providers import Providers
 from cortex_core.keys import Keys
 from cortex_core.mail import Mailer
@@ -23,6 +26,8 @@ from cortex_engine.executions.starting import Starter
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.proposals.service import Proposals
+from cortex_engine.tools.ledger import ActionLog
+from cortex_engine.tools.registry import Registry
 from cortex_memory.interface import MemoryService
 from cortex_workspace.accounts.admission import Admission
 from cortex_workspace.accounts.api_keys import ApiKeys
@@ -54,6 +59,7 @@ class Services:
     notifications: Notifications
     settings: Settings
     accounts: Accounts
+    actions: ActionLog
     allowances: Allowances
     api_keys: ApiKeys
     approvals: Approvals
@@ -64,6 +70,7 @@ class Services:
     executions: Executions
     feed: Feed
     invitations: Invitations
+    kit: Kit
     memory: MemoryService
     oidc: Oidc | None
     orgs: Orgs
@@ -73,6 +80,7 @@ class Services:
     recovery: Recovery
     sessions: Sessions
     starter: Starter
+    tools: Registry
     transcripts: Transcripts
 
     @classmethod
@@ -82,10 +90,12 @@ class Services:
         notifications: Notifications,
         site: Site,
         memory: MemoryService,
-        providers: Providers,
+        gateway: Gateway,
     ) -> Self:
         """The services that hold no state of their own, on top of those that do."""
-        settings = site.settings
+        settings, providers = site.settings, gateway.providers
+        kit = Kit.over(db, settings, site.keys, memory)
+        tools = registry_of(kit)
         mailer = Mailer(settings, site.public_url)
         domains = frozenset(settings.oidc_domains.lower().replace(",", " ").split())
         admission = Admission(db, site.open_signup, domains)
@@ -93,16 +103,17 @@ class Services:
         sessions = Sessions(db, site.keys, length, admission, Supabase.of(settings))
         attachments, canvases, pools = Attachments(db), Canvases(db), Pools(db)
         executions = Executions(db, memory, attachments)
-        starter = Starter(db, Blueprints(canvases, pools), attachments, providers)
+        starter = Starter(db, Blueprints(canvases, pools, tools), attachments, providers)
         transcripts = Transcripts(db, memory, attachments)
         return cls(
             db=db,
             notifications=notifications,
             settings=settings,
             accounts=Accounts(db, admission, sessions),
+            actions=ActionLog(db, memory),
             allowances=Allowances(settings.rate_limit),
             api_keys=ApiKeys(db),
-            approvals=Approvals(db),
+            approvals=Approvals(db, tools),
             attachments=attachments,
             batches=Batches(db, starter, executions),
             canvases=canvases,
@@ -110,6 +121,7 @@ class Services:
             executions=executions,
             feed=Feed(db, notifications, memory),
             invitations=Invitations(db, mailer),
+            kit=kit,
             memory=memory,
             oidc=Oidc.of(settings, site.keys, site.public_url),
             orgs=Orgs(db),
@@ -119,6 +131,7 @@ class Services:
             recovery=Recovery(db, sessions, mailer),
             sessions=sessions,
             starter=starter,
+            tools=tools,
             transcripts=transcripts,
         )
 

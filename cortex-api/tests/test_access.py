@@ -52,12 +52,17 @@ OWN_DATA_ONLY = {
     "POST /api/pools",
     "GET /api/provider",
     "GET /api/provider/models",
+    "GET /api/tools",
+    # Another person's ids: test_tasks.py.
+    *(f"{method} /api/{things}" for things in ("tasks", "projects") for method in ("GET", "POST")),
+    *(f"{method} /api/tasks/{{task_id}}" for method in ("GET", "PATCH", "DELETE")),
+    *(f"{method} /api/projects/{{project_id}}" for method in ("GET", "PATCH", "DELETE")),
 }
 ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 
 
 THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
-THINGS += " org user invitation share proposal key"
+THINGS += " org user invitation share proposal key task project thread"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 
@@ -79,6 +84,7 @@ def owned(ids):
         "GET /api/execution/{execution_id}/steps": {},
         "POST /api/execution/{execution_id}/retry": {},
         "GET /api/approvals": {"params": {"execution_id": ids["execution_id"]}},
+        "GET /api/actions": {"params": {"execution_id": ids["execution_id"]}},
         "GET /api/approvals/{approval_id}": {},
         "POST /api/approvals/{approval_id}": {"json": {"decision": "approve"}},
         "POST /api/approvals/bulk": {"json": {"ids": [ids["approval_id"]], "decision": "reject"}},

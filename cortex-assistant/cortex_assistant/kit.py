@@ -1,9 +1,14 @@
 """What the built-in tools work with."""
 
 from dataclasses import dataclass
+from typing import Self
 
+from cortex_assistant.homes import Homes
 from cortex_assistant.profile import Profiles
+from cortex_assistant.tasks.projects import Projects
+from cortex_assistant.tasks.service import Tasks
 from cortex_core.db.connection import Database
+from cortex_core.keys import Keys
 from cortex_core.settings import Settings
 from cortex_engine.tools.tool import Args, Tool
 from cortex_memory.interface import MemoryService
@@ -14,7 +19,14 @@ class Kit:
     db: Database
     settings: Settings
     memory: MemoryService
+    homes: Homes
     profiles: Profiles
+    tasks: Tasks
+
+    @classmethod
+    def over(cls, db: Database, settings: Settings, keys: Keys, memory: MemoryService) -> Self:
+        profiles = Profiles(db)
+        return cls(db, settings, memory, Homes(db), profiles, Tasks(db, Projects(db), profiles))
 
 
 class KitTool(Tool[Args]):

@@ -71,7 +71,7 @@ class Profiles:
             """
             INSERT INTO cortex.profile_entries (user_id, key, value, confidence, source)
             SELECT $1, $2, $3, $4, $5
-            WHERE (SELECT count(*) FROM cortex.profile_entries WHERE user_id = $1 AND key <> $2) < $6
+            FROM cortex.profile_entries WHERE user_id = $1 AND key <> $2 HAVING count(*) < $6
             ON CONFLICT (user_id, key) DO UPDATE
             SET value = $3, confidence = $4, source = $5, updated_at = now()
             RETURNING *

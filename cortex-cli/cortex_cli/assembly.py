@@ -11,6 +11,8 @@ from fastapi import FastAPI
 
 from cortex_api.app import create_app
 from cortex_api.services import Services, Site
+from cortex_assistant.kit import Kit
+from cortex_assistant.tools import registry_of
 from cortex_cli.base import Base, open_base
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_cli.embedded.postgres import embedded_postgres
@@ -34,7 +36,7 @@ def is_signup_open(settings: Settings, listener: socket.socket) -> bool:
 
 def api_services(base: Base, memory: MemoryService, address: str, open_signup: bool) -> Services:
     site = Site(base.settings, base.keys, base.settings.public_url or address, open_signup)
-    return Services.over(base.db, base.notifications, site, memory, base.gateway.providers)
+    return Services.over(base.db, base.notifications, site, memory, base.gateway)
 
 
 def api_app(services: Services) -> FastAPI:
@@ -54,6 +56,7 @@ async def working(base: Base, memory: MemoryService, executor_id: str) -> AsyncI
         base.gateway,
         memory,
         Attachments(base.db),
+        registry_of(Kit.over(base.db, base.settings, base.keys, memory)),
         JournalWriter(base.db),
         Heartbeat(base.db, executor_id, base.settings.worker_timeout),
     )

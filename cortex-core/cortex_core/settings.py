@@ -36,6 +36,12 @@ def _each(text: object) -> object:
     return text.replace(",", " ").split() if isinstance(text, str) else text
 
 
+def _groq_or_address(provider: str) -> str:
+    with suppress(ValueError):
+        return "groq" if provider.lower() == "groq" else _web_address(provider)
+    raise ValueError("write groq, or an address like http://localhost:11434/v1")
+
+
 def _mail_server(url: SecretStr) -> SecretStr:
     with suppress(ValueError):  # Its text could quote the password.
         parts = urlsplit(url.get_secret_value())
@@ -45,6 +51,7 @@ def _mail_server(url: SecretStr) -> SecretStr:
 
 
 Address = Annotated[str, AfterValidator(_web_address)]
+RoleProvider = Annotated[str, AfterValidator(_groq_or_address)] | None
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
@@ -130,6 +137,21 @@ class Settings(BaseSettings):
     otlp_traces_endpoint: Address | None = Field(
         default=None, validation_alias="OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"
     )
+
+    tools: bool = True
+    planner_mode: Literal["hybrid", "llm_first", "llm_only"] = "hybrid"
+    planner_max_steps: int = Field(default=4, ge=1, le=20)
+    planner_confidence: float = Field(default=0.55, ge=0, le=1)
+    confirmation_confidence: float = Field(default=0.72, ge=0, le=1)
+    router_provider: RoleProvider = None
+    router_model: str | None = None
+    router_api_key: SecretStr | None = None
+    planner_provider: RoleProvider = None
+    planner_model: str | None = None
+    planner_api_key: SecretStr | None = None
+    confirmation_provider: RoleProvider = None
+    confirmation_model: str | None = None
+    confirmation_api_key: SecretStr | None = None
 
     google_client_id: str | None = Field(default=None, validation_alias="GOOGLE_CLIENT_ID")
     google_client_secret: SecretStr | None = Field(

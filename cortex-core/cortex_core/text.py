@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from ipaddress import ip_address
+from typing import Any
 from uuid import UUID
 
 from cortex_core.errors import NotFound
@@ -15,11 +16,24 @@ def storable(text: str) -> str:
     return UNSTORABLE.sub("\ufffd", text)
 
 
+def storable_json(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {storable(key): storable_json(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [storable_json(part) for part in value]
+    return storable(value) if isinstance(value, str) else value
+
+
 def listed(names: Sequence[str], most: int = 8) -> str:
     """Join names for a sentence: "A, B and C"."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: int, one: str, many: str | None = None) -> str:
+    """As in "no tasks", "1 task" and "1,200 tasks"."""
+    return f"{f'{number:,}' if number else 'no'} {one if number == 1 else many or f'{one}s'}"
 
 
 def read_id(text: str, thing: str) -> UUID:

@@ -1,7 +1,7 @@
 """Everything a run can announce. The socket, the history and the front end share these types."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import Field
@@ -10,6 +10,7 @@ from cortex_core.gateway.chat import Usage
 from cortex_core.progress import Progress
 from cortex_core.schema import Schema
 from cortex_engine.approvals.models import Approval
+from cortex_engine.tools.tool import Link
 from cortex_memory.models import Conflict, Memory
 
 
@@ -115,7 +116,9 @@ class NodeNotice(NodeEvent):
     """Something that the user should know about a node that goes on all the same."""
 
     type: Literal["NODE_NOTICE"] = "NODE_NOTICE"
-    code: Literal["files_cut", "files_missing", "approval_assumed", "round_failed"]
+    code: Literal[
+        "files_cut", "files_missing", "approval_assumed", "round_failed", "step_cap", "no_action"
+    ]
     message: str
 
 
@@ -132,6 +135,30 @@ class ApprovalRequested(NodeEvent):
 class ApprovalDecided(NodeEvent):
     type: Literal["APPROVAL_DECIDED"] = "APPROVAL_DECIDED"
     approval: Approval
+
+
+class ToolCalled(NodeEvent):
+    """An outside write is called only once it is approved. Comes again after a crash."""
+
+    type: Literal["TOOL_CALL"] = "TOOL_CALL"
+    call_id: UUID
+    tool: str
+    arguments: dict[str, Any]
+
+
+class ToolResult(NodeEvent):
+    """The tool's receipt. It follows no TOOL_CALL if the tool was never called."""
+
+    type: Literal["TOOL_RESULT"] = "TOOL_RESULT"
+    call_id: UUID
+    tool: str
+    status: Literal["done", "failed", "unknown", "rejected"]
+    summary: str
+    details: str  # Markdown.
+    links: list[Link]
+    code: str | None  # The error's.
+    memories: list[Memory]  # Those that it found.
+    reused: bool
 
 
 class PipelineStarted(NodeEvent):
@@ -187,6 +214,8 @@ ExecutionEvent = Annotated[
     | BranchTaken
     | ApprovalRequested
     | ApprovalDecided
+    | ToolCalled
+    | ToolResult
     | PipelineStarted
     | PipelineComplete
     | OutputReached

@@ -5,14 +5,15 @@ from inspect import getmembers, isabstract, isclass
 from pkgutil import iter_modules
 
 from cortex_assistant.kit import Kit, KitTool
-from cortex_engine.tools.tool import AnyTool
+from cortex_engine.tools.registry import Registry
 
 
-def built_in(kit: Kit) -> list[AnyTool]:
+def registry_of(kit: Kit) -> Registry:
     modules = [import_module(f"{__name__}.{found.name}") for found in iter_modules(__path__)]
-    return [
+    built_in = [
         kind(kit)
         for module in modules
         for _, kind in getmembers(module, isclass)
         if issubclass(kind, KitTool) and not isabstract(kind) and kind.__module__ == module.__name__
     ]
+    return Registry(built_in, enabled=kit.settings.tools)

@@ -41,6 +41,11 @@ class Call:
             # Reasoning is paid for out of the output limit and the allowance.
             "reasoning_effort": "low" if groq and "gpt-oss" in self.model else None,
         }
+        if self.request.functions:
+            body["tools"] = [
+                {"type": "function", "function": vars(function)}
+                for function in self.request.functions
+            ]
         if self.schema is None:
             body |= {"stream": True, "stream_options": None if groq else {"include_usage": True}}
         elif self.json_mode == "json_schema":
@@ -58,6 +63,14 @@ class Call:
 
 
 def _wire(message: Message) -> dict[str, Any]:
+    if message.call_id:
+        return {"role": "tool", "tool_call_id": message.call_id, "content": message.text}
+    if message.calls:
+        calls = [
+            {"id": call.id, "type": "function", "function": call.model_dump(exclude={"id"})}
+            for call in message.calls
+        ]
+        return {"role": "assistant", "content": message.text, "tool_calls": calls}
     if not message.images:
         return {"role": message.role, "content": message.text}
     images = [{"type": "image_url", "image_url": {"url": url}} for url in message.images]

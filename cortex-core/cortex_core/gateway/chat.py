@@ -14,10 +14,25 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 
 @dataclass(frozen=True)
+class Function:
+    name: str
+    description: str
+    parameters: JsonSchema
+
+
+class FunctionCall(Schema):
+    id: str
+    name: str
+    arguments: str  # JSON, if the model got it right.
+
+
+@dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "assistant"]
+    role: Literal["system", "user", "assistant", "tool"]
     text: str
     images: tuple[str, ...] = ()  # data: URLs
+    calls: tuple[FunctionCall, ...] = ()
+    call_id: str | None = None  # The call that a "tool" message answers.
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,7 @@ class ChatRequest:
     temperature: float | None = None
     max_tokens: int | None = None
     schema: JsonSchema | None = None  # Asks for JSON, in one piece. The caller validates it.
+    functions: tuple[Function, ...] = ()  # Not together with a schema.
 
     @property
     def has_images(self) -> bool:
@@ -48,6 +64,7 @@ class Reply:
     model: str
     usage: Usage
     truncated: bool  # The model stopped at the output limit.
+    calls: tuple[FunctionCall, ...] = ()
 
 
 @dataclass(frozen=True)

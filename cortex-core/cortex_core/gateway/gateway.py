@@ -56,6 +56,13 @@ class Gateway:
         model = await self.memory_model()
         if model is None:
             raise ModelNotFound(f"No model is set for memory work; choose one {where}.")
+        return await self.ask_at(provider, replace(request, model=model), answer, where)
+
+    async def ask_at(
+        self, provider: Provider, request: ChatRequest, answer: type[Answer], where: str
+    ) -> Answer:
+        """Ask any provider but the local one for JSON that validates as `answer`."""
+        model = request.model or await self.providers.default_model(provider)
 
         async def send(call: Call) -> Answer:
             text = (await self._client.complete(call, ignore)).text

@@ -5,11 +5,12 @@ what this reader does.
 """
 
 from typing import Any
+from uuid import uuid4
 
 import orjson
 
 from cortex_core.gateway.call import Call, Refusal
-from cortex_core.gateway.chat import OnText, Reply, Usage
+from cortex_core.gateway.chat import FunctionCall, OnText, Reply, Usage
 from cortex_core.gateway.errors import IncompleteReply
 from cortex_core.text import storable
 
@@ -26,6 +27,7 @@ class ReplyReader:
         self._unfinished_line = b""
         self._opening: str | None = ""  # Held back until it is clear that it is no thought.
         self._parts: list[str] = []
+        self._calls: dict[object, dict[str, str]] = {}
         self._length = 0
         self._usage: dict[str, Any] | None = None
         self._finish: str | None = None
@@ -56,8 +58,11 @@ class ReplyReader:
             self._usage = chunk.get("usage") or groq.get("usage") or self._usage
             for choice in (chunk.get("choices") or ())[:1]:
                 self._finish = choice.get("finish_reason") or self._finish
-                if text := (choice.get("delta") or choice.get("message") or {}).get("content"):
+                said = choice.get("delta") or choice.get("message") or {}
+                if text := said.get("content"):
                     self._add(storable(text))
+                for piece in said.get("tool_calls") or ():
+                    self._add_call(piece)
         except (orjson.JSONDecodeError, AttributeError, TypeError) as error:
             raise Refusal(502, "its answer is not a chat completion") from error
 
@@ -68,19 +73,41 @@ class ReplyReader:
         if self._opening and not self._opening.lstrip().startswith(THINK):
             self._say(self._opening.strip())
         truncated = self._finish == "length"
+        if truncated and self._calls:
+            raise IncompleteReply(
+                f"{self._call.model} was cut off while calling a tool; raise its output limit."
+            )
         if truncated and not self._parts:
             raise IncompleteReply(
                 f"{self._call.model} spent its whole output limit on reasoning; raise the limit."
             )
-        return Reply("".join(self._parts), self._call.model, self._counted(), truncated)
+        calls = tuple(FunctionCall(**call) for call in self._calls.values())
+        return Reply("".join(self._parts), self._call.model, self._counted(), truncated, calls)
 
-    def _add(self, text: str) -> None:
+    def _add_call(self, piece: dict[str, Any]) -> None:
+        """Calls come whole or in pieces, and some servers give every whole call the index 0."""
+        function = piece.get("function") or {}
+        index, given_id = piece.get("index", len(self._calls)), piece.get("id")
+        if given_id and index in self._calls and self._calls[index]["id"] != given_id:
+            index = given_id
+        new = {"id": storable(given_id or f"call_{uuid4().hex[:12]}"), "name": "", "arguments": ""}
+        call = self._calls.setdefault(index, new)
+        arguments = function.get("arguments") or ""
+        arguments = arguments if isinstance(arguments, str) else orjson.dumps(arguments).decode()
+        self._count(arguments + call["id"])
+        call["name"] = storable(function.get("name") or call["name"])[:200]
+        call["arguments"] += storable(arguments)
+
+    def _count(self, text: str) -> None:
         self._length += len(text)
         if self._length > MAX_REPLY_CHARS:
             raise IncompleteReply(
                 f"{self._call.model} wrote more than {MAX_REPLY_CHARS:,} characters; "
                 "give the agent an output limit."
             )
+
+    def _add(self, text: str) -> None:
+        self._count(text)
         if self._opening is None:
             self._say(text)
             return

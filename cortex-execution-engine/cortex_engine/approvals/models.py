@@ -2,8 +2,13 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
+from pydantic import computed_field
+
 from cortex_core.schema import Schema
+from cortex_engine.tools.tool import Shown
 from cortex_workspace.access import Role
+
+CONSENT = ":consent"
 
 
 class Approval(Schema):
@@ -15,12 +20,19 @@ class Approval(Schema):
     message: str
     tool: str | None = None
     arguments: dict[str, Any]  # For an approval node, `{"text": …}`.
-    # Withdrawn when its run ended before anyone decided.
-    status: Literal["pending", "approved", "rejected", "withdrawn"] = "pending"
+    fields: list[Shown] = []  # A tool's arguments as people read them.
+    assumptions: list[str] = []
+    # Withdrawn when its run ended before anyone decided. A revised one is followed by a new one.
+    status: Literal["pending", "approved", "rejected", "revised", "withdrawn"] = "pending"
     edited: bool = False
     decided_by: str | None = None
     decided_at: datetime | None = None
     created_at: datetime
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def kind(self) -> Literal["text", "tool", "consent"]:
+        return "tool" if self.tool else "consent" if self.path == CONSENT else "text"
 
 
 class ListedApproval(Approval):
@@ -30,8 +42,9 @@ class ListedApproval(Approval):
     role: Role  # The caller's, on its canvas.
     subject: str | None
     batch_id: UUID | None
+    thread_id: str | None  # Set when the assistant asks. Its canvas cannot be opened.
 
 
 class Decision(Schema):
-    decision: Literal["approve", "reject"]
-    arguments: dict[str, Any] | None = None  # Approves these in place of those asked for.
+    decision: Literal["approve", "reject", "revise"]  # To revise a tool's call is to be asked anew.
+    arguments: dict[str, Any] | None = None  # These take the place of those with the same names.

@@ -1,6 +1,5 @@
 """Approvals are created with their event, in `executions/append.py`."""
 
-from typing import Any
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
@@ -9,13 +8,14 @@ from cortex_engine.approvals.models import Approval, ListedApproval
 
 FIELDS = """
     approval.id, execution_id, node_id, path, approval.name, message, tool, arguments,
+    fields, assumptions,
     CASE WHEN approval.status = 'pending' AND run.ended_at IS NOT NULL THEN 'withdrawn'
         ELSE approval.status END AS status,
     edited, decided_by, decided_at, approval.created_at
 """
 LISTED = f"""
     SELECT {FIELDS}, canvas_id, canvas.name AS canvas_name, subject, batch_id, role,
-        CASE WHEN for_org THEN org_id END AS org_id
+        CASE WHEN for_org THEN org_id END AS org_id, CASE WHEN hidden THEN label END AS thread_id
     FROM cortex.approvals approval
     JOIN cortex.run_access run ON run.id = execution_id
     JOIN cortex.canvases canvas ON canvas.id = canvas_id
@@ -62,21 +62,20 @@ async def of_runs(db: Queries, execution_ids: list[UUID]) -> list[Approval]:
     return [Approval(**row) for row in rows]
 
 
-async def decide(
-    conn: Connection, approval_id: UUID, status: str, arguments: dict[str, Any], by: str
-) -> bool:
+async def decide(conn: Connection, approval: Approval, status: str, by: str) -> bool:
     """Return False when it has been decided already."""
     decided = await conn.fetchval(
         """
         UPDATE cortex.approvals
-        SET status = $2, edited = arguments <> $3, arguments = $3,
+        SET status = $2, edited = arguments <> $3, arguments = $3, fields = $5,
             decided_by = $4, decided_at = now()
         WHERE id = $1 AND status = 'pending'
         RETURNING true
         """,
-        approval_id,
+        approval.id,
         status,
-        arguments,
+        approval.arguments,
         by,
+        [field.model_dump() for field in approval.fields],
     )
     return bool(decided)

@@ -51,11 +51,11 @@ WITH entry AS (
     SELECT id, body ->> 'path', body
     FROM accepted, jsonb_array_elements(checkpoints) AS checkpoint(body)
 ), approvals AS (
-    INSERT INTO cortex.approvals
-        (id, execution_id, path, node_id, name, message, tool, arguments, created_at)
-    SELECT asked.id, accepted.id, path, node_id, name, message, tool, arguments, created_at
-    FROM accepted, jsonb_to_recordset(approvals) AS asked(id uuid, path text, node_id text,
-        name text, message text, tool text, arguments jsonb, created_at timestamptz)
+    INSERT INTO cortex.approvals (id, execution_id, path, node_id, name, message, tool, arguments,
+        fields, assumptions, created_at)
+    SELECT asked.id, accepted.id, path, node_id, name, message, tool, arguments,
+        fields, assumptions, created_at
+    FROM accepted, jsonb_populate_recordset(NULL::cortex.approvals, approvals) asked
 )
 SELECT n, pg_notify('cortex', $4 || id) FROM accepted
 UNION ALL
@@ -88,7 +88,7 @@ def _record(entry: Entry) -> dict[str, Any]:
         "events": events,
         "approvals": [body["approval"] for body in events if body["type"] == "APPROVAL_REQUESTED"],
         "checkpoints": [
-            checkpoint.model_dump(mode="json", exclude_defaults=True)
+            checkpoint.stored().model_dump(mode="json", exclude_defaults=True)
             for checkpoint in entry.checkpoints
         ],
     }

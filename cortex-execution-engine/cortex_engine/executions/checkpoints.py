@@ -6,19 +6,20 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.gateway.chat import Usage
+from cortex_core.gateway.chat import FunctionCall, Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
 from cortex_engine.executions.prompts import StoredPrompt
+from cortex_memory.models import MemoryVersion
 
-NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "pipeline", "loop"]
+NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop"]
 # "stopped" is a rejected approval, and everything downstream of one.
 Outcome = Literal["completed", "failed", "skipped", "stopped"]
 
 
 class Checkpoint(Schema):
     path: str
-    kind: Literal[NodeKind, "facts", "conflict", "condition"]
+    kind: Literal[NodeKind, "facts", "conflict", "condition", "turn", "call", "decision"]
     outcome: Outcome = "completed"
     name: str = ""  # The node's.
     text: str = ""  # What a completed node passes on; otherwise why it did not complete.
@@ -35,8 +36,12 @@ class Checkpoint(Schema):
     truncated: bool = False
     recipe: str | None = None  # A hash of all that went in. A retry reuses what still matches.
     reused: bool = False
+    calls: list[FunctionCall] = []  # What a model's turn asked for.
 
     recalled: list[UUID] = []
+    found: list[MemoryVersion] = []  # By a tool. They follow the first line of `text`.
+    heard: list[UUID] = []  # Memories that reached an agent through tools.
+    idle_tools: bool = False  # It had tools, and none of them changed anything.
     saw_pool: bool = False  # The text may carry what a pool held.
     added: list[UUID] = []
     pool_facts: list[UUID] = []  # Added or repeated; agents that waited are given these first.
@@ -44,6 +49,12 @@ class Checkpoint(Schema):
     @property
     def passed_on(self) -> str:
         return self.text if self.outcome == "completed" else ""
+
+    def stored(self) -> "Checkpoint":
+        """Without the text of memories."""
+        if not self.found:
+            return self
+        return self.model_copy(update={"text": self.text.partition("\n")[0]})
 
 
 async def load(db: Queries, execution_id: UUID) -> dict[str, Checkpoint]:
@@ -65,6 +76,6 @@ def summarize(
         memories_written=sum(len(done.added) for done in checkpoints),
         conflicts=sum(done.kind == "conflict" for done in checkpoints),
         checks_pending=checks_pending,
-        tokens=sum(done.usage.total_tokens for done in checkpoints),
+        tokens=sum(done.usage.total_tokens for done in checkpoints if done.kind != "turn"),
         duration_ms=max(0, round((now - (started_at or now)).total_seconds() * 1000)),
     )

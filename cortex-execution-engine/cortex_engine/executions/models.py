@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from cortex_core.schema import Schema
+from cortex_engine.approvals.consent import Consent
 from cortex_engine.events import Summary
 from cortex_engine.graph.blueprint import ReachedPool
 from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
@@ -44,6 +45,7 @@ class Execution(Schema):
     comparison_id: UUID | None
     batch_id: UUID | None
     label: str | None  # The file or row that it stands for in its batch.
+    thread_id: str | None  # Set for the assistant's runs, whose canvas cannot be opened.
     created_at: datetime
 
 
@@ -56,6 +58,18 @@ class Search(Schema):
     since: datetime | None = None
     until: datetime | None = None
     standalone: bool | None = None  # Neither a batch's row nor half of a comparison.
+
+
+class Said(Schema):
+    role: Literal["user", "assistant"]
+    text: str
+
+
+class Conversation(Schema):
+    """What every agent of an assistant's turn is told first."""
+
+    background: str
+    history: list[Said]
 
 
 class Order(Schema):
@@ -76,7 +90,9 @@ class Order(Schema):
     comparison_id: UUID | None = None
     batch_id: UUID | None = None
     batch_row: int | None = None
-    label: str | None = None
+    label: str | None = None  # Or the assistant's thread.
+    consent: Consent | None = None
+    conversation: Conversation | None = None
 
 
 class Job(Order):

@@ -40,3 +40,4 @@ class StoredPrompt(Schema):
     system: str
     user: list[str | Reference]
     images: int = 0
+    earlier_messages: int = 0

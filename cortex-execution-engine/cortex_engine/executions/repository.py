@@ -12,7 +12,8 @@ SHOWN = """
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
         subject, shared_memory, output, error, summary, retry_of, comparison_id, batch_id, label,
         run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
-        coalesce(starter.name, starter.email) AS started_by
+        coalesce(starter.name, starter.email) AS started_by,
+        CASE WHEN hidden THEN label END AS thread_id
     FROM cortex.run_access run JOIN cortex.canvases canvas ON canvas.id = canvas_id
     JOIN cortex.users starter ON starter.id = run.user_id
 """
@@ -40,6 +41,7 @@ async def insert(conn: Connection, order: Order, workflow_id: str | None, key: K
         "graph": order.graph.document(),
         "pipelines": {str(id_): graph.document() for id_, graph in order.pipelines.items()},
         "pools": {str(id_): pool.model_dump(mode="json") for id_, pool in order.pools.items()},
+        **order.model_dump(mode="json", include={"consent", "conversation"}),
         "workflow_id": workflow_id,
         "idempotency_key": key and key.text,
         "request_hash": key and key.request_hash,
@@ -116,7 +118,7 @@ async def search(
             {SHOWN} WHERE canvas_id = mine.canvas_id AND {" AND ".join(where)}
             ORDER BY run.created_at DESC, run.id DESC LIMIT $1
         ) newest
-        WHERE mine.user_id = $2 AND ($3::uuid IS NULL OR mine.canvas_id = $3)
+        WHERE mine.user_id = $2 AND NOT home.hidden AND ($3::uuid IS NULL OR mine.canvas_id = $3)
             AND ($4::uuid IS NULL OR coalesce(home.org_id, $2) = $4)
         ORDER BY newest.created_at DESC, newest.id DESC LIMIT $1
     """

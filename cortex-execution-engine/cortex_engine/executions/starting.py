@@ -14,6 +14,7 @@ from cortex_core.errors import CortexError, InvalidRequest, NotFound
 from cortex_core.gateway.provider import GROQ_MOST_IMAGES
 from cortex_core.gateway.providers import Providers
 from cortex_core.text import listed, read_id
+from cortex_engine.approvals.consent import ConsentNeeded
 from cortex_engine.executions import queue, repository
 from cortex_engine.executions.models import Execution, Given, Order, RunRequest
 from cortex_engine.executions.repository import Key
@@ -87,6 +88,8 @@ class Starter:
         changes = ordered_from(user, blueprint, order.for_org and blueprint.stays_in_org)
         if order.batch_id and order.for_org != changes["for_org"]:
             raise InvalidRequest("The canvas now reaches outside its org. Start a new batch.")
+        if original_graph and order.consent:  # A later yes was about a later drawing.
+            changes["consent"] = order.consent
         again = order.model_copy(update={"retry_of": earlier.id, **changes})
         async with self.storing() as conn:
             if not await store(conn, blueprint, again):
@@ -187,6 +190,7 @@ def ordered_from(user: User, blueprint: Blueprint, for_org: bool) -> dict[str, A
         "pipelines": blueprint.pipelines,
         "pools": blueprint.pools(for_org),
         "for_org": for_org,
+        "consent": blueprint.consent,
     }
 
 
@@ -194,6 +198,8 @@ async def store(
     conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
 ) -> bool:
     """Queue the run in the transaction that stores it. A batch's runs wait to be admitted."""
+    if order.consent and (order.batch_id or order.comparison_id):
+        raise ConsentNeeded(order.consent)
     workflow_id = None if order.batch_id else queue.new_workflow_id()
     stored = await repository.insert(conn, order, workflow_id, key)
     if stored and workflow_id:

@@ -14,6 +14,7 @@ from cortex_core.schema import Page, Schema
 from cortex_engine.events import MemoryRead
 from cortex_engine.executions import repository
 from cortex_engine.executions.checkpoints import Checkpoint, NodeKind, Outcome
+from cortex_engine.executions.found import ERASED, with_found
 from cortex_engine.executions.models import Order
 from cortex_engine.executions.prompts import Reference
 from cortex_engine.executions.stored_events import from_bodies
@@ -21,7 +22,6 @@ from cortex_memory.interface import MemoryService
 from cortex_memory.models import Memory, MemoryVersion
 from cortex_workspace.attachments.service import Attachments
 
-ERASED = "[erased]"
 SHOWN_KINDS = [kind for kind in get_args(NodeKind) if kind != "trigger"]
 
 
@@ -29,6 +29,7 @@ class Prompt(Schema):
     system: str
     user: str
     images: int
+    earlier_messages: int  # Of the assistant's thread, which stood between the two.
 
 
 class Step(Schema):
@@ -74,7 +75,7 @@ class Transcripts:
             SHOWN_KINDS,
             limit + 1,
         )
-        done = [Checkpoint(**row["body"]) for row in rows[:limit]]
+        done = [await with_found(Checkpoint(**row["body"]), self.memory) for row in rows[:limit]]
         recalled = await self.recalled(execution_id, [step.path for step in done])
         reused = {step.path for step in done if step.reused and step.recalled}
         recalled |= await self._recalled_earlier(execution_id, reused)
@@ -131,6 +132,7 @@ class Transcripts:
                     p if isinstance(p, str) else texts.get(p, ERASED) for p in prompt.user
                 ),
                 images=prompt.images,
+                earlier_messages=prompt.earlier_messages,
             )
             for path, prompt in stored.items()
         }
@@ -138,13 +140,14 @@ class Transcripts:
     async def _texts(self, execution_id: UUID, references: set[Reference]) -> dict[Reference, str]:
         rows = await self.db.fetch(
             """
-            SELECT path, body ->> 'text' AS text FROM cortex.checkpoints
+            SELECT body FROM cortex.checkpoints
             WHERE execution_id = $1 AND path = ANY($2)
             """,
             execution_id,
             [reference.path for reference in references if reference.path],
         )
-        texts = {Reference(path=row["path"]): row["text"] for row in rows}
+        quoted = [await with_found(Checkpoint(**row["body"]), self.memory) for row in rows]
+        texts = {Reference(path=step.path): step.text for step in quoted}
         if Reference(input=True) in references:
             texts[Reference(input=True)] = (await self.order(execution_id)).input
 

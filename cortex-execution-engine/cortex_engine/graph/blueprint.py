@@ -1,13 +1,17 @@
-"""A graph together with all that it names: sub-pipelines and pools, checked for one person."""
+"""A graph with all that it names: sub-pipelines, pools and tools, checked for a person."""
 
 from dataclasses import dataclass, field
 from uuid import UUID
 
 from cortex_core.schema import Schema
 from cortex_core.text import listed
+from cortex_engine.approvals import consent
+from cortex_engine.approvals.consent import Consent
 from cortex_engine.graph.models import Graph, LoopNode, Nesting, Node
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, ViewOnlyPart, about
+from cortex_engine.graph.tool_problems import tool_problems
+from cortex_engine.tools.registry import Registry
 from cortex_workspace.access import Thing, suffices
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas
@@ -32,12 +36,15 @@ class Blueprint:
     graph: Graph
     pipelines: dict[UUID, Graph]
     reached: dict[UUID, Pool]  # Each canvas's own pool too, which stands for the canvas.
+    uses_accounts: bool = False  # Or other data of its starter's, through a tool.
+    consent: Consent | None = None
 
     @property
     def stays_in_org(self) -> bool:
         """Then its runs are the org's. One that reaches further is its starter's alone."""
         org_id = self.canvas.org_id
-        return org_id is not None and all(pool.org_id == org_id for pool in self.reached.values())
+        at_home = all(pool.org_id == org_id for pool in self.reached.values())
+        return org_id is not None and at_home and not self.uses_accounts
 
     def pools(self, for_org: bool) -> dict[UUID, ReachedPool]:
         """A private run may read what an org's members may not, so it only proposes to them."""
@@ -54,6 +61,7 @@ class Blueprint:
 class Blueprints:
     canvases: Canvases
     pools: Pools
+    tools: Registry
 
     async def draw(
         self,
@@ -65,7 +73,18 @@ class Blueprints:
         """Raise `InvalidGraph` unless it can run. `copies` stand in for today's sub-pipelines."""
         survey = _Survey(self, user, copies or {}, {canvas.id: own_pool(user, canvas)})
         await survey.visit(graph, {canvas.id: "this canvas"})
-        return Blueprint(canvas, graph, survey.pipelines, survey.reached)
+        # Its own pool, and that of a canvas which others own, hold only what those put there.
+        pools = [
+            f"your pool “{pool.name}”"
+            for pool in survey.reached.values()
+            if pool.org_id is None and pool.role == "owner" and pool.id != canvas.id
+        ]
+        lacking = None
+        if personal := [*survey.personal_tools, *pools]:
+            revisions = {**survey.revisions, canvas.id: canvas.revision}
+            lacking = await consent.lacking(self.canvases.db, user.id, revisions, personal)
+        uses_accounts = bool(survey.personal_tools)
+        return Blueprint(canvas, graph, survey.pipelines, survey.reached, uses_accounts, lacking)
 
 
 @dataclass(frozen=True)
@@ -82,6 +101,8 @@ class _Survey:
     reached: dict[UUID, Pool]
     pipelines: dict[UUID, Graph] = field(default_factory=dict)
     extents: dict[UUID, _Extent] = field(default_factory=dict)
+    revisions: dict[UUID, int] = field(default_factory=dict)
+    personal_tools: dict[str, None] = field(default_factory=dict)  # By title, in order.
 
     async def visit(self, graph: Graph, trail: dict[UUID, str]) -> _Extent:
         """`trail` names the canvases from the outermost to this one."""
@@ -89,6 +110,8 @@ class _Survey:
         for pool_id, memory in graph.named_pools.items():
             pool = await self.services.pools.find(self.user, pool_id)
             self.reached[pool_id] = _usable(pool, memory, "stands for a pool")
+        if graph.named_tools:
+            await self._check_tools(graph)
         steps, depth = len(graph.nodes), 0
         for node in graph.nestings:
             inner = await self._enter(node, trail)
@@ -97,6 +120,13 @@ class _Survey:
             if steps > MAX_STEPS:
                 raise _refusal(node, f"could take the run past {MAX_STEPS:,} steps. Lower a cap.")
         return _Extent(steps, depth)
+
+    async def _check_tools(self, graph: Graph) -> None:
+        if problems := await tool_problems(graph, self.services.tools):
+            raise InvalidGraph(problems)
+        tools = await self.services.tools.all()
+        used = (tools[name] for _, name in graph.named_tools if name in tools)
+        self.personal_tools |= {f"“{tool.title}”": None for tool in used if tool.personal}
 
     async def _enter(self, node: Nesting, trail: dict[UUID, str]) -> _Extent:
         canvas_id = node.config.canvas_id
@@ -115,6 +145,7 @@ class _Survey:
         found = await self.services.canvases.find(self.user, canvas_id)
         canvas = _usable(found, node, "runs a canvas")
         self.reached[canvas_id] = own_pool(self.user, canvas)
+        self.revisions[canvas_id] = canvas.revision
         graph = self.copies.get(canvas_id) or Graph.model_validate(canvas.graph)
         self.pipelines[canvas_id] = graph
         try:

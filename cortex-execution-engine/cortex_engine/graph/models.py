@@ -16,6 +16,8 @@ MAX_ATTACHMENTS = 100
 MAX_BATCH_ROWS = 1_000
 MAX_ROUNDS = 1_000
 MAX_CONCURRENCY = 16
+MAX_AGENT_STEPS = 50
+MAX_AGENT_TOOLS = 64
 ELSE = "else"
 
 
@@ -26,6 +28,7 @@ def _not_reserved(node_id: str) -> str:
 
 
 NodeId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$"), AfterValidator(_not_reserved)]
+ToolName = Annotated[str, Field(max_length=200)]
 Input = Annotated[str, Field(max_length=MAX_INPUT_CHARS)]
 Subject = Annotated[
     Annotated[str, Field(max_length=MAX_SUBJECT_CHARS)] | None,
@@ -71,6 +74,8 @@ class AgentConfig(Part):
     recall_limit: int = Field(default=8, ge=1, le=50)
     recall_tokens: int = Field(default=1_200, ge=50, le=100_000)
     output_schema: Annotated[dict[str, Any] | None, AfterValidator(in_required_order)] = None
+    tools: list[ToolName] = Field(default=[], max_length=MAX_AGENT_TOOLS)
+    max_steps: int = Field(default=6, ge=1, le=MAX_AGENT_STEPS)  # Turns in which it may call tools.
 
 
 class Condition(Part):
@@ -104,6 +109,13 @@ class BranchConfig(Part):
 
 class ApprovalConfig(Part):
     message: str | None = Field(default=None, max_length=MAX_PROMPT_CHARS)
+
+
+class ToolConfig(Part):
+    tool: ToolName = ""
+    arguments: dict[str, Any] = {}  # Variables in their strings are replaced.
+    literal: list[str] = []  # The arguments in which they are not.
+    assumptions: list[str] = Field(default=[], max_length=20)  # Shown to whoever approves.
 
 
 class PipelineConfig(Part):
@@ -156,6 +168,11 @@ class ApprovalNode(BaseNode):
     config: ApprovalConfig = ApprovalConfig()
 
 
+class ToolNode(BaseNode):
+    kind: Literal["tool"]
+    config: ToolConfig = ToolConfig()
+
+
 class PipelineNode(BaseNode):
     kind: Literal["pipeline"]
     config: PipelineConfig = PipelineConfig()
@@ -167,7 +184,7 @@ class LoopNode(BaseNode):
 
 
 Nesting = PipelineNode | LoopNode
-Step = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | Nesting
+Step = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | ToolNode | Nesting
 Node = Annotated[Step | MemoryNode, Field(discriminator="kind")]
 
 
@@ -215,6 +232,14 @@ class Graph(Part):
         """The pools it names, each with a node that does. Whoever runs it needs access to all."""
         pools = (node for node in self.nodes if isinstance(node, MemoryNode))
         return {node.config.pool_id: node for node in pools if node.config.pool_id}
+
+    @property
+    def named_tools(self) -> list[tuple[AgentNode | ToolNode, str]]:
+        agents = (node for node in self.nodes if isinstance(node, AgentNode))
+        return [
+            *((node, node.config.tool) for node in self.nodes if isinstance(node, ToolNode)),
+            *((agent, name) for agent in agents for name in agent.config.tools),
+        ]
 
     def document(self) -> dict[str, Any]:
         """The graph as its author wrote it, with no defaults filled in."""

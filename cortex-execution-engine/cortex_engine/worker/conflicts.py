@@ -7,7 +7,6 @@ from uuid import UUID
 from cortex_core.errors import CortexError
 from cortex_engine.events import ConflictDetected
 from cortex_engine.executions.checkpoints import Checkpoint
-from cortex_engine.graph.plan import FACTS
 from cortex_engine.worker.run import Run
 from cortex_memory.models import Conflict
 
@@ -46,7 +45,7 @@ class ConflictWatch:
         facts = writers.get(conflict.b.id) or writers.get(conflict.a.id)
         in_scratch = conflict.a.pool_id == self._run.job.id  # Nobody could settle it there.
         if facts and path not in self._run.done and not in_scratch:
-            agent = facts.removesuffix(FACTS)
+            agent = facts.partition(":")[0]
             self._run.record(
                 Checkpoint(path=path, kind="conflict"),
                 ConflictDetected(node_id=agent.rpartition("/")[2], path=agent, conflict=conflict),

@@ -20,6 +20,13 @@ class Decisions:
     def changed(self) -> None:
         self._stale.set()
 
+    def awaits(self, node_path: str) -> bool:
+        """A call of that agent's has been put to a person, who has not decided."""
+        return any(
+            approval.status == "pending" and path.startswith(f"{node_path}:")
+            for path, approval in self.asked.items()
+        )
+
     async def load(self) -> None:
         stored = await until_reachable(lambda: repository.of_runs(self._db, [self._execution_id]))
         self.asked |= {approval.path: approval for approval in stored}

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from cortex_engine.worker.frame import Frame
 
+DOERS = ("agent", "tool", "pipeline", "loop")
+
 
 @dataclass(frozen=True)
 class Ending:
@@ -17,7 +19,7 @@ def ending_of(frame: Frame) -> Ending:
     settled = [frame.result(node_id) for node_id in frame.plan.nodes if node_id in frame.plan.after]
     outputs = [done for done in settled if done.kind == "output"]
     # A graph may have no output, and exist only to fill its pool.
-    ends = outputs or [done for done in settled if done.kind in ("agent", "pipeline", "loop")]
+    ends = outputs or [done for done in settled if done.kind in DOERS]
     failed = [done for done in settled if done.outcome == "failed"]
     stopped = [done for done in outputs or settled if done.outcome == "stopped"]
     if failed and not stopped and not any(done.outcome == "completed" for done in ends):

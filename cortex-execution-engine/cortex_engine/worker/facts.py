@@ -11,6 +11,7 @@ from cortex_engine.graph.conditions import as_text, read_json
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.graph.plan import facts_path
 from cortex_engine.proposals import repository as proposals
+from cortex_engine.tools.claims import without_claims
 from cortex_engine.worker.frame import Frame, recipe_of
 from cortex_memory.models import Exchange, Remembered
 
@@ -30,6 +31,7 @@ async def store_facts(frame: Frame, agent: AgentNode) -> None:
     if turn.reused and (earlier := run.reusable(path, recipe)):
         run.record(earlier.model_copy(update={"added": [], "reused": True}))
         return
+    output = "\n".join(_prose(read_json(turn.text))) if agent.config.output_schema else turn.text
     exchange = Exchange(
         scopes=list(scopes),
         subject=run.job.subject,
@@ -37,9 +39,9 @@ async def store_facts(frame: Frame, agent: AgentNode) -> None:
         key=f"{run.job.id}/{path}",
         # A sub-pipeline's input may be an agent's words, which carry less weight than a person's.
         input=frame.input if frame.input in run.job.input else "",
-        output="\n".join(_prose(read_json(turn.text))) if agent.config.output_schema else turn.text,
+        output=without_claims(output) if turn.idle_tools else output,
         prompt=agent.config.prompt,
-        recalled=turn.recalled,
+        recalled=turn.recalled + turn.heard,
         saw_pool=turn.saw_pool,
     )
     try:
@@ -62,8 +64,6 @@ async def store_facts(frame: Frame, agent: AgentNode) -> None:
         pool_facts=[fact.id for fact in stored.added + stored.repeated if run.is_shared(fact)],
     )
     run.record(facts, *events)
-    if stored.added:
-        run.facts_written.set()
 
 
 def _nobody_to_file_under(frame: Frame) -> bool:

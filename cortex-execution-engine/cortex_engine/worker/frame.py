@@ -55,6 +55,7 @@ class Frame:
             result
             for sender, result in results.items()
             if result.outcome != "skipped"
+            and (result.kind, result.outcome) != ("tool", "failed")
             and (
                 result.kind != "branch"
                 or result.outcome == "stopped"
@@ -102,10 +103,8 @@ class Frame:
         """Where its facts go, each with where they are meant for."""
         return {self.run.stand_in(s) or s: s for s in self._scopes(agent, self.plan.writes)}
 
-    def source(self, agent: AgentNode) -> Source:
-        return Source(
-            kind="agent", name=agent.label, execution_id=self.run.job.id, node_id=agent.id
-        )
+    def source(self, node: Step) -> Source:
+        return Source(kind="agent", name=node.label, execution_id=self.run.job.id, node_id=node.id)
 
     def _scopes(self, agent: AgentNode, permitted: Pools) -> list[Scope]:
         pools = sorted(permitted[agent.id]) if self.run.job.shared_memory else []

@@ -1,20 +1,22 @@
 """A run waits out a restart of the memory service, or of its database."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import ExitStack
 from time import monotonic
 from typing import Any
 
 from cortex_core.errors import Away
 from cortex_engine.worker.clock import WorkClock
-from cortex_memory.interface import MemoryService
-from cortex_memory.proxy import Call, wrapped
+from cortex_memory.proxy import Call
 
 FIRST_RETRY_SECONDS = 0.1
 LONGEST_RETRY_SECONDS = 2.0
 
+Patience = Callable[[str, Call], Awaitable[Any]]
 
-def patient(memory: MemoryService, clock: WorkClock, most_seconds: float) -> MemoryService:
+
+def patience(clock: WorkClock, most_seconds: float) -> Patience:
     """One outage gets `most_seconds` from the whole run. After that, its calls fail at once."""
     away_since: float | None = None
 
@@ -37,4 +39,4 @@ def patient(memory: MemoryService, clock: WorkClock, most_seconds: float) -> Mem
                 delay = min(2 * delay or FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
                 await asyncio.sleep(delay)
 
-    return wrapped(memory, until_answered)
+    return until_answered

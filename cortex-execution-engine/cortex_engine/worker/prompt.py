@@ -27,15 +27,21 @@ class Prompt:
     system: str
     blocks: Sequence[Block]  # The user's turn.
     images: tuple[str, ...] = ()
+    history: tuple[Message, ...] = ()
 
     def messages(self) -> tuple[Message, ...]:
         text = "".join(part if isinstance(part, str) else part.text for part in self._parts())
-        turn = Message("user", text, self.images)
-        return (Message("system", self.system), turn) if self.system.strip() else (turn,)
+        turns = (*self.history, Message("user", text, self.images))
+        return (Message("system", self.system), *turns) if self.system.strip() else turns
 
     def stored(self) -> StoredPrompt:
         parts = [part if isinstance(part, str) else part.reference for part in self._parts()]
-        return StoredPrompt(system=self.system, user=parts, images=len(self.images))
+        return StoredPrompt(
+            system=self.system,
+            user=parts,
+            images=len(self.images),
+            earlier_messages=len(self.history),
+        )
 
     def _parts(self) -> list[str | Quote]:
         parts = [part for block in self.blocks if block for part in ("\n\n", *block)]

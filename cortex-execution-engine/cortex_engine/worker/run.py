@@ -11,10 +11,12 @@ from cortex_engine.events import Event
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.models import Job
 from cortex_engine.graph.plan import Plan
+from cortex_engine.tools.registry import Registry
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.decisions import Decisions
 from cortex_engine.worker.files import Files
 from cortex_engine.worker.journal import Journal
+from cortex_engine.worker.patience import Patience
 from cortex_memory.interface import MemoryService
 from cortex_memory.models import Memory
 from cortex_memory.scopes import Scope
@@ -34,7 +36,9 @@ class Run:
     clock: WorkClock
     gateway: Gateway
     memory: MemoryService
+    patiently: Patience  # For a tool, which has its own way to memory.
     db: Database
+    tools: Registry
     postponed: dict[str, datetime] = field(default_factory=dict)
     facts_written: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -48,6 +52,8 @@ class Run:
         checkpoint = checkpoint.model_copy(update={"worked_seconds": self.clock.spent})
         self.done[checkpoint.path] = checkpoint
         self.journal.add(*events, checkpoint=checkpoint)
+        if checkpoint.added:
+            self.facts_written.set()
 
     def reusable(self, path: str, recipe: str) -> Checkpoint | None:
         earlier = self.earlier.get(path)

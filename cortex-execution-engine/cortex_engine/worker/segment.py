@@ -14,6 +14,7 @@ from cortex_engine.events import (
 from cortex_engine.executions.checkpoints import summarize
 from cortex_engine.worker.clock import OutOfTime
 from cortex_engine.worker.conflicts import ConflictWatch
+from cortex_engine.worker.consenting import has_consent
 from cortex_engine.worker.ending import ending_of
 from cortex_engine.worker.frame import Frame
 from cortex_engine.worker.journal import Fenced
@@ -45,6 +46,10 @@ class Segment:
 
     async def _last_event(self) -> LastEvent | None:
         run = self._run
+        if (allowed := has_consent(run)) is None:
+            return None
+        if not allowed:
+            return await self._error("cancelled", "The run was not allowed to begin.")
         try:
             finished = await first_of(
                 run_frame(self._frame),
@@ -76,7 +81,7 @@ class Segment:
         return ExecutionComplete(output=ending.text, summary=summary)
 
     async def _error(
-        self, code: Literal["timeout", "failed"], message: str, wait: float = 0
+        self, code: Literal["timeout", "cancelled", "failed"], message: str, wait: float = 0
     ) -> ExecutionError:
         return ExecutionError(code=code, message=message, summary=await self._summary(wait))
 

@@ -15,16 +15,19 @@ from cortex_engine.graph.models import (
     OutputNode,
     PipelineNode,
     Step,
+    ToolNode,
     TriggerNode,
 )
 from cortex_engine.graph.plan import FACTS, POOL_WRITTEN
 from cortex_engine.worker.asking import Postponed
+from cortex_engine.worker.calling import AwaitingDecision
 from cortex_engine.worker.facts import store_facts
 from cortex_engine.worker.frame import Frame
 from cortex_engine.worker.nodes.agent import run_agent
 from cortex_engine.worker.nodes.approval import run_approval
 from cortex_engine.worker.nodes.branch import run_branch
 from cortex_engine.worker.nodes.nesting import Nest
+from cortex_engine.worker.nodes.tool import filled_arguments, run_tool
 from cortex_engine.worker.scheduler import run_steps
 
 
@@ -59,6 +62,8 @@ async def _perform(frame: Frame, step: str) -> bool:
     except Postponed as postponed:
         run.postponed[path] = postponed.until
         return False
+    except AwaitingDecision:
+        return False
 
 
 def _why_not(frame: Frame, node: Step) -> tuple[Outcome, str] | None:
@@ -68,12 +73,16 @@ def _why_not(frame: Frame, node: Step) -> tuple[Outcome, str] | None:
     if stopped := next((sender for sender in senders if sender.outcome == "stopped"), None):
         return "stopped", stopped.text
     if not senders:
-        branches = [r for r in map(frame.result, frame.plan.senders[node.id]) if r.case]
-        if branches:
-            return "skipped", f"“{branches[0].name}” took the case “{branches[0].case}”."
+        for result in map(frame.result, frame.plan.senders[node.id]):
+            if result.case:
+                return "skipped", f"“{result.name}” took the case “{result.case}”."
+            if result.kind == "tool" and result.outcome == "failed":
+                return "skipped", f"“{result.name}” failed."
         return "skipped", "Everything before it was skipped."
     if node.kind != "agent" and not any(sender.passed_on.strip() for sender in senders):
-        return "skipped", "No text reached it."
+        quoted = filled_arguments(frame, node)[1] if isinstance(node, ToolNode) else []
+        if all(result.outcome == "completed" for result in quoted):  # Otherwise it fails.
+            return "skipped", "No text reached it."
     return None
 
 
@@ -93,6 +102,9 @@ async def _run_node(frame: Frame, node: Step) -> bool:
                 await run_branch(frame, node, frame.arrival(node))
         case ApprovalNode():
             return run_approval(frame, node, frame.arrival(node))
+        case ToolNode():
+            with run.clock.working(place["path"]):
+                await run_tool(frame, node)
         case PipelineNode() | LoopNode():
             return await Nest(frame, node, frame.arrival(node), run_frame).run()
         case OutputNode():

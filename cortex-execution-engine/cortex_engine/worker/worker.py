@@ -10,19 +10,22 @@ from cortex_core.db.notifications import Notifications
 from cortex_core.gateway.gateway import Gateway
 from cortex_core.settings import Settings
 from cortex_engine.executions import checkpoints, queue, topics
+from cortex_engine.executions.found import with_found
 from cortex_engine.executions.models import Job
 from cortex_engine.executions.service import Executions
 from cortex_engine.graph.plan import make_plan
+from cortex_engine.tools.registry import Registry
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.decisions import Decisions
 from cortex_engine.worker.files import Files
 from cortex_engine.worker.heartbeat import Heartbeat
 from cortex_engine.worker.journal import Fenced, Journal, JournalWriter
 from cortex_engine.worker.observing import Outcome, observed_segment
-from cortex_engine.worker.patience import patient
+from cortex_engine.worker.patience import patience
 from cortex_engine.worker.run import Run
 from cortex_engine.worker.segment import Segment
 from cortex_memory.interface import MemoryService
+from cortex_memory.proxy import wrapped
 from cortex_workspace.attachments.service import Attachments
 
 HOSTED_TIMEOUT = 120.0
@@ -38,6 +41,7 @@ class Worker:
     gateway: Gateway
     memory: MemoryService
     attachments: Attachments
+    tools: Registry
     writer: JournalWriter
     heartbeat: Heartbeat
     held: list[str] = field(default_factory=list)  # The workflow of each segment under way.
@@ -97,18 +101,23 @@ class Worker:
         graphs = {job.canvas_id: job.graph, **job.pipelines}
         contents = await self.attachments.contents(job.attachment_ids) if job.attachment_ids else {}
         missing = len(job.attachment_ids) - len(contents)
+        patiently = patience(clock, self.settings.outage_timeout)
+        memory = wrapped(self.memory, patiently)
+        earlier = await checkpoints.load(self.db, job.retry_of) if job.retry_of else {}
         return Run(
             job=job,
             plans={canvas_id: make_plan(graph, canvas_id) for canvas_id, graph in graphs.items()},
-            done=done,
-            earlier=await checkpoints.load(self.db, job.retry_of) if job.retry_of else {},
+            done={path: await with_found(step, memory) for path, step in done.items()},
+            earlier={path: await with_found(step, memory) for path, step in earlier.items()},
             files=Files(contents, missing, job.graph.trigger_config.number_lines),
             decisions=decisions,
             journal=journal,
             clock=clock,
             gateway=self.gateway,
-            memory=patient(self.memory, clock, self.settings.outage_timeout),
+            memory=memory,
+            patiently=patiently,
             db=self.db,
+            tools=self.tools,
         )
 
     async def _park(self, run: Run) -> None:

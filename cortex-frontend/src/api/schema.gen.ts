@@ -561,6 +561,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tasks
+         * @description The caller's own, newest first.
+         */
+        get: operations["list_tasks"];
+        put?: never;
+        /** Create Task */
+        post: operations["create_task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/tasks/{task_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Task */
+        get: operations["get_task"];
+        put?: never;
+        post?: never;
+        /** Delete Task */
+        delete: operations["delete_task"];
+        options?: never;
+        head?: never;
+        /** Change Task */
+        patch: operations["change_task"];
+        trace?: never;
+    };
+    "/api/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Projects */
+        get: operations["list_projects"];
+        put?: never;
+        /** Create Project */
+        post: operations["create_project"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/projects/{project_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Project */
+        get: operations["get_project"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Project
+         * @description Its tasks stay, without a project.
+         */
+        delete: operations["delete_project"];
+        options?: never;
+        head?: never;
+        /** Change Project */
+        patch: operations["change_project"];
+        trace?: never;
+    };
     "/api/canvases": {
         parameters: {
             query?: never;
@@ -1158,6 +1238,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tools
+         * @description All in one page. It is empty when tools are switched off.
+         */
+        get: operations["list_tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Actions
+         * @description Every tool call made in the caller's name, or in one run. Newest first.
+         */
+        get: operations["list_actions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pools": {
         parameters: {
             query?: never;
@@ -1619,6 +1739,54 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Action */
+        Action: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
+            /** Thread Id */
+            thread_id: string | null;
+            /** Path */
+            path: string;
+            /** Tool */
+            tool: string;
+            /**
+             * Effect
+             * @enum {string}
+             */
+            effect: "read" | "write" | "outside";
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "started" | "done" | "failed" | "unknown" | "rejected";
+            receipt: components["schemas"]["Result"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
+        };
         /** Added */
         Added: {
             memory: components["schemas"]["Memory"];
@@ -1741,6 +1909,16 @@ export interface components {
             output_schema?: {
                 [key: string]: unknown;
             } | null;
+            /**
+             * Tools
+             * @default []
+             */
+            tools?: string[];
+            /**
+             * Max Steps
+             * @default 6
+             */
+            max_steps?: number;
         } & {
             [key: string]: unknown;
         };
@@ -1796,7 +1974,9 @@ export interface components {
              *       "prompt": "",
              *       "private_memory": false,
              *       "recall_limit": 8,
-             *       "recall_tokens": 1200
+             *       "recall_tokens": 1200,
+             *       "tools": [],
+             *       "max_steps": 6
              *     }
              */
             config?: components["schemas"]["AgentConfig"];
@@ -1980,11 +2160,21 @@ export interface components {
                 [key: string]: unknown;
             };
             /**
+             * Fields
+             * @default []
+             */
+            fields: components["schemas"]["Shown"][];
+            /**
+             * Assumptions
+             * @default []
+             */
+            assumptions: string[];
+            /**
              * Status
              * @default pending
              * @enum {string}
              */
-            status: "pending" | "approved" | "rejected" | "withdrawn";
+            status: "pending" | "approved" | "rejected" | "revised" | "withdrawn";
             /**
              * Edited
              * @default false
@@ -1999,6 +2189,11 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            readonly kind: "text" | "tool" | "consent";
         };
         /** ApprovalConfig */
         ApprovalConfig: {
@@ -2605,7 +2800,7 @@ export interface components {
         /** EventPage */
         EventPage: {
             /** Items */
-            items: (components["schemas"]["ExecutionStarted"] | components["schemas"]["AgentActivated"] | components["schemas"]["MemoryRead"] | components["schemas"]["AgentWaiting"] | components["schemas"]["AgentThinking"] | components["schemas"]["AgentComplete"] | components["schemas"]["AgentError"] | components["schemas"]["AgentSkipped"] | components["schemas"]["MemoryWrite"] | components["schemas"]["MemoryWriteFailed"] | components["schemas"]["ConflictDetected"] | components["schemas"]["NodeNotice"] | components["schemas"]["BranchTaken"] | components["schemas"]["ApprovalRequested"] | components["schemas"]["ApprovalDecided"] | components["schemas"]["PipelineStarted"] | components["schemas"]["PipelineComplete"] | components["schemas"]["OutputReached"] | components["schemas"]["ExecutionComplete"] | components["schemas"]["ExecutionError"])[];
+            items: (components["schemas"]["ExecutionStarted"] | components["schemas"]["AgentActivated"] | components["schemas"]["MemoryRead"] | components["schemas"]["AgentWaiting"] | components["schemas"]["AgentThinking"] | components["schemas"]["AgentComplete"] | components["schemas"]["AgentError"] | components["schemas"]["AgentSkipped"] | components["schemas"]["MemoryWrite"] | components["schemas"]["MemoryWriteFailed"] | components["schemas"]["ConflictDetected"] | components["schemas"]["NodeNotice"] | components["schemas"]["BranchTaken"] | components["schemas"]["ApprovalRequested"] | components["schemas"]["ApprovalDecided"] | components["schemas"]["ToolCalled"] | components["schemas"]["ToolResult"] | components["schemas"]["PipelineStarted"] | components["schemas"]["PipelineComplete"] | components["schemas"]["OutputReached"] | components["schemas"]["ExecutionComplete"] | components["schemas"]["ExecutionError"])[];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -2671,6 +2866,8 @@ export interface components {
             batch_id: string | null;
             /** Label */
             label: string | null;
+            /** Thread Id */
+            thread_id: string | null;
             /**
              * Created At
              * Format: date-time
@@ -2816,7 +3013,7 @@ export interface components {
              * Nodes
              * @default []
              */
-            nodes?: (components["schemas"]["TriggerNode"] | components["schemas"]["AgentNode"] | components["schemas"]["OutputNode"] | components["schemas"]["BranchNode"] | components["schemas"]["ApprovalNode"] | components["schemas"]["PipelineNode"] | components["schemas"]["LoopNode"] | components["schemas"]["MemoryNode"])[];
+            nodes?: (components["schemas"]["TriggerNode"] | components["schemas"]["AgentNode"] | components["schemas"]["OutputNode"] | components["schemas"]["BranchNode"] | components["schemas"]["ApprovalNode"] | components["schemas"]["ToolNode"] | components["schemas"]["PipelineNode"] | components["schemas"]["LoopNode"] | components["schemas"]["MemoryNode"])[];
             /**
              * Edges
              * @default []
@@ -2997,23 +3194,6 @@ export interface components {
             /** Conflicts */
             conflicts: components["schemas"]["Conflict"][];
         };
-        /** Link */
-        Link: {
-            /**
-             * Source
-             * Format: uuid
-             */
-            source: string;
-            /**
-             * Target
-             * Format: uuid
-             */
-            target: string;
-            /** Similarity */
-            similarity: number;
-            /** Conflict Id */
-            conflict_id: string | null;
-        };
         /** ListedApproval */
         ListedApproval: {
             /**
@@ -3041,11 +3221,21 @@ export interface components {
                 [key: string]: unknown;
             };
             /**
+             * Fields
+             * @default []
+             */
+            fields: components["schemas"]["Shown"][];
+            /**
+             * Assumptions
+             * @default []
+             */
+            assumptions: string[];
+            /**
              * Status
              * @default pending
              * @enum {string}
              */
-            status: "pending" | "approved" | "rejected" | "withdrawn";
+            status: "pending" | "approved" | "rejected" | "revised" | "withdrawn";
             /**
              * Edited
              * @default false
@@ -3078,6 +3268,13 @@ export interface components {
             subject: string | null;
             /** Batch Id */
             batch_id: string | null;
+            /** Thread Id */
+            thread_id: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            readonly kind: "text" | "tool" | "consent";
         };
         /** LocalModelStatus */
         LocalModelStatus: {
@@ -3288,6 +3485,16 @@ export interface components {
             /** Memories */
             memories: components["schemas"]["Memory"][];
         };
+        /** MemoryVersion */
+        MemoryVersion: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Version */
+            version: number;
+        };
         /**
          * MemoryWrite
          * @description Follows the agent's AGENT_COMPLETE, since facts come from finished answers.
@@ -3401,7 +3608,7 @@ export interface components {
             /** Memories */
             memories: components["schemas"]["Memory"][];
             /** Links */
-            links: components["schemas"]["Link"][];
+            links: components["schemas"]["cortex_memory__reports__Link"][];
             /** Matching */
             matching: number;
         };
@@ -3499,6 +3706,13 @@ export interface components {
             /** Org Id */
             org_id?: string | null;
         };
+        /** NewProject */
+        NewProject: {
+            /** Name */
+            name: string;
+            /** Description */
+            description?: string | null;
+        };
         /** NewShare */
         NewShare: {
             /** Email */
@@ -3510,6 +3724,29 @@ export interface components {
             permission: "view" | "edit";
             /** Expires In Days */
             expires_in_days?: number | null;
+        };
+        /** NewTask */
+        NewTask: {
+            /** Title */
+            title: string;
+            /** Description */
+            description?: string | null;
+            /**
+             * Status
+             * @default todo
+             * @enum {string}
+             */
+            status?: "todo" | "in_progress" | "done";
+            /**
+             * Priority
+             * @default medium
+             * @enum {string}
+             */
+            priority?: "low" | "medium" | "high" | "urgent";
+            /** Deadline */
+            deadline?: string | null;
+            /** Project Id */
+            project_id?: string | null;
         };
         /**
          * NodeNotice
@@ -3545,7 +3782,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed";
+            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action";
             /** Message */
             message: string;
         };
@@ -3637,6 +3874,13 @@ export interface components {
             type: "OUTPUT_REACHED";
             /** Output */
             output: string;
+        };
+        /** Page[Action] */
+        Page_Action_: {
+            /** Items */
+            items: components["schemas"]["Action"][];
+            /** Next Cursor */
+            next_cursor: string | null;
         };
         /** Page[ApiKey] */
         Page_ApiKey_: {
@@ -3736,6 +3980,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[Project] */
+        Page_Project_: {
+            /** Items */
+            items: components["schemas"]["Project"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Proposal] */
         Page_Proposal_: {
             /** Items */
@@ -3747,6 +3998,20 @@ export interface components {
         Page_Step_: {
             /** Items */
             items: components["schemas"]["Step"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[Task] */
+        Page_Task_: {
+            /** Items */
+            items: components["schemas"]["Task"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[ToolInfo] */
+        Page_ToolInfo_: {
+            /** Items */
+            items: components["schemas"]["ToolInfo"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -3975,6 +4240,32 @@ export interface components {
              */
             finished: boolean;
         };
+        /** Project */
+        Project: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Open Tasks */
+            open_tasks: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** ProjectChange */
+        ProjectChange: {
+            /** Name */
+            name?: string | null;
+            /** Description */
+            description?: string | null;
+        };
         /** Prompt */
         Prompt: {
             /** System */
@@ -3983,6 +4274,8 @@ export interface components {
             user: string;
             /** Images */
             images: number;
+            /** Earlier Messages */
+            earlier_messages: number;
         };
         /** Proposal */
         Proposal: {
@@ -4117,6 +4410,43 @@ export interface components {
              */
             password: string;
         };
+        /**
+         * Result
+         * @description A receipt as it is stored, or why there is none.
+         */
+        Result: {
+            /** Summary */
+            summary: string;
+            /**
+             * Details
+             * @default
+             */
+            details: string;
+            /**
+             * Links
+             * @default []
+             */
+            links: components["schemas"]["cortex_engine__tools__tool__Link"][];
+            /**
+             * Data
+             * @default {}
+             */
+            data: {
+                [key: string]: unknown;
+            };
+            /** Code */
+            code: string | null;
+            /**
+             * Found
+             * @default []
+             */
+            found: components["schemas"]["MemoryVersion"][];
+            /**
+             * Added
+             * @default []
+             */
+            added: string[];
+        };
         /** Retry */
         Retry: {
             /**
@@ -4187,6 +4517,13 @@ export interface components {
             pipelines: {
                 [key: string]: components["schemas"]["Graph"];
             };
+        };
+        /** Shown */
+        Shown: {
+            /** Label */
+            label: string;
+            /** Value */
+            value: string;
         };
         /** Signup */
         Signup: {
@@ -4292,7 +4629,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "pipeline" | "loop";
+            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "tool" | "pipeline" | "loop";
             /**
              * Outcome
              * @enum {string}
@@ -4361,6 +4698,230 @@ export interface components {
             rows: number;
             /** Sample */
             sample: string[][];
+        };
+        /** Task */
+        Task: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "todo" | "in_progress" | "done";
+            /**
+             * Priority
+             * @enum {string}
+             */
+            priority: "low" | "medium" | "high" | "urgent";
+            /** Deadline */
+            deadline: string | null;
+            /** Project Id */
+            project_id: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /**
+         * TaskChange
+         * @description What is left out stays. Null removes a deadline or a project.
+         */
+        TaskChange: {
+            /** Title */
+            title?: string | null;
+            /** Description */
+            description?: string | null;
+            /** Status */
+            status?: ("todo" | "in_progress" | "done") | null;
+            /** Priority */
+            priority?: ("low" | "medium" | "high" | "urgent") | null;
+            /** Deadline */
+            deadline?: string | null;
+            /** Project Id */
+            project_id?: string | null;
+        };
+        /**
+         * ToolCalled
+         * @description An outside write is called only once it is approved. Comes again after a crash.
+         */
+        ToolCalled: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "TOOL_CALL";
+            /**
+             * Call Id
+             * Format: uuid
+             */
+            call_id: string;
+            /** Tool */
+            tool: string;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+        };
+        /** ToolConfig */
+        ToolConfig: {
+            /**
+             * Tool
+             * @default
+             */
+            tool?: string;
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments?: {
+                [key: string]: unknown;
+            };
+            /**
+             * Literal
+             * @default []
+             */
+            literal?: string[];
+            /**
+             * Assumptions
+             * @default []
+             */
+            assumptions?: string[];
+        } & {
+            [key: string]: unknown;
+        };
+        /** ToolInfo */
+        ToolInfo: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /**
+             * Effect
+             * @enum {string}
+             */
+            effect: "read" | "write" | "outside";
+            /** Personal */
+            personal: boolean;
+            /** Parameters */
+            parameters: {
+                [key: string]: unknown;
+            };
+            /** Missing */
+            missing: string | null;
+        };
+        /** ToolNode */
+        ToolNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "tool";
+            /**
+             * @default {
+             *       "tool": "",
+             *       "arguments": {},
+             *       "literal": [],
+             *       "assumptions": []
+             *     }
+             */
+            config?: components["schemas"]["ToolConfig"];
+        } & {
+            [key: string]: unknown;
+        };
+        /**
+         * ToolResult
+         * @description The tool's receipt. It follows no TOOL_CALL if the tool was never called.
+         */
+        ToolResult: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "TOOL_RESULT";
+            /**
+             * Call Id
+             * Format: uuid
+             */
+            call_id: string;
+            /** Tool */
+            tool: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "done" | "failed" | "unknown" | "rejected";
+            /** Summary */
+            summary: string;
+            /** Details */
+            details: string;
+            /** Links */
+            links: components["schemas"]["cortex_engine__tools__tool__Link"][];
+            /** Code */
+            code: string | null;
+            /** Memories */
+            memories: components["schemas"]["Memory"][];
+            /** Reused */
+            reused: boolean;
         };
         /** Transfer */
         Transfer: {
@@ -4497,11 +5058,18 @@ export interface components {
              * Decision
              * @enum {string}
              */
-            decision: "approve" | "reject";
+            decision: "approve" | "reject" | "revise";
             /** Arguments */
             arguments?: {
                 [key: string]: unknown;
             } | null;
+        };
+        /** Link */
+        cortex_engine__tools__tool__Link: {
+            /** Title */
+            title: string;
+            /** Url */
+            url: string;
         };
         /** Health */
         cortex_memory__reports__Health: {
@@ -4511,6 +5079,23 @@ export interface components {
             memories: number;
             /** Parts */
             parts: components["schemas"]["HealthPart"][];
+        };
+        /** Link */
+        cortex_memory__reports__Link: {
+            /**
+             * Source
+             * Format: uuid
+             */
+            source: string;
+            /**
+             * Target
+             * Format: uuid
+             */
+            target: string;
+            /** Similarity */
+            similarity: number;
+            /** Conflict Id */
+            conflict_id: string | null;
         };
     };
     responses: never;
@@ -6053,6 +6638,418 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Offer"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_tasks: {
+        parameters: {
+            query?: {
+                status?: ("todo" | "in_progress" | "done") | null;
+                project_id?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Task_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    create_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTask"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_task: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                task_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_projects: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Project_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    create_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProject"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProjectChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
                 };
             };
             /** @description The request was refused */
@@ -7828,6 +8825,86 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Comparison"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_tools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ToolInfo_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_actions: {
+        parameters: {
+            query?: {
+                execution_id?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Action_"];
                 };
             };
             /** @description The request was refused */

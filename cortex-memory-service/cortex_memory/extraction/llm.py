@@ -7,10 +7,10 @@ from datetime import date
 from pydantic import BaseModel
 
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
+from cortex_core.secret_spotting import holds_secret, secret_terms
 from cortex_core.text import storable
 from cortex_core.words import are_opposites, names, numbers, terms
 from cortex_memory.extraction.facts import MAX_FACT_CHARS, Category, Fact, Origin
-from cortex_memory.extraction.secrets import holds_secret, secret_terms
 from cortex_memory.extraction.standalone import is_commentary, stands_alone
 from cortex_memory.extraction.statements import is_small_talk
 

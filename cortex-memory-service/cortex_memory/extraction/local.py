@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import chain, pairwise
 
+from cortex_core.secret_spotting import announces_secret, holds_secret
 from cortex_core.words import FUNCTION_WORDS, UNSPACED_RUN, names, numbers
 from cortex_memory.extraction import people
 from cortex_memory.extraction.dates import anchor_dates
 from cortex_memory.extraction.facts import MAX_FACT_CHARS, Fact, Origin, categorise
-from cortex_memory.extraction.secrets import announces_secret, holds_secret
 from cortex_memory.extraction.sentences import sentences
 from cortex_memory.extraction.standalone import is_commentary, stands_alone
 from cortex_memory.extraction.statements import is_filler, is_statement, without_lead_in

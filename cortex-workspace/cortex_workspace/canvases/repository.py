@@ -4,7 +4,9 @@ from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_workspace.canvases.models import CanvasEntry, Drawing, StoredCanvas
 
-OPEN_TO = "cortex.canvases JOIN cortex.canvas_access ON canvas_id = id WHERE user_id = $1"
+OPEN_TO = """
+    cortex.canvases JOIN cortex.canvas_access ON canvas_id = id WHERE user_id = $1 AND NOT hidden
+"""
 
 
 async def insert(
@@ -20,6 +22,19 @@ async def insert(
         name,
         graph,
     )
+
+
+async def hidden(db: Queries, user_id: UUID, name: str) -> UUID:
+    """The person's one canvas that holds runs but cannot be opened. It is made on first use."""
+    canvas_id: UUID = await db.fetchval(
+        """
+        INSERT INTO cortex.canvases (owner_id, name, graph, hidden) VALUES ($1, $2, '{}', true)
+        ON CONFLICT (owner_id) WHERE hidden DO UPDATE SET name = $2 RETURNING id
+        """,
+        user_id,
+        name,
+    )
+    return canvas_id
 
 
 async def by_id(db: Queries, user_id: UUID, canvas_id: UUID) -> StoredCanvas | None:

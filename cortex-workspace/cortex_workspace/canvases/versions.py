@@ -25,6 +25,10 @@ async def record(conn: Connection, canvas: StoredCanvas, user_id: UUID) -> None:
             WHERE old.canvas_id = $1 AND old.revision = $3 AND old.revision > 1
                 AND next.canvas_id = $1 AND next.revision = $3 + 1
                 AND next.saved_at - old.saved_at < $4
+        ), editor AS (
+            INSERT INTO cortex.canvas_editors SELECT id, $2, revision FROM cortex.canvases
+            WHERE id = $1
+            ON CONFLICT (canvas_id, user_id) DO UPDATE SET revision = excluded.revision
         )
         INSERT INTO cortex.canvas_versions (canvas_id, revision, name, graph, saved_by)
         SELECT id, revision, name, graph, $2 FROM cortex.canvases WHERE id = $1

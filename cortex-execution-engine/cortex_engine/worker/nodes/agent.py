@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from cortex_core.errors import CortexError
 from cortex_core.gateway.call import DEFAULT_MAX_TOKENS
-from cortex_core.gateway.chat import ChatRequest, Reply, Usage
+from cortex_core.gateway.chat import ChatRequest, Message, Reply, Usage
 from cortex_core.gateway.errors import RequestTooLarge
 from cortex_core.gateway.schemas import asking_for
 from cortex_engine.events import AgentActivated, AgentComplete, MemoryRead, NodeNotice
@@ -12,10 +12,12 @@ from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.prompts import Reference
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.worker.asking import ask, ask_for_json
+from cortex_engine.worker.calling import AwaitingDecision
 from cortex_engine.worker.files import Selection
 from cortex_engine.worker.frame import Frame, recipe_of
 from cortex_engine.worker.passages import tokens_in
 from cortex_engine.worker.prompt import Prompt, Quote, compose
+from cortex_engine.worker.tool_use import ToolUse
 from cortex_memory.models import Memory, Recall
 
 QUERY_PART_CHARS = 2_000
@@ -25,8 +27,10 @@ LEAST_FILE_TOKENS = 400
 
 
 async def run_agent(frame: Frame, agent: AgentNode) -> None:
-    """Settle the agent, or raise `Postponed`. An agent's failure is its own."""
+    """Settle the agent, or raise `Postponed` or `AwaitingDecision`. Its failure is its own."""
     run = frame.run
+    if agent.config.tools and run.decisions.awaits(frame.at(agent)["path"]):
+        raise AwaitingDecision
     run.journal.add(AgentActivated(**frame.at(agent), attempt=run.job.attempt))
     system, quoted = frame.filled(agent, agent.config.prompt)
     # It gets the input anyway, so a trigger or branch that passes that on adds nothing.
@@ -55,6 +59,7 @@ class _Turn:
     memories: list[Memory] = field(default_factory=list)
     prompt: Prompt | None = None
     note: str | None = None
+    tool_use: ToolUse | None = None
 
     @property
     def recipe(self) -> str:
@@ -93,12 +98,16 @@ class _Turn:
             frame.fail(agent, error, **self._record())
             return
         said = {"usage": reply.usage, "model": reply.model, "truncated": reply.truncated}
+        results = [result for _, result in self.tool_use.results] if self.tool_use else []
+        heard = [memory.id for result in self.senders + results for memory in result.found]
         frame.settle(
             agent,
             AgentComplete.model_validate({**frame.at(agent), "output": reply.text, **said}),
             text=reply.text,
             recipe=self.recipe,
-            saw_pool=heard_pool or any(map(frame.run.is_shared, self.memories)),
+            saw_pool=heard_pool or bool(heard) or any(map(frame.run.is_shared, self.memories)),
+            heard=heard,
+            idle_tools=self.tool_use is not None and not self.tool_use.has_acted,
             **said | self._record(),
         )
 
@@ -168,6 +177,9 @@ class _Turn:
             self.prompt.messages(), config.model or None, config.temperature, config.max_tokens
         )
         run, place = self.frame.run, self.frame.at(self.agent)
+        if config.tools:
+            self.tool_use = ToolUse(self.frame, self.agent, self.recipe)
+            return await self.tool_use.answer(request)
         if config.output_schema:
             return await ask_for_json(run, place, request, config.output_schema)
         return await ask(run, place, request)
@@ -183,4 +195,8 @@ class _Turn:
         blocks = compose(selection.blocks, self.memories, messages, given, job.subject)
         if schema := self.agent.config.output_schema:
             blocks.append([asking_for(schema)])
-        return Prompt(self.system, blocks, frame.run.files.images)
+        if job.conversation is None:
+            return Prompt(self.system, blocks, frame.run.files.images)
+        history = tuple(Message(said.role, said.text) for said in job.conversation.history)
+        system = f"{self.system}\n\n{job.conversation.background}"
+        return Prompt(system, blocks, frame.run.files.images, history)

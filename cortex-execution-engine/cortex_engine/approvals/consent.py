@@ -1,0 +1,63 @@
+"""A canvas that someone else has edited asks before it uses a person's accounts or pools."""
+
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from cortex_core.db.connection import Queries
+from cortex_core.errors import CortexError
+from cortex_core.schema import Schema
+from cortex_core.text import listed
+
+
+class Consent(Schema):
+    """What a run's starter has yet to allow."""
+
+    question: str
+    revisions: dict[UUID, int]  # Of its canvas and sub-pipelines, as the run has them.
+
+
+class ConsentNeeded(CortexError):
+    status = 409
+    code = "consent_needed"
+
+    def __init__(self, consent: Consent) -> None:
+        super().__init__(f"{consent.question} Run it once by itself, and answer there.")
+
+
+async def lacking(
+    db: Queries, user_id: UUID, revisions: Mapping[UUID, int], personal: Sequence[str]
+) -> Consent | None:
+    """`personal` names what the canvases would use."""
+    rows = await db.fetch(
+        """
+        SELECT DISTINCT coalesce(person.name, person.email) AS name
+        FROM cortex.canvas_editors edit JOIN cortex.users person ON person.id = edit.user_id
+        LEFT JOIN cortex.consents given ON given.canvas_id = edit.canvas_id AND given.user_id = $1
+        WHERE edit.canvas_id = ANY($2) AND edit.user_id <> $1
+            AND edit.revision > coalesce(given.revision, 0)
+        ORDER BY 1
+        """,
+        user_id,
+        list(revisions),
+    )
+    if not rows:
+        return None
+    editors = listed([row["name"] for row in rows])
+    question = f"{editors} edited this pipeline. May it use {listed(personal, 20)} in your name?"
+    return Consent(question=question, revisions=dict(revisions))
+
+
+async def record(db: Queries, execution_id: UUID) -> None:
+    """The run's starter has said yes."""
+    await db.execute(
+        """
+        INSERT INTO cortex.consents AS given (canvas_id, user_id, revision)
+        SELECT canvas.id, run.user_id, value::integer
+        FROM cortex.executions run, jsonb_each_text(consent -> 'revisions')
+        JOIN cortex.canvases canvas ON canvas.id = key::uuid
+        WHERE run.id = $1
+        ON CONFLICT (canvas_id, user_id)
+        DO UPDATE SET revision = greatest(given.revision, excluded.revision)
+        """,
+        execution_id,
+    )

@@ -1,0 +1,45 @@
+"""A tool node calls one tool with the arguments that its author wrote, and passes on the result."""
+
+from typing import Any
+
+from cortex_engine.events import AgentError
+from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.graph.models import ToolNode
+from cortex_engine.tools.tool import BadArguments
+from cortex_engine.worker.calling import Calling
+from cortex_engine.worker.frame import Frame
+
+
+async def run_tool(frame: Frame, node: ToolNode) -> None:
+    """Settle the node, or raise `AwaitingDecision`."""
+    place, config = frame.at(node), node.config
+    arguments, quoted = filled_arguments(frame, node)
+    given: dict[str, Any] | BadArguments = arguments
+    if absent := next((result for result in quoted if result.outcome != "completed"), None):
+        fate = "failed" if absent.outcome == "failed" else "was skipped"
+        given = BadArguments(f"It needs the text of “{absent.name}”, which {fate}: {absent.text}")
+    calling = Calling(frame, node, place["path"], config.tool, given, config.assumptions)
+    result, events = await calling.finish()
+    if result.outcome == "failed":
+        events.append(AgentError(**place, code=result.note or "tool_failed", message=result.text))
+    saw_pool = result.saw_pool or any(source.saw_pool for source in quoted)
+    frame.settle(node, *events, **dict(result) | {"saw_pool": saw_pool, "note": None})
+    await frame.run.journal.commit()
+
+
+def filled_arguments(frame: Frame, node: ToolNode) -> tuple[dict[str, Any], list[Checkpoint]]:
+    """Variables are replaced inside strings, so no text can add an argument or a recipient list."""
+    quoted: list[Checkpoint] = []
+
+    def filled(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: filled(part) for key, part in value.items()}
+        if isinstance(value, list):
+            return [filled(part) for part in value]
+        if isinstance(value, str):
+            value, sources = frame.filled(node, value)
+            quoted.extend(sources)
+        return value
+
+    given, literal = node.config.arguments, node.config.literal
+    return {k: v if k in literal else filled(v) for k, v in given.items()}, quoted

@@ -6,9 +6,15 @@ import pytest
 
 from cortex_core.db.migrate import migrate
 from cortex_core.settings import Settings
+from cortex_memory.remote.app import create_memory_app
+from cortex_memory.remote.client import open_remote_memory
 from cortex_memory.service import open_memory
 from cortex_testing.memory import Pool, ScriptedMemoryModels
 from cortex_testing.postgres import new_database
+from cortex_testing.split import KEYS, served
+
+# These run against both forms of the service. The others are about what happens inside it.
+CONTRACT = {"test_contract", "test_correcting", "test_dashboard", "test_importing", "test_scopes"}
 
 
 @pytest.fixture(scope="session")
@@ -37,10 +43,25 @@ def start(memory_database, sql, models, tmp_path):
     return partial(open_memory, memory_database, Settings(home=tmp_path), models, lambda _: None)
 
 
+def pytest_generate_tests(metafunc):
+    if "memory" in metafunc.fixturenames and metafunc.definition.path.stem in CONTRACT:
+        metafunc.parametrize("form", ["in_process", "over_http"])
+
+
 @pytest.fixture
-async def memory(start):
+def form():
+    return "in_process"
+
+
+@pytest.fixture
+async def memory(form, start):
     async with start() as service:
-        yield service
+        if form == "in_process":
+            yield service
+        else:
+            app = create_memory_app(service, KEYS)
+            async with served(app) as url, open_remote_memory([url], KEYS) as remote:
+                yield remote
 
 
 @pytest.fixture

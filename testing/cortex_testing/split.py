@@ -1,14 +1,39 @@
 """Cortex as separate processes on one database, which a test can kill, pause and start again."""
 
+import asyncio
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import pytest
+import psutil
+import psycopg
+from anyio.from_thread import start_blocking_portal
 
-from cortex_testing.postgres import new_database
+from cortex_cli.embedded.postgres import embedded_postgres
+from cortex_cli.port import address_of, listen
+from cortex_cli.serving import answer_until
+from cortex_core.keys import Keys
+from cortex_core.settings import Settings
 from cortex_testing.server import CORTEX, SECRET, Server
+
+KEYS = Keys(SECRET)
+
+
+@asynccontextmanager
+async def served(app):
+    """A service's app on a loopback port, in the test's own process."""
+    stopping = asyncio.Event()
+    with listen("127.0.0.1", 0) as listener:
+        address = address_of(listener)
+        answering = asyncio.create_task(answer_until(stopping, app, listener, drain_seconds=1))
+        try:
+            yield address
+        finally:
+            stopping.set()
+            await answering
 
 
 class Service(Server):
@@ -73,8 +98,49 @@ def open_cluster(folder, database_url, model, **settings):
         yield Cluster(stack, folder, usual | settings)
 
 
-@pytest.fixture
-def cluster(postgres_url, model, tmp_path):
-    """Nothing runs until `cluster.start()`."""
-    with new_database(postgres_url) as url, open_cluster(tmp_path, url, model) as cluster:
-        yield cluster
+class OwnPostgres:
+    """An embedded Postgres, which starts again by itself whenever it ends."""
+
+    def __init__(self, home, url):
+        self._lock_file = Path(home) / "postgres/data/postmaster.pid"
+        self.url = url
+
+    @property
+    def processes(self):
+        postmaster = psutil.Process(int(self._lock_file.read_text().split()[0]))
+        return [postmaster, *postmaster.children()]
+
+    def _signal(self, processes, number):
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+
+    async def restart(self, frozen_seconds=0, crash=True):
+        processes = self.processes
+        self._signal(processes, signal.SIGSTOP)
+        try:
+            await asyncio.sleep(frozen_seconds)
+            processes[0].send_signal(signal.SIGQUIT if crash else signal.SIGINT)
+        finally:
+            self._signal(processes, signal.SIGCONT)
+        await eventually(lambda: not processes[0].is_running())
+        await eventually(self._answers)
+
+    def _answers(self):
+        with suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+
+
+@contextmanager
+def own_postgres():
+    with TemporaryDirectory(prefix="cortex-tests-") as home, start_blocking_portal() as portal:
+        postgres = embedded_postgres(Settings(home=home, _env_file=None), lambda progress: None)
+        with portal.wrap_async_context_manager(postgres) as url:
+            yield OwnPostgres(home, url)
+
+
+async def eventually(condition):
+    """What the condition gives once it holds. It may block, so it is asked in a thread."""
+    while not (found := await asyncio.to_thread(condition)):  # noqa: ASYNC110
+        await asyncio.sleep(0.05)
+    return found

@@ -1,0 +1,90 @@
+"""Every method of the interface, and its errors, in this process and over HTTP."""
+
+from uuid import uuid4
+
+import pytest
+
+from cortex_core.db.paging import BadCursor
+from cortex_core.errors import InvalidRequest, NotFound
+from cortex_memory.errors import AlreadyResolved
+from cortex_memory.models import Listing, MemoryVersion
+from cortex_memory.proxy import METHODS, wrapped
+from cortex_testing.memory import PERSON, Pool, new_scope, texts
+
+OLD, NEW, OTHER = "Priya lives in Lisbon.", "Priya lives in Porto.", "返金には五日かかります。"
+
+
+async def test_a_pools_life_uses_every_method(memory, models):
+    used = set()
+
+    async def noting(name, call):
+        used.add(name)
+        return await call()
+
+    memory = wrapped(memory, noting)
+    pool = Pool(memory)
+    scope = pool.scope
+    models.judge_with(
+        lambda a, b: "contradiction" if "lives" in a and "lives" in b else "compatible"
+    )
+
+    await pool.seed(OLD, subject="priya")
+    other = (await pool.add(OTHER)).memory
+    run = await pool.run(models, NEW, subject="priya")
+    [conflict] = (await memory.verdicts(run, wait=5)).conflicts
+    assert [conflict] == await pool.conflicts() == [await memory.get_conflict(conflict.id)]
+    assert await memory.get_conflict(uuid4()) is None
+    assert {OLD, NEW} <= set(texts(await pool.recall("Where is Priya?", subject="priya")))
+    assert texts((await memory.run_memory(run)).added) == [NEW]
+    assert len((await pool.lineage(conflict.b)).reads) == 1
+    assert [facet.value for facet in (await memory.facets(scope)).subjects] == ["priya"]
+    assert (await memory.health(scope)).memories == 3
+    network = await memory.network(Listing(scope=scope), around=None)
+    assert conflict.id in [link.conflict_id for link in network.links]
+
+    models.merged = "Priya moved from Lisbon to Porto."
+    assert (await memory.draft_merge(conflict.id)).text == models.merged
+    assert (await pool.resolve(conflict, "keep_b")).kept_id == conflict.b.id
+    assert (await memory.undo_resolution(conflict.id, PERSON)).resolution is None
+    await memory.undo_run(run, by=PERSON)
+    await pool.edit(other, text="Refunds take five days.")
+    wording = await memory.wording([MemoryVersion(id=other.id, version=1)], (conflict.id,))
+    assert wording.memories[other.id][1] == OTHER
+    await memory.set_newest_wins(scope, True)
+    assert (await pool.stats()).newest_wins
+
+    copy, adopter = Pool(memory), Pool(memory)
+    assert (await copy.load(*await pool.export())).added == 3
+    await memory.adopt([other.id], adopter.scope, PERSON)
+    assert [found.scope for found in await memory.get_many([other.id])] == [adopter.scope.key]
+    moved = Pool(memory, copy.scope.model_copy(update={"owner_id": uuid4()}))
+    await memory.move_pool(copy.scope, moved.scope.owner_id)
+    assert (await copy.count(), await moved.count()) == (0, 2)
+
+    await memory.erase([other.id])
+    await memory.erase_subject(moved.scope, "priya", private_in=[])
+    assert texts(await moved.listed()) == ["Refunds take five days."]
+    await memory.erase_all(moved.scope.owner_id)
+    await memory.erase_pool(scope.owner_id, scope.pool_id, keep_settings=True)
+    assert [await it.count() for it in (pool, moved, adopter)] == [0, 0, 0]
+    assert used == METHODS.keys()
+
+
+async def test_errors_keep_their_class_and_their_words(memory, pool, models):
+    models.judge_with("contradiction")
+    await pool.seed(OLD)
+    [conflict] = (await pool.add(NEW)).conflicts
+    await pool.resolve(conflict, "dismiss")
+
+    with pytest.raises(AlreadyResolved) as second:
+        await pool.resolve(conflict, "keep_a")
+    with pytest.raises(NotFound) as unknown:
+        await memory.lineage(uuid4(), None)
+    with pytest.raises(BadCursor):
+        await memory.export_records(new_scope(), "not a cursor")
+    for broken in ("a\x00b", "a\ud800b"):
+        with pytest.raises(InvalidRequest, match="NUL or a broken character"):
+            await pool.add(broken)
+
+    assert (second.value.status, str(second.value)) == (409, str(AlreadyResolved()))
+    assert (unknown.value.code, str(unknown.value)) == ("not_found", str(NotFound("memory")))

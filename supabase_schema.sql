@@ -2,6 +2,8 @@
 
 BEGIN;
 
+-- Supabase has a schema for extensions, and serves whatever is in `public` over HTTP.
+SELECT set_config('search_path', 'extensions, public, cortex', true);
 CREATE SCHEMA IF NOT EXISTS cortex;
 CREATE EXTENSION IF NOT EXISTS vector;
 
@@ -688,5 +690,28 @@ CREATE INDEX executions_with_tokens ON cortex.executions (ended_at)
 CREATE INDEX executions_unfinished_by_user ON cortex.executions (user_id) WHERE ended_at IS NULL;
 
 INSERT INTO cortex.migrations (name) VALUES ('0007_operations');
+
+-- 0008_hosting
+
+-- A role that may not use a schema reaches nothing in it, whatever is granted on its tables, now
+-- or later. The named roles are those of Supabase's data API, and default privileges may favour them.
+CREATE SCHEMA IF NOT EXISTS dbos;
+REVOKE ALL ON SCHEMA cortex, dbos FROM PUBLIC;
+
+DO $$
+DECLARE
+    outsider name;
+BEGIN
+    FOR outsider IN
+        SELECT rolname FROM pg_roles
+        WHERE rolname IN ('anon', 'anonymous', 'authenticated', 'service_role')
+            AND rolname <> current_user
+    LOOP
+        EXECUTE format('REVOKE ALL ON SCHEMA cortex, dbos FROM %I', outsider);
+    END LOOP;
+END
+$$;
+
+INSERT INTO cortex.migrations (name) VALUES ('0008_hosting');
 
 COMMIT;

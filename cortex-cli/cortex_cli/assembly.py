@@ -7,9 +7,10 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from cortex_api.app import create_app
+from cortex_api.http.edge import at_the_edge
 from cortex_api.services import Services, Site
 from cortex_assistant.kit import Kit
 from cortex_assistant.tools import registry_of
@@ -39,10 +40,10 @@ def api_services(base: Base, memory: MemoryService, address: str, open_signup: b
     return Services.over(base.db, base.notifications, site, memory, base.gateway)
 
 
-def api_app(services: Services) -> FastAPI:
+def api_app(services: Services, settings: Settings) -> ASGIApp:
     app = create_app()
     app.state.services = services
-    return app
+    return at_the_edge(app, settings)
 
 
 @asynccontextmanager

@@ -22,6 +22,16 @@ class Home:
 @contextmanager
 def open_home(settings: Settings) -> Iterator[Home]:
     folder = settings.home
+    with locked(folder):
+        given = settings.secret.get_secret_value() if settings.secret else None
+        yield Home(
+            secret=given or _kept(folder / "secret", secrets.token_urlsafe(48)),
+            executor_id=_kept(folder / "id", secrets.token_hex(16)),
+        )
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         folder.mkdir(mode=0o700, exist_ok=True)
@@ -37,13 +47,32 @@ def open_home(settings: Settings) -> Iterator[Home]:
             raise SetupError(
                 f"Another Cortex is using {folder}; stop it, or give this one its own CORTEX_HOME."
             ) from None
-        given = settings.secret.get_secret_value() if settings.secret else None
-        yield Home(
-            secret=given or _kept(folder / "secret", secrets.token_urlsafe(48)),
-            executor_id=_kept(folder / "id", secrets.token_hex(16)),
-        )
+        yield
     finally:
         os.close(lock)
+
+
+def kept_secret(folder: Path) -> str | None:
+    """The one that Cortex generated, if it has."""
+    file = folder / "secret"
+    try:
+        return file.read_text().strip() or None
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise SetupError(
+            f"Cannot read {file} ({error.strerror}); run this as the user who runs Cortex."
+        ) from error
+
+
+def adopt_secret(folder: Path, secret: str) -> Path | None:
+    """Returns where a different one has been put aside: other data may still need it."""
+    file, former = folder / "secret", None
+    if kept_secret(folder) not in (None, secret):
+        former = file.rename(folder / f"secret.former-{secrets.token_hex(4)}")
+    file.unlink(missing_ok=True)
+    _kept(file, secret)
+    return former
 
 
 def _kept(file: Path, first_value: str) -> str:

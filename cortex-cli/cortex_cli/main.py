@@ -1,10 +1,12 @@
 """The `cortex` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,6 +38,8 @@ def main(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
+    # At the default of 700, collections take a quarter of the time that starting does.
+    gc.set_threshold(20_000)
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
 
 
@@ -97,6 +101,41 @@ def make_admin(email: str) -> None:
     with _one_sentence_errors():
         asyncio.run(operating.make_admin(load_settings(), email))
         typer.echo(f"{email} can now change the model provider.")
+
+
+@app.command()
+def backup(
+    file: Path,
+    secret: Annotated[bool, typer.Option(help="Include the secret that Cortex generated.")] = True,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+) -> None:
+    """Save everything to one private file. Cortex can go on serving."""
+    import asyncio
+
+    from cortex_cli.backup.saving import back_up
+    from cortex_core.settings import load_settings
+
+    with _one_sentence_errors():
+        typer.echo(asyncio.run(back_up(load_settings(), file, secret, overwrite)))
+
+
+@app.command()
+def restore(
+    file: Path,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace all the data that is there.")
+    ] = False,
+) -> None:
+    """Bring a backup into this home, or into DATABASE_URL. Cortex must not be running there."""
+    import asyncio
+
+    from cortex_cli.backup.restoring import restore
+    from cortex_cli.terminal import TerminalProgress
+    from cortex_core.settings import load_settings
+
+    with _one_sentence_errors(), TerminalProgress() as progress:
+        said = asyncio.run(restore(load_settings(), file, overwrite, progress))
+    typer.echo(said)
 
 
 def _run(module: str, host: str, port: int | None) -> None:

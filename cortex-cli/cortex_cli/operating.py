@@ -1,10 +1,11 @@
-"""What an operator can do to an account from the machine, whether or not Cortex is serving."""
+"""What an operator can do from the machine, whether or not Cortex is serving."""
 
+import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from cortex_cli.embedded.postgres import embedded_postgres, running_postgres
-from cortex_cli.home import open_home
+from cortex_cli.home import locked
 from cortex_core.db.connection import Database, open_database
 from cortex_core.db.migrate import migrate
 from cortex_core.errors import InvalidRequest
@@ -28,15 +29,26 @@ async def make_admin(settings: Settings, email: str) -> None:
 
 
 @asynccontextmanager
+async def existing_database(settings: Settings) -> AsyncIterator[str]:
+    """Yields its URL. An embedded one that is not running runs until the block ends."""
+    given = settings.database_url
+    if url := given.get_secret_value() if given else running_postgres(settings):
+        yield url
+        return
+    if not os.access(settings.home / "postgres", os.R_OK):
+        raise InvalidRequest(
+            f"{settings.home} holds no database that this user can read; "
+            "set CORTEX_HOME or DATABASE_URL."
+        )
+    with locked(settings.home):
+        async with embedded_postgres(settings, lambda _: None) as url:
+            yield url
+
+
+@asynccontextmanager
 async def _account(settings: Settings, email: str) -> AsyncIterator[tuple[Database, User]]:
     async with AsyncExitStack() as stack:
-        given = settings.database_url
-        url = given.get_secret_value() if given else running_postgres(settings)
-        if url is None:
-            if not (settings.home / "postgres").exists():
-                raise InvalidRequest(f"{settings.home} holds no database; set CORTEX_HOME.")
-            stack.enter_context(open_home(settings))
-            url = await stack.enter_async_context(embedded_postgres(settings, lambda _: None))
+        url = await stack.enter_async_context(existing_database(settings))
         await migrate(url)
         db = await stack.enter_async_context(open_database(url))
         account = await repository.by_email(db, email.strip().lower())

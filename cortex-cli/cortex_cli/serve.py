@@ -4,7 +4,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from cortex_cli.assembly import all_in_one, api_app, is_signup_open
 from cortex_cli.port import address_of
@@ -20,8 +20,8 @@ async def run(settings: Settings, listener: socket.socket) -> None:
 
 
 @asynccontextmanager
-async def _everything(settings: Settings, listener: socket.socket) -> AsyncIterator[FastAPI]:
+async def _everything(settings: Settings, listener: socket.socket) -> AsyncIterator[ASGIApp]:
     open_signup = is_signup_open(settings, listener)
     with TerminalProgress() as progress:
         async with all_in_one(settings, progress, address_of(listener), open_signup) as services:
-            yield api_app(services)
+            yield api_app(services, settings)

@@ -67,6 +67,7 @@ async def answer_until(
             log_config=None,
             access_log=False,
             server_header=False,
+            proxy_headers=False,  # The API reads them itself, and only from trusted proxies.
             timeout_graceful_shutdown=drain_seconds,
             timeout_keep_alive=KEEP_ALIVE_SECONDS,
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,

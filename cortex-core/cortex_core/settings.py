@@ -3,13 +3,22 @@
 import os
 import sys
 from contextlib import suppress
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    SecretStr,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from cortex_core.db.address import standard_url
 from cortex_core.errors import SetupError
 
 
@@ -18,6 +27,19 @@ def _web_address(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("write it like https://example.com")
     return url.rstrip("/")
+
+
+def _origin(url: str) -> str:
+    """As a browser writes it in the Origin header."""
+    parts = urlsplit(_web_address(url).lower())
+    if parts.path or parts.query or "*" in parts.netloc:
+        raise ValueError("list whole origins like https://example.com, with no path and no *")
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
+
+
+def _postgres(url: SecretStr) -> SecretStr:
+    return SecretStr(standard_url(url.get_secret_value()))
 
 
 def _exact_address(url: str) -> str:
@@ -52,6 +74,7 @@ def _mail_server(url: SecretStr) -> SecretStr:
 
 Address = Annotated[str, AfterValidator(_web_address)]
 RoleProvider = Annotated[str, AfterValidator(_groq_or_address)] | None
+Origin = Annotated[str, AfterValidator(_origin)]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 
 
@@ -85,11 +108,18 @@ class Settings(BaseSettings):
 
     home: Folder = Field(default_factory=default_home)
     cache: Folder = Field(default_factory=default_cache)
-    database_url: SecretStr | None = Field(default=None, validation_alias="DATABASE_URL")
+    database_url: Annotated[SecretStr, AfterValidator(_postgres)] | None = Field(
+        default=None, validation_alias="DATABASE_URL"
+    )
     secret: SecretStr | None = None
     signup: Literal["open", "invite"] | None = None
     session_hours: float = Field(default=7 * 24, gt=0, le=365 * 24)
     public_url: Address | None = None
+    cors_origins: Annotated[tuple[Origin, ...], NoDecode, BeforeValidator(_each)] = ()
+    trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_each)] = (
+        ip_network("127.0.0.1"),
+        ip_network("::1"),
+    )
     smtp_url: Annotated[SecretStr, AfterValidator(_mail_server)] | None = None
     mail_from: str | None = None
 

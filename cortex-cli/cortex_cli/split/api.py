@@ -4,7 +4,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import FastAPI
+from starlette.types import ASGIApp
 
 from cortex_cli.assembly import api_app, api_services, is_signup_open
 from cortex_cli.port import address_of
@@ -20,8 +20,9 @@ async def run(settings: Settings, listener: socket.socket) -> None:
 
 
 @asynccontextmanager
-async def _api(settings: Settings, listener: socket.socket) -> AsyncIterator[FastAPI]:
+async def _api(settings: Settings, listener: socket.socket) -> AsyncIterator[ASGIApp]:
     open_signup = is_signup_open(settings, listener)
     async with remote_memory(settings) as memory, join(settings) as base:
         await prepare_queue(base.url)
-        yield api_app(api_services(base, observed(memory), address_of(listener), open_signup))
+        services = api_services(base, observed(memory), address_of(listener), open_signup)
+        yield api_app(services, settings)

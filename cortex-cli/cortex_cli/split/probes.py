@@ -4,6 +4,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from cortex_api.http.edge import SecurityHeaders
 from cortex_core.db.connection import Database
 from cortex_core.errors import CortexError
 from cortex_core.readiness import check_database
@@ -31,4 +32,5 @@ def with_probes(app: FastAPI, settings: Settings, db: Database | None) -> FastAP
     async def refused(_: Request, error: CortexError) -> JSONResponse:
         return JSONResponse({"code": error.code, "message": str(error)}, error.status)
 
+    app.add_middleware(SecurityHeaders)
     return app

@@ -1,14 +1,16 @@
 """Opening the database, with a plain explanation when that fails."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+import re
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
 import orjson
 
+from cortex_core.db.address import for_asyncpg, place_of
 from cortex_core.errors import SetupError
 
 if TYPE_CHECKING:
@@ -36,40 +38,45 @@ CONNECTION_LOST = (
 CONNECT_TIMEOUT = 10.0
 LONGEST_RETRY_DELAY = 2.0
 POOL_SIZE = 10
-# Hosted providers put these in their URLs; asyncpg would pass them on as server settings.
-CLIENT_ONLY_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer"}
 
 
 async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
     """Open one connection, or raise a `SetupError` that holds no password."""
     try:
-        return await asyncpg.connect(_for_asyncpg(url), timeout=CONNECT_TIMEOUT)
-    except asyncpg.InvalidAuthorizationSpecificationError as error:
+        # Without named statements, so that even behind a pooler it gets far enough to say so.
+        return await asyncpg.connect(
+            for_asyncpg(url), timeout=CONNECT_TIMEOUT, statement_cache_size=0
+        )
+    except (*CONNECTION_LOST, asyncpg.PostgresError, ValueError) as error:
+        raise SetupError(_explain(error, place_of(url))) from error
+
+
+@asynccontextmanager
+async def connected(url: str) -> AsyncIterator[Connection]:
+    conn = await connect(url)
+    try:
+        yield conn
+    finally:
+        with suppress(*CONNECTION_LOST):
+            await conn.close(timeout=CONNECT_TIMEOUT)
+
+
+@contextmanager
+def plain_errors(outcome: str) -> Iterator[None]:
+    """For commands. An error's details are left out, since they can quote a row."""
+    try:
+        yield
+    except (asyncpg.PostgresError, asyncpg.InterfaceError, ConnectionError) as error:
+        cause = str(error).partition("\n")[0]
         raise SetupError(
-            "Postgres refused the sign-in; correct the user and password in DATABASE_URL."
-        ) from error
-    except asyncpg.InvalidCatalogNameError as error:
-        raise SetupError(
-            f"Postgres says that {error.message}; create it, or correct the name in DATABASE_URL."
-        ) from error
-    except ValueError:
-        raise SetupError(
-            "DATABASE_URL is not a Postgres address; write it as "
-            "postgresql://user:password@host:5432/database, with special characters "
-            "percent-encoded."
-        ) from None
-    except (*CONNECTION_LOST, asyncpg.PostgresError) as error:
-        address = urlsplit(url).netloc.rpartition("@")[2] or "its socket"
-        raise SetupError(
-            f"Cannot reach Postgres at {address}; start it, correct DATABASE_URL, "
-            "or unset that to use the embedded database."
+            f"{outcome}, because of the database ({cause}); mend that and try again."
         ) from error
 
 
 @asynccontextmanager
 async def open_database(url: str) -> AsyncIterator[Database]:
     pool = await asyncpg.create_pool(
-        _for_asyncpg(url),
+        for_asyncpg(url),
         min_size=2,
         max_size=POOL_SIZE,
         timeout=CONNECT_TIMEOUT,
@@ -93,10 +100,39 @@ async def until_reachable(statement: Callable[[], Awaitable[Result]]) -> Result:
             delay = min(2 * delay, LONGEST_RETRY_DELAY)
 
 
-def _for_asyncpg(url: str) -> str:
-    address, _, query = url.partition("?")
-    options = [pair for pair in parse_qsl(query) if pair[0] not in CLIENT_ONLY_OPTIONS]
-    return f"{address}?{urlencode(options)}" if options else address
+def _explain(error: Exception, place: str) -> str:
+    match error:
+        case asyncpg.InvalidAuthorizationSpecificationError() if "pg_hba" in str(error):
+            return (
+                f"Postgres at {place} does not admit this machine; allow its address there, "
+                "or add sslmode=require to DATABASE_URL."
+            )
+        case asyncpg.InvalidAuthorizationSpecificationError():
+            return "Postgres refused the sign-in; correct the user and password in DATABASE_URL."
+        case asyncpg.InvalidCatalogNameError():
+            return f"Postgres says that {error}; create it, or correct the name in DATABASE_URL."
+        case ssl.SSLCertVerificationError():
+            return (
+                f"The certificate of {place} is not trusted ({error.verify_message}); "
+                "name its authority's file with sslrootcert in DATABASE_URL."
+            )
+        case ConnectionError() if "rejected SSL" in str(error):
+            return (
+                f"Postgres at {place} offers no TLS; turn it on, or drop sslmode from DATABASE_URL."
+            )
+        case asyncpg.PostgresError() if not isinstance(error, asyncpg.ConnectionDoesNotExistError):
+            return f"Postgres at {place} says: {error.args[0]}; mend that, or correct DATABASE_URL."
+        case ValueError():
+            return "The driver cannot use an option in DATABASE_URL; check sslmode and its files."
+    if re.search(r"^db\.\w+\.supabase\.co\b", place):
+        return (
+            f"Cannot reach Postgres at {place}, which needs IPv6; set DATABASE_URL to the "
+            "session pooler's address in Supabase's Connect dialog."
+        )
+    return (
+        f"Cannot reach Postgres at {place}; start it, correct DATABASE_URL, "
+        "or unset that to use the embedded database."
+    )
 
 
 async def _set_up(conn: Connection) -> None:

@@ -5,11 +5,14 @@ from importlib.resources import files
 
 import asyncpg
 
-from cortex_core.db.connection import Connection, connect
+from cortex_core.db.connection import Connection, connected, plain_errors
+from cortex_core.db.pooler import require_sessions
 from cortex_core.errors import SetupError
 
-LOCK = "SELECT pg_advisory_xact_lock(hashtextextended('cortex.migrations', 0))"
+LOCK = "hashtextextended('cortex.migrations', 0)"
 PREAMBLE = """\
+-- Supabase has a schema for extensions, and serves whatever is in `public` over HTTP.
+SELECT set_config('search_path', 'extensions, public, cortex', true);
 CREATE SCHEMA IF NOT EXISTS cortex;
 CREATE EXTENSION IF NOT EXISTS vector;
 
@@ -45,16 +48,57 @@ def migrations() -> list[Migration]:
 
 async def migrate(url: str) -> None:
     """Apply what is missing, all or nothing. Processes that start together take turns."""
-    conn = await connect(url)
-    try:
-        async with conn.transaction():
-            await conn.execute(LOCK)
-            if pending := await _pending(conn):
-                await _prepare(conn)
-            for migration in pending:
-                await conn.execute(migration.script)
-    finally:
-        await conn.close()
+    await require_sessions(url)
+    async with connected(url) as conn:
+        with plain_errors("Cortex cannot start"):
+            # A start with nothing to apply must not wait for a backup, which holds the lock.
+            if await pending(conn):
+                async with conn.transaction():
+                    await lock_migrations(conn)
+                    await apply(conn, await pending(conn))
+
+
+async def lock_migrations(conn: Connection) -> None:
+    """Until the transaction ends."""
+    await conn.execute(f"SELECT pg_advisory_xact_lock({LOCK})")
+
+
+async def hold_off_migrations(conn: Connection) -> None:
+    """Until the connection closes."""
+    await conn.execute(f"SELECT pg_advisory_lock_shared({LOCK})")
+
+
+async def applied(conn: Connection) -> set[str]:
+    """Refuses a database that has migrations of which this Cortex knows nothing."""
+    # Not to_regclass, whose cache can still say no after another process's migration.
+    exists = "SELECT true FROM pg_tables WHERE schemaname = 'cortex' AND tablename = 'migrations'"
+    if not await conn.fetchval(exists):
+        return set()
+    names = {row["name"] for row in await conn.fetch("SELECT name FROM cortex.migrations")}
+    if names - {migration.name for migration in migrations()}:
+        raise SetupError("This database was written by a newer Cortex; upgrade Cortex to open it.")
+    return names
+
+
+async def pending(conn: Connection) -> list[Migration]:
+    done = await applied(conn)
+    return [migration for migration in migrations() if migration.name not in done]
+
+
+async def apply(conn: Connection, steps: list[Migration]) -> None:
+    """Call this in a transaction that has locked the migrations."""
+    if steps:
+        await _prepare(conn)
+    for migration in steps:
+        await conn.execute(migration.script)
+
+
+async def require_pgvector(conn: Connection) -> None:
+    if not await conn.fetchval("SELECT true FROM pg_available_extensions WHERE name = 'vector'"):
+        raise SetupError(
+            "This Postgres has no pgvector; install that extension on the server, "
+            "or unset DATABASE_URL to use the embedded database."
+        )
 
 
 def whole_schema() -> str:
@@ -64,22 +108,8 @@ def whole_schema() -> str:
     return "\n".join([header, PREAMBLE, *steps, "COMMIT;\n"])
 
 
-async def _pending(conn: Connection) -> list[Migration]:
-    known = migrations()
-    if await conn.fetchval("SELECT to_regclass('cortex.migrations')") is None:
-        return known
-    applied = {row["name"] for row in await conn.fetch("SELECT name FROM cortex.migrations")}
-    if applied - {migration.name for migration in known}:
-        raise SetupError("This database was written by a newer Cortex; upgrade Cortex to open it.")
-    return [migration for migration in known if migration.name not in applied]
-
-
 async def _prepare(conn: Connection) -> None:
-    if not await conn.fetchval("SELECT true FROM pg_available_extensions WHERE name = 'vector'"):
-        raise SetupError(
-            "This Postgres has no pgvector; install that extension on the server, "
-            "or unset DATABASE_URL to use the embedded database."
-        )
+    await require_pgvector(conn)
     try:
         await conn.execute(PREAMBLE)
     except asyncpg.InsufficientPrivilegeError as error:

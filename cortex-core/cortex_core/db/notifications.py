@@ -6,13 +6,14 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 
-from cortex_core.db.connection import CONNECTION_LOST, connect
+from cortex_core.db.connection import CONNECTION_LOST, Connection, connect
 from cortex_core.errors import SetupError
 from cortex_core.tasks import in_background
 
 log = logging.getLogger(__name__)
 
 CHANNEL = "cortex"
+IN_USE = "hashtextextended('cortex.in_use', 0)"  # A lock that every listener shares.
 PING_SECONDS = 15.0
 RECONNECT_SECONDS = 0.5
 
@@ -49,6 +50,7 @@ class Notifications:
             dropped = asyncio.Event()
             conn.add_termination_listener(lambda _: dropped.set())
             await conn.add_listener(CHANNEL, lambda _c, _p, _n, topic: self._deliver(str(topic)))
+            await conn.execute(f"SELECT pg_advisory_lock_shared({IN_USE})")
             for topic in list(self._subscribers):
                 self._deliver(topic)
             while not dropped.is_set():
@@ -65,6 +67,11 @@ class Notifications:
                 callback()
             except Exception:
                 log.exception("A subscriber to %s failed", topic)
+
+
+async def is_in_use(conn: Connection) -> bool:
+    """Whether any Cortex is running on this database."""
+    return not await conn.fetchval(f"SELECT pg_try_advisory_xact_lock({IN_USE})")
 
 
 @asynccontextmanager

@@ -6,7 +6,6 @@ Mem0 is synchronous and has to share the caller's transaction, which rules out a
 import threading
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
-from urllib.parse import parse_qsl, quote, urlencode
 
 import psycopg
 from psycopg.rows import DictRow, dict_row
@@ -25,7 +24,7 @@ SILENCE_TIMEOUT_MS = 30_000  # A server that vanished would otherwise hold a thr
 
 class Database:
     def __init__(self, url: str) -> None:
-        self._url = _for_libpq(url)
+        self._url = url
         self._threads = Threads("database", CONNECTIONS)
         self._connections: dict[int, Connection] = {}
 
@@ -69,10 +68,3 @@ class Database:
             )
             conn.execute("SET jit = off")  # Compiling costs these queries more than it saves.
         return conn
-
-
-def _for_libpq(url: str) -> str:
-    """Supabase's addresses carry a `pgbouncer` option, which libpq refuses."""
-    address, _, query = url.partition("?")
-    options = [pair for pair in parse_qsl(query) if pair[0] != "pgbouncer"]
-    return f"{address}?{urlencode(options, quote_via=quote)}" if options else address

@@ -138,6 +138,17 @@ def restore(
     typer.echo(said)
 
 
+@app.command()
+def doctor() -> None:
+    """Check the settings, the database and the models. Exits with 1 if something is broken."""
+    import asyncio
+
+    from cortex_cli.doctor.examination import examine
+
+    if not asyncio.run(examine(typer.echo)):
+        raise typer.Exit(1)
+
+
 def _run(module: str, host: str, port: int | None) -> None:
     from cortex_cli.port import listen
     from cortex_core.settings import load_settings

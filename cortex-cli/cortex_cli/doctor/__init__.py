@@ -1,0 +1,1 @@
+"""`cortex doctor`: what is wrong with this installation, and the cure."""

@@ -103,7 +103,8 @@ class Services:
         sessions = Sessions(db, site.keys, length, admission, Supabase.of(settings))
         attachments, canvases, pools = Attachments(db), Canvases(db), Pools(db)
         executions = Executions(db, memory, attachments)
-        starter = Starter(db, Blueprints(canvases, pools, tools), attachments, providers)
+        blueprints = Blueprints(canvases, pools, tools)
+        starter = Starter(db, blueprints, attachments, providers, settings.user_queue)
         transcripts = Transcripts(db, memory, attachments)
         return cls(
             db=db,

@@ -69,12 +69,16 @@ class Cluster:
         self._stack.callback(service.end)
         return service
 
-    def start(self, apis=1, workers=1, memories=1):
-        """All at once, as a deployment does."""
-        self.memories = [self.add("memory", self.reserve_port()) for _ in range(memories)]
+    def start(self, replicas=1, **own_settings):
+        """All at once, as a deployment does. `worker={...}` sets things for workers alone."""
+
+        def several(kind):
+            own = own_settings.get(kind, {})
+            return [self.add(kind, self.reserve_port(), **own) for _ in range(replicas)]
+
+        self.memories = several("memory")
         self.settings["CORTEX_MEMORY_URL"] = ",".join(memory.url for memory in self.memories)
-        self.apis = [self.add("api", self.reserve_port()) for _ in range(apis)]
-        self.workers = [self.add("worker") for _ in range(workers)]
+        self.apis, self.workers = several("api"), several("worker")
         with ThreadPoolExecutor(len(self.services)) as threads:
             list(threads.map(Service.start, self.services))
         return self

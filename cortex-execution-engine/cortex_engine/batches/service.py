@@ -51,6 +51,7 @@ class Batches:
         provider = await self.starter.providers.current()
         concurrency = request.concurrency or CONCURRENCY[provider.kind]
         batch_id, for_org = uuid4(), blueprint.stays_in_org
+        await self.starter.require_room(user, len(items))
         async with self.starter.storing() as conn:
             await repository.insert(conn, batch_id, canvas.id, user.id, name, concurrency, for_org)
             for row, item in enumerate(items, start=1):

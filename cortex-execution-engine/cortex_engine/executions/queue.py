@@ -4,6 +4,7 @@ from datetime import datetime
 from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Connection, Queries
+from cortex_core.errors import TooManyRequests
 from cortex_engine.executions import topics
 from cortex_engine.executions.models import Job
 
@@ -39,6 +40,23 @@ async def enqueue(
         int(not_before.timestamp() * 1000) if not_before else None,
         topics.QUEUE,
     )
+
+
+async def require_room(db: Queries, user_id: UUID, wanted: int, most: int) -> None:
+    """Runs that wait for people take no room."""
+    taken = await db.fetchval(
+        """
+        SELECT count(*) FROM cortex.executions
+        WHERE user_id = $1 AND ended_at IS NULL AND status <> 'waiting'
+        """,
+        user_id,
+    )
+    if taken + wanted > most:
+        raise TooManyRequests(
+            f"An account can have {most:,} runs queued or running. Let some end, stop some, or "
+            "raise CORTEX_USER_QUEUE.",
+            retry_after=10,
+        )
 
 
 async def claim(db: Queries, execution_id: UUID, workflow_id: str, executor_id: str) -> Job | None:

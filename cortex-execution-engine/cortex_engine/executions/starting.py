@@ -50,6 +50,7 @@ class Starter:
     blueprints: Blueprints
     attachments: Attachments
     providers: Providers
+    most_unfinished: int
 
     async def start(
         self, user: User, canvas: StoredCanvas, request: RunRequest, key_text: str | None
@@ -61,6 +62,7 @@ class Starter:
             return earlier
         blueprint = await self.blueprint(user, canvas)
         order = await self.order(user, blueprint, request)
+        await self.require_room(user, 1)
         async with self.storing() as conn:
             if await store(conn, blueprint, order, key):
                 return order.id
@@ -91,6 +93,7 @@ class Starter:
         if original_graph and order.consent:  # A later yes was about a later drawing.
             changes["consent"] = order.consent
         again = order.model_copy(update={"retry_of": earlier.id, **changes})
+        await self.require_room(user, 1)
         async with self.storing() as conn:
             if not await store(conn, blueprint, again):
                 raise StillRunning  # Another retry of its row in the batch.
@@ -158,6 +161,9 @@ class Starter:
                 )
             if provider.kind == "groq" and len(images) > GROQ_MOST_IMAGES:
                 raise InvalidRequest(f"Groq takes {GROQ_MOST_IMAGES} images at most. Remove some.")
+
+    async def require_room(self, user: User, runs: int) -> None:
+        await queue.require_room(self.db, user.id, runs, self.most_unfinished)
 
     @asynccontextmanager
     async def storing(self) -> AsyncIterator[Connection]:

@@ -37,6 +37,7 @@ async def ask(run: Run, place: Place, request: ChatRequest) -> Reply:
             run.clock.stop(path)
             run.journal.add(AgentWaiting(**place, **vars(wait)))
 
+    await run.journal.confirm()
     try:
         return await run.gateway.stream(request, partial(run.journal.add_text, path), on_wait)
     except AllowanceSpent as spent:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import count
@@ -62,7 +63,8 @@ class Calling:
             ]
         entry = await until_reachable(lambda: ledger.by_id(run.db, self._id))
         if entry is None or entry.status == "started":
-            entry = await self._attempt(entry)
+            with ExitStack() as acting:
+                entry = await self._attempt(entry, acting)
         result = entry.receipt
         assert result is not None
         checkpoint = Checkpoint(
@@ -90,7 +92,7 @@ class Calling:
         given = sorted(self.given.items()) if isinstance(self.given, dict) else None
         return recipe_of(self.name, given)
 
-    async def _attempt(self, begun: Entry | None) -> Entry:
+    async def _attempt(self, begun: Entry | None, acting: ExitStack) -> Entry:
         entry = begun or Entry(
             id=self._id,
             execution_id=self.frame.run.job.id,
@@ -108,6 +110,8 @@ class Calling:
             elif tool.effect != "read" and not tool.resumable:
                 raise OutcomeUnknown(UNKNOWN.format(tool.title))
             if entry.status == "started":
+                if tool.effect != "read":  # Until its outcome is written down.
+                    acting.enter_context(self.frame.run.actions.under_way(entry.execution_id))
                 entry = await self._perform(tool, entry)
         except CortexError as error:
             entry = _failed(entry, error)

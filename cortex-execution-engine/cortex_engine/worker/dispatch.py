@@ -23,6 +23,7 @@ MOST_RECOVERIES = 10
 # DBOS records a workflow's end just after the step returns; only then is its slot free.
 SLOT_RELEASE_SECONDS = 0.02
 FROZEN_SECONDS = 10.0  # How long a frozen worker can hold the queue's rows.
+ACTION_SECONDS = 5.0  # How long a stop waits for a mail that is being sent.
 FAREWELL_SECONDS = 2.0
 
 
@@ -36,7 +37,7 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
     """Work on runs until the block ends. Those cut short go on elsewhere, or at the next start."""
     loop, settings = asyncio.get_running_loop(), worker.settings
     per_user = min(settings.user_runs, settings.worker_runs)
-    segments: set[asyncio.Task[None]] = set()
+    segments: dict[asyncio.Task[None], UUID] = {}
     accepting = True
 
     def wake() -> None:
@@ -46,13 +47,13 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
     def finished(task: asyncio.Task[None]) -> None:
         if len(segments) > per_user / 2:  # Others may be queued for its slot.
             loop.call_later(SLOT_RELEASE_SECONDS, wake)
-        segments.discard(task)
+        del segments[task]
 
     @DBOS.step(name="work", preemptible=True)
     async def work(execution_id: str, workflow_id: str) -> None:
         if accepting:
             task = asyncio.create_task(worker.run_segment(UUID(execution_id), workflow_id))
-            segments.add(task)
+            segments[task] = UUID(execution_id)
             task.add_done_callback(finished)
             try:
                 await task
@@ -94,10 +95,16 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
                     yield
         finally:
             accepting = False
-            for task in segments:
-                task.cancel()
-            await asyncio.gather(*segments, return_exceptions=True)
+            await asyncio.gather(*(_interrupt(worker, *it) for it in segments.items()))
             await _destroy_dbos()
+
+
+async def _interrupt(worker: Worker, segment: asyncio.Task[None], execution_id: UUID) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(ACTION_SECONDS):
+            await worker.actions.until_none(execution_id)
+    segment.cancel()
+    await asyncio.wait([segment])
 
 
 @asynccontextmanager

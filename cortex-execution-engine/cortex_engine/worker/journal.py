@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from contextlib import suppress
+from time import monotonic
 from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Database, until_reachable
@@ -16,6 +17,7 @@ from cortex_engine.executions.checkpoints import Checkpoint
 log = logging.getLogger(__name__)
 
 COALESCE_SECONDS = 0.025
+SURE_SECONDS = 2.0  # No worker is taken for dead sooner.
 
 
 class Fenced(Exception):
@@ -31,6 +33,7 @@ class Journal:
         self._tokens: defaultdict[str, list[str]] = defaultdict(list)
         self._stored = asyncio.Event()  # Set when the entry being filled has been dealt with.
         self._refused = asyncio.Event()
+        self._ours_at = monotonic()
         self.completed = False  # Whether the latest thing added is the run's success.
 
     def add(self, *events: Event, checkpoint: Checkpoint | None = None) -> None:
@@ -53,6 +56,11 @@ class Journal:
         await stored.wait()
         if self._refused.is_set():
             raise Fenced
+
+    async def confirm(self) -> None:
+        """Raise `Fenced` before something costly, if the run has moved on during a freeze."""
+        if monotonic() - self._ours_at > SURE_SECONDS:
+            await self.commit()
 
     def probe(self) -> None:
         """Find out now, rather than at the next write, whether the run is still ours."""
@@ -104,9 +112,12 @@ class JournalWriter:
             self._urgent.clear()
             taken = {journal: journal._take() for journal in self._due}
             self._due.clear()
+            sent_at = monotonic()
             accepted = await self._write([entry for entry, _ in taken.values()])
             for (journal, (_, stored)), ok in zip(taken.items(), accepted, strict=True):
-                if not ok:
+                if ok:
+                    journal._ours_at = sent_at
+                else:
                     journal._refused.set()
                 stored.set()
 

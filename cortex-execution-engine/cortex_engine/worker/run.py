@@ -12,6 +12,7 @@ from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.models import Job
 from cortex_engine.graph.plan import Plan
 from cortex_engine.tools.registry import Registry
+from cortex_engine.worker.actions import Actions
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.decisions import Decisions
 from cortex_engine.worker.files import Files
@@ -39,6 +40,7 @@ class Run:
     patiently: Patience  # For a tool, which has its own way to memory.
     db: Database
     tools: Registry
+    actions: Actions
     postponed: dict[str, datetime] = field(default_factory=dict)
     facts_written: asyncio.Event = field(default_factory=asyncio.Event)
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import assert_never
 
+from cortex_core.telemetry.traces import span
 from cortex_engine.events import AgentSkipped, OutputReached
 from cortex_engine.executions.checkpoints import Checkpoint, Outcome
 from cortex_engine.graph.models import (
@@ -47,7 +48,7 @@ async def _perform(frame: Frame, step: str) -> bool:
     node = frame.plan.nodes[step.removesuffix(FACTS)]
     assert not isinstance(node, MemoryNode)  # A pool is no step.
     if isinstance(node, AgentNode) and step.endswith(FACTS):
-        with run.clock.working(path):
+        with run.clock.working(path), span("node facts", {"cortex.path": path}):
             await store_facts(frame, node)
         return True
     if passed_over := _why_not(frame, node):
@@ -57,13 +58,14 @@ async def _perform(frame: Frame, step: str) -> bool:
         )
         return True
     frame.began.setdefault(node.id, datetime.now(UTC))
-    try:
-        return await _run_node(frame, node)
-    except Postponed as postponed:
-        run.postponed[path] = postponed.until
-        return False
-    except AwaitingDecision:
-        return False
+    with span(f"node {node.kind}", {"cortex.path": path}):
+        try:
+            return await _run_node(frame, node)
+        except Postponed as postponed:
+            run.postponed[path] = postponed.until
+            return False
+        except AwaitingDecision:
+            return False
 
 
 def _why_not(frame: Frame, node: Step) -> tuple[Outcome, str] | None:

@@ -15,6 +15,7 @@ from cortex_engine.executions.models import Job
 from cortex_engine.executions.service import Executions
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.tools.registry import Registry
+from cortex_engine.worker.actions import Actions
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.decisions import Decisions
 from cortex_engine.worker.files import Files
@@ -44,6 +45,7 @@ class Worker:
     tools: Registry
     writer: JournalWriter
     heartbeat: Heartbeat
+    actions: Actions = field(default_factory=Actions)
     held: list[str] = field(default_factory=list)  # The workflow of each segment under way.
 
     @property
@@ -118,6 +120,7 @@ class Worker:
             patiently=patiently,
             db=self.db,
             tools=self.tools,
+            actions=self.actions,
         )
 
     async def _park(self, run: Run) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable
 from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.errors import Away
 
-PATIENCE_SECONDS = 5.0
+PATIENCE_SECONDS = 3.0
 
 
 class DatabaseAway(Away):
@@ -20,9 +20,13 @@ async def check_database(db: Database) -> None:
     await promptly(db.execute("SELECT 1"))
 
 
-async def promptly(statement: Awaitable[object]) -> None:
+async def promptly(statement: Awaitable[object], seconds: float = PATIENCE_SECONDS) -> None:
     """A database that has frozen refuses nothing, so whoever reports on it must stop waiting."""
+    task = asyncio.ensure_future(statement)
     try:
-        await asyncio.wait_for(statement, PATIENCE_SECONDS)
+        # Shielded, because asyncpg's cancellation itself waits for the server.
+        await asyncio.wait_for(asyncio.shield(task), seconds)
     except CONNECTION_LOST as error:
         raise DatabaseAway from error
+    finally:
+        task.cancel()

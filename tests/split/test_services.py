@@ -203,4 +203,4 @@ async def test_a_draining_worker_hands_over_and_runs_outlast_outages_off_the_clo
     assert run.last["output"] == "Noted."
     assert (len(model.asked("first")), len(model.asked("clerk"))) == (1, 2)
     assert await maya.memories(canvas) == [FACT]
-    assert "Traceback" not in api.log
+    assert '"severity": "ERROR"' not in api.log

@@ -8,7 +8,8 @@ from uuid import UUID
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 
-from cortex_core.db.connection import CONNECTION_LOST
+from cortex_core.errors import Away
+from cortex_core.readiness import promptly
 from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
 from cortex_engine.executions.queue import QUEUE, WORKFLOW
@@ -114,8 +115,8 @@ async def _known_to_be_alive(worker: Worker) -> AsyncIterator[None]:
         async with in_background(worker.heartbeat.run()):
             yield
     finally:
-        with suppress(*CONNECTION_LOST):  # Its silence will tell them.
-            await asyncio.wait_for(worker.heartbeat.leave(), FAREWELL_SECONDS)
+        with suppress(Away):  # Its silence will tell them.
+            await promptly(worker.heartbeat.leave(), FAREWELL_SECONDS)
 
 
 async def _destroy_dbos() -> None:

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from time import monotonic
 
 from cortex_core.db.connection import Database
+from cortex_core.readiness import promptly
 from cortex_engine.executions import topics
 from cortex_engine.worker.clock import WorkClock
 
@@ -36,13 +37,16 @@ class Heartbeat:
     async def run(self) -> None:
         while True:
             await asyncio.sleep(BEAT_SECONDS)
+            late = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._begin_outage, "slow")
             try:
-                await asyncio.wait_for(self.beat(), self._timeout / 3)
+                await promptly(self.beat(), self._timeout / 2)
             except Exception as error:
                 self._unbroken_since = monotonic()
-                self._begin_outage(error)
+                self._begin_outage(type(error.__cause__ or error).__name__)
             else:
                 self._end_outage()
+            finally:
+                late.cancel()
 
     @contextmanager
     def excusing(self, clock: WorkClock) -> Iterator[None]:
@@ -75,9 +79,9 @@ class Heartbeat:
             topics.WORKER_LEFT,
         )
 
-    def _begin_outage(self, error: Exception) -> None:
+    def _begin_outage(self, cause: str) -> None:
         if self._outage is None:
-            log.warning("The database is away (%s); runs wait for it", type(error).__name__)
+            log.warning("The database is not answering (%s); runs wait for it", cause)
             self._outage = ExitStack()
             for clock in self._clocks:
                 self._outage.enter_context(clock.paused())

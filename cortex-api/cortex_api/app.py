@@ -13,6 +13,7 @@ from cortex_api import (
     canvases,
     comparisons,
     executions,
+    google,
     health,
     keys,
     metrics,
@@ -49,6 +50,7 @@ def create_app() -> FastAPI:
         api.include_router(feature.router)
     app.include_router(api)
     app.include_router(metrics.router, responses=DOCUMENTED)
+    app.include_router(google.router, responses=DOCUMENTED)
     app.include_router(sockets.router)
     app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)

@@ -38,6 +38,7 @@ async def delete_account(cortex: Services, user: User) -> None:
     await cortex.executions.delete_private(user.id)
     await _delete_canvases(cortex, user, user.id)
     await cortex.memory.erase_all(user.id)
+    await cortex.kit.google.disconnect(user.id)
     await cortex.accounts.erase(user)
 
 

@@ -94,7 +94,7 @@ class Services:
     ) -> Self:
         """The services that hold no state of their own, on top of those that do."""
         settings, providers = site.settings, gateway.providers
-        kit = Kit.over(db, settings, site.keys, memory)
+        kit = Kit.over(db, settings, site.keys, memory, site.public_url)
         tools = registry_of(kit)
         mailer = Mailer(settings, site.public_url)
         domains = frozenset(settings.oidc_domains.lower().replace(",", " ").split())

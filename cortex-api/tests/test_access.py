@@ -53,6 +53,10 @@ OWN_DATA_ONLY = {
     "GET /api/provider",
     "GET /api/provider/models",
     "GET /api/tools",
+    "GET /v1/agent/integrations/google",
+    "GET /v1/agent/integrations/google/authorize",
+    "POST /v1/agent/integrations/google/connect",
+    "DELETE /v1/agent/integrations/google",
     # Another person's ids: test_tasks.py.
     *(f"{method} /api/{things}" for things in ("tasks", "projects") for method in ("GET", "POST")),
     *(f"{method} /api/tasks/{{task_id}}" for method in ("GET", "PATCH", "DELETE")),

@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Self
 
+from cortex_assistant.google.connections import Google
 from cortex_assistant.homes import Homes
 from cortex_assistant.profile import Profiles
 from cortex_assistant.tasks.projects import Projects
 from cortex_assistant.tasks.service import Tasks
+from cortex_assistant.web.search import WebSearch
 from cortex_core.db.connection import Database
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
@@ -22,11 +24,23 @@ class Kit:
     homes: Homes
     profiles: Profiles
     tasks: Tasks
+    google: Google
+    web: WebSearch
 
     @classmethod
-    def over(cls, db: Database, settings: Settings, keys: Keys, memory: MemoryService) -> Self:
+    def over(
+        cls,
+        db: Database,
+        settings: Settings,
+        keys: Keys,
+        memory: MemoryService,
+        public_url: str = "",
+    ) -> Self:
+        """Only the API, where people connect their accounts, needs `public_url`."""
         profiles = Profiles(db)
-        return cls(db, settings, memory, Homes(db), profiles, Tasks(db, Projects(db), profiles))
+        tasks = Tasks(db, Projects(db), profiles)
+        google = Google(db, settings, keys, public_url)
+        return cls(db, settings, memory, Homes(db), profiles, tasks, google, WebSearch(settings))
 
 
 class KitTool(Tool[Args]):

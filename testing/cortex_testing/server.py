@@ -17,6 +17,7 @@ from cortex_testing.postgres import new_database
 START_SECONDS = 150
 SECRET = "a secret for tests, and long enough"
 CORTEX = Path(sys.executable).with_name("cortex")
+OWN_SETTINGS = ("CORTEX_", "GROQ_", "GOOGLE_", "GMAIL_", "WEB_SEARCH_", "BRAVE_", "SEARXNG_")
 
 
 def clean_environment(**settings):
@@ -24,10 +25,12 @@ def clean_environment(**settings):
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("CORTEX_", "GROQ_")) and name != "DATABASE_URL"
+        if not name.startswith(OWN_SETTINGS) and name != "DATABASE_URL"
     }
     given = {name: str(value) for name, value in settings.items() if value is not None}
-    return {**inherited, "CORTEX_CACHE": str(Settings().cache), **given}
+    # The default provider, DuckDuckGo, would reach the internet. Brave without a key cannot.
+    usual = {"CORTEX_CACHE": str(Settings().cache), "WEB_SEARCH_PROVIDER": "brave"}
+    return inherited | usual | given
 
 
 class Server:
@@ -98,16 +101,22 @@ def launch_in(stack, folder, postgres_url, model, settings):
 
 
 @pytest.fixture(scope="session")
-def server(postgres_url, model_server, tmp_path_factory):
+def fakes(google_server, web_server):
+    """Settings that point Cortex at the loopback Google and search providers."""
+    return google_server.settings | web_server.settings
+
+
+@pytest.fixture(scope="session")
+def server(postgres_url, model_server, fakes, tmp_path_factory):
     """One Cortex on the scripted model, shared by tests that keep to their own accounts."""
     with ExitStack() as stack:
-        yield launch_in(stack, tmp_path_factory.mktemp("cortex"), postgres_url, model_server, {})
+        yield launch_in(stack, tmp_path_factory.mktemp("cortex"), postgres_url, model_server, fakes)
 
 
 @pytest.fixture
-def launch(postgres_url, model, tmp_path_factory):
+def launch(postgres_url, model, fakes, tmp_path_factory):
     """Start a Cortex of the test's own: `launch(CORTEX_RUN_TIMEOUT=1)`. None unsets a default."""
     with ExitStack() as stack:
         yield lambda **settings: launch_in(
-            stack, tmp_path_factory.mktemp("cortex"), postgres_url, model, settings
+            stack, tmp_path_factory.mktemp("cortex"), postgres_url, model, fakes | settings
         )

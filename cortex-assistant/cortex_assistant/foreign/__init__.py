@@ -1,0 +1,1 @@
+"""Text that other people wrote, made fit for a model to read."""

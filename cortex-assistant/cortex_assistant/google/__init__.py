@@ -1,0 +1,1 @@
+"""Gmail, Calendar and Drive, over their REST interfaces."""

@@ -1,0 +1,68 @@
+import asyncio
+from zoneinfo import ZoneInfo
+
+from cortex_assistant.foreign.instructions import filtered, filtered_line
+from cortex_assistant.google.fields import Id
+from cortex_assistant.google.gmail import Gmail
+from cortex_assistant.google.listing import envelope, named, subject_of
+from cortex_assistant.google.messages import Message
+from cortex_assistant.google.tool import GoogleTool
+from cortex_assistant.google.wording import counted, reference, stamp
+from cortex_core.markdown import one_line, quoted
+from cortex_core.text import listed
+from cortex_engine.tools.tool import Arguments, Call, Receipt
+
+MAX_MESSAGE = 6_000
+MAX_THREAD = 12_000
+WORTH_SHOWING = 500
+
+
+class Reading(Arguments):
+    thread_id: Id
+
+
+class GmailRead(GoogleTool[Reading]):
+    name = "gmail_read"
+    title = "Read mail"
+    description = "Read a Gmail thread, by the id that gmail_list or gmail_search gave."
+    arguments = Reading
+    grant = "mail_read"
+
+    async def perform(self, call: Call, arguments: Reading) -> Receipt:
+        zone = await self.kit.profiles.time_zone(call.user_id)
+        async with self.account(call.user_id) as account:
+            gmail = Gmail(account)
+            thread = await gmail.thread(arguments.thread_id, whole=True)
+            messages = thread.exchanged
+            shown: list[str] = []
+            for message in reversed(messages):  # The newest get the room.
+                room = MAX_THREAD - sum(map(len, shown))
+                if room < WORTH_SHOWING:
+                    shown.append(f"*Earlier messages left out: {len(messages) - len(shown)}.*")
+                    break
+                text = await gmail.text(message)
+                text = await asyncio.to_thread(filtered, text, min(room, MAX_MESSAGE))
+                shown.append(_written_out(message, text, zone))
+        subject = subject_of(thread)
+        return Receipt(
+            summary=counted(len(messages), "message", f"in “{subject}”", more=False),
+            details="\n\n".join([*reversed(shown), reference("thread", thread.id)]),
+            links=[gmail.link(f"all/{thread.id}")],
+            data={
+                "thread_id": thread.id,
+                "subject": subject,
+                "messages": [envelope(message, zone) for message in messages],
+            },
+        )
+
+
+def _written_out(message: Message, text: str, zone: ZoneInfo) -> str:
+    facts = [f"**{one_line(envelope(message, zone)['from'])}**"]
+    for header in ("to", "cc"):
+        if people := message.people(header):
+            facts.append(f"{header} {one_line(listed([named(it) for it in people], 5))}")
+    facts.append(stamp(message.date.astimezone(zone)))
+    blocks = [" · ".join(facts), quoted(text) or "*No text.*"]
+    if files := [filtered_line(name, 100) for name in message.attachments]:
+        blocks.append(f"Attached: {one_line(listed(files))}")
+    return "\n\n".join(blocks)

@@ -1,6 +1,7 @@
 """Cortex as separate processes on one database, which a test can kill, pause and start again."""
 
 import asyncio
+import re
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -39,8 +40,18 @@ async def served(app):
 class Service(Server):
     def __init__(self, kind, folder, **settings):
         folder.mkdir()
-        super().__init__(folder, (CORTEX, kind), **settings)
+        # The scripted model tells services apart by their keys.
+        super().__init__(folder, (CORTEX, kind), CORTEX_LLM_API_KEY=folder.name, **settings)
         self.kind = kind
+
+    def runs_held(self):
+        """Each run's id and attempt, from the log of a worker."""
+        found = re.findall(
+            r'"Attempt (\d+) (began|ended)[^"]*", "execution_id": "([^"]+)"', self.log
+        )
+        began = {(run, int(attempt)) for attempt, what, run in found if what == "began"}
+        gone = {(run, int(attempt)) for attempt, what, run in found if what == "ended"}
+        return began - gone
 
     def pause(self):
         self.process.send_signal(signal.SIGSTOP)

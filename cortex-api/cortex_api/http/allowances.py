@@ -4,32 +4,33 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import monotonic_ns
 from uuid import UUID
 
 from cortex_core.errors import TooManyRequests
 from cortex_core.telemetry import metrics
 
 MOST_SOCKETS = 1_000
-MINUTE = 60.0
+SECOND = 10**9  # Whole nanoseconds add up exactly.
+MINUTE = 60 * SECOND
 
 
 class Allowances:
     def __init__(self, requests_a_minute: int) -> None:
         self._most = requests_a_minute
         # When each account's allowance will be whole again. The least recently seen come first.
-        self._whole_at: dict[UUID, float] = {}
+        self._whole_at: dict[UUID, int] = {}
         self._sockets: Counter[UUID] = Counter()
 
     def count_request(self, user_id: UUID) -> None:
         """A minute's allowance can be spent at once, and comes back evenly."""
-        now = monotonic()
-        owed = max(self._whole_at.get(user_id, now) - now, 0) + MINUTE / self._most
+        now = monotonic_ns()
+        owed = max(self._whole_at.get(user_id, now) - now, 0) + MINUTE // self._most
         if owed > MINUTE:
             raise TooManyRequests(
                 f"An account can make {self._most:,} requests a minute. Slow down, or raise "
                 "CORTEX_RATE_LIMIT.",
-                math.ceil(owed - MINUTE),
+                math.ceil((owed - MINUTE) / SECOND),
             )
         self._whole_at.pop(user_id, None)
         self._whole_at[user_id] = now + owed

@@ -9,16 +9,19 @@ from time import monotonic
 from typing import TypeVar
 from uuid import UUID
 
+import orjson
+
 from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import Away, NotFound
 from cortex_engine.events import ExecutionEvent, LastEvent
 from cortex_engine.executions import topics
-from cortex_engine.executions.stored_events import from_bodies
+from cortex_engine.executions.stored_events import Body, from_bodies
 from cortex_memory.interface import MemoryService
 
 MAX_SEQ = 2**31 - 1
 READ_SIZE = 200
+READ_BYTES = 2**20  # With one event more, this is all that a stalled reader keeps in memory.
 LOOK_ANYWAY_SECONDS = 5.0
 OUTAGE_SECONDS = 30.0  # A reader who is kept waiting longer had better try another replica.
 RETRY_SECONDS = 0.5
@@ -42,8 +45,7 @@ class Feed:
             after,
             limit,
         )
-        bodies = [{**row["body"], "execution_id": execution_id, "seq": row["seq"]} for row in rows]
-        return await from_bodies(bodies, self.memory)
+        return await self._events(execution_id, {row["seq"]: row["body"] for row in rows})
 
     async def follow(self, execution_id: UUID, after: int) -> AsyncGenerator[ExecutionEvent, None]:
         """Yield each event once and in order, through the last. The reader sets the pace."""
@@ -51,7 +53,7 @@ class Feed:
         with self.notifications.subscribe(topics.events_of(execution_id), news.set):
             while True:
                 news.clear()
-                events = await _patiently(partial(self.read, execution_id, after, READ_SIZE))
+                events, more = await _patiently(partial(self._next, execution_id, after))
                 for event in events:
                     yield event
                     if isinstance(event, LastEvent):
@@ -59,10 +61,37 @@ class Feed:
                     after = event.seq
                 if not events and await _patiently(partial(self._over, execution_id, after)):
                     return
-                if len(events) < READ_SIZE:
+                if not more:
                     with suppress(TimeoutError):
                         async with asyncio.timeout(LOOK_ANYWAY_SECONDS):
                             await news.wait()
+
+    async def _next(self, execution_id: UUID, after: int) -> tuple[list[ExecutionEvent], bool]:
+        """Also whether there may be more. The recursion stops reading once it has enough."""
+        rows = await self.db.fetch(
+            """
+            WITH RECURSIVE taken(seq, body, count, bytes) AS (
+                SELECT $2::integer, '', 0, 0
+                UNION ALL
+                SELECT next.seq, next.body, count + 1, bytes + octet_length(next.body)
+                FROM taken, LATERAL (
+                    SELECT seq, body::text FROM cortex.events
+                    WHERE execution_id = $1 AND seq > taken.seq ORDER BY seq LIMIT 1) AS next
+                WHERE count < $3 AND bytes < $4)
+            SELECT seq, body, count = $3 OR bytes >= $4 AS full FROM taken
+            WHERE count > 0 ORDER BY seq
+            """,
+            execution_id,
+            after,
+            READ_SIZE,
+            READ_BYTES,
+        )
+        bodies = {row["seq"]: orjson.loads(row["body"]) for row in rows}
+        return await self._events(execution_id, bodies), bool(rows and rows[-1]["full"])
+
+    async def _events(self, execution_id: UUID, bodies: dict[int, Body]) -> list[ExecutionEvent]:
+        whole = [{**body, "execution_id": execution_id, "seq": seq} for seq, body in bodies.items()]
+        return await from_bodies(whole, self.memory)
 
     async def _over(self, execution_id: UUID, after: int) -> bool:
         over: bool | None = await self.db.fetchval(

@@ -1,0 +1,71 @@
+"""When a worker may take another for dead, and what a run's clock leaves out."""
+
+import pytest
+
+from cortex_core.db.connection import open_database
+from cortex_core.errors import Away
+from cortex_engine.worker import clock as clock_module
+from cortex_engine.worker import heartbeat as heartbeat_module
+from cortex_engine.worker import patience as patience_module
+from cortex_engine.worker.clock import WorkClock
+from cortex_engine.worker.heartbeat import Heartbeat
+from cortex_engine.worker.patience import patience
+
+
+class Time:
+    now = 1.0
+
+
+@pytest.fixture
+def time(monkeypatch):
+    time = Time()
+    for module in (clock_module, heartbeat_module, patience_module):
+        monkeypatch.setattr(module, "monotonic", lambda: time.now)
+    monkeypatch.setattr(patience_module, "LONGEST_RETRY_SECONDS", 0.001)
+    return time
+
+
+async def test_only_a_worker_that_was_there_all_along_buries_another(database_url, time):
+    async with open_database(database_url) as db:
+        await db.execute("INSERT INTO cortex.workers VALUES ('silent', now() - interval '1 hour')")
+        heartbeat = Heartbeat(db, "judge", timeout=15)
+
+        async def after(*gaps):
+            for gap in gaps:
+                time.now += gap
+                await heartbeat.beat()
+            await heartbeat.bury_the_silent()
+            return {row["id"] for row in await db.fetch("SELECT id FROM cortex.workers")}
+
+        assert await after(5, 5) == {"judge", "silent"}
+        assert await after(60) == {"judge", "silent"}  # It was frozen itself, or cut off.
+        assert await after(5, 5) == {"judge", "silent"}
+        assert await after(5, 5) == {"judge"}
+
+
+async def test_waiting_for_memory_is_off_the_clock_and_has_an_end(time):
+    clock = WorkClock(limit=120, spent=0)
+    patiently = patience(clock, most_seconds=100)
+    tries = 0
+
+    async def answers_on_try(number):
+        nonlocal tries
+        tries += 1
+        time.now += 10
+        if tries < number:
+            raise Away
+        return "answer"
+
+    with clock.working("agent"):
+        assert await patiently("recall", lambda: answers_on_try(1)) == "answer"
+        assert await patiently("recall", lambda: answers_on_try(9)) == "answer"
+        assert clock.spent == 10
+        for tries_made in (20, 21):  # The second call does not wait all over again.
+            with pytest.raises(Away):
+                await patiently("recall", lambda: answers_on_try(1_000))
+            assert tries == tries_made
+
+
+async def test_postgres_is_told_to_end_the_transaction_of_a_frozen_process(database_url):
+    async with open_database(database_url) as db:
+        assert await db.fetchval("SHOW idle_in_transaction_session_timeout") == "10s"

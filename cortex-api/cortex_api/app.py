@@ -7,6 +7,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from cortex_api import (
     approvals,
+    assistant,
     attachments,
     auth,
     batches,
@@ -49,6 +50,7 @@ def create_app() -> FastAPI:
     for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)
+    app.include_router(assistant.router, responses=DOCUMENTED)
     app.include_router(metrics.router, responses=DOCUMENTED)
     app.include_router(google.router, responses=DOCUMENTED)
     app.include_router(sockets.router)

@@ -13,6 +13,7 @@ from cortex_api.http.errors import UNRUNNABLE
 from cortex_api.http.paging import MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.db.paging import read_number
+from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
 from cortex_engine.events import ExecutionEvent
 from cortex_engine.executions.feed import MAX_SEQ
@@ -84,6 +85,8 @@ async def retry_execution(
     execution: EditableExecution, caller: Caller, cortex: Cortex, retry: Retry | None = None
 ) -> Started:
     """Start a new run that reuses every finished node which is unaffected."""
+    if execution.thread_id:
+        raise InvalidRequest("This run is a turn of the assistant. Send the message again instead.")
     canvas = await cortex.canvases.open(caller, execution.canvas_id, "editor")
     started = await cortex.starter.retry(
         caller, canvas, execution, (retry or Retry()).original_graph

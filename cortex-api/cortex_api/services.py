@@ -8,6 +8,7 @@ from fastapi import Depends
 from starlette.requests import HTTPConnection
 
 from cortex_api.http.allowances import Allowances
+from cortex_assistant.assistant import Assistant
 from cortex_assistant.kit import Kit
 from cortex_assistant.tools import registry_of
 from cortex_core.db.connection import Database
@@ -63,6 +64,7 @@ class Services:
     allowances: Allowances
     api_keys: ApiKeys
     approvals: Approvals
+    assistant: Assistant
     attachments: Attachments
     batches: Batches
     canvases: Canvases
@@ -115,6 +117,7 @@ class Services:
             allowances=Allowances(settings.rate_limit),
             api_keys=ApiKeys(db),
             approvals=Approvals(db, tools),
+            assistant=Assistant.over(kit, tools, gateway, notifications),
             attachments=attachments,
             batches=Batches(db, starter, executions),
             canvases=canvases,

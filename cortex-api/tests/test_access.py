@@ -57,7 +57,15 @@ OWN_DATA_ONLY = {
     "GET /v1/agent/integrations/google/authorize",
     "POST /v1/agent/integrations/google/connect",
     "DELETE /v1/agent/integrations/google",
-    # Another person's ids: test_tasks.py.
+    # Another person's ids: test_tasks.py and test_threads.py.
+    "GET /v1/agent",
+    "GET /v1/agent/profile",
+    *(f"{method} /v1/agent/profile/{{key}}" for method in ("PUT", "DELETE")),
+    "GET /v1/agent/threads",
+    *(f"{method} /v1/agent/threads/{{thread_id}}" for method in ("GET", "PATCH", "DELETE")),
+    *(f"{method} /v1/agent/threads/{{thread_id}}/turns" for method in ("GET", "POST")),
+    "POST /v1/agent/threads/{thread_id}/chat",
+    "POST /v1/agent/threads/{thread_id}/turns/{turn_id}/canvas",
     *(f"{method} /api/{things}" for things in ("tasks", "projects") for method in ("GET", "POST")),
     *(f"{method} /api/tasks/{{task_id}}" for method in ("GET", "PATCH", "DELETE")),
     *(f"{method} /api/projects/{{project_id}}" for method in ("GET", "PATCH", "DELETE")),
@@ -66,7 +74,7 @@ ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 
 
 THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
-THINGS += " org user invitation share proposal key task project thread"
+THINGS += " org user invitation share proposal key task project thread turn"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 
@@ -188,7 +196,7 @@ def allows(route, role):
 
 async def call(http, route, ids=UNKNOWN):
     method, path = route.split()
-    path = path.format(**ids, example_id="customer-support", revision=1)
+    path = path.format(**ids, example_id="customer-support", revision=1, key="name")
     body = {"json": {"kind": "local"}} if route in ADMIN else {}
     return await http.request(method, path, **owned(ids).get(route, body))
 

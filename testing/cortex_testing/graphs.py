@@ -8,6 +8,7 @@ KINDS = {
     "pool": "memory",
     "route": "branch",
     "gate": "approval",
+    "tool": "tool",
     "sub": "pipeline",
     "loop": "loop",
 }
@@ -62,6 +63,11 @@ def cases(**conditions):
             for label, when in conditions.items()
         ]
     }
+
+
+def calling(tool, **arguments):
+    """A tool node's configuration."""
+    return {"tool": tool, "arguments": arguments}
 
 
 def clerk():

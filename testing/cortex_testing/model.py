@@ -65,6 +65,14 @@ class Say:
 
 
 @dataclass
+class Use:
+    """Call a tool. Text for `arguments` is sent as it is, valid or not."""
+
+    tool: str
+    arguments: dict | str = field(default_factory=dict)
+
+
+@dataclass
 class Refuse:
     status: int
     code: str = "error"
@@ -105,7 +113,7 @@ class ScriptedModel:
     def script(self, scripts=None, /, **more):
         """Map a system message's first words to a step or a list of steps; the last one repeats.
 
-        A step is text, a `Say`, a `Refuse`, or a function from the `Request` to one of those.
+        A step is text, a `Say`, a `Use`, a `Refuse`, or a function from the `Request` to one.
         """
         for start, steps in {**(scripts or {}), **more}.items():
             self._scripts[start] = list(steps) if isinstance(steps, list) else [steps]
@@ -133,6 +141,8 @@ class ScriptedModel:
         if isinstance(step, Refuse):
             return _refused(step)
         usage = {"prompt_tokens": 7, "completion_tokens": 3, "total_tokens": 10}
+        if isinstance(step, Use):
+            return await _call(http, request, step, usage)
         if not request.body.get("stream"):
             message = {"role": "assistant", "content": step.text}
             choice = {"index": 0, "message": message, "finish_reason": step.end}
@@ -171,6 +181,20 @@ def _check_model(http, request):
 def _refused(step):
     error = {"message": step.message, "type": "invalid_request_error", "code": step.code}
     return web.json_response({"error": error}, status=step.status, headers=step.headers)
+
+
+async def _call(http, request, step, usage):
+    """In pieces, as OpenAI and vLLM send a call. Groq sends it whole."""
+    assert request.body["tools"]
+    text = step.arguments if isinstance(step.arguments, str) else json.dumps(step.arguments)
+    cut = len(text) if http.path.startswith("/openai") else len(text) // 2
+    first = {"name": step.tool, "arguments": text[:cut]}
+    pieces = [{"index": 0, "id": f"call_{time.monotonic_ns()}", "function": first}]
+    pieces += [{"index": 0, "function": {"arguments": text[cut:]}}] if text[cut:] else []
+    chunks = [{"choices": [{"delta": {"tool_calls": [piece]}}]} for piece in pieces]
+    chunks.append({"choices": [{"delta": {}, "finish_reason": "tool_calls"}], "usage": usage})
+    events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
+    return web.Response(text=f"{events}data: [DONE]\n\n", content_type="text/event-stream")
 
 
 async def _stream(http, step, usage):

@@ -138,6 +138,17 @@ class Person:
     async def decide(self, approval, decision="approve", **more):
         return await self.post(f"/api/approvals/{approval['id']}", decision=decision, **more)
 
+    async def chat(self, text, thread="main", **more):
+        return await self.post(f"/v1/agent/threads/{thread}/chat", text=text, **more)
+
+    async def turns(self, thread="main"):
+        """Oldest first."""
+        return (await self.get(f"/v1/agent/threads/{thread}/turns", limit=200))["items"][::-1]
+
+    async def remembered(self):
+        """What this person's assistant has in its pool."""
+        return await self.memories((await self.get("/v1/agent"))["pool_id"])
+
     async def start(self, canvas, text=None, **options):
         started = await self.post("/api/execution/start", canvas_id=canvas, input=text, **options)
         return started["execution_id"]

@@ -1,16 +1,18 @@
 import asyncio
 from zoneinfo import ZoneInfo
 
+from pydantic import Field
+
 from cortex_assistant.foreign.instructions import filtered, filtered_line
 from cortex_assistant.google.fields import Id
 from cortex_assistant.google.gmail import Gmail
 from cortex_assistant.google.listing import envelope, named, subject_of
 from cortex_assistant.google.messages import Message
-from cortex_assistant.google.tool import GoogleTool
+from cortex_assistant.google.tool import GoogleTool, Search
 from cortex_assistant.google.wording import counted, reference, stamp
 from cortex_core.markdown import one_line, quoted
 from cortex_core.text import listed
-from cortex_engine.tools.tool import Arguments, Call, Receipt
+from cortex_engine.tools.tool import Arguments, Call, Receipt, ToolError
 
 MAX_MESSAGE = 6_000
 MAX_THREAD = 12_000
@@ -18,13 +20,14 @@ WORTH_SHOWING = 500
 
 
 class Reading(Arguments):
-    thread_id: Id
+    thread_id: Id | None = None
+    query: Search = Field("in:inbox", description="Without an id, its newest match is read.")
 
 
 class GmailRead(GoogleTool[Reading]):
     name = "gmail_read"
     title = "Read mail"
-    description = "Read a Gmail thread, by the id that gmail_list or gmail_search gave."
+    description = "Read a Gmail thread, by an id from gmail_list or gmail_search, or by a query."
     arguments = Reading
     grant = "mail_read"
 
@@ -32,7 +35,9 @@ class GmailRead(GoogleTool[Reading]):
         zone = await self.kit.profiles.time_zone(call.user_id)
         async with self.account(call.user_id) as account:
             gmail = Gmail(account)
-            thread = await gmail.thread(arguments.thread_id, whole=True)
+            thread = await gmail.thread(
+                arguments.thread_id or await _newest(gmail, arguments.query), whole=True
+            )
             messages = thread.exchanged
             shown: list[str] = []
             for message in reversed(messages):  # The newest get the room.
@@ -54,6 +59,13 @@ class GmailRead(GoogleTool[Reading]):
                 "messages": [envelope(message, zone) for message in messages],
             },
         )
+
+
+async def _newest(gmail: Gmail, query: str) -> str:
+    threads, _ = await gmail.threads({"q": query}, 1)
+    if not threads:
+        raise ToolError(f"No mail matches “{query}”.")
+    return threads[0].id
 
 
 def _written_out(message: Message, text: str, zone: ZoneInfo) -> str:

@@ -54,6 +54,10 @@ async def delete_on_canvas(db: Queries, canvas_id: UUID) -> list[Deleted]:
     return await _delete(db, "canvas_id = $1", canvas_id)
 
 
+async def delete_labelled(db: Queries, canvas_id: UUID, label: str) -> list[Deleted]:
+    return await _delete(db, "canvas_id = $1 AND label = $2", canvas_id, label)
+
+
 async def delete_private(db: Queries, user_id: UUID) -> list[Deleted]:
     deleted = await _delete(db, "user_id = $1 AND NOT for_org", user_id)
     await db.execute("DELETE FROM cortex.batches WHERE user_id = $1 AND NOT for_org", user_id)

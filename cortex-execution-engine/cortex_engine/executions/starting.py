@@ -200,16 +200,21 @@ def ordered_from(user: User, blueprint: Blueprint, for_org: bool) -> dict[str, A
     }
 
 
-async def store(
-    conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
-) -> bool:
+async def enqueue_order(conn: Connection, order: Order, key: Key | None = None) -> bool:
     """Queue the run in the transaction that stores it. A batch's runs wait to be admitted."""
-    if order.consent and (order.batch_id or order.comparison_id):
-        raise ConsentNeeded(order.consent)
     workflow_id = None if order.batch_id else queue.new_workflow_id()
     stored = await repository.insert(conn, order, workflow_id, key)
     if stored and workflow_id:
         await queue.enqueue(conn, order.id, workflow_id)
+    return stored
+
+
+async def store(
+    conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
+) -> bool:
+    if order.consent and (order.batch_id or order.comparison_id):
+        raise ConsentNeeded(order.consent)
+    stored = await enqueue_order(conn, order, key)
     if stored and order.for_org and (org_id := blueprint.canvas.org_id):
         await lending.lend(conn, order.user_id, order.attachment_ids, org_id)
         await presence.announce(conn, order.canvas_id)

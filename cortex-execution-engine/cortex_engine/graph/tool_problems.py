@@ -18,12 +18,12 @@ async def tool_problems(graph: Graph, registry: Registry) -> list[Problem]:
             fault = f"names the tool “{name}”, which this Cortex lacks" if name else "has no tool"
             problems.append(about([node], f"{{}} {fault}. Choose one."))
         elif isinstance(node, ToolNode):
-            faults = _argument_faults(tools[name], node.config.arguments)
+            faults = argument_faults(tools[name], node.config.arguments)
             problems += [about([node], f"{{}} {fault}") for fault in faults]
     return problems
 
 
-def _argument_faults(tool: AnyTool, given: Mapping[str, object]) -> Iterator[str]:
+def argument_faults(tool: AnyTool, given: Mapping[str, object]) -> Iterator[str]:
     """Only the names: a value may hold variables, which the run fills in."""
     schema = tool.schema()
     if lacking := [f"“{name}”" for name in schema.get("required", ()) if given.get(name, "") == ""]:

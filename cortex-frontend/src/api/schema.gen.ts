@@ -1715,6 +1715,167 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Assistant */
+        get: operations["get_assistant"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/threads/{thread_id}/chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Chat
+         * @description Answers once the turn's run has ended, or waits for a decision.
+         */
+        post: operations["chat"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/threads/{thread_id}/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Turns
+         * @description Newest first.
+         */
+        get: operations["list_turns"];
+        put?: never;
+        /**
+         * Begin Turn
+         * @description As `chat`, but answers at once. Follow the run on its socket, then read the turns again.
+         */
+        post: operations["begin_turn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Threads */
+        get: operations["list_threads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/threads/{thread_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Thread */
+        get: operations["get_thread"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Thread
+         * @description Its runs and their entries in the action log go too. What was remembered stays.
+         */
+        delete: operations["delete_thread"];
+        options?: never;
+        head?: never;
+        /** Rename Thread */
+        patch: operations["rename_thread"];
+        trace?: never;
+    };
+    "/v1/agent/threads/{thread_id}/turns/{turn_id}/canvas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep Turn
+         * @description Make a canvas of the turn's plan.
+         */
+        post: operations["keep_turn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Profile
+         * @description All in one page.
+         */
+        get: operations["list_profile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/profile/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Put Profile
+         * @description The key `time_zone` sets the time zone, which otherwise follows the browser.
+         */
+        put: operations["put_profile"];
+        post?: never;
+        /** Delete Profile */
+        delete: operations["delete_profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -2659,6 +2820,16 @@ export interface components {
             /** Execution Id */
             execution_id: string | null;
         };
+        /** ChatReply */
+        ChatReply: {
+            /** Reply */
+            reply: string;
+            /** Execution Id */
+            execution_id: string | null;
+            /** Approvals */
+            approvals: components["schemas"]["ListedApproval"][];
+            turn: components["schemas"]["Turn"];
+        };
         /** Choice */
         Choice: {
             /** Value */
@@ -2814,28 +2985,6 @@ export interface components {
             category?: string | null;
             /** Status */
             status?: ("active" | "retired") | null;
-        };
-        /** Entry */
-        Entry: {
-            /**
-             * Id
-             * Format: uuid
-             */
-            id: string;
-            /** Actor */
-            actor: string;
-            /**
-             * Action
-             * @enum {string}
-             */
-            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "erased" | "resolved" | "undid" | "approved" | "rejected";
-            /** Detail */
-            detail: string;
-            /**
-             * At
-             * Format: date-time
-             */
-            at: string;
         };
         /** Erased */
         Erased: {
@@ -3779,6 +3928,15 @@ export interface components {
             /** Created At */
             created_at?: string | null;
         };
+        /** NewMessage */
+        NewMessage: {
+            /** Text */
+            text: string;
+            /** Time Zone */
+            time_zone?: string | null;
+            /** Seen */
+            seen?: string[] | null;
+        };
         /** NewPool */
         NewPool: {
             /** Name */
@@ -3955,6 +4113,16 @@ export interface components {
             /** Output */
             output: string;
         };
+        /** Overview */
+        Overview: {
+            /**
+             * Pool Id
+             * Format: uuid
+             */
+            pool_id: string;
+            /** Time Zone */
+            time_zone: string;
+        };
         /** Page[Action] */
         Page_Action_: {
             /** Items */
@@ -4001,13 +4169,6 @@ export interface components {
         Page_Conflict_: {
             /** Items */
             items: components["schemas"]["Conflict"][];
-            /** Next Cursor */
-            next_cursor: string | null;
-        };
-        /** Page[Entry] */
-        Page_Entry_: {
-            /** Items */
-            items: components["schemas"]["Entry"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -4088,10 +4249,24 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[Thread] */
+        Page_Thread_: {
+            /** Items */
+            items: components["schemas"]["Thread"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[ToolInfo] */
         Page_ToolInfo_: {
             /** Items */
             items: components["schemas"]["ToolInfo"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[Turn] */
+        Page_Turn_: {
+            /** Items */
+            items: components["schemas"]["Turn"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -4302,6 +4477,16 @@ export interface components {
              * @default []
              */
             node_ids: string[];
+        };
+        /** ProfileValue */
+        ProfileValue: {
+            /** Value */
+            value: string;
+            /**
+             * Confidence
+             * @default 1
+             */
+            confidence?: number;
         };
         /** Progress */
         Progress: {
@@ -4562,6 +4747,28 @@ export interface components {
              */
             role: "viewer" | "editor" | "admin" | "owner";
         };
+        /**
+         * Routing
+         * @description How a turn was decided on.
+         */
+        Routing: {
+            /**
+             * Planner
+             * @enum {string}
+             */
+            planner: "rules" | "llm";
+            /** Confidence */
+            confidence: number | null;
+            /** Fallback Reason */
+            fallback_reason: string | null;
+            /**
+             * Specialists
+             * @default []
+             */
+            specialists: ("chat" | "memory" | "task" | "scheduler" | "email" | "drive" | "web" | "briefing")[];
+            /** Decision */
+            decision: ("approve" | "reject" | "edit" | "unclear") | null;
+        };
         /** RunMemory */
         RunMemory: {
             /** Read */
@@ -4604,6 +4811,22 @@ export interface components {
             label: string;
             /** Value */
             value: string;
+        };
+        /** ShownStep */
+        ShownStep: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Tool */
+            tool: string | null;
+            /** Is Answer */
+            is_answer: boolean;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "asking" | "completed" | "failed" | "skipped" | "stopped";
         };
         /** Signup */
         Signup: {
@@ -4833,6 +5056,23 @@ export interface components {
             /** Project Id */
             project_id?: string | null;
         };
+        /** Thread */
+        Thread: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** Titling */
+        Titling: {
+            /** Title */
+            title: string;
+        };
         /**
          * ToolCalled
          * @description An outside write is called only once it is approved. Comes again after a crash.
@@ -5059,6 +5299,31 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** Turn */
+        Turn: {
+            /** Id */
+            id: number;
+            /** Text */
+            text: string | null;
+            /** Reply */
+            reply: string | null;
+            /** Lead */
+            lead: string | null;
+            /** Execution Id */
+            execution_id: string | null;
+            /** Steps */
+            steps: components["schemas"]["ShownStep"][];
+            routing: components["schemas"]["Routing"] | null;
+            /** Approvals */
+            approvals: components["schemas"]["ListedApproval"][];
+            /** Open */
+            open: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** Usage */
         Usage: {
             /**
@@ -5132,6 +5397,36 @@ export interface components {
             /** Text */
             text?: string | null;
         };
+        /** Entry */
+        cortex_assistant__profile__Entry: {
+            /** Key */
+            key: string;
+            /** Value */
+            value: string;
+            /** Confidence */
+            confidence: number;
+            /** Source */
+            source: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
+        /** Page[Entry] */
+        cortex_core__schema__Page_Entry___1: {
+            /** Items */
+            items: components["schemas"]["cortex_workspace__audit__Entry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[Entry] */
+        cortex_core__schema__Page_Entry___2: {
+            /** Items */
+            items: components["schemas"]["cortex_assistant__profile__Entry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Decision */
         cortex_engine__approvals__models__Decision: {
             /**
@@ -5176,6 +5471,28 @@ export interface components {
             similarity: number;
             /** Conflict Id */
             conflict_id: string | null;
+        };
+        /** Entry */
+        cortex_workspace__audit__Entry: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Actor */
+            actor: string;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "erased" | "resolved" | "undid" | "approved" | "rejected";
+            /** Detail */
+            detail: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
         };
     };
     responses: never;
@@ -6425,7 +6742,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_Entry_"];
+                    "application/json": components["schemas"]["cortex_core__schema__Page_Entry___1"];
                 };
             };
             /** @description The request was refused */
@@ -10387,6 +10704,506 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ProviderCheck"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_assistant: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    chat: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatReply"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_turns: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Turn_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    begin_turn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewMessage"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_threads: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Thread_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    rename_thread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Titling"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Thread"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    keep_turn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                turn_id: number;
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["cortex_core__schema__Page_Entry___2"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    put_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProfileValue"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["cortex_assistant__profile__Entry"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {

@@ -37,12 +37,14 @@ CREATE TABLE cortex.turns (
     thread_id uuid NOT NULL REFERENCES cortex.threads ON DELETE CASCADE,
     text text, -- None when the assistant speaks unasked, as after a button was pressed.
     reply text, -- None until its run has ended or waits for a decision.
+    asking text NOT NULL DEFAULT '', -- The end of the reply, which describes pending actions.
     execution_id uuid, -- Turns that decide an action share the run that asked.
     plan jsonb,
+    outcomes jsonb NOT NULL DEFAULT '{}', -- Of its plan's steps.
     routing jsonb,
-    reported text[] NOT NULL DEFAULT '{}', -- The steps of the run that replies have told of so far.
+    reported text[] NOT NULL DEFAULT '{}', -- The steps of the run that its reply tells of.
     approval_ids uuid[] NOT NULL DEFAULT '{}', -- Those that its reply asks about.
-    open boolean NOT NULL DEFAULT true, -- Its run may have more to tell.
+    open boolean NOT NULL DEFAULT false, -- Its run may have more to tell.
     created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX turns_by_thread ON cortex.turns (thread_id, id);
@@ -53,9 +55,9 @@ CREATE TABLE cortex.projects (
     user_id uuid NOT NULL REFERENCES cortex.users ON DELETE CASCADE,
     name text NOT NULL,
     description text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-    UNIQUE (user_id, id)
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
+CREATE INDEX projects_by_user ON cortex.projects (user_id, created_at DESC, id DESC);
 
 CREATE TABLE cortex.tasks (
     id uuid PRIMARY KEY,

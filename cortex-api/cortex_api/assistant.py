@@ -1,0 +1,134 @@
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Depends, Path
+
+from cortex_api.access import Caller
+from cortex_api.canvases import Canvas, Name
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.services import Cortex
+from cortex_assistant.profile import USER, Confidence, Entry, Key, Value
+from cortex_assistant.threads.models import NewMessage, StoredThread, Thread, Turn
+from cortex_assistant.threads.service import LAST_TURN
+from cortex_core.schema import Page, Schema
+from cortex_engine.approvals.models import ListedApproval
+
+router = APIRouter(prefix="/v1/agent", tags=["assistant"])
+
+ThreadId = Annotated[str, Path(min_length=1, max_length=200, description="The caller chooses it")]
+
+
+async def _own_thread(thread_id: ThreadId, caller: Caller, cortex: Cortex) -> StoredThread:
+    return await cortex.assistant.threads.open(caller, thread_id)
+
+
+OwnThread = Annotated[StoredThread, Depends(_own_thread)]
+
+
+class Overview(Schema):
+    pool_id: UUID
+    time_zone: str
+
+
+class ChatReply(Schema):
+    reply: str
+    execution_id: UUID | None
+    approvals: list[ListedApproval]  # Those that wait for a decision.
+    turn: Turn
+
+
+class Titling(Schema):
+    title: Name
+
+
+class ProfileValue(Schema):
+    value: Value
+    confidence: Confidence = 1
+
+
+@router.get("")
+async def get_assistant(caller: Caller, cortex: Cortex) -> Overview:
+    home, zone = (
+        await cortex.kit.homes.of(caller.id),
+        await cortex.kit.profiles.time_zone(caller.id),
+    )
+    return Overview(pool_id=home.pool_id, time_zone=zone.key)
+
+
+@router.post("/threads/{thread_id}/chat")
+async def chat(
+    thread_id: ThreadId, message: NewMessage, caller: Caller, cortex: Cortex
+) -> ChatReply:
+    """Answers once the turn's run has ended, or waits for a decision."""
+    turn = await cortex.assistant.send(caller, thread_id, message, wait=True)
+    pending = [approval for approval in turn.approvals if approval.status == "pending"]
+    return ChatReply(
+        reply=turn.reply or "", execution_id=turn.execution_id, approvals=pending, turn=turn
+    )
+
+
+@router.post("/threads/{thread_id}/turns")
+async def begin_turn(
+    thread_id: ThreadId, message: NewMessage, caller: Caller, cortex: Cortex
+) -> Turn:
+    """As `chat`, but answers at once. Follow the run on its socket, then read the turns again."""
+    return await cortex.assistant.send(caller, thread_id, message, wait=False)
+
+
+@router.get("/threads")
+async def list_threads(
+    caller: Caller, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> Page[Thread]:
+    return await cortex.assistant.threads.page(caller, limit, cursor)
+
+
+@router.get("/threads/{thread_id}")
+async def get_thread(thread: OwnThread) -> Thread:
+    return thread.shown()
+
+
+@router.patch("/threads/{thread_id}")
+async def rename_thread(thread: OwnThread, new: Titling, cortex: Cortex) -> Thread:
+    return await cortex.assistant.threads.rename(thread, new.title)
+
+
+@router.delete("/threads/{thread_id}", status_code=204)
+async def delete_thread(thread: OwnThread, cortex: Cortex) -> None:
+    """Its runs and their entries in the action log go too. What was remembered stays."""
+    await cortex.assistant.threads.delete(thread)
+
+
+@router.get("/threads/{thread_id}/turns")
+async def list_turns(
+    thread: OwnThread, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> Page[Turn]:
+    """Newest first."""
+    return await cortex.assistant.threads.turns(thread, limit, cursor)
+
+
+@router.post("/threads/{thread_id}/turns/{turn_id}/canvas", response_model_exclude_unset=True)
+async def keep_turn(
+    thread: OwnThread,
+    turn_id: Annotated[int, Path(ge=0, le=LAST_TURN)],
+    caller: Caller,
+    cortex: Cortex,
+) -> Canvas:
+    """Make a canvas of the turn's plan."""
+    return Canvas.of(await cortex.assistant.threads.keep(caller, thread, turn_id))
+
+
+@router.get("/profile")
+async def list_profile(caller: Caller, cortex: Cortex) -> Page[Entry]:
+    """All in one page."""
+    return Page(items=await cortex.kit.profiles.entries(caller.id))
+
+
+@router.put("/profile/{key}")
+async def put_profile(key: Key, given: ProfileValue, caller: Caller, cortex: Cortex) -> Entry:
+    """The key `time_zone` sets the time zone, which otherwise follows the browser."""
+    return await cortex.kit.profiles.put(caller.id, key, given.value, given.confidence, USER)
+
+
+@router.delete("/profile/{key}", status_code=204)
+async def delete_profile(key: Key, caller: Caller, cortex: Cortex) -> None:
+    await cortex.kit.profiles.delete(caller.id, key)

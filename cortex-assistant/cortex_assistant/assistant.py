@@ -1,0 +1,183 @@
+"""A turn: store the message, then let it decide a pending action or start a run of its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+from uuid import UUID
+
+from cortex_assistant.deciding.reading import Reading, read_reply
+from cortex_assistant.kit import Kit
+from cortex_assistant.language import verdicts
+from cortex_assistant.planning.coordinator import Coordinator
+from cortex_assistant.planning.plan import Plan, Routing
+from cortex_assistant.planning.starting import start_run
+from cortex_assistant.roles import Roles
+from cortex_assistant.specialists.context import Context
+from cortex_assistant.threads import repository
+from cortex_assistant.threads.history import History
+from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn, Turn
+from cortex_assistant.threads.replies import asking_about
+from cortex_assistant.threads.service import Threads, title_from
+from cortex_assistant.threads.settling import MOST_ACTIONS, Settler
+from cortex_core.db.notifications import Notifications
+from cortex_core.errors import CortexError
+from cortex_core.gateway.gateway import Gateway
+from cortex_core.markdown import escaped
+from cortex_engine.approvals import repository as approvals
+from cortex_engine.approvals.models import Decision, ListedApproval
+from cortex_engine.approvals.service import AlreadyDecided, Approvals
+from cortex_engine.tools.ledger import ActionLog
+from cortex_engine.tools.registry import Registry
+from cortex_workspace.accounts.models import User
+from cortex_workspace.canvases.service import Canvases
+
+MOST_TURNS_READ = 500
+TURNS_IN_MIND = 3  # "That mail" is one from this many turns back at most.
+UNCLEAR = "I could not tell what you want, so nothing was done."
+UNSEEN = "Please look at this first."
+NOTHING_PENDING = "No action is waiting for your decision, so nothing was done."
+DECISIONS = {"approve": "approve", "reject": "reject", "edit": "revise"}
+
+
+@dataclass(frozen=True)
+class Assistant:
+    kit: Kit
+    tools: Registry
+    roles: Roles
+    threads: Threads
+
+    @classmethod
+    def over(
+        cls, kit: Kit, tools: Registry, gateway: Gateway, notifications: Notifications
+    ) -> Self:
+        settler = Settler(kit.db, notifications, ActionLog(kit.db, kit.memory))
+        threads = Threads(kit.db, settler, kit.homes, Canvases(kit.db))
+        return cls(kit, tools, Roles(gateway, kit.settings), threads)
+
+    async def send(self, user: User, name: str, message: NewMessage, wait: bool) -> Turn:
+        """Without `wait`, the turn comes back as soon as its run has been started or woken."""
+        db = self.kit.db
+        if message.time_zone:
+            await self.kit.profiles.follow_browser(user.id, message.time_zone)
+        thread = await repository.touch(db, user.id, name, title_from(message.text))
+        await self.threads.settler.settle(thread)
+        turn_id = await repository.add_turn(db, thread.id, message.text)
+        earlier = await repository.turns_before(db, thread.id, turn_id, MOST_TURNS_READ)
+        try:
+            await _Turn(self, user, thread, turn_id, message, earlier).take()
+        except CortexError as error:
+            await repository.change_turn(db, turn_id, reply=escaped(str(error)))
+            raise
+        turn = None if wait else await repository.turn(db, thread.id, turn_id)
+        turn = turn or await self.threads.settler.answered(thread, turn_id)
+        return (await self.threads.shown(thread, [turn]))[0]
+
+
+@dataclass(frozen=True)
+class _Turn:
+    assistant: Assistant
+    user: User
+    thread: StoredThread
+    id: int
+    message: NewMessage
+    earlier: Sequence[StoredTurn]  # Newest first.
+
+    async def take(self) -> None:
+        kit, roles, text = self.assistant.kit, self.assistant.roles, self.message.text
+        now = datetime.now(await kit.profiles.time_zone(self.user.id))
+        context = Context(kit, self.assistant.tools, self.user.id, now, await self._latest())
+        pending = await self._pending()
+        # A "yes" answers the last thing that was said, and only as this sender has seen it.
+        just_asked = [it for it in pending if it.id in self.earlier[0].approval_ids]
+        seen = self.message.seen
+        if reading := just_asked and await read_reply(roles, context, just_asked, text):
+            if seen is not None and not {it.id for it in reading.approvals} <= set(seen):
+                return await self._ask_again(UNSEEN, just_asked)
+            return await self._decide(reading)
+        decides = verdicts.verdict_of(text) and verdicts.is_explicit(text)
+        if decides and pending:
+            return await self._ask_again(UNSEEN, pending)
+
+        profile = await kit.profiles.entries(self.user.id)
+        history = History(kit.db, roles)
+        conversation = await history.conversation(self.thread, self.earlier[::-1], now, profile)
+        coordinator = Coordinator(roles, context, conversation)
+        if decides and not ("draft" in context.latest and "send" in text.lower()):
+            plan, routing = Plan(words=[NOTHING_PENDING]), Routing(planner="rules")
+        else:
+            last = self.earlier[0] if self.earlier else None
+            waiting = last.plan.open if last and last.plan and not last.approval_ids else None
+            plan, routing = await coordinator.plan(text, waiting)
+        home = await kit.homes.of(self.user.id)
+        async with kit.db.acquire() as conn, conn.transaction():
+            run_id = await start_run(
+                conn, context, home, self.thread.name, text, plan, conversation
+            )
+            columns = {"execution_id": run_id, "plan": plan, "routing": routing, "open": True}
+            await repository.change_turn(conn, self.id, **columns)
+        return None
+
+    async def _pending(self) -> list[ListedApproval]:
+        ids = {approval_id for turn in self.earlier for approval_id in turn.approval_ids}
+        asked = (
+            await approvals.by_ids(self.assistant.kit.db, self.user.id, list(ids)) if ids else []
+        )
+        pending = (approval for approval in asked if approval.status == "pending")
+        return sorted(pending, key=lambda approval: approval.created_at)
+
+    async def _latest(self) -> dict[str, dict[str, Any]]:
+        latest: dict[str, dict[str, Any]] = {}
+        log = self.assistant.threads.settler.actions
+        for turn in reversed(self.earlier[:TURNS_IN_MIND]):
+            latest |= {"message": {"text": turn.text}} if turn.text else {}
+            tools = [step.tool or "" for step in turn.plan.steps] if turn.plan else []
+            if not any(tool.startswith("gmail_") for tool in tools):
+                continue
+            page = await log.page(self.user.id, turn.execution_id, MOST_ACTIONS, None)
+            for action in reversed(page.items):
+                if action.status == "done" and action.receipt and action.tool.startswith("gmail_"):
+                    kind = {"gmail_draft": "draft", "gmail_send": "sent"}.get(action.tool, "mail")
+                    latest[kind] = action.receipt.data
+                if latest.pop("sent", None) is not None:
+                    latest.pop("draft", None)
+        return latest
+
+    async def _decide(self, reading: Reading) -> None:
+        db, run_id = self.assistant.kit.db, reading.approvals[0].execution_id
+        if reading.meaning == "unclear":
+            return await self._ask_again(
+                reading.remark or UNCLEAR, reading.approvals, reading.routing
+            )
+        decision = Decision.model_validate(
+            {"decision": DECISIONS[reading.meaning], "arguments": reading.changes}
+        )
+        await repository.continue_run(db, self.id, run_id, reading.routing)
+        try:
+            for approval in reading.approvals:
+                await Approvals(db, self.assistant.tools).decide(self.user, approval, decision)
+        except AlreadyDecided:
+            told_elsewhere = [it for it in await repository.of_run(db, run_id) if it.id != self.id]
+            await repository.change_turn(
+                db,
+                self.id,
+                reply="That had just been decided, so nothing more was done.",
+                open=not any(turn.open or turn.reply is None for turn in told_elsewhere),
+            )
+        except CortexError as error:  # The tool does not take the change.
+            await self._ask_again(
+                f"Nothing was changed. {error}", reading.approvals, reading.routing
+            )
+        else:
+            await repository.change_turn(db, self.id, open=True)
+
+    async def _ask_again(
+        self, why: str, pending: Sequence[ListedApproval], routing: Routing | None = None
+    ) -> None:
+        db, run_id = self.assistant.kit.db, pending[-1].execution_id
+        of_run = [approval for approval in pending if approval.execution_id == run_id]
+        routing = routing or Routing(planner="rules", decision="unclear")
+        await repository.continue_run(db, self.id, run_id, routing)
+        ids: list[UUID] = [approval.id for approval in of_run]
+        columns = {"reply": escaped(why), "asking": asking_about(of_run), "approval_ids": ids}
+        await repository.change_turn(db, self.id, **columns, open=True)

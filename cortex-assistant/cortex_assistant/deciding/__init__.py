@@ -1,0 +1,1 @@
+"""What a message says about the action that waits for a decision."""

@@ -1,0 +1,1 @@
+"""Reading English by rule: times, requests and decisions."""

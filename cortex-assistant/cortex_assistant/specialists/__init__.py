@@ -1,0 +1,1 @@
+"""Each specialist turns one kind of request into steps, by rule."""

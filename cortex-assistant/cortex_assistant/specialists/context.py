@@ -1,0 +1,55 @@
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from cortex_assistant.contacts import find_address
+from cortex_assistant.kit import Kit
+from cortex_engine.tools.registry import SWITCHED_OFF, Registry
+from cortex_engine.tools.tool import ToolError
+
+
+@dataclass(frozen=True)
+class Context:
+    kit: Kit
+    tools: Registry
+    user_id: UUID
+    now: datetime  # In the person's time zone.
+    # From the thread's latest receipts, by tool: what "it" and "that one" may mean.
+    latest: dict[str, dict[str, Any]] = field(default_factory=dict)
+    address: str | None = None  # Just given, in answer to "what is it?"
+    _ids: Counter[str] = field(default_factory=Counter)
+
+    def new_id(self, word: str) -> str:
+        self._ids[word] += 1
+        return word if self._ids[word] == 1 else f"{word}{self._ids[word]}"
+
+    async def missing(self, tool: str) -> str | None:
+        if not self.tools.enabled:
+            return SWITCHED_OFF
+        return await (await self.tools.get(tool)).missing(self.user_id)
+
+    async def address_of(self, who: str) -> str | None:
+        try:
+            return await find_address(self.kit, self.user_id, who)
+        except ToolError:
+            return None
+
+
+def tidied(text: str) -> str:
+    """What is left of a sentence once words have been cut out of it."""
+    text = re.sub(r"\s+(?=[,.!?])", "", " ".join(text.split()))
+    text = re.sub(
+        r"(?:[ ,]+(?:please|for me|thanks|thank you|on|at|for|by|and))*[\s,.!?:;]*$", "", text
+    )
+    return text.strip(" ,:;-\"“”'")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def people_in(text: str) -> list[str]:
+    return [who for who in map(tidied, re.split(r",| and | & |;", text)) if who]

@@ -1,0 +1,27 @@
+import re
+
+from cortex_assistant.language.requests import FILE, Request
+from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.specialists.context import Context, tidied
+
+FILLER = re.compile(
+    rf"\b(?:{FILE}|show|list|get|give|check|open|find|search|look|locate|pull up|where(?:['’]s)?"
+    r"|what(?:['’]s)?|which|is|are|did|have|I|me|my|our|the|an?|any|all|for|in|on|from|about|with"
+    r"|called|named|titled|google|drive|recent(?:ly)?|latest|last|newest|most|new|edit(?:ed)?"
+    r"|modified|changed|work(?:ed)?|opened)\b",
+    re.I,
+)
+
+
+async def plan(context: Context, request: Request) -> Plan:
+    quoted = re.search(r"[\"“](.+?)[\"”]", request.text)
+    if query := quoted[1] if quoted else tidied(FILLER.sub(" ", request.text)):
+        step = Step(
+            id=context.new_id("files"),
+            title="Search Drive",
+            tool="drive_search",
+            arguments={"query": query[:200]},
+        )
+    else:
+        step = Step(id=context.new_id("files"), title="List recent files", tool="drive_recent")
+    return Plan(steps=[step])

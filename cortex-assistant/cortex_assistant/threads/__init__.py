@@ -1,0 +1,1 @@
+"""Stored conversations, and the turns that the engine runs for them."""

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NoReturn
 
-from cortex_setup.browser import find_chromium
 from cortex_setup.environment import PYTHON, VENV, prepare_environment
 from cortex_setup.frontend import FRONTEND, Frontend, has_suitable_node
+from cortex_setup.programs import prepare_programs
 from cortex_setup.steps import ROOT, SetupFailed, exclusively, say
 
 # These have no deadlines, so they can make do with the time that pytest's workers spend waiting.
@@ -53,7 +53,7 @@ def test(*arguments: str) -> NoReturn:
     frontend = Frontend(PYTHON)
     with exclusively(), ThreadPoolExecutor() as beside:
         python = beside.submit(prepare_environment, "requirements-dev.txt", with_uv=True)
-        browser = beside.submit(find_chromium, python.result)
+        browser = beside.submit(prepare_programs, python.result)
         if not has_suitable_node():
             python.result()  # Python fetches Node.
         frontend.install()

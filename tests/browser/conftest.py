@@ -16,6 +16,7 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    "--host-resolver-rules=MAP *.test 127.0.0.1",
 ]
 PATIENCE_MS = 30_000
 
@@ -31,10 +32,13 @@ async def new_screen(model):
         if "Content Security Policy" in message.text:
             errors.append(message.text)
 
-    async def open_screen():
+    async def open_screen(**options):
         # Without motion the viewport moves at once, so a measured position stays true.
         context = await browser.new_context(
-            viewport={"width": 1280, "height": 800}, reduced_motion="reduce", locale="en-US"
+            viewport={"width": 1280, "height": 800},
+            reduced_motion="reduce",
+            locale="en-US",
+            **options,
         )
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: errors.append(error.error))

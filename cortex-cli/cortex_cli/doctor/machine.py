@@ -39,7 +39,8 @@ def _misspellings() -> Iterator[Finding]:
     ]
     given = {name.upper() for name in (*os.environ, *DotEnvSettingsSource(Settings).env_vars)}
     bare = {name.removeprefix("CORTEX_"): name for name in known}
-    for name in sorted(given - set(known)):
+    by_field = {f"CORTEX_{name.upper()}" for name in Settings.model_fields}
+    for name in sorted(given - {*known, *by_field}):
         meant = get_close_matches(name.removeprefix("CORTEX_"), bare, n=1, cutoff=0.8)
         if meant and name.startswith("CORTEX_"):
             yield Finding("warn", "Settings", f"{name} is ignored; did you mean {bare[meant[0]]}?")

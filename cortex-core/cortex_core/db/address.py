@@ -32,6 +32,7 @@ FOR_OTHER_TOOLS = {
     *("statement_cache_size", "prepared_statement_cache_size", "uselibpqcompat"),
 }
 SPELLINGS = {"ssl": "sslmode", "database": "dbname", "channelBinding": "channel_binding"}
+KNOWN = {*BOTH_DRIVERS, *LIBPQ_ONLY, *FOR_OTHER_TOOLS, *SPELLINGS, "unix_sock"}
 SSL_MODES = {"true": "require", "1": "require", "no-verify": "require", "false": "disable"}
 
 Parameters = dict[str, str]
@@ -47,9 +48,9 @@ def standard_url(pasted: str) -> str:
     if socket := found.pop("unix_sock", None):
         found["host"], _, port = socket.partition("/.s.PGSQL.")
         found["port"] = port or "5432"
-    if not found.keys() <= BOTH_DRIVERS | LIBPQ_ONLY:
+    if not found.keys() <= KNOWN:
         raise ValueError("it has an option that postgres does not know; keep only the ssl ones")
-    if not re.fullmatch(r"\d{1,5}(,\d{1,5})*", found.get("port", "5432")):
+    if not all(it.isdecimal() and int(it) < 2**16 for it in found.get("port", "5432").split(",")):
         raise ValueError(MALFORMED)
     found.setdefault("dbname", found.get("user", "postgres"))
     _leave_transaction_pooler(found)
@@ -76,9 +77,13 @@ def _parameters(text: str) -> Parameters:
             return dict(pair.split("=", 1) for pair in shlex.split(text))
         except ValueError:
             raise ValueError(MALFORMED) from None
-    parts = next(filter(None, (re.fullmatch(SCHEME + it, text) for it in READINGS)), None)
-    if parts is None:
+    matches = filter(None, (re.fullmatch(SCHEME + reading, text) for reading in READINGS))
+    if not (readings := [_read(parts) for parts in matches]):
         raise ValueError(MALFORMED)
+    return min(readings, key=lambda found: len(found.keys() - KNOWN))
+
+
+def _read(parts: re.Match[str]) -> Parameters:
     user, _, password = (parts["who"] or "").partition(":")
     places = [re.split(r":(?=\d+$)", place) for place in parts["hosts"].split(",")]
     has_ports = any(len(place) > 1 for place in places)

@@ -1,8 +1,9 @@
-"""A Chromium for the browser tests."""
+"""The programs that tests need and that neither pip nor conda-forge has."""
 
 import os
 import shutil
 from collections.abc import Callable
+from functools import cache
 
 from cortex_setup.environment import PYTHON
 from cortex_setup.steps import SetupFailed, output_of, run, say
@@ -17,7 +18,16 @@ NAMES = (
 )
 
 
-def find_chromium(wait_for_python: Callable[[], object]) -> str | None:
+def prepare_programs(wait_for_python: Callable[[], object]) -> str | None:
+    """Returns Chromium's path. The tests that need PgBouncer are skipped without it."""
+    chromium = _find_chromium(wait_for_python)
+    if _can_use_apt() and not shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin"):
+        say("Installing PgBouncer with apt")
+        _apt_install("pgbouncer")
+    return chromium
+
+
+def _find_chromium(wait_for_python: Callable[[], object]) -> str | None:
     """Return its path, or None for Playwright's own, which Playwright finds by itself."""
     if chosen := os.environ.get("CHROMIUM"):
         if path := shutil.which(chosen):
@@ -45,11 +55,20 @@ def _from_apt() -> str | None:
     if not _can_use_apt():
         return None
     say("Installing Chromium with apt")
-    _apt("update")  # One broken source fails the update, and the install may still work.
     for browser in NAMES[:2]:
-        if _apt("install", browser, "fonts-liberation"):
+        if _apt_install(browser, "fonts-liberation"):
             break
     return _installed()
+
+
+def _apt_install(*packages: str) -> bool:
+    _apt_update()
+    return _apt("install", *packages)
+
+
+@cache
+def _apt_update() -> None:
+    _apt("update")  # One broken source fails the update, and an install may still work.
 
 
 def _apt(*arguments: str) -> bool:

@@ -53,12 +53,6 @@ class Service(Server):
         gone = {(run, int(attempt)) for attempt, what, run in found if what == "ended"}
         return began - gone
 
-    def pause(self):
-        self.process.send_signal(signal.SIGSTOP)
-
-    def resume(self):
-        self.process.send_signal(signal.SIGCONT)
-
     def end(self):
         if self.process:
             self.kill()

@@ -83,8 +83,9 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
             "enable_otlp": False,
         }
     )
-    async with _known_to_be_alive(worker), in_background(worker.writer.run()):
+    async with in_background(worker.writer.run()):
         try:
+            await worker.heartbeat.beat()  # Before it takes a run, or others would take that away.
             DBOS.launch()  # On the event loop, so that DBOS runs workflows on it.
             await DBOS.register_queue_async(
                 QUEUE,
@@ -92,12 +93,17 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
                 partition_worker_concurrency=per_user,
             )
             with worker.notifications.subscribe(topics.QUEUE, wake):
-                async with in_background(sweep(worker)), in_background(keep_house(worker)):
+                async with (
+                    in_background(worker.heartbeat.run()),
+                    in_background(sweep(worker)),
+                    in_background(keep_house(worker)),
+                ):
                     yield
         finally:
             accepting = False
             await asyncio.gather(*(_interrupt(worker, *it) for it in segments.items()))
-            await _destroy_dbos()
+            # DBOS stops taking runs at once, but needs a second or two to end its threads.
+            await asyncio.gather(_destroy_dbos(), _hand_over(worker))
 
 
 async def _interrupt(worker: Worker, segment: asyncio.Task[None], execution_id: UUID) -> None:
@@ -108,15 +114,9 @@ async def _interrupt(worker: Worker, segment: asyncio.Task[None], execution_id: 
     await asyncio.wait([segment])
 
 
-@asynccontextmanager
-async def _known_to_be_alive(worker: Worker) -> AsyncIterator[None]:
-    await worker.heartbeat.beat()  # Before it takes any run, or the others would take that away.
-    try:
-        async with in_background(worker.heartbeat.run()):
-            yield
-    finally:
-        with suppress(Away):  # Its silence will tell them.
-            await promptly(worker.heartbeat.leave(), FAREWELL_SECONDS)
+async def _hand_over(worker: Worker) -> None:
+    with suppress(Away):  # Its silence will tell the others.
+        await promptly(worker.heartbeat.leave(), FAREWELL_SECONDS)
 
 
 async def _destroy_dbos() -> None:

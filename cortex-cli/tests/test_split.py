@@ -8,11 +8,12 @@ import httpx
 import pytest
 
 from cortex_cli.base import open_base
-from cortex_cli.split import model_client
+from cortex_cli.split import joining, model_client
 from cortex_cli.split.joining import join, remote_memory
 from cortex_cli.split.model import open_model_app
 from cortex_cli.split.model_client import open_remote_model
 from cortex_cli.split.probes import with_probes
+from cortex_core.db.connection import connected
 from cortex_core.errors import SetupError
 from cortex_core.gateway.chat import ChatRequest, Message, ignore
 from cortex_core.gateway.local import LocalEndpoint, LocalModelStatus
@@ -72,6 +73,27 @@ async def test_a_missing_setting_is_named():
         await join(settings_of(database_url="postgresql:///cortex")).__aenter__()
     with pytest.raises(SetupError, match="Set CORTEX_MEMORY_URL"):
         remote_memory(settings_of(secret=SECRET))
+
+
+async def test_a_service_waits_a_while_for_postgres(empty_database_url, monkeypatch):
+    addresses = []
+
+    def late(url):
+        addresses.append(url)
+        return connected(url if len(addresses) > 2 else f"postgresql://127.0.0.1:{port}/cortex")
+
+    monkeypatch.setattr(joining, "connected", late)
+    settings = settings_of(secret=SECRET, database_url=empty_database_url)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        port = deaf.getsockname()[1]
+        async with join(settings):
+            assert len(addresses) == 3
+
+        addresses.clear()
+        monkeypatch.setattr(joining, "POSTGRES_SECONDS", 0)
+        with pytest.raises(SetupError, match="DATABASE_URL"):
+            await join(settings).__aenter__()
 
 
 async def test_with_no_model_at_all_the_error_says_what_to_set(empty_database_url):

@@ -65,7 +65,17 @@ class Saboteur:
             victim.process.send_signal(signal.SIGCONT)
         else:
             await asyncio.to_thread(victim.process.wait)
-            await asyncio.to_thread(victim.start)
+            await self._start_again(victim)
+
+    async def _start_again(self, service):
+        """A service ends if Postgres goes in the middle of its start, and a supervisor retries."""
+        restarts = self._postgres.restarts
+        try:
+            await asyncio.to_thread(service.start)
+        except AssertionError:
+            if restarts == self._postgres.restarts and not self._busy["postgres"].locked():
+                raise
+            await self._start_again(service)
 
     def _have_moved(self, worker, held):
         with suppress(psycopg.OperationalError):

@@ -113,6 +113,7 @@ class OwnPostgres:
     def __init__(self, home, url):
         self._lock_file = Path(home) / "postgres/data/postmaster.pid"
         self.url = url
+        self.restarts = 0
 
     @property
     def processes(self):
@@ -134,6 +135,7 @@ class OwnPostgres:
             self._signal(processes, signal.SIGCONT)
         await eventually(lambda: not processes[0].is_running())
         await eventually(self._answers)
+        self.restarts += 1
 
     def _answers(self):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url):

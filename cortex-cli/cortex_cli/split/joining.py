@@ -1,15 +1,21 @@
 """How a separate service finds the others."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from time import monotonic
 
 from cortex_cli.base import Base, open_base
 from cortex_cli.split.model_client import open_remote_model
+from cortex_core.db.connection import CONNECTION_LOST, connected
 from cortex_core.errors import SetupError
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
 from cortex_memory.interface import MemoryService
 from cortex_memory.remote.client import open_remote_memory
+
+POSTGRES_SECONDS = 10.0
+RETRY_SECONDS = 0.25
 
 
 def shared_keys(settings: Settings) -> Keys:
@@ -29,6 +35,7 @@ async def join(settings: Settings) -> AsyncIterator[Base]:
             "only `cortex serve` has an embedded one."
         )
     keys, url = shared_keys(settings), settings.database_url.get_secret_value()
+    await _wait_for_postgres(url)
     async with (
         open_remote_model(settings.local_model_url, keys) as local_model,
         open_base(settings, keys, url, local_model) as base,
@@ -42,3 +49,18 @@ def remote_memory(settings: Settings) -> AbstractAsyncContextManager[MemoryServi
             "Set CORTEX_MEMORY_URL to where `cortex memory` listens, such as http://127.0.0.1:8002."
         )
     return open_remote_memory(settings.memory_url, shared_keys(settings))
+
+
+async def _wait_for_postgres(url: str) -> None:
+    """It may have been started together with this service, or be restarting."""
+    began = monotonic()
+    while True:
+        try:
+            async with connected(url):
+                return
+        except SetupError as error:
+            cause = error.__cause__
+            may_pass = isinstance(cause, CONNECTION_LOST) and not isinstance(cause, ValueError)
+            if not may_pass or monotonic() - began > POSTGRES_SECONDS:
+                raise
+        await asyncio.sleep(RETRY_SECONDS)

@@ -10,7 +10,8 @@ YES = re.compile(
     r"ye[sahp]{0,2}|y[au][hps]?|y|ok(?:ay|ey)?|k|sure(?: thing)?|confirm(?:ed)?|aprove[d]?|corect"
     r"|go ahead|go for it|go on|proced|do it|do that|send(?: it| that)?|bok(?: it| that)?|ship it"
     r"|create it|ad it|(?:sounds|loks|al) (?:god|great|fine|right)(?: to me)?|lgtm|perfect"
-    r"|absolutely|definitely|of course|al ?right|afirmative|please do|thats (?:fine|right|god)|👍|✅"
+    r"|absolutely|definitely|of course|al ?right|afirmative|please do"
+    r"|thats (?:fine|right|god)|👍|✅"
 )
 NO = re.compile(
     r"no(?:pe)?|nah?|naw|n|cancel(?: it| that| this)?|reject(?:ed| it)?|stop|abort|negative"

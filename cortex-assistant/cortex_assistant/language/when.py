@@ -88,9 +88,7 @@ def read_when(text: str, now: datetime) -> When:
         when.day, when.start = moment.date(), time(moment.hour, moment.minute)
     if length := when.take(LENGTH.search(when.rest)):
         when.minutes = _minutes(length)
-    part = PART.search(when.rest)
-    if part and not (part["this"] or " the " in part[0] or _follows_day(when.rest, part)):
-        part = None  # "Morning run" is a title.
+    part = next(filter(_is_time_of_day, PART.finditer(when.rest)), None)
     if when.take(part) and part and part["this"]:
         when.day = when.day or now.date()
     _read_clock(when, PARTS[part[2].lower()] if part else PARTS["night"] if tonight else None)
@@ -98,8 +96,9 @@ def read_when(text: str, now: datetime) -> When:
     return when
 
 
-def _follows_day(rest: str, part: re.Match[str]) -> bool:
-    return rest[: part.start()].endswith("  ")  # The day's words left a gap.
+def _is_time_of_day(part: re.Match[str]) -> bool:
+    """Not in a title such as "Morning run". The words for a day leave a gap where they stood."""
+    return " " in part[0] or part.string[: part.start()].endswith("  ")
 
 
 def _read_clock(when: When, usual_hour: int | None) -> None:

@@ -17,6 +17,7 @@ async def test_the_first_account_tests_changes_and_forgets_the_provider(launch, 
     assert (await admin.get("/api/provider"))["needs_choice"]
 
     wrong = await choose(kind="groq", api_key="gsk_wrong")
+    assert wrong.status_code == 422
     assert wrong.json() == {
         "code": "key_rejected",
         "message": "Groq rejected the API key; enter a valid one in Settings.",

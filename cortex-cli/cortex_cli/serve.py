@@ -16,7 +16,9 @@ DRAIN_SECONDS = 3  # Someone is waiting at the terminal.
 
 
 async def run(settings: Settings, listener: socket.socket) -> None:
-    await run_until_stopped("Cortex", _everything(settings, listener), listener, DRAIN_SECONDS)
+    # It never gives up on a stop, because the embedded Postgres is to be shut down in good order.
+    everything = _everything(settings, listener)
+    await run_until_stopped("Cortex", everything, listener, DRAIN_SECONDS, give_up_seconds=None)
 
 
 @asynccontextmanager

@@ -1,8 +1,11 @@
 """Running a service until a signal stops it, and letting it finish what it is doing."""
 
 import asyncio
+import logging
+import os
 import signal
 import socket
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 
@@ -12,8 +15,11 @@ from starlette.types import ASGIApp
 from cortex_cli.port import address_of
 from cortex_core.tasks import in_background
 
+log = logging.getLogger(__name__)
+
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 DRAIN_SECONDS = 7  # Docker and Cloud Run kill a container 10 seconds after asking it to stop.
+GIVE_UP_SECONDS = 20
 KEEP_ALIVE_SECONDS = 75  # Longer than clients and balancers keep theirs, so that they close first.
 MAX_SOCKET_MESSAGE_BYTES = 16 * 1024  # Clients send only their token.
 
@@ -30,15 +36,22 @@ async def run_until_stopped(
     service: AbstractAsyncContextManager[ASGIApp],
     listener: socket.socket | None,
     drain_seconds: int = DRAIN_SECONDS,
+    give_up_seconds: float | None = GIVE_UP_SECONDS,
 ) -> None:
     task = asyncio.current_task()
     stopping, started = asyncio.Event(), False
 
     def stop() -> None:
         # A second signal changes nothing, so that an impatient Ctrl+C cannot skip the clean-up.
-        if task and not started and not stopping.is_set():
-            task.cancel()
+        if stopping.is_set():
+            return
         stopping.set()
+        if task and not started:
+            task.cancel()
+        if give_up_seconds:
+            deadline = threading.Timer(give_up_seconds, _give_up)
+            deadline.daemon = True
+            deadline.start()
 
     for number in STOP_SIGNALS:
         under_nohup = number == signal.SIGHUP and signal.getsignal(number) is signal.SIG_IGN
@@ -54,6 +67,12 @@ async def run_until_stopped(
             if listener:
                 await answer_until(stopping, app, listener, drain_seconds)
             await stopping.wait()
+
+
+def _give_up() -> None:
+    """Threads and statements that wait for a frozen database cannot be cancelled."""
+    log.error("Stopping takes too long; ending now. Nothing that was committed is lost.")
+    os._exit(1)
 
 
 async def answer_until(

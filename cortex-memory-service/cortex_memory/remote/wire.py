@@ -72,11 +72,7 @@ def write_error(error: CortexError) -> bytes:
 
 
 def read_error(described: dict[str, Any]) -> CortexError:
-    """The same class, or for one that only the service has loaded, a child of its nearest kin."""
-    known = _family(CortexError)
-    kind = next(known[name] for name in described["classes"] if name in known)
-    if (kind.status, kind.code) != (described["status"], described["code"]):
-        kind = _child(kind, described["status"], described["code"])
+    kind = _class_of(tuple(described["classes"]), described["status"], described["code"])
     error = kind.__new__(kind, described["message"])  # Constructors differ; the message is whole.
     vars(error).update(described["fields"])
     return error
@@ -98,5 +94,10 @@ def _family(kind: type[CortexError]) -> dict[str, type[CortexError]]:
 
 
 @cache
-def _child(parent: type[CortexError], status: int, code: str) -> type[CortexError]:
-    return type(parent.__name__, (parent,), {"status": status, "code": code})
+def _class_of(lineage: tuple[str, ...], status: int, code: str) -> type[CortexError]:
+    """The same class, or for one that only the service has loaded, a child of its nearest kin."""
+    known = _family(CortexError)
+    kind = next(known[name] for name in lineage if name in known)
+    if (kind.status, kind.code) == (status, code):
+        return kind
+    return type(kind.__name__, (kind,), {"status": status, "code": code})

@@ -3,6 +3,7 @@
 pytest_plugins = [
     "cortex_testing.model",
     "cortex_testing.google",
+    "cortex_testing.google.emulator",
     "cortex_testing.web",
     "cortex_testing.postgres",
     "cortex_testing.server",

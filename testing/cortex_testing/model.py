@@ -16,6 +16,8 @@ from dataclasses import dataclass, field
 import pytest
 from aiohttp import web
 
+from cortex_testing.loopback import serving
+
 MODELS = ["scripted-large", "scripted-small", "text-embedding-scripted"]
 GROQ_MODELS = ["openai/gpt-oss-120b", "openai/gpt-oss-20b", "qwen/qwen3.8-27b", "whisper-large-v3"]
 
@@ -234,18 +236,8 @@ async def _stream(http, step, usage):
 @pytest.fixture(scope="session")
 def model_server():
     model = ScriptedModel()
-    loop = asyncio.new_event_loop()
-    runner = web.AppRunner(model.app(), handler_cancellation=True, shutdown_timeout=0.1)
-    loop.run_until_complete(runner.setup())
-    loop.run_until_complete(web.TCPSite(runner, "127.0.0.1", 0).start())
-    model.origin = f"http://127.0.0.1:{runner.addresses[0][1]}"
-    thread = threading.Thread(target=loop.run_forever, daemon=True)
-    thread.start()
-    yield model
-    asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
-    loop.call_soon_threadsafe(loop.stop)
-    thread.join()
-    loop.close()
+    with serving(model.app()) as model.origin:
+        yield model
 
 
 @pytest.fixture

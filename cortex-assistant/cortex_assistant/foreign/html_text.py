@@ -5,13 +5,22 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from cortex_assistant.foreign.instructions import CUT
 from cortex_assistant.foreign.styles import Look, Style, declarations, rules
+from cortex_core.isolation import TooMuchWork, isolated
 
 if TYPE_CHECKING:
     from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 MOST_TAGS = 20_000  # Parsing takes time with the square of the nesting.
 MOST_RULES = 300
+READING_SECONDS = 20
+TOO_COMPLEX = "(This text's formatting is too complex to read.)"
+# A parser reopens each of these that is left open, in every later block.
+FORMATTING = re.compile(
+    r"</?(?:a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)(?=[\s/>])", re.I
+)
+MOST_REOPENINGS = 1_000_000
 UNSEEN = {"head", "title", "script", "style", "template", "iframe", "object", "svg", "select"}
 UNSEEN |= {"noembed", "noframes", "datalist", "audio", "video", "canvas"}
 LINES = {"div", "tr", "li", "dt", "dd", "section", "article", "header", "footer", "address"}
@@ -35,9 +44,19 @@ BREAKS = dict.fromkeys(LINES, 1) | dict.fromkeys(PARAGRAPHS, 2)
 SPACE = re.compile(r"[ \t\n\r\f]+")
 
 
+async def read_html(html: str) -> str:
+    """Anyone can send a page whose selectors take for ever to match."""
+    try:
+        return await isolated(READING_SECONDS, visible_text, html)
+    except TooMuchWork:
+        return TOO_COMPLEX
+
+
 def visible_text(html: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
+    if len(FORMATTING.findall(html)) * html.count("<") > MOST_REOPENINGS:
+        html = FORMATTING.sub(r"\g<0>-", html)  # Unknown elements are not reopened.
     page = LexborHTMLParser("<".join(html.split("<", MOST_TAGS)[:MOST_TAGS]))
     sheet = _styled(page)
     text = _Text()
@@ -57,7 +76,7 @@ def visible_text(html: str) -> str:
             text.open(tag)
             waiting.append((BREAKS.get(tag, 0), look))
             waiting += [(child, inner) for child in reversed(list(node.iter(include_text=True)))]
-    return text.whole()
+    return f"{text.whole()}\n{CUT}" if html.count("<") >= MOST_TAGS else text.whole()
 
 
 class _Text:
@@ -110,7 +129,7 @@ def _style_of(node: "LexborNode", sheet: dict[int, Style]) -> Style:
     implied = {
         "display": "none" if "hidden" in given else None,
         "white-space": "pre" if node.tag == "pre" else None,
-        "color": "blue" if node.tag == "a" else given.get("color"),
+        "color": "blue" if node.tag in ("a", "a-") else given.get("color"),
         "background": "url(" if given.get("background") else given.get("bgcolor"),
     }
     style = {name: value.strip().lower() for name, value in implied.items() if value}

@@ -14,7 +14,7 @@ from cortex_engine.tools.tool import BadArguments
 
 MOST = 100
 MAX_NAME = 200
-ENTRY = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^,;])+')
+ENTRY = re.compile(r'(?:"(?:[^"\\]|\\.)*"?|[^,;])+')
 NAMED = re.compile(r'(?:"((?:[^"\\]|\\.)*)"\s*|([^<>"@]*))<([^<>]*)>')
 # No quoted local parts, "%" or "!": with those, the domain need not be where the mail ends up.
 LOCAL = re.compile(r"[\w#$&'*+/=^`{|}~-]+(\.[\w#$&'*+/=^`{|}~-]+)*", re.ASCII)

@@ -76,7 +76,7 @@ class Gmail:
             if not body.get("data"):  # Gmail keeps a long text apart, as it does a file.
                 path = f"/messages/{message.id}/attachments/{body['attachmentId']}"
                 body = await self.account.get(GMAIL, path)
-            texts.append(await asyncio.to_thread(part.text, body.get("data") or ""))
+            texts.append(await part.text(body.get("data") or ""))
         return "\n\n".join(text.strip("\n") for text in texts).rstrip()
 
     async def draft(self, draft_id: str) -> Draft | None:

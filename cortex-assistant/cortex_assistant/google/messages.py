@@ -1,5 +1,6 @@
 """Reading a message as Gmail's API gives it."""
 
+import asyncio
 import re
 from base64 import urlsafe_b64decode
 from collections.abc import Iterator
@@ -8,12 +9,14 @@ from datetime import UTC, datetime
 from email.utils import getaddresses
 
 from cortex_assistant.exchange import Json
-from cortex_assistant.foreign.html_text import visible_text
+from cortex_assistant.foreign.html_text import read_html
+from cortex_assistant.foreign.instructions import CUT
 from cortex_assistant.google.addresses import ENTRY, Mailbox
 from cortex_assistant.google.charsets import header_text, text_of
 from cortex_core.text import storable
 
 MAX_HEADER = 20_000
+MAX_ENTRY = 400  # The parser recurses on brackets.
 MAX_BODY_BYTES = 500_000
 CHARSET = re.compile(r"charset\s*=\s*[\"']?([^\s;\"']+)", re.I)
 
@@ -67,13 +70,16 @@ class Part:
             chosen[id(part.json)] = [leaf for found in below for leaf in found]
         return chosen[id(self.json)]
 
-    def text(self, encoded: str) -> str:
+    async def text(self, encoded: str) -> str:
         data = urlsafe_b64decode(encoded + "==")
-        if len(data) > MAX_BODY_BYTES:  # Not in the middle of a character.
+        is_cut = len(data) > MAX_BODY_BYTES
+        if is_cut:  # Not in the middle of a character.
             data = data[:MAX_BODY_BYTES].rstrip(bytes(range(128, 256))) or data[:MAX_BODY_BYTES]
         charset = CHARSET.search(self.raw_header("Content-Type"))
-        text = re.sub(r"\r\n?", "\n", text_of(data, charset[1] if charset else None))
-        return storable(visible_text(text) if self.kind == "text/html" else text)
+        text = await asyncio.to_thread(text_of, data, charset[1] if charset else None)
+        text = storable(re.sub(r"\r\n?", "\n", text))
+        text = await read_html(text) if self.kind == "text/html" else text
+        return f"{text}\n{CUT}" if is_cut else text
 
 
 @dataclass(frozen=True)
@@ -110,7 +116,7 @@ class Message:
             if "@" not in entry:
                 names.append(entry.strip())
                 continue
-            for name, address in getaddresses([entry[:1_000].replace("(" * 10, "")]):
+            for name, address in getaddresses([entry[:MAX_ENTRY]]):
                 if "@" in address:
                     whole = ", ".join(filter(None, [*names, name]))
                     people.append(Mailbox(storable(header_text(whole)), address))

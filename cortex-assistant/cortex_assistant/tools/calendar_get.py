@@ -1,7 +1,7 @@
 import asyncio
 import re
 
-from cortex_assistant.foreign.html_text import visible_text
+from cortex_assistant.foreign.html_text import read_html
 from cortex_assistant.foreign.instructions import filtered
 from cortex_assistant.google.calendar import Calendar
 from cortex_assistant.google.fields import Id
@@ -30,7 +30,7 @@ class CalendarGet(GoogleTool[Which]):
             event = await Calendar(account, zone).event(arguments.event_id)
         if event.is_cancelled:
             raise ToolError("That event has been cancelled.")
-        description = await asyncio.to_thread(_readable, event.json.get("description") or "")
+        description = await _readable(event.json.get("description") or "")
         meeting = event.json.get("hangoutLink")
         blocks = [
             f"Where: {one_line(event.location)}" if event.location else "",
@@ -47,7 +47,7 @@ class CalendarGet(GoogleTool[Which]):
         )
 
 
-def _readable(text: str) -> str:
+async def _readable(text: str) -> str:
     if TAG.search(text):
-        text = visible_text(f'<div style="white-space: pre-line">{text}</div>')
-    return filtered(text, MAX_DESCRIPTION)
+        text = await read_html(f'<div style="white-space: pre-line">{text}</div>')
+    return await asyncio.to_thread(filtered, text, MAX_DESCRIPTION)

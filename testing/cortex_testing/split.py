@@ -44,6 +44,12 @@ class Service(Server):
         super().__init__(folder, (CORTEX, kind), CORTEX_LLM_API_KEY=folder.name, **settings)
         self.kind = kind
 
+    def start(self):
+        if self.process:  # The log of the last life explains most failures.
+            with (self.folder / "earlier.log").open("a") as earlier:
+                earlier.write(self.log)
+        return super().start()
+
     def runs_held(self):
         """Each run's id and attempt, from the log of a worker."""
         found = re.findall(

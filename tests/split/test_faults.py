@@ -82,7 +82,7 @@ class Journey:
 
     async def check(self, answers, mailbox, woken):
         person, run = self.client.person, Run(self.id, self.events)
-        assert run.last["type"] == "EXECUTION_COMPLETE", run.last
+        assert run.last["type"] == "EXECUTION_COMPLETE", str(run.events[-3:])
         assert not run.of("AGENT_ERROR") + run.of("MEMORY_WRITE_FAILED")
 
         # Every event once and in order, and the same as a late client gets.

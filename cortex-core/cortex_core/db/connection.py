@@ -32,6 +32,7 @@ CONNECTION_LOST = (
     asyncpg.OperatorInterventionError,
     asyncpg.TooManyConnectionsError,
     asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.InternalClientError,  # From an idle connection that has just read the server's goodbye.
 )
 """What a statement raises when the database is away rather than displeased."""
 

@@ -1,0 +1,30 @@
+"""Whatever a dying connection raises must be known as that, or a run fails where it should wait."""
+
+import asyncio
+from contextlib import suppress
+
+from cortex_core.db.connection import CONNECTION_LOST, connected, open_database, until_reachable
+
+TERMINATE = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND pid <> pg_backend_pid()
+"""
+
+
+async def test_every_error_of_a_terminated_connection_counts_as_lost(empty_database_url):
+    async def keep_asking(db):
+        while not terminating.done():
+            with suppress(*CONNECTION_LOST):
+                await db.fetch("SELECT $1::int", 1)
+            await asyncio.sleep(0.002)  # An idle connection fails differently from a busy one.
+
+    async def terminate(conn):
+        for _ in range(20):
+            await asyncio.sleep(0.05)
+            await conn.execute(TERMINATE)
+
+    async with open_database(empty_database_url) as db, connected(empty_database_url) as conn:
+        terminating = asyncio.create_task(terminate(conn))
+        await asyncio.gather(terminating, *(keep_asking(db) for _ in range(10)))
+
+        assert await until_reachable(lambda: db.fetchval("SELECT 1")) == 1

@@ -16,6 +16,7 @@ from cortex_api import (
     executions,
     google,
     health,
+    hooks,
     keys,
     metrics,
     provider,
@@ -23,6 +24,7 @@ from cortex_api import (
     tasks,
     tools,
     transcripts,
+    triggers,
 )
 from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
@@ -45,7 +47,7 @@ def create_app() -> FastAPI:
     api = APIRouter(prefix="/api", responses=DOCUMENTED)
     # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
     memory = (pools, proposals, transfer, memories, conflicts, lineage)
-    runs = (executions, transcripts, approvals, batches, comparisons, tools)
+    runs = (executions, transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     people = (auth, keys, orgs, sharing, tasks)
     for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
@@ -56,9 +58,8 @@ def create_app() -> FastAPI:
     app.include_router(sockets.router)
     app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
-    app.add_middleware(
-        InputGuard, uploads={f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}
-    )
+    uploads = {f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}
+    app.add_middleware(InputGuard, uploads=uploads, raw_below=f"/api{hooks.PREFIX}")
     app.add_middleware(metrics.Measured)
     handle_errors(app)
     return app

@@ -17,6 +17,7 @@ from cortex_core.gateway.gateway import Gateway
 from cortex_core.gateway.providers import Providers
 from cortex_core.keys import Keys
 from cortex_core.mail import Mailer
+from cortex_core.reach import Reach
 from cortex_core.settings import Settings
 from cortex_engine.approvals.service import Approvals
 from cortex_engine.batches.service import Batches
@@ -29,6 +30,8 @@ from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.proposals.service import Proposals
 from cortex_engine.tools.ledger import ActionLog
 from cortex_engine.tools.registry import Registry
+from cortex_engine.triggers.firing import Firing
+from cortex_engine.triggers.service import Triggers
 from cortex_memory.interface import MemoryService
 from cortex_workspace.accounts.admission import Admission
 from cortex_workspace.accounts.api_keys import ApiKeys
@@ -59,6 +62,7 @@ class Services:
     db: Database
     notifications: Notifications
     settings: Settings
+    public_url: str
     accounts: Accounts
     actions: ActionLog
     allowances: Allowances
@@ -71,6 +75,7 @@ class Services:
     comparisons: Comparisons
     executions: Executions
     feed: Feed
+    firing: Firing
     invitations: Invitations
     kit: Kit
     memory: MemoryService
@@ -84,6 +89,7 @@ class Services:
     starter: Starter
     tools: Registry
     transcripts: Transcripts
+    triggers: Triggers
 
     @classmethod
     def over(
@@ -112,6 +118,7 @@ class Services:
             db=db,
             notifications=notifications,
             settings=settings,
+            public_url=site.public_url,
             accounts=Accounts(db, admission, sessions),
             actions=ActionLog(db, memory),
             allowances=Allowances(settings.rate_limit),
@@ -124,6 +131,7 @@ class Services:
             comparisons=Comparisons(db, starter, transcripts),
             executions=executions,
             feed=Feed(db, notifications, memory),
+            firing=Firing(db, starter, site.keys),
             invitations=Invitations(db, mailer),
             kit=kit,
             memory=memory,
@@ -137,6 +145,7 @@ class Services:
             starter=starter,
             tools=tools,
             transcripts=transcripts,
+            triggers=Triggers(db, starter, site.keys, Reach(settings.allowed_addresses)),
         )
 
 

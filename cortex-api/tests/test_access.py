@@ -28,6 +28,7 @@ PUBLIC = {
     "POST /api/auth/sso/begin",
     "POST /api/auth/sso/finish",
     "POST /api/invitations/preview",
+    "POST /api/hooks/{hook_id}",  # To whoever has its secret: test_webhooks.py.
 }
 OWN_DATA_ONLY = {
     "GET /api/auth/me",
@@ -53,6 +54,9 @@ OWN_DATA_ONLY = {
     "GET /api/provider",
     "GET /api/provider/models",
     "GET /api/tools",
+    "GET /api/attention",
+    "DELETE /api/attention/failures",
+    "POST /api/schedules/preview",
     "GET /v1/agent/integrations/google",
     "GET /v1/agent/integrations/google/authorize",
     "POST /v1/agent/integrations/google/connect",
@@ -74,8 +78,11 @@ ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
 
 
 THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
-THINGS += " org user invitation share proposal key task project thread turn"
+THINGS += " org user invitation share proposal key task project thread turn trigger hook"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
+
+TRIGGER = "/api/canvases/{canvas_id}/triggers/{trigger_id}"
+YEARLY = {"kind": "schedule", "cron": "@yearly"}
 
 
 def owned(ids):
@@ -91,6 +98,14 @@ def owned(ids):
         "GET /api/canvases/{canvas_id}/versions": {},
         "GET /api/canvases/{canvas_id}/versions/{revision}": {},
         "POST /api/canvases/{canvas_id}/versions/{revision}/restore": {},
+        "POST /api/canvases/{canvas_id}/publish": {},
+        "GET /api/canvases/{canvas_id}/triggers": {},
+        "POST /api/canvases/{canvas_id}/triggers": {"json": YEARLY},
+        f"GET {TRIGGER}/runs": {},
+        f"POST {TRIGGER}/secret": {},
+        f"POST {TRIGGER}/fire": {},
+        f"PATCH {TRIGGER}": {"json": {"enabled": False}},
+        f"DELETE {TRIGGER}": {},
         "POST /api/execution/start": {"json": {"canvas_id": canvas}},
         "GET /api/execution/{execution_id}/setup": {},
         "GET /api/execution/{execution_id}/steps": {},
@@ -171,6 +186,8 @@ LEAST_ROLE = {
     "POST /api/canvases/{canvas_id}/duplicate": "viewer",
     "POST /api/canvases/{canvas_id}/leave": "viewer",
     "DELETE /api/attachments/{attachment_id}": "uploader",
+    f"POST {TRIGGER}/secret": "uploader",  # Whoever made it.
+    f"POST {TRIGGER}/fire": "uploader",
     "POST /api/canvases/{canvas_id}/shares": "owner",
     "GET /api/canvases/{canvas_id}/shares": "owner",
     "DELETE /api/canvases/{canvas_id}/shares/{share_id}": "owner",
@@ -218,6 +235,7 @@ async def belongings(person, org=None):
         "batch_id": (await person.post("/api/batches", canvas_id=canvas, file_ids=[file]))["id"],
         "comparison_id": (await person.post("/api/comparisons", canvas_id=canvas))["id"],
         "canvas_id": canvas,
+        "trigger_id": (await person.post(f"/api/canvases/{canvas}/triggers", **YEARLY))["id"],
         "execution_id": (await person.run(canvas, "Private")).id,
         "pool_id": pool,
         "memory_id": added["memory"]["id"],

@@ -102,7 +102,12 @@ async def test_an_export_carries_its_sub_pipelines_but_no_files(maya, noor):
 async def test_every_example_can_run_as_it_comes(maya):
     examples = (await maya.get("/api/examples"))["items"]
 
-    assert [e["id"] for e in examples] == ["customer-support", "job-screener", "codebase-qa"]
+    assert [e["id"] for e in examples] == [
+        "customer-support",
+        "job-screener",
+        "codebase-qa",
+        "morning-briefing",
+    ]
     for example in examples:
         canvas = await maya.post(f"/api/examples/{example['id']}/use")
         check = f"/api/canvases/{canvas['id']}/check"

@@ -6,6 +6,7 @@ Each piece stands on a `Base`. `all_in_one` has them all; `split/` has one to a 
 import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 
 from starlette.types import ASGIApp
 
@@ -13,15 +14,25 @@ from cortex_api.app import create_app
 from cortex_api.http.edge import at_the_edge
 from cortex_api.services import Services, Site
 from cortex_assistant.kit import Kit
+from cortex_assistant.threads.posting import post_thread
 from cortex_assistant.tools import registry_of
 from cortex_cli.base import Base, open_base
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_cli.home import open_home
 from cortex_core.keys import Keys
+from cortex_core.mail import Mailer
 from cortex_core.progress import OnProgress
+from cortex_core.reach import Reach
 from cortex_core.settings import Settings
 from cortex_core.text import is_loopback
+from cortex_engine.executions.starting import Starter
+from cortex_engine.graph.blueprint import Blueprints
+from cortex_engine.tools.registry import Registry
+from cortex_engine.triggers.alerts import Alerts
+from cortex_engine.triggers.delivering import Deliveries
+from cortex_engine.triggers.duty import Duty
+from cortex_engine.triggers.firing import Firing
 from cortex_engine.worker.dispatch import dispatching
 from cortex_engine.worker.heartbeat import Heartbeat
 from cortex_engine.worker.journal import JournalWriter
@@ -29,6 +40,8 @@ from cortex_engine.worker.worker import Worker
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import observed
 from cortex_workspace.attachments.service import Attachments
+from cortex_workspace.canvases.service import Canvases
+from cortex_workspace.pools.service import Pools
 
 
 def is_signup_open(settings: Settings, listener: socket.socket) -> bool:
@@ -47,8 +60,12 @@ def api_app(services: Services, settings: Settings) -> ASGIApp:
 
 
 @asynccontextmanager
-async def working(base: Base, memory: MemoryService, executor_id: str) -> AsyncIterator[None]:
+async def working(
+    base: Base, memory: MemoryService, executor_id: str, address: str = ""
+) -> AsyncIterator[None]:
     """Take runs from the queue until the block ends. A process has one worker at most."""
+    kit = Kit.over(base.db, base.settings, base.keys, memory)
+    tools = registry_of(kit)
     worker = Worker(
         executor_id,
         base.settings,
@@ -57,12 +74,22 @@ async def working(base: Base, memory: MemoryService, executor_id: str) -> AsyncI
         base.gateway,
         memory,
         Attachments(base.db),
-        registry_of(Kit.over(base.db, base.settings, base.keys, memory)),
+        tools,
         JournalWriter(base.db),
         Heartbeat(base.db, executor_id, base.settings.worker_timeout),
     )
-    async with dispatching(worker, base.url):
+    async with dispatching(worker, _trigger_duty(base, kit, tools, address), base.url):
         yield
+
+
+def _trigger_duty(base: Base, kit: Kit, tools: Registry, address: str) -> Duty:
+    db, settings = base.db, base.settings
+    blueprints = Blueprints(Canvases(db), Pools(db), tools)
+    starter = Starter(db, blueprints, Attachments(db), base.gateway.providers, settings.user_queue)
+    alerts = Alerts(db, Mailer(settings, settings.public_url or address))
+    reach = Reach(settings.allowed_addresses)
+    deliveries = Deliveries(db, base.keys, reach, alerts, partial(post_thread, kit))
+    return Duty(base.notifications, Firing(db, starter, base.keys), deliveries)
 
 
 @asynccontextmanager
@@ -83,5 +110,5 @@ async def all_in_one(
         stack.push_async_callback(local_model.close)
         base = await start(open_base(settings, Keys(home.secret), url, local_model))
         memory = observed(await start(open_memory(url, settings, base.gateway, on_progress)))
-        await start(working(base, memory, home.executor_id))
+        await start(working(base, memory, home.executor_id, address))
         yield api_services(base, memory, address, open_signup)

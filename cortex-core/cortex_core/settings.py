@@ -168,6 +168,7 @@ class Settings(BaseSettings):
         default=None, validation_alias="OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"
     )
 
+    allowed_addresses: str = ""
     tools: bool = True
     planner_mode: Literal["hybrid", "llm_first", "llm_only"] = "hybrid"
     planner_max_steps: int = Field(default=4, ge=1, le=20)

@@ -94,6 +94,7 @@ def launch_in(stack, folder, postgres_url, model, settings):
         "CORTEX_LLM_BASE_URL": model.base_url,
         "CORTEX_MEMORY_MODEL": "local",
         "GROQ_BASE_URL": model.origin,
+        "CORTEX_ALLOWED_ADDRESSES": "localhost",  # So the same server as 127.0.0.1 is refused.
     }
     server = Server(folder, **{**defaults, **settings})
     stack.callback(server.stop)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from cortex_core.schema import Schema
 from cortex_engine.graph.models import Graph
+from cortex_engine.triggers.models import Schedule
 from cortex_memory.models import NewMemory
 
 
@@ -29,6 +30,7 @@ class StartingMemory(Schema):
 class ExampleFile(Example):
     place: int  # In the list.
     memories: list[StartingMemory]
+    schedule: Schedule | None = None
     # By the trigger's field that lists them. Each is stored with ".txt" after its name, so that
     # no tool mistakes a sample for Cortex's own source.
     files: dict[Literal["attachment_ids", "batch_attachment_ids"], list[str]] = {}

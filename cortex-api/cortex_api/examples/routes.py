@@ -7,6 +7,7 @@ from cortex_api.access import (
 from cortex_api.canvases import Canvas
 from cortex_api.examples.catalog import Example, examples
 from cortex_api.services import Cortex
+from cortex_api.triggers import in_a_zone
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page
 from cortex_memory.models import Source
@@ -22,13 +23,24 @@ async def list_examples(_: Caller) -> Page[Example]:
 
 @router.post("/{example_id}/use", response_model_exclude_unset=True)
 async def use_example(
-    example_id: str, caller: Caller, editing: Editing, cortex: Cortex, org_id: str | None = None
+    example_id: str,
+    caller: Caller,
+    editing: Editing,
+    cortex: Cortex,
+    org_id: str | None = None,
+    time_zone: str | None = None,
 ) -> Canvas:
-    """Make a new canvas from the example, with its starting memories and sample files."""
+    """Make a new canvas from the example, with its starting memories and sample files.
+
+    If it has a schedule, that is in `time_zone`, or else in the caller's own.
+    """
     example = examples().get(example_id)
     if example is None:
         raise NotFound("example")
     home = await editing.home(org_id)
+    schedule = example.schedule and await in_a_zone(
+        cortex, caller, example.schedule.model_copy(update={"time_zone": time_zone})
+    )
     names = dict.fromkeys(name for names in example.files.values() for name in names)
     files = {
         name: await cortex.attachments.add(caller, name, example.sample(name)) for name in names
@@ -48,4 +60,6 @@ async def use_example(
         await cortex.canvases.delete(caller, canvas)  # Without its memories it would only mislead.
         await cortex.attachments.release([file.id for file in files.values()])
         raise
+    if schedule and cortex.tools.enabled:
+        await cortex.triggers.create(caller, canvas, schedule)
     return Canvas.of(canvas)

@@ -25,8 +25,12 @@ class BodyTooLarge(CortexError):
 
 
 class InputGuard:
-    def __init__(self, app: ASGIApp, uploads: Container[str]) -> None:
-        """`uploads` are the paths that take a file, and read it once they have checked access."""
+    def __init__(self, app: ASGIApp, uploads: Container[str], raw_below: str) -> None:
+        """`uploads` are the paths that take a file, and read it once they have checked access.
+
+        The paths under `raw_below` read their own bodies too, byte for byte as they were signed.
+        """
+        self._raw_below = raw_below
         self._app = app
         self._uploads = uploads
 
@@ -37,7 +41,8 @@ class InputGuard:
         try:
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
                 raise InvalidRequest(NUL)
-            body = None if scope["path"] in self._uploads else await _json(Request(scope, receive))
+            is_raw = scope["path"] in self._uploads or scope["path"].startswith(self._raw_below)
+            body = None if is_raw else await _json(Request(scope, receive))
         except ClientDisconnect:
             return
         except CortexError as error:

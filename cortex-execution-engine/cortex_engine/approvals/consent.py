@@ -9,11 +9,19 @@ from cortex_core.schema import Schema
 from cortex_core.text import listed
 
 
+class Edit(Schema):
+    """One person's latest save of a canvas."""
+
+    canvas_id: UUID
+    user_id: UUID
+    revision: int
+
+
 class Consent(Schema):
     """What a run's starter has yet to allow."""
 
     question: str
-    revisions: dict[UUID, int]  # Of its canvas and sub-pipelines, as the run has them.
+    revisions: dict[UUID, int]  # By canvas: the latest edit that it is about.
 
 
 class ConsentNeeded(CortexError):
@@ -24,27 +32,39 @@ class ConsentNeeded(CortexError):
         super().__init__(f"{consent.question} Run it once by itself, and answer there.")
 
 
+async def edits_up_to(db: Queries, revisions: Mapping[UUID, int]) -> list[Edit]:
+    rows = await db.fetch(
+        """
+        SELECT canvas_id, user_id, least(revision, reached) AS revision FROM cortex.canvas_editors
+        JOIN unnest($1::uuid[], $2::integer[]) AS read (canvas_id, reached) USING (canvas_id)
+        """,
+        list(revisions),
+        list(revisions.values()),
+    )
+    return [Edit(**row) for row in rows]
+
+
 async def lacking(
-    db: Queries, user_id: UUID, revisions: Mapping[UUID, int], personal: Sequence[str]
+    db: Queries, user_id: UUID, edits: Sequence[Edit], personal: Sequence[str]
 ) -> Consent | None:
     """`personal` names what the canvases would use."""
     rows = await db.fetch(
         """
-        SELECT DISTINCT coalesce(person.name, person.email) AS name
-        FROM cortex.canvas_editors edit JOIN cortex.users person ON person.id = edit.user_id
+        SELECT edit.canvas_id, edit.revision, coalesce(person.name, person.email) AS name
+        FROM jsonb_to_recordset($2) AS edit (canvas_id uuid, user_id uuid, revision integer)
+        JOIN cortex.users person ON person.id = edit.user_id
         LEFT JOIN cortex.consents given ON given.canvas_id = edit.canvas_id AND given.user_id = $1
-        WHERE edit.canvas_id = ANY($2) AND edit.user_id <> $1
-            AND edit.revision > coalesce(given.revision, 0)
-        ORDER BY 1
+        WHERE edit.user_id <> $1 AND edit.revision > coalesce(given.revision, 0)
+        ORDER BY edit.revision
         """,
         user_id,
-        list(revisions),
+        [edit.model_dump(mode="json") for edit in edits],
     )
     if not rows:
         return None
-    editors = listed([row["name"] for row in rows])
+    editors = listed(sorted({row["name"] for row in rows}))
     question = f"{editors} edited this pipeline. May it use {listed(personal, 20)} in your name?"
-    return Consent(question=question, revisions=dict(revisions))
+    return Consent(question=question, revisions={row["canvas_id"]: row["revision"] for row in rows})
 
 
 async def record(db: Queries, execution_id: UUID) -> None:

@@ -50,6 +50,19 @@ async def pending(
     return [ListedApproval(**row) for row in rows]
 
 
+async def count_pending(db: Queries, user_id: UUID) -> int:
+    count: int = await db.fetchval(
+        """
+        SELECT count(*) FROM cortex.approvals approval
+        JOIN cortex.run_access run ON run.id = execution_id
+        WHERE approval.status = 'pending' AND run.ended_at IS NULL
+            AND viewer_id = $1 AND role >= 'editor'
+        """,
+        user_id,
+    )
+    return count
+
+
 async def of_runs(db: Queries, execution_ids: list[UUID]) -> list[Approval]:
     rows = await db.fetch(
         f"""

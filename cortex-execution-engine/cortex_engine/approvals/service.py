@@ -55,6 +55,9 @@ class Approvals:
         rows = await repository.pending(self.db, user.id, execution_id, before, limit + 1)
         return page_of(rows, limit, lambda approval: (approval.created_at, approval.id))
 
+    async def count(self, user: User) -> int:
+        return await repository.count_pending(self.db, user.id)
+
     async def decide(
         self, user: User, approval: ListedApproval, decision: Decision
     ) -> ListedApproval:

@@ -16,6 +16,7 @@ from cortex_engine.executions import checkpoints, removal, repository, topics
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.models import Execution, Search
 from cortex_engine.executions.pruning import RUNS_AT_ONCE
+from cortex_engine.triggers import repository as triggers
 from cortex_memory.interface import MemoryService
 from cortex_workspace.access import Role, granted
 from cortex_workspace.attachments.service import Attachments
@@ -90,8 +91,10 @@ class Executions:
         return len(deleted)
 
     async def stop_unauthorized(self) -> None:
-        """Call this after taking someone's access away. An org's runs go on without them."""
-        for execution_id in await removal.stranded_by_removal(self.db):
+        """Call this after taking someone's access away. An org's runs go on without them,
+        unless a trigger of theirs started them."""
+        triggered = await triggers.switch_off_orphans(self.db)
+        for execution_id in {*triggered, *await removal.stranded_by_removal(self.db)}:
             message = "The run was stopped: its starter can no longer use all that it needs."
             await self.stop(execution_id, "cancelled", message)
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from cortex_core.schema import Schema
 from cortex_core.text import listed
 from cortex_engine.approvals import consent
-from cortex_engine.approvals.consent import Consent
+from cortex_engine.approvals.consent import Consent, Edit
 from cortex_engine.graph.models import Graph, LoopNode, Nesting, Node
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, ViewOnlyPart, about
@@ -36,8 +36,9 @@ class Blueprint:
     graph: Graph
     pipelines: dict[UUID, Graph]
     reached: dict[UUID, Pool]  # Each canvas's own pool too, which stands for the canvas.
-    uses_accounts: bool = False  # Or other data of its starter's, through a tool.
-    consent: Consent | None = None
+    revisions: dict[UUID, int]  # Of the canvas and its sub-pipelines.
+    uses_accounts: bool  # Or other data of its starter's, through a tool.
+    consent: Consent | None
 
     @property
     def stays_in_org(self) -> bool:
@@ -69,8 +70,12 @@ class Blueprints:
         canvas: StoredCanvas,
         graph: Graph,
         copies: dict[UUID, Graph] | None = None,
+        edits: list[Edit] | None = None,
     ) -> Blueprint:
-        """Raise `InvalidGraph` unless it can run. `copies` stand in for today's sub-pipelines."""
+        """Raise `InvalidGraph` unless it can run.
+
+        `copies` stand in for today's sub-pipelines, and `edits` for who has edited them by today.
+        """
         survey = _Survey(self, user, copies or {}, {canvas.id: own_pool(user, canvas)})
         await survey.visit(graph, {canvas.id: "this canvas"})
         # Its own pool, and that of a canvas which others own, hold only what those put there.
@@ -79,12 +84,15 @@ class Blueprints:
             for pool in survey.reached.values()
             if pool.org_id is None and pool.role == "owner" and pool.id != canvas.id
         ]
-        lacking = None
+        revisions, lacking = {**survey.revisions, canvas.id: canvas.revision}, None
         if personal := [*survey.personal_tools, *pools]:
-            revisions = {**survey.revisions, canvas.id: canvas.revision}
-            lacking = await consent.lacking(self.canvases.db, user.id, revisions, personal)
+            db = self.canvases.db
+            edits = await consent.edits_up_to(db, revisions) if edits is None else edits
+            lacking = await consent.lacking(db, user.id, edits, personal)
         uses_accounts = bool(survey.personal_tools)
-        return Blueprint(canvas, graph, survey.pipelines, survey.reached, uses_accounts, lacking)
+        return Blueprint(
+            canvas, graph, survey.pipelines, survey.reached, revisions, uses_accounts, lacking
+        )
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
+from datetime import datetime
 from uuid import UUID
 
 from dbos import DBOS, DBOSPortableJSONSerializer
@@ -13,6 +14,7 @@ from cortex_core.readiness import promptly
 from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
 from cortex_engine.executions.queue import QUEUE, WORKFLOW
+from cortex_engine.triggers.duty import Duty
 from cortex_engine.worker.housekeeping import keep_house
 from cortex_engine.worker.recovery import sweep
 from cortex_engine.worker.worker import Worker
@@ -20,6 +22,7 @@ from cortex_engine.worker.worker import Worker
 # DBOS strands workflows of other versions. A workflow here is one step whose state is in
 # Cortex's tables, so this changes only if that shape does.
 APPLICATION_VERSION = "1"
+CLOCK = "clock"
 MOST_RECOVERIES = 10
 # DBOS records a workflow's end just after the step returns; only then is its slot free.
 SLOT_RELEASE_SECONDS = 0.02
@@ -34,7 +37,7 @@ async def prepare_queue(database_url: str) -> None:
 
 
 @asynccontextmanager
-async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
+async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIterator[None]:
     """Work on runs until the block ends. Those cut short go on elsewhere, or at the next start."""
     loop, settings = asyncio.get_running_loop(), worker.settings
     per_user = min(settings.user_runs, settings.worker_runs)
@@ -69,6 +72,12 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
     async def segment(execution_id: str) -> None:
         await work(execution_id, str(DBOS.workflow_id))
 
+    # One clock for all schedules. Their times are in Cortex's own rows, which a backup holds.
+    @DBOS.workflow(name=CLOCK)
+    async def clock(_at: datetime, _context: object) -> None:
+        if accepting:
+            await duty.tick()
+
     DBOS(
         config={
             "name": "cortex",
@@ -92,11 +101,15 @@ async def dispatching(worker: Worker, database_url: str) -> AsyncIterator[None]:
                 worker_concurrency=settings.worker_runs,
                 partition_worker_concurrency=per_user,
             )
+            await DBOS.apply_schedules_async(
+                [{"schedule_name": CLOCK, "workflow_fn": clock, "schedule": "* * * * *"}]
+            )
             with worker.notifications.subscribe(topics.QUEUE, wake):
                 async with (
                     in_background(worker.heartbeat.run()),
                     in_background(sweep(worker)),
                     in_background(keep_house(worker)),
+                    in_background(duty.run()),
                 ):
                     yield
         finally:

@@ -1,0 +1,57 @@
+"""Where webhooks arrive. The webhook's secret is all the access that this takes."""
+
+import asyncio
+from contextlib import aclosing, suppress
+from typing import Annotated
+from uuid import UUID
+
+from fastapi import APIRouter, Query, Request, Response
+
+from cortex_api.http.guard import read_body
+from cortex_api.services import Cortex
+from cortex_core.schema import Schema
+from cortex_engine.events import ApprovalRequested
+from cortex_engine.executions.models import Status
+from cortex_engine.triggers.models import Webhook
+
+PREFIX = "/hooks/"
+MAX_PAYLOAD_BYTES = 2 * 2**20
+WAIT_SECONDS = 55  # Proxies commonly give up at 60.
+
+router = APIRouter(tags=["triggers"])
+
+
+class Accepted(Schema):
+    execution_id: UUID
+    status: Status
+    output: str | None  # None until the run ends.
+    error: str | None
+    repeated: bool  # An earlier delivery had started this run.
+
+
+@router.post(PREFIX + "{hook_id}", responses={202: {"model": Accepted}})
+async def receive_hook(
+    hook_id: str,
+    request: Request,
+    response: Response,
+    cortex: Cortex,
+    wait: Annotated[bool | None, Query(description="Overrides the webhook's setting")] = None,
+) -> Accepted:
+    """200 with the output if the run has ended, and otherwise 202."""
+    body, trigger_id = await read_body(request, MAX_PAYLOAD_BYTES), None
+    with suppress(ValueError):
+        trigger_id = UUID(hook_id)
+    trigger = await cortex.firing.webhook(trigger_id, request.headers, body)
+    assert isinstance(trigger.config, Webhook)
+    cortex.allowances.count_request(trigger.id)
+    fired = await cortex.firing.deliver(trigger, request.headers, body)
+    if trigger.config.wait if wait is None else wait:
+        with suppress(TimeoutError):
+            events = cortex.feed.follow(fired.execution_id, 0)
+            async with asyncio.timeout(WAIT_SECONDS), aclosing(events):
+                async for event in events:
+                    if isinstance(event, ApprovalRequested):  # A person may take days.
+                        break
+    run = await cortex.executions.open(trigger.owner_id, fired.execution_id, "viewer")
+    response.status_code = 202 if run.summary is None else 200
+    return Accepted(**dict(run), execution_id=run.id, repeated=fired.repeated)

@@ -1,0 +1,124 @@
+"""Once a triggered run has ended, its output goes to the callback or to a thread."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+import orjson
+
+from cortex_core.db.connection import Database
+from cortex_core.errors import CortexError
+from cortex_core.keys import Keys
+from cortex_core.reach import Reach, read_url
+from cortex_engine.executions import repository as executions
+from cortex_engine.executions.models import Execution
+from cortex_engine.triggers import repository, signing
+from cortex_engine.triggers.alerts import UNDELIVERED, Alerts
+from cortex_engine.triggers.models import Schedule, StoredTrigger
+
+RETRY_SECONDS = (1, 10, 60, 300, 1_800, 7_200, 21_600)
+CALLBACK_SECONDS = 15
+# A claim only moves `due_at`, so what a dead worker had claimed comes due again.
+LEASE = timedelta(seconds=60)
+AT_ONCE = 20
+GONE = 410
+
+PostThread = Callable[[Execution], Awaitable[None]]
+
+
+class Undelivered(CortexError):
+    def __init__(self, message: str, final: bool = False) -> None:
+        super().__init__(message)
+        self.final = final
+
+
+@dataclass(frozen=True)
+class Deliveries:
+    db: Database
+    keys: Keys
+    reach: Reach
+    alerts: Alerts
+    post_thread: PostThread
+
+    async def begin_due(self, tasks: set[asyncio.Task[None]]) -> None:
+        """Each in a task of its own, so that a slow callback holds up no other."""
+        rows = await self.db.fetch(
+            """
+            UPDATE cortex.trigger_runs SET due_at = now() + $1, attempts = attempts + 1
+            WHERE execution_id = ANY(ARRAY(
+                SELECT execution_id FROM cortex.trigger_runs fired
+                JOIN cortex.executions run ON run.id = execution_id
+                WHERE due_at <= now() AND ended_at IS NOT NULL
+                ORDER BY due_at LIMIT $2 FOR UPDATE OF fired SKIP LOCKED))
+            RETURNING execution_id, trigger_id, attempts
+            """,
+            LEASE,
+            AT_ONCE - len(tasks),
+        )
+        tasks |= {asyncio.create_task(self._attempt(*row)) for row in rows}
+
+    async def _attempt(self, execution_id: UUID, trigger_id: UUID, attempts: int) -> None:
+        trigger = await repository.in_good_standing(self.db, trigger_id)
+        run = trigger and await executions.by_id(self.db, trigger.owner_id, execution_id)
+        if not (trigger and run):
+            await self._record(execution_id, None)
+            return
+        if run.status == "failed" and attempts == 1:
+            await self.alerts.run_failed(trigger, run.id, run.error or "")
+        try:
+            delivered = await self._deliver(trigger, run)
+        except CortexError as error:
+            if attempts <= len(RETRY_SECONDS) and not getattr(error, "final", False):
+                delay = timedelta(seconds=RETRY_SECONDS[attempts - 1])
+                await self._record(execution_id, "retrying", str(error), delay)
+                return
+            await self._record(execution_id, "failed", str(error))
+            await self.alerts.run_failed(trigger, run.id, f"{UNDELIVERED}{error}")
+        else:
+            await self._record(execution_id, "delivered" if delivered else None)
+
+    async def _deliver(self, trigger: StoredTrigger, run: Execution) -> bool:
+        config = trigger.config
+        if isinstance(config, Schedule):
+            if config.to_thread:
+                await self.post_thread(run)
+            return config.to_thread
+        if config.callback_url is None:
+            return False
+        secret = self.keys.unseal(trigger.sealed_secret or "")
+        if secret is None:
+            raise Undelivered("CORTEX_SECRET has changed. Give the webhook a new secret.")
+        told = {"canvas_id", "status", "subject", "output", "error", "summary"}
+        body = orjson.dumps(
+            {"execution_id": str(run.id), **run.model_dump(mode="json", include=told)}
+        )
+        headers = signing.signed_headers(secret, str(run.id), body)
+        headers["Content-Type"] = "application/json"
+        url = read_url(config.callback_url)
+        answer = await self.reach.request("POST", url, headers, body, CALLBACK_SECONDS, 0)
+        if (
+            not 200 <= answer.status < 300
+        ):  # A redirect too: the output goes only where it was sent.
+            raise Undelivered(f"{url.host} answered {answer.status}.", answer.status == GONE)
+        return True
+
+    async def _record(
+        self,
+        execution_id: UUID,
+        delivery: str | None,
+        error: str | None = None,
+        delay: timedelta | None = None,
+    ) -> None:
+        await self.db.execute(
+            """
+            UPDATE cortex.trigger_runs
+            SET delivery = $2, delivery_error = $3, due_at = now() + $4::interval
+            WHERE execution_id = $1
+            """,
+            execution_id,
+            delivery,
+            error,
+            delay,
+        )

@@ -1,0 +1,91 @@
+"""From what a webhook is sent to what its run is about."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from email.message import Message
+from hashlib import sha256
+from typing import Any
+from urllib.parse import parse_qsl
+
+import orjson
+
+from cortex_core.errors import InvalidRequest
+from cortex_core.text import storable
+from cortex_engine.executions.models import RunRequest
+from cortex_engine.graph.conditions import ABSENT, as_text, field_of
+from cortex_engine.graph.models import MAX_INPUT_CHARS
+from cortex_engine.triggers.models import Webhook
+from cortex_memory.models import MAX_SUBJECT_CHARS
+
+FIELD = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
+ID_HEADERS = ("idempotency-key", "webhook-id", "x-github-delivery")
+
+
+class BadPayload(InvalidRequest):
+    code = "invalid_payload"
+
+
+@dataclass(frozen=True)
+class Delivery:
+    request: RunRequest
+    key: str | None
+    key_seconds: int | None  # None holds the key for as long as its run is kept.
+
+
+def read_delivery(webhook: Webhook, headers: Mapping[str, str], body: bytes) -> Delivery:
+    text, payload = _read(headers.get("content-type", ""), body)
+    if webhook.input_template:
+        text = FIELD.sub(lambda found: _text_at(payload, found[1]), webhook.input_template)
+    if len(text) > MAX_INPUT_CHARS:
+        raise BadPayload(f"The input would have more than {MAX_INPUT_CHARS:,} characters.")
+    subject = webhook.subject_field and _name_at(payload, webhook.subject_field, "subject")
+    request = RunRequest(input=storable(text), subject=subject)
+    given = next(filter(None, map(headers.get, ID_HEADERS)), None)
+    if given := (webhook.id_field and _name_at(payload, webhook.id_field, "id")) or given:
+        return Delivery(request, f"id:{sha256(given.encode()).hexdigest()}", None)
+    key = f"body:{sha256(body).hexdigest()}" if webhook.repeat_seconds else None
+    return Delivery(request, key, webhook.repeat_seconds)
+
+
+def _read(content_type: str, body: bytes) -> tuple[str, Any]:
+    """JSON, a form or plain text. `curl -d` calls JSON a form, so the content counts first."""
+    declared = Message()
+    declared["Content-Type"] = content_type
+    if declared.get_content_maintype() == "multipart":
+        raise BadPayload("Send JSON, a URL-encoded form or text, not multipart.")
+    wide = body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    charset = "utf-16" if wide else declared.get_content_charset("utf-8")
+    try:
+        text = body.decode(charset).removeprefix("\ufeff")
+    except (LookupError, ValueError):
+        raise BadPayload("The payload is not UTF-8. Name its charset in Content-Type.") from None
+    try:
+        return text, orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        if "json" in declared.get_content_subtype():
+            raise BadPayload(f"The payload is not valid JSON: {error}.") from None
+    if declared.get_content_subtype() == "x-www-form-urlencoded" and "=" in text:
+        form = dict(parse_qsl(text, keep_blank_values=True, encoding=charset))
+        return as_text(form), form
+    return text, None
+
+
+def _text_at(payload: Any, path: str) -> str:
+    value = field_of(payload, path)
+    if value is ABSENT:
+        raise BadPayload(f"The payload has no “{path}”, which the webhook's input names.")
+    return "" if value is None else as_text(value)
+
+
+def _name_at(payload: Any, path: str, what: str) -> str:
+    value = field_of(payload, path)
+    # A float may have lost digits, and would then stand for someone else.
+    name = as_text(value).strip() if type(value) in (str, int) else ""
+    if not 0 < len(name) <= MAX_SUBJECT_CHARS:
+        raise BadPayload(
+            f"The payload needs “{path}” for its {what}: a whole number, or text of up to "
+            f"{MAX_SUBJECT_CHARS} characters. No run was started."
+        )
+    return name

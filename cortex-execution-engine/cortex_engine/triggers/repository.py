@@ -1,0 +1,156 @@
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from cortex_core.db.connection import Queries
+from cortex_core.db.paging import Position
+from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
+
+LOST_ACCESS = "It was switched off, because its owner can no longer edit this canvas."
+MAY_RUN = """
+    EXISTS (SELECT FROM cortex.canvas_access access
+        WHERE access.canvas_id = trigger.canvas_id AND user_id = trigger.owner_id
+            AND role >= 'editor')
+"""
+
+
+async def publish(db: Queries, canvas_id: UUID, publication: Publication) -> None:
+    await db.execute(
+        """
+        INSERT INTO cortex.publications VALUES ($1, $2, $3, $4, $5, $6, $7)
+        ON CONFLICT (canvas_id) DO UPDATE SET revision = $2, graph = $3, pipelines = $4, edits = $5,
+            published_by = $6, published_at = $7
+        """,
+        canvas_id,
+        publication.revision,
+        publication.graph.document(),
+        {str(id_): graph.document() for id_, graph in publication.pipelines.items()},
+        [edit.model_dump(mode="json") for edit in publication.edits],
+        publication.published_by,
+        publication.published_at,
+    )
+
+
+async def publication(db: Queries, canvas_id: UUID) -> Publication | None:
+    row = await db.fetchrow("SELECT * FROM cortex.publications WHERE canvas_id = $1", canvas_id)
+    return None if row is None else Publication(**row)
+
+
+async def where(db: Queries, condition: str, *values: object) -> list[StoredTrigger]:
+    rows = await db.fetch(
+        f"""
+        SELECT trigger.*, canvas.name AS canvas_name, coalesce(person.name, email) AS owner_name
+        FROM cortex.triggers trigger JOIN cortex.canvases canvas ON canvas.id = canvas_id
+        JOIN cortex.users person ON person.id = trigger.owner_id
+        WHERE {condition} ORDER BY trigger.created_at
+        """,
+        *values,
+    )
+    return [StoredTrigger(**row) for row in rows]
+
+
+async def by_id(db: Queries, trigger_id: UUID) -> StoredTrigger | None:
+    return next(iter(await where(db, "trigger.id = $1", trigger_id)), None)
+
+
+async def in_good_standing(db: Queries, trigger_id: UUID) -> StoredTrigger | None:
+    """None also if its owner has lost access."""
+    return next(iter(await where(db, f"trigger.id = $1 AND {MAY_RUN}", trigger_id)), None)
+
+
+async def insert(db: Queries, **columns: Any) -> bool:
+    """Return False when the canvas has a webhook already."""
+    places = ", ".join(f"${number}" for number in range(1, len(columns) + 1))
+    query = f"INSERT INTO cortex.triggers ({', '.join(columns)}) VALUES ({places})"
+    return bool(
+        await db.fetchval(f"{query} ON CONFLICT DO NOTHING RETURNING true", *columns.values())
+    )
+
+
+async def change(db: Queries, trigger_id: UUID, **columns: Any) -> None:
+    settings = ", ".join(f"{name} = ${number}" for number, name in enumerate(columns, start=2))
+    query = f"UPDATE cortex.triggers SET {settings} WHERE id = $1"
+    await db.execute(query, trigger_id, *columns.values())
+
+
+async def delete(db: Queries, trigger_id: UUID) -> None:
+    await db.execute("DELETE FROM cortex.triggers WHERE id = $1", trigger_id)
+
+
+async def advance(db: Queries, trigger: StoredTrigger, next_at: datetime | None) -> None:
+    query = "UPDATE cortex.triggers SET next_at = $3 WHERE id = $1 AND next_at = $2"
+    await db.execute(query, trigger.id, trigger.next_at, next_at)
+
+
+async def note_problem(db: Queries, trigger_id: UUID, problem: str) -> None:
+    await db.execute(
+        """
+        UPDATE cortex.triggers
+        SET problem = $2, problem_at = now(), problem_seen = false, problem_mailed = false
+        WHERE id = $1
+        """,
+        trigger_id,
+        problem,
+    )
+
+
+async def switch_off_orphans(db: Queries) -> list[UUID]:
+    """Those whose owner has lost access. Returns their unfinished runs."""
+    await db.execute(
+        f"""
+        UPDATE cortex.triggers trigger
+        SET enabled = false, next_at = NULL, problem = $1, problem_at = now(), problem_mailed = true
+        WHERE enabled AND NOT {MAY_RUN}
+        """,
+        LOST_ACCESS,
+    )
+    rows = await db.fetch(
+        f"""
+        SELECT execution_id FROM cortex.trigger_runs
+        JOIN cortex.triggers trigger ON trigger.id = trigger_id
+        WHERE due_at IS NOT NULL AND NOT {MAY_RUN}
+        """
+    )
+    return [row["execution_id"] for row in rows]
+
+
+async def run_with_key(db: Queries, trigger_id: UUID, key: str, seconds: int | None) -> UUID | None:
+    """A key that is older than `seconds` is given up."""
+    if seconds is not None:
+        await db.execute(
+            """
+            UPDATE cortex.trigger_runs SET key = NULL
+            WHERE trigger_id = $1 AND key = $2 AND created_at < now() - make_interval(secs => $3)
+            """,
+            trigger_id,
+            key,
+            seconds,
+        )
+    query = "SELECT execution_id FROM cortex.trigger_runs WHERE trigger_id = $1 AND key = $2"
+    execution_id: UUID | None = await db.fetchval(query, trigger_id, key)
+    return execution_id
+
+
+async def add_run(db: Queries, trigger_id: UUID, execution_id: UUID, key: str | None) -> None:
+    """Raises `UniqueViolationError` when the key has just been used."""
+    query = "INSERT INTO cortex.trigger_runs (execution_id, trigger_id, key) VALUES ($1, $2, $3)"
+    await db.execute(query, execution_id, trigger_id, key)
+
+
+async def runs(
+    db: Queries, trigger_id: UUID, viewer_id: UUID, before: Position | tuple[None, None], limit: int
+) -> list[TriggeredRun]:
+    rows = await db.fetch(
+        """
+        SELECT fired.*, status FROM cortex.trigger_runs fired
+        JOIN cortex.run_access run ON run.id = execution_id
+        WHERE trigger_id = $1 AND viewer_id = $2
+            AND ($3::timestamptz IS NULL OR (fired.created_at, execution_id) < ($3, $4))
+        ORDER BY fired.created_at DESC, execution_id DESC LIMIT $5
+        """,
+        trigger_id,
+        viewer_id,
+        *before,
+        limit,
+    )
+    return [TriggeredRun(**row) for row in rows]

@@ -1,0 +1,163 @@
+"""Publishing a canvas, and keeping its triggers."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+from uuid import UUID, uuid4
+
+from cortex_core.db.connection import Database
+from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.errors import CortexError, Forbidden, InvalidRequest, NotFound
+from cortex_core.keys import Keys
+from cortex_core.reach import Reach, Unreached, read_url
+from cortex_core.schema import Page
+from cortex_engine.approvals import consent
+from cortex_engine.executions.models import RunRequest
+from cortex_engine.executions.starting import Starter
+from cortex_engine.triggers import cron, repository, signing
+from cortex_engine.triggers.models import (
+    Config,
+    Publication,
+    Schedule,
+    StoredTrigger,
+    TriggeredRun,
+    Webhook,
+)
+from cortex_workspace import audit
+from cortex_workspace.access import granted
+from cortex_workspace.accounts.models import User
+from cortex_workspace.canvases.errors import StaleCanvas
+from cortex_workspace.canvases.models import StoredCanvas
+
+MOST_TRIGGERS = 20
+
+
+class WebhookExists(CortexError):
+    status = 409
+    code = "webhook_exists"
+
+    def __init__(self) -> None:
+        super().__init__("This canvas has a webhook already. Change that one, or delete it.")
+
+
+@dataclass(frozen=True)
+class Triggers:
+    db: Database
+    starter: Starter
+    keys: Keys
+    reach: Reach
+
+    async def publication(self, canvas: StoredCanvas) -> Publication | None:
+        return await repository.publication(self.db, canvas.id)
+
+    async def publish(self, user: User, canvas: StoredCanvas, revision: int | None = None) -> None:
+        """`revision` is the one that the person was looking at."""
+        _require_manager(canvas)
+        if revision not in (None, canvas.revision):
+            raise StaleCanvas
+        blueprint = await self.starter.blueprint(user, canvas)
+        await self.starter.order(user, blueprint, RunRequest())  # What cannot run is not published.
+        publication = Publication(
+            revision=canvas.revision,
+            graph=blueprint.graph,
+            pipelines=blueprint.pipelines,
+            edits=await consent.edits_up_to(self.db, blueprint.revisions),
+            published_by=user.label,
+            published_at=datetime.now(UTC),
+        )
+        await repository.publish(self.db, canvas.id, publication)
+        await self._audit(user, canvas, f"Published revision {canvas.revision} of")
+
+    async def of(self, canvas: StoredCanvas) -> list[StoredTrigger]:
+        return await repository.where(self.db, "canvas_id = $1", canvas.id)
+
+    async def open(self, canvas: StoredCanvas, trigger_id: UUID) -> StoredTrigger:
+        trigger = await repository.by_id(self.db, trigger_id)
+        if trigger is None or trigger.canvas_id != canvas.id:
+            raise NotFound("trigger")
+        return trigger
+
+    async def create(
+        self, user: User, canvas: StoredCanvas, config: Config
+    ) -> tuple[StoredTrigger, str | None]:
+        """With a webhook's secret. A canvas that has never been published is published now."""
+        _require_manager(canvas)
+        if len(await self.of(canvas)) >= MOST_TRIGGERS:
+            raise InvalidRequest(f"A canvas can have {MOST_TRIGGERS} triggers. Delete one.")
+        columns = await self._columns(config, enabled=True)
+        if await self.publication(canvas) is None:
+            await self.publish(user, canvas)
+        trigger_id = uuid4()
+        secret = signing.new_secret() if isinstance(config, Webhook) else None
+        sealed = secret and self.keys.seal(secret)
+        ids = {"id": trigger_id, "canvas_id": canvas.id, "owner_id": user.id}
+        if not await repository.insert(self.db, **ids, **columns, sealed_secret=sealed):
+            raise WebhookExists
+        await self._audit(user, canvas, f"Added a {config.kind} to")
+        return await self.open(canvas, trigger_id), secret
+
+    async def change(
+        self,
+        user: User,
+        canvas: StoredCanvas,
+        trigger: StoredTrigger,
+        config: Config | None,
+        enabled: bool | None,
+    ) -> StoredTrigger:
+        _require_manager(canvas)
+        if config is None and enabled is False:
+            await repository.change(self.db, trigger.id, enabled=False, next_at=None)
+        else:
+            require_owner(user, trigger)
+            if config and config.kind != trigger.config.kind:
+                raise InvalidRequest(f"This trigger is a {trigger.config.kind}, and stays one.")
+            on = trigger.enabled if enabled is None else enabled
+            columns = await self._columns(config or trigger.config, on)
+            await repository.change(self.db, trigger.id, **columns, problem=None)
+        await self._audit(user, canvas, f"Changed a {trigger.config.kind} of")
+        return await self.open(canvas, trigger.id)
+
+    async def new_secret(self, user: User, trigger: StoredTrigger) -> str:
+        require_owner(user, trigger)
+        if not isinstance(trigger.config, Webhook):
+            raise InvalidRequest("Only a webhook has a secret.")
+        secret = signing.new_secret()
+        await repository.change(self.db, trigger.id, sealed_secret=self.keys.seal(secret))
+        return secret
+
+    async def delete(self, user: User, canvas: StoredCanvas, trigger: StoredTrigger) -> None:
+        _require_manager(canvas)
+        await repository.delete(self.db, trigger.id)
+        await self._audit(user, canvas, f"Removed a {trigger.config.kind} from")
+
+    async def runs(
+        self, user: User, trigger: StoredTrigger, limit: int, cursor: str | None
+    ) -> Page[TriggeredRun]:
+        rows = await repository.runs(self.db, trigger.id, user.id, read_cursor(cursor), limit + 1)
+        return page_of(rows, limit, lambda run: (run.created_at, run.execution_id))
+
+    async def _columns(self, config: Config, enabled: bool) -> dict[str, Any]:
+        next_at = None
+        if isinstance(config, Schedule):
+            (next_at,) = cron.next_times(config, datetime.now(UTC), 1)
+        elif config.callback_url:
+            with suppress(Unreached):  # It may exist later. Each delivery checks it again.
+                await self.reach.addresses(read_url(config.callback_url))
+        stored = config.model_dump(mode="json")
+        return {"config": stored, "enabled": enabled, "next_at": next_at if enabled else None}
+
+    async def _audit(self, user: User, canvas: StoredCanvas, deed: str) -> None:
+        await audit.record(self.db, canvas.org_id, user, "configured", f"{deed} “{canvas.name}”")
+
+
+def require_owner(user: User, trigger: StoredTrigger) -> None:
+    """Its runs use its owner's accounts, so nobody else may say where their output goes."""
+    if trigger.owner_id != user.id:
+        raise Forbidden(
+            f"This trigger is {trigger.owner_name}'s. You can switch it off or delete it."
+        )
+
+
+def _require_manager(canvas: StoredCanvas) -> None:
+    granted(canvas, "editor" if canvas.org_id else "owner", "canvas")

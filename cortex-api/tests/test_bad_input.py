@@ -1,10 +1,12 @@
 import json
+from base64 import urlsafe_b64encode
 
 import pytest
 
 from cortex_api.http.guard import MAX_BODY_BYTES
 
 JSON = {"Content-Type": "application/json"}
+TOO_EARLY = urlsafe_b64encode(b"0001-01-01T00:00:00+23:59 " + b"0" * 32).decode()
 
 
 def canvas_with(node):
@@ -56,7 +58,8 @@ async def test_an_oversized_body_is_refused_with_the_limit(visitor):
 
 
 @pytest.mark.parametrize(
-    "query", ["limit=201", "limit=0", "cursor=nonsense", "cursor=%00", "cursor=é"]
+    "query",
+    ["limit=201", "limit=0", "cursor=nonsense", "cursor=%00", "cursor=é", f"cursor={TOO_EARLY}"],
 )
 async def test_a_bad_query_is_refused(maya, query):
     response = await maya.http.get(f"/api/canvases?{query}")

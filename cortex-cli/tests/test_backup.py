@@ -4,10 +4,12 @@ import asyncio
 import json
 import random
 import subprocess
+from uuid import uuid4
 from zipfile import ZipFile
 
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from cortex_cli.backup import archive, restoring, tables
 from cortex_cli.backup.saving import back_up
@@ -178,6 +180,26 @@ async def test_a_backup_is_of_one_moment_and_holds_up_no_start(source, target, f
     await target.restore(file)
 
     assert everything(target.url) == before != everything(source.url)
+
+
+async def test_neither_command_needs_a_superuser(source, target, file):
+    role, database = f"plain_{uuid4().hex}", conninfo_to_dict(target.url)["dbname"]
+    sql(target.url, f"CREATE EXTENSION vector; CREATE ROLE {role}")
+    sql(target.url, f"GRANT CREATE ON DATABASE {database} TO {role}")
+    plain = Site(
+        target.home, f"{target.url}{'&' if '?' in target.url else '?'}options=-crole={role}"
+    )
+    await source.back_up(file)
+
+    await plain.restore(file)
+    await plain.back_up(file, overwrite=True)
+    await plain.restore(file, overwrite=True)
+
+    assert everything(target.url) == everything(source.url)
+    assert sql(target.url, "SELECT tableowner FROM pg_tables WHERE tablename = 'users'") == [
+        (role,)
+    ]
+    sql(target.url, f"DROP OWNED BY {role}; DROP ROLE {role}")
 
 
 async def test_an_older_backup_is_migrated(empty_database_url, target, file, tmp_path, monkeypatch):

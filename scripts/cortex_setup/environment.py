@@ -56,7 +56,7 @@ def _origin(version: str | None) -> Stamp:
 def _uv_installs(requirements: str) -> bool:
     """uv is ten times as fast, but reads none of pip's settings, so it may reach no index."""
     _pip_install("--constraint", requirements, "uv")
-    install = ["pip", "install", "--system-certs", "--no-deps", "--python", PYTHON]
+    install = ["pip", "install", "--system-certs", "--no-deps", "--python", str(PYTHON)]
     try:
         run([VENV / "bin" / "uv", *install, "--requirement", requirements], "uv failed.")
     except SetupFailed:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Literal
+from typing import BinaryIO, Literal, cast
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import BaseModel
@@ -42,8 +42,8 @@ class Manifest(Heading):
     sealed_sample: str | None  # Shows whether a secret is the one that the data was sealed with.
 
 
-def open_table(archive: ZipFile, name: str, mode: Literal["r", "w"] = "r") -> IO[bytes]:
-    return archive.open(_member(name), mode, force_zip64=True)
+def open_table(archive: ZipFile, name: str, mode: Literal["r", "w"] = "r") -> BinaryIO:
+    return cast(BinaryIO, archive.open(_member(name), mode, force_zip64=True))
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from collections.abc import Callable
-from datetime import datetime
+from datetime import UTC, datetime
 from uuid import UUID
 
 from cortex_core.errors import InvalidRequest
@@ -21,8 +21,8 @@ def read_cursor(cursor: str | None) -> Position | tuple[None, None]:
         return None, None
     try:
         at, row_id = urlsafe_b64decode(cursor).decode().split(" ")
-        return datetime.fromisoformat(at), UUID(row_id)
-    except ValueError:
+        return datetime.fromisoformat(at).astimezone(UTC), UUID(row_id)
+    except (ValueError, OverflowError):
         raise BadCursor from None
 
 

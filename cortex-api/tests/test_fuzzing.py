@@ -1,0 +1,175 @@
+"""No request gets a 5xx. Routes come from the OpenAPI document, so new ones are covered unasked.
+
+For a longer run: FUZZ_EXAMPLES=100 FUZZ_SEED=2 scripts/test cortex-api/tests/test_fuzzing.py -s
+"""
+
+import json
+import os
+from collections import Counter
+from random import Random
+from urllib.parse import quote
+
+import pytest
+import schemathesis
+from schemathesis import GenerationMode
+
+from cortex_testing.daemons import reserved_port
+from cortex_testing.fuzzing import awkward_variants, generate, pinned, with_real_ids
+from cortex_testing.graphs import clerk, graph
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
+SEED = int(os.environ.get("FUZZ_SEED", 1))
+CLASH = ["Kenji wants paper invoices.", "Kenji does not want paper invoices."]
+
+
+@pytest.fixture
+async def shut_in(maya, launch, model):
+    """A Cortex that has its models already, and can call nothing but the scripted one."""
+    pool = await maya.create_canvas(clerk())
+    for text in CLASH:
+        await maya.post("/api/memory", pool_id=pool, text=text)
+    with reserved_port() as deaf:
+        proxy = f"http://127.0.0.1:{deaf}"
+        yield launch(
+            **{name: proxy for it in ("http_proxy", "https_proxy") for name in (it, it.upper())},
+            **dict.fromkeys(("no_proxy", "NO_PROXY"), "127.0.0.1"),
+            HF_HUB_OFFLINE=1,
+            CORTEX_WEB_SEARCH="false",
+            CORTEX_GOOGLE_BASE_URL=model.origin,
+            CORTEX_LOCAL_MODEL="/no/such/model.gguf",
+            CORTEX_RATE_LIMIT=10**9,
+        )
+
+
+async def real_ids(person, colleague):
+    org = await person.create_org(editor=colleague)
+    canvas = await person.create_canvas(clerk())
+    pool = (await person.post("/api/pools", name="Customers", org_id=org))["id"]
+    *_, added = [await person.post("/api/memory", pool_id=pool, text=text) for text in CLASH]
+    file = await person.upload("people.csv", "name\nKenji")
+    gated = await person.create_canvas(graph("start gate out"))
+    invited = await person.post(f"/api/orgs/{org}/members", email="b@example.com", role="viewer")
+    return {
+        "approval_id": (await person.asked(await person.start(gated, "Hello")))["id"],
+        "attachment_id": file,
+        "batch_id": (await person.post("/api/batches", canvas_id=canvas, file_ids=[file]))["id"],
+        "canvas_id": canvas,
+        "comparison_id": (await person.post("/api/comparisons", canvas_id=canvas))["id"],
+        "conflict_id": added["conflicts"][0]["id"],
+        "email": "someone@example.com",
+        "example_id": "customer-support",
+        "execution_id": (await person.run(canvas, "Odile keeps bees.")).id,
+        "file_id": file,
+        "invitation_id": invited["id"],
+        "memory_id": added["memory"]["id"],
+        "org_id": org,
+        "pool_id": pool,
+        "revision": 1,
+        "share_id": (await person.post(f"/api/canvases/{canvas}/shares", permission="view"))["id"],
+        "thread_id": "chat",
+        "user_id": colleague.id,
+    }
+
+
+def turn_of(operation):
+    """Things are made before they are used, and removed last, the parts before the whole."""
+    method, depth = operation.method.upper(), operation.path.count("{")
+    if operation.path.startswith("/api/provider"):  # Changes what everything else runs on.
+        return 4, depth, method == "DELETE", operation.path
+    if method == "DELETE" or operation.path.endswith(("/transfer", "/leave", "/move")):
+        return (
+            2 + operation.path.startswith("/api/orgs"),
+            -depth,
+            method != "DELETE",
+            operation.path,
+        )
+    return (0 if method == "POST" and not depth else 1), depth, method != "POST", operation.path
+
+
+class Fuzzer:
+    def __init__(self, schema, ids, model):
+        self.paths, self.ids, self.model = list(schema.raw_schema["paths"]), ids, model
+        self.statuses, self.succeeded, self.faults = Counter(), set(), {}
+
+    async def exercise(self, operation, person):
+        done, random = set(), Random(f"{SEED} {operation.label}")
+
+        thing = operation.path.removeprefix("/api/").partition("/")[0].removesuffix("s")
+        ids = {"id": self.ids.get(f"{thing}_id", "x"), **self.ids}
+
+        def choose(values):
+            return random.sample(values, min(len(values), EXAMPLES - 1))
+
+        for mode in (GenerationMode.POSITIVE, GenerationMode.NEGATIVE):
+            for number, case in enumerate(generate(operation, mode, EXAMPLES, SEED)):
+                parts = {"path": case.path_parameters or {}, "query": case.query or {}}
+                if case.media_type == "application/json" and not isinstance(case.body, bytes):
+                    parts["json"] = case.body
+                real = with_real_ids(parts, ids)
+                if mode == GenerationMode.POSITIVE:
+                    for variant in awkward_variants(real, done, choose):
+                        await self.send(case, variant, person)
+                await self.send(case, parts if number % 3 == 2 else real, person)
+
+    async def send(self, case, parts, person):
+        operation, parts = case.operation, pinned(parts, self.model.base_url)
+        if operation.path.startswith("/api/provider") and isinstance(parts.get("json"), dict):
+            parts["json"] |= {"kind": "compatible", "base_url": self.model.base_url}
+        path = operation.path.format(**{k: encoded(v) or "x" for k, v in parts["path"].items()})
+        query = "&".join(f"{encoded(k)}={encoded(v)}" for k, v in parts["query"].items())
+        headers = {k: encoded(v) for k, v in (case.headers or {}).items() if k != "Authorization"}
+        if "json" in parts:
+            body = {"content": json.dumps(parts["json"])}
+            headers["Content-Type"] = case.media_type
+        elif case.media_type == "multipart/form-data":
+            body = {"files": {"file": ("fuzz.txt", repr(case.body).encode())}}
+        else:
+            body = {"content": case.body} if isinstance(case.body, bytes) else {}
+        address = f"{path}?{query}"[:60_000]
+        answer = await person.http.request(operation.method, address, headers=headers, **body)
+
+        self.statuses[answer.status_code] += 1
+        if answer.is_success:
+            self.succeeded.add(operation.label)
+            self.learn_id(operation, answer)
+        elif answer.is_server_error or not is_explained(answer):
+            request = f"{address[:300]} {str(body)[:1_000]}"
+            self.faults[operation.label] = f"{answer.status_code} {answer.text[:200]} <- {request}"
+
+    def learn_id(self, operation, answer):
+        """What POST /things made is what /things/{thing_id} names."""
+        if operation.method.upper() == "POST" and "json" in answer.headers.get("content-type", ""):
+            below = [it.removeprefix(operation.path) for it in self.paths]
+            names = [it[2:].partition("}")[0] for it in below if it.startswith("/{")]
+            if names and "id" in (made := answer.json()):
+                self.ids.setdefault(names[0], made["id"])
+
+
+def encoded(value):
+    return quote(str(value).encode(errors="surrogatepass"), safe="")
+
+
+def is_explained(answer):
+    is_json = "json" in answer.headers.get("content-type", "")
+    return answer.is_redirect or (is_json and {"code", "message"} <= answer.json().keys())
+
+
+@pytest.mark.timeout(200 * EXAMPLES)
+async def test_no_request_gets_a_server_error(shut_in, sign_up, model):
+    owner, colleague = [await sign_up(shut_in, quickly=True) for _ in range(2)]
+    schema = schemathesis.openapi.from_dict(await owner.get("/openapi.json"))
+    operations = sorted((result.ok() for result in schema.get_all_operations()), key=turn_of)
+    fuzzer = Fuzzer(schema, await real_ids(owner, colleague), model)
+
+    for operation in operations:
+        # These can end a session or an account, so each gets its own.
+        on_oneself = operation.path.startswith("/api/auth/")
+        await fuzzer.exercise(operation, await sign_up(shut_in, True) if on_oneself else owner)
+
+    always_refused = [it.label for it in operations if it.label not in fuzzer.succeeded]
+    print(f"{len(operations)} routes: {fuzzer.statuses}. Always refused: {always_refused}")
+    assert not fuzzer.faults, "\n".join(f"{it}: {why}" for it, why in fuzzer.faults.items())
+    assert "Traceback" not in shut_in.log, shut_in.log
+    # Otherwise it only knocked at closed doors.
+    assert await owner.status_of("GET", "/api/auth/me") == 200
+    assert len(always_refused) < len(operations) / 2

@@ -67,6 +67,12 @@ async def test_a_bad_query_is_refused(maya, query):
     assert (response.status_code, response.json()["code"]) == (422, "invalid_request")
 
 
+async def test_a_date_that_utc_cannot_hold_is_refused(maya):
+    response = await maya.http.get("/api/execution", params={"since": "0001-01-01T00:00:00+23:59"})
+
+    assert (response.status_code, "years" in response.json()["message"]) == (422, True)
+
+
 async def test_unknown_api_addresses_answer_in_json_and_pages_with_the_app(visitor):
     missing, page = await visitor.get("/api/nothing"), await visitor.get("/settings")
 

@@ -23,6 +23,8 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from cortex_testing.graphs import graph
+from cortex_testing.model import Refuse
 from cortex_testing.people import PASSWORD, Person, client_for
 from cortex_testing.server import CORTEX, clean_environment, launch_in
 
@@ -40,11 +42,15 @@ class Inbox:
         self._mails.put(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return "250 OK"
 
+    async def next_for(self, address):
+        while (mail := await asyncio.to_thread(self._mails.get, timeout=60))["To"] != address:
+            pass
+        return mail
+
     async def token_for(self, address, page):
         while True:
-            mail = await asyncio.to_thread(self._mails.get, timeout=60)
-            link = re.search(rf"https://cortex\.example/{page}#(\S+)", mail.get_content())
-            if mail["To"] == address and link:
+            text = (await self.next_for(address)).get_content()
+            if link := re.search(rf"https://cortex\.example/{page}#(\S+)", text):
                 return link[1]
 
 
@@ -113,6 +119,20 @@ async def host(site, sign_up):
 async def guest(site, host):
     async with client_for(site.server) as http:
         yield Person(site.server, http)
+
+
+async def test_a_triggered_run_that_fails_or_waits_is_mailed_to_its_owner(site, host, model):
+    model.script(a=Refuse(400, message="Out of order."))
+    mails = []
+    for drawing in (graph("start a out"), graph("start gate out")):
+        triggers = f"/api/canvases/{await host.create_canvas(drawing)}/triggers"
+        trigger = await host.post(triggers, kind="schedule", cron="@yearly", input="Go")
+        await host.post(f"{triggers}/{trigger['id']}/fire")
+        mails.append(await site.inbox.next_for(host.email))
+
+    assert [mail["Subject"] for mail in mails] == ["“Test” failed", "“Test” needs your approval"]
+    assert "Out of order" in mails[0].get_content()
+    assert "https://cortex.example/approvals" in mails[1].get_content()
 
 
 async def test_a_mailed_invitation_is_the_only_way_in(site, host, guest):

@@ -9,6 +9,7 @@ from collections import Counter
 from random import Random
 from urllib.parse import quote
 
+import httpx
 import pytest
 import schemathesis
 from schemathesis import GenerationMode
@@ -19,6 +20,8 @@ from cortex_testing.graphs import clerk, graph
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
 SEED = int(os.environ.get("FUZZ_SEED", 1))
+JSON = dict | list | str | int | float | None
+DESTRUCTIVE = ("/bulk", "/leave", "/move", "/transfer", "/undo-memory")
 CLASH = ["Kenji wants paper invoices.", "Kenji does not want paper invoices."]
 
 
@@ -73,17 +76,14 @@ async def real_ids(person, colleague):
 
 def turn_of(operation):
     """Things are made before they are used, and removed last, the parts before the whole."""
-    method, depth = operation.method.upper(), operation.path.count("{")
-    if operation.path.startswith("/api/provider"):  # Changes what everything else runs on.
-        return 4, depth, method == "DELETE", operation.path
-    if method == "DELETE" or operation.path.endswith(("/transfer", "/leave", "/move")):
-        return (
-            2 + operation.path.startswith("/api/orgs"),
-            -depth,
-            method != "DELETE",
-            operation.path,
-        )
-    return (0 if method == "POST" and not depth else 1), depth, method != "POST", operation.path
+    method, path = operation.method.upper(), operation.path
+    depth = path.count("{")
+    if path.startswith("/api/provider"):  # Changes what everything else runs on.
+        return 5, method == "DELETE", path
+    if method == "DELETE" or path.endswith(DESTRUCTIVE):
+        holder = 2 * path.startswith("/api/orgs") + path.startswith(("/api/pools", "/api/canvases"))
+        return 2 + holder, -depth, method == "DELETE", path
+    return (0 if method == "POST" and not depth else 1), depth, method != "POST", path
 
 
 class Fuzzer:
@@ -103,7 +103,7 @@ class Fuzzer:
         for mode in (GenerationMode.POSITIVE, GenerationMode.NEGATIVE):
             for number, case in enumerate(generate(operation, mode, EXAMPLES, SEED)):
                 parts = {"path": case.path_parameters or {}, "query": case.query or {}}
-                if case.media_type == "application/json" and not isinstance(case.body, bytes):
+                if case.media_type == "application/json" and isinstance(case.body, JSON):
                     parts["json"] = case.body
                 real = with_real_ids(parts, ids)
                 if mode == GenerationMode.POSITIVE:
@@ -126,14 +126,18 @@ class Fuzzer:
         else:
             body = {"content": case.body} if isinstance(case.body, bytes) else {}
         address = f"{path}?{query}"[:60_000]
-        answer = await person.http.request(operation.method, address, headers=headers, **body)
+        request = f"{address[:300]} {str(body)[:1_000]}"
+        try:
+            answer = await person.http.request(operation.method, address, headers=headers, **body)
+        except httpx.TransportError as error:
+            self.faults.setdefault(operation.label, f"{error!r} <- {request}")
+            return
 
         self.statuses[answer.status_code] += 1
         if answer.is_success:
             self.succeeded.add(operation.label)
             self.learn_id(operation, answer)
         elif answer.is_server_error or not is_explained(answer):
-            request = f"{address[:300]} {str(body)[:1_000]}"
             self.faults[operation.label] = f"{answer.status_code} {answer.text[:200]} <- {request}"
 
     def learn_id(self, operation, answer):

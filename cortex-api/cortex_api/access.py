@@ -57,7 +57,10 @@ async def _in_person(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:
 
 async def _admin(caller: Caller) -> User:
     if not caller.is_admin:
-        raise Forbidden("Only the first account on this Cortex can change its model provider.")
+        raise Forbidden(
+            "Only the first account on this Cortex can change its model provider and its MCP "
+            "servers."
+        )
     return caller
 
 

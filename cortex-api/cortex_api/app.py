@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
+from starlette.routing import Route
 
 from cortex_api import (
     approvals,
@@ -17,6 +18,7 @@ from cortex_api import (
     google,
     health,
     hooks,
+    integrations,
     keys,
     metrics,
     provider,
@@ -30,6 +32,7 @@ from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
 from cortex_api.http.guard import InputGuard
+from cortex_api.mcp import endpoint as mcp
 from cortex_api.memory import conflicts, lineage, memories, pools, proposals, transfer
 from cortex_api.teams import live, orgs, sharing
 
@@ -48,13 +51,14 @@ def create_app() -> FastAPI:
     # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
     memory = (pools, proposals, transfer, memories, conflicts, lineage)
     runs = (executions, transcripts, approvals, batches, comparisons, tools, triggers, hooks)
-    people = (auth, keys, orgs, sharing, tasks)
+    people = (auth, keys, orgs, sharing, tasks, integrations)
     for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
         api.include_router(feature.router)
     app.include_router(api)
     app.include_router(assistant.router, responses=DOCUMENTED)
     app.include_router(metrics.router, responses=DOCUMENTED)
     app.include_router(google.router, responses=DOCUMENTED)
+    app.router.routes.append(Route(mcp.PATH, mcp.McpEndpoint(), methods=["POST"]))
     app.include_router(sockets.router)
     app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)

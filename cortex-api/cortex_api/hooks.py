@@ -1,7 +1,6 @@
 """Where webhooks arrive. The webhook's secret is all the access that this takes."""
 
-import asyncio
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
 
@@ -10,13 +9,11 @@ from fastapi import APIRouter, Query, Request, Response
 from cortex_api.http.guard import read_body
 from cortex_api.services import Cortex
 from cortex_core.schema import Schema
-from cortex_engine.events import ApprovalRequested
 from cortex_engine.executions.models import Status
 from cortex_engine.triggers.models import Webhook
 
 PREFIX = "/hooks/"
 MAX_PAYLOAD_BYTES = 2 * 2**20
-WAIT_SECONDS = 55  # Proxies commonly give up at 60.
 
 router = APIRouter(tags=["triggers"])
 
@@ -46,12 +43,7 @@ async def receive_hook(
     cortex.allowances.count_request(trigger.id)
     fired = await cortex.firing.deliver(trigger, request.headers, body)
     if trigger.config.wait if wait is None else wait:
-        with suppress(TimeoutError):
-            events = cortex.feed.follow(fired.execution_id, 0)
-            async with asyncio.timeout(WAIT_SECONDS), aclosing(events):
-                async for event in events:
-                    if isinstance(event, ApprovalRequested):  # A person may take days.
-                        break
+        await cortex.feed.wait_a_while(fired.execution_id)
     run = await cortex.executions.open(trigger.owner_id, fired.execution_id, "viewer")
     response.status_code = 202 if run.summary is None else 200
     return Accepted(**dict(run), execution_id=run.id, repeated=fired.repeated)

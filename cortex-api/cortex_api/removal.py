@@ -37,6 +37,7 @@ async def delete_account(cortex: Services, user: User) -> None:
     await cortex.invitations.leave(user, None)
     await cortex.executions.delete_private(user.id)
     await cortex.assistant.threads.forget(user.id)
+    await cortex.kit.http.forget(user.id)
     await _delete_canvases(cortex, user, user.id)
     await cortex.memory.erase_all(user.id)
     await cortex.kit.google.disconnect(user.id)

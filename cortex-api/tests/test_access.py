@@ -74,20 +74,29 @@ OWN_DATA_ONLY = {
     *(f"{method} /api/tasks/{{task_id}}" for method in ("GET", "PATCH", "DELETE")),
     *(f"{method} /api/projects/{{project_id}}" for method in ("GET", "PATCH", "DELETE")),
 }
-ADMIN = {"POST /api/provider/test", "PUT /api/provider", "DELETE /api/provider"}
+ADMIN = {
+    "POST /api/provider/test",
+    "PUT /api/provider",
+    "DELETE /api/provider",
+    *(f"{method} /api/mcp/servers" for method in ("GET", "POST")),
+    *(f"{method} /api/mcp/servers/{{name}}" for method in ("PATCH", "DELETE")),
+    "POST /api/mcp/servers/{name}/refresh",
+}
 
 
 THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
-THINGS += " org user invitation share proposal key task project thread turn trigger hook"
+THINGS += " org user invitation share proposal key task project thread turn trigger hook entry"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 TRIGGER = "/api/canvases/{canvas_id}/triggers/{trigger_id}"
+SECRET_FOR = {"name": "crm", "origin": "https://crm.example"}
 YEARLY = {"kind": "schedule", "cron": "@yearly"}
 
 
 def owned(ids):
     """The routes that name something, in an order in which all can succeed."""
     canvas, pool = ids["canvas_id"], {"pool_id": ids["pool_id"]}
+    org = {"org_id": ids["org_id"]}
     return {
         "GET /api/canvases/{canvas_id}": {},
         "GET /api/canvases/{canvas_id}/export": {},
@@ -167,6 +176,10 @@ def owned(ids):
             "json": {"org_id": ids["org_id"], "with_memories": True}
         },
         "DELETE /api/canvases/{canvas_id}": {},
+        "GET /api/http": {"params": org},
+        "POST /api/http/secrets": {"params": org, "json": {**SECRET_FOR, "value": "Bearer b"}},
+        "POST /api/http/preapprovals": {"params": org, "json": {**SECRET_FOR, "method": "PUT"}},
+        "DELETE /api/http/{kind}s/{entry_id}": {"params": org},
         "GET /api/orgs/{org_id}": {},
         "GET /api/orgs/{org_id}/members": {},
         "PATCH /api/orgs/{org_id}": {"json": {"name": "Mine"}},
@@ -192,6 +205,9 @@ LEAST_ROLE = {
     "GET /api/canvases/{canvas_id}/shares": "owner",
     "DELETE /api/canvases/{canvas_id}/shares/{share_id}": "owner",
     "POST /api/canvases/{canvas_id}/move": "owner",
+    "POST /api/http/secrets": "admin",
+    "POST /api/http/preapprovals": "admin",
+    "DELETE /api/http/{kind}s/{entry_id}": "admin",
     "PATCH /api/orgs/{org_id}": "admin",
     "POST /api/orgs/{org_id}/members": "admin",
     "GET /api/orgs/{org_id}/invitations": "admin",
@@ -213,7 +229,9 @@ def allows(route, role):
 
 async def call(http, route, ids=UNKNOWN):
     method, path = route.split()
-    path = path.format(**ids, example_id="customer-support", revision=1, key="name")
+    path = path.format(
+        **ids, example_id="customer-support", revision=1, key="name", name="crm", kind="secret"
+    )
     body = {"json": {"kind": "local"}} if route in ADMIN else {}
     return await http.request(method, path, **owned(ids).get(route, body))
 
@@ -250,6 +268,8 @@ async def belongings(person, org=None):
         invited = await person.post(
             f"/api/orgs/{org}/members", email="b@example.com", role="viewer"
         )
+        kept = await person.post(f"/api/http/secrets?org_id={org}", **SECRET_FOR, value="Bearer a")
+        ids["entry_id"] = kept["secrets"][0]["id"]
         proposed = run.of("MEMORY_WRITE")[0]["memory"]
         ids |= {"org_id": org, "invitation_id": invited["id"], "proposal_id": proposed["id"]}
     return ids

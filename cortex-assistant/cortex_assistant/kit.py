@@ -5,6 +5,8 @@ from typing import Self
 
 from cortex_assistant.google.connections import Google
 from cortex_assistant.homes import Homes
+from cortex_assistant.http.store import HttpStore
+from cortex_assistant.mcp.servers import McpServers
 from cortex_assistant.profile import Profiles
 from cortex_assistant.tasks.projects import Projects
 from cortex_assistant.tasks.service import Tasks
@@ -26,6 +28,8 @@ class Kit:
     tasks: Tasks
     google: Google
     web: WebSearch
+    http: HttpStore
+    mcp: McpServers
 
     @classmethod
     def over(
@@ -40,7 +44,18 @@ class Kit:
         profiles = Profiles(db)
         tasks = Tasks(db, Projects(db), profiles)
         google = Google(db, settings, keys, public_url)
-        return cls(db, settings, memory, Homes(db), profiles, tasks, google, WebSearch(settings))
+        return cls(
+            db,
+            settings,
+            memory,
+            Homes(db),
+            profiles,
+            tasks,
+            google,
+            WebSearch(settings),
+            HttpStore(db, keys),
+            McpServers(db, settings, keys),
+        )
 
 
 class KitTool(Tool[Args]):

@@ -23,5 +23,10 @@ def link(title: str, url: str) -> str:
     return f"[{one_line(title)}]({quote(url, safe=':/?#@!$&+,;=%')})"
 
 
+def fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text.strip()}\n{fence}"
+
+
 def quoted(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in escaped(text.strip()).splitlines())

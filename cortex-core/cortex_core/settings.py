@@ -169,6 +169,7 @@ class Settings(BaseSettings):
     )
 
     allowed_addresses: str = ""
+    mcp_file: Path | None = None
     tools: bool = True
     planner_mode: Literal["hybrid", "llm_first", "llm_only"] = "hybrid"
     planner_max_steps: int = Field(default=4, ge=1, le=20)

@@ -16,4 +16,4 @@ def registry_of(kit: Kit) -> Registry:
         for _, kind in getmembers(module, isclass)
         if issubclass(kind, KitTool) and not isabstract(kind) and kind.__module__ == module.__name__
     ]
-    return Registry(built_in, enabled=kit.settings.tools)
+    return Registry(built_in, [kit.mcp.tools], enabled=kit.settings.tools)

@@ -50,7 +50,9 @@ class Tools:
     async def __call__(self, name, ledger=None, /, **arguments):
         tool, ledger = await self._registry.get(name), ledger or Ledger()
         source = Source(kind="agent", name="test")
-        call = Call(self._user_id, ledger.key, source, None, ledger.notes, ledger.note)
+        call = Call(
+            self._user_id, self._user_id, ledger.key, source, None, ledger.notes, ledger.note
+        )
         return await tool.perform(call, tool.read(arguments))
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
@@ -14,12 +14,13 @@ import orjson
 from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import Away, NotFound
-from cortex_engine.events import ExecutionEvent, LastEvent
+from cortex_engine.events import ApprovalRequested, ExecutionEvent, LastEvent
 from cortex_engine.executions import topics
 from cortex_engine.executions.stored_events import Body, from_bodies
 from cortex_memory.interface import MemoryService
 
 MAX_SEQ = 2**31 - 1
+LONGEST_ANSWER_SECONDS = 55
 READ_SIZE = 200
 READ_BYTES = 2**20  # With one event more, this is all that a stalled reader keeps in memory.
 LOOK_ANYWAY_SECONDS = 5.0
@@ -92,6 +93,15 @@ class Feed:
     async def _events(self, execution_id: UUID, bodies: dict[int, Body]) -> list[ExecutionEvent]:
         whole = [{**body, "execution_id": execution_id, "seq": seq} for seq, body in bodies.items()]
         return await from_bodies(whole, self.memory)
+
+    async def wait_a_while(self, execution_id: UUID) -> None:
+        """Until the run ends or asks a person, or a proxy would soon hang up."""
+        with suppress(TimeoutError):
+            events = self.follow(execution_id, 0)
+            async with asyncio.timeout(LONGEST_ANSWER_SECONDS), aclosing(events):
+                async for event in events:
+                    if isinstance(event, ApprovalRequested):
+                        return
 
     async def _over(self, execution_id: UUID, after: int) -> bool:
         over: bool | None = await self.db.fetchval(

@@ -119,7 +119,7 @@ class _Survey:
             pool = await self.services.pools.find(self.user, pool_id)
             self.reached[pool_id] = _usable(pool, memory, "stands for a pool")
         if graph.named_tools:
-            await self._check_tools(graph)
+            await self._check_tools(graph, self.reached[next(reversed(trail))].org_id is None)
         steps, depth = len(graph.nodes), 0
         for node in graph.nestings:
             inner = await self._enter(node, trail)
@@ -129,12 +129,16 @@ class _Survey:
                 raise _refusal(node, f"could take the run past {MAX_STEPS:,} steps. Lower a cap.")
         return _Extent(steps, depth)
 
-    async def _check_tools(self, graph: Graph) -> None:
+    async def _check_tools(self, graph: Graph, on_own_canvas: bool) -> None:
         if problems := await tool_problems(graph, self.services.tools):
             raise InvalidGraph(problems)
         tools = await self.services.tools.all()
         used = (tools[name] for _, name in graph.named_tools if name in tools)
-        self.personal_tools |= {f"“{tool.title}”": None for tool in used if tool.personal}
+        self.personal_tools |= {
+            f"“{tool.title}”": None
+            for tool in used
+            if tool.personal or (tool.uses_secrets and on_own_canvas)
+        }
 
     async def _enter(self, node: Nesting, trail: dict[UUID, str]) -> _Extent:
         canvas_id = node.config.canvas_id

@@ -93,6 +93,7 @@ class Proposal(Generic[Args]):
 @dataclass(frozen=True)
 class Call:
     user_id: UUID  # Who started the run. A tool uses that person's accounts.
+    owner_id: UUID  # Whose canvas it is: an org's, or else that same person's.
     key: UUID  # The same when this call is made again after a crash.
     source: Source
     subject: str | None
@@ -111,6 +112,8 @@ class Tool(ABC, Generic[Args]):
     personal: bool = True  # It uses the starter's accounts or data, so the run is theirs alone.
     # After a crash, `perform` can be given the same key and notes without doing anything twice.
     resumable: bool = False
+    uses_secrets: bool = False  # Those of the canvas's owner, so on a personal one it is personal.
+    url_argument: str | None = None  # Variables inside it are percent-encoded.
 
     @abstractmethod
     async def perform(self, call: Call, arguments: Args) -> Receipt:
@@ -121,6 +124,12 @@ class Tool(ABC, Generic[Args]):
         given = arguments.model_dump(mode="json", exclude_none=True, by_alias=True)
         fields = [Shown(label=name, value=str(value)) for name, value in given.items()]
         return Proposal(f"Run “{self.title}”?", arguments, fields)
+
+    async def is_preapproved(
+        self, owner_id: UUID, written: Mapping[str, Any], arguments: Args
+    ) -> bool:
+        """For a tool node. `written` are its arguments before any variable was replaced."""
+        return False
 
     async def missing(self, user_id: UUID) -> str | None:
         """What this person must connect or switch on first, as a sentence."""

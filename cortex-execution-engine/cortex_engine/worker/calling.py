@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 from typing import Any
 from uuid import UUID, uuid4, uuid5
@@ -23,7 +24,7 @@ from cortex_engine.events import (
 )
 from cortex_engine.executions.checkpoints import Checkpoint, Outcome
 from cortex_engine.executions.found import with_found
-from cortex_engine.graph.models import Step
+from cortex_engine.graph.models import Step, ToolNode
 from cortex_engine.tools import ledger
 from cortex_engine.tools.ledger import Entry, Result, Status
 from cortex_engine.tools.tool import AnyTool, Call, MemoryReceipt, OutcomeUnknown, Receipt
@@ -104,7 +105,7 @@ class Calling:
             status="started",
         )
         try:
-            tool = await self.frame.run.tools.get(self.name)
+            tool = await until_reachable(partial(self.frame.run.tools.get, self.name))
             if begun is None:
                 entry = await self._cleared(tool, entry.model_copy(update={"effect": tool.effect}))
             elif tool.effect != "read" and not tool.resumable:
@@ -132,7 +133,7 @@ class Calling:
         """The entry with the arguments to perform, or already ended."""
         if isinstance(self.given, CortexError):
             raise self.given
-        tool.read(self.given)
+        arguments = tool.read(self.given)
         if self.frame.run.is_trial and tool.effect != "read":
             summary = f"A comparison changes nothing, so “{tool.title}” was left out."
             return _ended(entry, "done", Result(summary=summary))
@@ -146,6 +147,11 @@ class Calling:
             if earlier.asked == entry.asked or self.node.kind == "tool":
                 return _ended(entry, "done", earlier.receipt, arguments=earlier.arguments)
             assumptions.append(f"This is wanted as well as the earlier: {earlier.receipt.summary}")
+        if isinstance(self.node, ToolNode) and not self.frame.is_improvised:
+            asking = partial(tool.is_preapproved, self.frame.owner_id, self.node.config.arguments)
+            unasked = f"{self.path}:ask1" not in self.frame.run.decisions.asked
+            if unasked and await until_reachable(partial(asking, arguments)):
+                return entry
         approval = await self._decision(tool, entry.arguments, assumptions)
         if approval.status == "rejected":
             summary = f"{approval.decided_by} rejected “{tool.title}”, so it was not done."
@@ -223,7 +229,15 @@ class Calling:
         source = self.frame.source(self.node)
 
         async def perform() -> Receipt:
-            call = Call(run.job.user_id, entry.id, source, run.job.subject, entry.notes, note)
+            call = Call(
+                run.job.user_id,
+                self.frame.owner_id,
+                entry.id,
+                source,
+                run.job.subject,
+                entry.notes,
+                note,
+            )
             return await tool.perform(call, arguments)
 
         try:

@@ -1,10 +1,12 @@
 """One pass through one graph: the run's own, a sub-pipeline's, or a loop's round."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from typing import Any, TypedDict
+from uuid import UUID
 
 import orjson
 
@@ -42,6 +44,16 @@ class Frame:
     input_saw_pool: bool = False
     began: dict[str, datetime] = field(default_factory=dict)
 
+    @property
+    def is_improvised(self) -> bool:
+        """The assistant has planned it, and no person drew it."""
+        return self.plan.canvas_id not in self.run.job.pools
+
+    @property
+    def owner_id(self) -> UUID:
+        job = self.run.job
+        return job.user_id if self.is_improvised else job.pools[self.plan.canvas_id].owner_id
+
     def at(self, node: Step) -> Place:
         return Place(node_id=node.id, path=self.prefix + node.id)
 
@@ -71,7 +83,9 @@ class Frame:
             saw_pool=any(sender.saw_pool for sender in senders),
         )
 
-    def filled(self, node: Step, template: str) -> tuple[str, list[Checkpoint]]:
+    def filled(
+        self, node: Step, template: str, escape: Callable[[str], str] = str
+    ) -> tuple[str, list[Checkpoint]]:
         """The template with its variables replaced, and the results that it quotes."""
         ancestors = cache(lambda: self.plan.ancestors(node.id))
         given = {"input": self.input, "subject": self.run.job.subject or ""}
@@ -80,8 +94,8 @@ class Frame:
         def lookup(name: str) -> str | None:
             if name in self.plan.nodes and name in ancestors():
                 quoted.append(self.result(name))
-                return quoted[-1].passed_on
-            return given.get(name)
+                return escape(quoted[-1].passed_on)
+            return escape(given[name]) if name in given else None
 
         return fill(template, lookup), quoted
 

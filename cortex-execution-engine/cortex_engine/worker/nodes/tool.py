@@ -1,19 +1,23 @@
 """A tool node calls one tool with the arguments that its author wrote, and passes on the result."""
 
 from typing import Any
+from urllib.parse import quote
 
+from cortex_core.db.connection import until_reachable
 from cortex_engine.events import AgentError
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import ToolNode
 from cortex_engine.tools.tool import BadArguments
 from cortex_engine.worker.calling import Calling
 from cortex_engine.worker.frame import Frame
+from cortex_engine.worker.prompt import VARIABLE
 
 
 async def run_tool(frame: Frame, node: ToolNode) -> None:
     """Settle the node, or raise `AwaitingDecision`."""
     place, config = frame.at(node), node.config
-    arguments, quoted = filled_arguments(frame, node)
+    tool = (await until_reachable(frame.run.tools.all)).get(config.tool)
+    arguments, quoted = filled_arguments(frame, node, tool.url_argument if tool else None)
     given: dict[str, Any] | BadArguments = arguments
     if absent := next((result for result in quoted if result.outcome != "completed"), None):
         fate = "failed" if absent.outcome == "failed" else "was skipped"
@@ -27,7 +31,9 @@ async def run_tool(frame: Frame, node: ToolNode) -> None:
     await frame.run.journal.commit()
 
 
-def filled_arguments(frame: Frame, node: ToolNode) -> tuple[dict[str, Any], list[Checkpoint]]:
+def filled_arguments(
+    frame: Frame, node: ToolNode, url_argument: str | None = None
+) -> tuple[dict[str, Any], list[Checkpoint]]:
     """Variables are replaced inside strings, so no text can add an argument or a recipient list."""
     quoted: list[Checkpoint] = []
 
@@ -42,4 +48,14 @@ def filled_arguments(frame: Frame, node: ToolNode) -> tuple[dict[str, Any], list
         return value
 
     given, literal = node.config.arguments, node.config.literal
-    return {k: v if k in literal else filled(v) for k, v in given.items()}, quoted
+    arguments = {k: v if k in literal else filled(v) for k, v in given.items()}
+    url = given.get(url_argument or "")
+    if url_argument not in literal and isinstance(url, str) and not VARIABLE.fullmatch(url.strip()):
+        arguments[str(url_argument)], _ = frame.filled(node, url, _url_part)
+    return arguments, quoted
+
+
+def _url_part(text: str) -> str:
+    """Dots alone would climb the path, encoded or not."""
+    text = text.strip()
+    return quote(text if text.strip(".") else text.replace(".", "%2E"), safe="")

@@ -1,0 +1,1 @@
+"""Cortex as an MCP server."""

@@ -1,0 +1,1 @@
+"""Calling a team's own API."""

@@ -1,0 +1,62 @@
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, SecretStr, ValidationError
+
+from cortex_assistant.http.store import HeaderName, SecretValue
+from cortex_core.errors import SetupError
+from cortex_core.schema import Schema
+
+ServerName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,29}$")]
+
+
+class Remote(Schema):
+    url: str = Field(max_length=2_000)
+    headers: dict[HeaderName, SecretValue] = Field({}, max_length=20)
+
+
+class Command(Schema):
+    command: str
+    args: list[str] = []
+    env: dict[str, SecretStr] = {}
+    cwd: str | None = None
+
+
+class OperatorsFile(Schema):
+    servers: dict[ServerName, Command] = Field(validation_alias="mcpServers")
+
+
+class Listed(Schema):
+    """A tool as its server describes it."""
+
+    name: str
+    title: str
+    description: str
+    parameters: dict[str, Any]
+
+
+class Server(Schema):
+    name: str
+    url: str | None  # None for a command in the operator's file.
+    command_hash: str = Field(exclude=True)
+    sealed_remote: str | None = Field(exclude=True, repr=False)
+    tools: list[Listed]
+    read_only: list[str]
+    problem: str | None  # Why its tools could not be listed the last time.
+    listed_at: datetime
+
+
+def commands_in(path: Path | None) -> dict[str, Command]:
+    if path is None:
+        return {}
+    try:
+        return OperatorsFile.model_validate_json(path.read_text("utf-8-sig")).servers
+    except (OSError, UnicodeError):
+        raise SetupError(
+            f"Cannot read {path} as UTF-8; correct or unset CORTEX_MCP_FILE."
+        ) from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"])) or "the file"
+        raise SetupError(f"Correct {place} in CORTEX_MCP_FILE: {fault['msg']}.") from None

@@ -1,0 +1,118 @@
+"""Every address here is that of a server which the test starts. The shared Cortex allows it as
+`localhost`, and so refuses it as `127.0.0.1`."""
+
+import json
+from types import SimpleNamespace
+
+import pytest
+from aiohttp import web
+
+from cortex_core.reach import AddressRefused, Reach, read_url
+from cortex_testing.graphs import calling, graph
+from cortex_testing.loopback import serving
+
+TOKEN = "s3cret-t0ken"
+
+
+def api_app(received):
+    async def answer(request):
+        body = await request.text()
+        received.append((request.method, request.raw_path, request.headers, body))
+        if "to" in request.query:
+            raise web.HTTPTemporaryRedirect(request.query["to"])
+        echo = {"authorization": request.headers.get("Authorization")}
+        return web.json_response(echo, status=int(request.query.get("status", 200)))
+
+    app = web.Application()
+    app.router.add_route("*", "/{path:.*}", answer)
+    return app
+
+
+@pytest.fixture
+def api():
+    received = []
+    with serving(api_app(received)) as private, serving(api_app(received)) as other:
+        names = (origin.replace("127.0.0.1", "localhost") for origin in (private, other))
+        yield SimpleNamespace(
+            private=private, url=next(names), other=next(names), received=received
+        )
+
+
+async def canvas_with(person, tool, org=None, **arguments):
+    drawing = graph("start tool out", config={"tool": calling(tool, **arguments)})
+    return await person.create_canvas(drawing, org_id=org)
+
+
+async def test_a_secret_goes_to_its_own_origin_and_is_shown_nowhere(maya, api, server):
+    kept = await maya.post("/api/http/secrets", name="crm", origin=api.url, value=f"Bearer {TOKEN}")
+    urls = [f"{api.url}/orders/{{{{input}}}}", f"{api.url}/?to={api.other}/", api.other]
+    runs = [
+        await maya.run(await canvas_with(maya, "http_get", url=url, secret="crm"), "../a b?c")
+        for url in urls
+    ]
+
+    sent = [(path, headers.get("Authorization")) for _, path, headers, _ in api.received]
+    assert sent[0] == ("/orders/..%2Fa%20b%3Fc", f"Bearer {TOKEN}")
+    assert [given for _, given in sent[1:]] == [f"Bearer {TOKEN}", None]
+    assert "Bearer [secret]" in runs[0].last["output"]
+    assert "so it was not sent" in runs[2].last["message"]
+    seen = [kept, [run.events for run in runs], await maya.get("/api/actions"), server.log]
+    assert TOKEN not in json.dumps(seen)
+
+
+async def test_a_private_address_is_refused_also_after_a_redirect(maya, api):
+    for url in (f"{api.private}/inside", f"{api.url}/?to={api.private}/inside"):
+        run = await maya.run(await canvas_with(maya, "http_get", url=url), "Go")
+        assert run.of("AGENT_ERROR")[0]["code"] == "address_refused"
+
+    assert "/inside" not in [path for _, path, _, _ in api.received]
+
+
+async def test_a_name_or_another_spelling_of_a_private_address_is_refused(api):
+    port = read_url(api.url).port
+    for host in ("localhost", "127.1", "2130706433", "0x7f.0.0.1", "[::ffff:127.0.0.1]"):
+        with pytest.raises(AddressRefused):
+            await Reach("").request("GET", read_url(f"http://{host}:{port}/"), {}, None, 5, 1)
+    with pytest.raises(AddressRefused):
+        await Reach(f"127.0.0.1:{port}").request("GET", read_url(api.other), {}, None, 5, 1)
+    assert not api.received
+
+    for allowed in ("127.0.0.0/8", f"10.0.0.1, 127.0.0.1:{port}"):
+        assert (
+            await Reach(allowed).request("GET", read_url(api.url), {}, None, 5, 1)
+        ).status == 200
+
+
+async def test_a_write_waits_for_approval_and_an_unknown_outcome_is_never_repeated(maya, api):
+    given = {"url": f"{api.url}/?status=503", "body": {"note": "{{input}}"}}
+    run_id = await maya.start(await canvas_with(maya, "http_request", **given), 'A "quote"')
+
+    approval = await maya.asked(run_id)
+    assert not api.received
+    await maya.decide(approval)
+    first = await maya.watch(run_id)
+    again = await maya.watch((await maya.post(f"/api/execution/{run_id}/retry"))["execution_id"])
+
+    assert [run.of("TOOL_RESULT")[0]["status"] for run in (first, again)] == ["unknown"] * 2
+    assert [json.loads(body) for *_, body in api.received] == [{"note": 'A "quote"'}]
+
+
+async def test_an_orgs_admin_preapproves_a_fixed_host_and_method_and_nothing_else(maya, noor, api):
+    org = await maya.create_org(editor=noor)
+    await maya.post(f"/api/http/preapprovals?org_id={org}", method="post", origin=api.url)
+    await maya.post(f"/api/http/secrets?org_id={org}", name="crm", origin=api.url, value=TOKEN)
+
+    fixed = await canvas_with(
+        noor, "http_request", org, url=f"{api.url}/{{{{subject}}}}", secret="crm"
+    )
+    run = await noor.run(fixed, "Go", subject="417")
+    others = [
+        await canvas_with(noor, "http_request", org, url="{{input}}"),
+        await canvas_with(noor, "http_request", org, url=api.url, method="DELETE"),
+        await canvas_with(noor, "http_request", url=api.url),
+    ]
+    for canvas in others:
+        assert (await noor.asked(await noor.start(canvas, api.url)))["tool"] == "http_request"
+
+    assert [(method, path) for method, path, *_ in api.received] == [("POST", "/417")]
+    assert (await maya.get(f"/api/execution/{run.id}"))["status"] == "completed"

@@ -62,7 +62,7 @@ class Services:
     db: Database
     notifications: Notifications
     settings: Settings
-    public_url: str
+    public_url: str  # The API's, for other programs. The pages may be elsewhere.
     accounts: Accounts
     actions: ActionLog
     allowances: Allowances
@@ -118,7 +118,7 @@ class Services:
             db=db,
             notifications=notifications,
             settings=settings,
-            public_url=site.public_url,
+            public_url=settings.public_api_url or site.public_url,
             accounts=Accounts(db, admission, sessions),
             actions=ActionLog(db, memory),
             allowances=Allowances(settings.rate_limit),

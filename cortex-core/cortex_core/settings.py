@@ -115,6 +115,7 @@ class Settings(BaseSettings):
     signup: Literal["open", "invite"] | None = None
     session_hours: float = Field(default=7 * 24, gt=0, le=365 * 24)
     public_url: Address | None = None
+    public_api_url: Address | None = None
     cors_origins: Annotated[tuple[Origin, ...], NoDecode, BeforeValidator(_each)] = ()
     trusted_proxies: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_each)] = (
         ip_network("127.0.0.1"),

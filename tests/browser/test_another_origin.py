@@ -41,7 +41,11 @@ def port():
 @pytest.fixture
 def api(launch, port, tmp_path):
     origin = f"http://app.test:{port}"
-    server = launch(CORTEX_CORS_ORIGINS=origin, CORTEX_PUBLIC_URL=origin)
+    server = launch(
+        CORTEX_CORS_ORIGINS=origin,
+        CORTEX_PUBLIC_URL=origin,
+        CORTEX_PUBLIC_API_URL="http://api.test",
+    )
     addresses = {
         "VITE_API_BASE_URL": f"http://api.test:{server.port}/",
         "VITE_WS_BASE_URL": f"ws://sockets.test:{server.port}",
@@ -82,3 +86,7 @@ async def test_the_front_end_works_from_the_allowed_origin_only(
 
     assert (await maya.get(f"/api/canvases/{canvas}"))["name"] == "Reception"
     assert {url.split("/")[2] for url in sockets} == {f"sockets.test:{api.port}"}
+    share = await maya.post(f"/api/canvases/{canvas}/shares", permission="view")
+    webhook = await maya.post(f"/api/canvases/{canvas}/triggers", kind="webhook")
+    assert share["link"].startswith(f"http://app.test:{port}/")
+    assert webhook["url"].startswith("http://api.test/")

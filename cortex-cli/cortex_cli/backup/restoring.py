@@ -18,6 +18,9 @@ from cortex_core.progress import OnProgress
 from cortex_core.settings import Settings
 from cortex_engine.executions.restored import release_unfinished
 
+# All else that people make belongs to an account.
+HOLDS_DATA = "SELECT EXISTS (SELECT FROM cortex.users) OR EXISTS (SELECT FROM cortex.memories)"
+
 
 async def restore(settings: Settings, file: Path, overwrite: bool, on_progress: OnProgress) -> str:
     """Returns what to tell the operator."""
@@ -46,8 +49,7 @@ async def _make_room(conn: Connection, overwrite: bool) -> None:
     if await is_in_use(conn):
         raise InvalidRequest("Cortex is running on this database; stop every service first.")
     if is_ours:
-        # Everything that people make belongs to an account.
-        if not overwrite and await conn.fetchval("SELECT EXISTS (SELECT FROM cortex.users)"):
+        if not overwrite and await conn.fetchval(HOLDS_DATA):
             raise InvalidRequest(
                 "This Cortex already holds data, so nothing was changed; restore into a new "
                 "CORTEX_HOME or database, or add --overwrite to replace all of it."

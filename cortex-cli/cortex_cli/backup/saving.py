@@ -13,7 +13,7 @@ from cortex_core.errors import InvalidRequest
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
 
-SEALED = "the provider's key, connected accounts and sign-ins"
+SEALED = "the provider's key, connected accounts, webhooks and sign-ins"
 
 
 async def back_up(settings: Settings, file: Path, with_secret: bool, overwrite: bool) -> str:

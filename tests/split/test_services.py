@@ -5,10 +5,11 @@ import json
 from uuid import uuid4
 
 import httpx
-import psycopg
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from cortex_core.db.connection import connected
+from cortex_engine.executions import queue
 from cortex_testing.graphs import clerk, graph
 from cortex_testing.model import Gate, Say
 from cortex_testing.split import eventually
@@ -113,43 +114,54 @@ async def test_a_thousand_queued_runs_do_not_starve_another_person(cluster, maya
     noor = await sign_up(api, quickly=True)
     model.script(hog=Say(gate=Gate()), first="One.", second="Two.")
     canvas = await maya.create_canvas(graph("start hog out"))
-    copy_as_an_older_cortex_would(api, await maya.start(canvas, "Go"), 999)
-    await eventually(lambda: len(model.asked("hog")) == USER_RUNS)
+    await copy_run(api, await maya.start(canvas, "Go"), 999)
+    held = 1 + USER_RUNS  # The first from the common queue, and her share of the backlog.
+    await eventually(lambda: len(model.asked("hog")) == held)
 
     run = await noor.run(await noor.create_canvas(CHAIN), "Go")
 
     assert run.last["output"] == "Two."
-    assert len(model.asked("hog")) == USER_RUNS
-    assert metric(api, "cortex_runs_unfinished", status="queued") == 1_000 - USER_RUNS
+    assert len(model.asked("hog")) == held
+    assert metric(api, "cortex_runs_unfinished", status="queued") == 1_000 - held
+
+    # A second backlog does not wait behind the first.
+    model.script(busy=Say(gate=Gate()))
+    noors = await noor.create_canvas(graph("start busy out"))
+    await copy_run(api, await noor.start(noors, "Go"), 100)
+    await eventually(lambda: len(model.asked("busy")) == 2)
+    assert await noor.status_of("DELETE", f"/api/canvases/{noors}") == 204
     assert await maya.status_of("DELETE", f"/api/canvases/{canvas}") == 204
     api.sql("DELETE FROM dbos.workflow_status WHERE status = 'ENQUEUED'")
 
 
-def copy_as_an_older_cortex_would(api, run_id, copies, held_by=None):
-    """It queued runs in no partition, and `cortex serve` kept no heartbeat."""
+async def copy_run(api, run_id, copies, held_by=None):
+    """Quicker than starting each. `held_by` leaves them as an executor that took them would."""
     copied = "canvas_id, user_id, graph, input, shared_memory, pools"
-    with psycopg.connect(api.settings["DATABASE_URL"]) as conn:
-        rows = conn.execute(
+    async with connected(api.settings["DATABASE_URL"]) as conn, conn.transaction():
+        rows = await conn.fetch(
             f"""
             INSERT INTO cortex.executions (id, workflow_id, {copied})
             SELECT gen_random_uuid(), gen_random_uuid(), {copied}
-            FROM cortex.executions, generate_series(1, %s) WHERE id = %s
-            RETURNING id::text, dbos.enqueue_workflow(workflow_name => 'segment',
-                queue_name => 'runs', workflow_id => workflow_id,
-                positional_args => ARRAY[to_json(id::text)])
+            FROM cortex.executions, generate_series(1, $1) WHERE id = $2
+            RETURNING id, workflow_id
             """,
-            (copies, run_id),
-        ).fetchall()
-        if held_by:
-            conn.execute(
-                """
-                UPDATE dbos.workflow_status SET status = 'PENDING', executor_id = %s,
-                    application_version = '1', application_name = 'cortex', started_at_epoch_ms = 1
-                WHERE workflow_uuid = ANY(%s)
-                """,
-                (held_by, [workflow_id for _, workflow_id in rows]),
-            )
-    return [copy for copy, _ in rows]
+            copies,
+            run_id,
+        )
+        for row in rows:
+            await queue.enqueue(conn, *row)
+            if held_by:
+                await conn.execute(
+                    """
+                    UPDATE dbos.workflow_status SET status = 'PENDING', executor_id = $1,
+                        application_version = '1', application_name = 'cortex',
+                        started_at_epoch_ms = 1
+                    WHERE workflow_uuid = $2
+                    """,
+                    held_by,
+                    row["workflow_id"],
+                )
+    return [row["id"] for row in rows]
 
 
 async def test_runs_that_nobody_is_working_on_are_found(cluster, maya, model):
@@ -159,8 +171,8 @@ async def test_runs_that_nobody_is_working_on_are_found(cluster, maya, model):
     ((alive,),) = api.sql("SELECT id FROM cortex.workers")
 
     left = [
-        *copy_as_an_older_cortex_would(api, run.id, 1, held_by=uuid4().hex),
-        *copy_as_an_older_cortex_would(api, run.id, 1, held_by=alive),  # Taken, never started.
+        *await copy_run(api, run.id, 1, held_by=uuid4().hex),  # An old `cortex serve`.
+        *await copy_run(api, run.id, 1, held_by=alive),  # Taken, never started.
     ]
 
     assert [(await maya.watch(copy)).last["output"] for copy in left] == ["Two.", "Two."]

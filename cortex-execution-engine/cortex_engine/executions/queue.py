@@ -9,6 +9,8 @@ from cortex_engine.executions import topics
 from cortex_engine.executions.models import Job
 
 QUEUE = "runs"
+BACKLOG = "backlog"
+BACKLOG_FROM = 16
 WORKFLOW = "segment"
 HANDOVER_SECONDS = 30  # More than DBOS ever needs between taking a workflow and starting it.
 
@@ -22,16 +24,24 @@ async def enqueue(
 ) -> None:
     """Call this in the transaction that gives the run its `workflow_id`.
 
-    Each person has a partition of the queue, and workers take from the partitions evenly.
+    A person's first few runs join the common queue, and the rest their own partition of the
+    backlog. Partitions for everybody would be simpler, but DBOS takes from each in a transaction of
+    its own, which doubled a worker's cost of a run.
     """
     await conn.execute(
         """
         SELECT dbos.enqueue_workflow(
-            workflow_name => $1, queue_name => $2, workflow_id => $3,
+            workflow_name => $1, queue_name => queue, workflow_id => $3,
             positional_args => ARRAY[to_json(id::text)], delay_until_epoch_ms => $5,
-            queue_partition_key => user_id::text
-        ), pg_notify('cortex', $6)
-        FROM cortex.executions WHERE id = $4
+            queue_partition_key => CASE WHEN queue = $7 THEN user_id::text END
+        ), pg_notify('cortex', $6 || queue)
+        FROM cortex.executions run, LATERAL (
+            SELECT CASE WHEN EXISTS (
+                SELECT FROM cortex.executions
+                WHERE user_id = run.user_id AND ended_at IS NULL AND workflow_id IS NOT NULL
+                OFFSET $8
+            ) THEN $7 ELSE $2 END AS queue OFFSET 0) AS chosen
+        WHERE id = $4
         """,
         WORKFLOW,
         QUEUE,
@@ -39,6 +49,8 @@ async def enqueue(
         execution_id,
         int(not_before.timestamp() * 1000) if not_before else None,
         topics.QUEUE,
+        BACKLOG,
+        BACKLOG_FROM,
     )
 
 
@@ -162,19 +174,8 @@ async def batches_in_line(db: Queries) -> list[UUID]:
 
 
 async def wake_workers(db: Queries) -> None:
-    await db.execute("SELECT pg_notify('cortex', $1)", topics.QUEUE)
-
-
-async def assign_owners(db: Queries) -> None:
-    """An older Cortex queues runs outside any partition, where DBOS would never look."""
-    await db.execute(
-        """
-        UPDATE dbos.workflow_status workflow SET queue_partition_key = run.user_id::text
-        FROM cortex.executions run
-        WHERE run.ended_at IS NULL AND workflow.workflow_uuid = run.workflow_id
-            AND workflow.queue_partition_key IS NULL
-        """
-    )
+    for name in (QUEUE, BACKLOG):
+        await db.execute("SELECT pg_notify('cortex', $1)", topics.QUEUE + name)
 
 
 async def absent_holders(db: Queries) -> list[str]:

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-QUEUE = "queue"
+QUEUE = "queue:"
 WORKER_LEFT = "worker-left"
 EVENTS = "events:"
 STOP = "stop:"

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime
+from functools import partial
 from uuid import UUID
 
 from dbos import DBOS, DBOSPortableJSONSerializer
@@ -13,7 +14,7 @@ from cortex_core.errors import Away
 from cortex_core.readiness import promptly
 from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
-from cortex_engine.executions.queue import QUEUE, WORKFLOW
+from cortex_engine.executions.queue import BACKLOG, QUEUE, WORKFLOW
 from cortex_engine.triggers.duty import Duty
 from cortex_engine.worker.housekeeping import keep_house
 from cortex_engine.worker.recovery import sweep
@@ -44,13 +45,14 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
     segments: dict[asyncio.Task[None], UUID] = {}
     accepting = True
 
-    def wake() -> None:
+    def wake(name: str) -> None:
         if accepting:
-            DBOS.wake_queue(QUEUE)
+            DBOS.wake_queue(name)
 
     def finished(task: asyncio.Task[None]) -> None:
-        if len(segments) > per_user / 2:  # Others may be queued for its slot.
-            loop.call_later(SLOT_RELEASE_SECONDS, wake)
+        for name, slots in ((QUEUE, settings.worker_runs), (BACKLOG, per_user)):
+            if len(segments) > slots / 2:  # Others may be queued for its slot.
+                loop.call_later(SLOT_RELEASE_SECONDS, wake, name)
         del segments[task]
 
     @DBOS.step(name="work", preemptible=True)
@@ -96,15 +98,19 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
         try:
             await worker.heartbeat.beat()  # Before it takes a run, or others would take that away.
             DBOS.launch()  # On the event loop, so that DBOS runs workflows on it.
+            await DBOS.register_queue_async(QUEUE, worker_concurrency=settings.worker_runs)
             await DBOS.register_queue_async(
-                QUEUE,
+                BACKLOG,
                 worker_concurrency=settings.worker_runs,
                 partition_worker_concurrency=per_user,
             )
             await DBOS.apply_schedules_async(
                 [{"schedule_name": CLOCK, "workflow_fn": clock, "schedule": "* * * * *"}]
             )
-            with worker.notifications.subscribe(topics.QUEUE, wake):
+            with (
+                worker.notifications.subscribe(topics.QUEUE + QUEUE, partial(wake, QUEUE)),
+                worker.notifications.subscribe(topics.QUEUE + BACKLOG, partial(wake, BACKLOG)),
+            ):
                 async with (
                     in_background(worker.heartbeat.run()),
                     in_background(sweep(worker)),

@@ -36,7 +36,6 @@ async def sweep(worker: Worker) -> None:
 
 async def _sweep_once(worker: Worker) -> None:
     await worker.heartbeat.bury_the_silent()
-    await queue.assign_owners(worker.db)
     if gone := await queue.absent_holders(worker.db):
         recovered = await DBOS.recover_workflows_async(gone)
         metrics.RECOVERED.inc(len(recovered))

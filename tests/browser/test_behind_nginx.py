@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
 
-import httpx
+import httpx2
 import psutil
 import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 from playwright.async_api import expect
 
 from cortex_cli.embedded.conda import Program
@@ -49,10 +51,10 @@ class Site:
         """One that comes from that address, and knows nginx by its public name."""
         trust = ssl.create_default_context(cafile=self.certificate)
         trust.check_hostname = False
-        return httpx.AsyncClient(
+        return httpx2.AsyncClient(
             base_url=f"https://127.0.0.1:{self.port}",
             headers={"Host": f"{HOST}:{self.port}", **headers},
-            transport=httpx.AsyncHTTPTransport(verify=trust, local_address=address),
+            transport=httpx2.AsyncHTTPTransport(verify=trust, local_address=address),
             timeout=90,
         )
 
@@ -112,6 +114,19 @@ async def test_e6_a_share_link_and_a_live_run_work(site, maya, model, new_screen
     assert kinds == {"canvas", "execution"}
 
 
+async def test_e6_mcp_works(site, maya):
+    key = (await maya.post("/api/keys", name="Agent"))["key"]
+
+    async with (
+        site.client(Authorization=f"Bearer {key}") as http,
+        Client(streamable_http_client(str(http.base_url.join("/mcp")), http_client=http)) as mcp,
+    ):
+        await mcp.call_tool("add_memory", {"text": "Odile keeps bees."})
+        found = await mcp.call_tool("search_memories", {"query": "bees"})
+
+    assert [it["text"] for it in found.structured_content["memories"]] == ["Odile keeps bees."]
+
+
 async def test_e6_large_files_pass_and_metrics_do_not(site, maya):
     async with site.client(Authorization=f"Bearer {maya.token}") as http:
         file = {"file": ("long.txt", b"Odile keeps bees.\n" * 70_000)}
@@ -136,10 +151,10 @@ async def test_e6_limits_count_each_client_and_believe_only_the_proxy(site, maya
     assert not await is_limited(site.client("127.0.0.2"))
     site.cortex.sql("UPDATE cortex.attempts SET count = 1000000, until = now() + '1 hour'")
     claim = {"X-Forwarded-For": "127.0.0.9"}
-    around_nginx = httpx.AsyncClient(
+    around_nginx = httpx2.AsyncClient(
         base_url=site.cortex.url,
         headers=claim,
-        transport=httpx.AsyncHTTPTransport(local_address="127.0.0.2"),
+        transport=httpx2.AsyncHTTPTransport(local_address="127.0.0.2"),
     )
 
     assert await is_limited(site.client("127.0.0.2", **claim))

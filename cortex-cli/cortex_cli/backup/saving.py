@@ -9,6 +9,7 @@ from cortex_cli.home import kept_secret
 from cortex_cli.operating import existing_database
 from cortex_core.db.connection import connected, plain_errors
 from cortex_core.db.migrate import applied, hold_off_migrations
+from cortex_core.db.pooler import require_sessions
 from cortex_core.errors import InvalidRequest
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
@@ -23,6 +24,7 @@ async def back_up(settings: Settings, file: Path, with_secret: bool, overwrite: 
     # One that was set is already kept somewhere else, and stays there.
     carried = secret if with_secret and not given else None
     async with existing_database(settings) as url, connected(url) as conn:
+        await require_sessions(url)  # A pooler's connection would keep the lock below for ever.
         with writing(file, overwrite) as archive, plain_errors("No backup was made"):
             await hold_off_migrations(conn)
             async with conn.transaction(isolation="repeatable_read", readonly=True):

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import APIRouter, Depends, Path
@@ -7,7 +7,7 @@ from cortex_api.access import Caller
 from cortex_api.canvases import Canvas, Name
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
-from cortex_assistant.profile import USER, Confidence, Entry, Key, Value
+from cortex_assistant.profile import Confidence, Key, ProfileEntry, Value
 from cortex_assistant.threads.models import NewMessage, StoredThread, Thread, Turn
 from cortex_assistant.threads.service import LAST_TURN
 from cortex_core.schema import Page, Schema
@@ -44,6 +44,7 @@ class Titling(Schema):
 class ProfileValue(Schema):
     value: Value
     confidence: Confidence = 1
+    source: Literal["user", "browser"] = "user"  # A browser's time zone goes on following it.
 
 
 @router.get("")
@@ -118,15 +119,19 @@ async def keep_turn(
 
 
 @router.get("/profile")
-async def list_profile(caller: Caller, cortex: Cortex) -> Page[Entry]:
+async def list_profile(caller: Caller, cortex: Cortex) -> Page[ProfileEntry]:
     """All in one page."""
     return Page(items=await cortex.kit.profiles.entries(caller.id))
 
 
 @router.put("/profile/{key}")
-async def put_profile(key: Key, given: ProfileValue, caller: Caller, cortex: Cortex) -> Entry:
+async def put_profile(
+    key: Key, given: ProfileValue, caller: Caller, cortex: Cortex
+) -> ProfileEntry:
     """The key `time_zone` sets the time zone, which otherwise follows the browser."""
-    return await cortex.kit.profiles.put(caller.id, key, given.value, given.confidence, USER)
+    return await cortex.kit.profiles.put(
+        caller.id, key, given.value, given.confidence, given.source
+    )
 
 
 @router.delete("/profile/{key}", status_code=204)

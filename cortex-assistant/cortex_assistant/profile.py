@@ -17,7 +17,6 @@ from cortex_core.schema import Schema
 MAX_ENTRIES = 500
 TIME_ZONE = "time_zone"
 BROWSER = "browser"
-USER = "user"
 
 
 def read_key(text: str) -> str:
@@ -33,7 +32,7 @@ Value = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Confidence = Annotated[float, Field(ge=0, le=1)]
 
 
-class Entry(Schema):
+class ProfileEntry(Schema):
     key: str
     value: str
     confidence: float
@@ -60,13 +59,13 @@ def zone_named(text: str) -> str:
 class Profiles:
     db: Database
 
-    async def entries(self, user_id: UUID) -> list[Entry]:
+    async def entries(self, user_id: UUID) -> list[ProfileEntry]:
         query = "SELECT * FROM cortex.profile_entries WHERE user_id = $1 ORDER BY key"
-        return [Entry(**row) for row in await self.db.fetch(query, user_id)]
+        return [ProfileEntry(**row) for row in await self.db.fetch(query, user_id)]
 
     async def put(
         self, user_id: UUID, key: str, value: str, confidence: float, source: str
-    ) -> Entry:
+    ) -> ProfileEntry:
         row = await self.db.fetchrow(
             """
             INSERT INTO cortex.profile_entries (user_id, key, value, confidence, source)
@@ -85,7 +84,7 @@ class Profiles:
         )
         if row is None:
             raise InvalidRequest(f"A profile holds {MAX_ENTRIES} values at most. Delete some.")
-        return Entry(**row)
+        return ProfileEntry(**row)
 
     async def delete(self, user_id: UUID, key: str) -> None:
         query = "DELETE FROM cortex.profile_entries WHERE user_id = $1 AND key = $2"

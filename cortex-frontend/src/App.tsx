@@ -1,5 +1,6 @@
 import { lazy, Suspense } from "react";
 import { Redirect, Route, Switch } from "wouter";
+import { ACTIONS_PATH } from "@/assistant/paths";
 import { ACCOUNT_PATH, JOIN_PATH, RESET_PATH, SSO_PATH } from "@/auth/paths";
 import { useSession } from "@/auth/session";
 import { SignInPage } from "@/auth/SignInPage";
@@ -23,6 +24,7 @@ const ComparisonPage = lazy(() => import("@/compare/ComparisonPage"));
 const ReplayPage = lazy(() => import("@/runs/replay/ReplayPage"));
 const TranscriptsPage = lazy(() => import("@/transcripts/TranscriptsPage"));
 const RunPage = lazy(() => import("@/runs/RunPage"));
+const ActionsPage = lazy(() => import("@/tools/ActionsPage"));
 const SettingsPage = lazy(() => import("@/provider/SettingsPage"));
 
 export function App() {
@@ -58,6 +60,7 @@ function Pages() {
       <Route path="/comparisons/:id">{({ id }) => <ComparisonPage key={id} id={id} />}</Route>
       <Route path="/batches" component={BatchesPage} />
       <Route path="/batches/:id">{({ id }) => <BatchPage key={id} id={id} />}</Route>
+      <Route path={ACTIONS_PATH} component={ActionsPage} />
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/settings" component={SettingsPage} />
       <Route path={ACCOUNT_PATH} component={AccountPage} />

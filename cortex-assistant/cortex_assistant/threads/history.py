@@ -8,7 +8,7 @@ from datetime import datetime
 import orjson
 from pydantic import BaseModel
 
-from cortex_assistant.profile import TIME_ZONE, Entry
+from cortex_assistant.profile import TIME_ZONE, ProfileEntry
 from cortex_assistant.roles import Roles
 from cortex_assistant.threads import repository
 from cortex_assistant.threads.models import StoredThread, StoredTurn
@@ -40,7 +40,7 @@ class History:
         thread: StoredThread,
         turns: Sequence[StoredTurn],
         now: datetime,
-        profile: Sequence[Entry],
+        profile: Sequence[ProfileEntry],
     ) -> Conversation:
         """`turns` are oldest first."""
         # In characters, so about a quarter of the model's room.

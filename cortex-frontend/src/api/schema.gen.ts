@@ -3345,6 +3345,28 @@ export interface components {
             /** Status */
             status?: ("active" | "retired") | null;
         };
+        /** Entry */
+        Entry: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Actor */
+            actor: string;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "erased" | "resolved" | "undid" | "approved" | "rejected";
+            /** Detail */
+            detail: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+        };
         /** Erased */
         Erased: {
             /** Runs Deleted */
@@ -4619,6 +4641,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[Entry] */
+        Page_Entry_: {
+            /** Items */
+            items: components["schemas"]["Entry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Example] */
         Page_Example_: {
             /** Items */
@@ -4665,6 +4694,13 @@ export interface components {
         Page_PoolOverview_: {
             /** Items */
             items: components["schemas"]["PoolOverview"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[ProfileEntry] */
+        Page_ProfileEntry_: {
+            /** Items */
+            items: components["schemas"]["ProfileEntry"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -4954,6 +4990,22 @@ export interface components {
              */
             node_ids: string[];
         };
+        /** ProfileEntry */
+        ProfileEntry: {
+            /** Key */
+            key: string;
+            /** Value */
+            value: string;
+            /** Confidence */
+            confidence: number;
+            /** Source */
+            source: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
         /** ProfileValue */
         ProfileValue: {
             /** Value */
@@ -4963,6 +5015,12 @@ export interface components {
              * @default 1
              */
             confidence?: number;
+            /**
+             * Source
+             * @default user
+             * @enum {string}
+             */
+            source?: "user" | "browser";
         };
         /** Progress */
         Progress: {
@@ -6093,36 +6151,6 @@ export interface components {
             /** Text */
             text?: string | null;
         };
-        /** Entry */
-        cortex_assistant__profile__Entry: {
-            /** Key */
-            key: string;
-            /** Value */
-            value: string;
-            /** Confidence */
-            confidence: number;
-            /** Source */
-            source: string;
-            /**
-             * Updated At
-             * Format: date-time
-             */
-            updated_at: string;
-        };
-        /** Page[Entry] */
-        cortex_core__schema__Page_Entry___1: {
-            /** Items */
-            items: components["schemas"]["cortex_workspace__audit__Entry"][];
-            /** Next Cursor */
-            next_cursor: string | null;
-        };
-        /** Page[Entry] */
-        cortex_core__schema__Page_Entry___2: {
-            /** Items */
-            items: components["schemas"]["cortex_assistant__profile__Entry"][];
-            /** Next Cursor */
-            next_cursor: string | null;
-        };
         /** Decision */
         cortex_engine__approvals__models__Decision: {
             /**
@@ -6167,28 +6195,6 @@ export interface components {
             similarity: number;
             /** Conflict Id */
             conflict_id: string | null;
-        };
-        /** Entry */
-        cortex_workspace__audit__Entry: {
-            /**
-             * Id
-             * Format: uuid
-             */
-            id: string;
-            /** Actor */
-            actor: string;
-            /**
-             * Action
-             * @enum {string}
-             */
-            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "erased" | "resolved" | "undid" | "approved" | "rejected";
-            /** Detail */
-            detail: string;
-            /**
-             * At
-             * Format: date-time
-             */
-            at: string;
         };
     };
     responses: never;
@@ -7438,7 +7444,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["cortex_core__schema__Page_Entry___1"];
+                    "application/json": components["schemas"]["Page_Entry_"];
                 };
             };
             /** @description The request was refused */
@@ -12734,7 +12740,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["cortex_core__schema__Page_Entry___2"];
+                    "application/json": components["schemas"]["Page_ProfileEntry_"];
                 };
             };
             /** @description The request was refused */
@@ -12778,7 +12784,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["cortex_assistant__profile__Entry"];
+                    "application/json": components["schemas"]["ProfileEntry"];
                 };
             };
             /** @description The request was refused */

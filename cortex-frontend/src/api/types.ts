@@ -61,3 +61,13 @@ export type Invitation = Schemas["Invitation"];
 export type Issued = Schemas["Issued"];
 export type AuditEntry = Schemas["Entry"];
 export type Proposal = Schemas["Proposal"];
+
+export type Tool = Schemas["ToolInfo"];
+export type Action = Schemas["Action"];
+export type Thread = Schemas["Thread"];
+export type Turn = Schemas["Turn"];
+export type Task = Schemas["Task"];
+export type TaskChange = Schemas["TaskChange"];
+export type Project = Schemas["Project"];
+export type ProfileEntry = Schemas["ProfileEntry"];
+export type GoogleStatus = Schemas["GoogleStatus"];

@@ -1,32 +1,20 @@
-import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Check, Pencil, X } from "lucide-react";
-import { useId, useRef, useState, type MouseEvent, type ReactNode } from "react";
-import { ApiError } from "@/api/client";
-import type { Approval, Verdict } from "@/api/types";
+import { useId, useRef, useState } from "react";
 import { Button } from "@/ui/Button";
-import { focusAround } from "@/ui/focus";
 import { indentJson, parseStructure } from "@/ui/json";
 import { Notice } from "@/ui/Notice";
 import { ReadableText } from "@/ui/ReadableText";
-import { decide, refreshApprovals } from "./queries";
-import { describeStatus, textOf } from "./text";
+import { ActionCard } from "./ActionCard";
+import { describeStatus, isAboutText, textOf } from "./text";
+import { useDeciding, type CardProps } from "./useDeciding";
 
-interface ApprovalCardProps {
-  approval: Approval;
-  /** For a viewer, who sees what waits and can't decide it. */
-  readOnly: boolean;
-  /** Before the heading, such as a checkbox. */
-  lead?: ReactNode;
-  /** Under the heading: where it comes from. */
-  context?: ReactNode;
-  /** Called once it is settled, by this decision or by an earlier one, with a sentence on how. */
-  onSettled?: (outcome: string) => void;
+export function ApprovalCard(props: CardProps) {
+  return isAboutText(props.approval) ? <TextCard {...props} /> : <ActionCard {...props} />;
 }
 
-const cameTooLate = (error: unknown) => error instanceof ApiError && error.status === 409;
-
-export function ApprovalCard({ approval, readOnly, lead, context, onSettled }: ApprovalCardProps) {
+function TextCard(props: CardProps) {
+  const { approval, readOnly, lead, context } = props;
   const id = useId();
   const card = useRef<HTMLElement>(null);
   const text = textOf(approval);
@@ -34,24 +22,9 @@ export function ApprovalCard({ approval, readOnly, lead, context, onSettled }: A
   const editable = indentJson(text) ?? text;
   const [draft, setDraft] = useState<string>();
 
-  const deciding = useMutation({
-    mutationFn: (verdict: Verdict) => decide(approval.id, verdict),
-    onSettled(decided, error) {
-      if (error && !cameTooLate(error)) return;
-      if (card.current?.contains(document.activeElement)) focusAround(card.current);
-      onSettled?.(decided ? `${describeStatus(decided)}.` : (error?.message ?? ""));
-      void refreshApprovals();
-    },
-  });
-  const { data: decided = approval, error, isPending, variables } = deciding;
-  const open = decided.status === "pending" && !cameTooLate(error);
+  const { decided, error, late, open, sending, send } = useDeciding(props, card);
   const editing = open && draft !== undefined;
   const edited = editing && draft !== editable;
-
-  function send({ detail: clicks }: MouseEvent, verdict: Verdict) {
-    // The second half of a double click may land on the card that has moved into this one's place.
-    if (!isPending && clicks < 2) deciding.mutate(verdict);
-  }
 
   return (
     <article
@@ -72,8 +45,8 @@ export function ApprovalCard({ approval, readOnly, lead, context, onSettled }: A
           <div className="flex gap-2">
             <Button
               variant="danger"
-              busy={isPending && variables.decision === "reject"}
-              onClick={(event) => send(event, { decision: "reject" })}
+              busy={sending === "reject"}
+              onClick={(event) => send({ decision: "reject" }, event)}
             >
               <X /> Reject
             </Button>
@@ -83,12 +56,12 @@ export function ApprovalCard({ approval, readOnly, lead, context, onSettled }: A
             <Button
               variant="primary"
               disabled={editing && !draft.trim()}
-              busy={isPending && variables.decision === "approve"}
+              busy={sending === "approve"}
               onClick={(event) =>
-                send(event, {
-                  decision: "approve",
-                  arguments: edited ? { text: draft } : undefined,
-                })
+                send(
+                  { decision: "approve", arguments: edited ? { text: draft } : undefined },
+                  event,
+                )
               }
             >
               <Check /> {edited ? "Approve my edit" : "Approve"}
@@ -115,7 +88,7 @@ export function ApprovalCard({ approval, readOnly, lead, context, onSettled }: A
       {editing && structured && !parseStructure(draft) && (
         <Notice>This is no longer valid JSON, so later steps can’t read its fields.</Notice>
       )}
-      {error && <Notice tone={cameTooLate(error) ? "info" : "error"}>{error.message}</Notice>}
+      {error && <Notice tone={late ? "info" : "error"}>{error.message}</Notice>}
       {decided.status !== "pending" && (
         <Notice tone={decided.status === "approved" ? "success" : "info"}>
           {describeStatus(decided)}.

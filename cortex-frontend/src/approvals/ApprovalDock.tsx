@@ -4,6 +4,7 @@ import { useViewOnly } from "@/canvas/canvasStore";
 import { leaveRun } from "@/execution/control";
 import { useRun } from "@/execution/runStore";
 import { stepName } from "@/execution/stepNames";
+import { nodePath } from "@/runs/places";
 import { Button } from "@/ui/Button";
 import { focusAround } from "@/ui/focus";
 import { ApprovalCard } from "./ApprovalCard";
@@ -52,7 +53,11 @@ export function ApprovalDock() {
                 key={approval.id}
                 approval={approval}
                 readOnly={viewOnly}
-                context={approval.path === approval.node_id ? undefined : stepName(approval.path)}
+                context={
+                  approval.path === approval.node_id || approval.kind === "consent"
+                    ? undefined
+                    : stepName(nodePath(approval.path))
+                }
               />
             ))}
             {hidden > 0 && (

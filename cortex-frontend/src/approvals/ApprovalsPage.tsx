@@ -2,8 +2,8 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Check, X } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import type { ListedApproval, Verdict } from "@/api/types";
-import { canvasPath } from "@/canvas/requests";
+import type { ListedApproval } from "@/api/types";
+import { originOf } from "@/runs/origin";
 import { runPath } from "@/runs/paths";
 import { TopBar } from "@/shell/TopBar";
 import { isViewer } from "@/teams/roles";
@@ -53,7 +53,8 @@ export default function ApprovalsPage() {
                   </Link>
                 }
               >
-                When a run reaches an Approval node, it appears here.
+                A run appears here when it reaches an Approval node, or is about to send or book
+                something.
               </EmptyState>
             )}
             {approvals?.[0] && <Inbox approvals={approvals} onSettled={setOutcome} />}
@@ -119,8 +120,8 @@ function Inbox({ approvals, onSettled }: InboxProps) {
           }
           context={
             <>
-              <Link href={canvasPath(approval.canvas_id)} className="text-link">
-                {approval.canvas_name}
+              <Link href={originOf(approval).href} className="text-link">
+                {originOf(approval).name}
               </Link>
               {approval.subject && ` · About ${approval.subject}`} ·{" "}
               <Link href={runPath(approval.execution_id)} className="text-link">
@@ -136,7 +137,7 @@ function Inbox({ approvals, onSettled }: InboxProps) {
 }
 
 function BulkButtons({ ids, onSettled }: { ids: string[]; onSettled: (outcome: string) => void }) {
-  const [asked, setAsked] = useState<{ decision: Verdict["decision"]; ids: string[] }>();
+  const [asked, setAsked] = useState<{ decision: "approve" | "reject"; ids: string[] }>();
   const amount = ids.length.toLocaleString();
 
   async function submit({ decision, ids: sent }: NonNullable<typeof asked>) {
@@ -164,7 +165,7 @@ function BulkButtons({ ids, onSettled }: { ids: string[]; onSettled: (outcome: s
           title={`${verb} ${count(asked.ids.length, "request")}?`}
           description={
             asked.decision === "approve"
-              ? "Each goes on with its original text, without any edit begun here. This can’t be undone."
+              ? "Each goes ahead as it was asked, also mail and events, without any edit begun here. This can’t be undone."
               : "Whatever follows each approval is stopped. This can’t be undone."
           }
           action={verb}

@@ -2,7 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Check, Download, RotateCw, Square, X } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
-import type { Batch, BatchRow, Verdict } from "@/api/types";
+import type { Batch, BatchRow } from "@/api/types";
 import { decideAll } from "@/approvals/queries";
 import { saveFirst } from "@/execution/launching";
 import { mayEdit } from "@/teams/roles";
@@ -85,11 +85,11 @@ interface DecisionBarProps {
 
 export function DecisionBar({ batchId, approvalIds: ids, onClear }: DecisionBarProps) {
   const deciding = useMutation({
-    mutationFn: (decision: Verdict["decision"]) => decideAll(ids, decision),
+    mutationFn: (decision: "approve" | "reject") => decideAll(ids, decision),
     onSettled: () => refreshBatch(batchId),
     onError: toastFailure("Not all of them were decided"),
   });
-  const choice = (decision: Verdict["decision"]) => ({
+  const choice = (decision: "approve" | "reject") => ({
     busy: deciding.isPending && deciding.variables === decision,
     disabled: deciding.isPending,
     onClick({ currentTarget }: { currentTarget: Element }) {

@@ -85,5 +85,13 @@ function withVariablesFor(ids: Map<string, string>, node: GraphNode): GraphNode 
     return { ...node, config: { ...node.config, prompt: rename(node.config.prompt) } };
   if (node.kind === "approval" && node.config?.message)
     return { ...node, config: { ...node.config, message: rename(node.config.message) } };
+  if (node.kind === "tool" && node.config?.arguments) {
+    const { arguments: given, literal } = node.config;
+    const renamed = Object.entries(given).map(([name, value]) => [
+      name,
+      literal?.includes(name) ? value : JSON.parse(rename(JSON.stringify(value))),
+    ]);
+    return { ...node, config: { ...node.config, arguments: Object.fromEntries(renamed) } };
+  }
   return node;
 }

@@ -6,6 +6,7 @@ import {
   Split,
   UserCheck,
   Workflow,
+  Wrench,
   Zap,
   type LucideIcon,
 } from "lucide-react";
@@ -40,6 +41,15 @@ export const KINDS: Record<NodeKind, Kind> = {
     size: { width: 340, height: 196 },
     takesMessages: false,
     sendsMessages: false,
+    usesMemory: false,
+  },
+  tool: {
+    label: "Tool",
+    description: "Calls mail, calendar, tasks or the web",
+    icon: Wrench,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
     usesMemory: false,
   },
   branch: {

@@ -6,7 +6,22 @@ import { Button } from "@/ui/Button";
 import { useRun } from "./runStore";
 
 const ROW_HEIGHT = 22;
-const SHOWN_ELSEWHERE = new Set(["type", "seq", "at", "execution_id", "node_id", "path"]);
+const SHOWN_ELSEWHERE = new Set([
+  "type",
+  "seq",
+  "at",
+  "execution_id",
+  "node_id",
+  "path",
+  "call_id",
+]);
+
+const RECEIPT_COLOURS = {
+  done: "text-success",
+  failed: "text-error",
+  unknown: "text-error",
+  rejected: "text-muted",
+};
 
 const timeFormat = new Intl.DateTimeFormat(undefined, {
   hour: "2-digit",
@@ -115,19 +130,23 @@ const Row = memo(function Row({ event, top, open, onOpen }: RowProps) {
       className="absolute flex w-full items-center gap-4 px-4 text-left whitespace-nowrap text-muted -outline-offset-2 *:shrink-0 hover:bg-wash aria-expanded:bg-wash"
     >
       <span>{timeFormat.format(new Date(event.at))}</span>
-      <span className={`w-[19ch] ${colourOf(event.type)}`}>{event.type}</span>
+      <span className={`w-[19ch] ${colourOf(event)}`}>{event.type}</span>
       <span className="w-[18ch] truncate text-text">{"path" in event && event.path}</span>
       <span className="min-w-0 flex-1 truncate">
-        {payload.length > 0 && JSON.stringify(Object.fromEntries(payload))}
+        {event.type === "TOOL_RESULT"
+          ? `${event.tool} ${event.status}: ${event.summary}`
+          : payload.length > 0 && JSON.stringify(Object.fromEntries(payload))}
       </span>
     </button>
   );
 });
 
-function colourOf(type: string): string {
+function colourOf(event: ExecutionEvent): string {
+  const { type } = event;
+  if (type === "TOOL_RESULT") return RECEIPT_COLOURS[event.status];
   if (/ERROR|FAILED|CONFLICT/.test(type)) return "text-error";
   if (/MEMORY/.test(type)) return "text-memory";
   if (/COMPLETE|REACHED/.test(type)) return "text-success";
-  if (/STARTED|ACTIVATED|WAITING/.test(type)) return "text-running";
+  if (/STARTED|ACTIVATED|WAITING|CALL/.test(type)) return "text-running";
   return "text-muted";
 }

@@ -1,9 +1,15 @@
-import type { Approval, EventOf, ExecutionEvent, Memory } from "@/api/types";
-import { textOf } from "@/approvals/text";
+import type { Action, Approval, EventOf, ExecutionEvent, Memory } from "@/api/types";
+import { isAboutText, textOf } from "@/approvals/text";
 import { isPrivate } from "@/memory/scopes";
 
 export type RunStatus =
   "idle" | "starting" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+
+export interface ToolUse extends Pick<Action, "id" | "tool" | "status"> {
+  /** Absent if the tool was never called. */
+  arguments?: Action["arguments"];
+  receipt?: Pick<NonNullable<Action["receipt"]>, "summary" | "details" | "links">;
+}
 
 export interface NodeRun {
   /** "waiting" is for a model, and "asking" for a person. */
@@ -11,6 +17,9 @@ export interface NodeRun {
   text: string;
   recalled: Memory[];
   written: Memory[];
+  calls: ToolUse[];
+  /** An agent goes on after a call, whereas a tool node ends with its one. */
+  isAgent?: true;
   startedAt?: string;
   wait?: EventOf<"AGENT_WAITING">;
   completion?: EventOf<"AGENT_COMPLETE">;
@@ -49,13 +58,28 @@ export const NO_RUN: Run = {
   ending: undefined,
 };
 
-const FRESH: NodeRun = { status: "running", text: "", recalled: [], written: [], notices: [] };
+const FRESH: NodeRun = {
+  status: "running",
+  text: "",
+  recalled: [],
+  written: [],
+  calls: [],
+  notices: [],
+};
 
 const APPROVAL_STATUSES = {
   pending: "asking",
   approved: "done",
   rejected: "rejected",
+  revised: "running",
   withdrawn: "stopped",
+} as const;
+
+const CALL_STATUSES = {
+  done: "done",
+  failed: "failed",
+  unknown: "failed",
+  rejected: "rejected",
 } as const;
 
 /** The run after one more event. Whatever the event doesn't touch keeps its identity. */
@@ -84,7 +108,8 @@ export function applyEvent(run: Run, event: ExecutionEvent): Run {
 
 function pendingAfter(pending: Approval[], event: NodeEvent): Approval[] {
   if (event.type === "APPROVAL_REQUESTED") return [...pending, event.approval];
-  if (event.type === "APPROVAL_DECIDED") return pending.filter(({ path }) => path !== event.path);
+  if (event.type === "APPROVAL_DECIDED")
+    return pending.filter(({ path }) => path !== event.approval.path);
   return pending;
 }
 
@@ -96,7 +121,9 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
 
   switch (event.type) {
     case "AGENT_ACTIVATED":
-      return { ...FRESH, startedAt: event.at };
+      // It comes again when a decision wakes the run, which may still leave this agent's open.
+      if (node.approval?.status === "pending") return node;
+      return { ...FRESH, isAgent: true, calls: node.calls, startedAt: event.at };
     case "AGENT_WAITING":
       return { ...node, status: "waiting", wait: event };
     case "AGENT_THINKING":
@@ -133,8 +160,31 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
     case "APPROVAL_REQUESTED":
     case "APPROVAL_DECIDED": {
       const { approval } = event;
-      const text = textOf(approval);
-      return { ...node, status: APPROVAL_STATUSES[approval.status], approval, text };
+      const goesOn = approval.kind === "tool" && approval.status !== "pending";
+      const status = goesOn ? "running" : APPROVAL_STATUSES[approval.status];
+      return {
+        ...node,
+        status,
+        approval,
+        text: isAboutText(approval) ? textOf(approval) : node.text,
+      };
+    }
+    case "TOOL_CALL": {
+      const call = { id: event.call_id, tool: event.tool, arguments: event.arguments };
+      const calls = withCall(node.calls, { ...call, status: "started" });
+      return { ...node, calls, startedAt: node.startedAt ?? event.at };
+    }
+    case "TOOL_RESULT": {
+      const { call_id: id, tool, status, summary, details, links, memories } = event;
+      const calls = withCall(node.calls, {
+        id,
+        tool,
+        status,
+        receipt: { summary, details, links },
+      });
+      const after = { ...node, calls, recalled: [...node.recalled, ...memories] };
+      if (node.isAgent) return after;
+      return { ...after, status: CALL_STATUSES[status], text: `${summary}\n\n${details}`.trim() };
     }
     case "PIPELINE_STARTED": {
       const nesting = { begun: (node.nesting?.begun ?? 0) + 1, rounds: event.rounds };
@@ -151,16 +201,24 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
   }
 }
 
+const withCall = (calls: ToolUse[], news: ToolUse) =>
+  calls.some(({ id }) => id === news.id)
+    ? calls.map((call) => (call.id === news.id ? { ...call, ...news } : call))
+    : [...calls, news];
+
 export const isWorking = ({ status }: NodeRun) => status === "running" || status === "waiting";
 
 const isCallingModel = (node: NodeRun) => isWorking(node) && !node.nesting;
+
+const cutShort = (call: ToolUse): ToolUse =>
+  call.status === "started" ? { ...call, status: "unknown" } : call;
 
 function stopUnfinished(nodes: Run["nodes"]): Run["nodes"] {
   return new Map(
     [...nodes].map(([id, node]) => [
       id,
       isWorking(node) || node.status === "asking"
-        ? { ...node, status: "stopped", wait: undefined }
+        ? { ...node, status: "stopped", wait: undefined, calls: node.calls.map(cutShort) }
         : node,
     ]),
   );

@@ -1,6 +1,7 @@
 import type { NodeOf } from "@/api/types";
 import { Section } from "@/ui/SidePanel";
 import { Switch } from "@/ui/Switch";
+import { AgentTools } from "./AgentTools";
 import { configure } from "./configure";
 import { NumberField } from "./DraftFields";
 import { StructuredOutput } from "./StructuredOutput";
@@ -25,6 +26,7 @@ export function AgentSettings({ spec }: Props) {
         <ModelSettings spec={spec} />
       </Section>
       <MemorySettings spec={spec} />
+<AgentTools spec={spec} />
       <StructuredOutput spec={spec} />
     </>
   );

@@ -13,6 +13,7 @@ import { statusAt, useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
 import { useNodeAt } from "@/execution/stepNames";
 import { MemoryList } from "@/memory/MemoryList";
+import { Receipts } from "@/tools/Receipt";
 import { Button } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
 import { count, countMemories } from "@/ui/format";
@@ -24,6 +25,7 @@ const TITLES: Partial<Record<GraphNode["kind"], string>> = {
   agent: "Answer",
   branch: "Decision",
   approval: "Decision",
+  tool: "Receipt",
 };
 const ROUNDS_AT_FIRST = 20;
 
@@ -57,19 +59,22 @@ export function NodeResult({ spec }: { spec: GraphNode }) {
 
 function Result({ run }: { run: NodeRun }) {
   const { text, completion, nesting, approval } = run;
+  // A tool node's text and failure are its receipt's.
+  const onlyCalls = !run.isAgent && run.calls.length > 0;
   return (
     <>
       {nesting?.end && nesting.rounds !== null && <Notice>{nesting.end.message}</Notice>}
       {approval && run.status !== "stopped" && <Notice>{describeStatus(approval)}.</Notice>}
       {run.case !== undefined && <p>It took the case “{run.case}”.</p>}
-      {text && <ReadableText text={text} />}
+      {text && !onlyCalls && <ReadableText text={text} />}
+      <Receipts calls={run.calls} />
       {isWorking(run) &&
         (nesting && !run.wait ? (
           <p className="text-muted">Its steps are under way.</p>
         ) : (
           (run.wait || !text) && <AgentWait run={run} />
         ))}
-      {run.reason && (
+      {run.reason && !onlyCalls && (
         <Notice tone={run.status === "failed" ? "error" : "info"}>{run.reason}</Notice>
       )}
       {run.status === "stopped" && <Notice>The run ended before this step finished.</Notice>}

@@ -8,6 +8,7 @@ import { configure } from "./configure";
 import { Connections } from "./Connections";
 import { NestingSettings } from "./NestingSettings";
 import { TemplateField } from "./TemplateField";
+import { ToolSettings } from "./ToolSettings";
 import { TriggerSettings } from "./TriggerSettings";
 
 export function NodeSettings({ spec }: { spec: GraphNode }) {
@@ -36,6 +37,8 @@ function KindSettings({ spec }: { spec: GraphNode }) {
       return <TriggerSettings spec={spec} />;
     case "agent":
       return <AgentSettings spec={spec} />;
+    case "tool":
+      return <ToolSettings spec={spec} />;
     case "branch":
       return <BranchSettings spec={spec} />;
     case "pipeline":

@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useCanvas } from "@/canvas/canvasStore";
@@ -11,13 +12,17 @@ const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 interface TemplateFieldProps {
   nodeId: string;
   label: string;
-  placeholder: string;
+  placeholder?: string;
+  /** One of several short fields, whose form explains variables once for all. */
+  compact?: boolean;
+  hint?: string;
   value: string;
   onChange: (value: string) => void;
 }
 
 /** Text in which typing `{{` offers the variables that this node can use. */
-export function TemplateField({ nodeId, label, placeholder, value, onChange }: TemplateFieldProps) {
+export function TemplateField(props: TemplateFieldProps) {
+  const { nodeId, label, placeholder, compact, hint, value, onChange } = props;
   const listId = useId();
   const area = useRef<HTMLTextAreaElement>(null);
   const nodes = useCanvas((canvas) => canvas.nodes);
@@ -27,6 +32,7 @@ export function TemplateField({ nodeId, label, placeholder, value, onChange }: T
   const [caret, setCaret] = useState<number>();
   const [cursor, setCursor] = useState(0);
 
+  const unknown = unknownIn(value, variables);
   const typed = caret === undefined ? undefined : typedAt(value, caret);
   const offered = typed === undefined ? [] : matching(variables, typed);
   const active = offered.at(cursor % offered.length);
@@ -52,13 +58,13 @@ export function TemplateField({ nodeId, label, placeholder, value, onChange }: T
   }
 
   return (
-    <Field label={label} hint={hintFor(unknownIn(value, variables))}>
+    <Field label={label} hint={compact && unknown.length === 0 ? hint : hintFor(unknown)}>
       {(link) => (
         <div className="relative">
           <textarea
             {...link}
             ref={area}
-            rows={4}
+            rows={compact ? 1 : 4}
             maxLength={MOST_CHARACTERS}
             placeholder={placeholder}
             aria-autocomplete="list"
@@ -75,7 +81,10 @@ export function TemplateField({ nodeId, label, placeholder, value, onChange }: T
             }
             onBlur={() => setCaret(undefined)}
             onKeyDown={onKeyDown}
-            className="control field-sizing-content max-h-72 min-h-24"
+            className={clsx(
+              "control field-sizing-content max-h-72",
+              compact ? "resize-none" : "min-h-24",
+            )}
           />
           {active && (
             <ul

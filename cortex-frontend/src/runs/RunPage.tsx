@@ -3,18 +3,20 @@ import { Link } from "wouter";
 import { queryClient } from "@/api/queryClient";
 import type { Execution } from "@/api/types";
 import { ApprovalCard } from "@/approvals/ApprovalCard";
-import { canvasPath } from "@/canvas/requests";
+
 import { Figures } from "@/execution/Figures";
 import { RUN_STATUSES, StatusLabel } from "@/execution/statuses";
 import { isViewer } from "@/teams/roles";
+import { RunCalls } from "@/tools/RunCalls";
 import { formatMoment } from "@/ui/format";
 import { Markdown } from "@/ui/Markdown";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { Audience } from "./Audience";
+import { labelOf, originOf } from "./origin";
 import { Input, Passage } from "./Passage";
 import { batchPath, comparisonPath, runPath } from "./paths";
-import { nameAt } from "./places";
+import { nameAt, nodePath } from "./places";
 import { runKey, runOf, setupOf } from "./queries";
 import { Heading, RecordPage, Sheet } from "./RecordPage";
 import { RunActions } from "./RunActions";
@@ -47,8 +49,8 @@ function Transcript({ run }: { run: Execution }) {
   return (
     <Sheet>
       <Heading
-        back={{ href: canvasPath(run.canvas_id), name: run.canvas_name }}
-        title={run.label ?? `Run of ${formatMoment(run.created_at)}`}
+        back={originOf(run)}
+        title={labelOf(run) ?? `Run of ${formatMoment(run.created_at)}`}
         facts={
           <>
             <div role="status" aria-label="Run status">
@@ -68,7 +70,7 @@ function Transcript({ run }: { run: Execution }) {
             key={approval.id}
             approval={approval}
             readOnly={isViewer(run)}
-            context={nameAt(setup, approval.path)}
+            context={nameAt(setup, nodePath(approval.path))}
           />
         ))}
       <div className="grid grid-cols-1 gap-4 @3xl:grid-cols-2">
@@ -84,6 +86,7 @@ function Transcript({ run }: { run: Execution }) {
         </Passage>
       </div>
       <Timeline run={run} setup={setup} nodes={live.nodes} />
+      <RunCalls runId={run.id} setup={setup} />
       {run.comparison_id ? (
         <Notice>This run is half of a comparison, so it wrote nothing to your pools.</Notice>
       ) : (
@@ -103,7 +106,7 @@ function Circumstances({ run }: { run: Execution }) {
     <>
       <span>Run by {run.started_by}</span>
       <Audience run={run} />
-      {run.label && <span>{formatMoment(run.created_at)}</span>}
+      {labelOf(run) && <span>{formatMoment(run.created_at)}</span>}
       {run.subject && <span>about {run.subject}</span>}
       {!run.shared_memory && <span>Shared memory off</span>}
       {related.map(

@@ -31,7 +31,8 @@ export function StepDetail({ entry: { step, live, inner }, indent, runId }: Step
     return ending && frame(<p className="text-muted">{ending}</p>);
   }
   if (step) return frame(<Ended step={step} runId={runId} />);
-  if (live?.approval) return frame(<p className="text-muted">{describeStatus(live.approval)}.</p>);
+  if (live?.approval && live.status !== "running")
+    return frame(<p className="text-muted">{describeStatus(live.approval)}.</p>);
   return live && frame(<LiveText node={live} />);
 }
 

@@ -9,6 +9,9 @@ export interface Place {
   node?: GraphNode;
 }
 
+/** A call or a question has a path of its own, which is its node's followed by a colon and more. */
+export const nodePath = (path: string) => path.replace(/:.*/, "");
+
 /** The places that a path passes through, outermost first. */
 export function placesAlong({ graph, pipelines }: Setup, path: string): Place[] {
   const places: Place[] = [];

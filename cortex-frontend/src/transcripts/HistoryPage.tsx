@@ -1,8 +1,9 @@
 import type { UseInfiniteQueryResult } from "@tanstack/react-query";
 import { clsx } from "clsx";
-import { Route, Table2 } from "lucide-react";
+import { Route, Table2, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { ACTIONS_PATH } from "@/assistant/paths";
 import { TopBar } from "@/shell/TopBar";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { ShowMore } from "@/ui/ShowMore";
@@ -10,11 +11,12 @@ import { ShowMore } from "@/ui/ShowMore";
 const TABS = [
   { href: "/transcripts", name: "Runs", icon: Route },
   { href: "/batches", name: "Batches", icon: Table2 },
+  { href: ACTIONS_PATH, name: "Action log", icon: Wrench },
 ];
 
 export const LIVE_POLL_MS = 3_000;
 
-/** The frame that the lists of runs and of batches share. */
+/** The frame that the lists of runs, batches and actions share. */
 export function HistoryPage({ children }: { children: ReactNode }) {
   const [location] = useLocation();
   return (

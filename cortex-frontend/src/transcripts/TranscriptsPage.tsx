@@ -8,6 +8,7 @@ import { startOfDay } from "@/dashboard/filters";
 import { Dates, Filter, SearchBox } from "@/dashboard/FilterControls";
 import { StatusLabel } from "@/execution/statuses";
 import { Audience } from "@/runs/Audience";
+import { labelOf } from "@/runs/origin";
 import { batchPath, comparisonPath, runPath } from "@/runs/paths";
 import { STORED_STATUSES } from "@/runs/statuses";
 import { useAddress } from "@/shell/address";
@@ -160,7 +161,7 @@ function Gist({ run }: { run: Execution }) {
   return (
     <>
       <div className="flex items-center gap-2">
-        <RowLink href={runPath(run.id)}>{run.label || run.input_preview || "No input"}</RowLink>
+        <RowLink href={runPath(run.id)}>{labelOf(run) || run.input_preview || "No input"}</RowLink>
         {run.batch_id && (
           <Link href={batchPath(run.batch_id)} className={`${tag} relative hover:bg-wash`}>
             Batch

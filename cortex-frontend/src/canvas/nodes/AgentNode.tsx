@@ -1,12 +1,13 @@
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
-import { ArrowDownToLine, ArrowUpFromLine, Braces, Clock, Database, Lock } from "lucide-react";
+import { ArrowDownToLine, ArrowUpFromLine, Braces, Clock, Database, Lock, Wrench } from "lucide-react";
 import { memo } from "react";
 import type { NodeOf } from "@/api/types";
 import { isWorking, type NodeRun } from "@/execution/applyEvent";
 import { AgentWait } from "@/execution/AgentWait";
 import { isLive, useRun } from "@/execution/runStore";
 import { Elapsed } from "@/ui/Elapsed";
+import { count } from "@/ui/format";
 import { useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
 import { gistOf } from "./gist";
@@ -53,7 +54,7 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
         run.status === "skipped" && "text-muted",
       )}
     >
-      {run.reason ?? gistOf(run.text)}
+      {run.reason ?? (run.status === "asking" ? run.approval?.message : gistOf(run.text))}
     </p>
   );
 }
@@ -64,7 +65,8 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
     edges.some(({ type, source }) => type === "memory" && source === spec.id),
   );
   const live = useRun(isLive);
-  const remembersPrivately = spec.config?.private_memory;
+  const tools = spec.config?.tools?.length ?? 0;
+const remembersPrivately = spec.config?.private_memory;
 
   if (run?.completion?.reused) return <Remarks id={spec.id} />;
   if (run?.startedAt) return <RunDetails id={spec.id} run={run} startedAt={run.startedAt} />;
@@ -76,19 +78,21 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
       {remembersPrivately && (
         <Detail icon={<Lock />}>{pooled ? "Private" : "Private memory"}</Detail>
       )}
-      {spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
+      {tools > 0 && <Detail icon={<Wrench />} className="shrink-0">{count(tools, "tool")}</Detail>}
+{spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
     </>
   );
 }
 
 function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedAt: string }) {
-  const { recalled, written } = run;
+  const { recalled, written, calls } = run;
   return (
     <>
       <Detail icon={<ArrowUpFromLine />} className={clsx(recalled.length > 0 && "text-memory")}>
         {recalled.length} recalled
       </Detail>
-      {written.length > 0 && run.notices.length === 0 && (
+      {calls.length > 0 && run.notices.length === 0 && <Detail icon={<Wrench />} className="shrink-0">{written.length > 0 ? calls.length : count(calls.length, "call")}</Detail>}
+{written.length > 0 && run.notices.length === 0 && (
         <Detail icon={<ArrowDownToLine />} className="text-memory">
           {written.length} saved
         </Detail>

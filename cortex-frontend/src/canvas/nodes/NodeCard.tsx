@@ -94,6 +94,8 @@ const REMARKS = {
   files_missing: "Files gone",
   approval_assumed: "Not asked",
   round_failed: "Some failed",
+  step_cap: "Out of steps",
+  no_action: "Nothing done",
 };
 
 /** What else there is to know about a node's result, for the end of its footer. */

@@ -5,12 +5,14 @@ import { BranchNode } from "./BranchNode";
 import { NestingNode } from "./NestingNode";
 import { OutputNode } from "./OutputNode";
 import { PoolNode } from "./PoolNode";
+import { ToolNode } from "./ToolNode";
 import { TriggerNode } from "./TriggerNode";
 
 export const nodeTypes = {
   trigger: TriggerNode,
   agent: AgentNode,
   memory: PoolNode,
+  tool: ToolNode,
   branch: BranchNode,
   approval: ApprovalNode,
   pipeline: NestingNode,

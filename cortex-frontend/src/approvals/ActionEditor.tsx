@@ -1,0 +1,99 @@
+import { useQuery } from "@tanstack/react-query";
+import { useState, type ReactNode } from "react";
+import type { Approval } from "@/api/types";
+import { ArgumentFields, JsonField } from "@/tools/ArgumentFields";
+import {
+  changesBetween,
+  isBlank,
+  parametersOf,
+  type Arguments,
+  type Parameter,
+} from "@/tools/parameters";
+import { allTools } from "@/tools/queries";
+import { Button } from "@/ui/Button";
+import { Loading } from "@/ui/Placeholders";
+
+interface ActionEditorProps {
+  approval: Approval;
+  busy: boolean;
+  onRevise: (changes: Arguments) => void;
+  onClose: () => void;
+  /** Above the buttons. */
+  children: ReactNode;
+}
+
+const focusFirst = (form: HTMLElement | null) =>
+  form?.querySelector<HTMLElement>("textarea, input, select")?.focus();
+
+export default function ActionEditor({
+  approval,
+  busy,
+  onRevise,
+  onClose,
+  children,
+}: ActionEditorProps) {
+  const { data: tools, isPending } = useQuery(allTools);
+  const [draft, setDraft] = useState(approval.arguments);
+  if (isPending) return <Loading />;
+
+  const parameters = parametersOf(
+    tools?.find(({ name }) => name === approval.tool)?.parameters ?? {},
+  );
+  const changes = changesBetween(approval.arguments, draft);
+  const isMain = ({ name }: Parameter) =>
+    !isBlank(approval.arguments[name]) && !name.endsWith("_id");
+  const rest = parameters?.filter((parameter) => !isMain(parameter)) ?? [];
+  const fieldsFor = (some: Parameter[]) => (
+    <ArgumentFields
+      parameters={some}
+      value={draft}
+      onChange={(name, value) => setDraft({ ...draft, [name]: value })}
+    />
+  );
+
+  return (
+    <form
+      ref={focusFirst}
+      aria-label="Edit the action"
+      className="grid grid-cols-1 gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onRevise(changes);
+      }}
+    >
+      {parameters ? (
+        fieldsFor(parameters.filter(isMain))
+      ) : (
+        <JsonField
+          whole
+          label="Arguments"
+          value={draft}
+          onChange={(all) => setDraft(all as Arguments)}
+        />
+      )}
+      {rest.length > 0 && (
+        <details>
+          <summary className="rounded text-muted">
+            {rest.map(({ label }) => label).join(", ")}
+          </summary>
+          <div className="mt-3 grid grid-cols-1 gap-3">{fieldsFor(rest)}</div>
+        </details>
+      )}
+      {children}
+      <div className="flex flex-wrap items-center gap-2">
+        <Button
+          type="submit"
+          variant="primary"
+          busy={busy}
+          disabled={Object.keys(changes).length === 0}
+        >
+          Review the change
+        </Button>
+        <Button variant="quiet" onClick={onClose}>
+          Discard edit
+        </Button>
+        <p className="text-sm text-muted">You are asked again before anything is done.</p>
+      </div>
+    </form>
+  );
+}

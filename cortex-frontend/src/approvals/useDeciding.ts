@@ -1,0 +1,46 @@
+import { useMutation } from "@tanstack/react-query";
+import type { MouseEvent, ReactNode, RefObject } from "react";
+import { ApiError } from "@/api/client";
+import type { Approval, Verdict } from "@/api/types";
+import { focusAround } from "@/ui/focus";
+import { decide, refreshApprovals } from "./queries";
+import { describeStatus } from "./text";
+
+export interface CardProps {
+  approval: Approval;
+  /** For a viewer, who sees what waits and can't decide it. */
+  readOnly: boolean;
+  /** Before the heading, such as a checkbox. */
+  lead?: ReactNode;
+  /** Under the heading: where it comes from. */
+  context?: ReactNode;
+  /** Called once it is settled, by this decision or by an earlier one, with a sentence on how. */
+  onSettled?: (outcome: string) => void;
+}
+
+const cameTooLate = (error: unknown) =>
+  error instanceof ApiError && error.code === "already_decided";
+
+export function useDeciding({ approval, onSettled }: CardProps, card: RefObject<Element | null>) {
+  const { mutate, data, error, isPending, variables } = useMutation({
+    mutationFn: (verdict: Verdict) => decide(approval.id, verdict),
+    onSettled(decided, error) {
+      if (error && !cameTooLate(error)) return;
+      if (card.current?.contains(document.activeElement)) focusAround(card.current);
+      onSettled?.(decided ? `${describeStatus(decided)}.` : (error?.message ?? ""));
+      void refreshApprovals();
+    },
+  });
+  const decided = data ?? approval;
+  return {
+    decided,
+    error,
+    late: cameTooLate(error),
+    open: decided.status === "pending" && !cameTooLate(error),
+    sending: isPending ? variables.decision : undefined,
+    send(verdict: Verdict, click?: MouseEvent) {
+      // The second half of a double click may land on the card that has moved into this one's place.
+      if (!isPending && (click?.detail ?? 0) < 2) mutate(verdict);
+    },
+  };
+}

@@ -11,14 +11,19 @@ from typing import Annotated
 
 import typer
 
+from cortex_cli.client import commands
 from cortex_core.errors import CortexError
 
 app = typer.Typer(
     help="Multi-agent pipelines around a shared memory pool.",
+    epilog=commands.examples(
+        "serve", 'run support.json --input "I was charged twice."', "run --help"
+    ),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.
 )
+commands.add_to(app)
 
 LOOPBACK = "127.0.0.1"
 SPLIT = "One service to a process"

@@ -169,6 +169,9 @@ class Settings(BaseSettings):
         default=None, validation_alias="OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"
     )
 
+    url: str | None = None  # With the key, the server that `cortex run` and its like use.
+    api_key: SecretStr | None = None
+
     allowed_addresses: str = ""
     mcp_file: Path | None = None
     tools: bool = True

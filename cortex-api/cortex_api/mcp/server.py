@@ -158,7 +158,7 @@ async def list_canvases(cursor: Cursor = None) -> Json:
 
 
 @_tool(reads=False)
-async def run_canvas(canvas_id: str, input: Input | None = None, subject: Subject = None) -> Json:  # noqa: A002
+async def run_canvas(canvas_id: str, input: Input | None = None, subject: Subject = None) -> Json:
     """Run a pipeline. If it takes long or waits for a person, ask again with get_run."""
     reach = _reach("editor")
     cortex, request = reach.cortex, RunRequest(input=input, subject=subject)

@@ -1,0 +1,133 @@
+"""Answers. Each keeps all that the server sent in `raw`, also fields that are newer than this."""
+
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any, Literal, Self
+
+Json = dict[str, Any]
+Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
+Action = Literal["keep_a", "keep_b", "merge", "dismiss"]
+
+
+@dataclass(frozen=True)
+class Model:
+    raw: Json = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, raw: Json, **read: Any) -> Self:
+        given = {it.name: raw.get(it.name) for it in fields(cls)}
+        times = {
+            it.name: datetime.fromisoformat(raw[it.name])
+            for it in fields(cls)
+            if it.type is datetime
+        }
+        values: Json = {**given, **times, **read, "raw": raw}
+        return cls(**values)
+
+
+@dataclass(frozen=True)
+class Canvas(Model):
+    id: str  # Also that of its own pool.
+    name: str
+    revision: int
+    org_id: str | None
+    role: str
+    graph: Json | None = field(repr=False)  # None in a list.
+
+
+@dataclass(frozen=True)
+class Pool(Model):
+    id: str
+    name: str
+    kind: Literal["canvas", "named"]
+    org_id: str | None
+    memories: int
+
+
+@dataclass(frozen=True)
+class Run(Model):
+    id: str
+    canvas_id: str
+    status: Status
+    output: str | None  # None until it ends, like `summary`.
+    error: str | None
+    summary: dict[str, int] | None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.summary is not None
+
+
+@dataclass(frozen=True)
+class Event(Model):
+    """Read what its type adds by name: `event["text"]`."""
+
+    type: str
+    seq: int
+    execution_id: str
+    at: datetime
+    node_id: str | None
+    path: str | None
+
+    def __getitem__(self, name: str) -> Any:
+        return self.raw[name]
+
+    @property
+    def is_last(self) -> bool:
+        return self.type in ("EXECUTION_COMPLETE", "EXECUTION_ERROR")
+
+
+@dataclass(frozen=True)
+class Memory(Model):
+    id: str
+    text: str
+    pool_id: str
+    subject: str | None
+    category: str
+    status: Literal["active", "superseded", "retired"]
+    disputed: bool
+    score: float | None  # Set when it was searched for.
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Conflict(Model):
+    id: str
+    a: Memory  # The older one.
+    b: Memory
+    reason: str
+    resolution: str | None
+
+    @classmethod
+    def of(cls, raw: Json, **read: Any) -> Self:
+        return super().of(raw, a=Memory.of(raw["a"]), b=Memory.of(raw["b"]), **read)
+
+
+@dataclass(frozen=True)
+class Added(Model):
+    memory: Memory
+    conflicts: list[Conflict]
+
+    @classmethod
+    def of(cls, raw: Json, **read: Any) -> Self:
+        conflicts = [Conflict.of(conflict) for conflict in raw["conflicts"]]
+        return super().of(raw, memory=Memory.of(raw["memory"]), conflicts=conflicts, **read)
+
+
+@dataclass(frozen=True)
+class Approval(Model):
+    id: str
+    execution_id: str
+    name: str
+    message: str
+    tool: str | None
+    arguments: Json
+    status: Literal["pending", "approved", "rejected", "revised", "withdrawn"]
+
+
+@dataclass(frozen=True)
+class Batch(Model):
+    id: str
+    name: str
+    rows: int
+    counts: dict[Status, int]  # Statuses that no row has are absent.

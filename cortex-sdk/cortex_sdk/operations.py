@@ -1,0 +1,259 @@
+"""What both clients can do."""
+
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+from uuid import uuid4
+
+from cortex_sdk.errors import ApiError, Unreachable
+from cortex_sdk.flows import AWAY, Flow, ask, listing, operation, path, present, respond
+from cortex_sdk.models import (
+    Action,
+    Added,
+    Approval,
+    Batch,
+    Canvas,
+    Conflict,
+    Json,
+    Memory,
+    Pool,
+    Run,
+)
+
+File = str | os.PathLike[str]
+
+OUTAGE_SECONDS = 60  # How long waiting and streaming outlast a server that is away.
+LONGEST_POLL_SECONDS = 0.5
+
+
+def _upload(file: File, encoding: str | None = None) -> Flow[str]:
+    form = {"file": (Path(file).name, Path(file).read_bytes())}
+    stored = yield from ask(
+        "POST", path("attachments"), files=form, params=present(encoding=encoding)
+    )
+    return str(stored["id"])
+
+
+def _uploads(files: Sequence[File] | None) -> Flow[list[str] | None]:
+    ids = []
+    for file in [files] if isinstance(files, str | os.PathLike) else files or ():
+        ids.append((yield from _upload(file)))
+    return None if files is None else ids
+
+
+def _start(request: Json, files: Sequence[File] | None, key: str | None) -> Flow[str]:
+    body = present(**request, attachment_ids=(yield from _uploads(files)))
+    headers = {"Idempotency-Key": key or str(uuid4())}
+    started = yield from ask("POST", path("execution", "start"), json=body, headers=headers)
+    return str(started["execution_id"])
+
+
+def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
+    began = heard = time.monotonic()
+    while True:
+        try:
+            run = Run.of((yield from ask("GET", path("execution", run_id))))
+            asks = run.status == "waiting" and (
+                yield from listing(path("approvals"), 1, execution_id=run_id)
+            )
+            if run.has_ended or asks:
+                return run
+            heard = time.monotonic()
+        except (Unreachable, ApiError) as error:
+            away = isinstance(error, Unreachable) or error.status in AWAY
+            if not away or time.monotonic() - heard > OUTAGE_SECONDS:
+                raise
+        waited = time.monotonic() - began
+        if timeout is not None and waited > timeout:
+            raise TimeoutError(f"Run {run_id} has not ended in {timeout:g} seconds. It goes on.")
+        yield min(0.02 + waited / 5, LONGEST_POLL_SECONDS)
+
+
+class Operations:
+    @operation
+    @staticmethod
+    def list_canvases() -> Flow[list[Canvas]]:
+        return [Canvas.of(it) for it in (yield from listing(path("canvases")))]
+
+    @operation
+    @staticmethod
+    def get_canvas(canvas_id: str) -> Flow[Canvas]:
+        return Canvas.of((yield from ask("GET", path("canvases", canvas_id))))
+
+    @operation
+    @staticmethod
+    def create_canvas(
+        name: str, graph: Json, *, pipelines: Json | None = None, org_id: str | None = None
+    ) -> Flow[Canvas]:
+        """For an exported file, `create_canvas(**file)`."""
+        body = present(name=name, graph=graph, pipelines=pipelines, org_id=org_id)
+        return Canvas.of((yield from ask("POST", path("canvases"), json=body)))
+
+    @operation
+    @staticmethod
+    def use_example(example_id: str) -> Flow[Canvas]:
+        return Canvas.of((yield from ask("POST", path("examples", example_id, "use"))))
+
+    @operation
+    @staticmethod
+    def export_canvas(canvas_id: str) -> Flow[Json]:
+        return (yield from ask("GET", path("canvases", canvas_id, "export")))
+
+    @operation
+    @staticmethod
+    def delete_canvas(canvas_id: str) -> Flow[None]:
+        """With its runs and its memories."""
+        yield from ask("DELETE", path("canvases", canvas_id))
+
+    @operation
+    @staticmethod
+    def start(
+        canvas_id: str,
+        input: str | None = None,
+        *,
+        subject: str | None = None,
+        attachments: Sequence[File] | None = None,
+        shared_memory: bool = True,
+        idempotency_key: str | None = None,
+    ) -> Flow[str]:
+        """Give the run's id at once. Without `input`, the trigger's input and subject are used."""
+        request = present(
+            canvas_id=canvas_id, input=input, subject=subject, shared_memory=shared_memory
+        )
+        return (yield from _start(request, attachments, idempotency_key))
+
+    @operation
+    @staticmethod
+    def run(
+        canvas_id: str,
+        input: str | None = None,
+        *,
+        subject: str | None = None,
+        attachments: Sequence[File] | None = None,
+        shared_memory: bool = True,
+        timeout: float | None = None,
+    ) -> Flow[Run]:
+        """Start a run, and wait until it has ended or asks for an approval."""
+        request = present(
+            canvas_id=canvas_id, input=input, subject=subject, shared_memory=shared_memory
+        )
+        return (yield from _wait((yield from _start(request, attachments, None)), timeout))
+
+    @operation
+    @staticmethod
+    def wait(run_id: str, *, timeout: float | None = None) -> Flow[Run]:
+        """Until the run has ended or asks for an approval."""
+        return (yield from _wait(run_id, timeout))
+
+    @operation
+    @staticmethod
+    def get_run(run_id: str) -> Flow[Run]:
+        return Run.of((yield from ask("GET", path("execution", run_id))))
+
+    @operation
+    @staticmethod
+    def cancel(run_id: str) -> Flow[Run]:
+        return Run.of((yield from ask("POST", path("execution", run_id, "cancel"))))
+
+    @operation
+    @staticmethod
+    def list_approvals(run_id: str | None = None) -> Flow[list[Approval]]:
+        """Those that are pending."""
+        return [
+            Approval.of(it) for it in (yield from listing(path("approvals"), execution_id=run_id))
+        ]
+
+    @operation
+    @staticmethod
+    def decide(
+        approval_id: str, decision: Literal["approve", "reject"], arguments: Json | None = None
+    ) -> Flow[Approval]:
+        body = present(decision=decision, arguments=arguments)
+        return Approval.of((yield from ask("POST", path("approvals", approval_id), json=body)))
+
+    @operation
+    @staticmethod
+    def list_pools() -> Flow[list[Pool]]:
+        return [Pool.of(it) for it in (yield from listing(path("pools")))]
+
+    @operation
+    @staticmethod
+    def add_memory(
+        pool_id: str, text: str, *, subject: str | None = None, category: str | None = None
+    ) -> Flow[Added]:
+        body = present(pool_id=pool_id, text=text, subject=subject, category=category)
+        return Added.of((yield from ask("POST", path("memory"), json=body)))
+
+    @operation
+    @staticmethod
+    def search_memories(
+        pool_id: str,
+        query: str | None = None,
+        *,
+        subject: str | None = None,
+        limit: int | None = 10,
+    ) -> Flow[list[Memory]]:
+        """Best first, or without a query newest first. A limit of None gives all."""
+        found = yield from listing(path("memory"), limit, pool_id=pool_id, q=query, subject=subject)
+        return [Memory.of(it) for it in found]
+
+    @operation
+    @staticmethod
+    def erase_memory(memory_id: str) -> Flow[None]:
+        yield from ask("DELETE", path("memory", memory_id))
+
+    @operation
+    @staticmethod
+    def list_conflicts(pool_id: str) -> Flow[list[Conflict]]:
+        """Those that are open."""
+        return [Conflict.of(it) for it in (yield from listing(path("conflicts"), pool_id=pool_id))]
+
+    @operation
+    @staticmethod
+    def resolve_conflict(
+        conflict_id: str, action: Action, text: str | None = None
+    ) -> Flow[Conflict]:
+        """`text` is for a merge. Without it, Cortex words the merged fact."""
+        address, body = path("conflicts", conflict_id, "resolve"), present(action=action, text=text)
+        return Conflict.of((yield from ask("POST", address, json=body)))
+
+    @operation
+    @staticmethod
+    def start_batch(
+        canvas_id: str,
+        table: File,
+        *,
+        input_column: str | None = None,
+        subject_column: str | None = None,
+        encoding: str | None = None,
+        attachments: Sequence[File] | None = None,
+        concurrency: int | None = None,
+    ) -> Flow[Batch]:
+        """One run for each row of a CSV file."""
+        columns = present(input_column=input_column, subject_column=subject_column)
+        body = present(
+            canvas_id=canvas_id,
+            table={"attachment_id": (yield from _upload(table, encoding)), **columns},
+            attachment_ids=(yield from _uploads(attachments)),
+            concurrency=concurrency,
+        )
+        return Batch.of((yield from ask("POST", path("batches"), json=body)))
+
+    @operation
+    @staticmethod
+    def get_batch(batch_id: str) -> Flow[Batch]:
+        return Batch.of((yield from ask("GET", path("batches", batch_id))))
+
+    @operation
+    @staticmethod
+    def retry_batch(batch_id: str) -> Flow[Batch]:
+        """Run its failed and its stopped rows again."""
+        return Batch.of((yield from ask("POST", path("batches", batch_id, "retry"))))
+
+    @operation
+    @staticmethod
+    def export_batch(batch_id: str) -> Flow[bytes]:
+        """The results so far, as CSV."""
+        return (yield from respond("GET", path("batches", batch_id, "export"))).content

@@ -12,13 +12,12 @@ from typing import Annotated
 import typer
 
 from cortex_cli.client import commands
+from cortex_cli.client.run_commands import examples
 from cortex_core.errors import CortexError
 
 app = typer.Typer(
     help="Multi-agent pipelines around a shared memory pool.",
-    epilog=commands.examples(
-        "serve", 'run support.json --input "I was charged twice."', "run --help"
-    ),
+    epilog=examples("serve", 'run support.json --input "I was charged twice."', "run --help"),
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,  # Its tracebacks can show local variables, and so secrets.

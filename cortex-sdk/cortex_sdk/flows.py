@@ -1,9 +1,10 @@
-"""An operation is written once, as a generator of requests. Each client does the I/O its own way."""
+"""An operation is written once, as a generator of requests. Each client does its own I/O."""
 
-from collections.abc import Awaitable, Callable, Generator, Mapping
+from collections.abc import Callable, Coroutine, Generator, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, overload
+from types import MethodType
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, overload
 from urllib.parse import quote
 
 from cortex_sdk.errors import ApiError, Unreachable
@@ -37,7 +38,7 @@ Flow = Generator[Request | float, "Response", Result]
 class operation(Generic[Parameters, Result]):
     """Makes a flow a method, which blocks on `Cortex` and is awaited on `AsyncCortex`."""
 
-    def __init__(self, flow: "staticmethod[Parameters, Flow[Result]]") -> None:
+    def __init__(self, flow: Callable[Concatenate[Any, Parameters], Flow[Result]]) -> None:
         self._flow = flow
 
     @overload
@@ -45,13 +46,13 @@ class operation(Generic[Parameters, Result]):
     @overload
     def __get__(
         self, client: "AsyncCortex", owner: type
-    ) -> Callable[Parameters, Awaitable[Result]]: ...
+    ) -> Callable[Parameters, Coroutine[Any, Any, Result]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         @wraps(self._flow)
-        def method(*args: Parameters.args, **given: Parameters.kwargs) -> Any:
-            return client._perform(self._flow(*args, **given))
+        def method(_: Any, /, *args: Parameters.args, **given: Parameters.kwargs) -> Any:
+            return client._perform(self._flow(client, *args, **given))
 
-        return method
+        return self._flow if client is None else MethodType(method, client)
 
 
 def path(*parts: str) -> str:

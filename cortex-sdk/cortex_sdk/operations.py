@@ -73,43 +73,37 @@ def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
 
 class Operations:
     @operation
-    @staticmethod
-    def list_canvases() -> Flow[list[Canvas]]:
+    def list_canvases(self) -> Flow[list[Canvas]]:
         return [Canvas.of(it) for it in (yield from listing(path("canvases")))]
 
     @operation
-    @staticmethod
-    def get_canvas(canvas_id: str) -> Flow[Canvas]:
+    def get_canvas(self, canvas_id: str) -> Flow[Canvas]:
         return Canvas.of((yield from ask("GET", path("canvases", canvas_id))))
 
     @operation
-    @staticmethod
     def create_canvas(
-        name: str, graph: Json, *, pipelines: Json | None = None, org_id: str | None = None
+        self, name: str, graph: Json, *, pipelines: Json | None = None, org_id: str | None = None
     ) -> Flow[Canvas]:
         """For an exported file, `create_canvas(**file)`."""
         body = present(name=name, graph=graph, pipelines=pipelines, org_id=org_id)
         return Canvas.of((yield from ask("POST", path("canvases"), json=body)))
 
     @operation
-    @staticmethod
-    def use_example(example_id: str) -> Flow[Canvas]:
+    def use_example(self, example_id: str) -> Flow[Canvas]:
         return Canvas.of((yield from ask("POST", path("examples", example_id, "use"))))
 
     @operation
-    @staticmethod
-    def export_canvas(canvas_id: str) -> Flow[Json]:
+    def export_canvas(self, canvas_id: str) -> Flow[Json]:
         return (yield from ask("GET", path("canvases", canvas_id, "export")))
 
     @operation
-    @staticmethod
-    def delete_canvas(canvas_id: str) -> Flow[None]:
+    def delete_canvas(self, canvas_id: str) -> Flow[None]:
         """With its runs and its memories."""
         yield from ask("DELETE", path("canvases", canvas_id))
 
     @operation
-    @staticmethod
     def start(
+        self,
         canvas_id: str,
         input: str | None = None,
         *,
@@ -125,8 +119,8 @@ class Operations:
         return (yield from _start(request, attachments, idempotency_key))
 
     @operation
-    @staticmethod
     def run(
+        self,
         canvas_id: str,
         input: str | None = None,
         *,
@@ -142,53 +136,49 @@ class Operations:
         return (yield from _wait((yield from _start(request, attachments, None)), timeout))
 
     @operation
-    @staticmethod
-    def wait(run_id: str, *, timeout: float | None = None) -> Flow[Run]:
+    def wait(self, run_id: str, *, timeout: float | None = None) -> Flow[Run]:
         """Until the run has ended or asks for an approval."""
         return (yield from _wait(run_id, timeout))
 
     @operation
-    @staticmethod
-    def get_run(run_id: str) -> Flow[Run]:
+    def get_run(self, run_id: str) -> Flow[Run]:
         return Run.of((yield from ask("GET", path("execution", run_id))))
 
     @operation
-    @staticmethod
-    def cancel(run_id: str) -> Flow[Run]:
+    def cancel(self, run_id: str) -> Flow[Run]:
         return Run.of((yield from ask("POST", path("execution", run_id, "cancel"))))
 
     @operation
-    @staticmethod
-    def list_approvals(run_id: str | None = None) -> Flow[list[Approval]]:
+    def list_approvals(self, run_id: str | None = None) -> Flow[list[Approval]]:
         """Those that are pending."""
         return [
             Approval.of(it) for it in (yield from listing(path("approvals"), execution_id=run_id))
         ]
 
     @operation
-    @staticmethod
     def decide(
-        approval_id: str, decision: Literal["approve", "reject"], arguments: Json | None = None
+        self,
+        approval_id: str,
+        decision: Literal["approve", "reject"],
+        arguments: Json | None = None,
     ) -> Flow[Approval]:
         body = present(decision=decision, arguments=arguments)
         return Approval.of((yield from ask("POST", path("approvals", approval_id), json=body)))
 
     @operation
-    @staticmethod
-    def list_pools() -> Flow[list[Pool]]:
+    def list_pools(self) -> Flow[list[Pool]]:
         return [Pool.of(it) for it in (yield from listing(path("pools")))]
 
     @operation
-    @staticmethod
     def add_memory(
-        pool_id: str, text: str, *, subject: str | None = None, category: str | None = None
+        self, pool_id: str, text: str, *, subject: str | None = None, category: str | None = None
     ) -> Flow[Added]:
         body = present(pool_id=pool_id, text=text, subject=subject, category=category)
         return Added.of((yield from ask("POST", path("memory"), json=body)))
 
     @operation
-    @staticmethod
     def search_memories(
+        self,
         pool_id: str,
         query: str | None = None,
         *,
@@ -200,28 +190,25 @@ class Operations:
         return [Memory.of(it) for it in found]
 
     @operation
-    @staticmethod
-    def erase_memory(memory_id: str) -> Flow[None]:
+    def erase_memory(self, memory_id: str) -> Flow[None]:
         yield from ask("DELETE", path("memory", memory_id))
 
     @operation
-    @staticmethod
-    def list_conflicts(pool_id: str) -> Flow[list[Conflict]]:
+    def list_conflicts(self, pool_id: str) -> Flow[list[Conflict]]:
         """Those that are open."""
         return [Conflict.of(it) for it in (yield from listing(path("conflicts"), pool_id=pool_id))]
 
     @operation
-    @staticmethod
     def resolve_conflict(
-        conflict_id: str, action: Action, text: str | None = None
+        self, conflict_id: str, action: Action, text: str | None = None
     ) -> Flow[Conflict]:
         """`text` is for a merge. Without it, Cortex words the merged fact."""
         address, body = path("conflicts", conflict_id, "resolve"), present(action=action, text=text)
         return Conflict.of((yield from ask("POST", address, json=body)))
 
     @operation
-    @staticmethod
     def start_batch(
+        self,
         canvas_id: str,
         table: File,
         *,
@@ -242,18 +229,15 @@ class Operations:
         return Batch.of((yield from ask("POST", path("batches"), json=body)))
 
     @operation
-    @staticmethod
-    def get_batch(batch_id: str) -> Flow[Batch]:
+    def get_batch(self, batch_id: str) -> Flow[Batch]:
         return Batch.of((yield from ask("GET", path("batches", batch_id))))
 
     @operation
-    @staticmethod
-    def retry_batch(batch_id: str) -> Flow[Batch]:
+    def retry_batch(self, batch_id: str) -> Flow[Batch]:
         """Run its failed and its stopped rows again."""
         return Batch.of((yield from ask("POST", path("batches", batch_id, "retry"))))
 
     @operation
-    @staticmethod
-    def export_batch(batch_id: str) -> Flow[bytes]:
+    def export_batch(self, batch_id: str) -> Flow[bytes]:
         """The results so far, as CSV."""
         return (yield from respond("GET", path("batches", batch_id, "export"))).content

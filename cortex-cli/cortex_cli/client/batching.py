@@ -78,9 +78,7 @@ class BatchJob:
                 kept = json.loads(self.bookmark.read_text())
                 if kept["asked"] == asked:
                     batch = await cortex.retry_batch(kept["batch_id"])
-                    note(
-                        f"Going on: {batch.counts.get('completed', 0)} of {batch.rows} rows are done."
-                    )
+                    note(f"Going on from {batch.counts.get('completed', 0)} of {batch.rows} rows.")
                     return batch
             raise InvalidRequest(
                 f"{self.results} belongs to an unfinished batch with other rows, columns or "

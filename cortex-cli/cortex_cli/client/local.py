@@ -6,7 +6,6 @@ one's first account. Its memories last from one command to the next.
 
 import asyncio
 import fcntl
-import stat
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -70,7 +69,4 @@ async def _turn(home: Path) -> AsyncIterator[None]:
 
 def _lock_file(home: Path) -> Path:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # Under root, Postgres runs as another user, who must be able to pass through.
-    if home.stat().st_uid == 0:
-        home.chmod(home.stat().st_mode | stat.S_IXGRP | stat.S_IXOTH)
     return home / f"{FOLDER}.lock"

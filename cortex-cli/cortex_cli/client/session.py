@@ -53,10 +53,9 @@ def perform(prepare: Callable[[], Command]) -> NoReturn:
 
 
 def _explained(error: Exception) -> str:
-    code = getattr(error, "code", None)
-    if code == "signed_out":
+    if getattr(error, "code", None) == "signed_out":
         return "Cortex refused the key. Make a new one there, and set CORTEX_API_KEY to it."
-    return f"{error} Name it with --encoding." if code == "ambiguous_encoding" else str(error)
+    return str(error)
 
 
 async def _connected(settings: "Settings", command: Command) -> Exit | None:
@@ -72,7 +71,7 @@ async def _connected(settings: "Settings", command: Command) -> Exit | None:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, interrupt)
-    key = settings.api_key and settings.api_key.get_secret_value()
+    key = settings.api_key.get_secret_value() if settings.api_key else None
     if settings.url:
         async with AsyncCortex(settings.url, key) as cortex:
             return await command(cortex)

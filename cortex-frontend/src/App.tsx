@@ -1,6 +1,12 @@
 import { lazy, Suspense } from "react";
 import { Redirect, Route, Switch } from "wouter";
-import { ACTIONS_PATH } from "@/assistant/paths";
+import {
+  ACTIONS_PATH,
+  ASSISTANT_PATH,
+  GOOGLE_PATH,
+  PROFILE_PATH,
+  TASKS_PATH,
+} from "@/assistant/paths";
 import { ACCOUNT_PATH, JOIN_PATH, RESET_PATH, SSO_PATH } from "@/auth/paths";
 import { useSession } from "@/auth/session";
 import { SignInPage } from "@/auth/SignInPage";
@@ -24,6 +30,10 @@ const ComparisonPage = lazy(() => import("@/compare/ComparisonPage"));
 const ReplayPage = lazy(() => import("@/runs/replay/ReplayPage"));
 const TranscriptsPage = lazy(() => import("@/transcripts/TranscriptsPage"));
 const RunPage = lazy(() => import("@/runs/RunPage"));
+const AssistantPage = lazy(() => import("@/assistant/AssistantPage"));
+const TasksPage = lazy(() => import("@/tasks/TasksPage"));
+const ProfilePage = lazy(() => import("@/profile/ProfilePage"));
+const GooglePage = lazy(() => import("@/google/GooglePage"));
 const ActionsPage = lazy(() => import("@/tools/ActionsPage"));
 const SettingsPage = lazy(() => import("@/provider/SettingsPage"));
 
@@ -60,6 +70,10 @@ function Pages() {
       <Route path="/comparisons/:id">{({ id }) => <ComparisonPage key={id} id={id} />}</Route>
       <Route path="/batches" component={BatchesPage} />
       <Route path="/batches/:id">{({ id }) => <BatchPage key={id} id={id} />}</Route>
+      <Route path={`${ASSISTANT_PATH}/:threadId?`} component={AssistantPage} />
+      <Route path={TASKS_PATH} component={TasksPage} />
+      <Route path={PROFILE_PATH} component={ProfilePage} />
+      <Route path={GOOGLE_PATH} component={GooglePage} />
       <Route path={ACTIONS_PATH} component={ActionsPage} />
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/settings" component={SettingsPage} />

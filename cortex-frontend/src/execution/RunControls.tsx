@@ -1,20 +1,15 @@
 import { Play, Square } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { shortcutOf, tooltipOf, useCommand } from "@/shell/commands";
 import { Button } from "@/ui/Button";
 import { Switch } from "@/ui/Switch";
 import { stopRun } from "./control";
-import { useAwaitingProvider } from "./launching";
+import { ProviderPrompt } from "./ProviderPrompt";
 import { requestRun } from "./requestRun";
 import { isOwnRunLive, useRun } from "./runStore";
-
-const ProviderDialog = lazy(() => import("@/provider/ProviderDialog"));
 
 export function RunButton() {
   const live = useRun(isOwnRunLive);
   const runId = useRun((run) => run.launch?.id);
-  const { start } = useAwaitingProvider();
-  const closeDialog = () => useAwaitingProvider.setState({ start: undefined });
   useCommand("run", requestRun);
 
   // One button for both, so that keyboard focus stays put when it changes.
@@ -43,17 +38,7 @@ export function RunButton() {
           </kbd>
         )}
       </Button>
-      {start && (
-        <Suspense>
-          <ProviderDialog
-            onClose={closeDialog}
-            onChosen={() => {
-              closeDialog();
-              start();
-            }}
-          />
-        </Suspense>
-      )}
+      <ProviderPrompt verb="run" />
     </>
   );
 }

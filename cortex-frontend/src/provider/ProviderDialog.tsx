@@ -6,21 +6,22 @@ import { ProviderForm } from "./ProviderForm";
 import { providerStatus } from "./status";
 
 interface ProviderDialogProps {
+  verb: "run" | "send";
   onChosen: () => void;
   onClose: () => void;
 }
 
-export default function ProviderDialog({ onChosen, onClose }: ProviderDialogProps) {
+export default function ProviderDialog({ verb, onChosen, onClose }: ProviderDialogProps) {
   const { data: status } = useSuspenseQuery(providerStatus);
 
   if (status.can_change) {
     return (
       <Dialog
         title="Choose a model"
-        description="Agents need a model to think with. You can change it later in Settings."
+        description={`${verb === "run" ? "Agents need" : "The assistant needs"} a model to think with. You can change it later in Settings.`}
         onClose={onClose}
       >
-        <ProviderForm status={status} next={{ verb: "run", perform: onChosen }} />
+        <ProviderForm status={status} next={{ verb, perform: onChosen }} />
       </Dialog>
     );
   }
@@ -33,7 +34,7 @@ export default function ProviderDialog({ onChosen, onClose }: ProviderDialogProp
       <LocalModel local={status.local} />
       <div className="mt-5 flex justify-end">
         <Button variant="primary" onClick={onChosen}>
-          Run on the local model
+          {verb === "run" ? "Run on" : "Send to"} the local model
         </Button>
       </div>
     </Dialog>

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
-import { Database, Inbox, ScrollText, Workflow } from "lucide-react";
+import { Database, Inbox, ListChecks, MessageCircle, ScrollText, Workflow } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { ApprovalCount } from "@/approvals/ApprovalCount";
 import { APPROVALS_PATH } from "@/approvals/paths";
+import { ASSISTANT_PATH, TASKS_PATH } from "@/assistant/paths";
 import { useCanvas } from "@/canvas/canvasStore";
 import { canvasPath } from "@/canvas/requests";
 import { ConflictCount } from "@/conflicts/ConflictCount";
@@ -26,6 +27,8 @@ export function Navigation() {
       href: canvasId ? canvasPath(canvasId) : "/",
       pages: /^\/canvases/,
     },
+    { name: "Assistant", icon: MessageCircle, href: ASSISTANT_PATH, pages: /^\/assistant/ },
+    { name: "Tasks", icon: ListChecks, href: TASKS_PATH, pages: /^\/tasks/ },
     {
       name: "Memory",
       icon: Database,
@@ -37,7 +40,7 @@ export function Navigation() {
       name: "Transcripts",
       icon: ScrollText,
       href: "/transcripts",
-      pages: /^\/(transcripts|batches|comparisons)/,
+      pages: /^\/(transcripts|batches|comparisons|actions)/,
     },
     {
       name: "Approvals",
@@ -49,17 +52,22 @@ export function Navigation() {
   ];
 
   return (
-    <nav aria-label="Main" className="flex shrink-0 gap-0.5">
+    <nav
+      aria-label="Main"
+      className="flex shrink-0 gap-0.5 max-sm:shrink max-sm:gap-0 max-sm:overflow-x-auto"
+    >
       {destinations.map(({ name, icon: Icon, href, pages, badge }) => (
         <Link
           key={name}
           href={href}
           title={name}
           aria-current={pages.test(location) ? "page" : undefined}
-          className="relative flex h-8 items-center gap-1.5 rounded-lg px-2 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
+          className="relative flex h-8 items-center gap-1.5 rounded-lg px-2 max-sm:px-1.5 max-sm:-outline-offset-2 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
         >
           <Icon />
-          <span className={clsx(crowded ? "max-2xl:sr-only" : "max-md:sr-only")}>{name}</span>{" "}
+          <span className={clsx(crowded ? "max-[108rem]:sr-only" : "max-lg:sr-only")}>
+            {name}
+          </span>{" "}
           {badge}
         </Link>
       ))}

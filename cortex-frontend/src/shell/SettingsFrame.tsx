@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
+import { GOOGLE_PATH, PROFILE_PATH } from "@/assistant/paths";
 import { ACCOUNT_PATH } from "@/auth/paths";
 import { Toaster } from "@/ui/Toaster";
 import { TopBar } from "./TopBar";
@@ -7,6 +8,8 @@ import { TopBar } from "./TopBar";
 const OWN_TABS = [
   { href: "/settings", label: "Model" },
   { href: ACCOUNT_PATH, label: "Account" },
+  { href: PROFILE_PATH, label: "Profile" },
+  { href: GOOGLE_PATH, label: "Google" },
 ];
 
 interface SettingsFrameProps {

@@ -3,6 +3,13 @@ import { ArrowRight, Command, Database, Plus, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useDebounce } from "use-debounce";
 import { useLocation } from "wouter";
+import {
+  ACTIONS_PATH,
+  ASSISTANT_PATH,
+  GOOGLE_PATH,
+  PROFILE_PATH,
+  TASKS_PATH,
+} from "@/assistant/paths";
 import { placeNode } from "@/canvas/adding";
 import { poolIdOf, useCanvas } from "@/canvas/canvasStore";
 import { select } from "@/canvas/editing";
@@ -28,10 +35,15 @@ const MOST_MEMORIES = 5;
 const MOST_IN_GROUP = 30;
 const PAGES = {
   "All canvases": CANVASES_PATH,
+  Assistant: ASSISTANT_PATH,
+  Tasks: TASKS_PATH,
   Memory: "/memory",
   Transcripts: "/transcripts",
   Approvals: "/approvals",
+  "Action log": ACTIONS_PATH,
   Settings: "/settings",
+  Profile: PROFILE_PATH,
+  Google: GOOGLE_PATH,
 };
 
 /** Those that hold every word. One whose label begins with the search comes first. */

@@ -84,12 +84,12 @@ async def test_the_profile_and_the_time_zone_are_edited(new_screen, maya):
     await screen.button("Save").click()
     await expect(screen.field("Values")).to_contain_text("From you · 80% sure")
 
-    await screen.field("Use").select_option("Asia/Tokyo")
+    await screen.field("Zone").select_option("Asia/Tokyo")
     await expect(saved).to_be_visible()
     await assert_accessible(screen.page)
     assert (await maya.get("/v1/agent"))["time_zone"] == "Asia/Tokyo"
     async with screen.page.expect_response("**/profile"):
-        await screen.field("Use").select_option("")
+        await screen.field("Zone").select_option("")
     assert (await maya.get("/v1/agent"))["time_zone"] == "Europe/Tallinn"
     await maya.chat("List my tasks", time_zone="Africa/Accra")
     assert (await maya.get("/v1/agent"))["time_zone"] == "Africa/Accra"

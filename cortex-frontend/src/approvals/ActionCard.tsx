@@ -53,8 +53,8 @@ export function ActionCard(props: CardProps) {
       ) : (
         <>
           {consent ? (
-            <p className="text-muted">It asks again after each of their later edits.</p>
-          ) : decided.status === "pending" || decided.status === "approved" ? (
+            open && <p className="text-muted">It asks again after each of their later edits.</p>
+          ) : decided.status === "pending" ? (
             <Particulars approval={decided} />
           ) : (
             <details className="order-1 -mt-2">
@@ -130,8 +130,8 @@ function Outcome({ approval }: { approval: Approval }) {
   return (
     <p
       className={clsx(
-        "flex items-center gap-1.5 text-sm font-medium",
-        approved ? "text-success" : "-mt-2 text-muted",
+        "-mt-2 flex items-center gap-1.5 text-sm font-medium",
+        approved ? "text-success" : "text-muted",
       )}
     >
       <Icon className="size-3.5" /> {describeStatus(approval)}

@@ -31,8 +31,11 @@ function threadIn(pathname: string): string | undefined {
 }
 
 function begin(id: string) {
+  if (id !== unbegun) return;
   unbegun = newId();
-  navigate(threadPath(id), { replace: true });
+  // Its sender may have gone elsewhere meanwhile.
+  if (location.pathname.replace(/\/$/, "") === ASSISTANT_PATH)
+    navigate(threadPath(id), { replace: true });
 }
 
 export default function AssistantPage() {
@@ -75,7 +78,7 @@ export default function AssistantPage() {
               key={id}
               id={id}
               stored={chosen !== undefined}
-              onBegun={() => id === unbegun && begin(id)}
+              onBegun={() => begin(id)}
             />
             <Toaster />
           </div>

@@ -11,12 +11,14 @@ interface ComposerProps {
   ref: Ref<HTMLTextAreaElement>;
   threadId: string;
   replying: boolean;
+  /** The last reply asks about an action. */
+  asking: boolean;
   onSend: () => void;
   /** Given while a run can be stopped. */
   onStop?: () => void;
 }
 
-export function Composer({ ref, threadId, replying, onSend, onStop }: ComposerProps) {
+export function Composer({ ref, threadId, replying, asking, onSend, onStop }: ComposerProps) {
   const hintId = useId();
   const [draft, setDraft] = useDraft(threadId);
   const tooLong = draft.length > MOST_CHARACTERS;
@@ -39,7 +41,7 @@ export function Composer({ ref, threadId, replying, onSend, onStop }: ComposerPr
           rows={1}
           aria-label="Message"
           aria-describedby={hintId}
-          placeholder="Ask, or say what to do"
+          placeholder={asking ? "Confirm, cancel, or say what to change" : "Ask, or say what to do"}
           value={draft}
           onChange={({ target }) => setDraft(target.value)}
           onKeyDown={onKeyDown}

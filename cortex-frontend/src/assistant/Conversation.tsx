@@ -1,13 +1,16 @@
 import { useRef } from "react";
+import { Link } from "wouter";
 import type { Turn } from "@/api/types";
 import { stopRun } from "@/execution/control";
+import { runPath } from "@/runs/paths";
 import { Button } from "@/ui/Button";
+import { formatMoment } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { Composer } from "./Composer";
 import { refreshTurns } from "./queries";
 import { Message, TurnView, Working } from "./TurnView";
-import { isAtWork } from "./turns";
+import { isAtWork, pendingIn } from "./turns";
 import { useConversation } from "./useConversation";
 import { Welcome } from "./Welcome";
 
@@ -23,6 +26,9 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
   const scroller = useRef<HTMLDivElement>(null);
   const composer = useRef<HTMLTextAreaElement>(null);
   const runId = turns.findLast(isAtWork)?.execution_id;
+
+  // Nobody wrote the first message of a thread that a schedule began.
+  const scheduled = !query.hasNextPage && turns[0]?.text === null && turns[0];
 
   function content() {
     if (turns.length === 0 && !outgoing) {
@@ -45,6 +51,14 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
           >
             Show earlier messages
           </Button>
+        )}
+        {scheduled && (
+          <p className="-mb-3 text-sm text-muted">
+            From a run on {formatMoment(scheduled.created_at)} ·{" "}
+            <Link href={runPath(scheduled.execution_id ?? "")} className="text-link">
+              Transcript
+            </Link>
+          </p>
         )}
         {turns.map((turn, index) => (
           <TurnView key={turn.id} threadId={id} {...amongLater(turn, turns.slice(index + 1))} />
@@ -82,6 +96,7 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
           ref={composer}
           threadId={id}
           replying={replying}
+          asking={turns.slice(-1).flatMap(pendingIn).length > 0}
           onSend={() => {
             scroller.current?.scrollTo({ top: 0 });
             void send();

@@ -57,9 +57,9 @@ export function Plan({ threadId, turn, run }: { threadId: string; turn: Turn; ru
             })}
           </ol>
           <div className="flex flex-wrap items-center border-t py-1 pr-1 pl-3">
-            <p className="flex-1 basis-48 py-1">{routing && describe(routing)}</p>
+            <p className="flex-1 basis-48 py-1 max-sm:basis-full">{routing && describe(routing)}</p>
             {runId && (
-              <Link href={runPath(runId)} className={buttonStyle("quiet")}>
+              <Link href={runPath(runId)} className={`${buttonStyle("quiet")} -ml-2`}>
                 <Route className="size-3.5" /> Transcript
               </Link>
             )}

@@ -53,8 +53,8 @@ interface TurnViewProps {
 export function TurnView({ threadId, turn, approvals, endsRun, newest }: TurnViewProps) {
   const runId = turn.execution_id;
   const run = useWatched((runs) => runs[runId ?? ""]);
-  // A scheduled run's thread only reports it, and its memories are not the assistant's.
-  const followed = isUnsettled(turn) || (newest && !threadId.endsWith(`${runId}`));
+  // The newest even when it is over, for what it remembered. Older ones, when their steps are opened.
+  const followed = isUnsettled(turn) || newest;
   useEffect(() => {
     if (runId && followed) watch(runId);
   }, [runId, followed]);

@@ -25,12 +25,14 @@ interface WelcomeProps {
 export function Welcome({ threadId, missing, onSuggested }: WelcomeProps) {
   const [, setDraft] = useDraft(threadId);
   return (
-    <div className="m-auto grid w-full max-w-2xl grid-cols-1 gap-5 p-6 max-sm:p-4">
+    <div className="m-auto grid w-full max-w-3xl grid-cols-1 gap-5 p-6 max-sm:p-4">
       {missing && (
         <Notice>This thread was deleted, or has not begun. A message starts it afresh.</Notice>
       )}
       <div className="grid gap-1 text-center">
-        <h2 className="text-2xl font-semibold tracking-tight">What can I take off your hands?</h2>
+        <h2 className="text-2xl font-semibold tracking-tight text-balance">
+          What can I take off your hands?
+        </h2>
         <p className="text-muted">
           I remember you between threads, and work with your tasks, mail, calendar and the web.
         </p>

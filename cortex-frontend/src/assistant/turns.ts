@@ -1,6 +1,7 @@
 /** What follows from a thread's turns, oldest first, and from the events of their runs. */
 import type { Turn } from "@/api/types";
 import type { NodeRun, Run } from "@/execution/applyEvent";
+import type { WatchedRun } from "./watching";
 
 export const pendingIn = (turn: Turn) =>
   turn.approvals.filter(({ status }) => status === "pending");
@@ -12,8 +13,8 @@ export const isAtWork = (turn: Turn) =>
   turn.reply === null || (turn.open && pendingIn(turn).length === 0);
 
 /** Whether the run's events tell of something that reading the turns again will bring. */
-export function isBehind(turn: Turn, run?: Run): boolean {
-  if (!run || !isUnsettled(turn)) return false;
+export function isBehind(turn: Turn, run?: WatchedRun): boolean {
+  if (!run || run.reconnecting || !isUnsettled(turn)) return false;
   if (run.ending) return true;
   const ids = (approvals: { id: string }[]) => String(approvals.map(({ id }) => id).sort());
   return ids(run.approvals) !== ids(pendingIn(turn));

@@ -47,6 +47,7 @@ export function useConversation(id: string, stored: boolean, onBegun: () => void
   const sending = useMutation({
     mutationFn: ({ text, seen }: { text: string; seen: string[]; after: number }) =>
       sendMessage(id, text, seen),
+    onSuccess: onBegun,
     onError: (_, { text }) => setDraft(id, `${text}\n${draftOf(id)}`.trim()),
     onSettled() {
       void refreshTurns(id);
@@ -64,7 +65,7 @@ export function useConversation(id: string, stored: boolean, onBegun: () => void
       if (!text) return;
       setDraft(id, "");
       const message = { text, seen: seen.slice(-MOST_SEEN), after: turns.at(-1)?.id ?? 0 };
-      sending.mutate(message, { onSuccess: onBegun });
+      sending.mutate(message);
     });
   }
 

@@ -56,7 +56,7 @@ function TimeZone({ entry }: { entry?: ProfileEntry }) {
       description="What “tomorrow at 9” means to the assistant and its tools."
     >
       <Select
-        label="Use"
+        label="Zone"
         value={save.isPending ? save.variables : chosen}
         onChange={({ target }) => save.mutate(target.value)}
       >

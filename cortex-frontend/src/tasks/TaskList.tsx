@@ -33,7 +33,7 @@ export function TaskList({ tasks, projects, namesProjects }: TaskListProps) {
           />
         ))}
       </ul>
-      <p className="text-xs text-muted pointer-coarse:hidden">
+      <p className="text-xs text-muted max-sm:hidden">
         In the list, ↑ and ↓ move, Space ticks, Enter edits and Delete deletes.
       </p>
       {editing && (
@@ -101,7 +101,7 @@ function Row({ task, project, onEdit, onDelete }: RowProps) {
       </label>
       <button
         onClick={onEdit}
-        className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-4 rounded py-2.5 text-left -outline-offset-2"
+        className="flex min-w-0 flex-1 flex-wrap items-start gap-x-4 rounded py-2.5 text-left -outline-offset-2"
       >
         <span className="grid min-w-0 flex-1 basis-56 grid-cols-1">
           <span className={clsx("font-medium", done && "text-muted line-through")}>
@@ -111,7 +111,7 @@ function Row({ task, project, onEdit, onDelete }: RowProps) {
             <span className="truncate text-sm text-muted">{task.description}</span>
           )}
         </span>{" "}
-        <span className="flex flex-wrap gap-x-3 text-sm text-muted *:flex *:items-center *:gap-1 [&_svg]:size-3.5">
+        <span className="flex flex-wrap gap-x-3 text-sm/5 text-muted *:flex *:items-center *:gap-1 [&_svg]:size-3.5">
           {task.status === "in_progress" && !done && (
             <span className="text-running">
               <CircleDashed /> {STATUSES.in_progress}{" "}

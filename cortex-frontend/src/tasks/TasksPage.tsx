@@ -14,11 +14,12 @@ import { ProjectActions, Projects } from "./Projects";
 import { addTask, allProjects, tasksIn, VIEWS, type View } from "./queries";
 import { TaskList } from "./TaskList";
 
+/** With the one more that tells whether there are more, this fills a page. */
 const AT_FIRST = 199;
 const VIEW_NAMES = Object.keys(VIEWS) as View[];
 const EMPTY: Record<View, [string, string]> = {
   Open: ["Nothing to do", "Add a task above, or tell the assistant “Remind me to…”."],
-  Started: ["Nothing is in progress", "Open a task to change its status."],
+  "In progress": ["Nothing is in progress", "Open a task to change its status."],
   Done: ["Nothing is done yet", "Tasks that you tick are kept here."],
 };
 
@@ -57,7 +58,7 @@ function Tasks({ projects }: { projects: Project[] }) {
               {project?.name ?? "Tasks"}
             </h1>
             {project && <ProjectActions project={project} />}
-            <div className="ml-auto">
+            <div className="ml-auto [&_button]:normal-case">
               <Segmented label="Status" options={VIEW_NAMES} value={view} onChange={show} />
             </div>
             {project?.description && (

@@ -12,7 +12,7 @@ export const STATUSES: Record<Task["status"], string> = {
 
 export const VIEWS = {
   Open: ["in_progress", "todo"],
-  Started: ["in_progress"],
+  "In progress": ["in_progress"],
   Done: ["done"],
 } satisfies Record<string, Task["status"][]>;
 

@@ -25,7 +25,7 @@ export default function ActionsPage() {
         {({ pages }) =>
           pages[0]?.items.length ? (
             <div className="flex-1 overflow-y-auto">
-              <div className="grid max-w-5xl grid-cols-1 gap-3 p-6 max-sm:p-3">
+              <div className="grid max-w-5xl grid-cols-1 gap-3 p-6">
                 <p className="text-muted">
                   Every tool call made in your name, by the assistant or by a canvas. Newest first.
                 </p>

@@ -25,6 +25,9 @@ function PlainText({ onChange, ...props }: TextProps) {
   );
 }
 
+const hintOf = (parameter?: Parameter) =>
+  parameter?.kind === "lines" ? `One on each line. ${parameter.hint ?? ""}` : parameter?.hint;
+
 interface ArgumentFieldsProps {
   parameters: Parameter[];
   value: Arguments;
@@ -35,10 +38,11 @@ interface ArgumentFieldsProps {
 }
 
 export function ArgumentFields({ parameters, value, text, onChange }: ArgumentFieldsProps) {
-  return parameters.map((parameter) => (
+  return parameters.map((parameter, index) => (
     <ArgumentField
       key={parameter.name}
       parameter={parameter}
+      hint={hintOf(parameter) === hintOf(parameters[index - 1]) ? undefined : hintOf(parameter)}
       value={value[parameter.name] ?? undefined}
       text={text}
       onChange={(next) => onChange(parameter.name, next)}
@@ -48,13 +52,16 @@ export function ArgumentFields({ parameters, value, text, onChange }: ArgumentFi
 
 interface ArgumentFieldProps {
   parameter: Parameter;
+  /** Absent when the field above has said the same. */
+  hint?: string;
   value: unknown;
   text?: ComponentType<TextProps>;
   onChange: (value: unknown) => void;
 }
 
-function ArgumentField({ parameter, value, text: Text = PlainText, onChange }: ArgumentFieldProps) {
-  const { label, hint, required, fallback, choices, min, max } = parameter;
+function ArgumentField(props: ArgumentFieldProps) {
+  const { parameter, hint, value, text: Text = PlainText, onChange } = props;
+  const { label, required, fallback, choices, min, max } = parameter;
   const kind = fits(parameter, value) ? parameter.kind : "json";
   const preset = ["string", "number"].includes(typeof fallback) ? String(fallback) : "";
   const shared = { label, hint, placeholder: required ? "Required" : preset };
@@ -126,12 +133,12 @@ type LinesProps = Omit<TextProps, "value" | "onChange"> & {
   onChange: (value?: string[]) => void;
 };
 
-function Lines({ text: Text, value = [], hint = "", onChange, ...props }: LinesProps) {
+function Lines({ text: Text, value = [], onChange, ...props }: LinesProps) {
   const [text, keep] = useTyped(value.join("\n"));
   return (
     <Text
       {...props}
-      hint={`One on each line. ${hint}`}
+
       value={text}
       onChange={(typed) => {
         const lines = typed.split("\n").flatMap((line) => line.trim() || []);

@@ -37,11 +37,11 @@ interface ReceiptProps {
 export function Receipt({ call, open: openAtFirst = false, context }: ReceiptProps) {
   const [open, setOpen] = useState(openAtFirst);
   return (
-    <li className="grid grid-cols-1">
+    <li className="grid grid-cols-1 has-[>button:hover]:bg-canvas">
       <button
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-2 px-3 py-2 text-left -outline-offset-2 hover:bg-canvas"
+        className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-2 px-3 py-2 text-left -outline-offset-2"
       >
         <ChevronRight className={clsx("size-3.5 text-muted", open && "rotate-90")} />
         <span className="truncate font-medium">

@@ -16,8 +16,8 @@ export function Card({ title, description, action, children }: CardProps) {
       tabIndex={-1}
       className="grid grid-cols-1 gap-4 rounded-xl border bg-card p-5 shadow-card outline-none"
     >
-      <div className="flex items-center gap-6">
-        <div className="min-w-0 flex-1">
+      <div className="flex flex-wrap items-center gap-x-6 gap-y-3">
+        <div className="min-w-0 flex-1 basis-56">
           <h2 className="text-lg font-semibold">{title}</h2>
           {description && <p className="text-muted">{description}</p>}
         </div>

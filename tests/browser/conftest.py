@@ -6,6 +6,8 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from cortex_core.settings import Settings
+
 from .screen import Screen
 
 # Left to itself, Chromium calls its maker's servers at every start.
@@ -56,3 +58,12 @@ async def new_screen(model):
 @pytest.fixture
 async def screen(new_screen):
     return await new_screen()
+
+
+@pytest.fixture
+def undecided_server(launch, tmp_path):
+    """No provider, no Google, and a cache that holds everything but chat models."""
+    for entry in Settings().cache.iterdir():
+        if entry.name != "chat-models":
+            (tmp_path / entry.name).symlink_to(entry)
+    return launch(CORTEX_LLM_BASE_URL=None, CORTEX_CACHE=tmp_path, GOOGLE_CLIENT_ID=None)

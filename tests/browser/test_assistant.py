@@ -60,23 +60,32 @@ async def test_a_briefing_and_a_follow_up_against_the_google_emulator(
     assert [mail["To"] for mail in await emulator.sent()] == [RAHUL]
 
 
-async def test_without_google_the_rest_works_and_a_plan_opens_on_a_canvas(screen, maya):
-    await screen.visit(maya, "/assistant")
+async def test_without_a_key_or_google_the_rest_works_and_a_plan_opens_on_a_canvas(
+    screen, undecided_server, sign_up
+):
+    await sign_up(undecided_server)  # The first account, whose choice of a model is everyone's.
+    await screen.visit(await sign_up(undecided_server, quickly=True), "/assistant")
     await expect(screen.field("To connect")).to_contain_text("need Google")
     await assert_accessible(screen.page)
 
     await screen.button("Remind me to renew the passport by Friday").click()
     await screen.page.keyboard.press("Enter")
+    await screen.button("Send to the local model").click()
     await expect(replies(screen).last).to_contain_text("Added")
+    await say(screen, "Remember that the studio closes early today")
     await say(screen, "What’s on my plate today?")
 
     briefing = replies(screen).last
-    await expect(briefing).to_contain_text("Calendar was unavailable. Connect Google in Settings")
+    await expect(briefing).to_contain_text("Calendar was unavailable. Google is not set up")
     await expect(briefing).to_contain_text("Renew the passport")
+    await expect(briefing).to_contain_text("studio closes early")
+    await screen.link("Open Google settings").click()
+    await expect(screen.field("Redirect URI")).to_have_value(re.compile("/settings/google$"))
+    await screen.page.go_back()
     await briefing.get_by_role("button", name="Steps:").click()
     await expect(briefing).to_contain_text("Planned by rules")
     await screen.link("Transcript").click()
-    await expect(screen.field("Tool calls")).to_contain_text("Connect Google")
+    await expect(screen.field("Tool calls")).to_contain_text("Google is not set up")
     await expect(screen.page.get_by_role("button", name="Retry")).to_be_hidden()
     await screen.page.get_by_role("main").get_by_role("link", name="Assistant").first.click()
     await briefing.get_by_role("button", name="Steps:").click()

@@ -1,19 +1,8 @@
 import re
 
-import pytest
 from playwright.async_api import expect
 
-from cortex_core.settings import Settings
 from cortex_testing.graphs import graph
-
-
-@pytest.fixture
-def undecided_server(launch, tmp_path):
-    """No provider, and a cache that holds everything but chat models."""
-    for entry in Settings().cache.iterdir():
-        if entry.name != "chat-models":
-            (tmp_path / entry.name).symlink_to(entry)
-    return launch(CORTEX_LLM_BASE_URL=None, CORTEX_CACHE=tmp_path)
 
 
 async def test_the_first_account_chooses_and_changes_the_provider(

@@ -11,6 +11,9 @@ const CATCH_UP_MS = 250;
 const WORKING_POLL_MS = 2_000;
 const MOST_SEEN = 100;
 
+/** Many messages need no model and so settle no choice of one. Nobody is asked about it twice. */
+let wentAhead = false;
+
 /** Unsent text by thread, which outlasts a visit to another page. */
 const useDrafts = create<Map<string, string>>(() => new Map());
 const setDraft = (id: string, text: string) =>
@@ -59,14 +62,16 @@ export function useConversation(id: string, stored: boolean, onBegun: () => void
 
   function send() {
     const seen = [...new Set(turns.flatMap(pendingIn).map((approval) => approval.id))];
-    return withProvider(() => {
+    function start() {
+      wentAhead = true;
       // Read now, so that Enter pressed twice sends once.
       const text = draftOf(id).trim();
       if (!text) return;
       setDraft(id, "");
       const message = { text, seen: seen.slice(-MOST_SEEN), after: turns.at(-1)?.id ?? 0 };
       sending.mutate(message);
-    });
+    }
+    return wentAhead ? start() : withProvider(start);
   }
 
   return {

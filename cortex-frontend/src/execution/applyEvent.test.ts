@@ -98,3 +98,42 @@ test("an approval that a retry takes over is done, and a cut file leaves its age
   expect(triage(event("NODE_NOTICE", { code: "approval_assumed" }))?.status).toBe("done");
   expect(triage(event("NODE_NOTICE", { code: "files_cut" }))?.status).toBe("running");
 });
+
+const call = (id: string) => event("TOOL_CALL", { call_id: id, tool: "gmail_send", arguments: {} });
+const receipt = (id: string, status: "done" | "rejected") =>
+  event("TOOL_RESULT", { call_id: id, status, summary: "Sent.", details: "", memories: [] });
+const question = (path: string, status: Approval["status"]) => ({
+  approval: { kind: "tool", path, status } as Approval,
+});
+
+test("a receipt ends a tool node, and not an agent", () => {
+  expect(play(call("a"), receipt("a", "done")).nodes.get("triage")).toMatchObject({
+    status: "done",
+    text: "Sent.",
+  });
+  expect(play(receipt("a", "rejected")).nodes.get("triage")?.status).toBe("rejected");
+  expect(triage(call("a"), receipt("a", "done"))).toMatchObject({
+    status: "running",
+    text: "",
+    calls: [{ status: "done", arguments: {} }],
+  });
+});
+
+test("an agent that is woken keeps its calls, and its open question", () => {
+  const asking = [
+    call("a"),
+    receipt("a", "done"),
+    event("APPROVAL_REQUESTED", question("triage:2.1:ask1", "pending")),
+    event("AGENT_ACTIVATED"),
+  ];
+  expect(triage(...asking)?.status).toBe("asking");
+
+  const run = play(
+    event("AGENT_ACTIVATED"),
+    ...asking,
+    event("APPROVAL_DECIDED", question("triage:2.1:ask1", "approved")),
+    event("AGENT_ACTIVATED"),
+  );
+  expect(run.approvals).toEqual([]);
+  expect(run.nodes.get("triage")).toMatchObject({ status: "running", calls: [{ id: "a" }] });
+});

@@ -58,9 +58,9 @@ test("cancelling stops only the agents still at work", () => {
 
 test("an event of an unknown type changes nothing", () => {
   const run = play(event("AGENT_ACTIVATED"));
-  expect(applyEvent(run, { ...says(""), type: "TOOL_CALL" } as unknown as ExecutionEvent)).toBe(
-    run,
-  );
+  expect(
+    applyEvent(run, { ...says(""), type: "NOT_YET_INVENTED" } as unknown as ExecutionEvent),
+  ).toBe(run);
 });
 
 const asks = (path: string, status: Approval["status"] = "pending") =>

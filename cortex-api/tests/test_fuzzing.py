@@ -7,7 +7,7 @@ import json
 import os
 from collections import Counter
 from random import Random
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import httpx
 import pytest
@@ -59,7 +59,9 @@ async def real_ids(person, colleague):
         "canvas_id": canvas,
         "comparison_id": (await person.post("/api/comparisons", canvas_id=canvas))["id"],
         "conflict_id": added["conflicts"][0]["id"],
+        "cron": "@yearly",
         "email": "someone@example.com",
+        "encoding": "utf-8",
         "example_id": "customer-support",
         "execution_id": (await person.run(canvas, "Odile keeps bees.")).id,
         "file_id": file,
@@ -70,6 +72,7 @@ async def real_ids(person, colleague):
         "revision": 1,
         "share_id": (await person.post(f"/api/canvases/{canvas}/shares", permission="view"))["id"],
         "thread_id": "chat",
+        "time_zone": "Europe/Oslo",
         "user_id": colleague.id,
     }
 
@@ -116,7 +119,7 @@ class Fuzzer:
         if operation.path.startswith("/api/provider") and isinstance(parts.get("json"), dict):
             parts["json"] |= {"kind": "compatible", "base_url": self.model.base_url}
         path = operation.path.format(**{k: encoded(v) or "x" for k, v in parts["path"].items()})
-        query = "&".join(f"{encoded(k)}={encoded(v)}" for k, v in parts["query"].items())
+        query = urlencode(parts["query"], doseq=True, errors="surrogatepass")
         headers = {k: encoded(v) for k, v in (case.headers or {}).items() if k != "Authorization"}
         if "json" in parts:
             body = {"content": json.dumps(parts["json"])}
@@ -124,7 +127,7 @@ class Fuzzer:
         elif case.media_type == "multipart/form-data":
             body = {"files": {"file": ("fuzz.txt", repr(case.body).encode())}}
         else:
-            body = {"content": case.body} if isinstance(case.body, bytes) else {}
+            body = {"content": repr(case.body)} if case.media_type else {}
         address = f"{path}?{query}"[:60_000]
         request = f"{address[:300]} {str(body)[:1_000]}"
         try:

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from cortex_testing.graphs import graph
+from cortex_testing.graphs import calling, graph
 from cortex_testing.model import Use
 
 from .axe import assert_accessible
@@ -37,6 +37,20 @@ async def test_a_tool_node_is_set_up_asks_and_leaves_a_receipt(screen, maya, goo
     await screen.page.get_by_role("button", name="Fire the kiln").click()
     await expect(screen.field("Arguments")).to_contain_text("Fire the kiln")
     await assert_accessible(screen.page)
+
+
+async def test_a_canvas_that_someone_else_edited_asks_before_it_uses_my_tasks(screen, maya, noor):
+    await maya.post("/api/tasks", title="Order clay")
+    config = {"start": {"input": "Go."}, "tool": calling("task_list")}
+    org = await maya.create_org(editor=noor)
+    canvas = await noor.create_canvas(graph("start tool out", config=config), org_id=org)
+    await screen.open(maya, canvas)
+    await screen.run()
+    await expect(screen.page.get_by_role("article")).to_contain_text(f"{noor.email} edited")
+
+    await screen.button("Allow").click()
+
+    await expect(screen.summary).to_contain_text("Order clay")
 
 
 async def test_tasks_are_kept_from_the_keyboard(new_screen, maya):

@@ -59,6 +59,11 @@ async def test_a_briefing_and_a_follow_up_against_the_google_emulator(
     await expect(replies(screen).last).to_contain_text(re.compile("Sent “.*” to Rahul"))
     assert [mail["To"] for mail in await emulator.sent()] == [RAHUL]
 
+    await screen.page.go_back()
+    await screen.field("Remembered").get_by_role("link", name="Sent “").click()
+    await screen.link("Open the thread").click()
+    await expect(card).to_contain_text("Confirmed by")
+
 
 async def test_without_a_key_or_google_the_rest_works_and_a_plan_opens_on_a_canvas(
     screen, undecided_server, sign_up

@@ -56,11 +56,12 @@ async def test_a_canvas_that_someone_else_edited_asks_before_it_uses_my_tasks(sc
 async def test_tasks_are_kept_from_the_keyboard(new_screen, maya):
     screen = await new_screen(timezone_id="Asia/Kolkata")
     keys, rows = screen.page.keyboard, screen.page.get_by_role("listitem")
+    dialog = screen.page.get_by_role("dialog")
     await screen.visit(maya, "/tasks")
     await screen.button("New project").click()
     await screen.field("Name").fill("Studio")
     await keys.press("Enter")
-    await expect(screen.button("Edit project")).to_be_visible()
+    await expect(dialog).to_be_hidden()
     for count, title in enumerate(("Order clay", "Fix the wheel", "Sweep"), start=1):
         await screen.field("New task").fill(title)
         await keys.press("Enter")
@@ -71,6 +72,7 @@ async def test_tasks_are_kept_from_the_keyboard(new_screen, maya):
     await screen.field("Deadline").fill("2127-03-12")
     await screen.field("Time").fill("09:30")
     await screen.button("Save").click()
+    await expect(dialog).to_be_hidden()
     await expect(rows.first).to_contain_text("Order clay Urgent Mar 12, 2127, 9:30")
     await screen.field("Done: Order clay").press("ArrowDown")
     await keys.press("Space")

@@ -10,6 +10,10 @@ import { formatMoment } from "@/ui/format";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { ShowMore } from "@/ui/ShowMore";
 import { Section } from "@/ui/SidePanel";
+import { ThreadLink } from "./ThreadLink";
+
+/** Each costs a request. The runs of further writers lead to their threads too. */
+const MOST_THREADS = 5;
 
 const SOURCES: Record<Source["kind"], { icon: LucideIcon; word: string }> = {
   agent: { icon: Bot, word: "Agent" },
@@ -59,6 +63,9 @@ export function LineageSections({ memory }: { memory: Memory }) {
               note={`${SOURCES[source.kind].word} · ${formatMoment(source.at)}`}
             >
               <SourceLink source={source} />
+              {source.execution_id && index < MOST_THREADS && (
+                <ThreadLink runId={source.execution_id} />
+              )}
             </Party>
           ))}
         </ul>

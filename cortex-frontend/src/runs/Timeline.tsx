@@ -78,6 +78,7 @@ function Rows({ entries, ...drawing }: Drawing & { entries: Entry[] }) {
 }
 
 function statusOf({ step, live, inner }: Entry): keyof typeof NODE_STATUSES {
+  if (step?.outcome === "stopped" && step.kind === "tool") return "stopped";
   if (step?.outcome === "stopped") return step.kind === "approval" ? "rejected" : "skipped";
   if (step) return OUTCOMES[step.outcome];
   if (live) return live.status;
@@ -140,10 +141,10 @@ function Row({ entry, depth, scale, runId }: Drawing & { entry: Entry }) {
               />
             ))}
         </span>
-        <span className="w-22 shrink-0 text-right text-sm text-muted tabular-nums">
+        <span className="w-22 shrink-0 text-right text-sm text-muted tabular-nums @max-lg:hidden">
           {tokens > 0 && count(tokens, "token")}
         </span>{" "}
-        <span className="w-14 shrink-0 text-right text-sm text-muted tabular-nums">
+        <span className="w-14 shrink-0 text-right text-sm text-muted tabular-nums @max-sm:hidden">
           {formatDuration(end - start)}
         </span>
       </button>

@@ -22,7 +22,7 @@ export function RunCalls({ runId, setup }: { runId: string; setup: Setup }) {
           <Receipt
             key={action.id}
             call={callOf(action)}
-            context={`By ${nameAt(setup, nodePath(action.path))}`}
+            context={`In the step “${nameAt(setup, nodePath(action.path))}”`}
           />
         ))}
       </ReceiptList>

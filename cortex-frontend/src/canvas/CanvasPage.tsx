@@ -85,7 +85,7 @@ function Editor() {
       <TopBar>
         <CanvasTitle />
         {!viewOnly && <SaveState />}
-        <div className="ml-auto flex items-center gap-3 pl-2">
+        <div className="ml-auto flex items-center gap-3 pl-2 max-md:flex-wrap max-md:justify-end">
           <Presence />
           <ShareButton />
           {viewOnly ? <ViewOnly /> : <Launchers />}

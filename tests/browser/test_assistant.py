@@ -152,3 +152,12 @@ async def test_an_action_is_edited_in_one_tab_and_decided_in_words_in_another(sc
     await expect(replies(screen).last).to_contain_text("Sent “")
     await expect(screen.page.get_by_role("article").first).to_contain_text("Changed by")
     assert [mail["To"] for mail in account.mail.sent] == ["dana@example.com, noor@example.com"]
+
+    await say(screen, "Book pottery tomorrow at 9:30 am")
+    await screen.button("Edit").click()
+    await screen.field("Start").fill("2127-03-12T23:30")
+    await expect(screen.field("End")).to_have_value("2127-03-13T00:30")
+    await screen.button("Review the change").click()
+    await expect(screen.page.get_by_role("article").last).to_contain_text("2127-03-12 23:30")
+    await screen.button("Cancel").click()
+    await expect(replies(screen).last).to_contain_text("Nothing was booked")

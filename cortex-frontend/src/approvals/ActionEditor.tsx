@@ -12,6 +12,7 @@ import {
 import { allTools } from "@/tools/queries";
 import { Button } from "@/ui/Button";
 import { Loading } from "@/ui/Placeholders";
+import { withArgument, withMoments } from "./moments";
 
 interface ActionEditorProps {
   approval: Approval;
@@ -45,9 +46,9 @@ export default function ActionEditor({
   const rest = parameters?.filter((parameter) => !isMain(parameter)) ?? [];
   const fieldsFor = (some: Parameter[]) => (
     <ArgumentFields
-      parameters={some}
+      parameters={withMoments(some, approval.arguments)}
       value={draft}
-      onChange={(name, value) => setDraft({ ...draft, [name]: value })}
+      onChange={(name, value) => setDraft(withArgument(draft, name, value))}
     />
   );
 

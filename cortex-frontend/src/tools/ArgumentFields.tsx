@@ -1,6 +1,6 @@
 import { useState, type ComponentType } from "react";
 import { NumberField } from "@/inspector/DraftFields";
-import { Select, TextArea } from "@/ui/Fields";
+import { Select, TextArea, TextField } from "@/ui/Fields";
 import { isRecord } from "@/ui/json";
 import { Switch } from "@/ui/Switch";
 import { fits, type Arguments, type Parameter } from "./parameters";
@@ -74,6 +74,17 @@ function ArgumentField(props: ArgumentFieldProps) {
           value={String(value ?? "")}
           // Emptied text differs from none only where the tool has no default to fall back on.
           onChange={(typed) => onChange(typed || (fallback === "" ? "" : undefined))}
+        />
+      );
+    case "moment":
+      return (
+        <TextField
+          label={label}
+          type="datetime-local"
+          required
+          max="9999-12-31T23:59"
+          value={String(value ?? "").slice(0, 16)}
+          onChange={({ target }) => onChange(target.value)}
         />
       );
     case "lines":

@@ -11,7 +11,7 @@ export interface Parameter {
   /** What the tool takes when it is left out. */
   fallback: unknown;
   /** "json" is for whatever has no better field. */
-  kind: "text" | "lines" | "integer" | "number" | "switch" | "choice" | "json";
+  kind: "text" | "moment" | "lines" | "integer" | "number" | "switch" | "choice" | "json";
   choices: string[];
   min: number;
   max: number;
@@ -69,7 +69,7 @@ export function fits({ kind, choices }: Parameter, value: unknown): boolean {
   if (kind === "lines") return areTexts(value) && !value.some((line) => line.includes("\n"));
   if (kind === "choice") return isText(value) && choices.includes(value);
   if (kind === "switch") return typeof value === "boolean";
-  return typeof value === (kind === "text" ? "string" : "number");
+  return typeof value === (kind === "text" || kind === "moment" ? "string" : "number");
 }
 
 export const isBlank = (value: unknown) =>

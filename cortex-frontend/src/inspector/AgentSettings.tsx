@@ -26,7 +26,7 @@ export function AgentSettings({ spec }: Props) {
         <ModelSettings spec={spec} />
       </Section>
       <MemorySettings spec={spec} />
-<AgentTools spec={spec} />
+      <AgentTools spec={spec} />
       <StructuredOutput spec={spec} />
     </>
   );

@@ -16,7 +16,9 @@ export function AgentTools({ spec }: { spec: NodeOf<"agent"> }) {
   const { data: tools, error } = useQuery(allTools);
   const names = spec.config?.tools ?? [];
   const offered = tools?.filter(({ name }) => !names.includes(name)) ?? [];
-  const needs = new Set(tools?.flatMap(({ name, missing }) => (names.includes(name) && missing) || []));
+  const needs = new Set(
+    tools?.flatMap(({ name, missing }) => (names.includes(name) && missing) || []),
+  );
   const hint =
     tools?.length === 0
       ? "Tools are switched off on this Cortex."
@@ -44,7 +46,11 @@ export function AgentTools({ spec }: { spec: NodeOf<"agent"> }) {
             {names.map((name) => {
               const tool = tools?.find((candidate) => candidate.name === name);
               return (
-                <li key={name} title={tool?.description} className="flex items-center py-1 pr-1 pl-2.5">
+                <li
+                  key={name}
+                  title={tool?.description}
+                  className="flex items-center py-1 pr-1 pl-2.5"
+                >
                   <div className="min-w-0 flex-1">
                     <p className="truncate">{tool?.title ?? name}</p>
                     <p className="text-xs text-muted">

@@ -1,6 +1,14 @@
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
-import { ArrowDownToLine, ArrowUpFromLine, Braces, Clock, Database, Lock, Wrench } from "lucide-react";
+import {
+  ArrowDownToLine,
+  ArrowUpFromLine,
+  Braces,
+  Clock,
+  Database,
+  Lock,
+  Wrench,
+} from "lucide-react";
 import { memo } from "react";
 import type { NodeOf } from "@/api/types";
 import { isWorking, type NodeRun } from "@/execution/applyEvent";
@@ -66,7 +74,7 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
   );
   const live = useRun(isLive);
   const tools = spec.config?.tools?.length ?? 0;
-const remembersPrivately = spec.config?.private_memory;
+  const remembersPrivately = spec.config?.private_memory;
 
   if (run?.completion?.reused) return <Remarks id={spec.id} />;
   if (run?.startedAt) return <RunDetails id={spec.id} run={run} startedAt={run.startedAt} />;
@@ -78,8 +86,12 @@ const remembersPrivately = spec.config?.private_memory;
       {remembersPrivately && (
         <Detail icon={<Lock />}>{pooled ? "Private" : "Private memory"}</Detail>
       )}
-      {tools > 0 && <Detail icon={<Wrench />} className="shrink-0">{count(tools, "tool")}</Detail>}
-{spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
+      {tools > 0 && (
+        <Detail icon={<Wrench />} className="shrink-0">
+          {count(tools, "tool")}
+        </Detail>
+      )}
+      {spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
     </>
   );
 }
@@ -91,8 +103,12 @@ function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedA
       <Detail icon={<ArrowUpFromLine />} className={clsx(recalled.length > 0 && "text-memory")}>
         {recalled.length} recalled
       </Detail>
-      {calls.length > 0 && run.notices.length === 0 && <Detail icon={<Wrench />} className="shrink-0">{written.length > 0 ? calls.length : count(calls.length, "call")}</Detail>}
-{written.length > 0 && run.notices.length === 0 && (
+      {calls.length > 0 && run.notices.length === 0 && (
+        <Detail icon={<Wrench />} className="shrink-0">
+          {written.length > 0 ? calls.length : count(calls.length, "call")}
+        </Detail>
+      )}
+      {written.length > 0 && run.notices.length === 0 && (
         <Detail icon={<ArrowDownToLine />} className="text-memory">
           {written.length} saved
         </Detail>

@@ -8,7 +8,9 @@ export default defineConfig({
   plugins: [react(), tailwindcss()],
   resolve: { alias: { "@": "/src" } },
   // `npm run dev` talks to a `cortex serve` on its default port.
-  server: { proxy: { "/api": CORTEX, "/v1": CORTEX, "/ws": { target: CORTEX, ws: true } } },
+  server: {
+    proxy: { "/api": CORTEX, "/v1": CORTEX, "/mcp": CORTEX, "/ws": { target: CORTEX, ws: true } },
+  },
   test: {
     // A jsdom takes longer to start than most tests take to run, so a file that needs one says so.
     environment: "node",

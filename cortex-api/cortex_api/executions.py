@@ -54,8 +54,14 @@ async def start_execution(
 
 
 @router.get("/{execution_id}")
-async def get_execution(execution: VisibleExecution) -> Execution:
-    return execution
+async def get_execution(
+    execution: VisibleExecution, caller: Caller, cortex: Cortex, wait: bool = False
+) -> Execution:
+    """With `wait`, answer once the run has ended or asks for an approval, or after 55 seconds."""
+    if not wait or execution.summary is not None:
+        return execution
+    await cortex.feed.wait_a_while(execution.id)
+    return await cortex.executions.open(caller.id, execution.id, "viewer")
 
 
 @router.get("/{execution_id}/events")

@@ -46,6 +46,7 @@ class Published(Schema):
     revision: int
     published_by: str
     published_at: datetime
+    changed: bool  # The canvas or a sub-pipeline has since, in more than its layout.
 
 
 class CanvasTriggers(Page[Trigger]):
@@ -75,10 +76,13 @@ CanvasTrigger = Annotated[StoredTrigger, Depends(_trigger)]
 
 @router.get("/canvases/{canvas_id}/triggers")
 async def list_triggers(canvas: VisibleCanvas, caller: Caller, cortex: Cortex) -> CanvasTriggers:
-    published = await cortex.triggers.publication(canvas)
+    published = None
+    if stored := await cortex.triggers.publication(canvas):
+        changed = await cortex.triggers.has_changed(canvas, stored)
+        published = Published(**dict(stored), changed=changed)
     return CanvasTriggers(
         items=[_shown(cortex, caller, trigger) for trigger in await cortex.triggers.of(canvas)],
-        published=Published(**dict(published)) if published else None,
+        published=published,
     )
 
 

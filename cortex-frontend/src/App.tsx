@@ -11,6 +11,7 @@ import { ACCOUNT_PATH, JOIN_PATH, RESET_PATH, SSO_PATH } from "@/auth/paths";
 import { useSession } from "@/auth/session";
 import { SignInPage } from "@/auth/SignInPage";
 import { LatestCanvas } from "@/canvas/LatestCanvas";
+import { INTEGRATIONS_PATH } from "@/integrations/paths";
 import { ErrorBoundary } from "@/shell/ErrorBoundary";
 import { useApplyTheme } from "@/shell/theme";
 import { Loading } from "@/ui/Placeholders";
@@ -35,6 +36,7 @@ const TasksPage = lazy(() => import("@/tasks/TasksPage"));
 const ProfilePage = lazy(() => import("@/profile/ProfilePage"));
 const GooglePage = lazy(() => import("@/google/GooglePage"));
 const ActionsPage = lazy(() => import("@/tools/ActionsPage"));
+const IntegrationsPage = lazy(() => import("@/integrations/IntegrationsPage"));
 const SettingsPage = lazy(() => import("@/provider/SettingsPage"));
 
 export function App() {
@@ -77,6 +79,7 @@ function Pages() {
       <Route path={ACTIONS_PATH} component={ActionsPage} />
       <Route path="/approvals" component={ApprovalsPage} />
       <Route path="/settings" component={SettingsPage} />
+      <Route path={INTEGRATIONS_PATH} component={IntegrationsPage} />
       <Route path={ACCOUNT_PATH} component={AccountPage} />
       <Route path="/orgs/:id/:section?">
         {({ id, section }) => <OrgPage key={id} id={id} section={section} />}

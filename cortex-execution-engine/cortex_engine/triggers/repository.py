@@ -4,6 +4,7 @@ from uuid import UUID
 
 from cortex_core.db.connection import Queries
 from cortex_core.db.paging import Position
+from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
 
 LOST_ACCESS = "It was switched off, because its owner can no longer edit this canvas."
@@ -34,6 +35,11 @@ async def publish(db: Queries, canvas_id: UUID, publication: Publication) -> Non
 async def publication(db: Queries, canvas_id: UUID) -> Publication | None:
     row = await db.fetchrow("SELECT * FROM cortex.publications WHERE canvas_id = $1", canvas_id)
     return None if row is None else Publication(**row)
+
+
+async def drawings(db: Queries, canvas_ids: list[UUID]) -> dict[UUID, Graph]:
+    rows = await db.fetch("SELECT id, graph FROM cortex.canvases WHERE id = ANY($1)", canvas_ids)
+    return {row["id"]: Graph.model_validate(row["graph"]) for row in rows}
 
 
 async def where(db: Queries, condition: str, *values: object) -> list[StoredTrigger]:

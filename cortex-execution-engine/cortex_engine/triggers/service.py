@@ -15,6 +15,7 @@ from cortex_core.schema import Page
 from cortex_engine.approvals import consent
 from cortex_engine.executions.models import RunRequest
 from cortex_engine.executions.starting import Starter
+from cortex_engine.graph.models import Graph
 from cortex_engine.triggers import cron, repository, signing
 from cortex_engine.triggers.models import (
     Config,
@@ -50,6 +51,11 @@ class Triggers:
 
     async def publication(self, canvas: StoredCanvas) -> Publication | None:
         return await repository.publication(self.db, canvas.id)
+
+    async def has_changed(self, canvas: StoredCanvas, published: Publication) -> bool:
+        """Whether it or a sub-pipeline differs from what is published, in more than layout."""
+        then = published.pipelines | {canvas.id: published.graph}
+        return _workings(await repository.drawings(self.db, list(then))) != _workings(then)
 
     async def publish(self, user: User, canvas: StoredCanvas, revision: int | None = None) -> None:
         """`revision` is the one that the person was looking at."""
@@ -157,6 +163,11 @@ def require_owner(user: User, trigger: StoredTrigger) -> None:
         raise Forbidden(
             f"This trigger is {trigger.owner_name}'s. You can switch it off or delete it."
         )
+
+
+def _workings(graphs: dict[UUID, Graph]) -> dict[UUID, dict[str, Any]]:
+    layout = {"nodes": {"__all__": {"position"}}}
+    return {canvas_id: graph.model_dump(exclude=layout) for canvas_id, graph in graphs.items()}
 
 
 def _require_manager(canvas: StoredCanvas) -> None:

@@ -132,12 +132,23 @@ async def test_editing_a_canvas_or_its_sub_pipeline_changes_nothing_until_publis
     outer = graph("start sub out", config={"sub": {"canvas_id": inner}})
     hook = await hook_on(outer, wait=True, repeat_seconds=0)
 
+    async def changed():
+        return (await maya.get(f"/api/canvases/{hook.canvas}/triggers"))["published"]["changed"]
+
+    outer["nodes"][0]["position"] = {"x": -77, "y": 5}
+    moved = await maya.http.put(
+        f"/api/canvases/{hook.canvas}", json={"graph": outer, "revision": 1}
+    )
+    assert moved.json()["revision"] == 2
+    assert not await changed()
     await maya.http.put(
         f"/api/canvases/{inner}", json={"graph": graph("start new out"), "revision": 1}
     )
     before = await hook.post()
+    assert await changed()
     await maya.post(f"/api/canvases/{hook.canvas}/publish")
     after = await hook.post()
+    assert not await changed()
 
     assert (before.json()["output"], after.json()["output"]) == ("Old", "New")
 

@@ -1054,7 +1054,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Execution */
+        /**
+         * Get Execution
+         * @description With `wait`, answer once the run has ended or asks for an approval, or after 55 seconds.
+         */
         get: operations["get_execution"];
         put?: never;
         post?: never;
@@ -5168,6 +5171,8 @@ export interface components {
              * Format: date-time
              */
             published_at: string;
+            /** Changed */
+            changed: boolean;
         };
         /** Publishing */
         Publishing: {
@@ -9414,7 +9419,9 @@ export interface operations {
     };
     get_execution: {
         parameters: {
-            query?: never;
+            query?: {
+                wait?: boolean;
+            };
             header?: never;
             path: {
                 execution_id: string;

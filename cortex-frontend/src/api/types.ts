@@ -71,3 +71,14 @@ export type TaskChange = Schemas["TaskChange"];
 export type Project = Schemas["Project"];
 export type ProfileEntry = Schemas["ProfileEntry"];
 export type GoogleStatus = Schemas["GoogleStatus"];
+export type McpServer = Schemas["Server"];
+export type NewSecret = Schemas["NewSecret"];
+export type NewPreapproval = Schemas["NewPreapproval"];
+
+export type Trigger = Schemas["Trigger"];
+export type TriggerSetup = Trigger["config"];
+export type Webhook = Schemas["Webhook-Output"];
+export type Schedule = Schemas["Schedule-Output"];
+export type Published = Schemas["Published"];
+export type TriggeredRun = Schemas["TriggeredRun"];
+export type TriggerFailure = Schemas["Failure"];

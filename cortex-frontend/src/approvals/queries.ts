@@ -1,4 +1,4 @@
-import { infiniteQueryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, LARGEST_PAGE, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { Verdict } from "@/api/types";
@@ -10,14 +10,23 @@ const AFTER_REVISING = { pollMs: 500, forMs: 10_000 };
 
 let revisedAt = 0;
 
+const refetchInterval = () =>
+  Date.now() - revisedAt < AFTER_REVISING.forMs ? AFTER_REVISING.pollMs : POLL_MS;
+
 export const pendingApprovals = infiniteQueryOptions({
   queryKey: ["approvals"],
   queryFn: ({ pageParam: cursor }) =>
     unwrap(api.GET("/api/approvals", { params: { query: { limit: LARGEST_PAGE, cursor } } })),
   initialPageParam: undefined as string | undefined,
   getNextPageParam: (page) => page.next_cursor,
-  refetchInterval: () =>
-    Date.now() - revisedAt < AFTER_REVISING.forMs ? AFTER_REVISING.pollMs : POLL_MS,
+  refetchInterval,
+});
+
+/** How many approvals wait, and which triggers have failed. Its key refreshes it with the list. */
+export const attention = queryOptions({
+  queryKey: [...pendingApprovals.queryKey, "attention"],
+  queryFn: () => unwrap(api.GET("/api/attention")),
+  refetchInterval,
 });
 
 export const refreshApprovals = () =>

@@ -18,6 +18,7 @@ import { ShareButton } from "@/sharing/ShareButton";
 import { ViewOnly } from "@/sharing/ViewOnly";
 import { TopBar } from "@/shell/TopBar";
 import { TourHost } from "@/tour/TourHost";
+import { Automation } from "@/triggers/Automation";
 import { buttonStyle } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Toaster } from "@/ui/Toaster";
@@ -99,10 +100,13 @@ function Editor() {
           <div className="flex min-h-0 flex-1 flex-col">
             <div className="relative min-h-0 flex-1">
               <Canvas />
-              <div className="absolute top-2 right-3 z-10 flex h-8 items-center gap-3 rounded-lg bg-canvas whitespace-nowrap">
-                <ProblemMenu />
-                <ModelLink />
-                <StatusPill />
+              <div className="pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-between gap-3 whitespace-nowrap *:pointer-events-auto">
+                <Automation />
+                <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
+                  <ProblemMenu />
+                  <ModelLink />
+                  <StatusPill />
+                </div>
               </div>
               <Toaster />
             </div>

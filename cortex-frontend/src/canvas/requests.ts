@@ -1,6 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
 import type { Graph } from "@/api/types";
+import { browserZone } from "@/profile/zones";
 import { useWorkspace } from "@/teams/workspace";
 import type { Drawing } from "./merge";
 
@@ -44,6 +45,6 @@ export const createCanvas = () => createCanvasOf({ name: "Untitled canvas", grap
 export const createFromExample = (id: string, org_id = useWorkspace.getState().orgId) =>
   unwrap(
     api.POST("/api/examples/{example_id}/use", {
-      params: { path: { example_id: id }, query: { org_id } },
+      params: { path: { example_id: id }, query: { org_id, time_zone: browserZone() } },
     }),
   );

@@ -7,6 +7,7 @@ import { toFlow } from "@/canvas/flow";
 import { canvasPath, createFromExample } from "@/canvas/requests";
 import { Sketch } from "@/canvas/Sketch";
 import { refreshMemory } from "@/memory/queries";
+import { announceSchedule } from "@/triggers/announce";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { Loading } from "@/ui/Placeholders";
@@ -27,7 +28,10 @@ export default function Examples({ compact }: { compact?: boolean }) {
   });
   const open = useMutation({
     mutationFn: (id: string) => createFromExample(id),
-    onSuccess: () => void refreshMemory(),
+    onSuccess(made) {
+      void refreshMemory();
+      void announceSchedule(made.id);
+    },
     onError: toastFailure("The example didn’t open"),
   });
   const choose = (id: string) =>
@@ -43,7 +47,7 @@ export default function Examples({ compact }: { compact?: boolean }) {
   if (!examples.data) return <Loading />;
 
   return (
-    <ul aria-label="Examples" className="grid gap-3 sm:grid-cols-3">
+    <ul aria-label="Examples" className="grid gap-3 sm:grid-cols-2">
       {examples.data.map(({ id, name, description, flow }) => (
         <li key={id} className="flex">
           <button

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { GOOGLE_PATH, PROFILE_PATH } from "@/assistant/paths";
 import { ACCOUNT_PATH } from "@/auth/paths";
+import { INTEGRATIONS_PATH } from "@/integrations/paths";
 import { Toaster } from "@/ui/Toaster";
 import { TopBar } from "./TopBar";
 
@@ -10,6 +11,7 @@ const OWN_TABS = [
   { href: ACCOUNT_PATH, label: "Account" },
   { href: PROFILE_PATH, label: "Profile" },
   { href: GOOGLE_PATH, label: "Google" },
+  { href: INTEGRATIONS_PATH, label: "Integrations" },
 ];
 
 interface SettingsFrameProps {
@@ -32,7 +34,10 @@ export function SettingsFrame(props: SettingsFrameProps) {
             <h1 className="flex-1 truncate text-2xl font-semibold tracking-tight">{title}</h1>
             {action}
           </div>
-          <nav aria-label="Sections" className="-mt-2 flex gap-5 border-b">
+          <nav
+            aria-label="Sections"
+            className="-mt-2 flex flex-wrap gap-x-5 border-b max-sm:gap-x-4"
+          >
             {tabs.map(({ href, label }) => (
               <Link
                 key={href}

@@ -2,6 +2,7 @@ import { Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { WorkspaceSwitcher } from "@/teams/WorkspaceSwitcher";
+import { FailureBadge } from "@/triggers/FailureBadge";
 import { buttonStyle } from "@/ui/Button";
 import { AccountMenu } from "./AccountMenu";
 import { GlobalCommands } from "./GlobalCommands";
@@ -23,6 +24,7 @@ export function TopBar({ children }: { children?: ReactNode }) {
         {children}
       </div>
       <UnsavedLink />
+      <FailureBadge />
       <Link href="/settings" aria-label="Settings" title="Settings" className={buttonStyle("icon")}>
         <Settings />
       </Link>

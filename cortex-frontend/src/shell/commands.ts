@@ -30,6 +30,8 @@ const REGISTRY = {
   shortcuts: { label: "Keyboard shortcuts", group: "General", keys: ["?"], scope: "page" },
   history: { label: "Version history", group: "General", keys: ["H"] },
   share: { label: "Share canvas", group: "General" },
+  triggers: { label: "Triggers: webhook and schedules", group: "General" },
+  useFromCode: { label: "Use from code", group: "General" },
   exportCanvas: { label: "Export canvas", group: "General" },
   newCanvas: { label: "New canvas", group: "General" },
   tour: { label: "Take the tour", group: "General" },

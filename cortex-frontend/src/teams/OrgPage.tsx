@@ -4,6 +4,7 @@ import { useEffect } from "react";
 import { Link } from "wouter";
 import type { Org } from "@/api/types";
 import { CANVASES_PATH } from "@/canvas/requests";
+import { HttpSettings } from "@/integrations/HttpSettings";
 import { SettingsFrame } from "@/shell/SettingsFrame";
 import { TopBar } from "@/shell/TopBar";
 import { buttonStyle } from "@/ui/Button";
@@ -41,6 +42,7 @@ function Panel({ org, section }: { org: Org; section?: string }) {
   const tabs = [
     { href: base, label: "Members" },
     ...(manages ? [{ href: `${base}/audit`, label: "Audit log" }] : []),
+    { href: `${base}/integrations`, label: "Integrations" },
     { href: `${base}/settings`, label: "Settings" },
   ];
   useEffect(() => chooseWorkspace(org.id), [org.id]);
@@ -49,6 +51,8 @@ function Panel({ org, section }: { org: Org; section?: string }) {
     <SettingsFrame title={org.name} tabs={tabs} action={<CanvasesLink />}>
       {section === "settings" ? (
         <OrgSettings org={org} />
+      ) : section === "integrations" ? (
+        <HttpSettings orgId={org.id} manages={manages} />
       ) : section === "audit" && manages ? (
         <AuditLog orgId={org.id} />
       ) : (

@@ -36,7 +36,8 @@ export function Dialog({ title, description, narrow, wide, onClose, children }: 
       ref={ref}
       aria-labelledby={id}
       aria-describedby={`${id}-description`}
-      onCancel={onClose}
+      // That of a dialog or a file chooser inside this one arrives here too.
+      onCancel={({ target }) => target === ref.current && onClose()}
       // Escape closes this, and not also the panel that it was opened from.
       onKeyDown={(event) => event.stopPropagation()}
       className={clsx(

@@ -1,9 +1,12 @@
+import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
 interface SegmentedProps<Value> {
   label: string;
   options: readonly Value[];
   icons?: Record<string, ReactNode>;
+  /** Otherwise each is capitalised. */
+  asWritten?: boolean;
   value: Value;
   onChange: (value: Value) => void;
 }
@@ -13,6 +16,7 @@ export function Segmented<Value extends string>({
   label,
   options,
   icons,
+  asWritten,
   value,
   onChange,
 }: SegmentedProps<Value>) {
@@ -24,7 +28,10 @@ export function Segmented<Value extends string>({
           type="button"
           aria-pressed={option === value}
           onClick={() => onChange(option)}
-          className="flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 text-sm whitespace-nowrap font-medium text-muted capitalize aria-pressed:bg-raised aria-pressed:text-text aria-pressed:shadow-card"
+          className={clsx(
+            "flex h-7 flex-1 items-center justify-center gap-1.5 rounded-md px-3 text-sm whitespace-nowrap font-medium text-muted aria-pressed:bg-raised aria-pressed:text-text aria-pressed:shadow-card",
+            !asWritten && "capitalize",
+          )}
         >
           {icons?.[option]} {option}
         </button>

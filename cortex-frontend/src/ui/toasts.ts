@@ -6,12 +6,14 @@ export interface Toast {
   tone: "memory" | "info" | "error";
   title: string;
   detail?: string;
+  /** It takes more than a glance to read. */
+  lasting?: boolean;
   undo?: () => void;
 }
 
 const MAX_SHOWN = 3;
 const LIFETIME_MS = { memory: 4_000, info: 4_000, error: 8_000 };
-const UNDO_LIFETIME_MS = 15_000;
+const LONG_LIFETIME_MS = 15_000;
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
@@ -20,7 +22,8 @@ export function toast(content: Omit<Toast, "key"> & { key?: string }) {
   useToasts.setState(({ toasts }) => ({
     toasts: [...toasts.filter(({ key }) => key !== added.key), added].slice(-MAX_SHOWN),
   }));
-  setTimeout(() => dismissToast(added), added.undo ? UNDO_LIFETIME_MS : LIFETIME_MS[added.tone]);
+  const long = added.lasting || added.undo;
+  setTimeout(() => dismissToast(added), long ? LONG_LIFETIME_MS : LIFETIME_MS[added.tone]);
 }
 
 export function dismissToast(dismissed: Toast) {

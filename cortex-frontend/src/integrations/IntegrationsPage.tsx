@@ -1,0 +1,27 @@
+import { useQuery } from "@tanstack/react-query";
+import { me } from "@/auth/me";
+import { SettingsFrame } from "@/shell/SettingsFrame";
+import { Card } from "@/ui/Card";
+import { Loaded } from "@/ui/Loaded";
+import { HttpSettings } from "./HttpSettings";
+import { McpServers } from "./McpServers";
+
+export default function IntegrationsPage() {
+  return (
+    <SettingsFrame>
+      <HttpSettings manages />
+      <Loaded what="Your account" query={useQuery(me)}>
+        {({ is_admin }) =>
+          is_admin ? (
+            <McpServers />
+          ) : (
+            <Card
+              title="MCP servers"
+              description="The first account on this installation adds these. Their tools then appear in tool nodes and agents."
+            />
+          )
+        }
+      </Loaded>
+    </SettingsFrame>
+  );
+}

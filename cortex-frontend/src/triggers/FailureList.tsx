@@ -1,0 +1,49 @@
+import { useMutation } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { api } from "@/api/client";
+import type { TriggerFailure } from "@/api/types";
+import { refreshApprovals } from "@/approvals/queries";
+import { canvasPath } from "@/canvas/requests";
+import { runPath } from "@/runs/paths";
+import { Button } from "@/ui/Button";
+import { formatMoment } from "@/ui/format";
+import { closeMenu } from "@/ui/Menu";
+import { Notice } from "@/ui/Notice";
+
+export default function FailureList({ failures }: { failures: TriggerFailure[] }) {
+  const dismissing = useMutation({
+    mutationFn: () => api.DELETE("/api/attention/failures").then(refreshApprovals),
+  });
+  return (
+    <>
+      <div className="flex items-center justify-between pl-2">
+        <h2 className="font-semibold">Triggers that failed</h2>
+        <Button variant="quiet" busy={dismissing.isPending} onClick={() => dismissing.mutate()}>
+          {failures.length > 1 ? "Dismiss all" : "Dismiss"}
+        </Button>
+      </div>
+      {dismissing.error && <Notice tone="error">{dismissing.error.message}</Notice>}
+      <hr className="-mx-1 my-1" />
+      <ul className="max-h-[min(24rem,60vh)] overflow-y-auto">
+        {failures.map(({ trigger_id, canvas_id, canvas_name, execution_id, message, at }) => (
+          <li key={execution_id ?? trigger_id}>
+            <Link
+              href={execution_id ? runPath(execution_id) : canvasPath(canvas_id)}
+              onClick={({ currentTarget }) => closeMenu(currentTarget)}
+              className="block rounded-lg px-2 py-1.5 -outline-offset-2 hover:bg-wash"
+            >
+              <span className="flex items-baseline justify-between gap-3">
+                <span className="truncate font-medium">{canvas_name}</span>{" "}
+                <span className="shrink-0 text-sm text-muted">{formatMoment(at)}</span>
+              </span>{" "}
+              <span className="line-clamp-3 text-sm text-muted">
+                {!execution_id && "It couldn’t start. "}
+                {message}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

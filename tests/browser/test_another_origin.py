@@ -81,6 +81,8 @@ async def test_the_front_end_works_from_the_allowed_origin_only(
         await screen.canvas_name.fill("Reception")
         await screen.run()
         await expect(screen.run_status).to_have_text("Completed")
+        await screen.button("Use from code").click()
+        await expect(page.get_by_role("figure")).to_contain_text(f"//api.test:{api.port}/api/")
     finally:
         await host.cleanup()
 

@@ -56,7 +56,10 @@ async def test_a_webhook_is_added_tried_and_runs_only_what_is_published(screen, 
     await screen.button("Undo").click()
     await screen.button("Triggers").click()
     await screen.button("Publish").click()
-    await expect(screen.field("Publication")).to_contain_text("up to date")
+    await expect(screen.field("Publication")).to_contain_text("up to dateTriggers run revision 3")
+    await screen.button("Delete").click()
+    await screen.button("Delete webhook").click()
+    await expect(screen.button("Add webhook")).to_be_visible()
 
 
 async def test_the_morning_briefing_is_rescheduled_and_arrives_as_a_thread(new_screen, maya, model):

@@ -100,7 +100,7 @@ function Editor() {
           <div className="flex min-h-0 flex-1 flex-col">
             <div className="relative min-h-0 flex-1">
               <Canvas />
-              <div className="pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-between gap-3 whitespace-nowrap *:pointer-events-auto">
+              <div className="@container pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-end gap-3 whitespace-nowrap *:pointer-events-auto">
                 <Automation />
                 <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
                   <ProblemMenu />

@@ -10,13 +10,13 @@ export const FirstSteps = memo(function FirstSteps() {
     ({ nodes }) => nodes.length < 2 && (nodes[0]?.type ?? "trigger") === "trigger",
   );
   const empty = useCanvas(({ nodes }) => nodes.length === 0);
-  const roomy = useStore(({ width, height }) => width > 640 && height > 560);
+  const roomy = useStore(({ width, height }) => width > 720 && height > 560);
   if (!bare) return null;
 
   return (
     <Panel
       position="bottom-center"
-      className="pointer-events-none mb-20! w-[min(46rem,90%)] text-center"
+      className="pointer-events-none mb-20! w-[min(56rem,94%)] text-center"
     >
       <h2 className="text-lg font-semibold">
         {empty ? "An empty canvas" : "Add your first agent"}

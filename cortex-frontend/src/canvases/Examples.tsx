@@ -47,7 +47,10 @@ export default function Examples({ compact }: { compact?: boolean }) {
   if (!examples.data) return <Loading />;
 
   return (
-    <ul aria-label="Examples" className="grid gap-3 sm:grid-cols-2">
+    <ul
+      aria-label="Examples"
+      className={clsx("grid gap-3", compact ? "grid-cols-4" : "sm:grid-cols-2")}
+    >
       {examples.data.map(({ id, name, description, flow }) => (
         <li key={id} className="flex">
           <button
@@ -57,7 +60,7 @@ export default function Examples({ compact }: { compact?: boolean }) {
           >
             {!compact && <Sketch flow={flow} className="h-28 border-b bg-canvas p-3" />}
             <span className="flex w-full items-center justify-between px-4 pt-3 font-semibold">
-              {name}
+              <span className="truncate">{name}</span>
               {open.isPending && open.variables === id ? (
                 <LoaderCircle className="animate-spin" />
               ) : (

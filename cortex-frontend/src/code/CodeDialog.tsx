@@ -9,6 +9,7 @@ import { firstOfKind, useCanvas, useViewOnly } from "@/canvas/canvasStore";
 import { Button } from "@/ui/Button";
 import { Copyable } from "@/ui/Copyable";
 import { Dialog } from "@/ui/Dialog";
+import { focusAround } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 import { Segmented } from "@/ui/Segmented";
 import { shellWord } from "./quoting";
@@ -43,7 +44,9 @@ export default function CodeDialog({ onClose }: { onClose: () => void }) {
     >
       <div className="grid grid-cols-1 gap-3">
         {viewOnly && <Notice>You can only view this canvas, so your key can’t run it.</Notice>}
-        <Key made={key} onMade={setKey} />
+        <div tabIndex={-1} className="grid grid-cols-1 gap-3 outline-none">
+          <Key made={key} onMade={setKey} />
+        </div>
         <Segmented label="Way to call" options={WAYS} value={way} onChange={setWay} asWritten />
         {way === "MCP" ? (
           <>
@@ -67,7 +70,10 @@ function Key({ made, onMade }: { made?: string; onMade: (key: string) => void })
   const name = useCanvas((canvas) => [...canvas.name].slice(0, 100).join(""));
   const making = useMutation({
     mutationFn: () => unwrap(api.POST("/api/keys", { body: { name: `For ${name}` } })),
-    onSuccess: ({ key }) => onMade(key),
+    onSuccess({ key }) {
+      focusAround(document.activeElement);
+      onMade(key);
+    },
     gcTime: 0,
   });
   const account = (
@@ -79,7 +85,7 @@ function Key({ made, onMade }: { made?: string; onMade: (key: string) => void })
   if (made) {
     return (
       <Notice tone="success">
-        Run this in your shell first. The key won’t be shown again; revoke it in {account}.
+        Copy this now, for your shell. It won’t be shown again. Revoke it in {account}.
         <Copyable label="New API key" text={`export CORTEX_API_KEY=${shellWord(made)}`} />
       </Notice>
     );

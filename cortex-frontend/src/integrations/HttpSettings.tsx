@@ -47,7 +47,7 @@ export function HttpSettings({ orgId, manages }: { orgId?: string; manages: bool
           {!manages && <p className="text-muted">The org’s admins can change these.</p>}
           <Card
             title="HTTP secrets"
-            description={`Keys that the HTTP tools send for ${whose}${orgId ? "" : " and your assistant"}. A request names the one it needs.`}
+            description={`Keys that the HTTP tools send for ${whose}${orgId ? "" : " and your assistant"}.`}
             action={adder("secret", "Add secret")}
           >
             <Entries

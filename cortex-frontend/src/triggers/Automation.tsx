@@ -4,7 +4,6 @@ import { lazy, Suspense, useEffect, useState } from "react";
 import type { Trigger } from "@/api/types";
 import { useCanvas } from "@/canvas/canvasStore";
 import { StatusLabel } from "@/execution/statuses";
-import { CommandButton } from "@/shell/CommandButton";
 import { useCommand } from "@/shell/commands";
 import { Button } from "@/ui/Button";
 import { refreshTriggers, triggersOf } from "./queries";
@@ -36,19 +35,23 @@ export function Automation() {
   }, [id, published]);
 
   return (
-    <div className="flex min-w-0 flex-wrap items-center gap-x-2 rounded-lg bg-canvas">
-      <div className="flex">
-        <Button variant="quiet" title="Webhook and schedules" onClick={() => setOpen("triggers")}>
-          <Zap /> Triggers
-        </Button>
-        <CommandButton command="useFromCode" icon={Code} />
+    <>
+      <div className="mr-auto flex min-w-0 @max-[13rem]:hidden flex-wrap items-center gap-x-2 rounded-lg bg-canvas">
+        <div className="flex">
+          <Button variant="quiet" title="Webhook and schedules" onClick={() => setOpen("triggers")}>
+            <Zap /> Triggers
+          </Button>
+          <Button variant="quiet" title="Use from code" onClick={() => setOpen("code")}>
+            <Code /> <span className="@max-4xl:sr-only">Use from code</span>
+          </Button>
+        </div>
+        {data?.items[0] && <Glance triggers={data.items} changed={data.published?.changed} />}
       </div>
-      {data?.items[0] && <Glance triggers={data.items} changed={data.published?.changed} />}
       <Suspense>
         {open === "triggers" && <TriggersDialog onClose={close} />}
         {open === "code" && <CodeDialog onClose={close} />}
       </Suspense>
-    </div>
+    </>
   );
 }
 
@@ -68,7 +71,7 @@ function Glance({ triggers, changed }: { triggers: Trigger[]; changed?: boolean 
       ) : (
         <StatusLabel status={{ word: `${live.length} live`, icon: CircleDot, tone: "success" }} />
       )}
-      {next && <span className="max-lg:hidden">Next {formatTime(next)}</span>}
+      {next && <span className="@max-3xl:hidden">Next {formatTime(next)}</span>}
       {triggers.some(({ problem }) => problem) && (
         <StatusLabel status={{ word: "Couldn’t start", icon: CircleAlert, tone: "error" }} />
       )}

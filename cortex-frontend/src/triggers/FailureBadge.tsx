@@ -19,10 +19,10 @@ export function FailureBadge() {
       label={count(failures.length, "trigger failure")}
       align="end"
       width={Math.min(400, innerWidth - 16)}
-      className="w-auto! gap-1! px-1.5"
+      className="w-auto! gap-1! px-1.5 max-sm:px-0.5"
       trigger={
         <>
-          <ZapOff className="text-error" />
+          <ZapOff className="text-error max-sm:hidden" />
           <span className="min-w-4.5 rounded-full bg-error px-1.25 py-px text-xs font-semibold text-card tabular-nums">
             {failures.length < MOST_LISTED ? failures.length : `${MOST_LISTED - 1}+`}
           </span>

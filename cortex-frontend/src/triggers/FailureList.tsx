@@ -13,6 +13,8 @@ import { Notice } from "@/ui/Notice";
 export default function FailureList({ failures }: { failures: TriggerFailure[] }) {
   const dismissing = useMutation({
     mutationFn: () => api.DELETE("/api/attention/failures").then(refreshApprovals),
+    // The badge goes, and would take the focus with it.
+    onSuccess: () => document.querySelector("main")?.focus(),
   });
   return (
     <>

@@ -62,7 +62,7 @@ export function WebhookForm({ stored, save, onClose }: WebhookFormProps) {
           />
           <Select
             label="Repeat window"
-            hint="With no id, the same body within this time starts nothing."
+            hint="Or, with no id, the same body within this time."
             value={draft.repeat_seconds}
             onChange={({ target }) => setDraft({ ...draft, repeat_seconds: Number(target.value) })}
           >

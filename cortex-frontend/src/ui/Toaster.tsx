@@ -36,7 +36,9 @@ function ToastCard({ toast }: { toast: Toast }) {
       {ICONS[toast.tone]}
       <div className="min-w-0 flex-1">
         <p className="font-medium">{toast.title}</p>
-        <p className={clsx("text-sm text-muted", !failed && "truncate")}>{toast.detail}</p>
+        <p className={clsx("text-sm text-muted", !failed && !toast.lasting && "truncate")}>
+          {toast.detail}
+        </p>
       </div>
       {toast.undo && (
         <Button

@@ -18,7 +18,7 @@ from cortex_assistant.threads import repository
 from cortex_assistant.threads.history import History
 from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn, Turn
 from cortex_assistant.threads.replies import asking_about
-from cortex_assistant.threads.service import Threads, title_from
+from cortex_assistant.threads.service import LAST_TURN, Threads, title_from
 from cortex_assistant.threads.settling import MOST_ACTIONS, Settler
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import CortexError
@@ -33,6 +33,7 @@ from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.service import Canvases
 
 MOST_TURNS_READ = 500
+MOST_WAIT_SECONDS = 600  # A run that no worker takes would hold the request for ever.
 TURNS_IN_MIND = 3  # "That mail" is one from this many turns back at most.
 UNCLEAR = "I could not tell what you want, so nothing was done."
 UNSEEN = "Please look at this first."
@@ -61,6 +62,9 @@ class Assistant:
         if message.time_zone:
             await self.kit.profiles.follow_browser(user.id, message.time_zone)
         thread = await repository.touch(db, user.id, name, title_from(message.text))
+        if message.seen is None:  # Settling may ask something new, which nobody has read yet.
+            last = await repository.turns_before(db, thread.id, LAST_TURN, 1)
+            message = message.model_copy(update={"seen": last[0].approval_ids if last else []})
         await self.threads.settler.settle(thread)
         turn_id = await repository.add_turn(db, thread.id, message.text)
         earlier = await repository.turns_before(db, thread.id, turn_id, MOST_TURNS_READ)
@@ -69,8 +73,7 @@ class Assistant:
         except CortexError as error:
             await repository.change_turn(db, turn_id, reply=escaped(str(error)))
             raise
-        turn = None if wait else await repository.turn(db, thread.id, turn_id)
-        turn = turn or await self.threads.settler.answered(thread, turn_id)
+        turn = await self.threads.settler.answered(thread, turn_id, MOST_WAIT_SECONDS * wait)
         return (await self.threads.shown(thread, [turn]))[0]
 
 
@@ -90,9 +93,8 @@ class _Turn:
         pending = await self._pending()
         # A "yes" answers the last thing that was said, and only as this sender has seen it.
         just_asked = [it for it in pending if it.id in self.earlier[0].approval_ids]
-        seen = self.message.seen
         if reading := just_asked and await read_reply(roles, context, just_asked, text):
-            if seen is not None and not {it.id for it in reading.approvals} <= set(seen):
+            if not {it.id for it in reading.approvals} <= set(self.message.seen or ()):
                 return await self._ask_again(UNSEEN, just_asked)
             return await self._decide(reading)
         decides = verdicts.verdict_of(text) and verdicts.is_explicit(text)

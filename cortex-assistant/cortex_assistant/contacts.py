@@ -7,7 +7,7 @@ from uuid import UUID
 
 from cortex_assistant.google.lookup import threads_matching
 from cortex_assistant.kit import Kit
-from cortex_assistant.language.requests import ADDRESS
+from cortex_assistant.language.vocabulary import ADDRESS
 from cortex_core.errors import CortexError
 from cortex_core.text import listed
 from cortex_core.words import WORD

@@ -136,3 +136,24 @@ async def test_one_yes_does_not_approve_two_actions(maya, account):
         "Dentist",
         "Vet",
     ]
+
+
+async def test_a_yes_approves_no_draft_that_the_thread_had_not_shown(maya, account):
+    asked = await maya.chat(MAIL)
+    await maya.decide(asked["approvals"][0], "revise", arguments={"to": ["dana@example.com"]})
+    await maya.until_status(asked["execution_id"], "waiting")
+
+    shown = await maya.chat("confirm")
+
+    assert "dana@example.com" in shown["reply"]
+    assert not account.mail.sent
+
+
+async def test_another_request_is_done_while_an_action_waits_and_a_stop_is_told(maya, account):
+    asked = await maya.chat(MAIL)
+
+    await maya.chat("Remember that I like tea")
+    await maya.post(f"/api/execution/{asked['execution_id']}/cancel")
+
+    assert await maya.remembered() == ["The user likes tea."]
+    assert (await maya.turns())[-1]["reply"] == "Nothing was sent.\n\nThe run was stopped."

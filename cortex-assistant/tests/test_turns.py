@@ -136,8 +136,9 @@ async def test_a_models_word_books_nothing_and_is_not_remembered(maya, model):
 
     unconnected = await maya.chat("Put the vet on my calendar Friday at 4 pm.")
     unrouted = await maya.chat("The vet, Friday at 4 pm, you know what to do.")
+    polite = await maya.chat("Could you get the vet in for Friday at 4?")
 
-    for answer in (unconnected, unrouted):
+    for answer in (unconnected, unrouted, polite):
         assert "Nothing was booked" in answer["reply"]
         assert "it's booked" not in answer["reply"]
     assert not [fact for fact in await maya.remembered() if "booked" in fact]

@@ -5,8 +5,8 @@ from datetime import date, datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from cortex_assistant.contacts import find_address
-from cortex_assistant.language.when import read_when
+from cortex_assistant.language.vocabulary import MOST_READ_CHARS
+from cortex_assistant.language.when import When, read_when
 from cortex_assistant.specialists.context import Context, people_in, tidied
 from cortex_engine.approvals.models import Approval
 
@@ -14,7 +14,8 @@ Changes = dict[str, Any]
 
 OPENING = re.compile(
     r"^(?:(?:y[eaup]+[sh]*|ok(?:ay)?|sure|no+(?:pe)?|nah|wait|oh|hm+|actually|but|and|also|please"
-    r"|fine|sorry|can you|could you|let['’]s)\b[\s,.!-]*)+|\b(?:instead|please|too|as well)\b",
+    r"|fine|sorry|(?:can|could) (?:you|we)|let['’]s)\b[\s,.!-]*)+"
+    r"|\b(?:instead|please|too|as well)\b",
     re.I,
 )
 TEXT_FIELD = re.compile(
@@ -42,12 +43,13 @@ MOVING = re.compile(
     r"|how|what|about|rather|better|should|be|only|just|long|and)\b|[\W_]",
     re.I,
 )
+SHIFTING = re.compile(r"\b(?:back|later|(?P<earlier>earlier|sooner))\b(?: by\b)?", re.I)
 MOST_NAME_WORDS = 3
 
 
 async def changes_in(context: Context, approval: Approval, message: str) -> Changes | None:
     """None unless the rules understand all of it. May raise `ToolError` or `NoSuchTime`."""
-    if approval.tool not in FIELDS or len(message) > 5_000:
+    if approval.tool not in FIELDS or len(message) > MOST_READ_CHARS:
         return None
     opening = OPENING.match(message.strip())
     text = message.strip()[opening.end() if opening else 0 :]
@@ -68,6 +70,11 @@ async def changes_in(context: Context, approval: Approval, message: str) -> Chan
 
 def _moved(context: Context, event: Changes, text: str) -> Changes | None:
     when = read_when(text, context.now)
+    if when.minutes and "T" in event["start"] and (way := SHIFTING.search(when.rest)):
+        shift = timedelta(minutes=when.minutes) * (-1 if way["earlier"] else 1)
+        moved = datetime.fromisoformat(event["start"]) + shift
+        moved = moved.astimezone(ZoneInfo(event["time_zone"]))
+        when = When(SHIFTING.sub("", when.rest), day=moved.date(), start=moved.time())
     if when.is_empty or when.last_day or MOVING.sub("", when.rest):
         return None
     if when.all_day or ("T" not in event["start"] and not when.start):
@@ -97,7 +104,7 @@ async def _people(context: Context, approval: Approval, found: re.Match[str]) ->
             for name in lists
             if (kept := _without(approval.arguments[name], people)) != approval.arguments[name]
         } or None
-    addresses = [await find_address(context.kit, context.user_id, who) for who in people]
+    addresses = [await context.require_address(who) for who in people]
     changes: Changes = {field: addresses if found["to"] else approval.arguments[field] + addresses}
     return changes
 

@@ -10,7 +10,8 @@ from pydantic import BaseModel
 from cortex_assistant.deciding.edits import changes_in
 from cortex_assistant.language import verdicts
 from cortex_assistant.language.days import NoSuchTime
-from cortex_assistant.language.requests import MOST_READ_CHARS, classify
+from cortex_assistant.language.requests import classify
+from cortex_assistant.language.vocabulary import MOST_READ_CHARS
 from cortex_assistant.planning.plan import Routing
 from cortex_assistant.planning.proposing import JsonText, read_object
 from cortex_assistant.roles import Roles
@@ -72,7 +73,8 @@ async def read_reply(
         return by_rules("unclear", f"Nothing was changed. {error}")
     request = classify(message)
     points_back = verdicts.points_back(message)
-    if request.specialist != "chat" and not points_back:
+    may_be_about_it = request.specialist in ("email", "scheduler") and not request.is_question
+    if request.specialist != "chat" and not (may_be_about_it and points_back):
         return None
     reading = by_rules("unclear")
     if len(pending) == 1 and await roles.provider("confirmation"):

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from cortex_assistant.language.vocabulary import any_of
+
 Verdict = Literal["approve", "reject"]
 
 # With each run of one letter written once, so that "yehhhh" and "yuppp" need no entries.
@@ -24,6 +26,19 @@ COURTESY = r"please|pls|thanks|thank you|thx|now|just|and|oh|actualy|then|great"
 # These can only be about an action, where "yes" may answer any question.
 EXPLICIT = re.compile(r"\b(?:confirm|aprove|(?:send|bok|do) it|cancel|reject|abort)")
 ALL = re.compile(r" (?:them )?(?:al|both)(?: of them)?\b(?! (?:god|right))|^both ")
+# Any sign that is not known to be harmless: "yes?", "sure...", "ok 🛑".
+DOUBT = re.compile(r"[^\w\s.,!;:'’\"“”()*&—–👍✅👎❌🙏🙂😊\ufe0f\U0001f3fb-\U0001f3ff-]|\.\.\.")
+DOUBLE_NEGATIVE = re.compile(r"\b(?:dont|do not) (?:cancel|stop|abort|reject|forget|discard|skip)")
+POINTING = any_of(
+    r"^\W*(?:y[eaup]+[sh]*|ok(?:ay)?|sure|no+(?:pe)?|nah|wait|hm+|maybe|actually|confirm)\b",
+    r"^(?:(?!that )\S+ ){0,4}(?:it|instead|that(?! (?:I|we|he|she|they|it|the|my)\b))\b",
+)
+RESERVATION = any_of(
+    r"\?|\b(?:but|if|unless|except|maybe|perhaps|instead)\b",
+    r"\b(?:later|tomorrow|wait|hold|first|after|before|once|when)\b",
+    r"\b(?:no|not|never|cancel|stop|dont)\b|n['’]t\b",
+)
+MOST_WORDS_IN_A_YES = 15
 
 
 def _plain(text: str) -> str:
@@ -33,7 +48,7 @@ def _plain(text: str) -> str:
 
 def verdict_of(text: str) -> Verdict | None:
     """A question mark, a condition or any other word makes it None."""
-    if len(text) > 200 or re.search(r"[?¿？]|\.\.\.|…", text):
+    if len(text) > 200 or DOUBT.search(text) or DOUBLE_NEGATIVE.search(_plain(text)):
         return None
     words = ALL.sub(" ", _plain(text)).strip()
     for verdict, pattern in (("reject", NO), ("approve", YES)):
@@ -54,15 +69,9 @@ def means_all(text: str) -> bool:
 
 def points_back(text: str) -> bool:
     """It seems to be about the pending action, whatever it says about it."""
-    opening = (
-        r"^\W*(?:y[eaup]+[sh]*|ok(?:ay)?|sure|no+(?:pe)?|nah|wait|hm+|maybe|actually|confirm)\b"
-    )
-    return re.search(rf"{opening}|^(?:\S+ ){{0,4}}(?:it|that|instead)\b", text, re.I) is not None
+    return POINTING.search(text) is not None
 
 
 def has_reservation(text: str) -> bool:
     """Then no model's confidence makes it a yes."""
-    doubts = (
-        r"\?|\b(?:but|if|unless|except|maybe|perhaps|not sure|later|wait|hold|instead|don['’]?t)\b"
-    )
-    return re.search(doubts, text, re.I) is not None
+    return len(text.split()) > MOST_WORDS_IN_A_YES or RESERVATION.search(text) is not None

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
-from cortex_assistant.language.days import COUNT, NoSuchTime, count_of, find_days
+from cortex_assistant.language.days import COUNT, SMALL, NoSuchTime, count_of, find_days
 
 
 def _clock(name: str) -> str:
@@ -30,7 +30,9 @@ LENGTH = re.compile(
     re.I,
 )
 FROM_NOW = re.compile(rf"\bin (?:half an hour|{COUNT} (?P<unit>min(?:ute)?|hour)s?)\b", re.I)
-PART = re.compile(r"\b(?:(?P<this>this) |in the |at )?(morning|afternoon|evening|night)\b", re.I)
+PART = re.compile(
+    r"\b(?:(?P<this>this) |in the |at )?(morning|afternoon|evening|night)\b", re.I | re.A
+)
 PARTS = {"morning": 9, "afternoon": 14, "evening": 18, "night": 20}
 ALL_DAY = re.compile(r"\b(?:as an |for the )?(?:all|whole|full)[- ]day\b", re.I)
 ZONES = {
@@ -43,6 +45,13 @@ ZONES = {
     "BST": "Europe/London",
     "IST": "Asia/Kolkata",
 }
+HOURS = [*SMALL, "eleven", "twelve"]
+SPOKEN = re.compile(
+    rf"\b(?:(?P<part>half past|quarter past|quarter to) |(?<=\bat )(?!\d|one (?:of|point)))"
+    rf"(?P<hour>{'|'.join(HOURS)}|\d\d?)\b",
+    re.I | re.A,
+)
+MINUTES_PAST = {"half past": 30, "quarter past": 15, "quarter to": -15}
 LAST_AFTERNOON_HOUR = 7  # "At 4" is in the afternoon, and "at 9" in the morning.
 
 
@@ -76,6 +85,7 @@ class When:
 
 def read_when(text: str, now: datetime) -> When:
     """`now` is in the person's time zone. Raises `NoSuchTime`."""
+    text = SPOKEN.sub(_in_digits, text)
     when = When(text)
     tonight = re.search(r"\btonight\b", text, re.I)
     days, when.rest = find_days(text, now.date(), str(now.tzinfo).startswith(("America", "US")))
@@ -94,6 +104,15 @@ def read_when(text: str, now: datetime) -> When:
     _read_clock(when, PARTS[part[2].lower()] if part else PARTS["night"] if tonight else None)
     when.rest = " ".join(when.rest.split())
     return when
+
+
+def _in_digits(spoken: re.Match[str]) -> str:
+    word = spoken["hour"].lower()
+    hour = int(word) if word.isdigit() else HOURS.index(word) + 1
+    if not spoken["part"]:
+        return str(hour)
+    hour, minute = divmod(hour * 60 + MINUTES_PAST[spoken["part"].lower()], 60)
+    return f"{hour or 12}:{minute:02}"
 
 
 def _is_time_of_day(part: re.Match[str]) -> bool:

@@ -1,5 +1,6 @@
 """Who plans a message: the rules or a model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -8,18 +9,14 @@ import orjson
 from pydantic import BaseModel
 
 from cortex_assistant.language.days import NoSuchTime
-from cortex_assistant.language.requests import (
-    ADDRESS,
-    MOST_READ_CHARS,
-    Request,
-    Specialist,
-    classify,
-)
+from cortex_assistant.language.requests import Request, Specialist, classify
 from cortex_assistant.language.splitting import requests_in
+from cortex_assistant.language.statements import stated_in
+from cortex_assistant.language.vocabulary import ADDRESS, MOST_READ_CHARS, QUESTION
 from cortex_assistant.language.when import read_when
 from cortex_assistant.planning import proposing
-from cortex_assistant.planning.plan import Open, Plan, Routing
-from cortex_assistant.planning.proposing import ProposedPlan, Unusable
+from cortex_assistant.planning.plan import Open, Plan, Routing, Unusable
+from cortex_assistant.planning.proposing import ProposedPlan
 from cortex_assistant.planning.rules import by_rules
 from cortex_assistant.roles import Roles
 from cortex_assistant.specialists import chat
@@ -38,7 +35,8 @@ ROUTE = (
 # These need nothing from the message but its words, in whatever language.
 NEED_NO_PLANNER = ("chat", "web", "briefing")
 RECENT_MESSAGES = 4
-MOST_WORDS_IN_AN_ANSWER = 12
+# A few words, which neither ask something else nor give the user's own address.
+ANSWER = re.compile(rf"(?!{QUESTION}\b(?! about)|my e-?mail)(?:\S{{1,100}}+\s*+){{1,12}}", re.I)
 
 
 class Route(BaseModel):
@@ -58,17 +56,14 @@ class Coordinator:
         if waiting and (completed := await self._completed(waiting, message, requests)):
             return completed
         plan, routing = await self._chosen(message, requests)
-        # Requests are not facts, and neither is what the user wants written or translated.
-        chatted = [it for it in requests if it.specialist == "chat" and not it.composing]
-        acted = any(step.tool for step in plan.steps) and len(chatted) == len(requests)
-        stated = "" if acted else "\n".join(request.text for request in chatted)
-        return plan + Plan(learn=stated), routing
+        acted_on = any(step.tool for step in plan.steps) and not _wants_tools(requests)
+        return plan + Plan(learn=stated_in(requests, acted_on)), routing
 
     async def _completed(
         self, waiting: Open, message: str, requests: Sequence[Request]
     ) -> tuple[Plan, Routing] | None:
         """The message may be only the address or the time that the last reply asked for."""
-        if requests[0].specialist != "chat" or len(message.split()) > MOST_WORDS_IN_AN_ANSWER:
+        if requests[0].specialist != "chat" or not ANSWER.fullmatch(message):
             return None
         context, text = self.context, waiting.request
         if waiting.needs == "address" and (address := ADDRESS.search(message)):
@@ -112,7 +107,10 @@ class Coordinator:
         if not self.context.kit.settings.planner_confidence <= route.confidence <= 1:
             unsure = "The router was not confident."
             return [request], _routing("rules", [request], route.confidence, unsure)
-        request = replace(request, specialist=route.specialist, high_stakes=route.high_stakes)
+        # Chat keeps the facts that a message states, whatever its language.
+        specialist = "chat" if route.specialist == "memory" else route.specialist
+        high_stakes = route.high_stakes or request.high_stakes
+        request = replace(request, specialist=specialist, high_stakes=high_stakes)
         return [request], _routing("llm", [request], route.confidence)
 
     async def _proposed(self, message: str, requests: list[Request]) -> tuple[Plan, Routing]:
@@ -121,7 +119,7 @@ class Coordinator:
         try:
             proposed = await self.roles.ask("planner", told, self._task(message), ProposedPlan)
             confidence = proposed.confidence
-            plan = proposing.plan_from(self.context, proposed, allowed)
+            plan = proposing.plan_from(self.context, proposed, allowed, requests)
             if not plan.steps and self._may_fall_back and _wants_tools(requests):
                 raise Unusable("Its plan had no steps.")
         except (CortexError, Unusable) as error:

@@ -44,6 +44,10 @@ class Plan(Schema):
         )
 
 
+class Unusable(Exception):
+    """Why a model's plan was not used."""
+
+
 class Routing(Schema):
     """How a turn was decided on."""
 

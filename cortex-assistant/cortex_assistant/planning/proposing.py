@@ -1,14 +1,16 @@
 """Planning by a model, whose plan is checked before any of it is used."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 import orjson
 from pydantic import BaseModel, BeforeValidator
 
+from cortex_assistant.language.requests import Request
 from cortex_assistant.planning.drawing import START
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.planning.grounding import grounded
+from cortex_assistant.planning.plan import Plan, Step, Unusable
 from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context
 from cortex_core.text import storable, storable_json
@@ -49,10 +51,6 @@ class ProposedPlan(BaseModel):
     confidence: float
 
 
-class Unusable(Exception):
-    """Why a model's plan was not used."""
-
-
 def instructions(tools: Iterable[AnyTool], most_steps: int) -> str:
     return INSTRUCTIONS.format(most=most_steps, tools="\n".join(map(_signature, tools)))
 
@@ -80,7 +78,12 @@ def read_object(text: str) -> dict[str, Any] | None:
     return {name: value for name, value in storable_json(given).items() if value is not None}
 
 
-def plan_from(context: Context, proposed: ProposedPlan, allowed: Mapping[str, AnyTool]) -> Plan:
+def plan_from(
+    context: Context,
+    proposed: ProposedPlan,
+    allowed: Mapping[str, AnyTool],
+    requests: Sequence[Request],
+) -> Plan:
     """Raises `Unusable`."""
     settings = context.kit.settings
     if not settings.planner_confidence <= proposed.confidence <= 1:
@@ -90,7 +93,7 @@ def plan_from(context: Context, proposed: ProposedPlan, allowed: Mapping[str, An
     assumptions = [storable(assumption)[:300] for assumption in proposed.assumptions[:5]]
     steps: list[Step] = []
     for proposal in proposed.steps:
-        steps.append(_step(proposal, steps, allowed, assumptions))
+        steps.append(grounded(_step(proposal, steps, allowed, assumptions), requests))
     used = {source for step in steps for source in step.after}
     material = [step.id for step in steps if step.tool in NEED_AN_ANSWER and step.id not in used]
     hidden = {step.id for step in steps if _only_informs(step, allowed)} & used | set(material)

@@ -10,6 +10,9 @@ from cortex_assistant.kit import Kit
 from cortex_engine.tools.registry import SWITCHED_OFF, Registry
 from cortex_engine.tools.tool import ToolError
 
+DANGLING = re.compile(r"(?:[ ,]+(?:please|pls|for me|thanks|thank you|on|at|for|by|and|due))+$")
+TAIL_CHARS = 80
+
 
 @dataclass(frozen=True)
 class Context:
@@ -20,6 +23,7 @@ class Context:
     # From the thread's latest receipts, by tool: what "it" and "that one" may mean.
     latest: dict[str, dict[str, Any]] = field(default_factory=dict)
     address: str | None = None  # Just given, in answer to "what is it?"
+    named: list[str] = field(default_factory=list)  # So far in this message: who "her" may be.
     _ids: Counter[str] = field(default_factory=Counter)
 
     def new_id(self, word: str) -> str:
@@ -31,19 +35,20 @@ class Context:
             return SWITCHED_OFF
         return await (await self.tools.get(tool)).missing(self.user_id)
 
+    async def require_address(self, who: str) -> str:
+        return await find_address(self.kit, self.user_id, who)
+
     async def address_of(self, who: str) -> str | None:
         try:
-            return await find_address(self.kit, self.user_id, who)
+            return await self.require_address(who)
         except ToolError:
             return None
 
 
 def tidied(text: str) -> str:
     """What is left of a sentence once words have been cut out of it."""
-    text = re.sub(r"\s+(?=[,.!?])", "", " ".join(text.split()))
-    text = re.sub(
-        r"(?:[ ,]+(?:please|for me|thanks|thank you|on|at|for|by|and))*[\s,.!?:;]*$", "", text
-    )
+    text = re.sub(r" (?=[,.!?])", "", " ".join(text.split())).rstrip(" ,.!?:;")
+    text = text[:-TAIL_CHARS] + DANGLING.sub("", text[-TAIL_CHARS:])
     return text.strip(" ,:;-\"“”'")
 
 

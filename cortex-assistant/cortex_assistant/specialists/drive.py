@@ -1,6 +1,7 @@
 import re
 
-from cortex_assistant.language.requests import FILE, Request
+from cortex_assistant.language.requests import Request
+from cortex_assistant.language.vocabulary import FILE
 from cortex_assistant.planning.plan import Plan, Step
 from cortex_assistant.specialists.context import Context, tidied
 
@@ -8,7 +9,7 @@ FILLER = re.compile(
     rf"\b(?:{FILE}|show|list|get|give|check|open|find|search|look|locate|pull up|where(?:['’]s)?"
     r"|what(?:['’]s)?|which|is|are|did|have|I|me|my|our|the|an?|any|all|for|in|on|from|about|with"
     r"|called|named|titled|google|drive|recent(?:ly)?|latest|last|newest|most|new|edit(?:ed)?"
-    r"|modified|changed|work(?:ed)?|opened)\b",
+    r"|modified|changed|work(?:ed)?|opened|lately)\b",
     re.I,
 )
 

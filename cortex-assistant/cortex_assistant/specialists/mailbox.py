@@ -3,7 +3,8 @@
 import re
 
 from cortex_assistant.google.lookup import threads_matching
-from cortex_assistant.language.requests import ADDRESS, MAIL, Request
+from cortex_assistant.language.requests import Request
+from cortex_assistant.language.vocabulary import ADDRESS, MAIL, MOST_READ_CHARS
 from cortex_assistant.planning.plan import Plan, Step
 from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context, tidied
@@ -42,7 +43,7 @@ async def thread_found(context: Context, query: str) -> str | None:
 
 
 async def plan(context: Context, request: Request) -> Plan:
-    text = request.text
+    text = request.text[:MOST_READ_CHARS]
     arguments: dict[str, object]
     sender, topic = SENDER.search(text), TOPIC.search(text)
     who = next(filter(None, sender.groups())) if sender else None

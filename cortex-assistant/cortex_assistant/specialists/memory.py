@@ -6,8 +6,8 @@ from cortex_assistant.planning.plan import Plan, Step
 from cortex_assistant.specialists.context import Context, capitalised, tidied
 
 REMEMBER = re.compile(
-    r"^(?:remember|memori[sz]e|note|keep in mind|don['’]t forget|do not forget)\b"
-    r"(?: that\b| this\b)?[:,]?\s*",
+    r"^(?:remember|memori[sz]e|(?:(?:make|take) a )?note(?: down| to self)?|(?:keep|bear) in mind"
+    r"|do(?:n['’]?t| not) forget)\b(?: that\b| this(?=:))?[:,]?\s*",
     re.I,
 )
 SETTING = re.compile(
@@ -21,6 +21,11 @@ FORGETTING = (
 )
 
 
+def fact_in(text: str) -> str:
+    """The question mark of "can you remember that …?" would make it no statement."""
+    return capitalised(REMEMBER.sub("", text)).rstrip("?")
+
+
 async def plan(context: Context, request: Request) -> Plan:
     def step(title: str, tool: str, **arguments: Any) -> Plan:
         step_id = context.new_id("memory")
@@ -30,7 +35,7 @@ async def plan(context: Context, request: Request) -> Plan:
     if re.match(r"forget|erase", text, re.I):
         return Plan(words=[FORGETTING])
     if REMEMBER.match(text):
-        fact = capitalised(REMEMBER.sub("", text))
+        fact = fact_in(text)
         if not tidied(fact):
             return Plan(words=["What shall I remember?"])
         return step("Remember", "memory_add", text=fact, keep="all")

@@ -1,14 +1,16 @@
 import re
 from datetime import timedelta
 
-from cortex_assistant.language.requests import ADDRESS, Request
+from cortex_assistant.language.requests import Request
+from cortex_assistant.language.statements import REASON
+from cortex_assistant.language.vocabulary import ADDRESS
 from cortex_assistant.language.when import read_when
 from cortex_assistant.planning.plan import Open, Plan, Step
 from cortex_assistant.specialists.context import Context, capitalised, people_in, tidied
 
 MAKING = re.compile(
     r"^(?:book|schedule|pencil in|block(?: out| off)?|add|create|set ?up|arrange|organi[sz]e|put"
-    r"|make|plan|invite)\b(?: me| us)?(?: in\b)?",
+    r"|make|plan|invite|new)\b(?: me| us)?(?: in\b)?",
     re.I,
 )
 CALENDAR = re.compile(r"\b(?:on|in|to|into) (?:my |the )?(?:google )?(?:calendar|diary)\b", re.I)
@@ -19,6 +21,9 @@ GUEST = rf"(?:{ADDRESS.pattern}|(?-i:[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?))"
 GUESTS = rf"(?P<guests>{GUEST}(?:(?:,|,? and| &) {GUEST})*)"
 INVITING = re.compile(rf"(?:^|,? (?:and )?)invit(?:e|ing) {GUESTS}(?: to\b)?", re.I)
 WITH = re.compile(rf"\bwith {GUESTS}", re.I)
+WHOLE_DAYS = re.compile(
+    r"\b(?:birthday|anniversary|holiday|vacation|day off)\b(?! party| dinner| lunch)", re.I
+)
 CANNOT_CHANGE = "Nothing was changed. I can add events, but not move or cancel them."
 DAYS_AHEAD = 6
 
@@ -46,6 +51,7 @@ async def _create(context: Context, text: str) -> Plan:
         return Plan(words=[f"Nothing was booked. {missing}"])
     when = read_when(CALENDAR.sub(" ", text), context.now)
     start = when.moment(context.now)
+    when.all_day |= not when.start and bool(WHOLE_DAYS.search(text))
     if start is None or (when.last_day and not when.all_day) or not (when.start or when.all_day):
         asked = (
             "At what time" if when.day and not when.last_day else "On which day, and at what time"
@@ -59,12 +65,13 @@ async def _create(context: Context, text: str) -> Plan:
     invited = INVITING.search(when.rest) or WITH.search(when.rest)
     attendees = []
     for who in people_in(invited["guests"]) if invited else ():
+        context.named.append(who)
         if address := await context.address_of(who):
             attendees.append(address)
         else:
             assumptions.append(f"{who} is not invited: I know no address.")
-    title = tidied(MAKING.sub("", INVITING.sub("", when.rest).strip()))
-    title = re.sub(r"^(?:an?|the|my) ", "", tidied(NAMED.sub("", title)), flags=re.I)
+    title = tidied(MAKING.sub("", REASON.sub("", INVITING.sub("", when.rest)).strip()))
+    title = re.sub(r"^(?:for )?(?:(?:an?|the|my) )?", "", tidied(NAMED.sub("", title)), flags=re.I)
     if not title:
         assumptions.append("No title was given.")
     arguments = {

@@ -2,7 +2,8 @@ import re
 from datetime import timedelta
 from typing import Any
 
-from cortex_assistant.language.requests import TASK, Request
+from cortex_assistant.language.requests import Request
+from cortex_assistant.language.vocabulary import TASK
 from cortex_assistant.language.when import read_when
 from cortex_assistant.planning.plan import Plan, Step
 from cortex_assistant.specialists.context import Context, capitalised, tidied
@@ -12,7 +13,7 @@ NEW_PROJECT = re.compile(
     rf"^{MAKING}(?: an?)?(?: new)? project\b(?: called| named| for|:)?(.*)", re.I
 )
 NEW_TASK = re.compile(
-    rf"^(?:remind me|remember|don['’]t (?:let me )?forget|{TASK} ?:"
+    rf"^(?:remind me|remember|do(?:n['’]?t| not) (?:let me )?forget|{TASK} ?:"
     rf"|{MAKING}(?:(?: [\w-]+){{0,4}}? {TASK}\b(?! list))?)",
     re.I,
 )
@@ -29,7 +30,8 @@ PRIORITY = re.compile(
 )
 CHANGE = re.compile(
     r"^(?:(?:mark|set) (?P<marked>.+?)(?: as| to)? (?P<status>done|completed?|finished|in progress)"
-    r"|(?P<verb>(?:tick|check|cross) off|complete|finish|close|reopen) (?P<named>.+))\W*$",
+    r"|(?P<verb>(?:tick|check|cross) off|complete|finish|close|reopen"
+    r"|I(?:['’]ve| have)?(?: just)? (?:finished|completed)) (?P<named>.+))\W*$",
     re.I,
 )
 
@@ -72,7 +74,7 @@ async def plan(context: Context, request: Request) -> Plan:
     priority = PRIORITY.search(text)
     rest = NEW_TASK.sub("", PRIORITY.sub("", ON_THE_LIST.sub("", IN_PROJECT.sub("", text))))
     when = read_when(rest, context.now)
-    title = tidied(re.sub(r"^[\s:,]*(?:(?:to|about|that|called|named|for)\b)?", "", when.rest))
+    title = tidied(re.sub(r"^[\s:,–—-]*(?:(?:to|about|that|called|named|for)\b)?", "", when.rest))
     if not title:
         return Plan(words=["What is the task? Say “add a task to …”."])
     deadline = when.last_day or when.moment(context.now)

@@ -1,6 +1,7 @@
 import re
 
 from cortex_assistant.language.requests import Request
+from cortex_assistant.language.statements import REASON
 from cortex_assistant.planning.drawing import START
 from cortex_assistant.planning.plan import Plan, Step
 from cortex_assistant.specialists import chat
@@ -17,7 +18,10 @@ MOST_QUERY_CHARS = 380
 
 
 async def plan(context: Context, request: Request) -> Plan:
-    query = tidied(ASKING.sub(" ", request.text[: 2 * MOST_QUERY_CHARS]))[:MOST_QUERY_CHARS]
+    asked = request.text[: 2 * MOST_QUERY_CHARS]
+    if not request.high_stakes:  # There, "since I am pregnant" is part of the question.
+        asked = REASON.sub("", asked)
+    query = tidied(ASKING.sub(" ", asked))[:MOST_QUERY_CHARS]
     if not query and not (query := context.latest.get("message", {}).get("text", "")):
         return Plan(words=["What shall I look up?"])
     if missing := await context.missing("web_search"):

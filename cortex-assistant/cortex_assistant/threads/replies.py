@@ -19,6 +19,7 @@ UNVERIFIED = (
     "before you rely on it."
 )
 UNCHECKED = "This answer was not checked on the web, and may be out of date."
+EMPTY = "The model gave an empty answer. Try again, or choose another in Settings."
 POSTPONED = "The model's allowance is spent. I will answer here when it is back."
 HOW_TO_DECIDE = "Say “confirm” or “cancel”, or tell me what to change."
 # Things that a reply tells once, besides its steps.
@@ -50,7 +51,8 @@ class Standing:
         """What has not been told yet, by step."""
         told = {WORDS: "\n\n".join(map(escaped, self.plan.words))}
         for step in self.plan.steps:
-            if step.id in self.done or (self.run.status != "waiting" and step.id in self.actions):
+            begun_or_due = step.id in self.actions or step.tool in DEEDS
+            if step.id in self.done or (self.run.status != "waiting" and begun_or_due):
                 told[step.id] = "\n\n".join(filter(None, self._about(step)))
         failed = any(done.outcome == "failed" for done in self.done.values())
         if self.run.error and not (failed and "failed: " in self.run.error):
@@ -65,7 +67,7 @@ class Standing:
             return
         action = self.actions.get(step.id)
         nothing = f"Nothing was {DEEDS[step.tool]}." if step.tool in DEEDS else ""
-        if action is None:  # It was skipped, and the step that caused that has said why.
+        if action is None:  # It was skipped or stopped, and what caused that says why.
             yield nothing
         elif action.receipt is None:
             stopped = f"“{step.title}” was cut short, and may or may not have gone through."
@@ -79,7 +81,10 @@ class Standing:
             yield f"{lead * (action.status == 'failed')} {escaped(action.receipt.summary)}".strip()
 
     def _answer(self, step: Step, done: Checkpoint) -> Iterator[str]:
+        if done.outcome == "completed" and not done.text.strip():
+            yield EMPTY
         if not step.shown:
+            yield escaped(done.text) if done.outcome == "failed" else ""
             return
         sources = [self.actions[source] for source in step.after if source in self.actions]
         read = [action for action in sources if action.status == "done"]

@@ -5,6 +5,7 @@ lost with the server that took the message, and a decision made elsewhere is tol
 """
 
 import asyncio
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
@@ -38,13 +39,13 @@ class Settler:
         for turn in await repository.unsettled(self.db, thread.id):
             await self._settle(thread, turn)
 
-    async def answered(self, thread: StoredThread, turn_id: int) -> StoredTurn:
-        """Wait until the turn has its reply."""
-        news = asyncio.Event()
+    async def answered(self, thread: StoredThread, turn_id: int, seconds: float) -> StoredTurn:
+        """Wait until the turn has its reply, or the time is up."""
+        news, deadline = asyncio.Event(), time.monotonic() + seconds
         turn = await repository.turn(self.db, thread.id, turn_id)
         topic = topics.events_of(turn.execution_id) if turn and turn.execution_id else ""
         with self.notifications.subscribe(topic, news.set):
-            while turn and turn.reply is None:
+            while turn and turn.reply is None and time.monotonic() < deadline:
                 news.clear()
                 if not (turn.open and await self._settle(thread, turn)):
                     with suppress(TimeoutError):

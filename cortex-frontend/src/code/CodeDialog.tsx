@@ -17,10 +17,10 @@ import { Snippet } from "./Snippet";
 import { callOf, commandLine, curl, mcpCall, mcpConfig, python } from "./snippets";
 
 const HINTS = {
-  curl: "The second request waits up to 55 seconds for the output. Repeat it for a longer run.",
+  curl: "The key goes in CORTEX_API_KEY. The second request waits up to 55 seconds for the output.",
   Python: "cortex_sdk comes with Cortex, and reads the key from CORTEX_API_KEY.",
-  "Command line": "Add --json for the whole result, or --attach FILE to hand over a file.",
-  MCP: "Your agent can then run canvases, and search and add memories, with your access.",
+  "Command line": "The key goes in CORTEX_API_KEY. Add --json for the whole result.",
+  MCP: "Your agent can also search and add memories. A canvas’s own pool has the canvas’s id.",
 };
 const WAYS = Object.keys(HINTS) as (keyof typeof HINTS)[];
 const SCRIPTS = { curl, Python: python, "Command line": commandLine };
@@ -94,7 +94,7 @@ function Key({ made, onMade }: { made?: string; onMade: (key: string) => void })
     <>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 rounded-lg border px-3 py-2">
         <p className="flex-1 basis-56 text-muted">
-          Set <code className="text-sm text-text">CORTEX_API_KEY</code> to a key of {account}.
+          Each needs an API key. Use one from {account}, or create one here.
         </p>
         <Button busy={making.isPending} onClick={() => making.mutate()}>
           <KeyRound /> Create a key

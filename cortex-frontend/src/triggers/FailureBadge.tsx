@@ -18,7 +18,7 @@ export function FailureBadge() {
     <Menu
       label={count(failures.length, "trigger failure")}
       align="end"
-      width={Math.min(400, innerWidth - 16)}
+      width={344}
       className="w-auto! gap-1! px-1.5 max-sm:px-0.5"
       trigger={
         <>

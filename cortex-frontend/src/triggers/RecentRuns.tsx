@@ -64,7 +64,7 @@ export function RecentRuns({ trigger, mine }: { trigger: Trigger; mine: boolean 
 function Delivery({ run, trigger, mine }: { run: TriggeredRun; trigger: Trigger; mine: boolean }) {
   if (!run.delivery) return null;
   if (run.delivery !== "delivered") {
-    const outcome = run.delivery === "failed" ? "Not delivered" : "Will try again";
+    const outcome = run.delivery === "failed" ? "Not delivered" : "Still trying to deliver,";
     return (
       <span className="flex-1 basis-56 text-error">
         {outcome} after {count(run.attempts, "attempt")}. {run.delivery_error}

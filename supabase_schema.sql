@@ -832,4 +832,11 @@ CREATE UNIQUE INDEX http_preapprovals_by_origin
 
 INSERT INTO cortex.migrations (name) VALUES ('0011_integrations');
 
+-- 0012_restored
+
+-- It was unfinished in a backup, so it may have gone on to do things of which there is no record.
+ALTER TABLE cortex.executions ADD restored boolean NOT NULL DEFAULT false;
+
+INSERT INTO cortex.migrations (name) VALUES ('0012_restored');
+
 COMMIT;

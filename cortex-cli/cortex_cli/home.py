@@ -11,6 +11,8 @@ from pathlib import Path
 from cortex_core.errors import SetupError
 from cortex_core.settings import Settings
 
+COMMAND_LINE = "command-line"  # Another home inside it, for commands that are given no server.
+
 
 @dataclass(frozen=True)
 class Home:

@@ -18,7 +18,8 @@ from cortex_core.db import migrate as migrating
 from cortex_core.db.migrate import Migration, migrate, migrations
 from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.settings import Settings
-from cortex_testing.graphs import clerk, graph
+from cortex_testing.google.server import Fault
+from cortex_testing.graphs import calling, clerk, graph
 from cortex_testing.model import Gate, Say
 from cortex_testing.postgres import new_database
 from cortex_testing.server import CORTEX, clean_environment
@@ -110,9 +111,9 @@ def use_migrations(monkeypatch, steps):
 
 
 async def test_a_serving_embedded_cortex_moves_to_another_database_and_its_runs_go_on(
-    target, launch, sign_up, model, file
+    target, launch, sign_up, model, google, file
 ):
-    old = launch(DATABASE_URL=None, CORTEX_SECRET=None, CORTEX_WORKER_RUNS=1)
+    old = launch(DATABASE_URL=None, CORTEX_SECRET=None, CORTEX_WORKER_RUNS=2)
     maya = await sign_up(old)
     model.key = "a key that only the database has"
     choice = {"kind": "compatible", "base_url": model.base_url, "memory_model": "local"}
@@ -122,13 +123,29 @@ async def test_a_serving_embedded_cortex_moves_to_another_database_and_its_runs_
     note = await maya.upload("note.txt", "Kenji\twants\npaper invoices.")
     waiting = await maya.start(await maya.create_canvas(graph("start gate out")), "Approved")
     await maya.until_status(waiting, "waiting")
+    account = await google.connect(maya)
+    account.fail("drafts.create", Fault(gate=(drafting := Gate())))
+    mail = calling("gmail_send", to=["noor@example.com"], subject="Oven", body="It is fixed.")
+    mailing = await maya.create_canvas(graph("start tool out", config={"tool": mail}))
+    sending, approved = [await maya.start(mailing, "Go") for _ in range(2)]
+    await maya.until_status(approved, "waiting")
+    await maya.decide(await maya.asked(sending))
+    await drafting.reached()
     model.script(first="One.", second=[Say(gate=(gate := Gate())), "Two."])
     running = await maya.start(await maya.create_canvas(graph("start first second out")), "Go")
     await gate.reached()
+    await maya.decide(await maya.asked(approved))
+    hook = model.origin.replace("127.0.0.1", "localhost")
+    await maya.post("/api/http/preapprovals", method="POST", origin=hook)
+    posting = graph("start tool out", config={"tool": calling("http_request", url=hook)})
+    preapproved = await maya.start(await maya.create_canvas(posting), "Go")
     queued = await maya.start(pool, "What does Odile keep?", attachment_ids=[note])
     assert (await maya.get(f"/api/execution/{queued}"))["status"] == "queued"
 
     saved = cortex("backup", file, CORTEX_HOME=old.folder / "home")
+    drafting.open()
+    for run_id in (sending, approved):
+        await maya.watch(run_id)
     old.stop()
     there = {"CORTEX_HOME": target.home, "DATABASE_URL": target.url}
     restored = cortex("restore", file, **there)
@@ -145,6 +162,16 @@ async def test_a_serving_embedded_cortex_moves_to_another_database_and_its_runs_
     assert (runs[1].last["output"], len(model.asked("first"))) == ("Two.", 1)
     assert "Odile keeps bees." in runs[2].recalled("clerk")
     assert "Kenji\twants\npaper invoices." in runs[2].last["output"]
+
+    # Both mails went out after the backup.
+    assert (await maya.watch(sending)).of("TOOL_RESULT")[0]["status"] == "unknown"
+    for run_id in (preapproved, approved):
+        await maya.until_status(run_id, "waiting", "completed", "failed")
+        (again,) = (await maya.get("/api/approvals", execution_id=run_id))["items"]
+        assert "restored from a backup" in again["assumptions"][0]
+    assert len(account.mail.sent) == 2
+    await maya.decide(again)
+    assert (await maya.watch(approved)).last["output"].startswith("Sent “Oven”")
     with pytest.raises(InvalidRequest, match="Cortex is running on this database"):
         await Site(file.parent / "third", target.url).restore(file, overwrite=True)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cortex_cli.backup import tables
 from cortex_cli.backup.archive import FORMAT, MANIFEST, Manifest, writing
-from cortex_cli.home import kept_secret
+from cortex_cli.home import COMMAND_LINE, kept_secret
 from cortex_cli.operating import existing_database
 from cortex_core.db.connection import connected, plain_errors
 from cortex_core.db.migrate import applied, hold_off_migrations
@@ -43,6 +43,8 @@ async def back_up(settings: Settings, file: Path, with_secret: bool, overwrite: 
                 )
             archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
     saved = f"Saved {contents(manifest)} to {file}."
+    if (apart := settings.home / COMMAND_LINE).is_dir():
+        saved += f"\nThe command line's own memories need a backup with CORTEX_HOME={apart}."
     if carried:
         return f"{saved}\nIt includes the secret that unlocks {SEALED}; keep it private."
     keep = settings.home / "secret" if secret and not given else "CORTEX_SECRET"

@@ -13,6 +13,7 @@ from pathlib import Path
 import typer
 
 from cortex_cli.assembly import all_in_one, api_app
+from cortex_cli.home import COMMAND_LINE
 from cortex_cli.port import address_of, listen
 from cortex_cli.serving import answer_until
 from cortex_cli.terminal import TerminalProgress
@@ -20,7 +21,6 @@ from cortex_core.settings import Settings
 from cortex_sdk import AsyncCortex
 from cortex_workspace.accounts import repository as accounts
 
-FOLDER = "command-line"
 ADDRESS = "command-line@localhost"
 LOOK_SECONDS = 0.2
 DRAIN_SECONDS = 1
@@ -28,7 +28,7 @@ DRAIN_SECONDS = 1
 
 @asynccontextmanager
 async def local_cortex(settings: Settings) -> AsyncIterator[AsyncCortex]:
-    own = {"home": settings.home / FOLDER, "database_url": None, "session_hours": 365 * 24}
+    own = {"home": settings.home / COMMAND_LINE, "database_url": None, "session_hours": 365 * 24}
     async with _turn(settings.home):
         with listen("127.0.0.1", 0) as listener, TerminalProgress() as progress:
             address, settings = address_of(listener), settings.model_copy(update=own)
@@ -69,4 +69,4 @@ async def _turn(home: Path) -> AsyncIterator[None]:
 
 def _lock_file(home: Path) -> Path:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return home / f"{FOLDER}.lock"
+    return home / f"{COMMAND_LINE}.lock"

@@ -101,3 +101,4 @@ class Job(Order):
     attempt: int
     last_seq: int
     started_at: datetime
+    restored: bool = False

@@ -24,6 +24,7 @@ from cortex_engine.events import (
 )
 from cortex_engine.executions.checkpoints import Checkpoint, Outcome
 from cortex_engine.executions.found import with_found
+from cortex_engine.executions.restored import MAY_BE_DONE
 from cortex_engine.graph.models import Step, ToolNode
 from cortex_engine.tools import ledger
 from cortex_engine.tools.ledger import Entry, Result, Status
@@ -147,7 +148,9 @@ class Calling:
             if earlier.asked == entry.asked or self.node.kind == "tool":
                 return _ended(entry, "done", earlier.receipt, arguments=earlier.arguments)
             assumptions.append(f"This is wanted as well as the earlier: {earlier.receipt.summary}")
-        if isinstance(self.node, ToolNode) and not self.frame.is_improvised:
+        if self.frame.run.job.restored:
+            assumptions.insert(0, MAY_BE_DONE)
+        elif isinstance(self.node, ToolNode) and not self.frame.is_improvised:
             asking = partial(tool.is_preapproved, self.frame.owner_id, self.node.config.arguments)
             unasked = f"{self.path}:ask1" not in self.frame.run.decisions.asked
             if unasked and await until_reachable(partial(asking, arguments)):

@@ -20,6 +20,7 @@ from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn
 from cortex_assistant.threads.replies import asking_about
 from cortex_assistant.threads.service import LAST_TURN, Threads, title_from
 from cortex_assistant.threads.settling import MOST_ACTIONS, Settler
+from cortex_core.db.connection import until_reachable
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import CortexError
 from cortex_core.gateway.gateway import Gateway
@@ -73,6 +74,10 @@ class Assistant:
         except CortexError as error:
             await repository.change_turn(db, turn_id, reply=escaped(str(error)))
             raise
+        # Its run outlasts an outage, so "try again" would have the person ask for it all twice.
+        return await until_reachable(lambda: self._shown(thread, turn_id, wait))
+
+    async def _shown(self, thread: StoredThread, turn_id: int, wait: bool) -> Turn:
         turn = await self.threads.settler.answered(thread, turn_id, MOST_WAIT_SECONDS * wait)
         return (await self.threads.shown(thread, [turn]))[0]
 

@@ -61,7 +61,7 @@ def api_app(services: Services, settings: Settings) -> ASGIApp:
 
 @asynccontextmanager
 async def working(
-    base: Base, memory: MemoryService, executor_id: str, address: str = ""
+    base: Base, memory: MemoryService, executor_id: str, address: str
 ) -> AsyncIterator[None]:
     """Take runs from the queue until the block ends. A process has one worker at most."""
     kit = Kit.over(base.db, base.settings, base.keys, memory)

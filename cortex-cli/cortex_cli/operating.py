@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from cortex_cli.embedded.postgres import embedded_postgres, running_postgres
 from cortex_cli.home import locked
+from cortex_cli.port import USUAL_ADDRESS
 from cortex_core.db.connection import Database, open_database
 from cortex_core.db.migrate import migrate
 from cortex_core.errors import InvalidRequest
@@ -13,8 +14,6 @@ from cortex_core.mail import Mailer
 from cortex_core.settings import Settings
 from cortex_workspace.accounts import recovery, repository
 from cortex_workspace.accounts.models import User
-
-USUAL_ADDRESS = "http://127.0.0.1:8001"
 
 
 async def reset_link(settings: Settings, email: str) -> str:

@@ -6,6 +6,7 @@ import socket
 from cortex_core.errors import SetupError
 
 BACKLOG = 2048
+USUAL_ADDRESS = "http://127.0.0.1:8001"
 
 
 def listen(host: str, port: int) -> socket.socket:

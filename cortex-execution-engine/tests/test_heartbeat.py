@@ -1,12 +1,16 @@
 """When a worker may take another for dead, and what a run's clock leaves out."""
 
 import pytest
+import sqlalchemy
+from dbos import _sys_db
 
 from cortex_core.db.connection import open_database
 from cortex_core.errors import Away
+from cortex_engine.worker import backoff as backoff_module
 from cortex_engine.worker import clock as clock_module
 from cortex_engine.worker import heartbeat as heartbeat_module
 from cortex_engine.worker import patience as patience_module
+from cortex_engine.worker.backoff import ShortBackoff
 from cortex_engine.worker.clock import WorkClock
 from cortex_engine.worker.heartbeat import Heartbeat
 from cortex_engine.worker.patience import patience
@@ -25,22 +29,41 @@ def time(monkeypatch):
     return time
 
 
-async def test_only_a_worker_that_was_there_all_along_buries_another(database_url, time):
+async def test_silence_counts_only_while_the_judge_gets_through(database_url, time):
     async with open_database(database_url) as db:
-        await db.execute("INSERT INTO cortex.workers VALUES ('silent', now() - interval '1 hour')")
-        heartbeat = Heartbeat(db, "judge", timeout=15)
+        await db.execute("INSERT INTO cortex.workers VALUES ('dead', now() - interval '1 hour')")
+        judge, slow = (Heartbeat(db, name, timeout=15) for name in ("judge", "slow"))
 
         async def after(*gaps):
             for gap in gaps:
                 time.now += gap
-                await heartbeat.beat()
-            await heartbeat.bury_the_silent()
+                await judge.beat()
             return {row["id"] for row in await db.fetch("SELECT id FROM cortex.workers")}
 
-        assert await after(5, 5) == {"judge", "silent"}
-        assert await after(60) == {"judge", "silent"}  # It was frozen itself, or cut off.
-        assert await after(5, 5) == {"judge", "silent"}
-        assert await after(5, 5) == {"judge"}
+        assert await after(5, 5, 5) == {"judge", "dead"}
+        await slow.beat()
+        assert await after(1, 60) == {"judge", "dead", "slow"}  # It was frozen itself, or cut off.
+        assert await after(5) == {"judge", "slow"}  # The count went on from where it was.
+        assert await after(5, 5) == {"judge", "slow"}
+        await slow.beat()
+        assert await after(5, 5, 5) == {"judge", "slow"}
+
+
+def test_dbos_does_not_back_off_for_long_and_gives_up_at_a_stop(monkeypatch):
+    monkeypatch.setattr(_sys_db, "time", _sys_db.time)
+    monkeypatch.setattr(backoff_module, "LONGEST_RETRY_DELAY", 0.001)
+    backoff, tries = ShortBackoff(), []
+
+    @_sys_db.db_retry(initial_backoff=3_600)
+    def statement():
+        tries.append(True)
+        if len(tries) == 3:
+            backoff.give_up()
+        raise sqlalchemy.exc.TimeoutError
+
+    with pytest.raises(ConnectionError):
+        statement()
+    assert len(tries) == 3
 
 
 async def test_waiting_for_memory_is_off_the_clock_and_has_an_end(time):

@@ -202,6 +202,8 @@ async def test_a_draining_worker_hands_over_and_runs_outlast_outages_off_the_clo
 
     memory.kill()
     gate.open()
+    chatting = asyncio.create_task(maya.chat("Remember that Kenji keeps axolotls"))
+    await eventually(lambda: api.sql("SELECT id FROM cortex.turns WHERE open"))
     refused = await maya.http.get("/api/memory", params={"pool_id": canvas})
     assert (refused.status_code, refused.json()["code"]) == (503, "memory_unavailable")
     restarting = asyncio.create_task(postgres.restart(frozen_seconds=RUN_TIMEOUT + 1))
@@ -215,4 +217,5 @@ async def test_a_draining_worker_hands_over_and_runs_outlast_outages_off_the_clo
     assert run.last["output"] == "Noted."
     assert (len(model.asked("first")), len(model.asked("clerk"))) == (1, 2)
     assert await maya.memories(canvas) == [FACT]
+    assert (await chatting)["reply"].startswith("Remembered")
     assert '"severity": "ERROR"' not in api.log

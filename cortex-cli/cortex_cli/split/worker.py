@@ -8,6 +8,7 @@ from secrets import token_hex
 from fastapi import FastAPI
 
 from cortex_cli.assembly import working
+from cortex_cli.port import USUAL_ADDRESS
 from cortex_cli.serving import run_until_stopped
 from cortex_cli.split.joining import join, remote_memory
 from cortex_cli.split.probes import with_probes
@@ -26,6 +27,6 @@ async def _worker(settings: Settings) -> AsyncIterator[FastAPI]:
     async with (
         remote_memory(settings) as memory,
         join(settings) as base,
-        working(base, observed(memory), executor_id),
+        working(base, observed(memory), executor_id, USUAL_ADDRESS),
     ):
         yield with_probes(FastAPI(openapi_url=None), settings, base.db)

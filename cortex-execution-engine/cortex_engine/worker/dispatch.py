@@ -16,6 +16,7 @@ from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
 from cortex_engine.executions.queue import BACKLOG, QUEUE, WORKFLOW
 from cortex_engine.triggers.duty import Duty
+from cortex_engine.worker.backoff import ShortBackoff
 from cortex_engine.worker.housekeeping import keep_house
 from cortex_engine.worker.recovery import sweep
 from cortex_engine.worker.worker import Worker
@@ -43,7 +44,7 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
     loop, settings = asyncio.get_running_loop(), worker.settings
     per_user = min(settings.user_runs, settings.worker_runs)
     segments: dict[asyncio.Task[None], UUID] = {}
-    accepting = True
+    accepting, backoff = True, ShortBackoff()
 
     def wake(name: str) -> None:
         if accepting:
@@ -121,6 +122,7 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
         finally:
             accepting = False
             await asyncio.gather(*(_interrupt(worker, *it) for it in segments.items()))
+            backoff.give_up()
             # DBOS stops taking runs at once, but needs a second or two to end its threads.
             await asyncio.gather(_destroy_dbos(), _hand_over(worker))
 

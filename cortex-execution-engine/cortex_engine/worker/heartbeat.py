@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from math import inf
 from time import monotonic
 
 from cortex_core.db.connection import Database
@@ -21,18 +23,35 @@ class Heartbeat:
         self._db = db
         self._executor_id = executor_id
         self._timeout = timeout
-        self._unbroken_since = self._last = monotonic()
+        self._last = -inf
+        self._silences: dict[tuple[str, datetime], float] = {}  # Seconds, by worker and last beat.
         self._clocks: set[WorkClock] = set()
         self._outage: ExitStack | None = None  # Holds the clocks' pauses.
 
     async def beat(self) -> None:
-        await self._db.execute(
-            "INSERT INTO cortex.workers VALUES ($1) ON CONFLICT (id) DO UPDATE SET seen_at = now()",
+        """Also buries the silent. Silence counts only while this worker is getting through itself.
+
+        So an outage, after which every heartbeat is stale, neither adds to a count nor restarts it.
+        """
+        last, self._last = self._last, -inf  # It stays so if this beat fails.
+        others = await self._db.fetch(
+            """
+            WITH own AS (
+                INSERT INTO cortex.workers VALUES ($1)
+                ON CONFLICT (id) DO UPDATE SET seen_at = now())
+            SELECT id, seen_at FROM cortex.workers WHERE id <> $1
+            """,
             self._executor_id,
         )
-        if monotonic() - self._last > self._timeout / 2:
-            self._unbroken_since = monotonic()
         self._last = monotonic()
+        witnessed = gap if (gap := self._last - last) <= self._timeout / 2 else 0
+        self._silences = {
+            beat: self._silences[beat] + witnessed if beat in self._silences else 0
+            for beat in ((row["id"], row["seen_at"]) for row in others)
+        }
+        for beat, seconds in self._silences.items():
+            if seconds > self._timeout:
+                await self._bury(*beat)
 
     async def run(self) -> None:
         while True:
@@ -41,7 +60,6 @@ class Heartbeat:
             try:
                 await promptly(self.beat(), self._timeout / 2)
             except Exception as error:
-                self._unbroken_since = monotonic()
                 self._begin_outage(type(error.__cause__ or error).__name__)
             else:
                 self._end_outage()
@@ -57,19 +75,17 @@ class Heartbeat:
         finally:
             self._clocks.discard(clock)
 
-    async def bury_the_silent(self) -> None:
-        """After an outage every heartbeat is stale, so judge only after a whole timeout without."""
-        now = monotonic()
-        if now - self._last < self._timeout / 2 and now - self._unbroken_since > self._timeout:
-            rows = await self._db.fetch(
-                """
-                DELETE FROM cortex.workers WHERE seen_at < now() - make_interval(secs => $1)
-                RETURNING id
-                """,
-                self._timeout,
-            )
-            for row in rows:
-                log.warning("Worker %s has been silent for %g seconds", row["id"], self._timeout)
+    async def _bury(self, executor_id: str, seen_at: datetime) -> None:
+        if await self._db.fetch(
+            """
+            DELETE FROM cortex.workers WHERE id = $1 AND seen_at = $2
+            RETURNING pg_notify('cortex', $3)
+            """,
+            executor_id,
+            seen_at,
+            topics.WORKER_LEFT,
+        ):
+            log.warning("Worker %s has been silent for %g seconds", executor_id, self._timeout)
 
     async def leave(self) -> None:
         """Have the other workers take this one's runs now."""

@@ -35,7 +35,6 @@ async def sweep(worker: Worker) -> None:
 
 
 async def _sweep_once(worker: Worker) -> None:
-    await worker.heartbeat.bury_the_silent()
     if gone := await queue.absent_holders(worker.db):
         recovered = await DBOS.recover_workflows_async(gone)
         metrics.RECOVERED.inc(len(recovered))

@@ -82,6 +82,13 @@ async def test_what_the_rules_cannot_read_goes_to_the_router(maya, model):
     assert len(model.requests) == 2
 
 
+async def test_the_router_can_send_a_question_to_the_web_that_the_rules_would_not(maya, model, web):
+    web.results = [("Mushrooms", "https://example.com/morels", "Cook them first.")]
+    model.script({ROUTE: route("web")})
+
+    assert "example.com/morels" in (await maya.chat("Can I eat the morels raw?"))["reply"]
+
+
 async def test_llm_only_has_a_planner_of_its_own_and_no_rules_to_fall_back_on(
     launch, sign_up, model
 ):

@@ -61,7 +61,11 @@ class Request:
     @property
     def is_plainly_chat(self) -> bool:
         english = ENGLISH.search(self.text) and not HINTS.search(self.text)
-        return self.specialist == "chat" and bool(self.composing or english)
+        # No list of words knows every question that needs a source.
+        about_the_world = self.is_question and not world.PERSONAL.search(self.text)
+        return self.specialist == "chat" and bool(
+            self.composing or (english and not about_the_world)
+        )
 
 
 def own_words(text: str) -> str:

@@ -8,6 +8,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from cortex_api.http.guard import read_body
 from cortex_api.services import Cortex
+from cortex_core.db.connection import CONNECTION_LOST
+from cortex_core.errors import Away
 from cortex_core.schema import Schema
 from cortex_engine.executions.models import Status
 from cortex_engine.triggers.models import Webhook
@@ -42,8 +44,13 @@ async def receive_hook(
     assert isinstance(trigger.config, Webhook)
     cortex.allowances.count_request(trigger.id)
     fired = await cortex.firing.deliver(trigger, request.headers, body)
-    if trigger.config.wait if wait is None else wait:
-        await cortex.feed.wait_a_while(fired.execution_id)
-    run = await cortex.executions.open(trigger.owner_id, fired.execution_id, "viewer")
+    try:
+        if trigger.config.wait if wait is None else wait:
+            await cortex.feed.wait_a_while(fired.execution_id)
+        run = await cortex.executions.open(trigger.owner_id, fired.execution_id, "viewer")
+    except (Away, *CONNECTION_LOST):
+        # The run is stored. After a 503, a sender without a key would start it a second time.
+        response.status_code = 202
+        return Accepted(**vars(fired), status="queued", output=None, error=None)
     response.status_code = 202 if run.summary is None else 200
     return Accepted(**dict(run), execution_id=run.id, repeated=fired.repeated)

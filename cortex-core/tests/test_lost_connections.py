@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import suppress
 
+import pytest
+
 from cortex_core.db.connection import CONNECTION_LOST, connected, open_database, until_reachable
 
 TERMINATE = """
@@ -28,3 +30,13 @@ async def test_every_error_of_a_terminated_connection_counts_as_lost(empty_datab
         await asyncio.gather(terminating, *(keep_asking(db) for _ in range(10)))
 
         assert await until_reachable(lambda: db.fetchval("SELECT 1")) == 1
+
+
+async def test_a_database_that_admits_nobody_counts_as_away(postgres_url, empty_database_url):
+    async with open_database(empty_database_url) as db, connected(postgres_url) as admin:
+        name = await db.fetchval("SELECT current_database()")
+        await admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        await db.expire_connections()
+
+        with pytest.raises(CONNECTION_LOST, match="accepting"):
+            await db.fetchval("SELECT 1")

@@ -81,6 +81,7 @@ async def open_database(url: str) -> AsyncIterator[Database]:
         min_size=2,
         max_size=POOL_SIZE,
         timeout=CONNECT_TIMEOUT,
+        connect=_connect_pooled,
         init=_set_up,
         reset=_leave_as_is,
     )
@@ -134,6 +135,15 @@ def _explain(error: Exception, place: str) -> str:
         f"Cannot reach Postgres at {place}; start it, correct DATABASE_URL, "
         "or unset that to use the embedded database."
     )
+
+
+async def _connect_pooled(*args: Any, **options: Any) -> "asyncpg.Connection[asyncpg.Record]":
+    """A database that admits nobody, as during maintenance, is away whatever reason it gives."""
+    try:
+        conn: asyncpg.Connection[asyncpg.Record] = await asyncpg.connect(*args, **options)
+    except asyncpg.PostgresError as error:
+        raise ConnectionError(str(error)) from error
+    return conn
 
 
 async def _set_up(conn: Connection) -> None:

@@ -58,6 +58,8 @@ async def test_a_compound_request_runs_the_models_plan_which_can_be_kept(maya, g
         (plan(("task_create", {"name": "Wrong"})), "needs “title”"),
         (plan(("task_create", {"title": "{{step1}}"})), "does not come before"),
         (plan(), "no steps"),
+        (plan(("task_list", {}), ("web_search", {"query": "{{step1}}"})), "text to web_search"),
+        (plan(("http_get", {"url": "http://localhost:0/"})), "not in the message"),
         (Refuse(404, "model_not_found"), "CORTEX_PLANNER_MODEL"),
     ],
 )

@@ -151,10 +151,11 @@ async def test_pgvector_may_live_outside_the_search_path(empty_database_url, mod
     with psycopg.connect(empty_database_url) as conn:
         conn.execute("CREATE SCHEMA extensions; CREATE EXTENSION vector SCHEMA extensions")
     await migrate(empty_database_url)
-    pasted = f"{empty_database_url}{'&' if '?' in empty_database_url else '?'}pgbouncer=true"
     models.judge_with("contradiction")
 
-    async with open_memory(pasted, Settings(home=tmp_path), models, lambda _: None) as memory:
+    async with open_memory(
+        empty_database_url, Settings(home=tmp_path), models, lambda _: None
+    ) as memory:
         pool = Pool(memory)
         await pool.seed("The shop opens at nine.")
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from cortex_assistant.language import belongings, world
+from cortex_assistant.language import belongings, stakes, world
 from cortex_assistant.language.vocabulary import (
     DAY,
     EVENT,
@@ -79,7 +79,7 @@ def classify(sentence: str) -> Request:
     head = text[:MOST_READ_CHARS]
     own = own_words(head)
     composing = bool(world.COMPOSING.search(head))
-    high_stakes = not composing and bool(world.HIGH_STAKES.search(head))
+    high_stakes = not composing and bool(stakes.HIGH_STAKES.search(head))
     web = Request(text, "web", high_stakes=high_stakes)
     if world.LOOK_UP.search(own) and not composing:
         return web

@@ -2,6 +2,7 @@
 
 import re
 
+from cortex_assistant.language.stakes import HIGH_STAKES
 from cortex_assistant.language.vocabulary import WHAT_IS, any_of
 
 LANGUAGE = r"(?:python|javascript|typescript|regex|sql|bash|css|rust|java|c\+\+|react|git|excel)"
@@ -62,21 +63,6 @@ NOWADAYS = any_of(
     rf"\b{PUBLIC}\b.*\b{LATELY}\b|\b{LATELY}\b.*\b{PUBLIC}\b",
 )
 OURSELVES = re.compile(r"(?<!tell )(?<!give )(?<!show )\b(?:I|me|my|we|us|our|you|your)\b", re.I)
-HIGH_STAKES = any_of(
-    # Medicine. Many drugs' names end alike.
-    r"\b(?:dos(?:e|es|age|ing)|overdose|side effects?|interacts? with|contraindicat\w+|\d+ ?mg)\b",
-    r"\b(?:symptoms?|diagnos\w+|medications?|medicines?|prescriptions?|vaccines?|antibiotics?)\b",
-    r"\b(?:ibuprofen|paracetamol|acetaminophen|aspirin|warfarin|insulin|tylenol|advil)\b",
-    r"\b\w{2,20}(?:azole|cillin|mycin|statin|oxetine|azepam|sartan|formin|profen|traline)\b",
-    r"\b(?:pregnan\w+|breastfeeding|allergic reaction|chest pain|blood pressure|fever)\b",
-    r"\b(?:poison\w*|toxic (?:to|for)|dangerous|safe (?:to|for|during)|while taking)\b",
-    # Law
-    r"\b(?:legal(?:ly)?|illegal|lawsuit|(?-i:sue)|statute|visas?|immigration|evict\w*|custody)\b",
-    r"\b(?:laws? (?:in|on|about|says?)|my rights|liable|entitled to|minimum wage)\b",
-    # Money
-    r"\b(?:tax(?:es|able)?|irs|401\(?k\)?|(?-i:IRA|ISA)|pension|mortgage|interest rates?)\b",
-    r"\b(?:invest(?:ing|ment)?(?! in (?:my|our))|bankruptcy|fdic|capital gains)\b",
-)
 # Then the answer is in memory or on the clock, not on the web.
 PERSONAL = any_of(
     r"\b(?:what|who|when|where|which)(?:['’]?s| is| are| was| were)? (?:my|our)\b(?! rights)",

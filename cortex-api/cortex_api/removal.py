@@ -35,6 +35,7 @@ async def delete_account(cortex: Services, user: User) -> None:
     await cortex.accounts.check_dispensable(user)
     await cortex.orgs.leave_all(user)
     await cortex.invitations.leave(user, None)
+    await cortex.executions.stop_unauthorized()
     await cortex.executions.delete_private(user.id)
     await cortex.assistant.threads.forget(user.id)
     await cortex.kit.http.forget(user.id)

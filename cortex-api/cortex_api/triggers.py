@@ -76,7 +76,10 @@ CanvasTrigger = Annotated[StoredTrigger, Depends(_trigger)]
 
 @router.get("/canvases/{canvas_id}/triggers")
 async def list_triggers(canvas: VisibleCanvas, caller: Caller, cortex: Cortex) -> CanvasTriggers:
+    """Someone with whom a personal canvas is shared gets none: only the drawing is shared."""
     published = None
+    if canvas.org_id is None and canvas.role != "owner":
+        return CanvasTriggers(items=[], published=None)
     if stored := await cortex.triggers.publication(canvas):
         changed = await cortex.triggers.has_changed(canvas, stored)
         published = Published(**dict(stored), changed=changed)

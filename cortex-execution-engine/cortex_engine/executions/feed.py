@@ -100,8 +100,12 @@ class Feed:
             events = self.follow(execution_id, 0)
             async with asyncio.timeout(LONGEST_ANSWER_SECONDS), aclosing(events):
                 async for event in events:
-                    if isinstance(event, ApprovalRequested):
+                    if isinstance(event, ApprovalRequested) and await self._is_open(event):
                         return
+
+    async def _is_open(self, asked: ApprovalRequested) -> bool:
+        query = "SELECT status = 'pending' FROM cortex.approvals WHERE id = $1"
+        return bool(await self.db.fetchval(query, asked.approval.id))
 
     async def _over(self, execution_id: UUID, after: int) -> bool:
         over: bool | None = await self.db.fetchval(

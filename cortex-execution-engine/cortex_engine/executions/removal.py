@@ -65,12 +65,15 @@ async def delete_private(db: Queries, user_id: UUID) -> list[Deleted]:
 
 
 async def delete_expired(db: Queries, kept: timedelta, most: int) -> list[Deleted]:
-    """A batch goes only when all of it is old, and a run stays while its facts await review."""
+    """A batch goes only when all of it is old. A run stays while its facts await review, or its
+    output delivery."""
     old = "ended_at < now() - $1::interval"
     expired = f"""
         id IN (SELECT id FROM cortex.executions run
             WHERE created_at < now() - $1::interval AND {old}
             AND NOT EXISTS (SELECT FROM cortex.proposals WHERE execution_id = run.id)
+            AND NOT EXISTS (
+                SELECT FROM cortex.trigger_runs WHERE execution_id = run.id AND due_at IS NOT NULL)
             AND NOT EXISTS (
                 SELECT FROM cortex.executions WHERE batch_id = run.batch_id AND ({old}) IS NOT TRUE)
             LIMIT $2)

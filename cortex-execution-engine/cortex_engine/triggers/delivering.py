@@ -22,7 +22,8 @@ RETRY_SECONDS = (1, 10, 60, 300, 1_800, 7_200, 21_600)
 CALLBACK_SECONDS = 15
 # A claim only moves `due_at`, so what a dead worker had claimed comes due again.
 LEASE = timedelta(seconds=60)
-AT_ONCE = 20
+AT_ONCE = 50
+AT_ONCE_FOR_ONE = 5  # A trigger whose callback hangs must not take every place.
 GONE = 410
 
 PostThread = Callable[[Execution], Awaitable[None]]
@@ -48,16 +49,26 @@ class Deliveries:
             """
             UPDATE cortex.trigger_runs SET due_at = now() + $1, attempts = attempts + 1
             WHERE execution_id = ANY(ARRAY(
-                SELECT execution_id FROM cortex.trigger_runs fired
-                JOIN cortex.executions run ON run.id = execution_id
-                WHERE due_at <= now() AND ended_at IS NOT NULL
-                ORDER BY due_at LIMIT $2 FOR UPDATE OF fired SKIP LOCKED))
+                SELECT execution_id FROM cortex.trigger_runs
+                WHERE due_at <= now() AND execution_id IN (
+                    SELECT execution_id FROM (
+                        SELECT execution_id,
+                            row_number() OVER (PARTITION BY trigger_id ORDER BY due_at) AS place,
+                            cardinality(array_positions($3::text[], trigger_id::text)) AS under_way
+                        FROM cortex.trigger_runs JOIN cortex.executions run ON run.id = execution_id
+                        WHERE due_at <= now() AND ended_at IS NOT NULL) ready
+                    WHERE place + under_way <= $4)
+                ORDER BY due_at LIMIT $2 FOR UPDATE SKIP LOCKED))
             RETURNING execution_id, trigger_id, attempts
             """,
             LEASE,
             AT_ONCE - len(tasks),
+            [task.get_name() for task in tasks],
+            AT_ONCE_FOR_ONE,
         )
-        tasks |= {asyncio.create_task(self._attempt(*row)) for row in rows}
+        tasks |= {
+            asyncio.create_task(self._attempt(*row), name=str(row["trigger_id"])) for row in rows
+        }
 
     async def _attempt(self, execution_id: UUID, trigger_id: UUID, attempts: int) -> None:
         trigger = await repository.in_good_standing(self.db, trigger_id)
@@ -65,19 +76,20 @@ class Deliveries:
         if not (trigger and run):
             await self._record(execution_id, None)
             return
-        if run.status == "failed" and attempts == 1:
-            await self.alerts.run_failed(trigger, run.id, run.error or "")
+        why = (run.error or "") if run.status == "failed" and attempts == 1 else None
         try:
             delivered = await self._deliver(trigger, run)
         except CortexError as error:
             if attempts <= len(RETRY_SECONDS) and not getattr(error, "final", False):
                 delay = timedelta(seconds=RETRY_SECONDS[attempts - 1])
                 await self._record(execution_id, "retrying", str(error), delay)
-                return
-            await self._record(execution_id, "failed", str(error))
-            await self.alerts.run_failed(trigger, run.id, f"{UNDELIVERED}{error}")
+            else:
+                await self._record(execution_id, "failed", str(error))
+                why = why or f"{UNDELIVERED}{error}"
         else:
             await self._record(execution_id, "delivered" if delivered else None)
+        if why is not None:  # Last, since a mail server may take longer than the lease.
+            await self.alerts.run_failed(trigger, run.id, why)
 
     async def _deliver(self, trigger: StoredTrigger, run: Execution) -> bool:
         config = trigger.config
@@ -98,9 +110,8 @@ class Deliveries:
         headers["Content-Type"] = "application/json"
         url = read_url(config.callback_url)
         answer = await self.reach.request("POST", url, headers, body, CALLBACK_SECONDS, 0)
-        if (
-            not 200 <= answer.status < 300
-        ):  # A redirect too: the output goes only where it was sent.
+        # A redirect too: the output goes only where it was sent.
+        if not 200 <= answer.status < 300:
             raise Undelivered(f"{url.host} answered {answer.status}.", answer.status == GONE)
         return True
 

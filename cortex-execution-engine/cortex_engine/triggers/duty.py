@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections.abc import Awaitable
-from contextlib import suppress
 from dataclasses import dataclass
 
 from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import Away
+from cortex_core.tasks import first_of
 from cortex_engine.triggers.delivering import Deliveries
 from cortex_engine.triggers.firing import Firing
 from cortex_engine.triggers.models import TOPIC
@@ -29,28 +29,37 @@ class Duty:
         await _carefully(self.firing.fire_due())
 
     async def run(self) -> None:
-        tasks: set[asyncio.Task[None]] = set()
+        """Side by side, so that a slow mail server or schedule holds up nothing else."""
+        await first_of(self._fire(), self._deliver(), self._mail())
+
+    async def _fire(self) -> None:
         woken = asyncio.Event()
-        woken.set()  # A schedule may have been missed while Cortex was away.
+        with self.notifications.subscribe(TOPIC, woken.set):
+            while True:  # At once too: a schedule may have been missed while Cortex was away.
+                woken.clear()
+                await self.tick()
+                await woken.wait()
+
+    async def _deliver(self) -> None:
+        tasks: set[asyncio.Task[None]] = set()
         try:
-            with self.notifications.subscribe(TOPIC, woken.set):
-                while True:
-                    if woken.is_set():
-                        woken.clear()
-                        await self.tick()
-                    await _carefully(self.deliveries.begin_due(tasks))
-                    await _carefully(self.deliveries.alerts.send_due())
-                    if tasks:
-                        done, tasks = await asyncio.wait(
-                            tasks, timeout=LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED
-                        )
-                        await asyncio.gather(*map(_carefully, done))
-                    else:
-                        with suppress(TimeoutError):
-                            await asyncio.wait_for(woken.wait(), LOOK_SECONDS)
+            while True:
+                await _carefully(self.deliveries.begin_due(tasks))
+                if tasks:
+                    done, tasks = await asyncio.wait(
+                        tasks, timeout=LOOK_SECONDS, return_when=asyncio.FIRST_COMPLETED
+                    )
+                    await asyncio.gather(*map(_carefully, done))
+                else:
+                    await asyncio.sleep(LOOK_SECONDS)
         finally:
             for task in tasks:
                 task.cancel()
+
+    async def _mail(self) -> None:
+        while True:
+            await _carefully(self.deliveries.alerts.send_due())
+            await asyncio.sleep(LOOK_SECONDS)
 
 
 async def _carefully(work: Awaitable[None]) -> None:

@@ -8,7 +8,7 @@ from uuid import UUID
 
 import asyncpg
 
-from cortex_core.db.connection import Database
+from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.errors import Away, CortexError, TooManyRequests
 from cortex_core.keys import Keys
 from cortex_engine.executions.models import RunRequest
@@ -20,6 +20,8 @@ from cortex_workspace.access import suffices
 from cortex_workspace.accounts import repository as accounts
 
 log = logging.getLogger(__name__)
+
+FAULT = "Cortex hit a fault, and tries again each minute. The server's log has the cause."
 
 
 class WrongSecret(CortexError):
@@ -84,16 +86,29 @@ class Firing:
 
     async def fire_due(self) -> None:
         """Any number of workers may do this at once. However many times were missed, one fires."""
-        for trigger in await repository.where(self.db, "next_at <= $1", datetime.now(UTC)):
-            assert isinstance(trigger.config, Schedule)
+        for trigger_id in await repository.due(self.db, datetime.now(UTC)):
             try:
-                await self.fire(trigger, f"at:{trigger.next_at:%Y-%m-%dT%H:%M:%S.%f}")
-            except TooManyRequests as error:
-                await repository.note_problem(self.db, trigger.id, str(error))
-            except (CannotRun, SwitchedOff):
-                pass  # The trigger says why.
-            (next_at,) = cron.next_times(trigger.config, datetime.now(UTC), 1)
-            await repository.advance(self.db, trigger, next_at)
+                await self._fire_if_due(trigger_id)
+            except (Away, *CONNECTION_LOST):
+                raise
+            except Exception:  # It stays due, and holds up no other.
+                log.exception("The schedule %s hit a fault", trigger_id)
+                await repository.note_problem(self.db, trigger_id, FAULT)
+
+    async def _fire_if_due(self, trigger_id: UUID) -> None:
+        """It is read only now, since it may have been changed while others fired."""
+        trigger = await repository.by_id(self.db, trigger_id)
+        if not (trigger and trigger.next_at and trigger.next_at <= datetime.now(UTC)):
+            return
+        assert isinstance(trigger.config, Schedule)
+        try:
+            await self.fire(trigger, f"at:{trigger.next_at:%Y-%m-%dT%H:%M:%S.%f}")
+        except TooManyRequests as error:
+            await repository.note_problem(self.db, trigger.id, str(error))
+        except (CannotRun, SwitchedOff):
+            pass  # The trigger says why.
+        (next_at,) = cron.next_times(trigger.config, datetime.now(UTC), 1)
+        await repository.advance(self.db, trigger, next_at)
 
     async def _start(
         self, trigger: StoredTrigger, request: RunRequest, key: str | None, seconds: int | None

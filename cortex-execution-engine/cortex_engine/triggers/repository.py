@@ -7,7 +7,7 @@ from cortex_core.db.paging import Position
 from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
 
-LOST_ACCESS = "It was switched off, because its owner can no longer edit this canvas."
+LOST_ACCESS = "Its owner can no longer edit this canvas, so it was switched off."
 MAY_RUN = """
     EXISTS (SELECT FROM cortex.canvas_access access
         WHERE access.canvas_id = trigger.canvas_id AND user_id = trigger.owner_id
@@ -81,6 +81,11 @@ async def change(db: Queries, trigger_id: UUID, **columns: Any) -> None:
 
 async def delete(db: Queries, trigger_id: UUID) -> None:
     await db.execute("DELETE FROM cortex.triggers WHERE id = $1", trigger_id)
+
+
+async def due(db: Queries, now: datetime) -> list[UUID]:
+    query = "SELECT id FROM cortex.triggers WHERE next_at <= $1 ORDER BY next_at"
+    return [row["id"] for row in await db.fetch(query, now)]
 
 
 async def advance(db: Queries, trigger: StoredTrigger, next_at: datetime | None) -> None:

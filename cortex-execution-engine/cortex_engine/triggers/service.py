@@ -120,6 +120,12 @@ class Triggers:
                 raise InvalidRequest(f"This trigger is a {trigger.config.kind}, and stays one.")
             on = trigger.enabled if enabled is None else enabled
             columns = await self._columns(config or trigger.config, on)
+            if (
+                on
+                and trigger.enabled
+                and _times(config or trigger.config) == _times(trigger.config)
+            ):
+                del columns["next_at"]  # It may be due, and would lose that time.
             await repository.change(self.db, trigger.id, **columns, problem=None)
         await self._audit(user, canvas, f"Changed a {trigger.config.kind} of")
         return await self.open(canvas, trigger.id)
@@ -163,6 +169,10 @@ def require_owner(user: User, trigger: StoredTrigger) -> None:
         raise Forbidden(
             f"This trigger is {trigger.owner_name}'s. You can switch it off or delete it."
         )
+
+
+def _times(config: Config) -> tuple[str, str | None] | None:
+    return (config.cron, config.time_zone) if isinstance(config, Schedule) else None
 
 
 def _workings(graphs: dict[UUID, Graph]) -> dict[UUID, dict[str, Any]]:

@@ -109,3 +109,20 @@ async def test_a_schedule_that_cannot_start_says_why_and_goes_on(maya, server):
     (failure,) = (await maya.until("/api/attention", lambda it: it["failures"]))["failures"]
     assert "stands for a pool that does not exist" in failure["message"]
     assert (await maya.get(f"/api/canvases/{canvas}/triggers"))["items"][0]["enabled"]
+
+
+async def test_a_due_time_outlasts_an_edit_and_a_broken_schedule_before_it(maya, server):
+    path = f"/api/canvases/{await maya.create_canvas(graph('start out'))}/triggers"
+    broken, edited = [await maya.post(path, **YEARLY) for _ in range(2)]
+    server.sql("UPDATE cortex.triggers SET config = '{}' WHERE id = %s", broken["id"])
+    miss(server, broken)
+    miss(server, edited)
+
+    await maya.http.patch(f"{path}/{edited['id']}", json={"config": YEARLY | {"input": "New"}})
+    server.sql("NOTIFY cortex, 'triggers'")
+
+    await maya.until(f"{path}/{edited['id']}/runs", lambda runs: runs["items"])
+    ((problem,),) = server.sql(
+        "DELETE FROM cortex.triggers WHERE id = %s RETURNING problem", broken["id"]
+    )
+    assert "hit a fault" in problem

@@ -7,9 +7,12 @@ from contextlib import asynccontextmanager
 import pytest
 from aiohttp import web
 
+from cortex_engine.triggers.delivering import AT_ONCE_FOR_ONE
 from cortex_engine.triggers.signing import signed_headers
 from cortex_testing.graphs import calling, graph
+from cortex_testing.loopback import serving
 from cortex_testing.model import Gate, Refuse, Say
+from cortex_testing.people import PASSWORD
 
 TICKET = {"ticket": {"text": "My {{order}} is late."}, "customer": {"id": 417}}
 MAPPED = {"input_template": "Ticket: {{ticket.text}}", "subject_field": "customer.id"}
@@ -226,3 +229,60 @@ async def test_what_someone_else_publishes_asks_before_it_uses_the_owners_accoun
 
     assert (edited.status_code, published.status_code) == (200, 202)
     assert (await maya.asked(published.json()["execution_id"]))["kind"] == "consent"
+
+
+async def test_waiting_goes_on_once_an_approval_has_been_decided(maya, hook_on, model):
+    model.script(a=Say("Done.", gate := Gate()))
+    hook = await hook_on(graph("start gate a out"), wait=True)
+    run_id = (await hook.post()).json()["execution_id"]
+    await maya.decide(await maya.asked(run_id))
+    await gate.reached()
+
+    waiting = asyncio.create_task(hook.post())
+    await asyncio.wait([waiting], timeout=0.3)
+    gate.open()
+
+    assert (await waiting).json()["output"] == "Done."
+
+
+async def test_a_callback_that_hangs_takes_few_places_and_holds_up_no_other(maya, hook_on):
+    held, full = [], asyncio.Event()
+
+    async def hang(request):
+        held.append(request)
+        if len(held) == AT_ONCE_FOR_ONE:
+            loop.call_soon_threadsafe(full.set)
+        await asyncio.Event().wait()
+
+    app, loop = web.Application(), asyncio.get_running_loop()
+    app.router.add_post("/", hang)
+    with serving(app) as origin:
+        slow = await hook_on(callback_url=origin.replace("127.0.0.1", "localhost"), wait=True)
+        await asyncio.gather(*(slow.post({"n": n}) for n in range(AT_ONCE_FOR_ONE + 1)))
+        await full.wait()
+        async with receiver(204) as (port, _):
+            other = await hook_on(callback_url=f"http://localhost:{port}/")
+            await other.post()
+            await maya.until(f"{other.path}/runs", lambda runs: runs["items"][0]["delivery"])
+        runs = (await maya.get(f"{slow.path}/runs"))["items"]
+        await maya.http.delete(slow.path)
+
+    assert sum(run["attempts"] > 0 and not run["delivery"] for run in runs) <= AT_ONCE_FOR_ONE
+
+
+async def test_a_sharee_is_not_shown_the_owners_triggers(maya, noor, hook_on):
+    path = f"/api/canvases/{(await hook_on()).canvas}"
+    await noor.accept(await maya.post(f"{path}/shares", email=noor.email, permission="edit"))
+
+    assert (await noor.get(f"{path}/triggers"))["items"] == []
+
+
+async def test_deleting_an_account_stops_its_triggers_in_an_org(maya, noor, hook_on):
+    org = await maya.create_org(editor=noor)
+    canvas = await maya.create_canvas(graph("start gate out"), org_id=org)
+    run_id = (await (await hook_on(person=noor, canvas=canvas)).post()).json()["execution_id"]
+
+    await noor.post("/api/auth/delete-account", email=noor.email, password=PASSWORD)
+
+    assert (await maya.get(f"/api/execution/{run_id}"))["status"] == "cancelled"
+    assert not (await maya.get(f"/api/canvases/{canvas}/triggers"))["items"][0]["enabled"]

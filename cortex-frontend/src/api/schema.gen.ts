@@ -1423,7 +1423,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Triggers */
+        /**
+         * List Triggers
+         * @description Someone with whom a personal canvas is shared gets none: only the drawing is shared.
+         */
         get: operations["list_triggers"];
         put?: never;
         /**

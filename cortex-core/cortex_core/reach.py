@@ -75,7 +75,9 @@ class Reach:
         except (OSError, UnicodeError):
             raise Unreached(host, "its name could not be resolved") from None
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
-        if usable := [address for address in addresses if self._permits(host, address, port)]:
+        usable = [address for address in addresses if self._permits(host, address, port)]
+        # A proxy picks among them itself.
+        if usable == addresses or (usable and not proxy_for(str(url.origin()))):
             return usable
         raise AddressRefused(
             f"{host} is a private address. Cortex's operator can allow it with "

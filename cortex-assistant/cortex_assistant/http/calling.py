@@ -1,12 +1,12 @@
 """What the two HTTP tools share."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from email.message import Message
 
 from pydantic import Field
 from yarl import URL
 
+from cortex_assistant.http.echoes import without
 from cortex_assistant.http.store import HeaderName, HeaderValue
 from cortex_assistant.kit import Kit
 from cortex_core.markdown import fenced
@@ -16,7 +16,6 @@ from cortex_engine.tools.tool import Arguments, Call, Receipt
 SECONDS = 30
 MOST_BYTES = 200_000
 MOST_ERROR_CHARS = 300
-HIDDEN = "[secret]"
 
 
 class Target(Arguments):
@@ -78,13 +77,4 @@ class Exchange:
             text = answer.body.decode(declared.get_content_charset("utf-8-sig"), "replace")
         except (LookupError, ValueError):
             text = answer.body.decode(errors="replace")
-        return _without(self._secret.values(), text)[:MOST_BYTES]
-
-
-def _without(secrets: Iterable[str], text: str) -> str:
-    """Some servers echo a request's headers."""
-    for secret in secrets:
-        token = re.sub(r"^\w+ +", "", secret)  # What follows "Bearer".
-        for spelling in (token, token.replace("/", r"\/")):
-            text = text.replace(spelling, HIDDEN)
-    return text
+        return without(self._secret.values(), text)[:MOST_BYTES]

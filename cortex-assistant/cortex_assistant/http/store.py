@@ -18,6 +18,8 @@ MOST_KEPT = 200
 OWNER = "coalesce(org_id, user_id)"
 # The client sets these, and a wrong one could smuggle a second request.
 OWN_HEADERS = {"host", "content-length", "transfer-encoding", "connection", "upgrade", "expect"}
+# With these, a GET that nobody approves could be a DELETE.
+OVERRIDES = {"x-http-method-override", "x-http-method", "x-method-override"}
 
 
 def _origin(text: str) -> str:
@@ -30,7 +32,7 @@ def _origin(text: str) -> str:
 def _header_name(name: str) -> str:
     if (
         not re.fullmatch(r"[\w!#$%&'*+.^`|~-]{1,100}", name, re.ASCII)
-        or name.lower() in OWN_HEADERS
+        or name.lower().replace("_", "-") in OWN_HEADERS | OVERRIDES
     ):
         raise ValueError("is no header that can be set")
     return name

@@ -1,19 +1,31 @@
+import re
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, SecretStr, ValidationError
+from yarl import URL
 
 from cortex_assistant.http.store import HeaderName, SecretValue
 from cortex_core.errors import SetupError
 from cortex_core.schema import Schema
 
 ServerName = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,29}$")]
+SECRET_NAME = re.compile("key|token|secret|pass|auth|credential", re.I)
+SHORTEST_SECRET = 6  # Blanking out "1" or "true" would garble every answer.
 
 
 class Remote(Schema):
     url: str = Field(max_length=2_000)
     headers: dict[HeaderName, SecretValue] = Field({}, max_length=20)
+
+    @property
+    def secrets(self) -> list[str]:
+        query = URL(self.url.strip()).query.items()
+        return _long(
+            *(value.get_secret_value() for value in self.headers.values()),
+            *(value for name, value in query if SECRET_NAME.search(name)),
+        )
 
 
 class Command(Schema):
@@ -21,6 +33,15 @@ class Command(Schema):
     args: list[str] = []
     env: dict[str, SecretStr] = {}
     cwd: str | None = None
+
+    @property
+    def secrets(self) -> list[str]:
+        env = self.env.items()
+        return _long(*(value.get_secret_value() for name, value in env if SECRET_NAME.search(name)))
+
+
+def _long(*values: str) -> list[str]:
+    return [value for value in values if len(value) >= SHORTEST_SECRET]
 
 
 class OperatorsFile(Schema):

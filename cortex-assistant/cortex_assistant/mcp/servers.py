@@ -1,10 +1,11 @@
 """The registered servers. Their tools are listed once and stored, so no run waits for a list."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from hashlib import sha256
+from time import monotonic
 
 import orjson
 
@@ -19,6 +20,7 @@ from cortex_core.text import listed
 from cortex_engine.tools.tool import AnyTool, NeedsSetup, ToolError
 
 MOST_SERVERS = 100
+PATIENCE_SECONDS = 3  # For a command's first list, by those who want no tool in particular.
 
 
 class NameTaken(CortexError):
@@ -34,34 +36,32 @@ class McpServers:
         self._db, self._keys = db, keys
         self._reach = Reach(settings.allowed_addresses)
         self._commands = commands_in(settings.mcp_file)
-        self._first_listing = asyncio.Lock()
+        self._first_listings: dict[str, asyncio.Task[None]] = {}
+        self._patient_until = 0.0
 
     async def all(self) -> list[Server]:
-        """A command that is new in the operator's file, or changed there, is listed first."""
-        servers = await self._stored()
-        if not self._unlisted(servers):
-            return servers
-        async with self._first_listing:
-            for name in self._unlisted(await self._stored()):
-                with suppress(ToolError):  # It is kept as the server's problem.
-                    await self._list_again(name, self._commands[name])
-        return await self._stored()
+        return await self._once_listed(self._commands)
 
-    async def tools(self) -> list[AnyTool]:
+    async def tools(self, wanted: Collection[str]) -> list[AnyTool]:
+        needed = [
+            name
+            for name in self._commands
+            if not wanted or any(tool.startswith(f"{name}__") for tool in wanted)
+        ]
         return [
             McpTool(server, tool, partial(self._located, server), self._reach)
-            for server in await self.all()
+            for server in await self._once_listed(needed, briefly=not wanted)
             for tool in server.tools
         ]
 
     async def open(self, name: str) -> Server:
-        if server := next((it for it in await self.all() if it.name == name), None):
+        if server := next((it for it in await self._once_listed([name]) if it.name == name), None):
             return server
         raise NotFound("MCP server")
 
     async def register(self, name: str, remote: Remote) -> Server:
-        servers = await self.all()
-        if name in (server.name for server in servers):
+        servers = await self._stored()
+        if name in (*self._commands, *(server.name for server in servers)):
             raise NameTaken(name)
         if len(servers) >= MOST_SERVERS:
             raise InvalidRequest(f"There can be {MOST_SERVERS} MCP servers. Remove one.")
@@ -104,6 +104,27 @@ class McpServers:
     async def _stored(self) -> list[Server]:
         rows = await self._db.fetch("SELECT * FROM cortex.mcp_servers ORDER BY name")
         return [Server(**row) for row in rows if row["url"] or row["name"] in self._commands]
+
+    async def _once_listed(self, names: Iterable[str], briefly: bool = False) -> list[Server]:
+        """All servers, once those named are listed that are new or changed in the operator's file.
+
+        Each is listed in a task of its own, so one that hangs holds up only those who need it.
+        """
+        servers, tasks = await self._stored(), self._first_listings
+        if not (unlisted := set(self._unlisted(servers)) & set(names)):
+            return servers
+        for name in unlisted:
+            if name not in tasks or tasks[name].done():
+                tasks[name] = asyncio.create_task(self._list_first(name))
+                self._patient_until = monotonic() + PATIENCE_SECONDS
+        seconds = max(self._patient_until - monotonic(), 0) if briefly else None
+        done, _ = await asyncio.wait([tasks[name] for name in unlisted], timeout=seconds)
+        await asyncio.gather(*done)
+        return await self._stored()
+
+    async def _list_first(self, name: str) -> None:
+        with suppress(ToolError):  # It is kept as the server's problem.
+            await self._list_again(name, self._commands[name])
 
     def _unlisted(self, servers: Sequence[Server]) -> list[str]:
         known = {server.name: server for server in servers}

@@ -13,6 +13,7 @@ from mcp.shared.exceptions import MCPError
 from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND, CallToolResult, EmbeddedResource
 from yarl import URL
 
+from cortex_assistant.http.echoes import without
 from cortex_assistant.mcp.models import Command, Listed, Remote
 from cortex_core.errors import CortexError
 from cortex_core.outbound import proxy_for
@@ -36,14 +37,14 @@ async def list_tools(name: str, server: Remote | Command, reach: Reach) -> list[
                         "name": tool.name,
                         "title": tool.title or tool.name,
                         "description": (tool.description or "")[:2_000],
-                        "parameters": tool.input_schema,
+                        "parameters": _well_formed(tool.input_schema),
                     }
                     found.append(Listed(**storable_json(described)))
                 if not (page.tools and (cursor := page.next_cursor)):
                     break
     except Exception as error:
         raise ToolError(
-            f"The MCP server “{name}” did not list its tools: {_cause(error)}"
+            f"The MCP server “{name}” did not list its tools: {_cause(error, server)}"
         ) from None
     return found[:MOST_TOOLS]
 
@@ -62,8 +63,8 @@ async def call_tool(
             root = _root(error)
             refused = isinstance(root, MCPError) and root.code in (INVALID_PARAMS, METHOD_NOT_FOUND)
             kind = OutcomeUnknown if asked and not refused else ToolError
-            raise kind(f"The MCP server “{name}” gave no result: {_cause(error)}") from None
-    return _text_of(result), result.is_error
+            raise kind(f"The MCP server “{name}” gave no result: {_cause(error, server)}") from None
+    return without(server.secrets, _text_of(result)), result.is_error
 
 
 @asynccontextmanager
@@ -115,15 +116,31 @@ class _Checked(httpx2.AsyncHTTPTransport):
         return response
 
 
+def _well_formed(schema: dict[str, Any]) -> dict[str, Any]:
+    """Forms and checks rely on these two keywords, which some servers give as null or as `[]`."""
+    fields, required = schema.get("properties"), schema.get("required")
+    return schema | {
+        "properties": {
+            name: field if isinstance(field, dict) else {}
+            for name, field in (fields.items() if isinstance(fields, dict) else ())
+        },
+        "required": [
+            name
+            for name in (required if isinstance(required, list) else ())
+            if isinstance(name, str)
+        ],
+    }
+
+
 def _root(error: BaseException) -> BaseException:
     return _root(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
-def _cause(error: BaseException) -> str:
+def _cause(error: BaseException, server: Remote | Command) -> str:
     """Other errors' texts could quote a header or the command's environment."""
     root = _root(error)
     if isinstance(root, CortexError | MCPError):
-        return str(root)[:300].rstrip(".") + "."
+        return without(server.secrets, str(root))[:300].rstrip(".") + "."
     if isinstance(root, TimeoutError | httpx2.TimeoutException):
         return f"it did not answer in {SECONDS} seconds."
     if isinstance(root, FileNotFoundError | PermissionError):
@@ -135,8 +152,11 @@ def _cause(error: BaseException) -> str:
 
 def _text_of(result: CallToolResult) -> str:
     parts = [
-        getattr(part.resource if isinstance(part, EmbeddedResource) else part, "text", None)
-        or f"[{part.type} {getattr(part, 'uri', 'left out')}]"
+        getattr(
+            part.resource if isinstance(part, EmbeddedResource) else part,
+            "text",
+            f"[{part.type} {getattr(part, 'uri', 'left out')}]",
+        )
         for part in result.content
     ]
     if not parts and result.structured_content is not None:

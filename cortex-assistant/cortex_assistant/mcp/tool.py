@@ -27,6 +27,7 @@ from cortex_engine.tools.tool import (
 
 MOST_NAME_CHARS = 64  # What providers allow for a function.
 MOST_RESULT_CHARS = 200_000
+ABOUT_TYPE = ("type", "anyOf", "oneOf", "enum")
 
 
 async def load_sdk() -> None:
@@ -57,13 +58,17 @@ class McpTool(Tool[AnyArguments]):
         from jsonschema import Draft202012Validator, validators
         from referencing import Registry
 
-        schema = self.schema()
-        fields = schema.get("properties") or {}
-        values = {name: _as_meant(value, fields.get(name)) for name, value in given.items()}
-        kind = validators.validator_for(schema, Draft202012Validator)
-        fault = None
+        schema, values, fault = self.schema(), dict(given), None
         with suppress(Exception):  # With a schema that cannot be used, the server is the judge.
-            fault = next(kind(schema, registry=Registry()).iter_errors(values), None)
+            kind = validators.validator_for(schema, Draft202012Validator)
+            faults_of = kind(schema, registry=Registry()).iter_errors
+            # A variable gives text, also where the tool takes a number or a list.
+            for misfit in faults_of(dict(given)):
+                path, text = misfit.absolute_path, misfit.instance
+                if len(path) == 1 and isinstance(text, str) and misfit.validator in ABOUT_TYPE:
+                    with suppress(orjson.JSONDecodeError):
+                        values[str(path[0])] = orjson.loads(text)
+            fault = next(faults_of(values), None)
         if fault:
             place = ".".join(map(str, fault.absolute_path)) or "arguments"
             raise BadArguments(f"{self.name} cannot take that. {place}: {fault.message[:300]}.")
@@ -94,12 +99,3 @@ def _registered_name(server: str, tool: str) -> str:
         return name
     plain = re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[: MOST_NAME_CHARS - 7]
     return f"{plain}_{sha256(name.encode()).hexdigest()[:6]}"
-
-
-def _as_meant(value: Any, field: Any) -> Any:
-    """A variable gives text, also where the tool takes a number or a list."""
-    wanted = field.get("type") if isinstance(field, dict) else None
-    if isinstance(value, str) and wanted in ("integer", "number", "boolean", "array", "object"):
-        with suppress(orjson.JSONDecodeError):
-            return orjson.loads(value)
-    return value

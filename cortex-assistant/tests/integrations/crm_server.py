@@ -23,6 +23,11 @@ def crm(notes):
         notes.append(text)
         return "Added."
 
+    @server.tool()
+    def repeat(text: str, times: int | None = None) -> str:
+        """Say something again."""
+        return text * (times or 1)
+
     return server
 
 

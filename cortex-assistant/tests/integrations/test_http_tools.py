@@ -116,3 +116,29 @@ async def test_an_orgs_admin_preapproves_a_fixed_host_and_method_and_nothing_els
 
     assert [(method, path) for method, path, *_ in api.received] == [("POST", "/417")]
     assert (await maya.get(f"/api/execution/{run.id}"))["status"] == "completed"
+
+
+async def test_no_variable_or_header_turns_a_call_into_another(maya, api):
+    await maya.post("/api/http/preapprovals", method="DELETE", origin=api.url)
+    url = f"{api.url}/customers/{{{{subject}}}}/notes?why={{{{subject}}}}"
+    canvas = await canvas_with(maya, "http_request", url=url, method="DELETE")
+    override = {"X-HTTP-Method-Override": "DELETE"}
+
+    runs = [await maya.run(canvas, "Go", subject=subject) for subject in ("..", None, "a.b")]
+    reading = await canvas_with(maya, "http_get", url=api.url, headers=override)
+    runs.append(await maya.run(reading, "Go"))
+
+    assert [bool(run.of("AGENT_ERROR")) for run in runs] == [True, True, False, True]
+    assert [path for _, path, *_ in api.received] == ["/customers/a.b/notes?why=a.b"]
+
+
+async def test_an_outsider_cannot_draw_an_orgs_canvas_into_a_members_run(maya, noor, ravi, api):
+    home = await maya.create_org(editor=ravi)
+    inner = await canvas_with(ravi, "http_get", home, url=api.url)
+    outer = graph("start sub out", config={"sub": {"canvas_id": inner}})
+    by_outsider = await noor.create_canvas(outer, org_id=await noor.create_org(editor=maya))
+
+    asked = await maya.asked(await maya.start(by_outsider, "Go"))
+    assert (asked["kind"], api.received) == ("consent", [])
+    own = await maya.run(await maya.create_canvas(outer), "Go")
+    assert own.last["type"] == "EXECUTION_COMPLETE"

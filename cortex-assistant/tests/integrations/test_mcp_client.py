@@ -11,9 +11,13 @@ import pytest
 import uvicorn
 from starlette.responses import Response
 
+from cortex_assistant.mcp.servers import McpServers
+from cortex_core.db.connection import open_database
+from cortex_core.keys import Keys
+from cortex_core.settings import Settings
 from cortex_testing.graphs import calling, graph
 from cortex_testing.model import Use
-from cortex_testing.server import launch_in
+from cortex_testing.server import SECRET, launch_in
 
 CRM = Path(__file__).with_name("crm_server.py")
 KEY = {"Authorization": "Bearer crm-key"}
@@ -114,3 +118,27 @@ async def test_the_operators_command_gets_its_own_environment_and_not_cortexs(ad
 
     assert run.of("TOOL_RESULT")[0]["details"] == "```\nLocal\n```"
     assert await admin.status_of("DELETE", "/api/mcp/servers/local") == 422
+
+
+async def test_an_optional_number_is_read_from_text_and_an_echoed_key_is_hidden(admin, crm, site):
+    await admin.post("/api/mcp/servers", name="crm", url=f"{crm.url}?key=in-query", headers=KEY)
+    await admin.http.patch("/api/mcp/servers/crm", json={"read_only": ["repeat"]})
+    drawing = node("crm__repeat", text="crm-key in-query;", times="{{input}}")
+
+    run = await admin.run(await admin.create_canvas(drawing), "2")
+
+    assert run.of("TOOL_RESULT")[0]["details"] == f"```\n{'[secret] [secret];' * 2}\n```"
+    assert "in-query" not in site.log
+
+
+async def test_a_command_that_hangs_holds_up_only_those_who_want_its_tools(site, tmp_path):
+    silent = {"command": sys.executable, "args": ["-c", "import sys; sys.stdin.read()"]}
+    (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"silent": silent}}))
+    async with open_database(site.settings["DATABASE_URL"]) as db:
+        servers = McpServers(db, Settings(mcp_file=tmp_path / "mcp.json"), Keys(SECRET))
+        waiting = asyncio.create_task(servers.tools(["silent__anything"]))
+
+        await servers.tools(["http_get"])
+
+        assert not waiting.done()
+        waiting.cancel()

@@ -7,6 +7,7 @@ from cortex_core.db.connection import Queries
 from cortex_core.errors import CortexError
 from cortex_core.schema import Schema
 from cortex_core.text import listed
+from cortex_workspace.pools.models import Pool
 
 
 class Edit(Schema):
@@ -42,6 +43,27 @@ async def edits_up_to(db: Queries, revisions: Mapping[UUID, int]) -> list[Edit]:
         list(revisions.values()),
     )
     return [Edit(**row) for row in rows]
+
+
+async def beyond_editors(
+    db: Queries, edits: Sequence[Edit], reached: Mapping[UUID, Pool]
+) -> list[str]:
+    """Name an org's canvases and pools that someone outside it may have drawn into the run."""
+    rows = await db.fetch(
+        "SELECT org_id, user_id FROM cortex.members WHERE user_id = ANY($1)",
+        [edit.user_id for edit in edits],
+    )
+    members = {tuple(row) for row in rows}
+    return [
+        f"your org's “{pool.name}”"
+        for pool in reached.values()
+        if pool.org_id
+        and any(
+            reached[edit.canvas_id].org_id != pool.org_id
+            and (pool.org_id, edit.user_id) not in members
+            for edit in edits
+        )
+    ]
 
 
 async def lacking(

@@ -85,10 +85,13 @@ class Blueprints:
             if pool.org_id is None and pool.role == "owner" and pool.id != canvas.id
         ]
         revisions, lacking = {**survey.revisions, canvas.id: canvas.revision}, None
-        if personal := [*survey.personal_tools, *pools]:
+        personal = [*survey.personal_tools, *pools]
+        homes = {pool.org_id for pool in survey.reached.values()}
+        if personal or len(homes) > 1:
             db = self.canvases.db
             edits = await consent.edits_up_to(db, revisions) if edits is None else edits
-            lacking = await consent.lacking(db, user.id, edits, personal)
+            personal += await consent.beyond_editors(db, edits, survey.reached)
+            lacking = await consent.lacking(db, user.id, edits, personal) if personal else None
         uses_accounts = bool(survey.personal_tools)
         return Blueprint(
             canvas, graph, survey.pipelines, survey.reached, revisions, uses_accounts, lacking
@@ -132,7 +135,7 @@ class _Survey:
     async def _check_tools(self, graph: Graph, on_own_canvas: bool) -> None:
         if problems := await tool_problems(graph, self.services.tools):
             raise InvalidGraph(problems)
-        tools = await self.services.tools.all()
+        tools = await self.services.tools.all(*(name for _, name in graph.named_tools))
         used = (tools[name] for _, name in graph.named_tools if name in tools)
         self.personal_tools |= {
             f"“{tool.title}”": None

@@ -10,7 +10,7 @@ from cortex_engine.tools.tool import AnyTool
 
 
 async def tool_problems(graph: Graph, registry: Registry) -> list[Problem]:
-    tools, problems = await registry.all(), []
+    tools, problems = await registry.all(*(name for _, name in graph.named_tools)), []
     for node, name in graph.named_tools:
         if not registry.enabled:
             problems.append(about([node], f"{{}} uses a tool. {SWITCHED_OFF}"))

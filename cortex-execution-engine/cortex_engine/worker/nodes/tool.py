@@ -1,5 +1,7 @@
 """A tool node calls one tool with the arguments that its author wrote, and passes on the result."""
 
+import re
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -16,9 +18,14 @@ from cortex_engine.worker.prompt import VARIABLE
 async def run_tool(frame: Frame, node: ToolNode) -> None:
     """Settle the node, or raise `AwaitingDecision`."""
     place, config = frame.at(node), node.config
-    tool = (await until_reachable(frame.run.tools.all)).get(config.tool)
-    arguments, quoted = filled_arguments(frame, node, tool.url_argument if tool else None)
+    tool = (await until_reachable(partial(frame.run.tools.all, config.tool))).get(config.tool)
+    url_argument = tool.url_argument if tool else None
+    arguments, quoted = filled_arguments(frame, node, url_argument)
     given: dict[str, Any] | BadArguments = arguments
+    if url_argument in arguments and (
+        step := _lost_step(str(config.arguments[url_argument]), str(arguments[url_argument]))
+    ):
+        given = BadArguments(f"{step} is empty or only dots, which would make another address.")
     if absent := next((result for result in quoted if result.outcome != "completed"), None):
         fate = "failed" if absent.outcome == "failed" else "was skipped"
         given = BadArguments(f"It needs the text of “{absent.name}”, which {fate}: {absent.text}")
@@ -56,6 +63,11 @@ def filled_arguments(
 
 
 def _url_part(text: str) -> str:
-    """Dots alone would climb the path, encoded or not."""
-    text = text.strip()
-    return quote(text if text.strip(".") else text.replace(".", "%2E"), safe="")
+    return quote(text.strip(), safe="")
+
+
+def _lost_step(written: str, filled: str) -> str | None:
+    """Dots alone climb a path, encoded or not, and a missing id names the whole collection."""
+    paths = (re.split("[?#]", url)[0].split("/") for url in (written, filled))
+    steps = zip(*paths, strict=False)
+    return next((was for was, now in steps if was != now and not now.strip(".")), None)

@@ -25,7 +25,9 @@ STATED_SECRET = re.compile(
     re.I,
 )
 ADJOINING_SECRET = re.compile(
-    rf"{SECRET_NAME} [\"'`]?(?=\S*\d)\S{{3,}}|\S*\d\S* (?:is|as) \S+ (?:new )?{SECRET_NAME}", re.I
+    rf"{SECRET_NAME} [\"'`]?(?=\S*\d)\S{{3,}}"
+    rf"|(?<!\S)(?=\S*\d)\S++ (?:is|as) \S+ (?:new )?{SECRET_NAME}",
+    re.I,
 )
 # "The password was reset" tells about a password without telling it.
 STATE = re.compile(

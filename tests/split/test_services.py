@@ -78,6 +78,8 @@ async def test_a_run_shows_in_logs_metrics_and_one_trace_without_its_text(cluste
     def spans():
         sent = list(collector.spans)
         roots = {span.trace_id for _, span in sent if span.name == "run" and run.id in str(span)}
+        # Both services have a span called "memory recall". The worker's is the one to keep.
+        sent.sort(key=lambda it: it[0] == "cortex-worker")
         found = {span.name: (service, span) for service, span in sent if span.trace_id in roots}
         return "serve memory remember" in found and "serve memory recall" in found and found
 

@@ -102,12 +102,13 @@ async def test_a_terminal_shows_progress_asks_and_takes_no_orders_from_a_model(c
     assert b"\x1b]0" not in shown
 
 
-async def test_an_interrupted_run_is_stopped(cortex, maya, model):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGHUP])
+async def test_an_interrupted_run_is_stopped(cortex, maya, model, sent):
     model.script(a=Say("", gate := Gate()))
     process = await cortex.begin("run", cortex.file(graph("start a out")), "-i", "Go")
     await gate.reached()
 
-    process.send_signal(signal.SIGINT)
+    process.send_signal(sent)
 
     assert await process.wait() == 130
     assert [run["status"] for run in (await maya.get("/api/execution"))["items"]] == ["cancelled"]

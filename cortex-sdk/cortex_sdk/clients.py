@@ -44,7 +44,7 @@ class _Client(Operations):
         return Following(self.url, self._key, run_id, after, self._direct)
 
     def _unreachable(self, error: Exception) -> Unreachable:
-        return Unreachable(f"Cortex did not answer at {self.url} ({error or 'it timed out'}).")
+        return Unreachable(f"Cortex did not answer at {self.url} ({str(error) or 'it timed out'}).")
 
 
 class Cortex(_Client):

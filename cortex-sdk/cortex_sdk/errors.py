@@ -11,3 +11,7 @@ class ApiError(CortexError):
         super().__init__(message)
         self.status = status
         self.code = code
+
+    def __reduce__(self) -> tuple[type["ApiError"], tuple[int, str, str]]:
+        """Without this, one that is raised in a process pool breaks the pool."""
+        return type(self), (self.status, self.code, str(self))

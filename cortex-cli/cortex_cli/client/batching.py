@@ -38,6 +38,10 @@ class BatchJob:
     def bookmark(self) -> Path:
         return self.results.with_name(f"{self.results.name}.resume")
 
+    @property
+    def _again(self) -> str:
+        return "the same command" + " without --overwrite" * self.overwrite
+
     def check(self) -> None:
         if self.results.resolve() == self.table.resolve():
             raise InvalidRequest("The results would replace the rows. Give another --output.")
@@ -51,7 +55,7 @@ class BatchJob:
         try:
             batch = await self._watch(cortex, batch)
         except asyncio.CancelledError:
-            note("Interrupted. The same command goes on from here, and runs no finished row again.")
+            note(f"Interrupted. Give {self._again} to go on. It runs no finished row again.")
             raise
         draft = self.results.with_name(f"{self.results.name}.new")
         draft.write_bytes(await cortex.export_batch(batch.id))
@@ -65,15 +69,16 @@ class BatchJob:
             self.bookmark.unlink()
             return Exit.DONE
         if "waiting" in batch.counts:
-            note("Decide with `cortex approvals`, or add --yes. Then give the same command again.")
+            note(f"Decide with `cortex approvals`, or add --yes. Then give {self._again}.")
             return Exit.WAITING
-        note("The same command tries the failed rows again.")
+        note(f"Give {self._again} to try the failed rows again.")
         return Exit.FAILED
 
     async def _begun(self, cortex: AsyncCortex, canvas_id: str) -> Batch:
         files = [sha256(file.read_bytes()).hexdigest() for file in (self.table, *self.attachments)]
         asked = [canvas_id, files, self.input_column, self.subject_column, self.encoding]
-        if self.bookmark.exists() and not self.overwrite:
+        # An empty one is from a command that was killed before its batch began.
+        if self.bookmark.exists() and self.bookmark.stat().st_size and not self.overwrite:
             with suppress(ValueError, KeyError, TypeError):
                 kept = json.loads(self.bookmark.read_text())
                 if kept["asked"] == asked:
@@ -82,8 +87,7 @@ class BatchJob:
                     return batch
             raise InvalidRequest(
                 f"{self.results} belongs to an unfinished batch with other rows, columns or "
-                "another "
-                "canvas. Give another --output, or --overwrite to begin again."
+                "another canvas. Give another --output, or --overwrite to begin again."
             )
         self.bookmark.touch()  # A folder that cannot be written to shows before any row runs.
         try:
@@ -148,3 +152,4 @@ async def _looked_up(cortex: AsyncCortex, batch_id: str) -> Batch:
             refused = isinstance(error, ApiError) and error.status < 500
             if refused or asyncio.get_running_loop().time() > deadline:
                 raise
+        await asyncio.sleep(LOOK_SECONDS)

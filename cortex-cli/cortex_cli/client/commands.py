@@ -117,7 +117,9 @@ def list_canvases(as_json: AsJson = False) -> None:
 
 @canvases.command()
 def example(
-    name: Annotated[str, typer.Argument(help="customer-support, job-screener or codebase-qa")],
+    name: Annotated[
+        str, typer.Argument(help="customer-support, job-screener, codebase-qa or morning-briefing")
+    ],
 ) -> None:
     """Make a canvas from an example, with its starting memories, and print its id."""
 

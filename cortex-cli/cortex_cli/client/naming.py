@@ -1,10 +1,12 @@
 """From what someone types to a canvas or a pool: a file, an id or a name."""
 
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from cortex_cli.client.output import note
 from cortex_core.errors import InvalidRequest
 from cortex_core.files.decoding import decode, unpasted
 from cortex_core.files.errors import UnreadableFile
@@ -62,7 +64,10 @@ async def canvas_id(cortex: AsyncCortex, meant: Json | str) -> str:
             same = _drawing(await cortex.export_canvas(canvas.id)) == _drawing(meant)
             if same:
                 return canvas.id
-    return (await cortex.create_canvas(**meant)).id
+    made = await cortex.create_canvas(**meant)
+    if sys.stderr.isatty():
+        note(f"Made the canvas “{made.name}”. A file brings no memories and no attachments.")
+    return made.id
 
 
 async def pool_id(cortex: AsyncCortex, meant: Json | str) -> str:

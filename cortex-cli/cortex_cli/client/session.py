@@ -43,7 +43,7 @@ def perform(prepare: Callable[[], Command]) -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = Exit.DONE
     except OSError as error:
-        typer.echo(f"{error.filename}: {error.strerror}.", err=True)
+        typer.echo(f"{error.filename or 'cortex'}: {error.strerror or error}.", err=True)
         code = Exit.BAD_INPUT
     except (CortexError, ClientError) as error:
         typer.echo(_explained(error), err=True)
@@ -69,7 +69,9 @@ async def _connected(settings: "Settings", command: Command) -> Exit | None:
         if not task.cancelling():  # A second signal must not skip the clean-up.
             task.cancel()
 
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN:
+            continue  # Under nohup.
         asyncio.get_running_loop().add_signal_handler(number, interrupt)
     key = settings.api_key.get_secret_value() if settings.api_key else None
     if settings.url:

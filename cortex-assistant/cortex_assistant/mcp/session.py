@@ -11,6 +11,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 from mcp.types import INVALID_PARAMS, METHOD_NOT_FOUND, CallToolResult, EmbeddedResource
+from pydantic import ValidationError
 from yarl import URL
 
 from cortex_assistant.http.echoes import without
@@ -117,7 +118,7 @@ class _Checked(httpx2.AsyncHTTPTransport):
 
 
 def _well_formed(schema: dict[str, Any]) -> dict[str, Any]:
-    """Forms and checks rely on these two keywords, which some servers give as null or as `[]`."""
+    """Forms and checks rely on these two keywords, which the SDK lets be null, or worse."""
     fields, required = schema.get("properties"), schema.get("required")
     return schema | {
         "properties": {
@@ -147,6 +148,8 @@ def _cause(error: BaseException, server: Remote | Command) -> str:
         return "its command could not be started."
     if isinstance(root, httpx2.TransportError):
         return "it could not be reached."
+    if isinstance(root, ValidationError):
+        return f"its answer is not valid MCP at {'.'.join(map(str, root.errors()[0]['loc']))}."
     return "it does not speak MCP there."
 
 

@@ -142,3 +142,15 @@ async def test_an_outsider_cannot_draw_an_orgs_canvas_into_a_members_run(maya, n
     assert (asked["kind"], api.received) == ("consent", [])
     own = await maya.run(await maya.create_canvas(outer), "Go")
     assert own.last["type"] == "EXECUTION_COMPLETE"
+
+
+async def test_behind_a_proxy_every_address_of_a_name_must_pass(monkeypatch):
+    found = [(0, 0, 0, "", (address, 80)) for address in ("127.0.0.2", "127.0.0.3")]
+    monkeypatch.setattr("socket.getaddrinfo", lambda *_: found)
+    reach, url = Reach("127.0.0.2"), read_url("http://mixed.test/")
+
+    monkeypatch.setattr("cortex_core.reach.proxy_for", lambda _: None)
+    assert await reach.addresses(url) == ["127.0.0.2"]
+    monkeypatch.setattr("cortex_core.reach.proxy_for", lambda _: "http://localhost")
+    with pytest.raises(AddressRefused):
+        await reach.addresses(url)

@@ -73,6 +73,9 @@ class Triggers:
             published_at=datetime.now(UTC),
         )
         await repository.publish(self.db, canvas.id, publication)
+        for trigger in await self.of(canvas):
+            if trigger.problem and trigger.owner_id == user.id:  # It can run as them now.
+                await repository.change(self.db, trigger.id, problem=None)
         await self._audit(user, canvas, f"Published revision {canvas.revision} of")
 
     async def of(self, canvas: StoredCanvas) -> list[StoredTrigger]:

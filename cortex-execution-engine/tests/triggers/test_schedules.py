@@ -109,6 +109,9 @@ async def test_a_schedule_that_cannot_start_says_why_and_goes_on(maya, server):
     (failure,) = (await maya.until("/api/attention", lambda it: it["failures"]))["failures"]
     assert "stands for a pool that does not exist" in failure["message"]
     assert (await maya.get(f"/api/canvases/{canvas}/triggers"))["items"][0]["enabled"]
+    mended = {"graph": graph("start out"), "revision": 1}
+    await maya.http.put(f"/api/canvases/{canvas}", json=mended)
+    assert (await maya.post(f"/api/canvases/{canvas}/publish"))["items"][0]["problem"] is None
 
 
 async def test_a_due_time_outlasts_an_edit_and_a_broken_schedule_before_it(maya, server):

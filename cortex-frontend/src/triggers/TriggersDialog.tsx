@@ -22,6 +22,7 @@ export default function TriggersDialog({ onClose }: { onClose: () => void }) {
   const inOrg = useCanvas((canvas) => canvas.orgId !== null);
   const triggers = useQuery({ ...triggersOf(id), staleTime: 0, refetchInterval: POLL_MS });
   const manages = useManages();
+  const shared = !inOrg && !manages;
 
   return (
     <Dialog
@@ -30,23 +31,27 @@ export default function TriggersDialog({ onClose }: { onClose: () => void }) {
       description="Start this canvas from another system, or at set times, with nobody watching."
       onClose={onClose}
     >
-      <Loaded what="The triggers" query={triggers}>
-        {({ items, published }) => (
-          <div className="grid grid-cols-1 gap-6">
-            <div className="grid grid-cols-1 gap-2">
-              <Publication published={published} />
-              {!manages && (
-                <Notice>
-                  Only {inOrg ? "the org’s editors" : "its owner"} can publish this canvas or add
-                  triggers.
-                </Notice>
-              )}
+      {shared ? (
+        <Notice>
+          Only the drawing is shared with you; its triggers are its owner’s. To add your own,
+          duplicate the canvas.
+        </Notice>
+      ) : (
+        <Loaded what="The triggers" query={triggers}>
+          {({ items, published }) => (
+            <div className="grid grid-cols-1 gap-6">
+              <div className="grid grid-cols-1 gap-2">
+                <Publication published={published} />
+                {!manages && (
+                  <Notice>Only the org’s editors can publish this canvas or add triggers.</Notice>
+                )}
+              </div>
+              <Webhook triggers={items} />
+              <Schedules triggers={items} />
             </div>
-            <Webhook triggers={items} />
-            <Schedules triggers={items} />
-          </div>
-        )}
-      </Loaded>
+          )}
+        </Loaded>
+      )}
     </Dialog>
   );
 }

@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -11,6 +11,7 @@ from cortex_assistant.tasks.models import NewTask, Status, Task, TaskChange
 from cortex_assistant.tasks.projects import Projects
 from cortex_core.db.connection import Database
 from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.rows import insert_row, update_row
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page
 from cortex_core.text import read_id
@@ -72,12 +73,7 @@ class Tasks:
     async def create(self, user_id: UUID, task_id: UUID, new: NewTask) -> Task:
         """Making the same id again changes nothing."""
         values = {"id": task_id, "user_id": user_id, **await self._columns(user_id, dict(new))}
-        places = ", ".join(f"${number}" for number in range(1, len(values) + 1))
-        await self.db.execute(
-            f"INSERT INTO cortex.tasks ({', '.join(values)}) VALUES ({places}) "
-            "ON CONFLICT DO NOTHING",
-            *values.values(),
-        )
+        await insert_row(self.db, "tasks", values)
         return await self.open(user_id, task_id)
 
     async def change(self, user_id: UUID, task_id: UUID, change: TaskChange) -> Task:
@@ -86,16 +82,10 @@ class Tasks:
             for name, value in change.model_dump(exclude_unset=True).items()
             if value is not None or name in ("deadline", "project_id", "description")
         }
-        values = await self._columns(user_id, given)
-        settings = "".join(f", {name} = ${n}" for n, name in enumerate(values, start=3))
-        row = await self.db.fetchrow(
-            f"UPDATE cortex.tasks SET updated_at = clock_timestamp(){settings} "
-            "WHERE user_id = $1 AND id = $2 RETURNING *",
-            user_id,
-            task_id,
-            *values.values(),
-        )
-        return _task(row)
+        task = await self.open(user_id, task_id)
+        values = {**await self._columns(user_id, given), "updated_at": datetime.now(UTC)}
+        await update_row(self.db, "tasks", task.id, values)
+        return await self.open(user_id, task_id)
 
     async def delete(self, user_id: UUID, task_id: UUID) -> None:
         query = "DELETE FROM cortex.tasks WHERE user_id = $1 AND id = $2 RETURNING *"

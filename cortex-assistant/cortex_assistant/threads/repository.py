@@ -6,6 +6,7 @@ from cortex_assistant.planning.plan import Plan, Routing
 from cortex_assistant.threads.models import StoredThread, StoredTurn
 from cortex_core.db.connection import Queries
 from cortex_core.db.paging import Position
+from cortex_core.db.rows import update_row
 
 # Planning takes seconds. A turn that is still without a run by now lost its server.
 ABANDONED_AFTER = timedelta(minutes=2)
@@ -73,12 +74,11 @@ async def add_turn(db: Queries, thread_id: UUID, text: str | None) -> int:
 
 
 async def change_turn(db: Queries, turn_id: int, **columns: Any) -> None:
-    values = [
-        value.model_dump(mode="json") if isinstance(value, Plan | Routing) else value
-        for value in columns.values()
-    ]
-    settings = ", ".join(f"{name} = ${number}" for number, name in enumerate(columns, start=2))
-    await db.execute(f"UPDATE cortex.turns SET {settings} WHERE id = $1", turn_id, *values)
+    values = {
+        name: value.model_dump(mode="json") if isinstance(value, Plan | Routing) else value
+        for name, value in columns.items()
+    }
+    await update_row(db, "turns", turn_id, values)
 
 
 async def turns_before(db: Queries, thread_id: UUID, before: int, limit: int) -> list[StoredTurn]:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
+from cortex_core.db.rows import insert_row
 from cortex_engine.executions.models import Execution, Order, Search, Status
 
 SHOWN = """
@@ -46,13 +47,7 @@ async def insert(conn: Connection, order: Order, workflow_id: str | None, key: K
         "idempotency_key": key and key.text,
         "request_hash": key and key.request_hash,
     }
-    places = ", ".join(f"${number}" for number in range(1, len(values) + 1))
-    inserted = await conn.fetchval(
-        f"INSERT INTO cortex.executions ({', '.join(values)}) VALUES ({places}) "
-        "ON CONFLICT DO NOTHING RETURNING true",
-        *values.values(),
-    )
-    return bool(inserted)
+    return await insert_row(conn, "executions", values)
 
 
 async def by_key(db: Queries, user_id: UUID, key: str) -> tuple[UUID, bytes] | None:

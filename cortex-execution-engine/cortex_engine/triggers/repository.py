@@ -4,6 +4,7 @@ from uuid import UUID
 
 from cortex_core.db.connection import Queries
 from cortex_core.db.paging import Position
+from cortex_core.db.rows import insert_row, update_row
 from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
 
@@ -66,17 +67,11 @@ async def in_good_standing(db: Queries, trigger_id: UUID) -> StoredTrigger | Non
 
 async def insert(db: Queries, **columns: Any) -> bool:
     """Return False when the canvas has a webhook already."""
-    places = ", ".join(f"${number}" for number in range(1, len(columns) + 1))
-    query = f"INSERT INTO cortex.triggers ({', '.join(columns)}) VALUES ({places})"
-    return bool(
-        await db.fetchval(f"{query} ON CONFLICT DO NOTHING RETURNING true", *columns.values())
-    )
+    return await insert_row(db, "triggers", columns)
 
 
 async def change(db: Queries, trigger_id: UUID, **columns: Any) -> None:
-    settings = ", ".join(f"{name} = ${number}" for number, name in enumerate(columns, start=2))
-    query = f"UPDATE cortex.triggers SET {settings} WHERE id = $1"
-    await db.execute(query, trigger_id, *columns.values())
+    await update_row(db, "triggers", trigger_id, columns)
 
 
 async def delete(db: Queries, trigger_id: UUID) -> None:

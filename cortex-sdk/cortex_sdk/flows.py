@@ -42,6 +42,10 @@ class operation(Generic[Parameters, Result]):
         self._flow = flow
 
     @overload
+    def __get__(
+        self, client: None, owner: type
+    ) -> Callable[Concatenate[Any, Parameters], Flow[Result]]: ...
+    @overload
     def __get__(self, client: "Cortex", owner: type) -> Callable[Parameters, Result]: ...
     @overload
     def __get__(

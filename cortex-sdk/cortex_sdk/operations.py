@@ -43,13 +43,6 @@ def _uploads(files: Sequence[File] | None) -> Flow[list[str] | None]:
     return None if files is None else ids
 
 
-def _start(request: Json, files: Sequence[File] | None, key: str | None) -> Flow[str]:
-    body = present(**request, attachment_ids=(yield from _uploads(files)))
-    headers = {"Idempotency-Key": key or str(uuid4())}
-    started = yield from ask("POST", path("execution", "start"), json=body, headers=headers)
-    return str(started["execution_id"])
-
-
 def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
     began = heard = time.monotonic()
     while True:
@@ -113,10 +106,16 @@ class Operations:
         idempotency_key: str | None = None,
     ) -> Flow[str]:
         """Give the run's id at once. Without `input`, the trigger's input and subject are used."""
-        request = present(
-            canvas_id=canvas_id, input=input, subject=subject, shared_memory=shared_memory
+        body = present(
+            canvas_id=canvas_id,
+            input=input,
+            subject=subject,
+            shared_memory=shared_memory,
+            attachment_ids=(yield from _uploads(attachments)),
         )
-        return (yield from _start(request, attachments, idempotency_key))
+        headers = {"Idempotency-Key": idempotency_key or str(uuid4())}
+        started = yield from ask("POST", path("execution", "start"), json=body, headers=headers)
+        return str(started["execution_id"])
 
     @operation
     def run(
@@ -130,10 +129,15 @@ class Operations:
         timeout: float | None = None,
     ) -> Flow[Run]:
         """Start a run, and wait until it has ended or asks for an approval."""
-        request = present(
-            canvas_id=canvas_id, input=input, subject=subject, shared_memory=shared_memory
+        run_id = yield from Operations.start(
+            self,
+            canvas_id,
+            input,
+            subject=subject,
+            attachments=attachments,
+            shared_memory=shared_memory,
         )
-        return (yield from _wait((yield from _start(request, attachments, None)), timeout))
+        return (yield from _wait(run_id, timeout))
 
     @operation
     def wait(self, run_id: str, *, timeout: float | None = None) -> Flow[Run]:

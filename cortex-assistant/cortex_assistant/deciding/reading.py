@@ -13,12 +13,12 @@ from cortex_assistant.language.days import NoSuchTime
 from cortex_assistant.language.requests import classify
 from cortex_assistant.language.vocabulary import MOST_READ_CHARS
 from cortex_assistant.planning.plan import Routing
-from cortex_assistant.planning.proposing import JsonText, read_object
+from cortex_assistant.planning.proposing import JsonText
 from cortex_assistant.roles import Roles
 from cortex_assistant.specialists.context import Context
 from cortex_core.errors import CortexError
 from cortex_engine.approvals.models import ListedApproval
-from cortex_engine.tools.tool import ToolError
+from cortex_engine.tools.tool import ToolError, read_arguments
 
 Meaning = Literal["approve", "reject", "edit", "unclear"]
 
@@ -108,7 +108,7 @@ async def _by_model(
         return unused(heard.confidence, "The model was not confident.")
     if heard.decision == "other":
         return None
-    changes = (read_object(heard.arguments) or {}) if heard.decision == "edit" else {}
+    changes = (read_arguments(heard.arguments) or {}) if heard.decision == "edit" else {}
     if heard.decision == "edit" and not changes:
         return unused(heard.confidence, "The model named no change.")
     if heard.decision == "approve" and verdicts.has_reservation(message):

@@ -2,12 +2,14 @@
 
 from datetime import date, datetime
 
+from cortex_core import text
+
 # Not `strftime`, whose names follow the server's locale.
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 def counted(number: int, noun: str, where: str, more: bool) -> str:
-    things = f"{number or 'No'} {noun}{'' if number == 1 else 's'} {where}"
+    things = f"{text.counted(number, noun).capitalize()} {where}"
     return f"{things}; there may be more." if more else f"{things}."
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 import orjson
 from pydantic import BaseModel, BeforeValidator
@@ -13,9 +13,9 @@ from cortex_assistant.planning.grounding import grounded
 from cortex_assistant.planning.plan import Plan, Step, Unusable
 from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context
-from cortex_core.text import storable, storable_json
+from cortex_core.text import storable
 from cortex_engine.graph.tool_problems import argument_faults
-from cortex_engine.tools.tool import AnyTool, BadArguments
+from cortex_engine.tools.tool import AnyTool, BadArguments, read_arguments
 
 WRITE = "write"
 REFERENCE = re.compile(r"\{\{(step\d+)\}\}")
@@ -68,16 +68,6 @@ def _signature(tool: AnyTool) -> str:
     return f"{tool.name}({', '.join(names)}): {tool.description[:200]}"
 
 
-def read_object(text: str) -> dict[str, Any] | None:
-    try:
-        given = orjson.loads(text.strip() or "{}")
-    except orjson.JSONDecodeError:
-        return None
-    if not isinstance(given, dict):
-        return None
-    return {name: value for name, value in storable_json(given).items() if value is not None}
-
-
 def plan_from(
     context: Context,
     proposed: ProposedPlan,
@@ -114,7 +104,7 @@ def _step(
     assumptions: list[str],
 ) -> Step:
     step_id, name = f"step{len(earlier) + 1}", storable(proposal.tool)[:80]
-    arguments = read_object(proposal.arguments)
+    arguments = read_arguments(proposal.arguments)
     if arguments is None:
         raise Unusable(f"Its arguments for {name} were no JSON object.")
     named = {key: REFERENCE.findall(str(value)) for key, value in arguments.items()}

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from cortex_assistant.kit import KitTool
 from cortex_core.markdown import link, one_line
+from cortex_core.text import counted
 from cortex_engine.tools.tool import Arguments, BadArguments, Call, Link, Receipt
 
 
@@ -28,7 +29,7 @@ class WebSearchTool(KitTool[WebQuery]):
         found = await self.kit.web.search(arguments.query, arguments.limit)
         count = len(found.hits)
         return Receipt(
-            summary=f"{count or 'No'} web result{'' if count == 1 else 's'} for “{found.query}”.",
+            summary=f"{counted(count, 'web result').capitalize()} for “{found.query}”.",
             details="\n".join(
                 f"{number}. {link(hit.title, hit.url)}"
                 + (f": {one_line(hit.snippet)}" if hit.snippet else "")

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 from uuid import UUID
 
+import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.gateway.schemas import JsonSchema
 from cortex_core.schema import Schema
+from cortex_core.text import storable_json
 from cortex_memory.models import Memory, Source
 
 Effect = Literal["read", "write", "outside"]
@@ -151,3 +153,14 @@ class Tool(ABC, Generic[Args]):
 
 
 AnyTool = Tool[Any]
+
+
+def read_arguments(text: str) -> dict[str, Any] | None:
+    """A model's, or None unless they are a JSON object. Models write null for what is left out."""
+    try:
+        given = orjson.loads(text.strip() or "{}")
+    except orjson.JSONDecodeError:
+        return None
+    if not isinstance(given, dict):
+        return None
+    return {name: value for name, value in storable_json(given).items() if value is not None}

@@ -3,16 +3,13 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-import orjson
-
 from cortex_core.errors import CortexError
 from cortex_core.gateway.chat import ChatRequest, Function, FunctionCall, Message, Reply, Usage
-from cortex_core.text import storable_json
 from cortex_engine.events import NodeNotice
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.tools.claims import claims_action
-from cortex_engine.tools.tool import AnyTool, BadArguments, NeedsSetup
+from cortex_engine.tools.tool import AnyTool, BadArguments, NeedsSetup, read_arguments
 from cortex_engine.worker.asking import ask, ask_for_json
 from cortex_engine.worker.calling import Calling
 from cortex_engine.worker.frame import Frame, recipe_of
@@ -103,14 +100,9 @@ class ToolUse:
     def _arguments(self, call: FunctionCall) -> dict[str, Any] | CortexError:
         if call.name not in self._tools:
             return BadArguments(f"This agent may only call {', '.join(self._tools)}.")
-        try:
-            arguments = orjson.loads(call.arguments.strip() or "{}")
-        except orjson.JSONDecodeError:
-            arguments = None
-        if not isinstance(arguments, dict):
+        if (arguments := read_arguments(call.arguments)) is None:
             return BadArguments("The arguments must be one JSON object.")
-        # Models write null for what they leave out.
-        return {key: value for key, value in storable_json(arguments).items() if value is not None}
+        return arguments
 
     def _flattened(self, request: ChatRequest, room: int) -> ChatRequest:
         """The results as plain text, for a last request that offers no tools."""

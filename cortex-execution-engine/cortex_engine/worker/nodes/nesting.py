@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cortex_core.errors import CortexError
+from cortex_core.text import counted
 from cortex_engine.events import AgentSkipped, NodeNotice, PipelineComplete, PipelineStarted
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.conditions import items_in
@@ -59,7 +60,7 @@ class Nest:
                     ending, "condition", f"The condition was met in round {number}."
                 )
         unmet = "; its condition was never met" if loop.config.until else ""
-        return self._finish(ending, "cap", f"Stopped at its cap of {_rounds(cap)}{unmet}.")
+        return self._finish(ending, "cap", f"Stopped at its cap of {counted(cap, 'round')}{unmet}.")
 
     async def _condition_met(self, loop: LoopNode, number: int, text: str) -> bool:
         if loop.config.until is None or not text:
@@ -163,7 +164,3 @@ class Nest:
             passed = {"text": ending.text, "saw_pool": ending.saw_pool, "note": message}
             frame.settle(node, *notices, complete, **passed)
         return True
-
-
-def _rounds(count: int) -> str:
-    return f"{count:,} round{'s' * (count != 1)}"

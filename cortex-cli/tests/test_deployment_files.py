@@ -93,3 +93,12 @@ def test_vercel_guards_the_pages_as_cortex_does():
     headers = {it["key"]: it["value"] for it in read("deploy/vercel.json")["headers"][0]["headers"]}
 
     assert headers["Content-Security-Policy"] == PAGE_HEADERS["Content-Security-Policy"]
+
+
+def test_a_backup_made_as_the_docs_say_stays_out_of_git_and_of_cloud_builds():
+    """It holds the secret, and `gcloud builds submit` uploads all that .gitignore lets through."""
+    names = re.findall(r"^cortex backup (\S+)", (ROOT / "docs/backup.md").read_text(), re.M)
+    ignored = (ROOT / ".gitignore").read_text().split()
+
+    assert names
+    assert all(any(fnmatch(name, pattern) for pattern in ignored) for name in names)

@@ -91,12 +91,15 @@ def reset_link(email: str) -> None:
     from cortex_core.settings import load_settings
 
     with _one_sentence_errors():
-        typer.echo(asyncio.run(operating.reset_link(load_settings(), email)))
+        settings = load_settings()
+        typer.echo(asyncio.run(operating.reset_link(settings, email)))
+    if not settings.public_url:
+        typer.echo("If Cortex is at another address, set CORTEX_PUBLIC_URL to it.", err=True)
 
 
 @app.command()
 def make_admin(email: str) -> None:
-    """Let that account change the model provider, as the first account can."""
+    """Let that account change the model provider and MCP servers, as the first account can."""
     import asyncio
 
     from cortex_cli import operating
@@ -104,7 +107,7 @@ def make_admin(email: str) -> None:
 
     with _one_sentence_errors():
         asyncio.run(operating.make_admin(load_settings(), email))
-        typer.echo(f"{email} can now change the model provider.")
+        typer.echo(f"{email} can now change the model provider and MCP servers.")
 
 
 @app.command()

@@ -145,3 +145,19 @@ async def test_a_conflict_is_listed_and_resolved(cortex, maya):
 
     assert conflict_id in added.err
     assert await maya.memories(canvas) == [older]
+
+
+async def test_an_unknown_example_is_answered_with_those_that_exist(cortex, maya):
+    refused = await cortex("canvases", "example", "Customer Support")
+
+    examples = (await maya.get("/api/examples"))["items"]
+    assert refused.code == 2
+    assert examples
+    assert all(example["id"] in refused.err for example in examples)
+
+
+async def test_a_reset_link_says_when_its_address_is_a_guess(cortex, maya):
+    printed = await cortex("reset-link", maya.email, **maya.server.settings)
+
+    assert printed.out.startswith("http://127.0.0.1:8001/reset#")
+    assert "CORTEX_PUBLIC_URL" in printed.err

@@ -12,10 +12,12 @@ from cortex_cli.client import run_commands
 from cortex_cli.client.output import note, show, show_json, show_table
 from cortex_cli.client.run_commands import AsJson, CanvasArgument, Subject, examples
 from cortex_cli.client.session import Command, Exit, perform
-from cortex_sdk import AsyncCortex
+from cortex_core.errors import InvalidRequest
+from cortex_sdk import ApiError, AsyncCortex
 from cortex_sdk.models import Model
 
 PANEL = "Use a Cortex"
+EXAMPLE_NAMES = "customer-support, job-screener, codebase-qa or morning-briefing"
 
 Thing = TypeVar("Thing", bound=Model)
 PoolArgument = Annotated[
@@ -116,15 +118,16 @@ def list_canvases(as_json: AsJson = False) -> None:
 
 
 @canvases.command()
-def example(
-    name: Annotated[
-        str, typer.Argument(help="customer-support, job-screener, codebase-qa or morning-briefing")
-    ],
-) -> None:
+def example(name: Annotated[str, typer.Argument(help=EXAMPLE_NAMES)]) -> None:
     """Make a canvas from an example, with its starting memories, and print its id."""
 
     async def command(cortex: AsyncCortex) -> None:
-        show((await cortex.use_example(name)).id)
+        try:
+            show((await cortex.use_example(name)).id)
+        except ApiError as error:
+            if error.status != 404:
+                raise
+            raise InvalidRequest(f"No example is called “{name}”. Give {EXAMPLE_NAMES}.") from error
 
     perform(lambda: command)
 

@@ -6,6 +6,7 @@ from uuid import uuid4
 from cortex_memory.conflicts.queue import BATCH, MAX_NEIGHBOURS
 from cortex_memory.records import Record
 from cortex_memory.reports import Change
+from cortex_memory.transfer import exporting
 from cortex_testing.memory import PATIENCE, PERSON, Pool, texts
 
 MONDAY = "Marisol's delivery day is Monday."
@@ -104,3 +105,19 @@ async def test_a_file_cannot_set_two_subjects_against_each_other(pool, memory, m
     await other.load(old, new.model_copy(update={"subject": "bram"}))
 
     assert (await other.count(), await other.conflicts()) == (2, [])
+
+
+async def test_an_export_keeps_date_order_across_pages_statuses_and_agents(pool, monkeypatch):
+    monkeypatch.setattr(exporting, "PAGE", 2)
+    records = [
+        Record(
+            text=f"Locker {day} is free.",
+            created_at=datetime(2026, 3, day, tzinfo=UTC),
+            status=("active", "retired", "superseded")[day % 3],
+            agent_id="clerk" if day % 2 else None,
+        )
+        for day in range(1, 10)
+    ]
+    await pool.load(*reversed(records))
+
+    assert texts(await pool.export()) == texts(records)

@@ -1,18 +1,32 @@
 """A pool as records that an import turns back into the same pool."""
 
 from collections import defaultdict
+from typing import get_args
 from uuid import UUID
 
 from psycopg.rows import DictRow
 
 from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.schema import Page
+from cortex_memory.models import Status
 from cortex_memory.records import Record
 from cortex_memory.scopes import Scope
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
 
 PAGE = 500
+# The index is in date order only within a scope and a status. One sort would read the whole pool
+# for each page.
+MEMORIES = """
+    SELECT oldest.* FROM unnest(%(scopes)s::text[]) AS key, unnest(%(statuses)s::text[]) AS state,
+    LATERAL (
+        SELECT id, scope, text, subject, category, status, created_at, confirmed_at, successor_id
+        FROM cortex.memories WHERE scope = key AND status = state
+            AND (%(after)s::uuid IS NULL OR (created_at, id) > (%(at)s, %(after)s))
+        ORDER BY created_at, id LIMIT %(limit)s
+    ) oldest
+    ORDER BY created_at, id LIMIT %(limit)s
+"""
 SOURCES = """
     SELECT *, stated_at AS at FROM cortex.memory_sources WHERE memory_id = ANY(%(ids)s) ORDER BY id
 """
@@ -23,12 +37,16 @@ PREDECESSORS = """
     SELECT successor_id AS memory_id, id FROM cortex.memories WHERE successor_id = ANY(%(ids)s)
     ORDER BY created_at, id
 """
-CONFLICTS = """
-    SELECT ends.memory_id, c.*, a.text AS a_text, b.text AS b_text FROM cortex.memory_conflicts c
-    CROSS JOIN LATERAL (SELECT DISTINCT unnest(ARRAY[a_id, b_id, kept_id]) AS memory_id) ends
-    JOIN cortex.memory_history a ON (a.memory_id, a.version) = (a_id, a_version) AND a.text <> ''
-    JOIN cortex.memory_history b ON (b.memory_id, b.version) = (b_id, b_version) AND b.text <> ''
-    WHERE a_id = ANY(%(ids)s) OR b_id = ANY(%(ids)s) OR kept_id = ANY(%(ids)s)
+# The limit keeps Postgres from joining these to all of the history, once for each page.
+WORDING = """LATERAL (
+    SELECT text FROM cortex.memory_history
+    WHERE memory_id = {0}_id AND version = {0}_version AND text IS NOT NULL LIMIT 1
+) {0}"""
+CONFLICTS = f"""
+    SELECT memory_id, c.*, a.text AS a_text, b.text AS b_text
+    FROM unnest(%(ids)s::uuid[]) AS memory_id
+    JOIN cortex.memory_conflicts c ON memory_id IN (a_id, b_id, kept_id),
+    {WORDING.format("a")}, {WORDING.format("b")}
     ORDER BY c.created_at, c.id
 """
 UNCHECKED = """
@@ -42,16 +60,8 @@ def export(conn: Connection, pool: Scope, cursor: str | None) -> Page[Record]:
     at, after = read_cursor(cursor)
     with conn.transaction():
         conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        rows = conn.execute(
-            """
-            SELECT id, scope, text, subject, category, status, created_at, confirmed_at,
-                successor_id
-            FROM cortex.memories WHERE scope = ANY(%(scopes)s)
-                AND (%(after)s::uuid IS NULL OR (created_at, id) > (%(at)s, %(after)s))
-            ORDER BY created_at, id LIMIT %(limit)s
-            """,
-            {"scopes": scopes.family(conn, pool), "at": at, "after": after, "limit": PAGE + 1},
-        )
+        among = {"scopes": scopes.family(conn, pool), "statuses": list(get_args(Status))}
+        rows = conn.execute(MEMORIES, among | {"at": at, "after": after, "limit": PAGE + 1})
         page = page_of(rows.fetchall(), PAGE, lambda row: (row["created_at"], row["id"]))
         ids = [row["id"] for row in page.items]
         sources, history, predecessors, conflicts, unchecked = (

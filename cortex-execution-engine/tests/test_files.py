@@ -117,3 +117,15 @@ async def test_erasing_a_subject_deletes_the_files_that_only_its_runs_used(maya)
 
     assert [file["name"] for file in left] == ["role.txt"]
     assert (await maya.get("/api/attachments", id=[role, cv]))["items"] == []
+
+
+async def test_deleting_a_canvas_keeps_the_files_that_another_still_holds(maya):
+    files = [await maya.upload(f"{name}.txt", name) for name in ("role", "cv", "notes")]
+    held = {"attachment_ids": files[:1], "batch_attachment_ids": files[1:2]}
+    await maya.create_canvas(graph("start a out", config={"start": held}))
+    canvas = await maya.create_canvas(graph("start a", config={"start": {"attachment_ids": files}}))
+
+    await maya.http.delete(f"/api/canvases/{canvas}")
+
+    left = (await maya.get("/api/attachments", id=files))["items"]
+    assert {file["name"] for file in left} == {"role.txt", "cv.txt"}

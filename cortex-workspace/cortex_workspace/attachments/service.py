@@ -11,6 +11,7 @@ from cortex_core.db.connection import Database
 from cortex_core.errors import Forbidden, NotFound
 from cortex_core.text import storable
 from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.lending import FILE_LISTS
 from cortex_workspace.attachments.models import Attachment, Contents
 from cortex_workspace.attachments.reading import read_file
 
@@ -95,16 +96,23 @@ class Attachments:
         """Delete those that no canvas holds. A trigger about `subject` does not count."""
         await self.db.execute(
             """
-            DELETE FROM cortex.attachments file WHERE id = ANY($1) AND NOT EXISTS (
-                SELECT FROM cortex.canvases canvas,
-                    jsonb_path_query(canvas.graph, '$.nodes[*].config') AS config
-                WHERE (canvas.owner_id = file.owner_id OR canvas.org_id = ANY(file.org_ids))
-                    AND (config -> 'attachment_ids' ? file.id::text
-                        OR config -> 'batch_attachment_ids' ? file.id::text AND $2::text IS NULL)
-                    AND ($2::text IS NULL OR config ->> 'subject' IS DISTINCT FROM $2))
+            WITH file AS (SELECT id, owner_id, org_ids FROM cortex.attachments WHERE id = ANY($1)),
+            held AS MATERIALIZED ( -- Each canvas is read once, however many files there are.
+                SELECT named #>> '{}' AS file_id, owner_id, org_id FROM cortex.canvases,
+                    jsonb_path_query(graph, '$.nodes[*].config') AS config,
+                    unnest($3::text[]) AS list, jsonb_path_query(config -> list, '$[*]') AS named
+                WHERE (owner_id = ANY(ARRAY(SELECT DISTINCT owner_id FROM file))
+                        OR org_id = ANY(ARRAY(SELECT DISTINCT unnest(org_ids) FROM file)))
+                    AND ($2::text IS NULL OR config ->> 'subject' IS DISTINCT FROM $2)
+            )
+            DELETE FROM cortex.attachments WHERE id IN (
+                SELECT id FROM file WHERE NOT EXISTS (
+                    SELECT FROM held WHERE file_id = file.id::text
+                        AND (held.owner_id = file.owner_id OR held.org_id = ANY(file.org_ids))))
             """,
             list(ids),
             subject,
+            FILE_LISTS if subject is None else ["attachment_ids"],
         )
 
 

@@ -41,13 +41,14 @@ class Merge:
         earlier = {node["id"]: node for node in base.get("nodes", [])}
         own = {node["id"]: node for node in mine.get("nodes", [])}
         deleted = earlier.keys() - {node["id"] for node in nodes}
-        for node_id in sorted(deleted & {end for edge in edges for end in _ends(edge)}):
+        loose = sorted(deleted & {end for edge in edges for end in _ends(edge)})
+        for node_id in loose:
             self._clash_in(earlier[node_id], _node_key)
-            if node_id in own:
-                nodes.append(own[node_id])
-            else:
-                edges = [edge for edge in edges if node_id not in _ends(edge)]
-        return {"nodes": nodes, "edges": edges}
+        gone = set(loose) - own.keys()
+        return {
+            "nodes": [*nodes, *(own[node_id] for node_id in loose if node_id in own)],
+            "edges": [edge for edge in edges if gone.isdisjoint(_ends(edge))],
+        }
 
     def _parts(self, sides: list[list[Part]], key: Callable[[Part], Hashable]) -> list[Part]:
         keyed = [_keyed(parts, key) for parts in sides]

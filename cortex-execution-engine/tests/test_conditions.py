@@ -68,3 +68,7 @@ def test_a_test_that_cannot_be_made_says_so(text, field):
 )
 def test_items_are_a_json_list_or_lines(text, field, items):
     assert items_in(text, field) == items
+
+
+def test_a_fence_that_trails_off_in_blank_lines_is_read_without_hanging():
+    assert items_in("```json" + "\n" * 490_000 + "red", None) == ["```json", "red"]

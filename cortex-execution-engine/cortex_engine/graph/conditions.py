@@ -26,7 +26,7 @@ NUMBER = re.compile(
     r"(?<![A-Za-z\d.])(?<![A-Za-z\d]_)(?P<minus>[-\u2212][$€£]?)?"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d{3})+(?!\d)(?:\.\d+)?)|(?P<plain>\d+(?:[.,]\d+)?|\.\d+))"
 )
-FENCED = re.compile(r"```(?:json)?\s*(.*?)```", re.DOTALL | re.IGNORECASE)
+FENCED = re.compile(r"```(?:json)?\s*+(.*?)```", re.DOTALL | re.IGNORECASE)
 LIST_MARKER = re.compile(r"^(?:[-*•]|\d{1,4}[.)])\s+")
 ABSENT: Any = object()
 

@@ -19,7 +19,7 @@ from cortex_engine.graph.models import MAX_INPUT_CHARS
 from cortex_engine.triggers.models import Webhook
 from cortex_memory.models import MAX_SUBJECT_CHARS
 
-FIELD = re.compile(r"\{\{\s*([^{}]+?)\s*\}\}")
+FIELD = re.compile(r"\{\{([^{}]+)\}\}")
 ID_HEADERS = ("idempotency-key", "webhook-id", "x-github-delivery")
 
 
@@ -37,7 +37,7 @@ class Delivery:
 def read_delivery(webhook: Webhook, headers: Mapping[str, str], body: bytes) -> Delivery:
     text, payload = _read(headers.get("content-type", ""), body)
     if webhook.input_template:
-        text = FIELD.sub(lambda found: _text_at(payload, found[1]), webhook.input_template)
+        text = FIELD.sub(lambda found: _text_at(payload, found[1].strip()), webhook.input_template)
     if len(text) > MAX_INPUT_CHARS:
         raise BadPayload(f"The input would have more than {MAX_INPUT_CHARS:,} characters.")
     subject = webhook.subject_field and _name_at(payload, webhook.subject_field, "subject")

@@ -82,6 +82,13 @@ async def test_a_payload_reads_the_same_however_it_is_sent(hook_on, body, conten
     assert (await hook.post(body, {"Content-Type": content_type})).json()["output"] == "Ayşe"
 
 
+async def test_spaces_in_a_template_neither_matter_nor_hang_the_server(hook_on):
+    unclosed = "{{" + " " * 7_900 + "."
+    hook = await hook_on(input_template="{{ who }}" + unclosed, wait=True)
+
+    assert (await hook.post({"who": "Ayşe"})).json()["output"] == "Ayşe" + unclosed
+
+
 @pytest.mark.parametrize("customer", [{}, {"id": None}, {"id": " "}, {"id": [1]}, {"id": True}])
 async def test_a_payload_without_its_subject_starts_nothing(maya, hook_on, customer):
     hook = await hook_on(**MAPPED)

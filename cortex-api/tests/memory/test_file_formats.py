@@ -173,3 +173,24 @@ def test_plain_text_gives_a_memory_a_line():
 def test_a_file_with_nothing_in_it_says_so(content):
     with pytest.raises(UnreadableFile, match="holds no memories"):
         read("a.csv", content)
+
+
+def test_markdown_that_is_nested_beyond_reading_is_refused():
+    with pytest.raises(UnreadableFile, match="nested too deeply"):
+        read("notes.md", "*" * 3_000 + "Refunds take five days" + "*" * 3_000)
+
+
+@pytest.mark.parametrize(
+    ("written", "moment"),
+    [
+        ("2026-03-14T05:30:00.000+05:30", MARCH_14),
+        ("13 Mar 2026 19:00 -0500 (EST)", MARCH_14),
+        ("14 March 2026 00:00 GMT", MARCH_14),
+        ("14 March 2026 00:00 XYZT", None),
+        ("2026-02-30", None),
+    ],
+)
+def test_a_date_keeps_its_zone_or_is_rejected(written, moment):
+    [row] = read("facts.csv", f"text,date\nThe shop opens,{written}")
+
+    assert row[-1] == moment if moment else "is not a date" in row[-1]

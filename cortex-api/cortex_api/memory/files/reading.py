@@ -22,7 +22,10 @@ def read_file(name: str, data: bytes, options: ReadOptions) -> list[Row | Reject
     if ending in (".json", ".jsonl", ".ndjson") or JSON_START.match(text):
         found = read_json(text)
     elif ending in (".md", ".markdown"):
-        found = read_markdown(text)
+        try:
+            found = read_markdown(text)
+        except RecursionError:
+            raise UnreadableFile(f"{name} is nested too deeply. Import it as .txt.") from None
     # Excel saves "Unicode Text" as tab-separated .txt.
     elif ending in (".csv", ".tsv") or "\t" in text.strip().partition("\n")[0].strip():
         found = read_csv(text, options.text_column)

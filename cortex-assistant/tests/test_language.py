@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from benchmarks.messages import measure, outcome
+from cortex_assistant.deciding.edits import without_people
 from cortex_assistant.language.days import NoSuchTime
 from cortex_assistant.language.splitting import requests_in
 from cortex_assistant.language.verdicts import verdict_of
@@ -191,3 +192,21 @@ async def test_pasted_text_is_neither_obeyed_nor_remembered(pasted):
 
     assert done == ["chat"]
     assert "invoices" not in values["learns"]
+
+
+@pytest.mark.parametrize(
+    ("who", "changes"),
+    [
+        ("Tom", {"to": ["Dana <dana@customer.example>"]}),
+        ("dan", {"cc": ["steve@example.com"]}),
+        ("Ste", {"cc": ["dan.okoye@example.com"]}),
+        ("Eve", {}),
+    ],
+)
+def test_removing_a_recipient_spares_those_whose_address_only_has_those_letters(who, changes):
+    lists = {
+        "to": ["Tom Berg <tb@example.com>", "Dana <dana@customer.example>"],
+        "cc": ["dan.okoye@example.com", "steve@example.com"],
+    }
+
+    assert without_people(lists, [who]) == changes

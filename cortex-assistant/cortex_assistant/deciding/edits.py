@@ -99,15 +99,22 @@ async def _people(context: Context, approval: Approval, found: re.Match[str]) ->
     field = (copy or "to") if mail else "attendees"
     if found["remove"]:
         lists = ("to", "cc", "bcc") if mail else (field,)
-        return {
-            name: kept
-            for name in lists
-            if (kept := _without(approval.arguments[name], people)) != approval.arguments[name]
-        } or None
+        return without_people({name: approval.arguments[name] for name in lists}, people) or None
     addresses = [await context.require_address(who) for who in people]
     changes: Changes = {field: addresses if found["to"] else approval.arguments[field] + addresses}
     return changes
 
 
-def _without(addresses: list[str], people: list[str]) -> list[str]:
-    return [one for one in addresses if not any(who.lower() in one.lower() for who in people)]
+def without_people(lists: dict[str, list[str]], people: list[str]) -> Changes:
+    """The lists that change. "Dan" stands for Dana only where there is no Dan."""
+    everyone = [one for addresses in lists.values() for one in addresses]
+    meant: set[str] = set()
+    for who in people:
+        start = rf"(?<![^\W_]){re.escape(who)}"
+        whole = [one for one in everyone if re.search(rf"{start}(?![^\W_])", one, re.I)]
+        meant.update(whole or (one for one in everyone if re.search(start, one, re.I)))
+    return {
+        name: [one for one in addresses if one not in meant]
+        for name, addresses in lists.items()
+        if not meant.isdisjoint(addresses)
+    }

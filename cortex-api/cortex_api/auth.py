@@ -118,7 +118,7 @@ async def change_password(
     change: PasswordChange, caller: InPerson, address: Address, cortex: Cortex
 ) -> Session:
     """Every session ends, so use the token that comes back."""
-    old, new = (secret.get_secret_value() for _, secret in change)
+    old, new = change.current_password.get_secret_value(), change.new_password.get_secret_value()
     return await cortex.accounts.change_password(caller, old, new, address)
 
 

@@ -20,9 +20,9 @@ from cortex_engine.graph.blueprint import MAX_PIPELINES
 from cortex_engine.graph.models import Graph
 from cortex_engine.graph.portable import portable, relinked
 from cortex_engine.graph.problems import Problem
-from cortex_workspace.access import granted, suffices
+from cortex_workspace.access import suffices
 from cortex_workspace.canvases.models import CanvasEntry, StoredCanvas, VersionEntry
-from cortex_workspace.canvases.service import Draft
+from cortex_workspace.canvases.service import Draft, require_manager
 
 router = APIRouter(prefix="/canvases", tags=["canvases"])
 
@@ -175,5 +175,5 @@ async def restore_version(
 @router.delete("/{canvas_id}", status_code=204)
 async def delete_canvas(canvas: EditableCanvas, caller: Caller, cortex: Cortex) -> None:
     """Delete the canvas with its runs, its memories, and the files that nothing else uses."""
-    deletable = granted(canvas, "editor" if canvas.org_id else "owner", "canvas")
-    await removal.delete_canvas(cortex, caller, deletable)
+    require_manager(canvas)
+    await removal.delete_canvas(cortex, caller, canvas)

@@ -7,7 +7,7 @@ from typing import Any
 import aiohttp
 import orjson
 
-from cortex_core.outbound import cause_of, proxy_for, start_of
+from cortex_core.outbound import cause_of, may_have_arrived, proxy_for, start_of
 
 MAX_BYTES = 32 * 2**20
 
@@ -61,9 +61,8 @@ async def exchange(
         ) as response:
             data = await start_of(response, MAX_BYTES)
     except (aiohttp.ClientError, OSError, UnicodeError) as error:
-        unsent = isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)
         # The error could quote the request's headers.
-        raise Unanswered(cause_of(error), may_have_arrived=not unsent) from None
+        raise Unanswered(cause_of(error), may_have_arrived(error)) from None
     wait = response.headers.get("Retry-After", "")
     return Answer(response.status, _object_in(data), int(wait) if wait.isdecimal() else None)
 

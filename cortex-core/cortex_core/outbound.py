@@ -37,3 +37,8 @@ def cause_of(error: Exception) -> str:
             return "its host name or address could not be reached"
         return os.strerror(error.errno).lower()
     return "the connection was lost"
+
+
+def may_have_arrived(error: Exception) -> bool:
+    """Only a request that never had a connection is sure to have done nothing."""
+    return not isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError)

@@ -16,7 +16,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from cortex_core.errors import CortexError, InvalidRequest
-from cortex_core.outbound import cause_of, proxy_for, start_of
+from cortex_core.outbound import cause_of, may_have_arrived, proxy_for, start_of
 
 MAX_URL_CHARS = 8_000
 NAT64 = ip_network("64:ff9b::/96")
@@ -110,11 +110,8 @@ class Reach:
             ):
                 return Response(answer.status, answer.headers, await start_of(answer, most_bytes))
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            unsent = isinstance(
-                error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError
-            )
             # The error could quote the request's headers.
-            raise Unreached(url.host or "", cause_of(error), not unsent) from None
+            raise Unreached(url.host or "", cause_of(error), may_have_arrived(error)) from None
 
     def _permits(self, host: str, text: str, port: int | None) -> bool:
         address = ip_address(text.partition("%")[0])

@@ -1,7 +1,6 @@
 """Writing. Models run first; then a memory, its history, source and checks commit together."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from uuid import UUID
 
 from cortex_memory.conflicts.queue import Gate
@@ -44,9 +43,7 @@ class Writer:
             return NOTHING
         recalled = await self._db.run(memories.as_told, exchange.recalled) if found.facts else []
         extracted = await self._extractor.refine(found, exchange, recalled)
-        said = {fact.text for fact in found.facts if fact.origin == "input"}
-        drafts = [replace(draft, from_input=draft.text in said) for draft in extracted.drafts]
-        return await self._db.run(self._store_exchange, exchange, replace(extracted, drafts=drafts))
+        return await self._db.run(self._store_exchange, exchange, extracted)
 
     async def add(
         self, scope: Scope, new: Sequence[NewMemory], source: Source, *, check: bool

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from cortex_assistant.exchange import Json, Query
 from cortex_assistant.foreign.instructions import filtered_line
 from cortex_assistant.google.account import Account, Service
-from cortex_assistant.google.wording import counted, stamp
+from cortex_assistant.google.wording import stamp, tally
 from cortex_core.markdown import link
 from cortex_engine.tools.tool import Link, Receipt
 
@@ -58,7 +58,7 @@ def file_listing(found: list[Json], more: bool, where: str, zone: ZoneInfo) -> R
         files.append(file)
         lines.append(f"- {' · '.join(filter(None, facts))}")
     return Receipt(
-        summary=counted(len(files), "file", where, more),
+        summary=tally(len(files), "file", where, more),
         details="\n".join(lines),
         links=[Link(title=file["name"], url=file["url"]) for file in files],
         data={"files": files},

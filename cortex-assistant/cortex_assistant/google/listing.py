@@ -8,7 +8,7 @@ from cortex_assistant.foreign.instructions import filtered_line
 from cortex_assistant.google.addresses import Mailbox
 from cortex_assistant.google.gmail import Thread
 from cortex_assistant.google.messages import Message
-from cortex_assistant.google.wording import counted, reference, stamp
+from cortex_assistant.google.wording import reference, stamp, tally
 from cortex_core.markdown import one_line
 from cortex_core.text import listed
 from cortex_engine.tools.tool import Receipt
@@ -56,7 +56,7 @@ def listing(threads: list[Thread], more: bool, where: str, zone: ZoneInfo) -> Re
         entries.append(entry)
         lines.append(f"- {' · '.join(facts)}{snippet}")
     return Receipt(
-        summary=counted(len(threads), "thread", where, more),
+        summary=tally(len(threads), "thread", where, more),
         details="\n".join(lines),
         data={"threads": entries},
     )

@@ -2,14 +2,15 @@
 
 from datetime import date, datetime
 
-from cortex_core import text
+from cortex_core.text import counted
 
 # Not `strftime`, whose names follow the server's locale.
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
-def counted(number: int, noun: str, where: str, more: bool) -> str:
-    things = f"{text.counted(number, noun).capitalize()} {where}"
+def tally(number: int, noun: str, where: str, more: bool) -> str:
+    """As in: 3 threads in your inbox; there may be more."""
+    things = f"{counted(number, noun).capitalize()} {where}"
     return f"{things}; there may be more." if more else f"{things}."
 
 

@@ -40,7 +40,7 @@ ANSWER = re.compile(rf"(?!{QUESTION}\b(?! about)|my e-?mail)(?:\S{{1,100}}+\s*+)
 
 
 class Route(BaseModel):
-    specialist: Literal["chat", "memory", "task", "scheduler", "email", "drive", "web", "briefing"]
+    specialist: Specialist
     high_stakes: bool
     confidence: float
 

@@ -8,7 +8,7 @@ from cortex_assistant.language.vocabulary import ADDRESS, MAIL
 from cortex_assistant.planning.plan import Open, Plan, Step
 from cortex_assistant.specialists import chat, mailbox
 from cortex_assistant.specialists.context import Context, capitalised
-from cortex_assistant.specialists.letter import Letter, read_letter
+from cortex_assistant.specialists.letter import AskedLetter, read_letter
 
 WRITING = re.compile(
     r"^(?:send|shoot|drop|e-?mail|mail|message|reply|respond|write|follow up|get back|draft|compose"
@@ -62,7 +62,7 @@ def send_draft(context: Context) -> Plan:
 
 
 async def _writing(
-    context: Context, text: str, letter: Letter, drafting: bool, replying: bool
+    context: Context, text: str, letter: AskedLetter, drafting: bool, replying: bool
 ) -> Plan:
     steps: list[Step] = []
     arguments: dict[str, Any] = {}

@@ -41,7 +41,7 @@ SUBJECT_WORDS = 8
 
 
 @dataclass(frozen=True)
-class Letter:
+class AskedLetter:
     recipients: dict[str, list[str]]  # "to", "cc" and "bcc", as the user named them.
     subject: str
     subject_given: bool
@@ -49,7 +49,7 @@ class Letter:
     body: str | None  # Set when the user dictated it.
 
 
-def read_letter(request: str) -> Letter:
+def read_letter(request: str) -> AskedLetter:
     text, beyond = request[:MOST_READ_CHARS], request[MOST_READ_CHARS:]
     subject = SUBJECT.search(text)
     text = re.sub(r" (?:by|via|over) e-?mail\b", "", SUBJECT.sub("", text, count=1), count=1)
@@ -71,4 +71,4 @@ def read_letter(request: str) -> Letter:
         gist = f"Following up on {gist}" if topic else "Following up"
     given = subject and (subject["quoted"] or subject["plain"])
     title = given or capitalised(gist)[:200] or "Hello"
-    return Letter(recipients, title, bool(given), topic[1] if topic else None, body)
+    return AskedLetter(recipients, title, bool(given), topic[1] if topic else None, body)

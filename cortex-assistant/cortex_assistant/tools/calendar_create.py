@@ -22,8 +22,8 @@ from cortex_engine.tools.tool import (
     NeedsSetup,
     Proposal,
     Receipt,
-    Shown,
     ToolError,
+    filled_in,
 )
 
 
@@ -69,10 +69,12 @@ class CalendarCreate(GoogleTool[NewEvent]):
             "Where": arguments.location,
             "Description": arguments.description,
         }
-        fields = [Shown(label=label, value=value) for label, value in shown.items() if value]
         settled = {**span.as_arguments(), "minutes": None, "time_zone": zone.key}
         return Proposal(
-            "Create this event?", arguments.model_copy(update=settled), fields, assumptions
+            "Create this event?",
+            arguments.model_copy(update=settled),
+            filled_in(shown),
+            assumptions,
         )
 
     async def perform(self, call: Call, arguments: NewEvent) -> Receipt:

@@ -3,7 +3,7 @@ from pydantic import Field
 from cortex_assistant.google.calendar import Calendar, Event
 from cortex_assistant.google.times import DAY, Day, Span, day_meant
 from cortex_assistant.google.tool import GoogleTool
-from cortex_assistant.google.wording import counted, reference
+from cortex_assistant.google.wording import reference, tally
 from cortex_core.markdown import link, one_line
 from cortex_core.text import listed
 from cortex_engine.tools.tool import Arguments, BadArguments, Call, Receipt
@@ -34,7 +34,7 @@ class CalendarList(GoogleTool[Days]):
             events, more = await Calendar(account, zone).during(days)
         where = f"{'on' if first == last else 'from'} {days.days()} ({zone})"
         return Receipt(
-            summary=counted(len(events), "event", where, more),
+            summary=tally(len(events), "event", where, more),
             details="\n".join(map(_line, events)),
             data={"events": [event.data() for event in events], "time_zone": zone.key},
         )

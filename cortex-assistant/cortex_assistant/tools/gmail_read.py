@@ -9,7 +9,7 @@ from cortex_assistant.google.gmail import Gmail
 from cortex_assistant.google.listing import envelope, named, subject_of
 from cortex_assistant.google.messages import Message
 from cortex_assistant.google.tool import GoogleTool, Search
-from cortex_assistant.google.wording import counted, reference, stamp
+from cortex_assistant.google.wording import reference, stamp, tally
 from cortex_core.markdown import one_line, quoted
 from cortex_core.text import listed
 from cortex_engine.tools.tool import Arguments, Call, Receipt, ToolError
@@ -50,7 +50,7 @@ class GmailRead(GoogleTool[Reading]):
                 shown.append(_written_out(message, text, zone))
         subject = subject_of(thread)
         return Receipt(
-            summary=counted(len(messages), "message", f"in “{subject}”", more=False),
+            summary=tally(len(messages), "message", f"in “{subject}”", more=False),
             details="\n\n".join([*reversed(shown), reference("thread", thread.id)]),
             links=[gmail.link(f"all/{thread.id}")],
             data={

@@ -10,7 +10,14 @@ from cortex_assistant.google.letters import Completed, Letter
 from cortex_assistant.google.sending import Progress, Sending
 from cortex_assistant.google.tool import GoogleTool
 from cortex_assistant.google.wording import reference
-from cortex_engine.tools.tool import BadArguments, Call, Proposal, Receipt, Shown, ToolError
+from cortex_engine.tools.tool import (
+    BadArguments,
+    Call,
+    Proposal,
+    Receipt,
+    ToolError,
+    filled_in,
+)
 
 
 class Outgoing(Letter):
@@ -51,9 +58,8 @@ class GmailSend(GoogleTool[Outgoing]):
             "Subject": letter.subject,
             "Body": letter.body,
         }
-        fields = [Shown(label=label, value=value) for label, value in shown.items() if value]
         question = "Send this reply?" if letter.thread_id else "Send this email?"
-        return Proposal(question, letter, fields, assumptions)
+        return Proposal(question, letter, filled_in(shown), assumptions)
 
     async def perform(self, call: Call, arguments: Outgoing) -> Receipt:
         try:

@@ -10,7 +10,14 @@ from cortex_assistant.http.calling import Exchange, Target
 from cortex_assistant.http.store import Method
 from cortex_assistant.kit import KitTool
 from cortex_core.reach import Reach, Unreached
-from cortex_engine.tools.tool import Call, OutcomeUnknown, Proposal, Receipt, Shown, ToolError
+from cortex_engine.tools.tool import (
+    Call,
+    OutcomeUnknown,
+    Proposal,
+    Receipt,
+    ToolError,
+    filled_in,
+)
 
 FIXED_HOST = re.compile(r"\s*https?://[^/?#{}]+(?:[/?#]|$)", re.I)
 CHECK = "It may have gone through, so it is not tried again."
@@ -45,8 +52,7 @@ class HttpRequest(KitTool[Request]):
             if isinstance(body, str | None)
             else orjson.dumps(body, option=orjson.OPT_INDENT_2).decode(),
         }
-        fields = [Shown(label=label, value=value) for label, value in shown.items() if value]
-        return Proposal(f"Send this to {arguments.address.host}?", arguments, fields)
+        return Proposal(f"Send this to {arguments.address.host}?", arguments, filled_in(shown))
 
     async def is_preapproved(
         self, owner_id: UUID, written: Mapping[str, Any], arguments: Request

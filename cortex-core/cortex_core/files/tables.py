@@ -66,6 +66,11 @@ def write_rows(rows: Sequence[Sequence[str]]) -> str:
     return out.getvalue()
 
 
+def start_table(header: Sequence[str]) -> str:
+    """A file's first line. Excel reads UTF-8 only behind a byte order mark."""
+    return "\ufeff" + write_rows([header])
+
+
 def _header(sample: list[Row], is_header: Callable[[Sequence[str]], bool]) -> Row | None:
     # The widest, because a title such as "Notes" can look like a header of one column.
     return max((r for r in sample if is_header(r.cells)), key=lambda r: len(r.cells), default=None)

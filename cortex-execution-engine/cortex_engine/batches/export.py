@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cortex_core.files.tables import write_rows
+from cortex_core.files.tables import start_table, write_rows
 from cortex_engine.batches.models import BatchRow
 from cortex_engine.graph.conditions import as_text
 
@@ -27,7 +27,7 @@ def as_csv(rows: Sequence[BatchRow]) -> str:
         ]
         for row in rows
     ]
-    return "\ufeff" + write_rows([header, *lines])  # Excel reads UTF-8 only behind the mark.
+    return start_table(header) + write_rows(lines)
 
 
 def _cell(value: object) -> str:

@@ -13,7 +13,7 @@ from cortex_core.db.connection import Database
 from cortex_core.db.paging import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page
-from cortex_core.text import read_id
+from cortex_core.text import counted, read_id
 from cortex_engine.approvals import repository as approvals
 from cortex_engine.batches import repository
 from cortex_engine.batches.items import Item, Sheet, file_items, read_sheet, row_items
@@ -128,7 +128,7 @@ class Batches:
             return files[0].name, row_items(await self.sheet(files[0]), request.table)
         for file in files:
             await self.starter.check_files([*common, file])
-        return f"{len(files)} file{'s' * (len(files) > 1)}", file_items(files)
+        return counted(len(files), "file"), file_items(files)
 
 
 def _fields(text: str) -> dict[str, Any] | None:

@@ -7,6 +7,7 @@ from cortex_core.db.connection import Database
 from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page
+from cortex_core.text import counted
 from cortex_engine.proposals import repository
 from cortex_engine.proposals.repository import Pending
 from cortex_memory.interface import MemoryService
@@ -51,7 +52,7 @@ class Proposals:
         await repository.delete(self.db, ids)
         # That a private run proposed something, and thought better of it, is nobody's business.
         if count := sum(accept or not proposal.private for proposal in standing):
-            detail = f"{count} proposed fact{'s' * (count > 1)} for “{pool.name}”"
+            detail = f"{counted(count, 'proposed fact')} for “{pool.name}”"
             await audit.record(
                 self.db, pool.org_id, user, "approved" if accept else "rejected", detail
             )

@@ -82,6 +82,11 @@ class Shown(Schema):
     value: str
 
 
+def filled_in(values: Mapping[str, str | None]) -> list[Shown]:
+    """A field for each label that has a value."""
+    return [Shown(label=label, value=value) for label, value in values.items() if value]
+
+
 @dataclass(frozen=True)
 class Proposal(Generic[Args]):
     """An outside write as a person is asked about it."""

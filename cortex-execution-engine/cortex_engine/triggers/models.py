@@ -11,7 +11,7 @@ from cortex_engine.graph.models import Graph, Input, Subject
 
 TOPIC = "triggers"
 
-Optional = Annotated[
+OptionalText = Annotated[
     Annotated[str, Field(max_length=8_000)] | None,
     AfterValidator(lambda text: (text or "").strip() or None),
 ]
@@ -20,13 +20,13 @@ Optional = Annotated[
 class Webhook(Schema):
     kind: Literal["webhook"]
     # Fields of the payload stand in it as {{ticket.title}}. Without it, the payload is the input.
-    input_template: Optional = None
-    subject_field: Optional = None  # A payload that lacks it is refused.
-    id_field: Optional = None  # Tells a repeated delivery, where no header does.
+    input_template: OptionalText = None
+    subject_field: OptionalText = None  # A payload that lacks it is refused.
+    id_field: OptionalText = None  # Tells a repeated delivery, where no header does.
     # With neither, the same body within this many seconds is taken for a repeat.
     repeat_seconds: int = Field(default=300, ge=0, le=30 * 86_400)
     wait: bool = False  # Answer with the output, rather than at once.
-    callback_url: Optional = None
+    callback_url: OptionalText = None
 
 
 class Schedule(Schema):

@@ -26,10 +26,10 @@ from cortex_engine.triggers.models import (
     Webhook,
 )
 from cortex_workspace import audit
-from cortex_workspace.access import granted
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.errors import StaleCanvas
 from cortex_workspace.canvases.models import StoredCanvas
+from cortex_workspace.canvases.service import require_manager
 
 MOST_TRIGGERS = 20
 
@@ -59,7 +59,7 @@ class Triggers:
 
     async def publish(self, user: User, canvas: StoredCanvas, revision: int | None = None) -> None:
         """`revision` is the one that the person was looking at."""
-        _require_manager(canvas)
+        require_manager(canvas)
         if revision not in (None, canvas.revision):
             raise StaleCanvas
         blueprint = await self.starter.blueprint(user, canvas)
@@ -91,7 +91,7 @@ class Triggers:
         self, user: User, canvas: StoredCanvas, config: Config
     ) -> tuple[StoredTrigger, str | None]:
         """With a webhook's secret. A canvas that has never been published is published now."""
-        _require_manager(canvas)
+        require_manager(canvas)
         if len(await self.of(canvas)) >= MOST_TRIGGERS:
             raise InvalidRequest(f"A canvas can have {MOST_TRIGGERS} triggers. Delete one.")
         columns = await self._columns(config, enabled=True)
@@ -114,7 +114,7 @@ class Triggers:
         config: Config | None,
         enabled: bool | None,
     ) -> StoredTrigger:
-        _require_manager(canvas)
+        require_manager(canvas)
         if config is None and enabled is False:
             await repository.change(self.db, trigger.id, enabled=False, next_at=None)
         else:
@@ -142,7 +142,7 @@ class Triggers:
         return secret
 
     async def delete(self, user: User, canvas: StoredCanvas, trigger: StoredTrigger) -> None:
-        _require_manager(canvas)
+        require_manager(canvas)
         await repository.delete(self.db, trigger.id)
         await self._audit(user, canvas, f"Removed a {trigger.config.kind} from")
 
@@ -181,7 +181,3 @@ def _times(config: Config) -> tuple[str, str | None] | None:
 def _workings(graphs: dict[UUID, Graph]) -> dict[UUID, dict[str, Any]]:
     layout = {"nodes": {"__all__": {"position"}}}
     return {canvas_id: graph.model_dump(exclude=layout) for canvas_id, graph in graphs.items()}
-
-
-def _require_manager(canvas: StoredCanvas) -> None:
-    granted(canvas, "editor" if canvas.org_id else "owner", "canvas")

@@ -94,6 +94,7 @@ class Extractor:
                 exchange.subject,
                 fact.category,
                 pool_derived=exchange.saw_pool and fact.origin == "output",
+                from_input=fact.origin == "input",
             )
             for fact in kept
         ]

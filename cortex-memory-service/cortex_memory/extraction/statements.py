@@ -84,7 +84,7 @@ FILLER = re.compile(
     r"|\b(?:we|you)(?:'ll| will| can| need| must| have to| want| understand)\b",
     re.I,
 )
-ADDRESS = re.compile(r"^(?:here|you(?:'re| are))\b", re.I)
+TO_THE_LISTENER = re.compile(r"^(?:here|you(?:'re| are))\b", re.I)
 MIN_WORDS = 3
 MIN_UNSPACED_CHARS = 5
 
@@ -106,7 +106,7 @@ def is_statement(sentence: str) -> bool:
         return False
     if sentence.endswith((":", ",", "...", "…")) or re.search(r'[{}]|": ', sentence):
         return False
-    if ADDRESS.match(sentence) and not re.search(r"\d", sentence):
+    if TO_THE_LISTENER.match(sentence) and not re.search(r"\d", sentence):
         return False
     return bool(terms(sentence)) and not is_small_talk(sentence) and not _is_command(sentence)
 

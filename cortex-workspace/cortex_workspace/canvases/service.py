@@ -118,6 +118,11 @@ class Canvases:
         await announce_change(self.db)
 
 
+def require_manager(canvas: StoredCanvas) -> None:
+    """An org's canvas is managed by its editors, and a personal one by its owner alone."""
+    granted(canvas, "editor" if canvas.org_id else "owner", "canvas")
+
+
 def require_personal(canvas: StoredCanvas) -> None:
     if canvas.org_id:
         raise InvalidRequest("This canvas is an org's. Invite people to the org, or duplicate it.")

@@ -1,8 +1,6 @@
 """A table with a memory in each row."""
 
-from collections.abc import Sequence
-
-from cortex_api.memory.files.rows import NAMES, Fields, Rejected
+from cortex_api.memory.files.rows import NAMES, Fields, Rejected, columns_in
 from cortex_core.files.errors import AmbiguousFile, Choice, UnreadableFile
 from cortex_core.files.tables import Row, column_key, read_table
 
@@ -34,15 +32,6 @@ def read_csv(text: str, text_column: str | None) -> list[Fields | Rejected]:
         )
 
     return [fields(row) for row in table.rows]
-
-
-def columns_in(header: Sequence[str], names: dict[str, tuple[str, ...]]) -> dict[str, int]:
-    keys = [column_key(cell) for cell in header]
-    found = {
-        field: next((keys.index(name) for name in known if name in keys), None)
-        for field, known in names.items()
-    }
-    return {field: at for field, at in found.items() if at is not None}
 
 
 def _without_header(rows: list[Row], text_column: str | None) -> list[Fields | Rejected]:

@@ -4,8 +4,7 @@ from typing import Any
 
 import orjson
 
-from cortex_api.memory.files.csv_file import columns_in
-from cortex_api.memory.files.rows import NAMES, Fields, Rejected
+from cortex_api.memory.files.rows import Fields, Rejected, columns_in
 from cortex_core.files.errors import UnreadableFile
 
 LISTS = ("results", "memories", "items", "data")
@@ -45,7 +44,7 @@ def _item(number: int, item: Any) -> Fields | Rejected:
     # Mem0 keeps a caller's fields in `metadata`, and its stores keep everything in `payload`.
     nested = [item[key] for key in ("payload", "metadata") if isinstance(item.get(key), dict)]
     pairs = [pair for part in (item, *nested) for pair in part.items() if pair[1] not in (None, [])]
-    values = {field: pairs[at][1] for field, at in columns_in([k for k, _ in pairs], NAMES).items()}
+    values = {field: pairs[at][1] for field, at in columns_in([k for k, _ in pairs]).items()}
     if isinstance(values.get("category"), list):
         values["category"] = values["category"][0]
     if isinstance(values.get("subject"), int):

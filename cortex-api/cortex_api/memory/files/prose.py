@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from cortex_api.memory.files.csv_file import columns_in
-from cortex_api.memory.files.rows import NAMES, Fields, Rejected
+from cortex_api.memory.files.rows import Fields, Rejected, columns_in
 
 BULLET = re.compile(r"^\s*(?:[-*•–◦▪]|\d{1,3}[.)])\s+")
 CHECKBOX = re.compile(r"^\[[ xX]\] ")
@@ -64,7 +63,7 @@ def _facts(paragraph: SyntaxTreeNode) -> Iterator[tuple[int, str]]:
 def _table(table: SyntaxTreeNode, category: str | None) -> Iterator[Fields]:
     header, *rows = (node for node in table.walk() if node.type == "tr")
     names = [_plain(cell) for cell in header.children]
-    columns = columns_in(names, NAMES)
+    columns = columns_in(names)
     for row in rows:
         cells = [_plain(cell) for cell in row.children]
         if "text" in columns:

@@ -8,6 +8,7 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from cortex_core.files.dates import DateOrder, date_order, read_date
+from cortex_core.files.tables import column_key
 from cortex_core.schema import Schema
 from cortex_core.text import storable
 from cortex_memory.records import Record
@@ -54,6 +55,16 @@ class Fields:
 
     number: int
     values: dict[str, Any]
+
+
+def columns_in(header: Sequence[str], names: dict[str, tuple[str, ...]] = NAMES) -> dict[str, int]:
+    """The place of each field that the header names."""
+    keys = [column_key(cell) for cell in header]
+    found = {
+        field: next((keys.index(name) for name in known if name in keys), None)
+        for field, known in names.items()
+    }
+    return {field: at for field, at in found.items() if at is not None}
 
 
 def to_rows(found: Sequence[Fields | Rejected], options: ReadOptions) -> list[Row | Rejected]:

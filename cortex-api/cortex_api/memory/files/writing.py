@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from cortex_core.files.tables import write_rows
+from cortex_core.files.tables import start_table, write_rows
 from cortex_memory.records import Record
 
-# Excel reads UTF-8 only behind a byte order mark.
-CSV_START = "\ufeff" + write_rows(
-    [["text", "subject", "category", "status", "created_at", "private_to", "sources"]]
+CSV_START = start_table(
+    ["text", "subject", "category", "status", "created_at", "private_to", "sources"]
 )
 
 

@@ -16,6 +16,7 @@ from cortex_core.tasks import in_background
 from cortex_memory import embedding_models, limits, reembedding
 from cortex_memory.conflicts import inbox, queue
 from cortex_memory.conflicts.checker import Checker
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.conflicts.local_judge import LocalJudge
 from cortex_memory.conflicts.nli import Nli
 from cortex_memory.correcting import erasing, undoing
@@ -72,7 +73,7 @@ async def open_memory(
     async with AsyncExitStack() as stack:
         db = Database(database_url)
         stack.push_async_callback(db.close)
-        gate = queue.Gate(settings.conflict_gate, await db.run(vectors.pgvector_schema))
+        gate = Gate(settings.conflict_gate, await db.run(vectors.pgvector_schema))
         threads = Threads("compute", COMPUTE_THREADS)
         stack.push_async_callback(threads.close)
         name, folder = await embedding_models.locate(settings, on_progress)
@@ -114,7 +115,7 @@ class LocalMemory:
     """`MemoryService` says what each method promises."""
 
     db: Database
-    gate: queue.Gate
+    gate: Gate
     cache: IndexCache
     searcher: Searcher
     checker: Checker

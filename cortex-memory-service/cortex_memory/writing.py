@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from cortex_memory.conflicts.queue import Gate
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.embedding import Embedder
 from cortex_memory.extraction.extractor import Extracted, Extractor
 from cortex_memory.extraction.facts import categorise

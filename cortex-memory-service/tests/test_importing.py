@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from cortex_memory.conflicts.queue import BATCH, MAX_NEIGHBOURS
+from cortex_memory.conflicts.gate import MAX_NEIGHBOURS
+from cortex_memory.conflicts.queue import BATCH
 from cortex_memory.records import Record
 from cortex_memory.reports import Change
 from cortex_memory.transfer import exporting

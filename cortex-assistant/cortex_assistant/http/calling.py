@@ -7,7 +7,7 @@ from pydantic import Field
 from yarl import URL
 
 from cortex_assistant.http.echoes import without
-from cortex_assistant.http.store import HeaderName, HeaderValue
+from cortex_assistant.http.headers import HeaderName, HeaderValue
 from cortex_assistant.kit import Kit
 from cortex_core.markdown import fenced
 from cortex_core.reach import Reach, Response, read_url

@@ -1,12 +1,12 @@
 """What an org or a person keeps for the HTTP tools: secrets, and calls that need no approval."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from cortex_assistant.http.headers import HeaderName, SecretValue
 from cortex_core.db.connection import Database
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.keys import Keys
@@ -16,10 +16,6 @@ from cortex_engine.tools.tool import NeedsSetup
 
 MOST_KEPT = 200
 OWNER = "coalesce(org_id, user_id)"
-# The client sets these, and a wrong one could smuggle a second request.
-OWN_HEADERS = {"host", "content-length", "transfer-encoding", "connection", "upgrade", "expect"}
-# With these, a GET that nobody approves could be a DELETE.
-OVERRIDES = {"x-http-method-override", "x-http-method", "x-method-override"}
 
 
 def _origin(text: str) -> str:
@@ -29,31 +25,7 @@ def _origin(text: str) -> str:
         raise ValueError("write it like https://api.example.com") from None
 
 
-def _header_name(name: str) -> str:
-    if (
-        not re.fullmatch(r"[\w!#$%&'*+.^`|~-]{1,100}", name, re.ASCII)
-        or name.lower().replace("_", "-") in OWN_HEADERS | OVERRIDES
-    ):
-        raise ValueError("is no header that can be set")
-    return name
-
-
-def _header_value(value: str) -> str:
-    if not value.strip().isprintable():
-        raise ValueError("must be one line of text")
-    return value.strip()
-
-
-def _sealed_value(value: SecretStr) -> SecretStr:
-    return SecretStr(_header_value(value.get_secret_value()))
-
-
 Origin = Annotated[str, Field(max_length=300), AfterValidator(_origin)]
-HeaderName = Annotated[str, AfterValidator(_header_name)]
-HeaderValue = Annotated[str, Field(max_length=8_000), AfterValidator(_header_value)]
-SecretValue = Annotated[
-    SecretStr, Field(min_length=1, max_length=8_000), AfterValidator(_sealed_value)
-]
 Method = Annotated[
     Literal["POST", "PUT", "PATCH", "DELETE"],
     BeforeValidator(lambda method: method.upper() if isinstance(method, str) else method),

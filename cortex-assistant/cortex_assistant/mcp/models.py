@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field, SecretStr, ValidationError
 from yarl import URL
 
-from cortex_assistant.http.store import HeaderName, SecretValue
+from cortex_assistant.http.headers import HeaderName, SecretValue
 from cortex_core.errors import SetupError
 from cortex_core.schema import Schema
 

@@ -9,8 +9,9 @@ from cortex_core.errors import CortexError
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.gateway.errors import IncompleteReply, MalformedReply, RateLimited, RequestTooLarge
 from cortex_memory.conflicts import backlog, llm_judge, queue, verdicts
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.conflicts.local_judge import LocalJudge
-from cortex_memory.conflicts.queue import Check, Gate
+from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Verdict
 from cortex_memory.store.database import Database
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from cortex_core.errors import NotFound
-from cortex_memory.conflicts.queue import Gate
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.models import Edit, Memory, Source
 from cortex_memory.store import changes, memories, scopes, vectors

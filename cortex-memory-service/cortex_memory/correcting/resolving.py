@@ -6,7 +6,7 @@ from uuid import UUID
 from cortex_core.errors import NotFound
 from cortex_core.gateway.chat import MemoryModels
 from cortex_memory.conflicts import inbox, repository
-from cortex_memory.conflicts.queue import Gate
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.correcting import drafts
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.errors import AlreadyResolved, CannotUndo

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from cortex_memory.conflicts.queue import Gate
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.models import Source
 from cortex_memory.store import changes, scopes, sources
 from cortex_memory.store.changes import Cause

@@ -7,7 +7,7 @@ import numpy as np
 from psycopg import sql
 
 from cortex_core.errors import NotFound
-from cortex_memory.conflicts.queue import Gate
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.models import Listing
 from cortex_memory.recall.search import Searcher
 from cortex_memory.reports import Link, Network

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from uuid import UUID
 
-from cortex_memory.conflicts.queue import Gate
+from cortex_memory.conflicts.gate import Gate
 from cortex_memory.models import Source
 from cortex_memory.scopes import Scope
 from cortex_memory.store import changes, scopes

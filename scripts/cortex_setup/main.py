@@ -1,4 +1,4 @@
-"""scripts/start and scripts/test."""
+"""scripts/start, scripts/test and scripts/benchmark."""
 
 import os
 import signal
@@ -29,7 +29,7 @@ PYTEST = "pytest --numprocesses logical --maxprocesses 4 --dist worksteal"
 
 def main(command: str, *arguments: str) -> None:
     try:
-        {"start": start, "test": test}[command](*arguments)
+        {"start": start, "test": test, "benchmark": benchmark}[command](*arguments)
     except SetupFailed as error:
         sys.exit(str(error))
     except OSError as error:
@@ -47,6 +47,14 @@ def start(*arguments: str) -> NoReturn:
     cortex = VENV / "bin" / "cortex"
     # Through Python, because a `#!` line cannot hold every path.
     os.execv(PYTHON, [str(PYTHON), str(cortex), "serve", *arguments])
+
+
+def benchmark(*arguments: str) -> NoReturn:
+    with exclusively():
+        prepare_environment("requirements-dev.txt", with_uv=True)
+        Frontend(PYTHON).build()
+    command = [str(PYTHON), "-P", "-m", "benchmarks.speed", *arguments]
+    os.execve(PYTHON, command, os.environ | {"PYTHONPATH": str(ROOT)})
 
 
 def test(*arguments: str) -> NoReturn:

@@ -1,0 +1,1 @@
+"""Programs that run in the peers' own environments: JSON in the argument, JSON on the last line."""

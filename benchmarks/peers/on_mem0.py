@@ -1,0 +1,53 @@
+"""Times Mem0's own search on its own pgvector store. With no queries, it only makes its table."""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from mem0 import Memory
+from tokenizers import Tokenizer
+
+
+class SameEmbedder:
+    """The model files that Cortex uses, with ONNX Runtime's default threads."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+        self._session = onnxruntime.InferenceSession(
+            str(folder / "onnx/model.onnx"), providers=["CPUExecutionProvider"]
+        )
+
+    def embed(self, text: str, memory_action: str) -> list[float]:
+        ids = np.array([self._tokenizer.encode(text, padding=None).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
+        summed = self._session.run(None, inputs)[0][0].sum(axis=0)
+        vector: list[float] = (summed / np.linalg.norm(summed)).tolist()
+        return vector
+
+
+def measure(job: dict[str, Any]) -> list[tuple[float, list[str]]]:
+    store = {"connection_string": job["database_url"], "embedding_model_dims": job["dimensions"]}
+    unused = {"config": {"api_key": "none", "openai_base_url": job["model_url"]}}
+    memory = Memory.from_config(
+        {
+            "vector_store": {"provider": "pgvector", "config": store},
+            "llm": {"provider": "openai", **unused},
+            "embedder": {"provider": "openai", **unused},
+        }
+    )
+    memory.embedding_model = SameEmbedder(Path(job["embedder"]))
+    memory.get_all(filters={"user_id": "nobody"})
+    results = []
+    for pool, query in job["queries"]:
+        began = time.perf_counter()
+        found = memory.search(query, filters={"user_id": pool}, top_k=job["limit"], threshold=0)
+        results.append((time.perf_counter() - began, [hit["memory"] for hit in found["results"]]))
+    return results
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(json.loads(sys.argv[1]))))

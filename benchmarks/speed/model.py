@@ -1,0 +1,61 @@
+"""A chat model on loopback that streams at the pace its name asks for.
+
+Each token holds its number and the moment it was sent, so a client can tell what was lost or late.
+"""
+
+import asyncio
+import sys
+import time
+from dataclasses import dataclass
+
+import orjson
+import uvloop
+from aiohttp import web
+
+
+@dataclass(frozen=True)
+class Pace:
+    tokens: int
+    seconds: float = 0
+
+    @property
+    def model(self) -> str:
+        return f"{self.tokens}-in-{self.seconds}"
+
+
+def read_tokens(text: str) -> list[tuple[int, int]]:
+    """Each token's number, and `time.monotonic_ns()` as it left the model."""
+    pairs = (token.split("@") for token in text.split())
+    return [(int(number), int(sent)) for number, sent in pairs]
+
+
+async def _complete(request: web.Request) -> web.StreamResponse:
+    began, model = time.monotonic(), orjson.loads(await request.read())["model"]
+    tokens, _, seconds = model.partition("-in-")
+    pace = Pace(int(tokens), float(seconds))
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    await response.prepare(request)
+    head = {"id": "chat", "object": "chat.completion.chunk", "created": 0, "model": model}
+
+    async def send(delta: dict[str, str], finish: str | None = None) -> None:
+        choice = {"index": 0, "delta": delta, "finish_reason": finish}
+        await response.write(b"data: %b\n\n" % orjson.dumps(head | {"choices": [choice]}))
+
+    for number in range(pace.tokens):
+        if (early := began + pace.seconds * (number + 1) / pace.tokens - time.monotonic()) > 0:
+            await asyncio.sleep(early)
+        await send({"role": "assistant", "content": f"{number}@{time.monotonic_ns()} "})
+    await send({}, "stop")
+    await response.write_eof(b"data: [DONE]\n\n")
+    return response
+
+
+async def _models(_: web.Request) -> web.Response:
+    return web.json_response({"object": "list", "data": [{"id": Pace(1).model}]})
+
+
+if __name__ == "__main__":
+    app = web.Application(client_max_size=2**26)
+    app.add_routes([web.post("/v1/chat/completions", _complete), web.get("/v1/models", _models)])
+    port, loop = int(sys.argv[1]), uvloop.new_event_loop()
+    web.run_app(app, host="127.0.0.1", port=port, backlog=1024, access_log=None, loop=loop)

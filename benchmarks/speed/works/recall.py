@@ -1,0 +1,140 @@
+"""Searching a small and a large pool in a big store, beside Mem0 on pgvector."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import partial
+from hashlib import md5
+from statistics import mean, median
+from uuid import UUID, uuid4
+
+import numpy as np
+import orjson
+import psycopg
+
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.cortex import Person, cortex_serving, person_at
+from benchmarks.speed.facts import (
+    COUNT,
+    PARAPHRASES,
+    QUESTIONS,
+    Facts,
+    embedded_facts,
+    fill_cortex,
+    made_up,
+)
+from benchmarks.speed.figures import Figure
+from benchmarks.speed.peers import ask_peer
+from cortex_memory.scopes import Scope
+
+Result = tuple[float, list[str]]  # Seconds, and the texts found.
+
+LIMIT = 5
+TURNS = 3
+WARM_UP = 20
+SMALL, LARGE = range(100), range(100, 20_100)
+OTHERS = [range(start, start + 100) for start in range(LARGE.stop, COUNT, 100)]
+QUERIES = made_up(QUESTIONS, WARM_UP + 100) + PARAPHRASES
+STOCK, INDEXED = "Mem0", "Mem0 with a scope index"
+SCOPE_INDEX = "CREATE INDEX by_scope ON mem0 ((payload ->> 'user_id')); ANALYZE mem0"
+TARGETS = {SMALL: 1.0, LARGE: 1 / 3}
+
+
+async def measure(bench: Bench) -> list[Figure]:
+    facts = await embedded_facts(bench.settings)
+    ours, theirs = await bench.new_database(), await bench.new_database()
+    ask_mem0 = partial(
+        ask_peer,
+        "mem0",
+        bench.new_folder(),
+        database_url=theirs,
+        model_url=bench.model_url,
+        embedder=str(facts.embedder_folder),
+        dimensions=facts.vectors.shape[1],
+        limit=LIMIT,
+    )
+    turns: defaultdict[tuple[str, range], list[list[Result]]] = defaultdict(list)
+    async with cortex_serving(bench, ours) as server, person_at(server) as person:
+        asked = {span: await new_pool(person) for span in TARGETS}
+        pools = {scope: span for span, scope in asked.items()}
+        pools |= {Scope(owner_id=uuid4(), pool_id=uuid4()): span for span in OTHERS}
+        await asyncio.to_thread(fill_cortex, ours, facts, pools)
+        await ask_mem0(queries=[])
+        await asyncio.to_thread(_fill_mem0, theirs, facts, pools)
+        for _ in range(TURNS):
+            for setup, change in ((INDEXED, SCOPE_INDEX), (STOCK, "DROP INDEX by_scope")):
+                await asyncio.to_thread(_execute, theirs, change)
+                for span, scope in asked.items():
+                    turns[setup, span].append(
+                        await ask_mem0(queries=[(scope.key, query) for query in QUERIES])
+                    )
+            for span, scope in asked.items():
+                turns["Cortex", span].append([await search(person, scope, it) for it in QUERIES])
+    figures = []
+    for span, target in TARGETS.items():
+        work = f"Search in a pool of {len(span):,}"
+        took = {who: _milliseconds(turns[who, span]) for who in ("Cortex", STOCK, INDEXED)}
+        found = {who: _recall(facts, span, turns[who, span][-1]) for who in took}
+        beside = f"{STOCK}: {found[STOCK]:.2f}; with a scope index: {found[INDEXED]:.2f}"
+        figures += [
+            Figure(work, took["Cortex"], "ms", INDEXED, took[INDEXED], at_most=target),
+            Figure(work, took["Cortex"], "ms", STOCK, took[STOCK]),
+            Figure(f"{work}, vector recall@{LIMIT}", found["Cortex"], "", beside, at_least=0.99),
+        ]
+    first = 1000 * turns["Cortex", LARGE][0][0][0]
+    return [*figures, Figure(f"The first search in a pool of {len(LARGE):,}", first, "ms")]
+
+
+async def new_pool(person: Person) -> Scope:
+    pool = await person.post("/pools", name=uuid4().hex)
+    return Scope(owner_id=UUID(person.id), pool_id=pool["id"])
+
+
+async def search(person: Person, scope: Scope, query: str) -> Result:
+    began = time.perf_counter()
+    page = await person.get("/memory", pool_id=str(scope.pool_id), q=query, limit=LIMIT)
+    return time.perf_counter() - began, [memory["text"] for memory in page["items"]]
+
+
+def _milliseconds(turns: list[list[Result]]) -> float:
+    return 1000 * median(took for turn in turns for took, _ in turn[WARM_UP : -len(PARAPHRASES)])
+
+
+def _recall(facts: Facts, span: range, turn: list[Result]) -> float:
+    """The share of the truly nearest that were found. One that ties with them counts."""
+    place = {facts.texts[at]: at - span.start for at in span}
+    shares = []
+    for vector, (_, texts) in zip(facts.paraphrases, turn[-len(PARAPHRASES) :], strict=True):
+        cosines = facts.vectors[span.start : span.stop] @ vector
+        least = np.sort(cosines)[-LIMIT] - 1e-5
+        shares.append(sum(bool(cosines[place[text]] >= least) for text in set(texts)) / LIMIT)
+    return mean(shares)
+
+
+def _fill_mem0(database_url: str, facts: Facts, pools: Mapping[Scope, range]) -> None:
+    """Rows as `Memory.add` writes them. Mem0's own indexes are rebuilt after, which is quicker."""
+    now = datetime.now(UTC).isoformat()
+    with psycopg.connect(database_url, autocommit=True) as conn, conn.cursor() as cursor:
+        indexes = cursor.execute(
+            "SELECT indexname, indexdef FROM pg_indexes WHERE indexname LIKE 'mem0%idx'"
+        ).fetchall()
+        for name, _ in indexes:
+            cursor.execute(f"DROP INDEX {name}")
+        with cursor.copy("COPY mem0 (id, vector, payload) FROM STDIN") as copy:
+            for scope, span in pools.items():
+                for text, vector in facts.rows(span):
+                    payload = {"user_id": scope.key, "data": text, "text_lemmatized": text}
+                    payload |= {"hash": md5(text.encode()).hexdigest(), "role": "user"}
+                    payload |= {"created_at": now, "updated_at": now}
+                    copy.write_row((uuid4(), vector, orjson.dumps(payload).decode()))
+        cursor.execute("SET maintenance_work_mem = '512MB'")
+        for statement in (*(definition for _, definition in indexes), "VACUUM ANALYZE"):
+            cursor.execute(statement)
+        cursor.execute("CHECKPOINT")
+
+
+def _execute(database_url: str, statement: str) -> None:
+    with psycopg.connect(database_url, autocommit=True) as conn:
+        conn.execute(statement)

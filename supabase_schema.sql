@@ -839,4 +839,12 @@ ALTER TABLE cortex.executions ADD restored boolean NOT NULL DEFAULT false;
 
 INSERT INTO cortex.migrations (name) VALUES ('0012_restored');
 
+-- 0013_runs_by_canvas
+
+-- Where a few canvases have all the runs, the planner would expect every canvas to have a large
+-- share, and read the whole table again for each one that has none.
+ALTER TABLE cortex.executions ALTER canvas_id SET (n_distinct = 100);
+
+INSERT INTO cortex.migrations (name) VALUES ('0013_runs_by_canvas');
+
 COMMIT;

@@ -27,6 +27,7 @@ class Heartbeat:
         self._silences: dict[tuple[str, datetime], float] = {}  # Seconds, by worker and last beat.
         self._clocks: set[WorkClock] = set()
         self._outage: ExitStack | None = None  # Holds the clocks' pauses.
+        self._reported = False
 
     async def beat(self) -> None:
         """Also buries the silent. Silence counts only while this worker is getting through itself.
@@ -56,11 +57,12 @@ class Heartbeat:
     async def run(self) -> None:
         while True:
             await asyncio.sleep(BEAT_SECONDS)
-            late = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._begin_outage, "slow")
+            late = asyncio.get_running_loop().call_later(BEAT_SECONDS, self._pause_clocks)
             try:
                 await promptly(self.beat(), self._timeout / 2)
             except Exception as error:
-                self._begin_outage(type(error.__cause__ or error).__name__)
+                self._pause_clocks()
+                self._report(type(error.__cause__ or error).__name__)
             else:
                 self._end_outage()
             finally:
@@ -95,15 +97,22 @@ class Heartbeat:
             topics.WORKER_LEFT,
         )
 
-    def _begin_outage(self, cause: str) -> None:
+    def _pause_clocks(self) -> None:
         if self._outage is None:
-            log.warning("The database is not answering (%s); runs wait for it", cause)
             self._outage = ExitStack()
             for clock in self._clocks:
                 self._outage.enter_context(clock.paused())
 
+    def _report(self, cause: str) -> None:
+        """A beat that is only late, as on a busy disk, is not worth a warning."""
+        if not self._reported:
+            log.warning("The database is not answering (%s); runs wait for it", cause)
+            self._reported = True
+
     def _end_outage(self) -> None:
-        if self._outage is not None:
+        if self._reported:
             log.info("The database is back")
+            self._reported = False
+        if self._outage is not None:
             self._outage.close()
             self._outage = None

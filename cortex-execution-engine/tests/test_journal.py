@@ -1,4 +1,4 @@
-"""The group commit, against Postgres."""
+"""The group commit and the group read, against Postgres."""
 
 import asyncio
 from uuid import uuid4
@@ -6,10 +6,13 @@ from uuid import uuid4
 import pytest
 
 from cortex_core.db.connection import open_database
+from cortex_core.errors import NotFound
 from cortex_core.tasks import in_background
 from cortex_engine.events import AgentSkipped, ExecutionError, ExecutionStarted
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.checkpoints import Checkpoint, summarize
+from cortex_engine.executions.tail import READ_BYTES, READ_SIZE, Tail
+from cortex_engine.worker import journal as journals
 from cortex_engine.worker.journal import Fenced, Journal, JournalWriter
 
 
@@ -98,3 +101,70 @@ async def test_one_runs_unstorable_write_fails_only_that_run(db):
     assert results[0] is None
     assert isinstance(results[1], Fenced)
     assert await stored(db, good_id) == ["EXECUTION_STARTED"]
+
+
+async def test_a_checkpoint_neither_waits_for_other_runs_tokens_nor_hurries_them(db, monkeypatch):
+    monkeypatch.setattr(journals, "COALESCE_SECONDS", 1000)
+    monkeypatch.setattr(journals, "LONGEST_COALESCE_SECONDS", 1000)
+    writer = JournalWriter(db)
+    talking_id, ending_id = await new_run(db), await new_run(db)
+    talking, ending = Journal(writer, talking_id, 1), Journal(writer, ending_id, 1)
+
+    async with in_background(writer.run()):
+        talking.add_text("a", "Refunds")
+        ending.add(ExecutionStarted())
+        await ending.commit()
+        assert await stored(db, ending_id) == ["EXECUTION_STARTED"]
+        assert await stored(db, talking_id) == []
+
+        monkeypatch.undo()
+        await ending.commit()
+        async with asyncio.timeout(30):
+            while not await stored(db, talking_id):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+
+    assert await stored(db, talking_id) == ["Refunds"]
+
+
+async def run_with(db, events):
+    await append(db, uuid4(), [Entry(run_id := await new_run(db), 1, events)])
+    return run_id
+
+
+async def test_readers_of_one_moment_each_get_their_own_stretch(db):
+    last = ExecutionError(code="cancelled", message="", summary=summarize([], None, 0))
+    big = AgentSkipped(node_id="a", path="a", reason="x" * (READ_BYTES // 2))
+    ended = await run_with(db, [ExecutionStarted(), last])
+    long = await run_with(db, [ExecutionStarted()] * (READ_SIZE + 1))
+    heavy = await run_with(db, [big] * 3)
+    tail = Tail(db)
+    places = [(ended, 0), (ended, 1), (ended, 2), (long, 0), (long, READ_SIZE), (heavy, 0)]
+    asked = [asyncio.create_task(tail.after(*it)) for it in [(long, 0), (uuid4(), 0), *places]]
+    await asyncio.sleep(0)
+    asked[0].cancel()
+
+    left, gone, *stretches = await asyncio.gather(*asked, return_exceptions=True)
+
+    assert isinstance(left, asyncio.CancelledError)
+    assert isinstance(gone, NotFound)
+    assert [(list(it.bodies), it.more, it.over) for it in stretches] == [
+        ([1, 2], False, False),
+        ([2], False, False),
+        ([], False, True),
+        (list(range(1, READ_SIZE + 1)), True, False),
+        ([READ_SIZE + 1], False, False),
+        ([1, 2], True, False),
+    ]
+
+
+async def test_a_failed_read_reaches_all_its_readers_and_the_next_one_works(db):
+    run_id, tail = await run_with(db, [ExecutionStarted()]), Tail(db)
+    await db.execute("ALTER TABLE cortex.events RENAME TO hidden")
+
+    failures = await asyncio.gather(
+        *(tail.after(run_id, 0) for _ in range(5)), return_exceptions=True
+    )
+    await db.execute("ALTER TABLE cortex.hidden RENAME TO events")
+
+    assert {type(failure).__name__ for failure in failures} == {"UndefinedTableError"}
+    assert list((await tail.after(run_id, 0)).bodies) == [1]

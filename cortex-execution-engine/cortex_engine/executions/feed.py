@@ -3,26 +3,22 @@
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
 from functools import partial
 from time import monotonic
 from typing import TypeVar
 from uuid import UUID
 
-import orjson
-
 from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.db.notifications import Notifications
-from cortex_core.errors import Away, NotFound
+from cortex_core.errors import Away
 from cortex_engine.events import ApprovalRequested, ExecutionEvent, LastEvent
 from cortex_engine.executions import topics
 from cortex_engine.executions.stored_events import Body, from_bodies
+from cortex_engine.executions.tail import Stretch, Tail
 from cortex_memory.interface import MemoryService
 
 MAX_SEQ = 2**31 - 1
 LONGEST_ANSWER_SECONDS = 55
-READ_SIZE = 200
-READ_BYTES = 2**20  # With one event more, this is all that a stalled reader keeps in memory.
 LOOK_ANYWAY_SECONDS = 5.0
 OUTAGE_SECONDS = 30.0  # A reader who is kept waiting longer had better try another replica.
 RETRY_SECONDS = 0.5
@@ -30,14 +26,15 @@ RETRY_SECONDS = 0.5
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
 class Feed:
-    db: Database
-    notifications: Notifications
-    memory: MemoryService
+    def __init__(self, db: Database, notifications: Notifications, memory: MemoryService) -> None:
+        self._db = db
+        self._notifications = notifications
+        self._memory = memory
+        self._tail = Tail(db)
 
     async def read(self, execution_id: UUID, after: int, limit: int) -> list[ExecutionEvent]:
-        rows = await self.db.fetch(
+        rows = await self._db.fetch(
             """
             SELECT seq, body FROM cortex.events
             WHERE execution_id = $1 AND seq > $2 ORDER BY seq LIMIT $3
@@ -51,48 +48,29 @@ class Feed:
     async def follow(self, execution_id: UUID, after: int) -> AsyncGenerator[ExecutionEvent, None]:
         """Yield each event once and in order, through the last. The reader sets the pace."""
         news = asyncio.Event()
-        with self.notifications.subscribe(topics.events_of(execution_id), news.set):
+        with self._notifications.subscribe(topics.events_of(execution_id), news.set):
             while True:
                 news.clear()
-                events, more = await _patiently(partial(self._next, execution_id, after))
+                events, stretch = await _patiently(partial(self._next, execution_id, after))
                 for event in events:
                     yield event
                     if isinstance(event, LastEvent):
                         return
                     after = event.seq
-                if not events and await _patiently(partial(self._over, execution_id, after)):
+                if stretch.over:
                     return
-                if not more:
+                if not stretch.more:
                     with suppress(TimeoutError):
                         async with asyncio.timeout(LOOK_ANYWAY_SECONDS):
                             await news.wait()
 
-    async def _next(self, execution_id: UUID, after: int) -> tuple[list[ExecutionEvent], bool]:
-        """Also whether there may be more. The recursion stops reading once it has enough."""
-        rows = await self.db.fetch(
-            """
-            WITH RECURSIVE taken(seq, body, count, bytes) AS (
-                SELECT $2::integer, '', 0, 0
-                UNION ALL
-                SELECT next.seq, next.body, count + 1, bytes + octet_length(next.body)
-                FROM taken, LATERAL (
-                    SELECT seq, body::text FROM cortex.events
-                    WHERE execution_id = $1 AND seq > taken.seq ORDER BY seq LIMIT 1) AS next
-                WHERE count < $3 AND bytes < $4)
-            SELECT seq, body, count = $3 OR bytes >= $4 AS full FROM taken
-            WHERE count > 0 ORDER BY seq
-            """,
-            execution_id,
-            after,
-            READ_SIZE,
-            READ_BYTES,
-        )
-        bodies = {row["seq"]: orjson.loads(row["body"]) for row in rows}
-        return await self._events(execution_id, bodies), bool(rows and rows[-1]["full"])
+    async def _next(self, execution_id: UUID, after: int) -> tuple[list[ExecutionEvent], Stretch]:
+        stretch = await self._tail.after(execution_id, after)
+        return await self._events(execution_id, stretch.bodies), stretch
 
     async def _events(self, execution_id: UUID, bodies: dict[int, Body]) -> list[ExecutionEvent]:
         whole = [{**body, "execution_id": execution_id, "seq": seq} for seq, body in bodies.items()]
-        return await from_bodies(whole, self.memory)
+        return await from_bodies(whole, self._memory)
 
     async def wait_a_while(self, execution_id: UUID) -> None:
         """Until the run ends or asks a person, or a proxy would soon hang up."""
@@ -105,17 +83,7 @@ class Feed:
 
     async def _is_open(self, asked: ApprovalRequested) -> bool:
         query = "SELECT status = 'pending' FROM cortex.approvals WHERE id = $1"
-        return bool(await self.db.fetchval(query, asked.approval.id))
-
-    async def _over(self, execution_id: UUID, after: int) -> bool:
-        over: bool | None = await self.db.fetchval(
-            "SELECT ended_at IS NOT NULL AND last_seq <= $2 FROM cortex.executions WHERE id = $1",
-            execution_id,
-            after,
-        )
-        if over is None:
-            raise NotFound("run")
-        return over
+        return bool(await self._db.fetchval(query, asked.approval.id))
 
 
 async def _patiently(read: Callable[[], Awaitable[Result]]) -> Result:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from time import monotonic
 from uuid import UUID, uuid4
@@ -17,6 +18,9 @@ from cortex_engine.executions.checkpoints import Checkpoint
 log = logging.getLogger(__name__)
 
 COALESCE_SECONDS = 0.025
+# With many runs streaming, each one's tokens wait longer, so that their cost stays bounded.
+ENTRIES_A_SECOND = 1_500
+LONGEST_COALESCE_SECONDS = 0.25
 SURE_SECONDS = 2.0  # No worker is taken for dead sooner.
 
 
@@ -93,25 +97,25 @@ class JournalWriter:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._due: dict[Journal, None] = {}
-        self._any_due = asyncio.Event()
-        self._urgent = asyncio.Event()
+        self._due_since = 0.0
+        self._urgent: dict[Journal, None] = {}
+        self._news = asyncio.Event()
 
     def schedule(self, journal: Journal, now: bool = False) -> None:
+        if not self._due:
+            self._due_since = monotonic()
+            self._news.set()
         self._due[journal] = None
-        self._any_due.set()
         if now:
-            self._urgent.set()
+            self._urgent[journal] = None
+            self._news.set()
 
     async def run(self) -> None:
         while True:
-            await self._any_due.wait()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(COALESCE_SECONDS):
-                    await self._urgent.wait()
-            self._any_due.clear()
+            taken = {journal: journal._take() for journal in await self._next_batch()}
             self._urgent.clear()
-            taken = {journal: journal._take() for journal in self._due}
-            self._due.clear()
+            for journal in taken:
+                del self._due[journal]
             sent_at = monotonic()
             accepted = await self._write([entry for entry, _ in taken.values()])
             for (journal, (_, stored)), ok in zip(taken.items(), accepted, strict=True):
@@ -120,6 +124,20 @@ class JournalWriter:
                 else:
                     journal._refused.set()
                 stored.set()
+
+    async def _next_batch(self) -> Iterable[Journal]:
+        """All that are due, once they have waited their time; until then, only the urgent."""
+        while True:
+            pause = max(COALESCE_SECONDS, len(self._due) / ENTRIES_A_SECOND)
+            left = self._due_since + min(pause, LONGEST_COALESCE_SECONDS) - monotonic()
+            if self._due and left <= 0:
+                return self._due
+            if self._urgent:
+                return self._urgent
+            self._news.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(left if self._due else None):
+                    await self._news.wait()
 
     async def _write(self, entries: list[Entry]) -> list[bool]:
         batch_id = uuid4()

@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from fastapi import APIRouter, FastAPI
+from fastapi import FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Route
 
@@ -47,19 +47,18 @@ def create_app() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    api = APIRouter(prefix="/api", responses=DOCUMENTED)
+    # Routes are tried in turn, so those that every run needs come first.
+    app.include_router(sockets.router)
+    runs = (executions, transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
     memory = (pools, proposals, transfer, memories, conflicts, lineage)
-    runs = (executions, transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     people = (auth, keys, orgs, sharing, tasks, integrations)
-    for feature in (health, *people, canvases, examples, attachments, *runs, *memory, provider):
-        api.include_router(feature.router)
-    app.include_router(api)
+    for feature in (*runs, *memory, health, *people, canvases, examples, attachments, provider):
+        app.include_router(feature.router, prefix="/api", responses=DOCUMENTED)
     app.include_router(assistant.router, responses=DOCUMENTED)
     app.include_router(metrics.router, responses=DOCUMENTED)
     app.include_router(google.router, responses=DOCUMENTED)
     app.router.routes.append(Route(mcp.PATH, mcp.McpEndpoint(), methods=["POST"]))
-    app.include_router(sockets.router)
     app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
     uploads = {f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}

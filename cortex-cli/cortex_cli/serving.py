@@ -1,6 +1,7 @@
 """Running a service until a signal stops it, and letting it finish what it is doing."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -62,6 +63,7 @@ async def run_until_stopped(
     with suppress(asyncio.CancelledError):
         async with service as app:
             started = True
+            gc.freeze()  # What starting made is there to stay, and scanning it pauses streams.
             where = f" at {address_of(listener)}" if listener else ""
             print(f"{name} is running{where} (Ctrl+C stops it)", flush=True)
             if listener:

@@ -21,12 +21,12 @@ from cortex_engine.worker.housekeeping import keep_house
 from cortex_engine.worker.recovery import sweep
 from cortex_engine.worker.worker import Worker
 
-# DBOS strands workflows of other versions. A workflow here is one step whose state is in
-# Cortex's tables, so this changes only if that shape does.
+# DBOS strands workflows of other versions. A workflow here keeps its state in Cortex's tables,
+# so this changes only if its name or its argument does.
 APPLICATION_VERSION = "1"
 CLOCK = "clock"
 MOST_RECOVERIES = 10
-# DBOS records a workflow's end just after the step returns; only then is its slot free.
+# DBOS records a workflow's end just after it returns; only then is its slot free.
 SLOT_RELEASE_SECONDS = 0.02
 FROZEN_SECONDS = 10.0  # How long a frozen worker can hold the queue's rows.
 ACTION_SECONDS = 5.0  # How long a stop waits for a mail that is being sent.
@@ -56,8 +56,10 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
                 loop.call_later(SLOT_RELEASE_SECONDS, wake, name)
         del segments[task]
 
-    @DBOS.step(name="work", preemptible=True)
-    async def work(execution_id: str, workflow_id: str) -> None:
+    # It has no steps: each would cost two statements to record what the run's rows say already.
+    @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=MOST_RECOVERIES)
+    async def segment(execution_id: str) -> None:
+        workflow_id = str(DBOS.workflow_id)
         if accepting:
             task = asyncio.create_task(worker.run_segment(UUID(execution_id), workflow_id))
             segments[task] = UUID(execution_id)
@@ -68,12 +70,8 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
             except asyncio.CancelledError:
                 if accepting:
                     raise
-        # Stopping. A step that never returns stays pending, which is what recovery looks for.
+        # Stopping. A workflow that never returns stays pending, which is what recovery looks for.
         await asyncio.Event().wait()
-
-    @DBOS.workflow(name=WORKFLOW, max_recovery_attempts=MOST_RECOVERIES)
-    async def segment(execution_id: str) -> None:
-        await work(execution_id, str(DBOS.workflow_id))
 
     # One clock for all schedules. Their times are in Cortex's own rows, which a backup holds.
     @DBOS.workflow(name=CLOCK)

@@ -3,6 +3,7 @@
 Mem0 is synchronous and has to share the caller's transaction, which rules out asyncpg here.
 """
 
+import sys
 import threading
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
@@ -60,7 +61,8 @@ class Database:
                 self._url,
                 autocommit=True,
                 row_factory=dict_row,
-                prepare_threshold=None,  # Transaction poolers lose prepared statements.
+                # Only statements that ask are prepared: most need a plan for the pool at hand.
+                prepare_threshold=sys.maxsize,
                 application_name="cortex-memory",
                 client_encoding="utf8",
                 connect_timeout=CONNECT_TIMEOUT,

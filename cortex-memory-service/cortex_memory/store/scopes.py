@@ -85,6 +85,7 @@ def state(conn: Connection, key: str) -> ScopeState | None:
         FROM cortex.memory_scopes WHERE key = %s
         """,
         (key,),
+        prepare=True,
     ).fetchone()
     return None if row is None else ScopeState(**row)
 

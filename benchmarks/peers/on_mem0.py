@@ -31,6 +31,7 @@ class SameEmbedder:
 
 def measure(job: dict[str, Any]) -> list[tuple[float, list[str]]]:
     store = {"connection_string": job["database_url"], "embedding_model_dims": job["dimensions"]}
+    store["hnsw"] = job["hnsw"]
     unused = {"config": {"api_key": "none", "openai_base_url": job["model_url"]}}
     memory = Memory.from_config(
         {

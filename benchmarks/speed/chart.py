@@ -40,7 +40,7 @@ def chart(figures: Iterable[Figure]) -> str:
         ):
             left, length = MARGIN + NAMES, LONGEST * value / max(figure.value, other)
             lines += [
-                f'<text x="{MARGIN}" y="{y + 13}">{escape(name)}</text>',
+                f'<text x="{MARGIN}" y="{y + 13}">{escape(name.partition(" (")[0])}</text>',
                 f'<rect class="{kind}" x="{left}" y="{y}" width="{length:.0f}" height="{BAR}"/>',
                 f'<text x="{left + length + 8:.0f}" y="{y + 13}">{figure.shown(value)}</text>',
             ]

@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import partial
 from hashlib import md5
 from statistics import mean, median
 from uuid import UUID, uuid4
@@ -37,52 +36,60 @@ WARM_UP = 20
 SMALL, LARGE = range(100), range(100, 20_100)
 OTHERS = [range(start, start + 100) for start in range(LARGE.stop, COUNT, 100)]
 QUERIES = made_up(QUESTIONS, WARM_UP + 100) + PARAPHRASES
-STOCK, INDEXED = "Mem0", "Mem0 with a scope index"
+STOCK, BOTH, EXACT = "Mem0, stock HNSW", "Mem0, HNSW and scope index", "Mem0, scope index"
 SCOPE_INDEX = "CREATE INDEX by_scope ON mem0 ((payload ->> 'user_id')); ANALYZE mem0"
+# What is done before each one's turn. HNSW is slow to build, so two databases serve the three.
+SETUPS = {BOTH: SCOPE_INDEX, STOCK: "DROP INDEX by_scope", EXACT: "ANALYZE mem0"}
 TARGETS = {SMALL: 1.0, LARGE: 1 / 3}
 
 
 async def measure(bench: Bench) -> list[Figure]:
     facts = await embedded_facts(bench.settings)
-    ours, theirs = await bench.new_database(), await bench.new_database()
-    ask_mem0 = partial(
-        ask_peer,
-        "mem0",
-        bench.new_folder(),
-        database_url=theirs,
-        model_url=bench.model_url,
-        embedder=str(facts.embedder_folder),
-        dimensions=facts.vectors.shape[1],
-        limit=LIMIT,
-    )
+    ours = await bench.new_database()
+    theirs = {hnsw: await bench.new_database() for hnsw in (True, False)}
+
+    async def ask_mem0(hnsw: bool, queries: list[tuple[str, str]]) -> list[Result]:
+        results: list[Result] = await ask_peer(
+            "mem0",
+            bench.new_folder(),
+            database_url=theirs[hnsw],
+            hnsw=hnsw,
+            model_url=bench.model_url,
+            embedder=str(facts.embedder_folder),
+            dimensions=facts.vectors.shape[1],
+            limit=LIMIT,
+            queries=queries,
+        )
+        return results
+
     turns: defaultdict[tuple[str, range], list[list[Result]]] = defaultdict(list)
     async with cortex_serving(bench, ours) as server, person_at(server) as person:
         asked = {span: await new_pool(person) for span in TARGETS}
         pools = {scope: span for span, scope in asked.items()}
         pools |= {Scope(owner_id=uuid4(), pool_id=uuid4()): span for span in OTHERS}
         await asyncio.to_thread(fill_cortex, ours, facts, pools)
-        await ask_mem0(queries=[])
-        await asyncio.to_thread(_fill_mem0, theirs, facts, pools)
+        for hnsw, url in theirs.items():
+            await ask_mem0(hnsw, [])
+            await asyncio.to_thread(_fill_mem0, url, facts, pools)
+        await asyncio.to_thread(_execute, theirs[False], SCOPE_INDEX)
         for _ in range(TURNS):
-            for setup, change in ((INDEXED, SCOPE_INDEX), (STOCK, "DROP INDEX by_scope")):
-                await asyncio.to_thread(_execute, theirs, change)
+            for setup, change in SETUPS.items():
+                hnsw = setup != EXACT
+                await asyncio.to_thread(_execute, theirs[hnsw], change)
                 for span, scope in asked.items():
-                    turns[setup, span].append(
-                        await ask_mem0(queries=[(scope.key, query) for query in QUERIES])
-                    )
+                    queries = [(scope.key, query) for query in QUERIES]
+                    turns[setup, span].append(await ask_mem0(hnsw, queries))
             for span, scope in asked.items():
                 turns["Cortex", span].append([await search(person, scope, it) for it in QUERIES])
     figures = []
     for span, target in TARGETS.items():
-        work = f"Search in a pool of {len(span):,}"
-        took = {who: _milliseconds(turns[who, span]) for who in ("Cortex", STOCK, INDEXED)}
-        found = {who: _recall(facts, span, turns[who, span][-1]) for who in took}
-        beside = f"{STOCK}: {found[STOCK]:.2f}; with a scope index: {found[INDEXED]:.2f}"
-        figures += [
-            Figure(work, took["Cortex"], "ms", INDEXED, took[INDEXED], at_most=target),
-            Figure(work, took["Cortex"], "ms", STOCK, took[STOCK]),
-            Figure(f"{work}, vector recall@{LIMIT}", found["Cortex"], "", beside, at_least=0.99),
-        ]
+        work, took = f"Search in a pool of {len(span):,}", _milliseconds(turns["Cortex", span])
+        found = _recall(facts, span, turns["Cortex", span][-1])
+        figures.append(Figure(f"{work}, vector recall@{LIMIT}", found, "", at_least=0.99))
+        for setup in (EXACT, BOTH, STOCK):
+            beside = f"{setup} (recall {_recall(facts, span, turns[setup, span][-1]):.2f})"
+            other, at_most = _milliseconds(turns[setup, span]), target if setup == EXACT else None
+            figures.append(Figure(work, took, "ms", beside, other, at_most))
     first = 1000 * turns["Cortex", LARGE][0][0][0]
     return [*figures, Figure(f"The first search in a pool of {len(LARGE):,}", first, "ms")]
 

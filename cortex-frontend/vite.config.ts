@@ -7,6 +7,23 @@ const CORTEX = "http://127.0.0.1:8001";
 export default defineConfig({
   plugins: [react(), tailwindcss()],
   resolve: { alias: { "@": "/src" } },
+  build: {
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          // Left alone, each icon or helper that two pages share is a request of its own.
+          groups: [
+            { name: "start", tags: ["$initial"] },
+            {
+              name: "shell",
+              minShareCount: 2,
+              test: /lucide-react|src\/(ui\/(?!MarkdownBody)|shell\/TopBar|\w+\/(paths|queries)\.ts)/,
+            },
+          ],
+        },
+      },
+    },
+  },
   // `npm run dev` talks to a `cortex serve` on its default port.
   server: {
     proxy: { "/api": CORTEX, "/v1": CORTEX, "/mcp": CORTEX, "/ws": { target: CORTEX, ws: true } },

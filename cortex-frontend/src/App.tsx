@@ -10,7 +10,6 @@ import {
 import { ACCOUNT_PATH, JOIN_PATH, RESET_PATH, SSO_PATH } from "@/auth/paths";
 import { useSession } from "@/auth/session";
 import { SignInPage } from "@/auth/SignInPage";
-import { LatestCanvas } from "@/canvas/LatestCanvas";
 import { INTEGRATIONS_PATH } from "@/integrations/paths";
 import { ErrorBoundary } from "@/shell/ErrorBoundary";
 import { useApplyTheme } from "@/shell/theme";
@@ -23,6 +22,7 @@ const SsoPage = lazy(() => import("@/auth/SsoPage"));
 const OrgPage = lazy(() => import("@/teams/OrgPage"));
 const ApprovalsPage = lazy(() => import("@/approvals/ApprovalsPage"));
 const CanvasesPage = lazy(() => import("@/canvases/CanvasesPage"));
+const LatestCanvas = lazy(() => import("@/canvas/LatestCanvas"));
 const CanvasPage = lazy(() => import("@/canvas/CanvasPage"));
 const DashboardPage = lazy(() => import("@/dashboard/DashboardPage"));
 const BatchesPage = lazy(() => import("@/batches/BatchesPage"));

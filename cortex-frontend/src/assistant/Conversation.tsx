@@ -1,7 +1,7 @@
 import { useRef } from "react";
 import { Link } from "wouter";
 import type { Turn } from "@/api/types";
-import { stopRun } from "@/execution/control";
+import { stopRun } from "@/execution/stopRun";
 import { runPath } from "@/runs/paths";
 import { Button } from "@/ui/Button";
 import { formatMoment } from "@/ui/format";

@@ -9,7 +9,7 @@ import { BLANK_RUN, receiveEvents, useRun } from "@/execution/runStore";
 import { event, serve, showGraph, SUPPORT } from "@/testing/fixtures";
 import { Canvas } from "./Canvas";
 import { useCanvas } from "./canvasStore";
-import { changeNodes } from "./editing";
+import { changeNodes } from "./flowChanges";
 
 const rendered = vi.hoisted(() => new Set<string>());
 

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { Redirect } from "wouter";
 import { queryClient } from "@/api/queryClient";
 import { TopBar } from "@/shell/TopBar";
@@ -20,7 +21,7 @@ async function latestOrDemo() {
 }
 
 /** Go to the workspace's newest canvas. Only someone with no canvas and no org gets the demo. */
-export function LatestCanvas() {
+export default function LatestCanvas() {
   const latest = useQuery({
     queryKey: ["latest-canvas"],
     // Signing in wakes every open tab at once, and only one of them should make the demo.
@@ -28,6 +29,9 @@ export function LatestCanvas() {
     staleTime: Infinity,
     gcTime: 0,
   });
+
+  // The editor downloads while the server is asked. Its own route reports a failure.
+  useEffect(() => void import("./CanvasPage").catch(() => {}), []);
 
   if (latest.data) return <Redirect to={latest.data} replace />;
   return (

@@ -6,7 +6,7 @@ import { tooltipOf, useCommand } from "@/shell/commands";
 import { Button } from "@/ui/Button";
 import { toastFailure } from "@/ui/toasts";
 import { useCanvas, useViewOnly } from "./canvasStore";
-import { moved } from "./editing";
+import { moved } from "./flowChanges";
 import { edit, redo, undo } from "./history";
 import { MENU_HEIGHT, type Placement } from "./NodeSearch";
 import type { Framing } from "./useFraming";

@@ -5,7 +5,8 @@ import { serve, showGraph, SUPPORT } from "@/testing/fixtures";
 import { catchUp, flushCanvas, loadTheirs } from "./autosave";
 import { isUnsaved, nodeName, useCanvas } from "./canvasStore";
 import { drawingOf } from "./drawing";
-import { changeNodes, renameCanvas, replaceNode, select } from "./editing";
+import { renameCanvas, replaceNode, select } from "./editing";
+import { changeNodes } from "./flowChanges";
 import { toGraph } from "./flow";
 import { undo } from "./history";
 

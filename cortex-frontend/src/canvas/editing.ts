@@ -1,57 +1,18 @@
-/** Every change to the open canvas. Those worth saving all pass through `edit`. */
-import {
-  applyEdgeChanges,
-  applyNodeChanges,
-  type EdgeChange,
-  type NodeChange,
-  type XYPosition,
-} from "@xyflow/react";
+/** Changes to the open canvas. Those worth saving all pass through `edit`. */
+import type { XYPosition } from "@xyflow/react";
 import type { GraphEdge, GraphNode, NodeKind } from "@/api/types";
 import { toast } from "@/ui/toasts";
-import { findNode, useCanvas, type CanvasState } from "./canvasStore";
+import { findNode, useCanvas } from "./canvasStore";
 import { relabelEdges } from "./cases";
 import { planConnection } from "./connections";
 import { changedFields } from "./differences";
-import { drawingOf } from "./drawing";
 import { toFlowEdge, toFlowNode, type FlowEdge, type FlowNode } from "./flow";
 import { edit } from "./history";
 import { KINDS, nameOf } from "./kinds";
 import { freshId, freshName } from "./naming";
 
-/** Where the nodes that are being dragged were picked up. */
-const pickedUp = new Map<string, XYPosition>();
-
 export function renameCanvas(name: string) {
   edit(() => ({ name }));
-}
-
-export function changeNodes(changes: NodeChange<FlowNode>[]) {
-  const canvas = useCanvas.getState();
-  const apply = ({ nodes }: CanvasState) => ({ nodes: applyNodeChanges(changes, nodes) });
-  const moves = changes.filter((change) => change.type === "position");
-
-  if (moves.some((move) => move.dragging)) {
-    if (!canvas.nodes.some((node) => node.dragging)) {
-      pickedUp.clear();
-      for (const { id, position } of canvas.nodes)
-        if (moves.some((move) => move.id === id)) pickedUp.set(id, position);
-    }
-    useCanvas.setState(apply);
-  } else if (moves.length > 0 && canvas.nodes.some((node) => node.dragging)) {
-    // A drag is one edit, made when the node is put down.
-    edit(apply, { before: drawingOf({ ...canvas, nodes: moved(canvas.nodes, pickedUp) }) });
-  } else if (moves.length > 0) {
-    edit(apply, { topic: `nudging ${moves.map(({ id }) => id)}` });
-  } else {
-    useCanvas.setState(apply);
-  }
-}
-
-export const moved = (nodes: FlowNode[], positions: Map<string, XYPosition>) =>
-  nodes.map((node) => ({ ...node, position: positions.get(node.id) ?? node.position }));
-
-export function changeEdges(changes: EdgeChange<FlowEdge>[]) {
-  useCanvas.setState(({ edges }) => ({ edges: applyEdgeChanges(changes, edges) }));
 }
 
 export function addNode(kind: NodeKind, position: XYPosition): string {

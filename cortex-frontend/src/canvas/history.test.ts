@@ -2,7 +2,8 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { serve, showGraph, SUPPORT } from "@/testing/fixtures";
 import { findNode, useCanvas } from "./canvasStore";
 import { drawingOf, redraw } from "./drawing";
-import { addNode, changeNodes, connect, removeSelection, replaceNode, select } from "./editing";
+import { addNode, connect, removeSelection, replaceNode, select } from "./editing";
+import { changeNodes } from "./flowChanges";
 import { redo, undo } from "./history";
 
 const drawing = () => drawingOf(useCanvas.getState());

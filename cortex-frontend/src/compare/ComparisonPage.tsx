@@ -4,7 +4,7 @@ import { useMemo, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import type { Comparison } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
-import { stopRun } from "@/execution/control";
+import { stopRun } from "@/execution/stopRun";
 import { Input } from "@/runs/Passage";
 import { setupOf } from "@/runs/queries";
 import { Heading, RecordPage, Sheet } from "@/runs/RecordPage";

@@ -2,10 +2,10 @@ import { Play, Square } from "lucide-react";
 import { shortcutOf, tooltipOf, useCommand } from "@/shell/commands";
 import { Button } from "@/ui/Button";
 import { Switch } from "@/ui/Switch";
-import { stopRun } from "./control";
 import { ProviderPrompt } from "./ProviderPrompt";
 import { requestRun } from "./requestRun";
 import { isOwnRunLive, useRun } from "./runStore";
+import { stopRun } from "./stopRun";
 
 export function RunButton() {
   const live = useRun(isOwnRunLive);

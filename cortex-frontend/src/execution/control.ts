@@ -1,4 +1,4 @@
-/** Starting, stopping and picking up the runs of the open canvas. */
+/** Starting and picking up the runs of the open canvas. */
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { Execution, Problem } from "@/api/types";
@@ -71,17 +71,6 @@ export function problemsIn(error: unknown): Problem[] {
 export function leaveRun() {
   stopFollowing?.();
   useRun.setState(BLANK_RUN);
-}
-
-/** Ask the server to stop. The run's last event reports that it has. */
-export async function stopRun(id: string) {
-  try {
-    await api.POST("/api/execution/{execution_id}/cancel", {
-      params: { path: { execution_id: id } },
-    });
-  } catch (error) {
-    toast({ tone: "error", title: "The run didn’t stop", detail: messageOf(error) });
-  }
 }
 
 /** Turn to a canvas, and rejoin its latest run if that is still going. */

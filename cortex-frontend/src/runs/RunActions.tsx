@@ -5,7 +5,7 @@ import { Link, useLocation } from "wouter";
 import { api, unwrap } from "@/api/client";
 import type { Execution } from "@/api/types";
 import { saveFirst } from "@/execution/launching";
-import { stopRun } from "@/execution/control";
+import { stopRun } from "@/execution/stopRun";
 import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button, buttonStyle } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";

@@ -2,7 +2,7 @@
 import { create } from "zustand";
 import type { ExecutionEvent } from "@/api/types";
 import { refreshApprovals } from "@/approvals/queries";
-import { applyEvent, NO_RUN, type Run } from "@/execution/applyEvent";
+import { applyEvents, NO_RUN, type Run } from "@/execution/applyEvent";
 import { streamEvents } from "@/execution/eventStream";
 import { refreshMemory } from "@/memory/queries";
 import { noteDownload } from "@/provider/status";
@@ -20,7 +20,7 @@ export function watch(id: string) {
     useWatched.setState((runs) => ({ [id]: next(runs[id] ?? NO_RUN) }));
   const stop = streamEvents(id, {
     onEvents(events) {
-      change((run) => events.reduce(applyEvent, run));
+      change((run) => applyEvents(run, events));
       reactTo(events);
     },
     onReconnecting: (reconnecting) => change((run) => ({ ...run, reconnecting })),

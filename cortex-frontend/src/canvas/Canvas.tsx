@@ -12,7 +12,7 @@ import { clsx } from "clsx";
 import { useCallback, useMemo, useState } from "react";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
 import { useTheme } from "@/shell/theme";
-import { useCanvas, useViewOnly } from "./canvasStore";
+import { isLarge, useCanvas, useViewOnly } from "./canvasStore";
 import { ClashMarks } from "./ClashMarks";
 import { dropConnection } from "./dropConnection";
 import { ConflictEdge, useConflictEdges } from "./edges/ConflictEdge";
@@ -52,6 +52,7 @@ export function Canvas() {
   );
 
   const viewOnly = useViewOnly();
+  const large = useCanvas(isLarge);
   const theme = useTheme();
   const zoomedOut = useStore(({ transform }) => transform[2] < MIN_READABLE_ZOOM);
   const framing = useFraming();
@@ -103,6 +104,7 @@ export function Canvas() {
         nodeClickDistance={3}
         snapToGrid
         snapGrid={GRID}
+        onlyRenderVisibleElements={large}
         minZoom={0.05}
         fitView={openedWithNodes}
         fitViewOptions={FIT}

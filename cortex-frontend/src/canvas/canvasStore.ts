@@ -1,8 +1,8 @@
 import type { ApiError } from "@/api/client";
-import type { CanvasEntry, GraphNode, NodeKind, NodeOf, Problem, Role } from "@/api/types";
+import type { CanvasEntry, NodeKind, NodeOf, Problem, Role } from "@/api/types";
 import { isViewer } from "@/teams/roles";
 import { createReplaceable } from "@/ui/replaceableStore";
-import { toGraph, type Flow, type FlowNode } from "./flow";
+import { toGraph, type Flow, type FlowEdge, type FlowNode } from "./flow";
 import type { Step } from "./history";
 import { nameOf } from "./kinds";
 import type { Drawing } from "./merge";
@@ -69,18 +69,40 @@ export function showCanvas(canvas: Opened, flow: Flow) {
 
 export const useViewOnly = () => useCanvas(isViewer);
 
+/** A smaller canvas keeps every card in the page, where Tab and a screen reader can reach it. */
+export const isLarge = ({ nodes }: CanvasState) => nodes.length > 300;
+
 export const isStuck = (canvas: CanvasState) => Boolean(canvas.saveError ?? canvas.clash);
 
 export const isUnsaved = (canvas: CanvasState) => canvas.edits !== canvas.savedEdits;
 
-// Every edge looks up its ends at every step of a drag.
-const indexes = new WeakMap<FlowNode[], Map<string, GraphNode>>();
-
-export function findNode({ nodes }: CanvasState, id: string): GraphNode | undefined {
-  const index = indexes.get(nodes) ?? new Map(nodes.map((node) => [node.id, node.data.spec]));
-  indexes.set(nodes, index);
-  return index.get(id);
+// Every card and edge asks these at every step of a drag, so none may search a list.
+function indexed<Item, Index>(make: (items: Item[]) => Index) {
+  const made = new WeakMap<Item[], Index>();
+  return (items: Item[]) => {
+    const index = made.get(items) ?? make(items);
+    made.set(items, index);
+    return index;
+  };
 }
+
+const specs = indexed((nodes: FlowNode[]) => new Map(nodes.map(({ id, data }) => [id, data.spec])));
+const pooled = indexed(
+  (edges: FlowEdge[]) =>
+    new Set(edges.filter(({ type }) => type === "memory").map(({ source }) => source)),
+);
+const firstProblems = indexed(
+  (problems: Problem[]) =>
+    new Map(
+      problems.toReversed().flatMap(({ node_ids, message }) => node_ids.map((id) => [id, message])),
+    ),
+);
+
+export const findNode = ({ nodes }: CanvasState, id: string) => specs(nodes).get(id);
+
+export const usesPool = ({ edges }: CanvasState, id: string) => pooled(edges).has(id);
+
+export const problemAt = ({ problems }: CanvasState, id: string) => firstProblems(problems).get(id);
 
 export function nodeName(canvas: CanvasState, id: string): string {
   const node = findNode(canvas, id);

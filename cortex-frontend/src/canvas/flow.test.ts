@@ -96,3 +96,14 @@ test.each(["a b else", "else b a", "b else a"])(
     expect(overlapping(nodes)).toEqual([]);
   },
 );
+
+test("the longest chain that a graph may hold gets a place for each node", async () => {
+  const ids = Array.from({ length: 2_000 }, (_, index) => `a${index}`);
+
+  const { nodes } = await toFlow({
+    nodes: ids.map((id) => ({ id, kind: "agent" })),
+    edges: ids.slice(1).map((target, index) => ({ kind: "message", source: `a${index}`, target })),
+  });
+
+  expect(new Set(nodes.map(({ position }) => `${position.x} ${position.y}`)).size).toBe(2_000);
+}, 60_000);

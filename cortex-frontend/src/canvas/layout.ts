@@ -46,7 +46,12 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
       above = port;
     }
   }
-  if (steps.length > 0) layout(graph, { constraints });
+  try {
+    if (steps.length > 0) layout(graph, { constraints });
+  } catch {
+    // Dagre recurses along each path, and a very long one overflows the stack.
+    return inRows(missing, top);
+  }
 
   const positions = new Map<string, XYPosition>();
   for (const { id } of steps) {
@@ -73,6 +78,19 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
     free = Math.max(x, free) + poolWidth + GAP;
   }
   return positions;
+}
+
+function inRows(nodes: GraphNode[], top: number): Map<string, XYPosition> {
+  const columns = Math.ceil(Math.sqrt(nodes.length));
+  const room = (side: "width" | "height") =>
+    GAP + Math.max(...nodes.map((node) => sizeOf(node)[side]));
+  const [width, height] = [room("width"), room("height")];
+  return new Map(
+    nodes.map(({ id }, index) => [
+      id,
+      { x: (index % columns) * width, y: top + Math.floor(index / columns) * height },
+    ]),
+  );
 }
 
 export const placeAll = (nodes: GraphNode[], edges: FlowEdge[]) =>

@@ -26,7 +26,8 @@ export function orderings(edges: FlowEdge[]): [string, string][] {
 export function ancestorsOf(edges: FlowEdge[], nodeId: string): Set<string> {
   const predecessors = new Map<string, string[]>();
   for (const [from, to] of orderings(edges)) {
-    predecessors.set(to, [...(predecessors.get(to) ?? []), from]);
+    if (!predecessors.has(to)) predecessors.set(to, []);
+    predecessors.get(to)?.push(from);
   }
   // Iterating a Set also visits what is added on the way.
   const reached = new Set(predecessors.get(nodeId));

@@ -21,6 +21,12 @@ export interface Framing {
   release: () => void;
 }
 
+function focusCard(id: string): boolean {
+  const card = document.querySelector<HTMLElement>(nodeSelector(id));
+  card?.focus({ preventScroll: true });
+  return card !== null;
+}
+
 export function useFraming(): Framing {
   const { fitView } = useReactFlow();
   const flow = useStoreApi();
@@ -55,7 +61,7 @@ export function useFraming(): Framing {
           x >= 0 && y >= 0 && x + box.width * zoom <= width && y + box.height * zoom <= height;
         if (seen && !tooSmall) return;
         holding.current = false;
-        void fitView({ ...motion, nodes, maxZoom: tooSmall ? 1 : zoom });
+        return fitView({ ...motion, nodes, maxZoom: tooSmall ? 1 : zoom });
       },
     };
   }, [fitView, flow, duration]);
@@ -67,9 +73,11 @@ export function useFraming(): Framing {
     () =>
       useViewRequest.subscribe(({ ids, focus }) => {
         if (!ids) return framing.fit();
-        framing.reveal(ids, focus);
-        const card = focus && ids[0] && document.querySelector<HTMLElement>(nodeSelector(ids[0]));
-        if (card) card.focus({ preventScroll: true });
+        const arrival = framing.reveal(ids, focus);
+        const [id] = ids;
+        // A large canvas draws a card only once it is in view.
+        if (focus && id && !focusCard(id))
+          void arrival?.then(() => requestAnimationFrame(() => focusCard(id)));
       }),
     [framing],
   );

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import type { Approval, ExecutionEvent } from "@/api/types";
 import { event, memory, SUMMARY } from "@/testing/fixtures";
-import { applyEvent, NO_RUN } from "./applyEvent";
+import { applyEvents, NO_RUN } from "./applyEvent";
 
-const play = (...events: ExecutionEvent[]) => events.reduce(applyEvent, NO_RUN);
+const play = (...events: ExecutionEvent[]) => applyEvents(NO_RUN, events);
 const triage = (...events: ExecutionEvent[]) =>
   play(event("AGENT_ACTIVATED"), ...events).nodes.get("triage");
 const says = (text: string) => event("AGENT_THINKING", { text });
@@ -59,7 +59,7 @@ test("cancelling stops only the agents still at work", () => {
 test("an event of an unknown type changes nothing", () => {
   const run = play(event("AGENT_ACTIVATED"));
   expect(
-    applyEvent(run, { ...says(""), type: "NOT_YET_INVENTED" } as unknown as ExecutionEvent),
+    applyEvents(run, [{ ...says(""), type: "NOT_YET_INVENTED" } as unknown as ExecutionEvent]),
   ).toBe(run);
 });
 
@@ -136,4 +136,13 @@ test("an agent that is woken keeps its calls, and its open question", () => {
   );
   expect(run.approvals).toEqual([]);
   expect(run.nodes.get("triage")).toMatchObject({ status: "running", calls: [{ id: "a" }] });
+});
+
+test("a batch leaves the earlier run as it was", () => {
+  const before = play(event("AGENT_ACTIVATED"), says("One"));
+
+  const after = applyEvents(before, [says(" two"), says(" three"), event("EXECUTION_ERROR")]);
+
+  expect(after.nodes.get("triage")).toMatchObject({ text: "One two three", status: "stopped" });
+  expect(before.nodes.get("triage")).toMatchObject({ text: "One", status: "running" });
 });

@@ -82,8 +82,19 @@ const CALL_STATUSES = {
   rejected: "rejected",
 } as const;
 
-/** The run after one more event. Whatever the event doesn't touch keeps its identity. */
-export function applyEvent(run: Run, event: ExecutionEvent): Run {
+/** The run after more events. Whatever they don't touch keeps its identity. */
+export function applyEvents(before: Run, events: ExecutionEvent[]): Run {
+  // One copy for them all: a long loop has thousands of paths, and far more events.
+  const nodes = new Map(before.nodes);
+  const run = events.reduce((run, event) => applyEvent(run, event, nodes), before);
+  const waiting =
+    run.status === "running" &&
+    run.approvals.length > 0 &&
+    ![...nodes.values()].some(isCallingModel);
+  return waiting ? { ...run, status: "waiting" } : run;
+}
+
+function applyEvent(run: Run, event: ExecutionEvent, nodes: Map<string, NodeRun>): Run {
   switch (event.type) {
     case "EXECUTION_STARTED":
       return { ...run, status: "running", startedAt: event.at };
@@ -91,17 +102,16 @@ export function applyEvent(run: Run, event: ExecutionEvent): Run {
       return { ...run, status: "completed", ending: event, approvals: [] };
     case "EXECUTION_ERROR": {
       const status = event.code === "cancelled" ? "cancelled" : "failed";
-      return { ...run, status, ending: event, approvals: [], nodes: stopUnfinished(run.nodes) };
+      stopUnfinished(nodes);
+      return { ...run, status, ending: event, approvals: [], nodes };
     }
     case "CONFLICT_DETECTED":
       return { ...run, conflicts: [...run.conflicts, event] };
     default: {
-      const node = applyToNode(run.nodes.get(event.path) ?? FRESH, event);
+      const node = applyToNode(nodes.get(event.path) ?? FRESH, event);
       if (!node) return run;
-      const nodes = new Map(run.nodes).set(event.path, node);
-      const approvals = pendingAfter(run.approvals, event);
-      const waiting = approvals.length > 0 && ![...nodes.values()].some(isCallingModel);
-      return { ...run, nodes, approvals, status: waiting ? "waiting" : "running" };
+      nodes.set(event.path, node);
+      return { ...run, nodes, approvals: pendingAfter(run.approvals, event), status: "running" };
     }
   }
 }
@@ -213,13 +223,14 @@ const isCallingModel = (node: NodeRun) => isWorking(node) && !node.nesting;
 const cutShort = (call: ToolUse): ToolUse =>
   call.status === "started" ? { ...call, status: "unknown" } : call;
 
-function stopUnfinished(nodes: Run["nodes"]): Run["nodes"] {
-  return new Map(
-    [...nodes].map(([id, node]) => [
-      id,
-      isWorking(node) || node.status === "asking"
-        ? { ...node, status: "stopped", wait: undefined, calls: node.calls.map(cutShort) }
-        : node,
-    ]),
-  );
+function stopUnfinished(nodes: Map<string, NodeRun>) {
+  for (const [path, node] of nodes) {
+    if (!isWorking(node) && node.status !== "asking") continue;
+    nodes.set(path, {
+      ...node,
+      status: "stopped",
+      wait: undefined,
+      calls: node.calls.map(cutShort),
+    });
+  }
 }

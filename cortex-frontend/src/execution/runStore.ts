@@ -1,6 +1,6 @@
 import type { ExecutionEvent } from "@/api/types";
 import { createReplaceable } from "@/ui/replaceableStore";
-import { applyEvent, NO_RUN, type Run } from "./applyEvent";
+import { applyEvents, NO_RUN, type Run } from "./applyEvent";
 
 /** What a run was started with. */
 export interface Launch {
@@ -53,7 +53,7 @@ export function statusAt({ nodes, approvals }: Run, path: string) {
 
 export function receiveEvents(events: ExecutionEvent[]) {
   useRun.setState((run) => ({
-    ...events.reduce(applyEvent, run),
+    ...applyEvents(run, events),
     events: run.events.concat(events),
   }));
 }

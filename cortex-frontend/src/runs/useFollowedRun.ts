@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { useThrottledCallback } from "use-debounce";
-import { applyEvent, NO_RUN } from "@/execution/applyEvent";
+import { applyEvents, NO_RUN } from "@/execution/applyEvent";
 import { streamEvents } from "@/execution/eventStream";
 
 const NEWS_MS = 500;
@@ -20,7 +20,7 @@ export function useFollowedRun(id: string | undefined, onNews: () => void) {
     let told = NO_RUN;
     return streamEvents(id, {
       onEvents(events) {
-        setRun((told = events.reduce(applyEvent, told)));
+        setRun((told = applyEvents(told, events)));
         if (events.some(({ type }) => type !== "AGENT_THINKING")) tell();
       },
       onReconnecting: setReconnecting,

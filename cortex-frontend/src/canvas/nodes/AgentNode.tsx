@@ -16,7 +16,7 @@ import { AgentWait } from "@/execution/AgentWait";
 import { isLive, useRun } from "@/execution/runStore";
 import { Elapsed } from "@/ui/Elapsed";
 import { count } from "@/ui/format";
-import { useCanvas } from "../canvasStore";
+import { useCanvas, usesPool } from "../canvasStore";
 import type { FlowNode } from "../flow";
 import { gistOf } from "./gist";
 import { Detail, NodeCard, Remarks } from "./NodeCard";
@@ -69,9 +69,7 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
 
 function Footer({ spec }: { spec: NodeOf<"agent"> }) {
   const run = useRun(({ nodes }) => nodes.get(spec.id));
-  const pooled = useCanvas(({ edges }) =>
-    edges.some(({ type, source }) => type === "memory" && source === spec.id),
-  );
+  const pooled = useCanvas((canvas) => usesPool(canvas, spec.id));
   const live = useRun(isLive);
   const tools = spec.config?.tools?.length ?? 0;
   const remembersPrivately = spec.config?.private_memory;

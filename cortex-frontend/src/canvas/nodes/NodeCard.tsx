@@ -5,7 +5,7 @@ import type { ComponentProps, ReactNode } from "react";
 import type { GraphNode } from "@/api/types";
 import { isLive, statusAt, useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
-import { useCanvas } from "../canvasStore";
+import { problemAt, useCanvas } from "../canvasStore";
 import { labelId, PORTS } from "../flow";
 import { KindIcon } from "../KindIcon";
 import { KINDS, nameOf, sizeOf } from "../kinds";
@@ -35,9 +35,7 @@ export function NodeCard({
   const kind = KINDS[spec.kind];
   const runStatus = useRun((run) => statusAt(run, spec.id));
   const live = useRun(isLive);
-  const found = useCanvas(
-    ({ problems }) => problems.find(({ node_ids }) => node_ids.includes(spec.id))?.message,
-  );
+  const found = useCanvas((canvas) => problemAt(canvas, spec.id));
   // A run has its own copy of the graph, so what it does matters more than an unfinished edit.
   const problem = live && runStatus ? undefined : found;
   const status = problem ? NODE_STATUSES.invalid : runStatus && NODE_STATUSES[runStatus];

@@ -1,12 +1,12 @@
 /** A run's events on a replay's clock, which skips through waits and lingers on quick steps. */
 import type { ExecutionEvent } from "@/api/types";
-import { applyEvent, NO_RUN, type Run } from "@/execution/applyEvent";
+import { applyEvents, NO_RUN, type Run } from "@/execution/applyEvent";
 
 const LONGEST_GAP_MS = 1_500;
 const LINGER_MS = 250;
 const ALL_LINGERING_MS = 30_000;
 
-export interface Recording {
+interface Recording {
   cues: { ms: number; event: ExecutionEvent }[];
   length: number;
 }
@@ -27,18 +27,20 @@ export function record(events: ExecutionEvent[]): Recording {
   return { cues, length };
 }
 
-export interface Frame {
+interface Frame {
   /** How many events have been applied. */
   shown: number;
   run: Run;
 }
 
-export const FIRST_FRAME: Frame = { shown: 0, run: NO_RUN };
+const FIRST_FRAME: Frame = { shown: 0, run: NO_RUN };
 
 /** The run at a time. Forwards it goes on from `last`; backwards it starts again. */
 export function frameAt({ cues }: Recording, ms: number, last = FIRST_FRAME): Frame {
-  let frame = (cues[last.shown - 1]?.ms ?? 0) > ms ? FIRST_FRAME : last;
-  for (let cue = cues[frame.shown]; cue && cue.ms <= ms; cue = cues[frame.shown])
-    frame = { shown: frame.shown + 1, run: applyEvent(frame.run, cue.event) };
-  return frame;
+  const from = (cues[last.shown - 1]?.ms ?? 0) > ms ? FIRST_FRAME : last;
+  let { shown } = from;
+  while ((cues[shown]?.ms ?? Infinity) <= ms) shown++;
+  if (shown === from.shown) return from;
+  const events = cues.slice(from.shown, shown).map(({ event }) => event);
+  return { shown, run: applyEvents(from.run, events) };
 }

@@ -11,7 +11,7 @@ export interface Drawing {
   graph: Graph;
 }
 
-export interface Merged {
+interface Merged {
   drawing: Drawing;
   /** Set when both changed one thing: the nodes concerned, which the name has none of. */
   clash?: string[];

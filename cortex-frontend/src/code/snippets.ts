@@ -1,6 +1,6 @@
 import { command, curlPost, pythonString, shellWord } from "./quoting";
 
-export interface Call {
+interface Call {
   server: string;
   canvasId: string;
   input?: string;

@@ -4,7 +4,7 @@ import { diffArrays } from "diff";
 const WORDS = /([\p{L}\p{N}\p{M}]+)/u;
 const MOST_EDITS = 1_000;
 
-export interface Piece {
+interface Piece {
   text: string;
   mark?: "differs" | "evidence";
 }

@@ -9,7 +9,6 @@ export function AgentWait({ run: { wait, calls, isAgent } }: { run: NodeRun }) {
   const call = calls.at(-1);
   return (
     <div className="grid gap-2">
-      {" "}
       <p className="truncate text-muted">
         {call?.status === "started" ? (
           <>

@@ -16,7 +16,7 @@ interface Graphs {
   pipelines: Record<string, Graph>;
 }
 
-export function nodeAt({ graph, pipelines }: Graphs, path: string): GraphNode | undefined {
+function nodeAt({ graph, pipelines }: Graphs, path: string): GraphNode | undefined {
   const [id, ...rest] = path.split("/");
   const node = graph.nodes?.find((candidate) => candidate.id === id);
   if (rest.length === 0) return node;

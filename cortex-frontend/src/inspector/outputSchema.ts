@@ -70,7 +70,7 @@ export function readSchema(text: string): { schema?: Schema; fault?: string } {
 }
 
 /** Every field as a condition names it, such as "order.items.0.price". */
-export function pathsIn(schema: unknown): string[] {
+function pathsIn(schema: unknown): string[] {
   if (!isRecord(schema)) return [];
   if (schema.items) return pathsIn(schema.items).map((path) => `0.${path}`);
   return Object.entries(isRecord(schema.properties) ? schema.properties : {}).flatMap(

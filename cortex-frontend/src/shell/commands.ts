@@ -2,7 +2,7 @@
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
 
-export interface Command {
+interface Command {
   label: string;
   group: "General" | "Edit" | "View";
   /** Such as "Mod+Shift+Z", where Mod is Cmd or Ctrl. The first is the one shown. */
@@ -101,7 +101,7 @@ export function useCommand(id: CommandId, action: () => unknown, enabled = true)
 export const isTyping = (element: Element) =>
   element.matches("textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])");
 
-export function invokes(event: KeyboardEvent, { keys = [], scope }: Command): boolean {
+function invokes(event: KeyboardEvent, { keys = [], scope }: Command): boolean {
   if (scope === "browser" || !keys.some((wanted) => presses(event, wanted))) return false;
   const target = event.target as Element;
   if (target.closest("dialog, [popover]")) return false;

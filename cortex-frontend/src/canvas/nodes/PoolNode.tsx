@@ -1,6 +1,5 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import type { NodeProps } from "@xyflow/react";
-import { clsx } from "clsx";
 import { TriangleAlert } from "lucide-react";
 import { memo } from "react";
 import { isMissing } from "@/api/client";
@@ -11,9 +10,7 @@ import { openConflicts, poolMemories, usePool } from "@/memory/queries";
 import { count, countMemories } from "@/ui/format";
 import { poolIdOf, useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
-import { NodeCard } from "./NodeCard";
-
-const SHOWN = 3;
+import { PoolCard, SHOWN } from "./PoolCard";
 
 function footnote(total: number, pool?: Pool) {
   if (pool?.kind === "named") return `Named pool: ${pool.name}`;
@@ -32,12 +29,9 @@ export const PoolNode = memo(function PoolNode({
   const page = isMissing(error) ? undefined : data?.pages[0];
 
   return (
-    <NodeCard
+    <PoolCard
       spec={spec}
-      className={clsx(
-        "rounded-2xl",
-        shared ? "border-memory/70" : "border-dashed bg-canvas shadow-none grayscale",
-      )}
+      memories={page?.items.slice(0, SHOWN) ?? []}
       badge={
         <span className="text-sm font-medium text-memory">{page && countMemories(page.total)}</span>
       }
@@ -70,20 +64,6 @@ export const PoolNode = memo(function PoolNode({
           Nothing remembered yet. Run the pipeline, or select the pool to add a fact.
         </p>
       )}
-      <ul className="grid grid-cols-1 gap-1.5">
-        {page?.items.slice(0, SHOWN).map(({ id, text, disputed }) => (
-          <li
-            key={id}
-            className={clsx(
-              "animate-appear truncate rounded-lg px-2.5 py-1.5",
-              disputed ? "bg-error/10" : "bg-memory/8",
-              !shared && "text-muted",
-            )}
-          >
-            {text}
-          </li>
-        ))}
-      </ul>
-    </NodeCard>
+    </PoolCard>
   );
 });

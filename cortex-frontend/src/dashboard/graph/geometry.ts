@@ -35,7 +35,7 @@ function span(values: number[], room: number) {
   return { middle: (low + high) / 2, scale };
 }
 
-export interface Label extends Point {
+interface Label extends Point {
   id: string;
   text: string;
   /** If it has no room, it may cover dots that aren't urgent, or go a line higher. */

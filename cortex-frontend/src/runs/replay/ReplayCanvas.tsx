@@ -6,7 +6,6 @@ import {
   type NodeProps,
   type NodeChange,
 } from "@xyflow/react";
-import { clsx } from "clsx";
 import type { ComponentType } from "react";
 import { useShallow } from "zustand/shallow";
 import type { NodeOf } from "@/api/types";
@@ -14,14 +13,12 @@ import { useCanvas } from "@/canvas/canvasStore";
 import { MemoryEdge } from "@/canvas/edges/MemoryEdge";
 import { MessageEdge } from "@/canvas/edges/MessageEdge";
 import type { FlowNode } from "@/canvas/flow";
-import { NodeCard } from "@/canvas/nodes/NodeCard";
 import { nodeTypes } from "@/canvas/nodes/nodeTypes";
+import { PoolCard, SHOWN } from "@/canvas/nodes/PoolCard";
 import { FIT, useFraming } from "@/canvas/useFraming";
 import { useRun } from "@/execution/runStore";
 import { isPrivate } from "@/memory/scopes";
 import { useTheme } from "@/shell/theme";
-
-const SHOWN = 3;
 
 /** The pool has changed since, so its card shows only what this run took from it or gave it. */
 function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) {
@@ -41,28 +38,18 @@ function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) 
       }),
     );
   const [recalled, written] = [useTraffic("recalled"), useTraffic("written")];
+  const latest = [...new Set([...recalled, ...written])].slice(-SHOWN);
 
   return (
-    <NodeCard
+    <PoolCard
       spec={spec}
-      className={clsx(
-        "rounded-2xl",
-        shared ? "border-memory/70" : "border-dashed bg-canvas shadow-none grayscale",
-      )}
+      memories={latest.map((text) => ({ id: text, text: text || "This memory was erased." }))}
       footer={
         shared
           ? `${recalled.length} recalled and ${written.length} saved so far`
           : "Off in this run"
       }
-    >
-      <ul className="grid grid-cols-1 gap-1.5">
-        {[...new Set([...recalled, ...written])].slice(-SHOWN).map((text) => (
-          <li key={text} className="animate-appear truncate rounded-lg bg-memory/8 px-2.5 py-1.5">
-            {text || "This memory was erased."}
-          </li>
-        ))}
-      </ul>
-    </NodeCard>
+    />
   );
 }
 

@@ -1,0 +1,41 @@
+import { clsx } from "clsx";
+import type { ComponentProps } from "react";
+import { useRun } from "@/execution/runStore";
+import { NodeCard } from "./NodeCard";
+
+/** How many memories a pool's card has room for. */
+export const SHOWN = 3;
+
+interface PoolCardProps extends ComponentProps<typeof NodeCard> {
+  memories: { id: string; text: string; disputed?: boolean }[];
+}
+
+/** How a pool looks, on the canvas and in a replay. */
+export function PoolCard({ memories, children, ...card }: PoolCardProps) {
+  const shared = useRun((run) => run.sharedMemory);
+  return (
+    <NodeCard
+      {...card}
+      className={clsx(
+        "rounded-2xl",
+        shared ? "border-memory/70" : "border-dashed bg-canvas shadow-none grayscale",
+      )}
+    >
+      {children}
+      <ul className="grid grid-cols-1 gap-1.5">
+        {memories.map(({ id, text, disputed }) => (
+          <li
+            key={id}
+            className={clsx(
+              "animate-appear truncate rounded-lg px-2.5 py-1.5",
+              disputed ? "bg-error/10" : "bg-memory/8",
+              !shared && "text-muted",
+            )}
+          >
+            {text}
+          </li>
+        ))}
+      </ul>
+    </NodeCard>
+  );
+}

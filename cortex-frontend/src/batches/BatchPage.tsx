@@ -81,7 +81,6 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
         </UnlessViewer>
         {shown.length > 0 ? (
           <Tickable value={!isViewer(batch)}>
-            {" "}
             <BatchTable
               rows={shown}
               columns={columns}

@@ -14,7 +14,7 @@ const WIDEST_FIXED = 240;
 const NARROWEST_SHARED = 160;
 const CELL_CHARS = 400;
 
-export interface Sorting {
+interface Sorting {
   key: string;
   descending: boolean;
 }
@@ -45,6 +45,7 @@ export function BatchTable(props: BatchTableProps) {
   const drawn = view.getVirtualItems();
   const [first, last] = [drawn[0]?.index ?? 0, drawn.at(-1)?.index ?? -1];
   const asking = rows.filter(pendingIn);
+  const filler = columns.every(({ width }) => width <= WIDEST_FIXED) && <td />;
   const all = asking.length > 0 && asking.every(isTicked);
 
   function tick(index: number, on: boolean, range: boolean) {
@@ -107,7 +108,7 @@ export function BatchTable(props: BatchTableProps) {
                 </th>
               );
             })}
-            {columns.every(({ width }) => width <= WIDEST_FIXED) && <td />}
+            {filler}
           </tr>
         </thead>
         <tbody>
@@ -142,6 +143,7 @@ export function BatchTable(props: BatchTableProps) {
                   <Cell row={row} column={column} onOpen={onOpen} />
                 </td>
               ))}
+              {filler}
             </tr>
           ))}
           <tr aria-hidden style={{ height: (rows.length - 1 - last) * ROW_HEIGHT }} />

@@ -38,3 +38,16 @@ test.each([
 ])("a %s run whose approval is %s shows as %s", (status, verdict, state) => {
   expect(stateOf({ status, approval: { status: verdict } } as BatchRow)).toBe(state);
 });
+
+test("a row that waits to call a tool shows what it would do", () => {
+  const fields = [
+    { label: "To", value: "dana@example.com" },
+    { label: "Subject", value: "Kiln" },
+  ];
+  const approval = { kind: "tool", status: "pending", message: "Send this email?", fields };
+  const row = { status: "waiting", approval } as BatchRow;
+
+  const cells = columnsOf([row]).map(({ value }) => value(row));
+
+  expect(cells.slice(3)).toEqual(["Send this email? To: dana@example.com · Subject: Kiln"]);
+});

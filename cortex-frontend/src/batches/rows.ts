@@ -1,5 +1,6 @@
 /** A batch's rows as a table: their states, columns and order. */
 import type { BatchRow } from "@/api/types";
+import { isAboutText } from "@/approvals/text";
 import { NODE_STATUSES } from "@/execution/statuses";
 import { STORED_STATUSES } from "@/runs/statuses";
 
@@ -30,6 +31,14 @@ export function stateOf({ status, approval }: BatchRow): State {
 export const isBusy = (row: BatchRow) => ["queued", "running"].includes(stateOf(row));
 
 export const pendingIn = (row: BatchRow) => (stateOf(row) === "asking" ? row.approval : null);
+
+/** What a row would send or book. Rows are approved several at once, so the table has to say. */
+function proposalIn(row: BatchRow): string {
+  const approval = pendingIn(row);
+  if (!approval || isAboutText(approval)) return "";
+  const particulars = approval.fields?.map(({ label, value }) => `${label}: ${value}`) ?? [];
+  return `${approval.message} ${particulars.join(" · ")}`.trim();
+}
 
 export interface Column {
   key: string;
@@ -64,6 +73,7 @@ export function columnsOf(rows: BatchRow[]): Column[] {
     MOST_FIELDS,
   );
   const answer = (row: BatchRow) => (row.fields ? "" : row.text);
+  const asksToAct = rows.some(proposalIn);
   return [
     { ...column("row", "#", (row) => row.row), width: 64 },
     column("item", "Item", (row) => row.label),
@@ -73,7 +83,10 @@ export function columnsOf(rows: BatchRow[]): Column[] {
         fields && Object.hasOwn(fields, name) ? fields[name] : null,
       ),
     ),
-    ...(fields.length === 0 || rows.some(answer) ? [column("answer", "Answer", answer)] : []),
+    ...(asksToAct ? [column("proposal", "Asks", proposalIn)] : []),
+    ...((fields.length === 0 && !asksToAct) || rows.some(answer)
+      ? [column("answer", "Answer", answer)]
+      : []),
     ...(rows.some((row) => row.error) ? [column("error", "Error", (row) => row.error)] : []),
   ];
 }

@@ -161,3 +161,16 @@ async def test_an_action_is_edited_in_one_tab_and_decided_in_words_in_another(sc
     await expect(screen.page.get_by_role("article").last).to_contain_text("2127-03-12 23:30")
     await screen.button("Cancel").click()
     await expect(replies(screen).last).to_contain_text("Nothing was booked")
+
+
+async def test_a_thread_beyond_the_first_page_of_the_list_has_its_title(screen, maya):
+    await maya.chat("List my tasks", "old")
+    await maya.chat("Remind me to sweep", "new")
+    await screen.page.route(
+        "**/v1/agent/threads", lambda route: route.continue_(url=f"{route.request.url}?limit=1")
+    )
+
+    await screen.visit(maya, "/assistant/old")
+
+    await expect(screen.button("Show more")).to_be_visible()
+    await expect(screen.page.get_by_role("heading", level=1)).to_have_text("List my tasks")

@@ -1,4 +1,4 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { PanelLeft, X } from "lucide-react";
 import { useState } from "react";
@@ -10,7 +10,7 @@ import { IconButton } from "@/ui/Button";
 import { Toaster } from "@/ui/Toaster";
 import { Conversation } from "./Conversation";
 import { ASSISTANT_PATH, threadPath } from "./paths";
-import { allThreads } from "./queries";
+import { allThreads, oneThread } from "./queries";
 import { ThreadList } from "./ThreadList";
 
 // Not `randomUUID`, which plain HTTP lacks.
@@ -38,12 +38,22 @@ function begin(id: string) {
     navigate(threadPath(id), { replace: true });
 }
 
+/** An old thread may lie beyond the pages that the list has loaded. */
+function useTitle(id?: string) {
+  const { data, hasNextPage } = useInfiniteQuery(allThreads);
+  const listed = data?.pages.flatMap((page) => page.items).find((thread) => thread.id === id);
+  const older = useQuery({
+    ...oneThread(id ?? ""),
+    enabled: Boolean(id && !listed && hasNextPage),
+  });
+  return (listed ?? older.data)?.title;
+}
+
 export default function AssistantPage() {
   const chosen = threadIn(usePathname());
   const id = chosen ?? unbegun;
   const [listing, setListing] = useState(false);
-  const threads = useInfiniteQuery(allThreads).data?.pages.flatMap((page) => page.items);
-  const title = threads?.find((thread) => thread.id === chosen)?.title ?? "Assistant";
+  const title = useTitle(chosen) ?? "Assistant";
 
   return (
     <>

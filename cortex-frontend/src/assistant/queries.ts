@@ -1,4 +1,4 @@
-import { infiniteQueryOptions, type InfiniteData } from "@tanstack/react-query";
+import { infiniteQueryOptions, queryOptions, type InfiniteData } from "@tanstack/react-query";
 import { api, ApiError, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { Turn } from "@/api/types";
@@ -26,6 +26,13 @@ export const allThreads = infiniteQueryOptions({
   getNextPageParam: (page) => page.next_cursor,
   refetchInterval: IDLE_POLL_MS,
 });
+
+/** Under the list's key, so that it is refreshed with the list. */
+export const oneThread = (id: string) =>
+  queryOptions({
+    queryKey: [...allThreads.queryKey, id],
+    queryFn: () => unwrap(api.GET("/v1/agent/threads/{thread_id}", { params: byThread(id) })),
+  });
 
 export const refreshThreads = () =>
   queryClient.invalidateQueries({ queryKey: allThreads.queryKey });

@@ -60,7 +60,7 @@ function Profile({ user }: { user: User }) {
     queryClient.setQueryData(me.queryKey, saved);
   }
   return (
-    <Card title="Profile" description={`You sign in as ${user.email}. Others see your name.`}>
+    <Card title="Your account" description={`You sign in as ${user.email}. Others see your name.`}>
       <NameForm label="Name" name={user.name ?? ""} save={save} />
     </Card>
   );

@@ -30,7 +30,7 @@ export default function ApprovalsPage() {
         <div className="flex-1 overflow-y-auto">
           <div className="mx-auto flex min-h-full max-w-4xl flex-col gap-3 p-6">
             <div>
-              <h1 className="text-lg font-semibold">Approvals</h1>
+              <h1 className="text-2xl font-semibold tracking-tight">Approvals</h1>
               <p className="text-muted">Each of these runs waits until you decide.</p>
             </div>
             <div aria-live="polite" className="empty:hidden">

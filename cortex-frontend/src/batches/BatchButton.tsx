@@ -16,8 +16,9 @@ export function BatchButton() {
         aria-label="Batch: run once per file or row"
         title="Run once per file or row"
         onClick={request}
+        className="max-sm:px-2"
       >
-        <Table2 /> Batch
+        <Table2 /> <span className="max-sm:hidden">Batch</span>
       </Button>
       {open && (
         <Suspense>

@@ -86,7 +86,7 @@ function Editor() {
       <TopBar>
         <CanvasTitle />
         {!viewOnly && <SaveState />}
-        <div className="ml-auto flex items-center gap-3 pl-2 max-md:flex-wrap max-md:justify-end">
+        <div className="ml-auto flex items-center gap-3 pl-2 max-bar:flex-wrap max-bar:justify-end max-sm:gap-2 max-sm:pl-0">
           <Presence />
           <ShareButton />
           {viewOnly ? <ViewOnly /> : <Launchers />}
@@ -94,7 +94,7 @@ function Editor() {
       </TopBar>
       <SaveBanner />
       <ProblemBanner />
-      <main className="flex min-h-0 flex-1">
+      <main className="relative flex min-h-0 flex-1">
         {!viewOnly && <NodePalette />}
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex min-h-0 flex-1 flex-col">

@@ -86,8 +86,8 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
             <span className="mx-1 h-5 border-l" />
           </>
         )}
-        <CommandButton command="zoomOut" icon={ZoomOut} />
-        <CommandButton command="zoomIn" icon={ZoomIn} />
+        <CommandButton command="zoomOut" icon={ZoomOut} className="max-sm:hidden" />
+        <CommandButton command="zoomIn" icon={ZoomIn} className="max-sm:hidden" />
         <CommandButton command="fitView" icon={Maximize} />
         {roomy && several && <CommandButton command="minimap" icon={Map} aria-pressed={minimap} />}
       </Panel>

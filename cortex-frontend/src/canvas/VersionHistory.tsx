@@ -41,14 +41,18 @@ export default function VersionHistory({ onClose }: { onClose: () => void }) {
       description="Restoring makes a new version, so nothing is lost. Memories and runs stay as they are."
       onClose={onClose}
     >
-      <div className="flex h-[min(26rem,62vh)] gap-4">
+      <div className="flex h-[min(26rem,62vh)] gap-4 max-sm:flex-col">
         {history.isPending && <Loading />}
         {history.isLoadingError && (
           <Failure title="The history didn’t load" error={history.error} retry={history.refetch} />
         )}
         {shown !== undefined && (
           <>
-            <div role="group" aria-label="Versions" className="-ml-2 w-52 shrink-0 overflow-y-auto">
+            <div
+              role="group"
+              aria-label="Versions"
+              className="-ml-2 shrink-0 overflow-y-auto max-sm:max-h-32 sm:w-52"
+            >
               {versions.map(({ revision, saved_at, saved_by, nodes }) => (
                 <button
                   key={revision}
@@ -118,7 +122,7 @@ function Preview({ canvasId, revision, onRestored }: PreviewProps) {
   }
 
   return (
-    <section aria-label="Preview" className="flex min-w-0 flex-1 flex-col gap-3">
+    <section aria-label="Preview" className="flex min-h-0 min-w-0 flex-1 flex-col gap-3">
       <Sketch
         flow={version.data}
         label={`The nodes of version ${revision}`}

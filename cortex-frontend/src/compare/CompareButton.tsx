@@ -36,8 +36,13 @@ export function CompareButton() {
   const request = () => void withProvider(compare);
   useCommand("compare", request);
   return (
-    <Button title={tooltipOf("compare")} busy={start.isPending} onClick={request}>
-      {!start.isPending && <Columns2 />} Compare
+    <Button
+      title={tooltipOf("compare")}
+      busy={start.isPending}
+      onClick={request}
+      className="max-sm:px-2"
+    >
+      {!start.isPending && <Columns2 />} <span className="max-sm:sr-only">Compare</span>
     </Button>
   );
 }

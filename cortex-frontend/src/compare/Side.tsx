@@ -39,7 +39,7 @@ export function Side({ run, other, setup, evidence, onNews }: SideProps) {
         shared && "border-memory/50",
       )}
     >
-      <div className="flex h-12 items-center gap-3 border-b pr-1.5 pl-4">
+      <div className="flex min-h-12 flex-wrap items-center gap-x-3 border-b py-1.5 pr-1.5 pl-4">
         <h2 className={clsx("flex items-center gap-1.5 font-semibold", shared && "text-memory")}>
           <Icon /> {title}
         </h2>

@@ -72,7 +72,7 @@ export default function DashboardPage() {
       <TopBar />
       <div className="flex min-h-0 flex-1 max-md:flex-col">
         {listed && <PoolPicker pools={listed} current={pool} />}
-        <main className="flex min-h-0 min-w-0 flex-1">
+        <main className="relative flex min-h-0 min-w-0 flex-1">
           {pool ? (
             <PoolView key={`${pool.id}:${params.private}`} pool={pool} />
           ) : (

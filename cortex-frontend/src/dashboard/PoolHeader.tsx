@@ -41,7 +41,7 @@ export function PoolHeader({ pool, onTask }: PoolHeaderProps) {
           {pool.checks_pending > 0 && ` · ${count(pool.checks_pending, "conflict check")} pending`}
         </p>
       </div>
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center gap-2 max-sm:gap-1">
         <HealthMenu poolId={pool.id} agent={agent} />
         {!agent && (
           <>
@@ -53,7 +53,7 @@ export function PoolHeader({ pool, onTask }: PoolHeaderProps) {
             <ExportMenu pool={pool} />
             <UnlessViewer of={pool}>
               <Button variant="primary" onClick={() => onTask("add")}>
-                <Plus /> Add memory
+                <Plus /> <span className="max-sm:sr-only">Add memory</span>
               </Button>
               <PoolMenu pool={pool} onTask={onTask} />
             </UnlessViewer>

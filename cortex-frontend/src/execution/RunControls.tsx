@@ -24,7 +24,7 @@ export function RunButton() {
           if (!live) void requestRun();
           else if (runId) void stopRun(runId);
         }}
-        className="w-28"
+        className="w-28 max-sm:w-18"
       >
         {live ? (
           <Square className="size-3 fill-current" />
@@ -33,7 +33,7 @@ export function RunButton() {
         )}
         {live ? "Stop" : "Run"}
         {!live && (
-          <kbd aria-hidden className="font-sans text-xs font-normal opacity-70">
+          <kbd aria-hidden className="font-sans text-xs font-normal opacity-70 max-sm:hidden">
             {shortcutOf("run")}
           </kbd>
         )}

@@ -30,13 +30,13 @@ export function RunSummary() {
       <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">Run summary</h2>
         <Figures summary={ending.summary} />
-        <div className="ml-auto flex gap-1">
+        <div className="ml-auto flex flex-wrap justify-end gap-1">
           <Link
             href={runPath(ending.execution_id)}
             title="What this run read and learned"
             className={buttonStyle("quiet")}
           >
-            <Route className="size-3.5" /> Trace this run
+            <Route className="size-3.5" /> <span className="max-sm:sr-only">Trace this run</span>
           </Link>
           {!viewOnly && <RunAgain ending={ending} />}
           <IconButton
@@ -93,7 +93,7 @@ function Outcome({ ending }: { ending: NonNullable<Run["ending"]> }) {
       <Failures ending={ending} />
       <Remarks />
       {ending.type === "EXECUTION_COMPLETE" && (
-        <div className="flex min-h-20 gap-3">
+        <div className="flex min-h-20 gap-3 max-sm:shrink-0 max-sm:flex-col">
           <Reply text={ending.output} sharedMemory={hadMemory} />
           {contrast && <Reply text={contrast} sharedMemory={!hadMemory} earlier />}
         </div>

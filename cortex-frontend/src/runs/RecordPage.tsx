@@ -25,7 +25,7 @@ export function RecordPage<Data>({ title, noun, query, children }: RecordPagePro
     <ShowsLineage value>
       <title>{`${title} · Cortex`}</title>
       <TopBar />
-      <main className="flex min-h-0 flex-1">
+      <main className="relative flex min-h-0 flex-1">
         <div tabIndex={-1} className="relative flex min-w-0 flex-1 flex-col outline-none">
           {(!data || isMissing(error)) && <h1 className="sr-only">{title}</h1>}
           {isMissing(error) ? (

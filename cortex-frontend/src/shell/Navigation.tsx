@@ -54,7 +54,7 @@ export function Navigation() {
   return (
     <nav
       aria-label="Main"
-      className="flex shrink-0 gap-0.5 max-sm:shrink max-sm:gap-0 max-sm:overflow-x-auto"
+      className="flex shrink-0 gap-0.5 max-sm:flex-1 max-sm:gap-0 max-sm:overflow-x-auto"
     >
       {destinations.map(({ name, icon: Icon, href, pages, badge }) => (
         <Link
@@ -62,7 +62,7 @@ export function Navigation() {
           href={href}
           title={name}
           aria-current={pages.test(location) ? "page" : undefined}
-          className="relative flex h-8 items-center gap-1.5 rounded-lg px-2 max-sm:px-1.5 max-sm:-outline-offset-2 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
+          className="relative flex h-8 items-center gap-1.5 rounded-lg px-2 max-sm:gap-0.5 max-sm:px-1.5 max-sm:-outline-offset-2 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
         >
           <Icon />
           <span className={clsx(crowded ? "max-[108rem]:sr-only" : "max-lg:sr-only")}>

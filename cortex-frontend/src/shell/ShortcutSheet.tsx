@@ -35,9 +35,9 @@ export default function ShortcutSheet({ onClose }: { onClose: () => void }) {
             <h3 className="mb-1 border-b pb-1 font-semibold">{title}</h3>
             <dl>
               {rows.map(({ label, keys }) => (
-                <div key={label} className="flex h-7 items-center justify-between">
+                <div key={label} className="flex min-h-7 items-center justify-between gap-2">
                   <dt>{label}</dt>
-                  <dd>
+                  <dd className="shrink-0">
                     <Keys keys={keys} />
                   </dd>
                 </div>

@@ -12,15 +12,15 @@ import { UnsavedLink } from "./UnsavedLink";
 
 export function TopBar({ children }: { children?: ReactNode }) {
   return (
-    <header className="nokey flex min-h-13 shrink-0 items-center gap-2 border-b bg-card px-3 py-2 whitespace-nowrap max-md:flex-wrap max-sm:gap-x-1">
+    <header className="nokey flex min-h-13 shrink-0 items-center gap-2 border-b bg-card px-3 py-2 whitespace-nowrap max-bar:flex-wrap max-sm:gap-x-1">
       <Link href="/" aria-label="Cortex home" className="shrink-0 rounded-lg">
         <Logo />
       </Link>
       <WorkspaceSwitcher />
       <Navigation />
-      {children && <span className="h-5 border-l max-md:hidden" />}
-      <span className="flex-1 md:hidden" />
-      <div className="flex min-w-0 flex-1 items-center gap-2 max-md:order-1 max-md:basis-full max-md:flex-wrap max-md:empty:hidden">
+      {children && <span className="h-5 border-l max-bar:hidden" />}
+      <span className="flex-1 max-sm:hidden bar:hidden" />
+      <div className="flex min-w-0 flex-1 items-center gap-2 max-bar:order-1 max-bar:basis-full max-bar:flex-wrap max-bar:empty:hidden">
         {children}
       </div>
       <UnsavedLink />

@@ -78,8 +78,8 @@ function Entries({ entries }: { entries: AuditEntry[] }) {
     <table className="w-full table-fixed text-left align-baseline **:[td,th]:py-2 **:[td,th]:pr-3">
       <thead className="text-sm text-muted **:font-medium">
         <tr>
-          <th className="w-60">Who and when</th>
-          <th className="w-30">Action</th>
+          <th className="w-2/5 sm:w-60">Who and when</th>
+          <th className="w-1/4 sm:w-30">Action</th>
           <th>What</th>
         </tr>
       </thead>

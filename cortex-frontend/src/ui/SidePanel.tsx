@@ -50,7 +50,8 @@ export function SidePanel({
       style={{ width }}
       onKeyDown={(event) => event.key === "Escape" && onClose()}
       // `nokey` keeps React Flow from reading Backspace here as "delete the selection".
-      className="nokey relative flex max-w-[85vw] shrink-0 flex-col border-l bg-card outline-none"
+      // On a phone there is no room beside it, so it covers its parent, which must be positioned.
+      className="nokey relative flex max-w-[85vw] shrink-0 flex-col border-l bg-card outline-none max-sm:absolute max-sm:inset-0 max-sm:z-20 max-sm:w-full! max-sm:max-w-none max-sm:border-0"
     >
       <div className="flex h-12 shrink-0 items-center border-b pr-2 pl-4">
         <h2 className="flex min-w-0 flex-1 items-center gap-2 font-semibold">{heading}</h2>
@@ -74,7 +75,7 @@ export function SidePanel({
           if (event.currentTarget.hasPointerCapture(event.pointerId))
             resize(innerWidth - event.clientX);
         }}
-        className="absolute inset-y-0 -left-0.5 z-10 w-1.5 cursor-col-resize touch-none select-none hover:bg-edge/40"
+        className="absolute inset-y-0 -left-0.5 z-10 w-1.5 cursor-col-resize touch-none select-none hover:bg-edge/40 max-sm:hidden"
       />
     </aside>
   );

@@ -18,7 +18,10 @@ export function Toaster() {
       .map((toast) => <ToastCard key={toast.key} toast={toast} />);
 
   return (
-    <section aria-label="Notifications" className="toaster absolute right-4 bottom-6 z-10 w-80">
+    <section
+      aria-label="Notifications"
+      className="toaster absolute right-4 bottom-6 z-10 w-80 max-w-[calc(100%-2rem)] max-sm:z-30"
+    >
       {cards(false)}
       {/* Answers to the user are read out. What agents remember as they go would be a flood. */}
       <div aria-live="polite">{cards(true)}</div>

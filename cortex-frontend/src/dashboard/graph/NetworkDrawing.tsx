@@ -210,7 +210,9 @@ function Legend({ hintId }: { hintId: string }) {
       <span>
         <span className="h-0.5 w-4 bg-error" /> Conflict
       </span>
-      <span id={hintId}>Arrow keys move, Enter opens, Space or Shift-click selects</span>
+      <span id={hintId} className="max-sm:sr-only">
+        Arrow keys move, Enter opens, Space or Shift-click selects
+      </span>
     </div>
   );
 }

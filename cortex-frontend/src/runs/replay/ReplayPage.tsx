@@ -101,7 +101,7 @@ function Replay({ run, setup, flow, recording }: Awaited<ReturnType<typeof load>
               <StatusPill />
             </Heading>
           </div>
-          <div className="flex min-h-0 flex-1">
+          <div className="relative flex min-h-0 flex-1">
             <div className="min-w-0 flex-1">
               <ReactFlowProvider>
                 <ReplayCanvas

@@ -41,7 +41,7 @@ export function Transport({ length, onSeek }: { length: number; onSeek: (ms: num
     <div
       role="group"
       aria-label="Replay controls"
-      className="nokey flex shrink-0 items-center gap-4 border-t bg-card px-4 py-3"
+      className="nokey flex shrink-0 flex-wrap items-center gap-x-4 gap-y-2 border-t bg-card px-4 py-3"
     >
       <Button
         variant="primary"
@@ -67,7 +67,7 @@ export function Transport({ length, onSeek }: { length: number; onSeek: (ms: num
           event.preventDefault();
           scrub(ms + step);
         }}
-        className="min-w-0 flex-1 cursor-pointer accent-text"
+        className="min-w-40 flex-1 cursor-pointer accent-text"
       />
       <p className="min-w-20 text-right text-sm whitespace-nowrap text-muted tabular-nums">
         {formatDuration(ms)} / {formatDuration(length)}

@@ -15,12 +15,12 @@ async def test_the_first_account_chooses_and_changes_the_provider(
 
     await screen.open(guest, await guest.use_demo())
     await screen.run()
-    await expect(dialog).to_contain_text("Only the first account")
+    await expect(dialog).to_contain_text("Only an admin")
     await expect(screen.button("Run on the local model")).to_be_visible()
     await page.keyboard.press("Escape")
     await expect(screen.button("Run")).to_be_focused()
     await screen.button("Compare").click()
-    await expect(dialog).to_contain_text("Only the first account")
+    await expect(dialog).to_contain_text("Only an admin")
 
     await screen.open(owner, await owner.create_canvas(graph("start greeter out")))
     await screen.run()

@@ -17,7 +17,7 @@ export default function IntegrationsPage() {
           ) : (
             <Card
               title="MCP servers"
-              description="The first account on this installation adds these. Their tools then appear in tool nodes and agents."
+              description="An admin of this installation adds these. Their tools then appear in tool nodes and agents."
             />
           )
         }

@@ -28,7 +28,7 @@ export default function ProviderDialog({ verb, onChosen, onClose }: ProviderDial
   return (
     <Dialog
       title="No model has been chosen"
-      description="Only the first account on this installation can connect Groq or another server. Until it does, you can run on the local model."
+      description="Only an admin of this installation can connect Groq or another server. Until then, you can run on the local model."
       onClose={onClose}
     >
       <LocalModel local={status.local} />

@@ -77,7 +77,7 @@ function Provider({ status }: { status: ProviderStatus }) {
           <ProviderForm key={forget.isSuccess ? forget.submittedAt : 0} status={status} />
         ) : (
           <>
-            <Notice>Only the first account on this installation can change the provider.</Notice>
+            <Notice>Only an admin of this installation can change the provider.</Notice>
             {status.kind === "local" && <LocalModel local={status.local} />}
           </>
         )}

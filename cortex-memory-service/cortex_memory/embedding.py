@@ -99,7 +99,8 @@ def _load(folder: Path) -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Callers run side by side instead.
+    options.intra_op_num_threads = 2  # More would not pay: callers also run side by side.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_cpu_mem_arena = False  # An arena keeps its largest batch's memory for good.
     session = onnxruntime.InferenceSession(
         str(folder / "onnx/model.onnx"), options, providers=["CPUExecutionProvider"]

@@ -1,3 +1,4 @@
+import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Query
@@ -109,8 +110,9 @@ async def list_memories(
     cursor: Cursor = None,
 ) -> CountedPage:
     listing = filters.model_copy(update={"limit": limit, "cursor": cursor})
-    page = await cortex.memory.list_memories(listing)
-    (stats,) = await cortex.memory.pool_stats([scope_of(pool)])
+    page, (stats,) = await asyncio.gather(
+        cortex.memory.list_memories(listing), cortex.memory.pool_stats([scope_of(pool)])
+    )
     return CountedPage(**dict(page), total=stats.memories)
 
 

@@ -29,7 +29,7 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
             (SELECT count(*) FROM cortex.memory_checks WHERE scope = ANY(keys))
                 + (SELECT count(*) FROM cortex.memory_backlog WHERE scope = ANY(keys))
                 AS checks_pending
-        FROM unnest(%s::text[], %s::uuid[], %s::uuid[])
+        FROM unnest((SELECT %s::text[]), (SELECT %s::uuid[]), (SELECT %s::uuid[]))
             WITH ORDINALITY AS pool (key, owner_id, pool_id, place),
         LATERAL (
             SELECT array_agg(key) AS keys, bool_or(newest_wins) AS newest_wins
@@ -38,6 +38,7 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
         ORDER BY place
         """,
         ([p.key for p in pools], [p.owner_id for p in pools], [p.pool_id for p in pools]),
+        prepare=True,
     ).fetchall()
     for row in rows:
         if private := row["private"]:

@@ -62,6 +62,7 @@ class Database:
                 autocommit=True,
                 row_factory=dict_row,
                 # Only statements that ask are prepared: most need a plan for the pool at hand.
+                # They wrap arrays in a subquery, or Postgres would plan anew for each length.
                 prepare_threshold=sys.maxsize,
                 application_name="cortex-memory",
                 client_encoding="utf8",

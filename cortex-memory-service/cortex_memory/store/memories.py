@@ -29,7 +29,8 @@ def by_id(conn: Connection, ids: Iterable[UUID]) -> dict[UUID, Memory]:
     wanted = list(ids)
     if not wanted:
         return {}
-    rows = conn.execute(SELECT + "WHERE m.id = ANY(%s)", (wanted,), prepare=True)
+    query = SELECT + "WHERE m.id = ANY((SELECT %s)::uuid[])"
+    rows = conn.execute(query, (wanted,), prepare=True)
     found = {row["id"]: row for row in rows}
     return {memory_id: Memory(**found[memory_id]) for memory_id in wanted if memory_id in found}
 

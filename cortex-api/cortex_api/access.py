@@ -12,7 +12,7 @@ from uuid import UUID
 from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from cortex_api.services import Cortex, Services
+from cortex_api.services import Services, services_of
 from cortex_core.errors import Forbidden, NotFound
 from cortex_core.text import read_id
 from cortex_engine.approvals.models import ListedApproval
@@ -34,22 +34,28 @@ Authorization = Annotated[
 ]
 
 
-async def _bearer(authorization: Authorization, cortex: Cortex) -> Bearer:
-    if authorization is None:
-        raise SignedOut
-    bearer = await cortex.sessions.authenticate(authorization.credentials)
-    cortex.allowances.count_request(bearer.user.id)
+async def _bearer(request: Request, authorization: Authorization) -> Bearer:
+    """Once for each request. It is called rather than depended on, because FastAPI would walk
+    its own dependencies again for every use."""
+    if not hasattr(request.state, "bearer"):
+        if authorization is None:
+            raise SignedOut
+        cortex = await services_of(request)
+        request.state.bearer = await cortex.sessions.authenticate(authorization.credentials)
+        cortex.allowances.count_request(request.state.bearer.user.id)
+    bearer: Bearer = request.state.bearer
     return bearer
 
 
-async def _caller(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:
-    return bearer.user
+async def _caller(request: Request, authorization: Authorization) -> User:
+    return (await _bearer(request, authorization)).user
 
 
 Caller = Annotated[User, Depends(_caller)]
 
 
-async def _in_person(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:
+async def _in_person(request: Request, authorization: Authorization) -> User:
+    bearer = await _bearer(request, authorization)
     if bearer.expires_at is None:
         raise Forbidden("An API key cannot change its account or make other keys. Sign in.")
     return bearer.user
@@ -58,8 +64,7 @@ async def _in_person(bearer: Annotated[Bearer, Depends(_bearer)]) -> User:
 async def _admin(caller: Caller) -> User:
     if not caller.is_admin:
         raise Forbidden(
-            "Only the first account on this Cortex can change its model provider and its MCP "
-            "servers."
+            "Only an admin of this Cortex can change its model provider and its MCP servers."
         )
     return caller
 
@@ -139,8 +144,8 @@ class Reach:
 
 
 def _reach(need: Role) -> Any:
-    async def reach(caller: Caller, cortex: Cortex) -> Reach:
-        return Reach(cortex, caller, need)
+    async def reach(request: Request, authorization: Authorization) -> Reach:
+        return Reach(await services_of(request), await _caller(request, authorization), need)
 
     return Depends(reach)
 

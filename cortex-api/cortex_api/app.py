@@ -47,13 +47,15 @@ def create_app() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    # Routes are tried in turn, so those that every run needs come first.
+    # Routes are tried in turn, so the busiest come first. `transfer` precedes `memories`, whose
+    # /memory/{id} would match /memory/export.
     app.include_router(sockets.router)
-    runs = (executions, transcripts, approvals, batches, comparisons, tools, triggers, hooks)
-    # `transfer` comes before `memories`, whose /memory/{id} would match /memory/export.
-    memory = (pools, proposals, transfer, memories, conflicts, lineage)
+    busiest = (executions, transfer, memories)
+    runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
+    memory = (pools, proposals, conflicts, lineage)
     people = (auth, keys, orgs, sharing, tasks, integrations)
-    for feature in (*runs, *memory, health, *people, canvases, examples, attachments, provider):
+    others = (health, canvases, examples, attachments, provider)
+    for feature in (*busiest, *runs, *memory, *people, *others):
         app.include_router(feature.router, prefix="/api", responses=DOCUMENTED)
     app.include_router(assistant.router, responses=DOCUMENTED)
     app.include_router(metrics.router, responses=DOCUMENTED)

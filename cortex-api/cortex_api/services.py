@@ -150,9 +150,9 @@ class Services:
 
 
 # Dependencies are all async: FastAPI would send a plain function through a thread.
-async def _services(connection: HTTPConnection) -> Services:
+async def services_of(connection: HTTPConnection) -> Services:
     services: Services = connection.app.state.services
     return services
 
 
-Cortex = Annotated[Services, Depends(_services)]
+Cortex = Annotated[Services, Depends(services_of)]

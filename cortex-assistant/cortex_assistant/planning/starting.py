@@ -8,8 +8,8 @@ from cortex_assistant.planning.plan import Plan
 from cortex_assistant.specialists.context import Context
 from cortex_core.db.connection import Connection
 from cortex_engine.executions import queue
+from cortex_engine.executions import repository as executions
 from cortex_engine.executions.models import Conversation, Order
-from cortex_engine.executions.starting import enqueue_order
 from cortex_engine.graph.blueprint import ReachedPool
 
 
@@ -38,5 +38,5 @@ async def start_run(
         conversation=conversation if any(step.tool is None for step in plan.steps) else None,
     )
     await queue.require_room(conn, home.user_id, 1, context.kit.settings.user_queue)
-    await enqueue_order(conn, order)
+    await executions.insert(conn, order)
     return order.id

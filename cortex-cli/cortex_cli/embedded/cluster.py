@@ -26,6 +26,8 @@ SERVER_SETTINGS = {
     "unix_socket_permissions": "0700",
     "fsync": "on",
     "max_connections": 200,
+    # Plans are kept. At the default, one made while a table was small scans it as it grows.
+    "random_page_cost": 1.1,
     "timezone": "UTC",
     "log_timezone": "UTC",
     # These would start idle processes, or compile queries too short to gain from it.

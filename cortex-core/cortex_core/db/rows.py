@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from cortex_core.db.connection import Queries
 
 
+def insertion(table: str, columns: Mapping[str, object]) -> str:
+    """Its parameters are the mapping's values. A clash with a row that is there inserts nothing."""
+    names, places = ", ".join(columns), ", ".join(f"${n}" for n in range(1, len(columns) + 1))
+    return f"INSERT INTO cortex.{table} ({names}) VALUES ({places}) ON CONFLICT DO NOTHING"
+
+
 async def insert_row(db: Queries, table: str, columns: Mapping[str, object]) -> bool:
     """Return False, and change nothing, if it clashes with a row that is there."""
-    places = ", ".join(f"${number}" for number in range(1, len(columns) + 1))
-    inserted = await db.fetchval(
-        f"INSERT INTO cortex.{table} ({', '.join(columns)}) VALUES ({places}) "
-        "ON CONFLICT DO NOTHING RETURNING true",
-        *columns.values(),
-    )
-    return bool(inserted)
+    return bool(await db.fetchval(f"{insertion(table, columns)} RETURNING true", *columns.values()))
 
 
 async def update_row(

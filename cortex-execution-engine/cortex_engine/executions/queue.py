@@ -1,9 +1,11 @@
 """Handing runs to DBOS, and taking them from it. These statements touch DBOS's own tables."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Connection, Queries
+from cortex_core.db.rows import insertion
 from cortex_core.errors import TooManyRequests
 from cortex_engine.executions import topics
 from cortex_engine.executions.models import Job
@@ -14,43 +16,50 @@ BACKLOG_FROM = 16
 WORKFLOW = "segment"
 HANDOVER_SECONDS = 30  # More than DBOS ever needs between taking a workflow and starting it.
 
+# Follows `WITH run AS (…)`. A person's first few runs join the common queue, and the rest their own
+# partition of the backlog. Partitions for everybody would be simpler, but DBOS takes from each in a
+# transaction of its own, which doubles a worker's cost of a run.
+ENQUEUE = f"""
+SELECT dbos.enqueue_workflow(
+    workflow_name => '{WORKFLOW}', queue_name => queue, workflow_id => workflow_id,
+    positional_args => ARRAY[to_json(id::text)], delay_until_epoch_ms => not_before,
+    queue_partition_key => CASE WHEN queue = '{BACKLOG}' THEN user_id::text END
+), pg_notify('cortex', '{topics.QUEUE}' || queue)
+FROM run, LATERAL (
+    SELECT CASE WHEN EXISTS (
+        SELECT FROM cortex.executions
+        WHERE user_id = run.user_id AND id <> run.id AND ended_at IS NULL
+            AND workflow_id IS NOT NULL
+        OFFSET {BACKLOG_FROM - 1}
+    ) THEN '{BACKLOG}' ELSE '{QUEUE}' END AS queue OFFSET 0) AS chosen
+"""
+
 
 def new_workflow_id() -> str:
     return str(uuid4())
 
 
+async def insert_queued(db: Queries, columns: Mapping[str, object]) -> bool:
+    """Store a run and queue it in one statement. False if it clashes with a row that is there."""
+    columns = {**columns, "workflow_id": new_workflow_id()}
+    inserted = f"{insertion('executions', columns)} RETURNING *, NULL::bigint AS not_before"
+    return bool(await db.fetch(f"WITH run AS ({inserted}) {ENQUEUE}", *columns.values()))
+
+
 async def enqueue(
     conn: Connection, execution_id: UUID, workflow_id: str, not_before: datetime | None = None
 ) -> None:
-    """Call this in the transaction that gives the run its `workflow_id`.
-
-    A person's first few runs join the common queue, and the rest their own partition of the
-    backlog. Partitions for everybody would be simpler, but DBOS takes from each in a transaction of
-    its own, which doubled a worker's cost of a run.
-    """
+    """Call this in the transaction that gives the run its `workflow_id`."""
     await conn.execute(
-        """
-        SELECT dbos.enqueue_workflow(
-            workflow_name => $1, queue_name => queue, workflow_id => $3,
-            positional_args => ARRAY[to_json(id::text)], delay_until_epoch_ms => $5,
-            queue_partition_key => CASE WHEN queue = $7 THEN user_id::text END
-        ), pg_notify('cortex', $6 || queue)
-        FROM cortex.executions run, LATERAL (
-            SELECT CASE WHEN EXISTS (
-                SELECT FROM cortex.executions
-                WHERE user_id = run.user_id AND ended_at IS NULL AND workflow_id IS NOT NULL
-                OFFSET $8
-            ) THEN $7 ELSE $2 END AS queue OFFSET 0) AS chosen
-        WHERE id = $4
+        f"""
+        WITH run AS (
+            SELECT id, user_id, $2::text AS workflow_id, $3::bigint AS not_before
+            FROM cortex.executions WHERE id = $1)
+        {ENQUEUE}
         """,
-        WORKFLOW,
-        QUEUE,
-        workflow_id,
         execution_id,
+        workflow_id,
         int(not_before.timestamp() * 1000) if not_before else None,
-        topics.QUEUE,
-        BACKLOG,
-        BACKLOG_FROM,
     )
 
 

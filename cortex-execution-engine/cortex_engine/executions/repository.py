@@ -7,6 +7,7 @@ from uuid import UUID
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_core.db.rows import insert_row
+from cortex_engine.executions import queue
 from cortex_engine.executions.models import Execution, Order, Search, Status
 
 SHOWN = """
@@ -36,18 +37,22 @@ class Unfinished:
     started_at: datetime | None
 
 
-async def insert(conn: Connection, order: Order, workflow_id: str | None, key: Key | None) -> bool:
-    """Return False when the key has been used before, or the batch's row is already running."""
+async def insert(conn: Connection, order: Order, key: Key | None = None) -> bool:
+    """Store the run and queue it, though a batch's runs wait to be admitted.
+
+    Return False when the key has been used before, or the batch's row is already running.
+    """
     values: dict[str, Any] = dict(order) | {
         "graph": order.graph.document(),
         "pipelines": {str(id_): graph.document() for id_, graph in order.pipelines.items()},
         "pools": {str(id_): pool.model_dump(mode="json") for id_, pool in order.pools.items()},
         **order.model_dump(mode="json", include={"consent", "conversation"}),
-        "workflow_id": workflow_id,
         "idempotency_key": key and key.text,
         "request_hash": key and key.request_hash,
     }
-    return await insert_row(conn, "executions", values)
+    if order.batch_id:
+        return await insert_row(conn, "executions", values)
+    return await queue.insert_queued(conn, values)
 
 
 async def by_key(db: Queries, user_id: UUID, key: str) -> tuple[UUID, bytes] | None:

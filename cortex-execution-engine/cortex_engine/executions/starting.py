@@ -1,7 +1,7 @@
 """From a request to a queued run: what it is about, whether it can run, and storing it."""
 
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -63,7 +63,7 @@ class Starter:
         blueprint = await self.blueprint(user, canvas)
         order = await self.order(user, blueprint, request)
         await self.require_room(user, 1)
-        async with self.storing() as conn:
+        async with self.storing(one_statement=not order.for_org) as conn:
             if await store(conn, blueprint, order, key):
                 return order.id
         if twin := await self._started_with(user, key):
@@ -166,9 +166,12 @@ class Starter:
         await queue.require_room(self.db, user.id, runs, self.most_unfinished)
 
     @asynccontextmanager
-    async def storing(self) -> AsyncIterator[Connection]:
+    async def storing(self, one_statement: bool = False) -> AsyncIterator[Connection]:
         try:
-            async with self.db.acquire() as conn, conn.transaction():
+            async with (
+                self.db.acquire() as conn,
+                nullcontext() if one_statement else conn.transaction(),
+            ):
                 yield conn
         except asyncpg.ForeignKeyViolationError:  # It was deleted just now.
             raise NotFound("canvas") from None
@@ -200,21 +203,12 @@ def ordered_from(user: User, blueprint: Blueprint, for_org: bool) -> dict[str, A
     }
 
 
-async def enqueue_order(conn: Connection, order: Order, key: Key | None = None) -> bool:
-    """Queue the run in the transaction that stores it. A batch's runs wait to be admitted."""
-    workflow_id = None if order.batch_id else queue.new_workflow_id()
-    stored = await repository.insert(conn, order, workflow_id, key)
-    if stored and workflow_id:
-        await queue.enqueue(conn, order.id, workflow_id)
-    return stored
-
-
 async def store(
     conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
 ) -> bool:
     if order.consent and (order.batch_id or order.comparison_id):
         raise ConsentNeeded(order.consent)
-    stored = await enqueue_order(conn, order, key)
+    stored = await repository.insert(conn, order, key)
     if stored and order.for_org and (org_id := blueprint.canvas.org_id):
         await lending.lend(conn, order.user_id, order.attachment_ids, org_id)
         await presence.announce(conn, order.canvas_id)

@@ -15,12 +15,14 @@ READ_SIZE = 200
 READ_BYTES = 2**20  # With one event more, this is all that a stalled reader keeps in memory.
 MOST_STATEMENTS = 3  # More than one, so that a slow read does not hold up every socket.
 
-# The recursion stops reading a run's events once it has enough.
+# The recursion stops reading a run's events once it has enough. The subqueries hide the arrays'
+# lengths from Postgres, which would otherwise plan the statement anew for each read.
 READ = """
 SELECT seqs, bodies, more,
     (SELECT ended_at IS NOT NULL AND last_seq <= after FROM cortex.executions WHERE id = run_id)
         AS over
-FROM unnest($1::uuid[], $2::integer[]) WITH ORDINALITY AS asked(run_id, after, place), LATERAL (
+FROM unnest((SELECT $1::uuid[]), (SELECT $2::integer[]))
+    WITH ORDINALITY AS asked(run_id, after, place), LATERAL (
     WITH RECURSIVE taken(seq, body, count, bytes) AS (
         SELECT after, '', 0, 0
         UNION ALL

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from uuid import UUID
 
 import jwt
@@ -54,12 +55,17 @@ class Sessions:
             identity, expires_at = await self.supabase.verify(token)
             return Bearer((await self.admission.account_for(identity)).user, expires_at)
         try:
-            claims = jwt.decode(
-                token, self.keys.signing, algorithms=["HS256"], options={"require": ["exp", "sub"]}
-            )
-            account = await repository.by_id(self.db, UUID(claims["sub"]))
+            user_id, epoch, expires_at = _verified(token, self.keys.signing)
         except (jwt.InvalidTokenError, ValueError):
             raise SignedOut from None
-        if account is None or account.epoch != claims.get("epoch", 0):
+        account = await repository.by_id(self.db, user_id)
+        if account is None or account.epoch != epoch or expires_at <= datetime.now(UTC):
             raise SignedOut
-        return Bearer(account.user, datetime.fromtimestamp(claims["exp"], UTC))
+        return Bearer(account.user, expires_at)
+
+
+@lru_cache(maxsize=1_000)
+def _verified(token: str, key: bytes) -> tuple[UUID, int, datetime]:
+    """Only the signature is settled for good. The caller checks the epoch and expiry each time."""
+    claims = jwt.decode(token, key, algorithms=["HS256"], options={"require": ["exp", "sub"]})
+    return UUID(claims["sub"]), claims.get("epoch", 0), datetime.fromtimestamp(claims["exp"], UTC)

@@ -65,7 +65,8 @@ async def serve_socket(
     async def watch(seconds: float) -> None:
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(doubted.wait(), seconds)
+                async with asyncio.timeout(seconds):
+                    await doubted.wait()
             *_, seconds = await admit()
 
     with suppress(WebSocketDisconnect):
@@ -86,7 +87,8 @@ async def serve_socket(
 
 async def _token(socket: WebSocket) -> str:
     try:
-        message = await asyncio.wait_for(socket.receive(), GREETING_SECONDS)
+        async with asyncio.timeout(GREETING_SECONDS):
+            message = await socket.receive()
         if message["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
         return Greeting.model_validate_json(message.get("text") or message.get("bytes") or "").token

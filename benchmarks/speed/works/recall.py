@@ -13,6 +13,7 @@ import numpy as np
 import orjson
 import psycopg
 
+from benchmarks.scratch import gateway_for
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.cortex import Person, cortex_serving, person_at
 from benchmarks.speed.facts import (
@@ -26,7 +27,11 @@ from benchmarks.speed.facts import (
 )
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.peers import ask_peer
+from cortex_core.gateway.chat import ignore
+from cortex_memory.interface import MemoryService
+from cortex_memory.models import Recall, Source
 from cortex_memory.scopes import Scope
+from cortex_memory.service import open_memory
 
 Result = tuple[float, list[str]]  # Seconds, and the texts found.
 
@@ -63,7 +68,12 @@ async def measure(bench: Bench) -> list[Figure]:
         return results
 
     turns: defaultdict[tuple[str, range], list[list[Result]]] = defaultdict(list)
-    async with cortex_serving(bench, ours) as server, person_at(server) as person:
+    async with (
+        cortex_serving(bench, ours) as server,
+        person_at(server) as person,
+        gateway_for(ours, bench.settings) as gateway,
+        open_memory(ours, bench.settings, gateway, ignore) as memory,
+    ):
         asked = {span: await new_pool(person) for span in TARGETS}
         pools = {scope: span for span, scope in asked.items()}
         pools |= {Scope(owner_id=uuid4(), pool_id=uuid4()): span for span in OTHERS}
@@ -81,6 +91,7 @@ async def measure(bench: Bench) -> list[Figure]:
                     turns[setup, span].append(await ask_mem0(hnsw, queries))
             for span, scope in asked.items():
                 turns["Cortex", span].append([await search(person, scope, it) for it in QUERIES])
+                turns["agent", span].append([await _as_agent(memory, scope, it) for it in QUERIES])
     figures = []
     for span, target in TARGETS.items():
         work, took = f"Search in a pool of {len(span):,}", _milliseconds(turns["Cortex", span])
@@ -90,6 +101,8 @@ async def measure(bench: Bench) -> list[Figure]:
             beside = f"{setup} (recall {_recall(facts, span, turns[setup, span][-1]):.2f})"
             other, at_most = _milliseconds(turns[setup, span]), target if setup == EXACT else None
             figures.append(Figure(work, took, "ms", beside, other, at_most))
+        direct, other = _milliseconds(turns["agent", span]), _milliseconds(turns[EXACT, span])
+        figures.append(Figure(f"{work}, as an agent, with no HTTP", direct, "ms", EXACT, other))
     first = 1000 * turns["Cortex", LARGE][0][0][0]
     return [*figures, Figure(f"The first search in a pool of {len(LARGE):,}", first, "ms")]
 
@@ -103,6 +116,12 @@ async def search(person: Person, scope: Scope, query: str) -> Result:
     began = time.perf_counter()
     page = await person.get("/memory", pool_id=str(scope.pool_id), q=query, limit=LIMIT)
     return time.perf_counter() - began, [memory["text"] for memory in page["items"]]
+
+
+async def _as_agent(memory: MemoryService, scope: Scope, query: str) -> Result:
+    began, reader = time.perf_counter(), Source(kind="agent", name="Benchmark")
+    found = await memory.recall(Recall(scopes=[scope], query=query, limit=LIMIT, reader=reader))
+    return time.perf_counter() - began, [memory.text for memory in found]
 
 
 def _milliseconds(turns: list[list[Result]]) -> float:

@@ -1,14 +1,16 @@
 """The group commit and the group read, against Postgres."""
 
 import asyncio
+from unittest.mock import Mock
 from uuid import uuid4
 
 import pytest
 
 from cortex_core.db.connection import open_database
-from cortex_core.errors import NotFound
+from cortex_core.errors import Away, NotFound
 from cortex_core.tasks import in_background
 from cortex_engine.events import AgentSkipped, ExecutionError, ExecutionStarted
+from cortex_engine.executions import tail as tails
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.checkpoints import Checkpoint, summarize
 from cortex_engine.executions.tail import READ_BYTES, READ_SIZE, Tail
@@ -167,4 +169,29 @@ async def test_a_failed_read_reaches_all_its_readers_and_the_next_one_works(db):
     await db.execute("ALTER TABLE cortex.hidden RENAME TO events")
 
     assert {type(failure).__name__ for failure in failures} == {"UndefinedTableError"}
+    assert list((await tail.after(run_id, 0)).bodies) == [1]
+
+
+async def test_frozen_connections_do_not_strand_the_readers(db, monkeypatch):
+    frozen = []
+
+    async def fetch(*statement):
+        if len(frozen) < tails.MOST_STATEMENTS:
+            frozen.append(statement)
+            await asyncio.Event().wait()
+        return await db.fetch(*statement)
+
+    monkeypatch.setattr(tails, "FROZEN_SECONDS", 0.01)
+    run_id, tail, asked = await run_with(db, [ExecutionStarted()]), Tail(Mock(fetch=fetch)), []
+    for _ in range(tails.MOST_STATEMENTS + 1):
+        asked.append(asyncio.create_task(tail.after(run_id, 0)))
+        await asyncio.sleep(0)
+        await asyncio.sleep(0)
+
+    async with asyncio.timeout(10):
+        failures = await asyncio.gather(*asked, return_exceptions=True)
+    monkeypatch.undo()
+
+    assert len(frozen) == tails.MOST_STATEMENTS
+    assert all(isinstance(failure, Away) for failure in failures)
     assert list((await tail.after(run_id, 0)).bodies) == [1]

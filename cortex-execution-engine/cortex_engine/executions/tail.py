@@ -1,6 +1,7 @@
 """Group read: sockets that look for new events at the same moment share one statement."""
 
 import asyncio
+from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -9,11 +10,15 @@ import orjson
 
 from cortex_core.db.connection import Database
 from cortex_core.errors import NotFound
+from cortex_core.readiness import DatabaseAway
 from cortex_engine.executions.stored_events import Body
 
 READ_SIZE = 200
 READ_BYTES = 2**20  # With one event more, this is all that a stalled reader keeps in memory.
 MOST_STATEMENTS = 3  # More than one, so that a slow read does not hold up every socket.
+FROZEN_SECONDS = 10.0
+
+Answer = asyncio.Future[asyncpg.Record]
 
 # The recursion stops reading a run's events once it has enough. The subqueries hide the arrays'
 # lengths from Postgres, which would otherwise plan the statement anew for each read.
@@ -48,11 +53,11 @@ class Stretch:
 class Tail:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._asked: dict[asyncio.Future[asyncpg.Record], tuple[UUID, int]] = {}
+        self._asked: dict[Answer, tuple[UUID, int]] = {}
         self._readers: set[asyncio.Task[None]] = set()
 
     async def after(self, execution_id: UUID, seq: int) -> Stretch:
-        answer: asyncio.Future[asyncpg.Record] = asyncio.get_running_loop().create_future()
+        answer: Answer = asyncio.get_running_loop().create_future()
         self._readers = {reader for reader in self._readers if not reader.done()}
         # If others have asked, a reader is on its way to them.
         if len(self._readers) < (1 if self._asked else MOST_STATEMENTS):
@@ -65,16 +70,32 @@ class Tail:
         return Stretch({n: orjson.loads(body) for n, body in found}, bool(row["more"]), row["over"])
 
     async def _read(self) -> None:
+        loop, reader = asyncio.get_running_loop(), asyncio.current_task()
+        assert reader
         while self._asked:
             asked, self._asked = self._asked, {}
             ids, seqs = zip(*asked.values(), strict=True)
+            frozen = loop.call_later(FROZEN_SECONDS, self._abandon, reader, asked)
             try:
                 rows = await self._db.fetch(READ, ids, seqs, READ_SIZE, READ_BYTES)
             except Exception as error:
-                for answer in asked:
-                    if not answer.cancelled():
-                        answer.set_exception(error)
+                _fail(asked, error)
             else:
                 for answer, row in zip(asked, rows, strict=True):
-                    if not answer.cancelled():
+                    if not answer.done():
                         answer.set_result(row)
+            finally:
+                frozen.cancel()
+
+    def _abandon(self, reader: asyncio.Task[None], asked: Iterable[Answer]) -> None:
+        """Everyone must ask again now, since asyncpg's cancellation itself waits for the server."""
+        reader.cancel()
+        self._readers.discard(reader)
+        in_line, self._asked = self._asked, {}
+        _fail([*asked, *in_line], DatabaseAway())
+
+
+def _fail(answers: Iterable[Answer], error: Exception) -> None:
+    for answer in answers:
+        if not answer.done():
+            answer.set_exception(error)

@@ -1,7 +1,9 @@
 """The speed benchmark's own parts. No peer is installed here, and nothing is timed."""
 
+import subprocess
 from xml.etree import ElementTree
 
+import psutil
 import pytest
 
 from benchmarks.speed.bench import open_bench
@@ -10,7 +12,7 @@ from benchmarks.speed.cortex import cortex_serving, person_at
 from benchmarks.speed.facts import COUNT, PARAPHRASES, STATEMENTS, made_up
 from benchmarks.speed.figures import Figure, table
 from benchmarks.speed.model import Pace
-from benchmarks.speed.servers import Failed
+from benchmarks.speed.servers import MB, Failed, Server
 from benchmarks.speed.works.streaming import AGENTS, Watch
 from cortex_core.words import terms
 
@@ -43,7 +45,17 @@ def test_the_queries_for_vector_recall_share_no_keyword_with_the_facts():
     assert not stated & terms(" ".join(PARAPHRASES))
 
 
-async def test_it_counts_missing_tokens_and_refuses_a_failed_run():
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux reports each mapping.")
+def test_libraries_count_in_full_though_other_programs_use_them():
+    with psutil.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b"started\n")
+        process.stdout.readline()
+
+        assert Server("", process, 0).megabytes() >= 0.9 * process.memory_info().rss / MB
+
+
+async def test_it_counts_missing_tokens_and_refuses_a_failed_run(monkeypatch):
+    monkeypatch.setenv("CORTEX_EMBEDDING_MODEL", "the-callers-own")
     async with (
         open_bench() as bench,
         cortex_serving(bench, await bench.new_database()) as server,
@@ -55,4 +67,5 @@ async def test_it_counts_missing_tokens_and_refuses_a_failed_run():
         with pytest.raises(Failed, match="A run ended with"):
             await person.run(await person.draw([[Pace(1, "never")]]))
 
+    assert bench.settings.embedding_model != "the-callers-own"
     assert (whole.lost, short.lost) == (0, len(AGENTS))

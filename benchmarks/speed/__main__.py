@@ -1,6 +1,7 @@
 """Run `scripts/benchmark`, which sets up what this needs."""
 
 import argparse
+import signal
 import sys
 from pathlib import Path
 
@@ -19,14 +20,12 @@ WORKS = {
 }
 
 
-async def measure(names: list[str]) -> list[Figure]:
+async def measure(names: list[str], figures: list[Figure]) -> None:
     """Each work gets a new Postgres, so that none pays for tidying up after another."""
-    figures = []
     for name in names:
         print(f"Measuring {name}", file=sys.stderr)
         async with open_bench() as bench:
             figures += await WORKS[name](bench)
-    return figures
 
 
 def main() -> None:
@@ -36,11 +35,20 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.works) - WORKS.keys():
         parser.error(f"there is no work called {min(unknown)}; choose from {', '.join(WORKS)}")
+    if arguments.chart and (arguments.chart.is_dir() or not arguments.chart.parent.is_dir()):
+        parser.error(f"cannot write {arguments.chart}; name a file in a folder that exists")
+    # Like Ctrl+C, so that the servers are stopped.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    figures: list[Figure] = []
     try:
-        figures = uvloop.run(measure(arguments.works or list(WORKS)))
+        uvloop.run(measure(arguments.works or list(WORKS), figures))
     except (Failed, CortexError) as error:
         sys.exit(str(error))
-    print(table(figures))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    finally:
+        if figures:  # A work that fails does not cost the figures of those before it.
+            print(table(figures))
     if arguments.chart:
         arguments.chart.write_text(chart(figures))
 

@@ -12,7 +12,7 @@ from benchmarks.scratch import scratch_database
 from benchmarks.speed import model
 from benchmarks.speed.servers import serving
 from cortex_core.db.connection import connected
-from cortex_core.settings import Settings
+from cortex_core.settings import Settings, load_settings
 
 KEPT = Path(__file__).parents[2] / "build" / "benchmarks"  # What a later run can use again.
 
@@ -36,8 +36,10 @@ class Bench:
 
 @asynccontextmanager
 async def open_bench() -> AsyncIterator[Bench]:
+    # Only the download cache is the caller's: the servers that are measured see no `.env` either.
+    defaults = Settings.model_construct(cache=load_settings().cache)
     async with (
-        scratch_database(Settings()) as (url, settings),
+        scratch_database(defaults) as (url, settings),
         serving([sys.executable, "-P", model.__file__], "/v1/models", settings.home, {}) as server,
     ):
         yield Bench(settings, url, f"{server.url}/v1")

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -51,7 +52,12 @@ async def _output(command: list[Any], settings: Mapping[str, str]) -> bytes:
     process = await asyncio.create_subprocess_exec(
         *command, env=settings, stdout=asyncio.subprocess.PIPE, stderr=asyncio.subprocess.PIPE
     )
-    output, errors = await process.communicate()
+    try:
+        output, errors = await process.communicate()
+    finally:
+        if process.returncode is None:
+            with suppress(ProcessLookupError):
+                process.kill()
     if process.returncode:
         raise Failed(f"{command[2]} failed:\n{errors.decode(errors='replace')[-2000:]}")
     return output

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -31,13 +32,21 @@ class Server:
     launched_at: float  # By `time.perf_counter`.
 
     def megabytes(self) -> float:
-        """With its children. Linux's proportional size counts shared pages once."""
-        total = 0
-        for process in (self.process, *self.process.children(recursive=True)):
+        """With its children, counting once the pages that they share.
+
+        Linux's proportional size would also split a library's pages with other programs, and this
+        one loads the same files as Cortex. So a mapping counts no less than one process holds.
+        """
+        family = (self.process, *self.process.children(recursive=True))
+        if not psutil.LINUX:
+            return sum(process.memory_full_info().uss for process in family) / MB
+        shares, largest = Counter[str](), Counter[str]()
+        for process in family:
             with suppress(psutil.NoSuchProcess):
-                memory = process.memory_full_info()
-                total += getattr(memory, "pss", memory.uss)
-        return total / MB
+                for mapping in process.memory_maps():
+                    shares[mapping.path] += mapping.pss
+                    largest[mapping.path] = max(largest[mapping.path], mapping.rss)
+        return (shares | largest).total() / MB
 
 
 def environment(folder: Path, settings: Mapping[str, object]) -> dict[str, str]:

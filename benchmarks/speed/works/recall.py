@@ -120,7 +120,8 @@ async def search(person: Person, scope: Scope, query: str) -> Result:
 
 async def _as_agent(memory: MemoryService, scope: Scope, query: str) -> Result:
     began, reader = time.perf_counter(), Source(kind="agent", name="Benchmark")
-    found = await memory.recall(Recall(scopes=[scope], query=query, limit=LIMIT, reader=reader))
+    recall = Recall(scopes=[scope], query=query, subject=None, limit=LIMIT, reader=reader)
+    found = await memory.recall(recall)
     return time.perf_counter() - began, [memory.text for memory in found]
 
 

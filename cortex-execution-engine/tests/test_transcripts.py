@@ -70,7 +70,7 @@ async def test_a_comparison_names_the_memories_behind_the_difference_and_writes_
     def answer(request):
         return "Order 58213 is refunded." if "58213" in request.user else "Which order was it?"
 
-    model.script({"Find": "Priya owns a canoe.", "State": "Sorry.", "You are": answer})
+    model.script({"Name": "Priya owns a canoe.", "Quote": "Sorry.", "Tell": answer})
     canvas = await maya.use_demo()
     before = await maya.http.get("/api/memory/export", params={"pool_id": canvas})
 

@@ -14,7 +14,7 @@ async def test_compare_shows_which_memory_changed_the_answer(screen, maya, model
         ending = " Order 58213 is on its way." if "58213" in request.user else " Which order?"
         return Say("Sorry about that.", gate, ending)
 
-    model.script({"Find": "Priya owns a canoe.", "State": "Sorry.", "You are": answer})
+    model.script({"Name": "Priya owns a canoe.", "Quote": "Sorry.", "Tell": answer})
     canvas = await maya.use_demo()
     before = await maya.memories(canvas)
     await screen.open(maya, canvas)

@@ -10,7 +10,7 @@ export function LocalModel({ local }: { local: LocalModelStatus }) {
       <p className="text-muted">
         <b className="font-medium text-text">{local.name}</b> runs on the machine that serves
         Cortex. It is small and slow: its answers are plain and sometimes wrong, and the demo takes
-        a minute or two.
+        up to a minute.
         {local.state === "absent" && ` It needs one download${size}, and works offline after that.`}
       </p>
       {local.state === "preparing" && (

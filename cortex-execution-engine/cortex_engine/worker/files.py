@@ -60,6 +60,12 @@ class Files:
     def __bool__(self) -> bool:
         return bool(self._documents)
 
+    def close(self) -> None:
+        """Let go of the text and its index. A run is freed only when the collector gets to it."""
+        self._documents = []
+        for cached in ("_whole", "_index"):
+            vars(self).pop(cached, None)
+
     async def select(self, budget: int, questions: Mapping[str, float]) -> Selection:
         if self._whole_tokens <= budget or not self._documents:
             return Selection([self._block(passage) for passage in self._whole], self._whole_tokens)

@@ -1,6 +1,6 @@
 """Claims runs and works on them."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
@@ -82,7 +82,7 @@ class Worker:
             suppress(Fenced),
         ):
             run = await until_reachable(lambda: self._prepare(job, journal, decisions))
-            with self.heartbeat.excusing(run.clock):
+            with self.heartbeat.excusing(run.clock), closing(run.files):
                 ended = await Segment(run).work()
             if ended:
                 return "completed" if journal.completed else "failed"

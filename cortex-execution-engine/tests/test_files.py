@@ -1,6 +1,11 @@
+import weakref
+from uuid import uuid4
+
+from cortex_engine.worker.files import Files
 from cortex_testing.files import picture, zipped
 from cortex_testing.graphs import graph
 from cortex_testing.model import Refuse
+from cortex_workspace.attachments.models import Contents, Document
 
 FILLER = [f"Section {n} is about the upkeep of corridor {n}. " * 12 for n in range(600)]
 HANDBOOK = "\n\n".join([*FILLER[:400], "The boathouse key hangs behind the clock.", *FILLER[400:]])
@@ -129,3 +134,20 @@ async def test_deleting_a_canvas_keeps_the_files_that_another_still_holds(maya):
 
     left = (await maya.get("/api/attachments", id=files))["items"]
     assert {file["name"] for file in left} == {"role.txt", "cv.txt"}
+
+
+async def test_closed_files_let_go_of_their_text_and_its_index():
+    class Text(str):
+        """Unlike a plain string, it can be referred to weakly."""
+
+    text = Text("Refunds take five days.\n" * 500)
+    document = Document.model_construct(name="policy.txt", text=text)
+    files = Files({uuid4(): Contents.model_construct(documents=[document])}, 0, numbered=False)
+    assert (await files.select(500, {"refund": 1})).note
+    held = weakref.ref(text)
+    del text, document
+    assert held()
+
+    files.close()
+
+    assert held() is None

@@ -11,10 +11,10 @@ ROW, BAR = 76, 16
 STYLE = """
 text { font: 13px system-ui, sans-serif; fill: #1f2328 }
 .work { font-weight: 600 } .hint { font-weight: 400; fill: #59636e }
-.page { fill: #fff } .ours { fill: #6d5ae6 } .theirs { fill: #b6bcc6 }
+.page { fill: #fff } .ours { fill: #0f766e } .theirs { fill: #b6bcc6 }
 @media (prefers-color-scheme: dark) {
   text { fill: #e6edf3 } .hint { fill: #9198a1 }
-  .page { fill: #0d1117 } .ours { fill: #9385f5 } .theirs { fill: #525a66 }
+  .page { fill: #0d1117 } .ours { fill: #2dd4bf } .theirs { fill: #525a66 }
 }
 """
 

@@ -2,11 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable
+from typing import TypeVar
 
 from cortex_core.db.connection import CONNECTION_LOST, Database
 from cortex_core.errors import Away
 
 PATIENCE_SECONDS = 3.0
+
+Result = TypeVar("Result")
 
 
 class DatabaseAway(Away):
@@ -20,12 +23,12 @@ async def check_database(db: Database) -> None:
     await promptly(db.execute("SELECT 1"))
 
 
-async def promptly(statement: Awaitable[object], seconds: float = PATIENCE_SECONDS) -> None:
+async def promptly(statement: Awaitable[Result], seconds: float = PATIENCE_SECONDS) -> Result:
     """A database that has frozen refuses nothing, so whoever reports on it must stop waiting."""
     task = asyncio.ensure_future(statement)
     try:
         # Shielded, because asyncpg's cancellation itself waits for the server.
-        await asyncio.wait_for(asyncio.shield(task), seconds)
+        return await asyncio.wait_for(asyncio.shield(task), seconds)
     except CONNECTION_LOST as error:
         raise DatabaseAway from error
     finally:

@@ -1,7 +1,6 @@
 """Group read: sockets that look for new events at the same moment share one statement."""
 
 import asyncio
-from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -10,7 +9,7 @@ import orjson
 
 from cortex_core.db.connection import Database
 from cortex_core.errors import NotFound
-from cortex_core.readiness import DatabaseAway
+from cortex_core.readiness import DatabaseAway, promptly
 from cortex_engine.executions.stored_events import Body
 
 READ_SIZE = 200
@@ -70,32 +69,19 @@ class Tail:
         return Stretch({n: orjson.loads(body) for n, body in found}, bool(row["more"]), row["over"])
 
     async def _read(self) -> None:
-        loop, reader = asyncio.get_running_loop(), asyncio.current_task()
-        assert reader
         while self._asked:
             asked, self._asked = self._asked, {}
             ids, seqs = zip(*asked.values(), strict=True)
-            frozen = loop.call_later(FROZEN_SECONDS, self._abandon, reader, asked)
             try:
-                rows = await self._db.fetch(READ, ids, seqs, READ_SIZE, READ_BYTES)
+                statement = self._db.fetch(READ, ids, seqs, READ_SIZE, READ_BYTES)
+                rows = await promptly(statement, FROZEN_SECONDS)
             except Exception as error:
-                _fail(asked, error)
+                if isinstance(error, DatabaseAway):  # Those in line have waited for it too.
+                    asked, self._asked = asked | self._asked, {}
+                for answer in asked:
+                    if not answer.done():
+                        answer.set_exception(error)
             else:
                 for answer, row in zip(asked, rows, strict=True):
                     if not answer.done():
                         answer.set_result(row)
-            finally:
-                frozen.cancel()
-
-    def _abandon(self, reader: asyncio.Task[None], asked: Iterable[Answer]) -> None:
-        """Everyone must ask again now, since asyncpg's cancellation itself waits for the server."""
-        reader.cancel()
-        self._readers.discard(reader)
-        in_line, self._asked = self._asked, {}
-        _fail([*asked, *in_line], DatabaseAway())
-
-
-def _fail(answers: Iterable[Answer], error: Exception) -> None:
-    for answer in answers:
-        if not answer.done():
-            answer.set_exception(error)

@@ -87,7 +87,7 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
             "executor_id": worker.executor_id,
             "serializer": DBOSPortableJSONSerializer(),
             "sys_db_pool_size": 5,
-            "db_engine_kwargs": {"pool_pre_ping": False},  # It repeats a statement that fails.
+            "db_engine_kwargs": {"pool_pre_ping": False},  # DBOS retries on a lost connection.
             "sys_db_idle_transaction_timeout_sec": FROZEN_SECONDS,
             "max_executor_threads": 32,
             "log_level": "WARNING",

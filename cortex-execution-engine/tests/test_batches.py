@@ -1,3 +1,4 @@
+import asyncio
 import csv
 import io
 import json
@@ -76,6 +77,27 @@ async def test_rows_run_a_few_at_a_time_and_stopped_or_failed_ones_can_be_retrie
 
     rows = await until_all(maya, batch, "completed")
     assert [row["text"] for row in rows] == ["One", "Again", "Again", "Again"]
+
+
+async def test_a_retry_with_no_room_for_every_row_starts_none(launch, sign_up, model):
+    noor = await sign_up(launch(CORTEX_USER_QUEUE=3), quickly=True)
+    gate = Gate()
+    model.script(a=Refuse(400), other=Say(gate=gate))
+    batch = await start_on_rows(noor, graph("start a out"), "text\n1\n2\n3")
+    await until_all(noor, batch, "failed")
+    other = await noor.start(await noor.create_canvas(graph("start other out")), "Go")
+    model.script(a=Say("Again", gate=gate))
+    path = f"/api/batches/{batch['id']}"
+
+    assert await noor.status_of("POST", f"{path}/retry") == 429
+    assert (await noor.get(path))["counts"] == {"failed": 3}
+
+    await noor.post(f"/api/execution/{other}/cancel")
+    await asyncio.gather(*(noor.http.post(f"{path}/retry") for _ in range(2)))
+    gate.open()
+    assert [row["text"] for row in await until_all(noor, batch, "completed")] == ["Again"] * 3
+    retries = "SELECT count(retry_of) FROM cortex.executions WHERE batch_id = %s"
+    assert noor.server.sql(retries, batch["id"]) == [(3,)]
 
 
 async def test_rows_approved_in_bulk_still_run_a_few_at_a_time(maya, model):

@@ -174,3 +174,18 @@ async def test_a_thread_beyond_the_first_page_of_the_list_has_its_title(screen, 
 
     await expect(screen.button("Show more")).to_be_visible()
     await expect(screen.page.get_by_role("heading", level=1)).to_have_text("List my tasks")
+
+
+async def test_show_more_keeps_the_keyboards_place_after_the_last_page(screen, maya):
+    await maya.chat("List my tasks", "old")
+    await maya.chat("Remind me to sweep", "new")
+    await screen.page.route(
+        "**/v1/agent/threads", lambda route: route.continue_(url=f"{route.request.url}?limit=1")
+    )
+    await screen.visit(maya, "/assistant/new")
+
+    await screen.button("Show more").press("Enter")
+
+    await expect(screen.button("No more to show")).to_be_focused()
+    await screen.page.keyboard.press("Shift+Tab")
+    await expect(screen.button("No more to show")).to_have_count(0)

@@ -1,3 +1,5 @@
+import { useState } from "react";
+
 import { Button } from "./Button";
 
 interface Pages {
@@ -7,10 +9,20 @@ interface Pages {
 }
 
 export function ShowMore({ of: pages }: { of: Pages }) {
-  if (!pages.hasNextPage) return null;
+  // After the last page it stays until the keyboard moves on, or the focus would be lost.
+  const [hasKeyboard, setHasKeyboard] = useState(false);
+  const done = !pages.hasNextPage;
+  if (done && !hasKeyboard) return null;
   return (
-    <Button busy={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-      Show more
+    <Button
+      busy={pages.isFetchingNextPage}
+      aria-disabled={done || pages.isFetchingNextPage}
+      className="aria-disabled:opacity-50"
+      onClick={done ? undefined : () => pages.fetchNextPage()}
+      onFocus={(event) => setHasKeyboard(event.currentTarget.matches(":focus-visible"))}
+      onBlur={() => setHasKeyboard(false)}
+    >
+      {done ? "No more to show" : "Show more"}
     </Button>
   );
 }

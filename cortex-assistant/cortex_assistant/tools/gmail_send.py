@@ -91,7 +91,7 @@ class GmailSend(GoogleTool[Outgoing]):
         if not letter.recipients:
             raise BadArguments("Say who gets the mail: it needs an address, or a thread to answer.")
         if not letter.body.strip():
-            raise BadArguments("The mail has no text. Say what it should say.")
+            raise BadArguments("The mail has no text. Fill in its body.")
         check_allowed(self.kit.settings, letter.recipients)
         return completed
 

@@ -79,7 +79,7 @@ async def test_rows_run_a_few_at_a_time_and_stopped_or_failed_ones_can_be_retrie
     assert [row["text"] for row in rows] == ["One", "Again", "Again", "Again"]
 
 
-async def test_a_retry_with_no_room_for_every_row_starts_none(launch, sign_up, model):
+async def test_a_retry_fills_the_queue_and_a_second_one_takes_the_rest(launch, sign_up, model):
     noor = await sign_up(launch(CORTEX_USER_QUEUE=3), quickly=True)
     gate = Gate()
     model.script(a=Refuse(400), other=Say(gate=gate))
@@ -90,7 +90,7 @@ async def test_a_retry_with_no_room_for_every_row_starts_none(launch, sign_up, m
     path = f"/api/batches/{batch['id']}"
 
     assert await noor.status_of("POST", f"{path}/retry") == 429
-    assert (await noor.get(path))["counts"] == {"failed": 3}
+    assert (await noor.get(path))["counts"]["failed"] == 1
 
     await noor.post(f"/api/execution/{other}/cancel")
     await asyncio.gather(*(noor.http.post(f"{path}/retry") for _ in range(2)))
@@ -98,6 +98,23 @@ async def test_a_retry_with_no_room_for_every_row_starts_none(launch, sign_up, m
     assert [row["text"] for row in await until_all(noor, batch, "completed")] == ["Again"] * 3
     retries = "SELECT count(retry_of) FROM cortex.executions WHERE batch_id = %s"
     assert noor.server.sql(retries, batch["id"]) == [(3,)]
+
+
+async def test_a_retry_passes_over_a_row_whose_file_is_gone(maya, model):
+    model.script(a=Refuse(400))
+    files = [await maya.upload(f"{name}.txt", name) for name in ("first", "second", "third")]
+    canvas = await maya.create_canvas(graph("start a out"))
+    batch = await maya.post("/api/batches", canvas_id=canvas, file_ids=files)
+    await until_all(maya, batch, "failed")
+    assert await maya.status_of("DELETE", f"/api/attachments/{files[1]}") == 204
+    model.script(a="Again")
+    retry = f"/api/batches/{batch['id']}/retry"
+
+    await maya.post(retry)
+
+    rows = await until_all(maya, batch, "completed", "failed")
+    assert [row["status"] for row in rows] == ["completed", "failed", "completed"]
+    assert await maya.status_of("POST", retry) == 404
 
 
 async def test_rows_approved_in_bulk_still_run_a_few_at_a_time(maya, model):

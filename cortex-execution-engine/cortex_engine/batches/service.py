@@ -11,7 +11,7 @@ import orjson
 
 from cortex_core.db.connection import Database
 from cortex_core.db.paging import page_of, read_cursor, read_number
-from cortex_core.errors import InvalidRequest
+from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Page
 from cortex_core.text import counted, read_id
 from cortex_engine.approvals import repository as approvals
@@ -20,7 +20,7 @@ from cortex_engine.batches.items import Item, Sheet, file_items, read_sheet, row
 from cortex_engine.batches.models import Batch, BatchRequest, BatchRow
 from cortex_engine.executions import queue
 from cortex_engine.executions.models import Given, Order
-from cortex_engine.executions.service import Executions
+from cortex_engine.executions.service import Executions, StillRunning
 from cortex_engine.executions.starting import Starter, ordered_from, store
 from cortex_engine.graph.models import MAX_BATCH_ROWS
 from cortex_workspace.access import Role, granted
@@ -99,22 +99,19 @@ class Batches:
         return Page(items=rows, next_cursor=str(rows[-1].row) if len(runs) > limit else None)
 
     async def retry(self, user: User, canvas: StoredCanvas, batch: Batch) -> None:
-        """Run every failed and stopped row again, or none."""
-        rows = (await self.rows(batch)).items
-        run_ids = [row.execution_id for row in rows if row.status in ("failed", "cancelled")]
-        if not run_ids:
-            return
-        blueprint = await self.starter.blueprint(user, canvas)
-        orders = []
-        for run_id in run_ids:
-            earlier = await self.executions.open(user.id, run_id, "editor")
-            order = await self.starter.to_retry(earlier)
-            orders.append(await self.starter.order_again(user, blueprint, order))
-        await self.starter.require_room(user, len(orders))
-        async with self.starter.storing() as conn:
-            for order in orders:
-                await store(conn, blueprint, order)  # Skips a row that another retry has started.
-            await queue.admit(conn, batch.id)
+        """Run the failed and the stopped rows again, one by one until the queue is full."""
+        started, gone = False, None
+        for row in (await self.rows(batch)).items:
+            if row.status in ("failed", "cancelled"):
+                earlier = await self.executions.open(user.id, row.execution_id, "editor")
+                try:
+                    with suppress(StillRunning):
+                        await self.starter.retry(user, canvas, earlier, original_graph=False)
+                    started = True
+                except NotFound as error:  # One row's deleted file must not hold up the rest.
+                    gone = error
+        if gone and not started:
+            raise gone
 
     async def cancel(self, batch: Batch) -> None:
         # From the end, so that stopping one row does not admit the next.

@@ -74,24 +74,6 @@ class Starter:
         self, user: User, canvas: StoredCanvas, earlier: Execution, original_graph: bool
     ) -> UUID:
         """Run the same input again. The worker reuses each answer whose node is unaffected."""
-        order = await self.to_retry(earlier)
-        if original_graph:
-            blueprint = await self.blueprints.draw(user, canvas, order.graph, order.pipelines)
-        else:
-            blueprint = await self.blueprint(user, canvas)
-        again = await self.order_again(user, blueprint, order)
-        if original_graph and order.consent:  # A later yes was about a later drawing.
-            again = again.model_copy(update={"consent": order.consent})
-        await self.require_room(user, 1)
-        async with self.storing() as conn:
-            if not await store(conn, blueprint, again):
-                raise StillRunning  # Another retry of its row in the batch.
-            if again.batch_id:
-                await queue.admit(conn, again.batch_id)
-        return again.id
-
-    async def to_retry(self, earlier: Execution) -> Order:
-        """What the run was ordered to do, if it can be done again."""
         order = await repository.order_of(self.db, earlier.id)
         if order is None:
             raise NotFound("run")
@@ -99,15 +81,25 @@ class Starter:
             raise StillRunning
         if order.comparison_id:
             raise InvalidRequest("This run is half of a comparison. Compare again instead.")
-        return order
-
-    async def order_again(self, user: User, blueprint: Blueprint, order: Order) -> Order:
+        if original_graph:
+            blueprint = await self.blueprints.draw(user, canvas, order.graph, order.pipelines)
+        else:
+            blueprint = await self.blueprint(user, canvas)
         await self.check_files(await self.attachments.open(user, order.attachment_ids))
         # What was private stays so, since the retry has its input and reuses its answers.
         changes = ordered_from(user, blueprint, order.for_org and blueprint.stays_in_org)
         if order.batch_id and order.for_org != changes["for_org"]:
             raise InvalidRequest("The canvas now reaches outside its org. Start a new batch.")
-        return order.model_copy(update={"retry_of": order.id, **changes})
+        if original_graph and order.consent:  # A later yes was about a later drawing.
+            changes["consent"] = order.consent
+        again = order.model_copy(update={"retry_of": earlier.id, **changes})
+        await self.require_room(user, 1)
+        async with self.storing() as conn:
+            if not await store(conn, blueprint, again):
+                raise StillRunning  # Another retry of its row in the batch.
+            if again.batch_id:
+                await queue.admit(conn, again.batch_id)
+        return again.id
 
     async def problems(self, user: User, canvas: StoredCanvas, graph: Graph) -> list[Problem]:
         """Why pressing Run would be refused."""

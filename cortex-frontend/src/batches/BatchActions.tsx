@@ -27,7 +27,7 @@ export function BatchActions({ batch, rows }: { batch: Batch; rows: BatchRow[] }
   const retry = useMutation({
     mutationFn: () => saveFirst().then(() => api.POST("/api/batches/{batch_id}/retry", { params })),
     onSettled: refresh,
-    onError: toastFailure("The retry didn’t start"),
+    onError: toastFailure("Not every row was retried"),
   });
   const save = useMutation({
     async mutationFn() {

@@ -187,5 +187,8 @@ async def test_show_more_keeps_the_keyboards_place_after_the_last_page(screen, m
     await screen.button("Show more").press("Enter")
 
     await expect(screen.button("No more to show")).to_be_focused()
-    await screen.page.keyboard.press("Shift+Tab")
+    await screen.page.get_by_role("textbox").last.click()
+    await screen.page.keyboard.press("Escape")
+    await expect(screen.button("No more to show")).to_be_visible()
+    await screen.button("No more to show").press("Shift+Tab")
     await expect(screen.button("No more to show")).to_have_count(0)

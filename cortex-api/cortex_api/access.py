@@ -18,6 +18,7 @@ from cortex_core.text import read_id
 from cortex_engine.approvals.models import ListedApproval
 from cortex_engine.batches.models import Batch
 from cortex_engine.executions.models import Execution
+from cortex_memory.message_models import Message
 from cortex_memory.models import Conflict, Memory, Source
 from cortex_memory.scopes import Scope
 from cortex_workspace.access import Role, granted
@@ -129,6 +130,13 @@ class Reach:
     async def memory(self, memory_id: str) -> Memory:
         return (await self.memories([memory_id]))[0]
 
+    async def message(self, message_id: str) -> Message:
+        message = await self.cortex.memory.get_message(read_id(message_id, "message"))
+        if message is None:
+            raise NotFound("message")
+        await self.pool_of(message.scope, "message")
+        return message
+
     async def conflict(self, conflict_id: str) -> Conflict:
         conflict = await self.cortex.memory.get_conflict(read_id(conflict_id, "conflict"))
         if conflict is None:
@@ -199,6 +207,7 @@ EditableCanvas = Annotated[StoredCanvas, _opened("editor", Reach.canvas)]
 EditableConflict = Annotated[Conflict, _opened("editor", Reach.conflict)]
 EditableExecution = Annotated[Execution, _opened("editor", Reach.execution)]
 EditableMemory = Annotated[Memory, _opened("editor", Reach.memory)]
+EditableMessage = Annotated[Message, _opened("editor", Reach.message)]
 EditablePool = Annotated[Pool, _opened("editor", Reach.pool)]
 
 ManagedOrg = Annotated[Org, _opened("admin", Reach.org)]

@@ -33,7 +33,7 @@ from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
 from cortex_api.http.guard import InputGuard
 from cortex_api.mcp import endpoint as mcp
-from cortex_api.memory import conflicts, lineage, memories, pools, proposals, transfer
+from cortex_api.memory import conflicts, lineage, memories, messages, pools, proposals, transfer
 from cortex_api.teams import live, orgs, sharing
 
 
@@ -47,10 +47,10 @@ def create_app() -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
     )
-    # Routes are tried in turn, so the busiest come first. `transfer` precedes `memories`, whose
-    # /memory/{id} would match /memory/export.
+    # Routes are tried in turn, so the busiest come first. `memories` comes after the two whose
+    # paths its /memory/{id} would match.
     app.include_router(sockets.router)
-    busiest = (executions, transfer, memories)
+    busiest = (executions, transfer, messages, memories)
     runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     memory = (pools, proposals, conflicts, lineage)
     people = (auth, keys, orgs, sharing, tasks, integrations)

@@ -3,16 +3,16 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from typing import Annotated
 from uuid import UUID
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, StringConstraints
 
 from cortex_core.db.connection import Database
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
+from cortex_core.zones import zone_named
 
 MAX_ENTRIES = 500
 TIME_ZONE = "time_zone"
@@ -38,21 +38,6 @@ class ProfileEntry(Schema):
     confidence: float
     source: str  # "user", "browser", or the name of the node that put it.
     updated_at: datetime
-
-
-@cache
-def _zones() -> dict[str, str]:
-    names = sorted(available_timezones() - {"localtime", "Factory"})
-    return {name.rpartition("/")[2].casefold(): name for name in reversed(names)} | {
-        name.casefold(): name for name in names
-    }
-
-
-def zone_named(text: str) -> str:
-    """Also takes the city alone."""
-    if name := _zones().get(text.strip().replace(" ", "_").casefold()):
-        return name
-    raise InvalidRequest(f"“{text[:80]}” is no time zone. Write it like Europe/Tallinn.")
 
 
 @dataclass(frozen=True)

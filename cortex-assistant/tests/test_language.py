@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.messages import measure, outcome
 from cortex_assistant.deciding.edits import without_people
-from cortex_assistant.language.days import NoSuchTime
 from cortex_assistant.language.splitting import requests_in
 from cortex_assistant.language.verdicts import verdict_of
 from cortex_assistant.language.when import read_when
+from cortex_core.days import NoSuchTime
 from cortex_engine.tools.claims import claims_action
 
 # A Thursday there, and still Wednesday in UTC.

@@ -77,6 +77,7 @@ async def working(
         tools,
         JournalWriter(base.db),
         Heartbeat(base.db, executor_id, base.settings.worker_timeout),
+        kit.profiles.time_zone,
     )
     async with dispatching(worker, _trigger_duty(base, kit, tools, address), base.url):
         yield

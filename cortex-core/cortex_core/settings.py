@@ -141,7 +141,7 @@ class Settings(BaseSettings):
     memory_model: str | None = None
     fallback_model: str | None = None
     context_tokens: int | None = Field(default=None, ge=1_000)
-    local_model: str = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+    local_model: str = "HuggingFaceTB/SmolLM3-3B"
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     conflict_gate: float = Field(default=0.25, ge=0, le=1)

@@ -11,6 +11,7 @@ from cortex_core.progress import Progress
 from cortex_core.schema import Schema
 from cortex_engine.approvals.models import Approval
 from cortex_engine.tools.tool import Link
+from cortex_memory.message_models import Said
 from cortex_memory.models import Conflict, Memory
 
 
@@ -21,6 +22,7 @@ class Summary(Schema):
     memories_written: int
     conflicts: int
     checks_pending: int  # Conflict checks that will finish after the run.
+    learning_pending: int = 0  # Messages whose facts will be learned after the run.
     tokens: int
     duration_ms: int
 
@@ -51,6 +53,7 @@ class AgentActivated(NodeEvent):
 class MemoryRead(NodeEvent):
     type: Literal["MEMORY_READ"] = "MEMORY_READ"
     memories: list[Memory]
+    messages: list[Said] = []
 
 
 class AgentWaiting(NodeEvent):
@@ -117,7 +120,13 @@ class NodeNotice(NodeEvent):
 
     type: Literal["NODE_NOTICE"] = "NODE_NOTICE"
     code: Literal[
-        "files_cut", "files_missing", "approval_assumed", "round_failed", "step_cap", "no_action"
+        "files_cut",
+        "files_missing",
+        "approval_assumed",
+        "round_failed",
+        "step_cap",
+        "no_action",
+        "secret_masked",
     ]
     message: str
 
@@ -158,6 +167,7 @@ class ToolResult(NodeEvent):
     links: list[Link]
     code: str | None  # The error's.
     memories: list[Memory]  # Those that it found.
+    messages: list[Said] = []
     reused: bool
 
 

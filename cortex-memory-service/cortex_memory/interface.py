@@ -1,16 +1,26 @@
 """The memory service as its callers see it. They check access; it trusts the scopes it is given."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 from uuid import UUID
 
 from cortex_core.schema import Page
+from cortex_memory.message_models import (
+    Learned,
+    Message,
+    MessageListing,
+    NewMessages,
+    OldRun,
+    Quote,
+    Said,
+    Stored,
+)
 from cortex_memory.models import (
     Action,
     Added,
+    Basis,
     Conflict,
     Edit,
-    Exchange,
     Listing,
     Memory,
     MemoryPage,
@@ -18,9 +28,7 @@ from cortex_memory.models import (
     MergeDraft,
     NewMemory,
     Recall,
-    Remembered,
     Source,
-    Verdicts,
     Wording,
 )
 from cortex_memory.records import Imported, Record
@@ -31,19 +39,30 @@ from cortex_memory.scopes import Scope
 class MemoryService(Protocol):
     """Every method raises only `CortexError`s."""
 
-    async def recall(self, recall: Recall) -> list[Memory]:
-        """Find the active memories an agent should see, and record that it read them."""
+    async def recall(self, recall: Recall) -> list[Memory | Said]:
+        """Find the facts and messages an agent should see, and record that it read them."""
 
-    async def remember(self, exchange: Exchange) -> Remembered:
-        """Extract facts, store them and queue their conflict checks."""
+    async def store_messages(self, new: NewMessages) -> Stored:
+        """Keep what was said. It can be recalled on return, and its facts follow."""
 
-    async def verdicts(self, execution_id: UUID, wait: float) -> Verdicts:
-        """Answer once the run's queued checks are done, or after `wait` seconds."""
+    async def learned(self, execution_id: UUID, wait: float) -> Learned:
+        """Answer once the run's facts are learned and checked, or after `wait` seconds."""
 
-    async def add(self, scope: Scope, memory: NewMemory, source: Source) -> Added:
-        """Store one memory as written, and wait a bounded time for its conflict check."""
+    async def add(
+        self, scope: Scope, memory: NewMemory, source: Source, basis: Basis | None = None
+    ) -> Added:
+        """Store one memory as written, and wait a bounded time for its conflict check.
 
-    async def seed(self, scope: Scope, memories: Sequence[NewMemory], source: Source) -> None:
+        Its basis goes by the kind of its source, unless one is given.
+        """
+
+    async def seed(
+        self,
+        scope: Scope,
+        memories: Sequence[NewMemory],
+        source: Source,
+        basis: Basis | None = None,
+    ) -> None:
         """Store memories known to agree with each other, all or none, with no conflict check."""
 
     async def wording(
@@ -56,6 +75,13 @@ class MemoryService(Protocol):
 
     async def get_many(self, memory_ids: Sequence[UUID]) -> list[Memory]:
         """Those that exist. Each names its scope, against which the caller checks access."""
+
+    async def list_messages(self, listing: MessageListing) -> Page[Message]:
+        """Newest first."""
+
+    async def get_message(self, message_id: UUID) -> Message | None: ...
+
+    async def quotes(self, memory_ids: Sequence[UUID]) -> list[Quote]: ...
 
     async def get_conflict(self, conflict_id: UUID) -> Conflict | None: ...
 
@@ -70,7 +96,10 @@ class MemoryService(Protocol):
         """Sources stay. New text, or a return to `active`, is checked for conflicts afterwards."""
 
     async def erase(self, memory_ids: Sequence[UUID]) -> None:
-        """Remove memories with their other wordings, history and conflicts."""
+        """Remove memories with their other wordings, quotes, history and conflicts."""
+
+    async def erase_message(self, message_id: UUID) -> None:
+        """Remove a message, and the facts that rest on it alone."""
 
     async def erase_subject(self, pool: Scope, subject: str, private_in: Sequence[UUID]) -> None:
         """Erase a subject from a pool, and from the private memories of its and other canvases."""
@@ -95,12 +124,24 @@ class MemoryService(Protocol):
     async def undo_run(self, execution_id: UUID, by: Source) -> None:
         """Take back what a finished run wrote. A second call changes nothing."""
 
+    async def withdraw_answers(self, execution_id: UUID, message_ids: Sequence[UUID]) -> None:
+        """Take back agents' messages that a person rejected, with the claims made in them."""
+
+    async def recheck(self, runs: Mapping[UUID, Sequence[OldRun]]) -> None:
+        """Queue facts that need review, by id, to be confirmed, reworded or retired."""
+
+    async def retry_stuck(self, pool: Scope) -> None:
+        """Give what the memory model failed on another try now."""
+
     async def set_newest_wins(self, pool: Scope, newest_wins: bool) -> None:
         """Applies to verdicts from now on."""
 
     # Explaining
 
     async def lineage(self, memory_id: UUID, reads_cursor: str | None) -> Lineage: ...
+
+    async def runs_to_recheck(self, pool: Scope) -> dict[UUID, list[Source]]:
+        """The latest writers of each active fact that needs review, and is not queued for it."""
 
     async def run_memory(self, execution_id: UUID) -> RunMemory: ...
 
@@ -132,7 +173,9 @@ class MemoryService(Protocol):
         """Hand a pool over whole, with its agents' memories. Doing it again is harmless."""
 
     async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
-        """Move active memories into a scope, with their ids and sources, and check them there."""
+        """Move active memories into a scope, with their ids, sources and quotes, and check them."""
 
-    async def export_records(self, pool: Scope, cursor: str | None) -> Page[Record]:
-        """Every memory of the pool and its agents, whatever its status, oldest first."""
+    async def export_records(
+        self, pool: Scope, cursor: str | None, subject: str | None = None
+    ) -> Page[Record]:
+        """Every fact of the pool and its agents, oldest first, and then every message."""

@@ -1,13 +1,24 @@
 """What the service accepts from its callers."""
 
+import json
 from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from cortex_core.errors import InvalidRequest
-from cortex_core.text import UNSTORABLE
+from cortex_core.text import UNSTORABLE, storable, storable_json
+from cortex_core.zones import zone_named
+from cortex_memory.message_models import (
+    MAX_CONVERSATION_ID_CHARS,
+    MAX_MESSAGE_CHARS,
+    NewMessage,
+    NewMessages,
+)
 from cortex_memory.models import MAX_MEMORY_CHARS, MAX_SUBJECT_CHARS, Edit, Listing, NewMemory
 
 MAX_CATEGORY_CHARS = 100
 MAX_NAME_CHARS = 400
+MAX_METADATA_CHARS = 8_000
 
 
 def checked_subject(subject: str | None) -> str | None:
@@ -37,7 +48,46 @@ def checked_memory(memory: NewMemory) -> NewMemory:
         subject=checked_subject(memory.subject),
         category=_checked("category", memory.category, MAX_CATEGORY_CHARS),
         created_at=memory.created_at and checked_date(memory.created_at),
+        metadata=_checked_metadata(memory.metadata),
     )
+
+
+def checked_conversation(conversation_id: str | None) -> str | None:
+    return _checked("conversation's id", conversation_id, MAX_CONVERSATION_ID_CHARS)
+
+
+def checked_messages(new: NewMessages) -> NewMessages:
+    zone = zone_named(new.time_zone)
+    messages = []
+    for number, message in enumerate(new.messages, 1):
+        try:
+            messages.append(_checked_message(message, ZoneInfo(zone)))
+        except InvalidRequest as error:
+            raise InvalidRequest(f"Message {number}: {error}") from None
+    checked = {
+        "messages": messages,
+        "subject": checked_subject(new.subject),
+        "conversation_id": checked_conversation(new.conversation_id),
+        "time_zone": zone,
+    }
+    return new.model_copy(update=checked)
+
+
+def _checked_message(message: NewMessage, zone: ZoneInfo) -> NewMessage:
+    content = storable(message.content)
+    if _checked("message", content, MAX_MESSAGE_CHARS) is None:
+        raise InvalidRequest("This message is blank. Leave it out.")
+    at = message.at and checked_date(message.at.replace(tzinfo=message.at.tzinfo or zone))
+    return NewMessage(role=message.role, content=content, name=checked_name(message.name), at=at)
+
+
+def _checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
+    try:
+        written = json.dumps(metadata, allow_nan=False)
+    except ValueError:
+        raise InvalidRequest("This metadata holds a number that JSON lacks. Remove it.") from None
+    _checked("metadata", written, MAX_METADATA_CHARS)
+    return dict(storable_json(metadata))
 
 
 def checked_edit(edit: Edit) -> Edit:
@@ -56,6 +106,8 @@ def checked_listing(listing: Listing) -> Listing:
         "category": _checked("category", listing.category, MAX_CATEGORY_CHARS),
         "since": listing.since and checked_date(listing.since),
         "until": listing.until and checked_date(listing.until),
+        "as_of": listing.as_of and checked_date(listing.as_of),
+        "known_at": listing.known_at and checked_date(listing.known_at),
     }
     return listing.model_copy(update=checked)
 

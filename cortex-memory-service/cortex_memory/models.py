@@ -1,8 +1,10 @@
 """What the memory service takes and returns. All of it serialises, so it can cross HTTP."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
+
+from pydantic import model_validator
 
 from cortex_core.schema import Page, Schema
 from cortex_memory.scopes import Scope
@@ -13,6 +15,10 @@ MAX_SUBJECT_CHARS = 200
 Status = Literal["active", "superseded", "retired"]
 Flag = Literal["disputed", "repetitive", "stale", "unconfirmed"]
 """What can be wrong with an active memory. Each is one part of a pool's health."""
+Basis = Literal["person", "document", "agent"]
+"""Who vouches for a fact, the weightiest first."""
+Reason = Literal["meaning", "keywords", "neighbours", "speaker", "dispute", "awaited"]
+"""Why something was recalled."""
 Action = Literal["keep_a", "keep_b", "merge", "dismiss"]
 # Besides a person's action: the newer fact took over, or one side was edited, retired or undone.
 Resolution = Literal[Action, "superseded", "lapsed"]
@@ -28,7 +34,13 @@ class Source(Schema):
     user_id: UUID | None = None
 
 
+def basis_of(source: Source) -> Basis:
+    """For a fact that is stored as it was written."""
+    return "agent" if source.kind == "agent" else "document" if source.kind == "file" else "person"
+
+
 class Memory(Schema):
+    kind: Literal["fact"] = "fact"
     id: UUID
     text: str
     pool_id: UUID
@@ -39,8 +51,24 @@ class Memory(Schema):
     created_at: datetime
     version: int  # Rises with each change of text.
     source: Source  # The first writer.
+    basis: Basis
+    said_by: str | None = None  # The speaker of its latest quote.
+    valid_from: datetime
+    valid_to: datetime | None = None  # When a newer fact took over.
+    metadata: dict[str, Any] = {}
+    needs_review: bool = False  # Sentence rules may have written it, and nobody has checked it.
     disputed: bool = False  # Named by an open conflict.
     score: float | None = None  # Set when searched for or recalled.
+    why: list[Reason] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_released(cls, given: Any) -> Any:
+        """Runs' events hold memories as they were, and the first release's had no basis."""
+        if not isinstance(given, dict) or "basis" in given or "source" not in given:
+            return given
+        basis = basis_of(Source.model_validate(given["source"]))
+        return {"basis": basis, "valid_from": given.get("created_at"), **given}
 
 
 class Conflict(Schema):
@@ -64,7 +92,7 @@ class Conflict(Schema):
 
 class MergeDraft(Schema):
     text: str
-    by: Literal["model", "rules"]  # Rules when there is no memory model, or it failed.
+    by: Literal["model", "rules"]  # Rules when the memory model failed.
 
 
 class Edit(Schema):
@@ -80,11 +108,14 @@ class NewMemory(Schema):
     subject: str | None = None
     category: str | None = None
     created_at: datetime | None = None
+    metadata: dict[str, Any] = {}
 
 
 class Added(Schema):
     memory: Memory
     conflicts: list[Conflict]
+    checks_pending: int  # Above 0, the check is unfinished and may yet find more.
+    check_error: str | None  # Why, if the memory model is failing.
 
 
 class Listing(Schema):
@@ -97,6 +128,10 @@ class Listing(Schema):
     since: datetime | None = None  # On the fact's date; inclusive.
     until: datetime | None = None  # Exclusive.
     flag: Flag | None = None
+    needs_review: bool = False
+    # Each of these two takes the place of `status`.
+    as_of: datetime | None = None  # The facts that held then.
+    known_at: datetime | None = None  # Those that Cortex believed then, as they were worded.
     limit: int = 50
     cursor: str | None = None
 
@@ -112,38 +147,17 @@ class Recall(Schema):
     limit: int
     reader: Source
     token_budget: int = 1_200  # For all the texts together. None is ever cut short to fit.
-    # Memories to give first, in addition to the `limit` best matches, and at most `limit` of them.
+    # Messages to give first, in addition to the `limit` best matches.
     first: list[UUID] = []
-    # False leaves out memories that only exchanges marked `saw_pool` gave from their `output`.
+    has_heard: list[str] = []  # Texts that the reader gets anyway.
+    as_of: datetime | None = None
+    # False leaves out what only answers marked `saw_pool` gave.
     pool_derived: bool = True
 
 
-class Exchange(Schema):
-    """One agent's finished turn, from which facts are extracted."""
-
-    scopes: list[Scope]  # Facts are extracted once and stored in each.
-    subject: str | None
-    writer: Source
-    key: str  # The same key again stores nothing new, and reports what the first call did.
-    input: str
-    output: str
-    prompt: str  # Never stored, nor is what the agent recalled.
-    recalled: list[UUID]
-    saw_pool: bool  # The output may carry what a pool held.
-
-
-class Remembered(Schema):
-    added: list[Memory]
-    repeated: list[Memory]  # Existing memories that gained this writer as a source.
-    failures: list[str]  # A sentence for each fact or step that failed.
-
-
-class Verdicts(Schema):
-    conflicts: list[Conflict]  # Every conflict the run's writes have opened so far.
-    pending: int  # Pairs not judged yet.
-
-
 class MemoryVersion(Schema):
+    """A fact or a recalled message."""
+
     id: UUID
     version: int
 

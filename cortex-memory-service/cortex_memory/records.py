@@ -1,11 +1,12 @@
 """Memories on their way into or out of Cortex. A `Record` is one line of an export."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
-from cortex_memory.models import Resolution, Status
+from cortex_memory.message_models import Role
+from cortex_memory.models import Resolution, Source, Status
 from cortex_memory.reports import Change, Statement
 
 
@@ -31,16 +32,47 @@ class Dispute(Schema):
     kept_id: UUID | None = None
 
 
+class QuoteLink(Schema):
+    memory_id: UUID
+    sentence: int
+    current: bool  # The fact is still worded as it was when this was said.
+
+
+class MessageDetails(Schema):
+    """What a record adds to be a message, or one part of a long one."""
+
+    message_id: UUID
+    part: int = 0
+    conversation_id: str
+    key: str
+    role: Role
+    speaker: str
+    time_zone: str
+    source: Source
+    sentence_lengths: list[int]
+    by_agent: bool = False
+    pool_derived: bool = False
+    masked: int = 0
+    withdrawn: bool = False
+    learning: bool = False  # Its facts were still to come.
+    quotes: list[QuoteLink] = []
+
+
 class Record(Schema):
     """Only `text` is needed. The rest is what makes an export come back whole."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
+    kind: Literal["fact", "message"] = "fact"
     id: UUID | None = None  # What other records' links call this one.
     text: str
     subject: str | None = None
     category: str | None = None
     status: Status = "active"
     created_at: datetime | None = None
+    valid_from: datetime | None = None
+    valid_to: datetime | None = None
+    metadata: dict[str, Any] = {}
+    needs_review: bool = False
     agent_id: str | None = None  # Set on an agent's private memory.
     sources: list[Origin] = []
     history: list[Change] = []
@@ -51,6 +83,7 @@ class Record(Schema):
     successor_id: UUID | None = None
     predecessor_ids: list[UUID] = []
     conflicts: list[Dispute] = []
+    message: MessageDetails | None = None
 
 
 class Rejection(Schema):

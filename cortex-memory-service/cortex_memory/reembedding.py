@@ -1,6 +1,7 @@
 """Embedding every memory again after a change of model, before anything is served.
 
 Each vector is stored with its model's name, so a start that was killed goes on where it stopped.
+A message that has lost words is embedded again in the same way.
 """
 
 from uuid import UUID
@@ -13,6 +14,11 @@ from cortex_memory.store import scopes, vectors
 from cortex_memory.store.database import Connection, Database
 
 BATCH = 128
+TEXTS = """(
+    SELECT id, scope, text, embedded_by FROM cortex.memories
+    UNION ALL
+    SELECT id, scope, array_to_string(sentences, ''), embedded_by FROM cortex.memory_messages
+) AS texts"""
 
 
 async def catch_up(db: Database, embedder: Embedder, on_progress: OnProgress) -> None:
@@ -38,10 +44,25 @@ async def catch_up(db: Database, embedder: Embedder, on_progress: OnProgress) ->
     await db.run(_finish, embedder.name)
 
 
+async def embed_rewritten(db: Database, embedder: Embedder) -> None:
+    while rows := await db.run(_rewritten):
+        await db.run(_save, embedder.name, rows, await embedder.embed([r["text"] for r in rows]))
+
+
+def _rewritten(conn: Connection) -> list[DictRow]:
+    return conn.execute(
+        """
+        SELECT id, scope, array_to_string(sentences, '') AS text FROM cortex.memory_messages
+        WHERE vector IS NULL LIMIT %s
+        """,
+        (BATCH,),
+    ).fetchall()
+
+
 def _outdated_size(conn: Connection, model: str) -> tuple[int, int]:
     [row] = conn.execute(
-        """
-        SELECT count(*), coalesce(sum(octet_length(text)), 0) AS bytes FROM cortex.memories
+        f"""
+        SELECT count(*), coalesce(sum(octet_length(text)), 0) AS bytes FROM {TEXTS}
         WHERE embedded_by <> %s
         """,
         (model,),
@@ -51,8 +72,8 @@ def _outdated_size(conn: Connection, model: str) -> tuple[int, int]:
 
 def _next_batch(conn: Connection, model: str, after: UUID) -> list[DictRow]:
     return conn.execute(
-        """
-        SELECT id, text FROM cortex.memories WHERE id > %s AND embedded_by <> %s
+        f"""
+        SELECT id, scope, text FROM {TEXTS} WHERE id > %s AND embedded_by <> %s
         ORDER BY id LIMIT %s
         """,
         (after, model, BATCH),
@@ -62,15 +83,20 @@ def _next_batch(conn: Connection, model: str, after: UUID) -> list[DictRow]:
 def _save(conn: Connection, model: str, rows: list[DictRow], embedded: Vectors) -> None:
     with scopes.transaction(conn):
         vectors.require_model(conn, model)
-        scopes.renew(conn, scopes.lock_holders(conn, [row["id"] for row in rows]))
-        # A replica that finished first may have edited the memory, and embedded its new text.
+        keys = sorted({row["scope"] for row in rows})
+        scopes.renew(conn, [key for key in keys if scopes.lock_existing(conn, key)])
+        # A replica that finished first may have changed the text, and embedded the new one.
         conn.cursor().executemany(
             """
-            UPDATE cortex.memories SET vector = %(vector)b::real[], embedded_by = %(model)s
-            WHERE id = %(id)s AND embedded_by <> %(model)s
+            WITH facts AS (
+                UPDATE cortex.memories SET vector = %(vector)b::real[], embedded_by = %(model)s
+                WHERE id = %(id)s AND embedded_by <> %(model)s
+            )
+            UPDATE cortex.memory_messages SET vector = %(vector)b::real[], embedded_by = %(model)s
+            WHERE id = %(id)s AND array_to_string(sentences, '') = %(text)s
             """,
             [
-                {"id": row["id"], "vector": vector.tolist(), "model": model}
+                row | {"vector": vector.tolist(), "model": model}
                 for row, vector in zip(rows, embedded, strict=True)
             ],
         )

@@ -5,13 +5,15 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
-from cortex_memory.models import Conflict, Flag, Memory, Source
+from cortex_memory.message_models import Message, Quote, Said
+from cortex_memory.models import Basis, Conflict, Flag, Memory, Source
 
 
 class Statement(Source):
     """A source of a memory: one for each writing run and node, person or file."""
 
     at: datetime
+    basis: Basis | None = None  # Absent only in exports of the first release.
 
 
 class Read(Schema):
@@ -24,7 +26,15 @@ class Read(Schema):
 
 class Change(Schema):
     event: Literal[
-        "added", "edited", "retired", "restored", "superseded", "folded", "merged", "undone"
+        "added",
+        "edited",
+        "retired",
+        "restored",
+        "superseded",
+        "folded",
+        "merged",
+        "undone",
+        "unsupported",
     ]
     at: datetime
     version: int
@@ -35,6 +45,7 @@ class Change(Schema):
 
 class Lineage(Schema):
     sources: list[Statement]  # Oldest first, like `history`.
+    quotes: list[Quote]  # The latest first.
     reads: list[Read]  # Newest first.
     reads_cursor: str | None
     history: list[Change]
@@ -47,21 +58,29 @@ class AgentReads(Schema):
     node_id: str
     name: str
     memories: list[Memory]  # With the text that the agent read, and today's status.
+    messages: list[Said]
 
 
 class RunMemory(Schema):
     read: list[AgentReads]
+    messages: list[Message]  # What it stored.
     added: list[Memory]
     repeated: list[Memory]
     superseded: list[Memory]
     disputed: list[Conflict]
     undone: bool
+    learning_pending: int
+    checks_pending: int
+    learning_error: str | None
 
 
 class PoolStats(Schema):
     memories: int  # Active ones, not counting private memories.
     open_conflicts: int
     checks_pending: int
+    learning_pending: int  # Parts of messages, and old facts to recheck, that await the model.
+    learning_error: str | None  # Why some of them or of the checks are stuck.
+    needs_review: int
     newest_wins: bool
 
 

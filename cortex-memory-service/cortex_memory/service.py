@@ -1,10 +1,11 @@
 """The memory service in this process: it checks what it is given and hands it to the right part."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from cortex_core.errors import CortexError, InvalidRequest, NotFound
@@ -26,14 +27,30 @@ from cortex_memory.embedding import Embedder
 from cortex_memory.errors import guarded, only_cortex_errors
 from cortex_memory.explaining import health, lineage, overview
 from cortex_memory.explaining.network import Mapper
-from cortex_memory.extraction.extractor import Extractor
+from cortex_memory.facts import progress, rechecker
+from cortex_memory.facts.categories import Categories
+from cortex_memory.facts.learner import Learner
+from cortex_memory.facts.reader import Reader
+from cortex_memory.facts.writer import Writer
 from cortex_memory.interface import MemoryService
+from cortex_memory.message_models import (
+    Learned,
+    Message,
+    MessageListing,
+    NewMessages,
+    OldRun,
+    Quote,
+    Said,
+    Stored,
+)
+from cortex_memory.messages import listing as message_listing
+from cortex_memory.messages.recorder import Recorder
 from cortex_memory.models import (
     Action,
     Added,
+    Basis,
     Conflict,
     Edit,
-    Exchange,
     Listing,
     Memory,
     MemoryPage,
@@ -41,24 +58,23 @@ from cortex_memory.models import (
     MergeDraft,
     NewMemory,
     Recall,
-    Remembered,
     Source,
-    Verdicts,
     Wording,
 )
+from cortex_memory.queue_worker import QueueWorker, Results
 from cortex_memory.recall.cache import IndexCache
 from cortex_memory.recall.search import Searcher
 from cortex_memory.records import Imported, Record
 from cortex_memory.reports import Facets, Health, Lineage, Network, PoolStats, RunMemory
 from cortex_memory.scopes import Scope
-from cortex_memory.store import filters, scopes, vectors
+from cortex_memory.store import filters, queues, scopes, vectors
 from cortex_memory.store import memories as memory_store
+from cortex_memory.store import messages as message_store
 from cortex_memory.store.database import Database
 from cortex_memory.store.mem0_adapter import Mem0
 from cortex_memory.threads import Threads
 from cortex_memory.transfer import exporting, moving
 from cortex_memory.transfer.importing import Importer
-from cortex_memory.writing import Writer
 
 ADD_WAIT_SECONDS = 15.0
 WARM_UP_DELAY = 1.0  # Imports hold the interpreter lock, which the starting server needs more.
@@ -84,21 +100,37 @@ async def open_memory(
         mem0 = Mem0(settings.home / "mem0")
         cache = IndexCache(embedder.name)
         searcher = Searcher(db, mem0, embedder, cache)
-        checker = Checker(db, models, LocalJudge(nli, embedder), gate)
+        categories = Categories(embedder)
+        writer = Writer(db, mem0, embedder, categories, gate)
+        reader = Reader(models, threads)
+        results = Results()
 
-        for work in (checker.run(), _warm_up(embedder, mem0, threads)):
+        def after_reading() -> None:
+            checks.wake()
+            results.announce()
+
+        checker = Checker(db, models, LocalJudge(nli, models), gate)
+        checks = QueueWorker(db, models, checker, results.announce)
+        learning = QueueWorker(db, models, Learner(db, reader, writer), after_reading)
+        old_facts = rechecker.Rechecker(db, reader, embedder, gate)
+        rechecks = QueueWorker(db, models, old_facts, after_reading)
+
+        warm_up = _warm_up(embedder, mem0, threads)
+        for work in (checks.run(), learning.run(), rechecks.run(), warm_up):
             await stack.enter_async_context(in_background(work))
         yield LocalMemory(
             db=db,
             gate=gate,
             cache=cache,
             searcher=searcher,
-            checker=checker,
-            writer=Writer(db, mem0, embedder, Extractor(models, embedder, threads), gate),
+            workers=(learning, rechecks, checks),
+            results=results,
+            recorder=Recorder(db, embedder, threads),
+            writer=writer,
             editor=Editor(db, embedder, gate),
             resolver=Resolver(db, mem0, embedder, models, gate),
             mapper=Mapper(db, searcher, gate),
-            importer=Importer(db, mem0, embedder),
+            importer=Importer(db, mem0, embedder, categories),
         )
 
 
@@ -118,50 +150,73 @@ class LocalMemory:
     gate: Gate
     cache: IndexCache
     searcher: Searcher
-    checker: Checker
+    workers: tuple[QueueWorker[Any], ...]  # The first of them learns from messages.
+    results: Results
+    recorder: Recorder
     writer: Writer
     editor: Editor
     resolver: Resolver
     mapper: Mapper
     importer: Importer
 
-    async def recall(self, recall: Recall) -> list[Memory]:
-        subject = limits.checked_subject(recall.subject)
-        return await self.searcher.recall(recall.model_copy(update={"subject": subject}))
+    @contextmanager
+    def _queueing(self) -> Iterator[None]:
+        """For a block that may queue work for the memory model."""
+        yield
+        for worker in self.workers:
+            worker.wake()
 
-    async def remember(self, exchange: Exchange) -> Remembered:
-        subject = limits.checked_subject(exchange.subject)
-        done = await self.writer.remember(exchange.model_copy(update={"subject": subject}))
-        if done.added:
-            self.checker.wake()
-        return done
+    async def recall(self, recall: Recall) -> list[Memory | Said]:
+        checked = {
+            "subject": limits.checked_subject(recall.subject),
+            "as_of": recall.as_of and limits.checked_date(recall.as_of),
+        }
+        return await self.searcher.recall(recall.model_copy(update=checked))
 
-    async def verdicts(self, execution_id: UUID, wait: float) -> Verdicts:
-        count = partial(self.db.run, queue.pending_for_run, execution_id)
-        pending = await self.checker.wait_until_done(count, wait)
-        conflicts = await self.db.run(inbox.opened_by_run, execution_id)
-        return Verdicts(conflicts=conflicts, pending=pending)
+    async def store_messages(self, new: NewMessages) -> Stored:
+        stored = await self.recorder.store(limits.checked_messages(new))
+        self.workers[0].wake()
+        return stored
 
-    async def add(self, scope: Scope, memory: NewMemory, source: Source) -> Added:
-        [added] = await self.writer.add(scope, [limits.checked_memory(memory)], source, check=True)
-        self.checker.wake()
-        count = partial(self.db.run, queue.pending_for_memory, added)
-        await self.checker.wait_until_done(count, ADD_WAIT_SECONDS)
+    async def learned(self, execution_id: UUID, wait: float) -> Learned:
+        look = partial(self.db.run, progress.pending, execution_id)
+        left = await self.results.wait_for(look, lambda left: left.is_settled, wait)
+        return await self.db.run(progress.learned, execution_id, left)
+
+    async def add(
+        self, scope: Scope, memory: NewMemory, source: Source, basis: Basis | None = None
+    ) -> Added:
+        with self._queueing():
+            checked = limits.checked_memory(memory)
+            [added] = await self.writer.add(scope, [checked], source, basis, check=True)
+        look = partial(self.db.run, queue.pending_for_memory, added)
+        left = await self.results.wait_for(look, lambda it: it.count == it.stuck, ADD_WAIT_SECONDS)
         stored = await self.get_many(await self.db.run(memory_store.unfolded, [added]))
         if not stored:
             raise NotFound("pool")  # Erased during the check.
         conflicts = await self.db.run(inbox.open_for_memory, stored[0].id)
-        return Added(memory=stored[0], conflicts=conflicts)
+        return Added(
+            memory=stored[0], conflicts=conflicts, checks_pending=left.count, check_error=left.error
+        )
 
-    async def seed(self, scope: Scope, memories: Sequence[NewMemory], source: Source) -> None:
+    async def seed(
+        self,
+        scope: Scope,
+        memories: Sequence[NewMemory],
+        source: Source,
+        basis: Basis | None = None,
+    ) -> None:
         if checked := [limits.checked_memory(memory) for memory in memories]:
-            await self.writer.add(scope, checked, source, check=False)
+            await self.writer.add(scope, checked, source, basis, check=False)
 
     async def wording(
         self, memories: Sequence[MemoryVersion], conflicts: Sequence[UUID]
     ) -> Wording:
+        texts = await self.db.run(memory_store.wording, memories) if memories else {}
+        if others := [wanted for wanted in memories if wanted.id not in texts]:
+            texts |= await self.db.run(message_store.wording, others)
         return Wording(
-            memories=await self.db.run(memory_store.wording, memories) if memories else {},
+            memories=texts,
             reasons=await self.db.run(inbox.reasons, conflicts) if conflicts else {},
         )
 
@@ -174,6 +229,20 @@ class LocalMemory:
     async def get_many(self, memory_ids: Sequence[UUID]) -> list[Memory]:
         return await self.db.run(memory_store.listed, memory_ids)
 
+    async def list_messages(self, listing: MessageListing) -> Page[Message]:
+        checked = {
+            "subject": limits.checked_subject(listing.subject),
+            "conversation_id": limits.checked_conversation(listing.conversation_id),
+            "until": listing.until and limits.checked_date(listing.until),
+        }
+        return await self.db.run(message_listing.newest_first, listing.model_copy(update=checked))
+
+    async def get_message(self, message_id: UUID) -> Message | None:
+        return next(iter(await self.db.run(message_listing.whole, [message_id])), None)
+
+    async def quotes(self, memory_ids: Sequence[UUID]) -> list[Quote]:
+        return await self.db.run(message_listing.quotes_of, memory_ids)
+
     async def get_conflict(self, conflict_id: UUID) -> Conflict | None:
         return await self.db.run(inbox.get, conflict_id)
 
@@ -183,11 +252,15 @@ class LocalMemory:
         return await self.db.run(inbox.in_pool, pool, limit, cursor, resolved)
 
     async def edit(self, memory_ids: Sequence[UUID], edit: Edit, by: Source) -> list[Memory]:
-        with self.checker.waking():
+        with self._queueing():
             return await self.editor.edit(memory_ids, limits.checked_edit(edit), by)
 
     async def erase(self, memory_ids: Sequence[UUID]) -> None:
-        self.cache.forget(await self.db.run(erasing.erase, memory_ids))
+        with self._queueing():
+            self.cache.forget(await self.db.run(erasing.erase, memory_ids))
+
+    async def erase_message(self, message_id: UUID) -> None:
+        self.cache.forget(await self.db.run(erasing.erase_message, message_id))
 
     async def erase_subject(self, pool: Scope, subject: str, private_in: Sequence[UUID]) -> None:
         named = limits.checked_subject(subject)
@@ -208,22 +281,37 @@ class LocalMemory:
     async def resolve(
         self, conflict_id: UUID, action: Action, text: str | None, by: Source
     ) -> Conflict:
-        with self.checker.waking():
+        with self._queueing():
             return await self.resolver.resolve(conflict_id, action, text, by)
 
     async def undo_resolution(self, conflict_id: UUID, by: Source) -> Conflict:
-        with self.checker.waking():
+        with self._queueing():
             return await self.resolver.undo(conflict_id, by)
 
     async def undo_run(self, execution_id: UUID, by: Source) -> None:
-        with self.checker.waking():
+        with self._queueing():
             await self.db.run(undoing.undo_run, self.gate, execution_id, by)
+
+    async def withdraw_answers(self, execution_id: UUID, message_ids: Sequence[UUID]) -> None:
+        with self._queueing():
+            await self.db.run(undoing.withdraw_answers, self.gate, execution_id, message_ids)
+
+    async def recheck(self, runs: Mapping[UUID, Sequence[OldRun]]) -> None:
+        with self._queueing():
+            await self.db.run(rechecker.queue, runs)
+
+    async def retry_stuck(self, pool: Scope) -> None:
+        with self._queueing():
+            await self.db.run(queues.revive_in, await self.db.run(scopes.family, pool))
 
     async def set_newest_wins(self, pool: Scope, newest_wins: bool) -> None:
         await self.db.run(scopes.set_newest_wins, pool, newest_wins)
 
     async def lineage(self, memory_id: UUID, reads_cursor: str | None) -> Lineage:
         return await self.db.run(lineage.lineage, memory_id, reads_cursor)
+
+    async def runs_to_recheck(self, pool: Scope) -> dict[UUID, list[Source]]:
+        return await self.db.run(rechecker.runs_to_recheck, pool)
 
     async def run_memory(self, execution_id: UUID) -> RunMemory:
         return await self.db.run(lineage.run_memory, execution_id)
@@ -243,15 +331,17 @@ class LocalMemory:
     async def import_records(
         self, pool: Scope, records: Sequence[Record], source: Source
     ) -> Imported:
-        with self.checker.waking():
+        with self._queueing():
             return await self.importer.store(pool, records, source)
 
     async def move_pool(self, pool: Scope, new_owner_id: UUID) -> None:
         self.cache.forget(await self.db.run(moving.move_pool, pool, new_owner_id))
 
     async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
-        with self.checker.waking():
+        with self._queueing():
             await self.db.run(moving.adopt, self.gate, memory_ids, scope, by)
 
-    async def export_records(self, pool: Scope, cursor: str | None) -> Page[Record]:
-        return await self.db.run(exporting.export, pool, cursor)
+    async def export_records(
+        self, pool: Scope, cursor: str | None, subject: str | None = None
+    ) -> Page[Record]:
+        return await self.db.run(exporting.export, pool, cursor, limits.checked_subject(subject))

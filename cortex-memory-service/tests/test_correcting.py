@@ -3,11 +3,11 @@
 from uuid import uuid4
 
 import pytest
+from cortex_memory.writing import STILL_RETIRED
 
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.models import Edit, MemoryVersion
 from cortex_memory.records import Record
-from cortex_memory.writing import STILL_RETIRED
 from cortex_testing.memory import PERSON, Pool, texts
 
 BEES = "Anouk keeps bees."

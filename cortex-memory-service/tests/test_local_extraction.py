@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-
 from cortex_memory.extraction.local import extract
 
 FRIDAY = date(2026, 3, 13)

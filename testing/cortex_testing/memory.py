@@ -1,67 +1,66 @@
 """A scripted memory model, and a pool with short ways to write to it and read from it."""
 
 import asyncio
-import json
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-from cortex_memory.conflicts.llm_judge import PairVerdicts
-from cortex_memory.correcting.drafts import Merged
+from cortex_core.gateway.chat import MemoryModel, Reply, Usage
+from cortex_core.gateway.provider import Provider
 from cortex_memory.interface import MemoryService
-from cortex_memory.models import Edit, Exchange, Listing, NewMemory, Recall, Source
+from cortex_memory.message_models import Answer, MessageListing, NewMessage, NewMessages
+from cortex_memory.models import Edit, Listing, NewMemory, Recall, Source
 from cortex_memory.scopes import Scope
+from cortex_testing.memory_model import QUESTIONS, MemoryScript
 
 PERSON = Source(kind="person", name="maya@example.com", user_id=uuid4())
 PATIENCE = 60  # Seconds. Nothing waits this long unless its test is failing.
 
 
-class ScriptedMemoryModels:
-    """Memory work is local until a test sets `model`."""
+class ScriptedMemoryModels(MemoryScript):
+    """The script in place of the gateway. An answer that is an error is raised."""
 
     def __init__(self):
-        self.model = None
-        self.facts = []  # The extractor's answer, or an error to raise.
-        self.merged = ""  # The draft of a merge, or an error to raise.
-        self.relation = lambda a, b: "compatible"  # None leaves the pair out.
-        self.judge_errors = []  # Raised in turn, before the judge answers.
-        self.batches = []
-        self.judge_asked = asyncio.Event()
-        self.judge_may_answer = asyncio.Event()
-        self.judge_may_answer.set()
+        super().__init__()
+        self.model = MemoryModel("scripted", Provider("compatible", "environment"))
+        self.relation = lambda a, b: "compatible"
+        self._holds = {}
 
     def judge_with(self, relation):
-        self.model = "scripted"
         self.relation = relation if callable(relation) else lambda a, b: relation
 
-    def extract(self, *texts, source="input", quote=None):
-        self.model = "scripted"
-        self.facts = [
-            {"text": text, "quote": quote or text, "source": source, "category": "profile"}
-            for text in texts
-        ]
+    def extract(self, *texts):
+        self.stated = self.claimed = "\n".join(texts)
+
+    def hold(self, question):
+        """That question waits for `open` to be set, and sets `reached` meanwhile."""
+        self._holds[question] = Hold()
+        return self._holds[question]
 
     async def memory_model(self):
         return self.model
 
-    async def ask(self, request, answer):
-        if answer is PairVerdicts:
-            return answer(verdicts=await self._judge(json.loads(request.messages[-1].text)))
-        name, value = ("text", self.merged) if answer is Merged else ("facts", self.facts)
-        if isinstance(value, Exception):
-            raise value
-        return answer(**{name: value})
+    async def write(self, request):
+        question = QUESTIONS[request.messages[0].text]
+        if hold := self._holds.get(question):
+            hold.reached.set()
+            await hold.open.wait()
+        answer = self.answer(question, request.messages[-1].text)
+        if isinstance(answer, Exception):
+            raise answer
+        return Reply(answer, self.model.name, Usage(), truncated=False)
 
-    async def _judge(self, pairs):
-        self.batches.append(pairs)
-        self.judge_asked.set()
-        await self.judge_may_answer.wait()
-        if self.judge_errors:
-            raise self.judge_errors.pop(0)
-        return [
-            {"pair": pair["pair"], "relation": relation, "reason": "So says the script."}
-            for pair in pairs
-            if (relation := self.relation(pair["a"], pair["b"]))
-        ]
+    async def choose(self, request, options):
+        chosen = (await self.write(request)).text
+        return {option: float(option == chosen) for option in options}
+
+    async def ask(self, request, answer):
+        return answer.model_validate_json((await self.write(request)).text)
+
+
+@dataclass
+class Hold:
+    reached: asyncio.Event = field(default_factory=asyncio.Event)
+    open: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 def agent(node_id="clerk", run=None):
@@ -87,17 +86,27 @@ class Pool:
     async def seed(self, *facts, **details):
         await self.memory.seed(self.scope, [NewMemory(text=t, **details) for t in facts], PERSON)
 
+    async def tell(self, *said, **details):
+        """Store messages as the route does. Text alone is a user's."""
+        messages = [NewMessage(role="user", content=m) if isinstance(m, str) else m for m in said]
+        usual = {"scopes": [self.scope], "source": PERSON}
+        return await self.memory.store_messages(NewMessages(messages=messages, **usual | details))
+
+    async def messages(self, **details):
+        return (await self.memory.list_messages(MessageListing(scope=self.scope, **details))).items
+
+    async def turn(self, said="", output="", *, writer=None, answer=None, **details):
+        """Store an agent's turn as a run does, and return the run's id."""
+        writer = writer or agent()
+        roles = {"user": said, "assistant": output}
+        messages = [NewMessage(role=role, content=text) for role, text in roles.items() if text]
+        keys = [f"{writer.execution_id}/{m.role}/{m.content}" for m in messages]
+        await self.tell(*messages, keys=keys, source=writer, answer=answer or Answer(), **details)
+        return writer.execution_id
+
     async def remember(self, said="", output="", **details):
-        usual = {
-            "scopes": [self.scope],
-            "subject": None,
-            "writer": agent(),
-            "key": uuid4().hex,
-            "prompt": "You are a cheerful clerk.",
-            "recalled": [],
-            "saw_pool": False,
-        }
-        return await self.memory.remember(Exchange(input=said, output=output, **usual | details))
+        """Store a turn, and report what was learned from it."""
+        return await self.memory.learned(await self.turn(said, output, **details), PATIENCE)
 
     async def recall(self, query, **details):
         usual = {"scopes": [self.scope], "subject": None, "limit": 5, "reader": agent()}
@@ -116,20 +125,23 @@ class Pool:
         return (await self.memory.list_conflicts(self.scope, 500, None, resolved)).items
 
     async def judged(self):
-        """Wait until no check is left."""
+        """Wait until nothing is left to learn or to check."""
         async with asyncio.timeout(PATIENCE):
-            while (await self.stats()).checks_pending:  # noqa: ASYNC110 (any replica may judge)
+            while (stats := await self.stats()).checks_pending or stats.learning_pending:  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
 
     async def run(self, models, *facts, origin="input", wait=True, **details):
-        """Have a run state the facts word for word, and return its id."""
-        models.extract(*facts, source=origin)
-        writer = agent()
-        said = {"said" if origin == "input" else "output": " ".join(facts)}
-        await self.remember(writer=writer, **said, **details)
+        """Have a run state the facts word for word, and return its id once they are stored."""
+        models.extract(*facts)
+        run = await self.turn(
+            **{"said" if origin == "input" else "output": " ".join(facts)}, **details
+        )
+        async with asyncio.timeout(PATIENCE):
+            while (await self.memory.learned(run, 0)).learning_pending:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
         if wait:
             await self.judged()
-        return writer.execution_id
+        return run
 
     async def edit(self, memory, **changes):
         [edited] = await self.memory.edit([memory.id], Edit(**changes), PERSON)

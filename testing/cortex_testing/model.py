@@ -2,7 +2,7 @@
 
 A request is recognised by its system message: an agent whose prompt is "triage" gets the steps
 given to `model.script(triage=...)`. Unscripted agents echo their user turn, so an answer holds
-only what the prompt really held.
+only what the prompt really held. The memory service's questions go to `model.memory` instead.
 """
 
 import asyncio
@@ -17,6 +17,7 @@ import pytest
 from aiohttp import web
 
 from cortex_testing.loopback import serving
+from cortex_testing.memory_model import QUESTIONS, MemoryScript
 
 MODELS = ["scripted-large", "scripted-small", "text-embedding-scripted"]
 GROQ_MODELS = ["openai/gpt-oss-120b", "openai/gpt-oss-20b", "qwen/qwen3.8-27b", "whisper-large-v3"]
@@ -104,7 +105,8 @@ class ScriptedModel:
         self.reset()
 
     def reset(self):
-        self.requests = []
+        self.requests = []  # All but the memory service's.
+        self.memory = MemoryScript()  # Its answers can be any step, as an agent's can.
         self.key = None  # When set, any other key gets 401.
         self._scripts = defaultdict(list)
 
@@ -138,7 +140,8 @@ class ScriptedModel:
 
     async def _complete(self, http):
         request = Request(await http.json(), _key_of(http))
-        self.requests.append(request)
+        if request.system not in QUESTIONS:
+            self.requests.append(request)
         step = self._check_key(http) or _check_model(http, request) or self._next_step(request)
         if isinstance(step, Refuse):
             return _refused(step)
@@ -146,7 +149,9 @@ class ScriptedModel:
         if isinstance(step, Use):
             return await _call(http, request, step, usage)
         if not request.body.get("stream"):
-            message = {"role": "assistant", "content": step.text}
+            if step.gate:
+                await step.gate.hold()
+            message = {"role": "assistant", "content": step.text + step.then}
             choice = {"index": 0, "message": message, "finish_reason": step.end}
             return web.json_response({"choices": [choice], "usage": usage})
         return await _stream(http, step, usage)
@@ -157,6 +162,9 @@ class ScriptedModel:
         return None
 
     def _next_step(self, request):
+        if question := QUESTIONS.get(request.system):
+            step = self.memory.answer(question, request.user)
+            return Say(step) if isinstance(step, str) else step
         starts = [start for start in self._scripts if request.system.startswith(start)]
         steps = self._scripts[max(starts, key=len)] if starts else [str(request.user)]
         step = steps.pop(0) if len(steps) > 1 else steps[0]

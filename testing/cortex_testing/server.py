@@ -92,7 +92,6 @@ def launch_in(stack, folder, postgres_url, model, settings):
         "DATABASE_URL": stack.enter_context(new_database(postgres_url)),
         "CORTEX_SECRET": SECRET,
         "CORTEX_LLM_BASE_URL": model.base_url,
-        "CORTEX_MEMORY_MODEL": "local",
         "GROQ_BASE_URL": model.origin,
         "CORTEX_ALLOWED_ADDRESSES": "localhost",  # So the same server as 127.0.0.1 is refused.
     }

@@ -137,7 +137,11 @@ async def add_memory(
     author = Source(kind="person", name=f"{reach.user.label} (MCP)", user_id=reach.user.id)
     new = NewMemory(text=text, subject=subject, category=category)
     added = await reach.cortex.memory.add(await _scope(reach, pool_id), new, author)
-    return {"memory": _memory(added.memory), "conflicts": list(map(_conflict, added.conflicts))}
+    return {
+        "memory": _memory(added.memory),
+        "conflicts": list(map(_conflict, added.conflicts)),
+        "checks_pending": added.checks_pending,
+    }
 
 
 @_tool(reads=True)

@@ -52,6 +52,9 @@ async def undo_run_memory(
     learned = await cortex.memory.run_memory(execution.id)
     written = [m for m in learned.added + learned.repeated if m.pool_id != execution.id]
     await editing.memories([str(memory.id) for memory in written])
+    for scope in {message.scope for message in learned.messages}:
+        if Scope.of_key(scope).pool_id != execution.id:
+            await editing.pool_of(scope, "memory")
     await cortex.memory.undo_run(execution.id, author)
     await auditing.record(editing, written, "undid", f"Run {execution.id}, which wrote {{}}")
     return await cortex.memory.run_memory(execution.id)

@@ -1,5 +1,5 @@
 import asyncio
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query
 from pydantic import Field
@@ -46,6 +46,7 @@ class Addition(Schema):
     text: str
     subject: Subject = None
     category: str | None = None
+    metadata: dict[str, Any] = {}
 
 
 class CountedPage(MemoryPage):
@@ -76,6 +77,9 @@ async def _filters(
     since: Moment | None = None,
     until: Moment | None = None,
     flag: Flag | None = None,
+    needs_review: bool = False,
+    as_of: Annotated[Moment | None, Query(description="The facts that held then")] = None,
+    known_at: Annotated[Moment | None, Query(description="Those believed then")] = None,
     private: Annotated[NodeId | None, Query(description="This agent's private memory")] = None,
 ) -> Listing:
     return Listing(
@@ -88,6 +92,9 @@ async def _filters(
         since=since,
         until=until,
         flag=flag,
+        needs_review=needs_review,
+        as_of=as_of,
+        known_at=known_at,
     )
 
 
@@ -97,7 +104,7 @@ Filters = Annotated[Listing, Depends(_filters)]
 @router.post("")
 async def add_memory(addition: Addition, editing: Editing, author: Author, cortex: Cortex) -> Added:
     pool = await editing.pool(addition.pool_id)
-    memory = NewMemory(text=addition.text, subject=addition.subject, category=addition.category)
+    memory = NewMemory(**dict(addition))
     return await cortex.memory.add(scope_of(pool), memory, author)
 
 
@@ -185,6 +192,6 @@ async def edit_memory(memory: EditableMemory, edit: Edit, author: Author, cortex
 
 @router.delete("/{memory_id}", status_code=204)
 async def erase_memory(memory: EditableMemory, editing: Editing, cortex: Cortex) -> None:
-    """Remove its text for good, from its history, its conflicts and runs' events too."""
+    """Remove its text for good, from its quotes, history, conflicts and runs' events too."""
     await cortex.memory.erase([memory.id])
     await auditing.record(editing, [memory], "erased", "The memory {}")

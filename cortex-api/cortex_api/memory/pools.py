@@ -12,6 +12,8 @@ from cortex_api.canvases import Name
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex, Services
 from cortex_core.schema import Page, Schema
+from cortex_engine.executions import old_runs
+from cortex_engine.executions.old_runs import Rechecking
 from cortex_engine.graph.models import NodeId
 from cortex_memory.reports import Facets, Health, PoolStats
 from cortex_workspace.pools.models import Pool
@@ -81,6 +83,19 @@ async def delete_pool(pool: EditablePool, caller: Caller, cortex: Cortex) -> Non
     await cortex.executions.hold_writes(pool.id)
     await cortex.memory.erase_pool(pool.owner_id, pool.id)
     await cortex.pools.delete(caller, pool)
+
+
+@router.post("/{pool_id}/recheck")
+async def recheck_old_facts(pool: EditablePool, cortex: Cortex) -> Rechecking:
+    """Have each fact that needs review confirmed, reworded or retired, by what its run said."""
+    return await old_runs.recheck(cortex.db, cortex.memory, scope_of(pool))
+
+
+@router.post("/{pool_id}/retry-learning")
+async def retry_learning(pool: EditablePool, cortex: Cortex) -> PoolOverview:
+    """Try again now what the memory model failed on."""
+    await cortex.memory.retry_stuck(scope_of(pool))
+    return (await _overviews(cortex, pool))[0]
 
 
 @router.get("/{pool_id}/facets")

@@ -107,15 +107,16 @@ async def export_pool(
     pool: VisiblePool,
     cortex: Cortex,
     kind: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
+    subject: Subject = None,
 ) -> StreamingResponse:
-    first = await cortex.memory.export_records(scope_of(pool), None)  # Can still fail as JSON.
+    first = await cortex.memory.export_records(scope_of(pool), None, subject)  # Can fail as JSON.
     write = writing.csv_rows if kind == "csv" else writing.json_lines
 
     async def parts() -> AsyncIterator[str]:
         page = first
         yield (writing.CSV_START if kind == "csv" else "") + write(page.items)
         while page.next_cursor:
-            page = await cortex.memory.export_records(scope_of(pool), page.next_cursor)
+            page = await cortex.memory.export_records(scope_of(pool), page.next_cursor, subject)
             yield write(page.items)
 
     filename = quote(f"{pool.name}.{kind}", safe="")

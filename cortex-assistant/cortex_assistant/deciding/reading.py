@@ -9,13 +9,13 @@ from pydantic import BaseModel
 
 from cortex_assistant.deciding.edits import changes_in
 from cortex_assistant.language import verdicts
-from cortex_assistant.language.days import NoSuchTime
 from cortex_assistant.language.requests import classify
 from cortex_assistant.language.vocabulary import MOST_READ_CHARS
 from cortex_assistant.planning.plan import Routing
 from cortex_assistant.planning.proposing import JsonText
 from cortex_assistant.roles import Roles
 from cortex_assistant.specialists.context import Context
+from cortex_core.days import NoSuchTime
 from cortex_core.errors import CortexError
 from cortex_engine.approvals.models import ListedApproval
 from cortex_engine.tools.tool import ToolError, read_arguments

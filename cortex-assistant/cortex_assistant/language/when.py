@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
-from cortex_assistant.language.days import COUNT, SMALL, NoSuchTime, count_of, find_days
+from cortex_core.days import COUNT, SMALL, NoSuchTime, count_of, find_days
 
 
 def _clock(name: str) -> str:

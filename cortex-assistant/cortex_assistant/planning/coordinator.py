@@ -8,7 +8,6 @@ from typing import Literal
 import orjson
 from pydantic import BaseModel
 
-from cortex_assistant.language.days import NoSuchTime
 from cortex_assistant.language.requests import Request, Specialist, classify
 from cortex_assistant.language.splitting import requests_in
 from cortex_assistant.language.statements import stated_in
@@ -21,6 +20,7 @@ from cortex_assistant.planning.rules import by_rules
 from cortex_assistant.roles import Roles
 from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context
+from cortex_core.days import NoSuchTime
 from cortex_core.errors import CortexError
 from cortex_engine.executions.models import Conversation
 

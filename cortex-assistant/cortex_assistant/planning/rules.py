@@ -3,12 +3,12 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from cortex_assistant.language.days import NoSuchTime
 from cortex_assistant.language.requests import Request, Specialist
 from cortex_assistant.language.vocabulary import MOST_READ_CHARS
 from cortex_assistant.planning.plan import Plan
 from cortex_assistant.specialists import briefing, chat, drive, email, memory, scheduler, task, web
 from cortex_assistant.specialists.context import Context
+from cortex_core.days import NoSuchTime
 from cortex_engine.tools.registry import SWITCHED_OFF
 from cortex_engine.tools.tool import ToolError
 

@@ -1,15 +1,18 @@
 from typing import Literal
+from uuid import UUID
 
 from pydantic import Field
 
 from cortex_assistant.kit import KitTool
-from cortex_core.secret_spotting import holds_secret
+from cortex_core.secret_masking import mask_secrets
 from cortex_core.text import counted
 from cortex_engine.graph.models import MAX_INPUT_CHARS
 from cortex_engine.tools.tool import Arguments, Call, MemoryReceipt, ToolError
-from cortex_memory.models import MAX_MEMORY_CHARS, Exchange, Listing, NewMemory, Remembered
+from cortex_memory.message_models import Answer, NewMessage, NewMessages
+from cortex_memory.models import MAX_MEMORY_CHARS, Basis, Listing, NewMemory
 from cortex_memory.scopes import Scope
 
+WAIT_SECONDS = 20.0
 EVENT = "event"
 
 
@@ -33,41 +36,53 @@ class MemoryAdd(KitTool[Told]):
     async def perform(self, call: Call, arguments: Told) -> MemoryReceipt:
         scope = (await self.kit.homes.of(call.user_id)).scope
         if arguments.keep == "event":
-            stored = await self._event(call, scope, arguments.text.strip().partition("\n")[0])
-        else:
-            stored = await self._facts(call, scope, arguments.text)
-        added = stored.added
-        if arguments.keep == "all" and not (added or stored.repeated):
-            new = _as_written(arguments.text, call)
-            added = [(await self.kit.memory.add(scope, new, call.source)).memory]
-        summary = f"Remembered {counted(len(added), 'new fact')}."
-        if stored.repeated and not added:
-            summary = "That was already remembered."
-        return MemoryReceipt(summary=" ".join([summary, *stored.failures]), added=added)
+            return await self._event(call, scope, arguments.text.strip().partition("\n")[0])
+        is_users = call.is_users_own(arguments.text)
+        # Refuses a secret before anything is stored.
+        as_written = _as_written(arguments.text, call) if arguments.keep == "all" else None
+        said = await self._store(call, scope, arguments.text, is_users)
+        if as_written is None:
+            return MemoryReceipt(summary="Remembered what was said.", said=said)
 
-    async def _facts(self, call: Call, scope: Scope, text: str) -> Remembered:
-        exchange = Exchange(
+        assert call.source.execution_id
+        learned = await self.kit.memory.learned(call.source.execution_id, WAIT_SECONDS)
+        facts = [fact for fact in learned.facts if fact.message_id in said]
+        if facts:
+            new = counted(sum(fact.is_new for fact in facts), "new fact")
+            is_news = any(fact.is_new for fact in facts)
+            summary = f"Remembered {new}." if is_news else "That was already remembered."
+            return MemoryReceipt(summary=summary, said=said)
+        if any(it.message_id in said for it in learned.remarks) or learned.learning_pending:
+            return MemoryReceipt(summary="Remembered what was said.", said=said)
+        basis: Basis = "person" if is_users else "agent"
+        added = await self.kit.memory.add(scope, as_written, call.source, basis)
+        return MemoryReceipt(summary="Remembered 1 new fact.", added=[added.memory], said=said)
+
+    async def _store(self, call: Call, scope: Scope, text: str, is_users: bool) -> list[UUID]:
+        message = NewMessage(role="user", content=text)
+        if not is_users:
+            message = NewMessage(role="assistant", content=text, name=call.source.name)
+        new = NewMessages(
             scopes=[scope],
+            messages=[message],
+            keys=[str(call.key)],
+            source=call.source,
             subject=call.subject,
-            writer=call.source,
-            key=str(call.key),
-            input=text,
-            output="",
-            prompt="",
-            recalled=[],
-            saw_pool=False,
+            time_zone=call.time_zone or (await self.kit.profiles.time_zone(call.user_id)).key,
+            answer=Answer(),
         )
-        return await self.kit.memory.remember(exchange)
+        return (await self.kit.memory.store_messages(new)).ids
 
-    async def _event(self, call: Call, scope: Scope, text: str) -> Remembered:
+    async def _event(self, call: Call, scope: Scope, text: str) -> MemoryReceipt:
         """With no conflict check: two mails to two people do not contradict each other."""
-        await self.kit.memory.seed(scope, [_as_written(text, call, EVENT)], call.source)
+        basis: Basis = "person" if call.is_users_own(text) else "agent"
+        await self.kit.memory.seed(scope, [_as_written(text, call, EVENT)], call.source, basis)
         latest = await self.kit.memory.list_memories(Listing(scope=scope, category=EVENT, limit=5))
         added = [memory for memory in latest.items if memory.source == call.source]
-        return Remembered(added=added, repeated=[], failures=[])
+        return MemoryReceipt(summary=f"Remembered {counted(len(added), 'new fact')}.", added=added)
 
 
 def _as_written(text: str, call: Call, category: str | None = None) -> NewMemory:
-    if holds_secret(text):
+    if mask_secrets(text)[1]:
         raise ToolError("That looks like a password or a key, so it was not stored.")
     return NewMemory(text=text[:MAX_MEMORY_CHARS], subject=call.subject, category=category)

@@ -3,7 +3,7 @@ from pydantic import Field
 from cortex_assistant.kit import KitTool
 from cortex_core.text import counted
 from cortex_engine.tools.tool import Arguments, Call, MemoryReceipt
-from cortex_memory.models import Recall
+from cortex_memory.models import Memory, Recall
 
 
 class Search(Arguments):
@@ -22,5 +22,6 @@ class MemorySearch(KitTool[Search]):
         found = await self.kit.memory.recall(
             Recall(scopes=[home.scope], subject=call.subject, reader=call.source, **dict(arguments))
         )
+        found = [item for item in found if isinstance(item, Memory) or not item.has_facts]
         summary = f"Found {counted(len(found), 'memory', 'memories')}."
         return MemoryReceipt(summary=summary, found=found)

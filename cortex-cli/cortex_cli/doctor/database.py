@@ -10,6 +10,7 @@ from cortex_core.db.pooler import require_sessions
 from cortex_core.keys import Keys
 
 ONE_PROCESS = 22  # The connections that `cortex serve` opens at most.
+MEMORY_QUEUES = ("memory_learning", "memory_rechecks", "memory_checks")
 
 
 async def check_database(conn: Connection, url: str, keys: Keys) -> AsyncIterator[Finding]:
@@ -28,6 +29,7 @@ async def check_database(conn: Connection, url: str, keys: Keys) -> AsyncIterato
         yield Finding("ok", "Schema", "It is up to date.")
         yield await _privacy(conn)
         yield await _workers(conn)
+        yield await _learning(conn)
         if sealed := await conn.fetchval("SELECT sealed_key FROM cortex.provider"):
             yield _seal(sealed, keys)
 
@@ -72,6 +74,17 @@ async def _workers(conn: Connection) -> Finding:
         text = f"{due} runs have no worker; start `cortex serve` or `cortex worker`."
         return Finding("warn", "Workers", text)
     return Finding("ok", "Workers", f"{alive} alive, and {due} runs queued or running.")
+
+
+async def _learning(conn: Connection) -> Finding:
+    queued = " UNION ALL ".join(f"SELECT error FROM cortex.{table}" for table in MEMORY_QUEUES)
+    [(waiting, stuck, error)] = await conn.fetch(
+        f"SELECT count(*), count(error), mode() WITHIN GROUP (ORDER BY error) FROM ({queued}) work"
+    )
+    if stuck:
+        text = f"The memory model failed on {stuck:,} of {waiting:,} waiting items. {error}"
+        return Finding("warn", "Learning", text)
+    return Finding("ok", "Learning", f"{waiting:,} items wait for the memory model.")
 
 
 def _seal(sealed: str, keys: Keys) -> Finding:

@@ -29,7 +29,9 @@ async def check_services(
             yield await _models(provider_for(choice, "saved" if saved else "environment", settings))
         except CortexError as error:
             yield Finding("FAIL", "Model", str(error))
-    elif settings.local_model_url:
+        if choice.memory_model != LOCAL_MEMORY:
+            return
+    if settings.local_model_url:
         cure = "start `cortex model`, or correct CORTEX_LOCAL_MODEL_URL"
         yield await _health("Model", settings.local_model_url, cure)
     else:

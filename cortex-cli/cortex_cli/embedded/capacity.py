@@ -23,7 +23,7 @@ USE_A_PROVIDER = "or use Groq or a compatible server instead."
 
 def streams_that_fit(name: str, weights: int) -> int:
     """How many requests the model can serve at once; raises when there is room for none."""
-    fixed = weights + 0.3 * GB
+    fixed = weights + 0.3 * GB + min(0.4 * weights, 0.8 * GB)  # The last part is cached prompts.
     # SmolLM2's attention cache for one request is 0.44 of its weights. Larger models share heads.
     each = min(0.45 * weights, GB)
     memory = usable_memory()

@@ -1,13 +1,13 @@
-"""The chat model that agents use when no provider is set. Nothing happens before first use."""
+"""The chat model that agents and memory use when no provider is set. Nothing happens before first use."""
 
 import asyncio
 import os
-import platform
+import sys
 from pathlib import Path
 from typing import Literal
 
 from cortex_cli.embedded.jobs import run_job
-from cortex_cli.embedded.llama_server import LLAMA, LlamaServer, start_server
+from cortex_cli.embedded.llama_server import OPENMP, LlamaServer, start_server
 from cortex_core.errors import SetupError
 from cortex_core.gateway.local import LocalEndpoint, LocalModelStatus
 from cortex_core.progress import OnProgress, Progress
@@ -16,11 +16,10 @@ from cortex_core.settings import Settings
 MB = 10**6
 # The browser shows the size before anything may touch the network.
 KNOWN_DOWNLOADS = {
+    "HuggingFaceTB/SmolLM3-3B": 1915 * MB,
     "HuggingFaceTB/SmolLM2-1.7B-Instruct": 3425 * MB,
     "HuggingFaceTB/SmolLM2-360M-Instruct": 726 * MB,
 }
-LLAMA_DOWNLOAD = (204 if platform.machine() == "x86_64" else 60) * MB  # x86 brings Intel's MKL.
-LLAMA_DISK = 5 * LLAMA_DOWNLOAD
 HUB_ENVIRONMENT = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 
 State = Literal["absent", "preparing", "installed", "running", "failed"]
@@ -84,8 +83,7 @@ class EmbeddedModel:
             return "failed"
         if (server := self._server()) and server.child.running:
             return "running"
-        installed = self._has_file() and LLAMA.is_installed(self._settings.cache)
-        return "installed" if installed else "absent"
+        return "installed" if self._has_file() else "absent"
 
     def _failure(self) -> BaseException | None:
         task = self._preparation
@@ -101,20 +99,21 @@ class EmbeddedModel:
         return os.path.isfile(self._file)  # noqa: PTH113 (Path's raises in a closed folder)
 
     def _download_bytes(self) -> int | None:
-        llama = 0 if LLAMA.is_installed(self._settings.cache) else LLAMA_DOWNLOAD
         if self._repository is None or self._has_file():
-            return llama
-        model = KNOWN_DOWNLOADS.get(self._repository)
-        return None if model is None else model + llama
+            return 0
+        return KNOWN_DOWNLOADS.get(self._repository)
 
     async def _prepare(self, dead: LlamaServer | None) -> LlamaServer:
         if dead:
             await dead.child.stop()
         try:
-            programs = await self._fetch()
+            await self._fetch()
+            libraries = None
+            if sys.platform == "linux":
+                libraries = await OPENMP.install(self._settings.cache, self._report) / "lib"
             self._report(Progress(label=f"Loading {self._name}"))
             log = self._settings.home / "llama-server.log"
-            return await start_server(programs, self._file, self._name, log)
+            return await start_server(self._file, self._name, log, libraries)
         except OSError as error:
             raise SetupError(
                 f"Cannot start {self._name} ({error}); check CORTEX_HOME and CORTEX_LOCAL_MODEL."
@@ -124,25 +123,15 @@ class EmbeddedModel:
                 self._report(Progress(label=self._progress.label, finished=True))
             self._progress = None
 
-    async def _fetch(self) -> Path:
-        """Put the model's file in place, and return where llama.cpp is."""
-        cache = self._settings.cache
+    async def _fetch(self) -> None:
         if self._has_file():
-            return await LLAMA.install(cache, self._report)
+            return
         if self._repository is None:
             raise SetupError(
                 f"There is no file {self._file}; set CORTEX_LOCAL_MODEL to a GGUF file or to "
                 "a Hugging Face repository."
             )
-        # Whatever can refuse comes before the largest download.
-        if not LLAMA.is_installed(cache):
-            await self._run_model_job(check_only=True, other_disk=LLAMA_DISK)
-        programs = await LLAMA.install(cache, self._report)
-        await self._run_model_job()
-        return programs
-
-    async def _run_model_job(self, **options: object) -> None:
-        job = {"repository": self._repository, "name": self._name, "file": self._file, **options}
+        job = {"repository": self._repository, "name": self._name, "file": self._file}
         await run_job("cortex_cli.embedded.model_job", job, self._report, HUB_ENVIRONMENT)
 
     def _report(self, progress: Progress) -> None:

@@ -1,4 +1,4 @@
-"""Safetensors to Q8_0 GGUF, for SmolLM2 and models built like it.
+"""Safetensors to GGUF, for SmolLM2, SmolLM3 and models built like them.
 
 llama.cpp's own converter knows every architecture but needs PyTorch, which is larger than the
 model. The `gguf` package does the quantising and the writing.
@@ -18,8 +18,20 @@ from numpy.typing import NDArray
 from cortex_core.errors import SetupError
 
 F32 = gguf.GGMLQuantizationType.F32
+Q4_0 = gguf.GGMLQuantizationType.Q4_0
 Q8_0 = gguf.GGMLQuantizationType.Q8_0
 STORED_AS = {"BF16": np.uint16, "F16": np.float16, "F32": np.float32}
+# transformers' name: llama.cpp's architecture and pre-tokenizer, and the steps of the latter.
+FAMILIES = {
+    "LlamaForCausalLM": ("llama", "smollm", ["Digits", "ByteLevel"]),
+    "SmolLM3ForCausalLM": ("smollm3", "smaug-bpe", ["Split", "ByteLevel"]),
+}
+LARGE_CHECKPOINT = 4 * 10**9  # Bytes. Smaller models lose too much at four bits a weight.
+
+
+def converted_size(checkpoint_bytes: int) -> int:
+    """Blocks of 32 weights take 18 or 34 bytes, and the vocabulary always 34."""
+    return checkpoint_bytes * (20 if checkpoint_bytes > LARGE_CHECKPOINT else 34) // 64
 
 
 def unsupported(name: str, reason: str) -> SetupError:
@@ -37,29 +49,32 @@ class Checkpoint:
         self._name = name
         self._config = self._read("config.json")
         self._tokenizer = self._read("tokenizer.json")
+        self._architecture = (self._config.get("architectures") or ["unnamed"])[0]
         self._rope = self._config.get("rope_parameters") or self._config
 
     def require_support(self) -> None:
         """Needs no weights. A model that is nearly right would convert, and talk nonsense."""
-        architecture = (self._config.get("architectures") or ["unnamed"])[0]
-        if architecture != "LlamaForCausalLM":
-            raise unsupported(self._name, f"has the {architecture} architecture")
+        if self._architecture not in FAMILIES:
+            raise unsupported(self._name, f"has the {self._architecture} architecture")
         if self._config.get("rope_scaling") or self._rope.get("rope_type", "default") != "default":
             raise unsupported(self._name, "scales its rotary embeddings")
         if self._config.get("quantization_config"):
             raise unsupported(self._name, "is already quantised")
         splitters = (self._tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])
-        if [splitter["type"] for splitter in splitters] != ["Digits", "ByteLevel"]:
+        if [splitter["type"] for splitter in splitters] != FAMILIES[self._architecture][2]:
             raise unsupported(self._name, "has a tokenizer other than SmolLM's")
 
     def convert(self, files: list[str], target: Path, on_bytes: Callable[[int], None]) -> None:
         """Hold one tensor at a time: the header is written first, from the shapes alone."""
         tensors = self._tensors(files)
-        writer = gguf.GGUFWriter(target, "llama")
+        large = sum(tensor.data_range.size for tensor in tensors.values()) > LARGE_CHECKPOINT
+        writer = gguf.GGUFWriter(target, FAMILIES[self._architecture][0])
+        types = gguf.LlamaFileType
+        writer.add_file_type(types.MOSTLY_Q4_0 if large else types.MOSTLY_Q8_0)
         self._describe(writer)
         self._add_vocabulary(writer)
         for name, tensor in tensors.items():
-            kind = _kind(tensor)
+            kind = _kind(name, tensor, large)
             size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, kind))
             writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), size, kind)
         writer.write_header_to_file()
@@ -71,7 +86,7 @@ class Checkpoint:
             weights = _load(tensor)
             if ".attn_q." in name or ".attn_k." in name:
                 weights = _interleave_rotary_halves(weights, self._head_size)
-            writer.write_tensor_data(gguf.quantize(weights, _kind(tensor)))
+            writer.write_tensor_data(gguf.quantize(weights, _kind(name, tensor, large)))
             done += tensor.data_range.size
             on_bytes(done)
         writer.close()
@@ -95,7 +110,6 @@ class Checkpoint:
     def _describe(self, writer: gguf.GGUFWriter) -> None:
         config = self._config
         writer.add_name(self._name)
-        writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
         writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
         writer.add_vocab_size(config["vocab_size"])
         writer.add_context_length(config["max_position_embeddings"])
@@ -120,7 +134,7 @@ class Checkpoint:
             kind = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
             tokens[added["id"]], kinds[added["id"]] = added["content"], kind
         writer.add_tokenizer_model("gpt2")
-        writer.add_tokenizer_pre("smollm")
+        writer.add_tokenizer_pre(FAMILIES[self._architecture][1])
         writer.add_token_list(tokens)
         writer.add_token_types(kinds)
         # Merges, special tokens and the chat template.
@@ -131,10 +145,12 @@ class Checkpoint:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
 
 
-def _kind(tensor: LocalTensor) -> gguf.GGMLQuantizationType:
+def _kind(name: str, tensor: LocalTensor, large: bool) -> gguf.GGMLQuantizationType:
     """Matrices are quantised in blocks along their rows; norms and biases stay exact."""
     block, _ = gguf.GGML_QUANT_SIZES[Q8_0]
-    return Q8_0 if len(tensor.shape) == 2 and tensor.shape[1] % block == 0 else F32
+    if len(tensor.shape) != 2 or tensor.shape[1] % block:
+        return F32
+    return Q4_0 if large and name.startswith("blk.") else Q8_0
 
 
 def _load(tensor: LocalTensor) -> NDArray[np.float32]:

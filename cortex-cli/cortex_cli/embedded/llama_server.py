@@ -1,10 +1,12 @@
 """llama.cpp's server, on loopback and behind a key."""
 
 import asyncio
+import json
 import os
 import secrets
 import signal
 import subprocess
+import sys
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -14,27 +16,23 @@ from tempfile import NamedTemporaryFile
 
 import psutil
 
-from cortex_cli.embedded.capacity import CONTEXT_TOKENS, streams_that_fit, thread_count
+from cortex_cli.embedded.capacity import (
+    CONTEXT_TOKENS,
+    USE_A_PROVIDER,
+    streams_that_fit,
+    thread_count,
+)
 from cortex_cli.embedded.child import Child, last_line
 from cortex_cli.embedded.conda import Program
 from cortex_core.errors import SetupError
 from cortex_core.gateway.local import LocalEndpoint
 
-LLAMA = Program("llama.cpp", ("llama.cpp * cpu*",))
+# The Linux wheel of llama.cpp needs GCC's OpenMP library, which slim systems lack.
+OPENMP = Program("OpenMP", ("libgomp",))
 HOST = "127.0.0.1"
 LOAD_SECONDS = 300
-# llama.cpp renames its options often. It refuses an unknown flag but ignores an unknown variable.
-OPTIONS = {
-    "LLAMA_ARG_UI": "false",
-    "LLAMA_ARG_WEBUI": "false",
-    "LLAMA_ARG_ENDPOINT_SLOTS": "false",
-    "LLAMA_ARG_CACHE_RAM": "512",  # MiB of prompts kept besides each stream's last.
-    "LLAMA_ARG_FIT": "off",
-    "LLAMA_OFFLINE": "true",
-    "LLAMA_LOG_VERBOSITY": "2",  # Warnings and errors, which hold no prompts.
-    # Idle OpenMP threads spin for 200 ms by default, on the cores that BLAS needs for the prompt.
-    "KMP_BLOCKTIME": "1",
-}
+# Idle threads would otherwise spin for long, on cores that the rest of Cortex needs.
+OPTIONS = {"GOMP_SPINCOUNT": "3000"}
 
 
 @dataclass(frozen=True)
@@ -43,45 +41,56 @@ class LlamaServer:
     endpoint: LocalEndpoint
 
 
-async def start_server(programs: Path, model: Path, name: str, log: Path) -> LlamaServer:
+async def start_server(
+    model: Path, name: str, log: Path, libraries: Path | None = None
+) -> LlamaServer:
     """Return once the model is loaded."""
     streams = streams_that_fit(name, (await asyncio.to_thread(model.stat)).st_size)
     key = secrets.token_urlsafe(32)
     # Arguments and the environment both show in `ps`.
-    with NamedTemporaryFile("w", prefix="cortex-", buffering=1) as key_file:
-        key_file.write(f"{key}\n")
-        flags = {
-            "--model": model,
-            "--alias": name,
-            "--host": HOST,
-            "--port": 0,  # A port chosen here could be taken before the server binds it.
-            "--api-key-file": key_file.name,
-            "--threads": thread_count(),
-            "--parallel": streams,
-            "--ctx-size": streams * CONTEXT_TOKENS,
+    with NamedTemporaryFile("wb", prefix="cortex-", buffering=0) as key_file:
+        key_file.write(key.encode())
+        options = {
+            "model": str(model),
+            "name": name,
+            "host": HOST,
+            "key_file": key_file.name,
+            "threads": thread_count(),
+            "streams": streams,
+            "context": CONTEXT_TOKENS,
         }
-        child = _launch(programs, [str(word) for pair in flags.items() for word in pair], log)
+        child = _launch(json.dumps(options), log, libraries)
         try:
             port = await _wait_until_loaded(child)
             if port is None:
-                reason = last_line(log, containing=("error",))
-                raise SetupError(
-                    f"llama.cpp could not load {name} ({reason}); check that {model} is a whole "
-                    "GGUF file and that memory is free, then try again."
-                )
+                raise _failure(child, model, name, log)
         except BaseException:
             await child.stop()
             raise
     return LlamaServer(child, LocalEndpoint(f"http://{HOST}:{port}/v1", key))
 
 
-def _launch(programs: Path, flags: list[str], log: Path) -> Child:
+def _failure(child: Child, model: Path, name: str, log: Path) -> SetupError:
+    if child.process.poll() == -signal.SIGILL:
+        return SetupError(
+            f"{name} needs a processor with AVX2; let this virtual machine use the host's "
+            f"processor type, {USE_A_PROVIDER}"
+        )
+    return SetupError(
+        f"llama.cpp could not load {name} ({last_line(log, containing=('error',))}); check that "
+        f"{model} is a whole GGUF file and that memory is free, then try again."
+    )
+
+
+def _launch(options: str, log: Path, libraries: Path | None) -> Child:
     log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     log.touch(mode=0o600)
     inherited = {name: os.environ[name] for name in ("HOME", "TMPDIR") if name in os.environ}
+    if libraries:
+        inherited["LD_LIBRARY_PATH"] = str(libraries)
     with log.open("wb") as output:
         return Child(
-            [programs / "bin" / "llama-server", *flags],
+            [sys.executable, "-P", "-m", "cortex_cli.embedded.llama_program", options],
             # It has nothing to save, and on SIGTERM it would wait for the prompt it is reading.
             stop_signal=signal.SIGKILL,
             env=inherited | OPTIONS,

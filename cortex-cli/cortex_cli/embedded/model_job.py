@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +14,15 @@ from huggingface_hub import errors
 from tqdm import tqdm
 
 from cortex_cli.embedded.capacity import require_disk, streams_that_fit
-from cortex_cli.embedded.convert import Checkpoint, unsupported
+from cortex_cli.embedded.convert import Checkpoint, converted_size, unsupported
 from cortex_cli.embedded.jobs import Step, serve, workshop
 from cortex_core.errors import DownloadFailed, SetupError
 
 DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
 WHOLE_GGUF = re.compile(r"(?!mmproj)[^/]+(?<!-of-\d{5})\.gguf")
-Q8_SHARE = 34 / 64  # Q8_0 holds 32 weights in 34 bytes; checkpoints take two bytes or more each.
+# llama.cpp's makers publish these. They are a third of the download, and need no converting.
+READY_MADE = {"HuggingFaceTB/SmolLM3-3B": "ggml-org/SmolLM3-3B-GGUF"}
 LOOKUP_SECONDS = 30
 
 
@@ -45,9 +46,7 @@ class Repository:
         )
 
 
-def prepare(
-    repository: str, name: str, file: str, check_only: bool = False, other_disk: int = 0
-) -> None:
+def prepare(repository: str, name: str, file: str) -> None:
     target = Path(file)
     with workshop(target, name) as work:
         if target.exists():
@@ -57,18 +56,16 @@ def prepare(
         (work / "converted").unlink(missing_ok=True)
 
         with _explaining_the_hub(repository), Step(f"Looking up {name}"):
-            source = Repository(repository, work)
+            source = _ready_made(repository, work) or Repository(repository, work)
             ready_made = _choose_gguf(source.files)
             files = [ready_made] if ready_made else _checkpoint_files(source, name, work)
             sizes = {file: source.size_of(file) for file in files}
 
         total = sum(sizes.values())
-        converted = 0 if ready_made else int(total * Q8_SHARE)
+        converted = 0 if ready_made else converted_size(total)
         missing = sum(size for file, size in sizes.items() if not (work / file).exists())
         streams_that_fit(name, converted or total)
-        require_disk(name, missing + converted + other_disk, target.parent)
-        if check_only:
-            return
+        require_disk(name, missing + converted, target.parent)
 
         with _explaining_the_hub(repository), Step(f"Downloading {name}", total) as step:
             done = 0
@@ -85,10 +82,17 @@ def prepare(
         shutil.rmtree(work)
 
 
+def _ready_made(repository: str, work: Path) -> Repository | None:
+    """None also where a mirror of the hub serves only the original."""
+    with suppress(KeyError, errors.HfHubHTTPError):
+        return Repository(READY_MADE[repository], work)
+    return None
+
+
 def _choose_gguf(files: list[str]) -> str | None:
     whole = [file for file in files if WHOLE_GGUF.fullmatch(file)]
-    # Q8_0 first: conda-forge's x86 build runs the smaller types several times slower.
-    preferred = [file for kind in ("q8_0", "q4_k_m") for file in whole if kind in file.lower()]
+    kinds = ("q4_k_m", "q4_0", "q8_0")  # Four bits write twice as fast as eight.
+    preferred = [file for kind in kinds for file in whole if kind in file.lower()]
     return next(iter(preferred or whole), None)
 
 

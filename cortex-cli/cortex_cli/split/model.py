@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing, suppress
 
 import aiohttp
 from fastapi import APIRouter, Depends, FastAPI, Request
-from fastapi.responses import StreamingResponse
+from fastapi.responses import Response, StreamingResponse
 
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_cli.serving import run_until_stopped
@@ -16,6 +16,7 @@ from cortex_cli.split.probes import with_probes
 from cortex_cli.terminal import TerminalProgress
 from cortex_core.errors import SetupError
 from cortex_core.gateway.local import LocalModel, LocalModelStatus
+from cortex_core.gateway.priority import BACKGROUND_HEADER, Priority
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
 
@@ -43,6 +44,7 @@ async def open_model_app(model: LocalModel, keys: Keys) -> AsyncIterator[FastAPI
     async def from_a_service(request: Request) -> None:
         keys.admit_service(request.headers.get("authorization"))
 
+    priority = Priority()
     router = APIRouter(dependencies=[Depends(from_a_service)])
 
     @router.get("/status")
@@ -56,21 +58,33 @@ async def open_model_app(model: LocalModel, keys: Keys) -> AsyncIterator[FastAPI
             await asyncio.wait_for(model.start(), START_WAIT_SECONDS)
         return model.status()
 
+    async def send(body: bytes) -> aiohttp.ClientResponse:
+        endpoint = await model.start()
+        headers = {
+            "Authorization": f"Bearer {endpoint.api_key}",
+            "Content-Type": "application/json",
+        }
+        return await session.post(
+            f"{endpoint.base_url}/chat/completions", data=body, headers=headers
+        )
+
+    async def whole(body: bytes) -> Response:
+        """Not streamed, since an agent's call may make it begin again."""
+        with closing(await send(body)) as answer:
+            return Response(await answer.read(), answer.status, media_type=answer.content_type)
+
     @router.post("/v1/chat/completions")
-    async def complete(request: Request) -> StreamingResponse:
-        body, endpoint = await request.body(), await model.start()
+    async def complete(request: Request) -> Response:
+        body = await request.body()
         try:
-            answer = await session.post(
-                f"{endpoint.base_url}/chat/completions",
-                data=body,
-                headers={
-                    "Authorization": f"Bearer {endpoint.api_key}",
-                    "Content-Type": "application/json",
-                },
-            )
+            if BACKGROUND_HEADER in request.headers:
+                return await priority.when_idle(lambda: whole(body))
+            with priority.urgent():
+                answer = await send(body)
         except aiohttp.ClientError as error:
             raise SetupError("llama.cpp has stopped; run again to start it afresh.") from error
-        return StreamingResponse(_relay(answer), answer.status, media_type=answer.content_type)
+        relayed = _relay(answer, priority)
+        return StreamingResponse(relayed, answer.status, media_type=answer.content_type)
 
     app = FastAPI(openapi_url=None)
     app.include_router(router)
@@ -82,8 +96,8 @@ async def open_model_app(model: LocalModel, keys: Keys) -> AsyncIterator[FastAPI
         yield app
 
 
-async def _relay(answer: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+async def _relay(answer: aiohttp.ClientResponse, priority: Priority) -> AsyncIterator[bytes]:
     """Hanging up makes llama.cpp stop writing. A stream cut short is the caller's to notice."""
-    with closing(answer), suppress(aiohttp.ClientError):
+    with priority.urgent(), closing(answer), suppress(aiohttp.ClientError):
         async for data in answer.content.iter_any():
             yield data

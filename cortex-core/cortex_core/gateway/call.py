@@ -14,6 +14,7 @@ from cortex_core.text import storable
 UNREACHABLE = 0  # The status of a refusal that never got an answer.
 # Groq counts the requested output against the minute's allowance; the local model is slow.
 DEFAULT_MAX_TOKENS = {"groq": 1_000, "local": 256}
+ODDS_TOKENS = 10
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Call:
     schema: JsonSchema | None = None  # Asks for one JSON answer instead of a stream.
     json_mode: Literal["json_schema", "json_object", None] = "json_schema"
     unsupported: frozenset[str] = frozenset()  # Parameters that this server has rejected.
+    background: bool = False  # Memory work, which has a queue to wait in.
 
     @property
     def max_tokens(self) -> int | None:
@@ -41,6 +43,8 @@ class Call:
             # Reasoning is paid for out of the output limit and the allowance.
             "reasoning_effort": "low" if groq and "gpt-oss" in self.model else None,
         }
+        if self.request.wants_odds:
+            body |= {"logprobs": True, "top_logprobs": ODDS_TOKENS}
         if self.request.functions:
             body["tools"] = [
                 {"type": "function", "function": vars(function)}

@@ -1,11 +1,12 @@
 """What callers ask of a model and what they get back, whoever serves it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from cortex_core.gateway.provider import Provider
 from cortex_core.gateway.schemas import JsonSchema
 from cortex_core.progress import Progress
 from cortex_core.schema import Schema
@@ -43,6 +44,7 @@ class ChatRequest:
     max_tokens: int | None = None
     schema: JsonSchema | None = None  # Asks for JSON, in one piece. The caller validates it.
     functions: tuple[Function, ...] = ()  # Not together with a schema.
+    wants_odds: bool = False  # Only the local model gives them.
 
     @property
     def has_images(self) -> bool:
@@ -65,6 +67,7 @@ class Reply:
     usage: Usage
     truncated: bool  # The model stopped at the output limit.
     calls: tuple[FunctionCall, ...] = ()
+    odds: dict[str, float] = field(default_factory=dict)  # Of the likeliest first tokens.
 
 
 @dataclass(frozen=True)
@@ -86,14 +89,34 @@ def ignore(_: object) -> None:
     """An `OnText` or `OnWait` for callers with nobody to show it to."""
 
 
-class MemoryModels(Protocol):
-    """The part of the gateway that extracts and judges facts."""
+@dataclass(frozen=True)
+class MemoryModel:
+    """No longer equal once a setting has changed that could cure a failure."""
 
-    async def memory_model(self) -> str | None:
-        """The model for memory work, or None when the local extractor and judge should do it."""
+    name: str
+    provider: Provider
+
+    @property
+    def is_local(self) -> bool:
+        return self.provider.kind == "local"
+
+
+class MemoryModels(Protocol):
+    """The part of the gateway that extracts and judges facts. It sits out no long rate limit,
+    and on the local model it gives way to agents. Failures are `CortexError`s."""
+
+    async def memory_model(self) -> MemoryModel: ...
+
+    async def write(self, request: ChatRequest) -> Reply:
+        """Ask the memory model for text. `max_tokens` binds only the local model, since others
+        may spend tokens on reasoning."""
+
+    async def choose(self, request: ChatRequest, options: Sequence[str]) -> dict[str, float]:
+        """Ask for one lower-case word, and give each option's probability. Options begin with
+        different letters. A provider's answer counts as certain."""
 
     async def ask(self, request: ChatRequest, answer: type[Answer]) -> Answer:
-        """Ask the memory model for JSON that validates as `answer`, or raise `ModelError`.
+        """Ask for JSON that validates as `answer`.
 
         Give `answer` no defaults: strict schemas require every property.
         """

@@ -12,6 +12,7 @@ from cortex_core.gateway import groq_sdk
 from cortex_core.gateway.call import UNREACHABLE, Call, Refusal
 from cortex_core.gateway.chat import OnText, Reply
 from cortex_core.gateway.errors import IncompleteReply
+from cortex_core.gateway.priority import BACKGROUND_HEADER, Priority
 from cortex_core.gateway.provider import Provider
 from cortex_core.gateway.stream import ReplyReader
 from cortex_core.outbound import cause_of, proxy_for, start_of
@@ -29,17 +30,26 @@ NOT_FOR_CHAT = re.compile(r"embed|whisper|tts|orpheus|guard|moderation|rerank|da
 class ModelClient:
     def __init__(self, session: aiohttp.ClientSession) -> None:
         self._session = session
+        self._priority = Priority()
 
     async def complete(self, call: Call, on_text: OnText) -> Reply:
         kind = call.provider.kind
         names = {"gen_ai.provider.name": kind, "gen_ai.request.model": call.model}
         with span(f"chat {call.model}", names), metrics.timed(metrics.MODEL_CALLS, kind):
-            reply = await self._complete(call, on_text)
+            reply = await self._in_turn(call, on_text)
             used = {"input": reply.usage.prompt_tokens, "output": reply.usage.completion_tokens}
             for side, tokens in used.items():
                 metrics.MODEL_TOKENS.labels(kind, side).inc(max(tokens, 0))
                 annotate({f"gen_ai.usage.{side}_tokens": tokens})
         return reply
+
+    async def _in_turn(self, call: Call, on_text: OnText) -> Reply:
+        if call.provider.kind != "local":
+            return await self._complete(call, on_text)
+        if call.background:
+            return await self._priority.when_idle(lambda: self._complete(call, on_text))
+        with self._priority.urgent():
+            return await self._complete(call, on_text)
 
     async def _complete(self, call: Call, on_text: OnText) -> Reply:
         reader = ReplyReader(call, on_text)
@@ -50,7 +60,7 @@ class ModelClient:
                 await self._read(call, reader)
             return reader.reply()
         except Refusal as refusal:
-            if not reader.has_spoken or call.schema is not None:
+            if not reader.has_spoken or call.schema is not None or call.background:
                 raise
             # The user has seen part of an answer, so another attempt cannot be spliced on.
             raise IncompleteReply(
@@ -72,7 +82,7 @@ class ModelClient:
     async def _read(self, call: Call, reader: ReplyReader) -> None:
         silence = SILENCE_SECONDS[call.provider.kind]
         async with self._request(
-            call.provider, "/chat/completions", call.body(), silence
+            call.provider, "/chat/completions", call.body(), silence, call.background
         ) as answer:
             if answer.content_type == "text/html":
                 raise Refusal(200, "it answered with a web page")
@@ -85,11 +95,18 @@ class ModelClient:
 
     @asynccontextmanager
     async def _request(
-        self, provider: Provider, path: str, body: dict[str, Any] | None, silence: float
+        self,
+        provider: Provider,
+        path: str,
+        body: dict[str, Any] | None,
+        silence: float,
+        background: bool = False,
     ) -> AsyncIterator[aiohttp.ClientResponse]:
         headers = {"Content-Type": "application/json"}
         if provider.kind == "local":
             headers["Connection"] = "close"  # llama.cpp drops it after a stream, unannounced.
+            if background:
+                headers[BACKGROUND_HEADER] = "1"
         if provider.api_key:
             headers["Authorization"] = f"Bearer {provider.api_key}"
         try:

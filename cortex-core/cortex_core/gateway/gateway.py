@@ -1,7 +1,7 @@
 """The gateway: picks the provider and model for a request, and sees the request through."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
@@ -11,9 +11,18 @@ from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.gateway import saved_choice
 from cortex_core.gateway.call import Call, Refusal
-from cortex_core.gateway.chat import Answer, ChatRequest, OnText, OnWait, Reply, Wait, ignore
+from cortex_core.gateway.chat import (
+    Answer,
+    ChatRequest,
+    MemoryModel,
+    OnText,
+    OnWait,
+    Reply,
+    Wait,
+    ignore,
+)
 from cortex_core.gateway.client import ModelClient, open_client
-from cortex_core.gateway.errors import ModelNotFound
+from cortex_core.gateway.errors import MalformedReply, ModelNotFound
 from cortex_core.gateway.local import LocalModel
 from cortex_core.gateway.provider import LOCAL_MEMORY, Provider
 from cortex_core.gateway.providers import Providers
@@ -23,6 +32,7 @@ from cortex_core.keys import Keys
 from cortex_core.progress import Progress
 from cortex_core.settings import Settings
 from cortex_core.tasks import in_background
+from cortex_core.words import WORD
 
 PROGRESS_SECONDS = 1.0
 
@@ -44,26 +54,50 @@ class Gateway:
             on_text = ignore  # Such a call may be made again, which would double the text.
         return await with_retries(call, lambda call: self._client.complete(call, on_text), on_wait)
 
-    async def memory_model(self) -> str | None:
+    async def memory_model(self) -> MemoryModel:
         provider = await self.providers.current()
         if provider.memory_model == LOCAL_MEMORY:
-            return None
-        return provider.memory_model or await self.providers.default_model(provider)
+            provider = Provider("local", provider.source)
+        name = provider.memory_model or await self.providers.default_model(provider)
+        return MemoryModel(name, provider)
+
+    async def write(self, request: ChatRequest) -> Reply:
+        call = await self._memory_call(request)
+        return await with_retries(call, lambda call: self._client.complete(call, ignore), ignore)
+
+    async def choose(self, request: ChatRequest, options: Sequence[str]) -> dict[str, float]:
+        reply = await self.write(replace(request, max_tokens=1, wants_odds=True))
+        said = reply.odds or dict.fromkeys(WORD.findall(reply.text)[:1], 1.0)
+        odds = dict.fromkeys(options, 0.0)
+        for token, chance in said.items():
+            for option in options:
+                if token.strip() and option.startswith(token.strip().lower()):
+                    odds[option] += chance
+        if not (total := sum(odds.values())):
+            raise MalformedReply(f"{reply.model} did not answer the question; try another model.")
+        return {option: chance / total for option, chance in odds.items()}
 
     async def ask(self, request: ChatRequest, answer: type[Answer]) -> Answer:
-        provider = await self.providers.current()
-        where = provider.where_to_change("CORTEX_MEMORY_MODEL")
-        model = await self.memory_model()
-        if model is None:
-            raise ModelNotFound(f"No model is set for memory work; choose one {where}.")
-        return await self.ask_at(provider, replace(request, model=model), answer, where)
+        return await self._json(await self._memory_call(request), answer)
 
     async def ask_at(
         self, provider: Provider, request: ChatRequest, answer: type[Answer], where: str
     ) -> Answer:
         """Ask any provider but the local one for JSON that validates as `answer`."""
         model = request.model or await self.providers.default_model(provider)
+        return await self._json(Call(provider, request, model, where), answer)
 
+    async def _memory_call(self, request: ChatRequest) -> Call:
+        model = await self.memory_model()
+        provider = model.provider
+        if model.is_local:
+            provider = await self._start_local(provider, ignore)
+        else:
+            request = replace(request, max_tokens=None, wants_odds=False)
+        where = provider.where_to_change("CORTEX_MEMORY_MODEL")
+        return Call(provider, request, model.name, where, background=True)
+
+    async def _json(self, call: Call, answer: type[Answer]) -> Answer:
         async def send(call: Call) -> Answer:
             text = (await self._client.complete(call, ignore)).text
             try:
@@ -72,7 +106,7 @@ class Gateway:
             except ValidationError as error:
                 raise Refusal(400, "invalid answer", "json_validate_failed") from error
 
-        call = Call(provider, request, model, where, schema=closed(answer.model_json_schema()))
+        call = replace(call, schema=closed(answer.model_json_schema()))
         return await with_retries(call, send, ignore)
 
     async def _model_for(self, provider: Provider, request: ChatRequest) -> tuple[str, str]:

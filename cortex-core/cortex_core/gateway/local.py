@@ -8,9 +8,9 @@ from cortex_core.schema import Schema
 
 
 class LocalModelStatus(Schema):
-    name: str  # "SmolLM2-1.7B-Instruct"
+    name: str  # "SmolLM3-3B"
     state: Literal["absent", "preparing", "installed", "running", "failed"]
-    download_bytes: int | None  # What first use fetches, llama.cpp included; None if unknown.
+    download_bytes: int | None  # What first use fetches; None if unknown.
     progress: Progress | None = None  # While preparing.
     error: str | None = None  # When failed.
 

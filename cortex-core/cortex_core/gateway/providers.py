@@ -111,7 +111,7 @@ class Providers:
             choice = choice.model_copy(update={"model": checked.model})
         await saved_choice.save(self._db, self._keys, choice)
         self.changed()
-        if choice.kind == "local":
+        if LOCAL_MEMORY in (choice.kind, choice.memory_model):
             self._preparing = asyncio.create_task(self._prepare_local())
 
     async def forget(self) -> None:

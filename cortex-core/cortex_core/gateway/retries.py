@@ -29,6 +29,7 @@ MOST_RETRIES = 2
 MOST_WAITS = 12
 MOST_BLIND_WAITS = 4  # When the provider does not say how long to wait.
 LONGEST_WAIT = 90.0  # A minute's allowance is back sooner; anything longer is the day's.
+LONGEST_BACKGROUND_WAIT = 5.0  # Sat out once. After that the work goes back to its queue.
 LEAST_OUTPUT = 64
 TRANSIENT = {UNREACHABLE, 408, 409, 498}
 BAD_GENERATION = {"json_validate_failed", "tool_use_failed"}
@@ -56,7 +57,7 @@ async def with_retries(
                 remedy = _with_fallback(call)
             elif _rate_limited(refusal):
                 remedy = None
-                if may("wait", MOST_BLIND_WAITS if told is None else MOST_WAITS):
+                if may("wait", _most_waits(call, told)):
                     await _wait_out(call, told or 2.0 ** (tries["wait"] - 1), on_wait)
                     remedy = call
             elif _transient(refusal) and may("retry", MOST_RETRIES):
@@ -67,6 +68,12 @@ async def with_retries(
             if remedy is None:
                 raise explain_call(call, refusal) from refusal
             call = remedy
+
+
+def _most_waits(call: Call, told: float | None) -> int:
+    if call.background:
+        return int((told or 0) <= LONGEST_BACKGROUND_WAIT)
+    return MOST_BLIND_WAITS if told is None else MOST_WAITS
 
 
 def explain_call(call: Call, refusal: Refusal) -> ModelError:

@@ -4,6 +4,7 @@ This is the hot path. The SDKs build a model object for each token, which costs 
 what this reader does.
 """
 
+import math
 from typing import Any
 from uuid import uuid4
 
@@ -31,6 +32,7 @@ class ReplyReader:
         self._length = 0
         self._usage: dict[str, Any] | None = None
         self._finish: str | None = None
+        self._odds: dict[str, float] = {}
 
     @property
     def has_spoken(self) -> bool:
@@ -61,9 +63,13 @@ class ReplyReader:
                 said = choice.get("delta") or choice.get("message") or {}
                 if text := said.get("content"):
                     self._add(storable(text))
+                if self._call.request.wants_odds and not self._odds:
+                    for token in ((choice.get("logprobs") or {}).get("content") or ())[:1]:
+                        likeliest = token["top_logprobs"]
+                        self._odds = {it["token"]: math.exp(it["logprob"]) for it in likeliest}
                 for piece in said.get("tool_calls") or ():
                     self._add_call(piece)
-        except (orjson.JSONDecodeError, AttributeError, TypeError) as error:
+        except (orjson.JSONDecodeError, AttributeError, KeyError, TypeError) as error:
             raise Refusal(502, "its answer is not a chat completion") from error
 
     def reply(self) -> Reply:
@@ -77,12 +83,13 @@ class ReplyReader:
             raise IncompleteReply(
                 f"{self._call.model} was cut off while calling a tool; raise its output limit."
             )
-        if truncated and not self._parts:
+        if truncated and not (self._parts or self._odds):
             raise IncompleteReply(
                 f"{self._call.model} spent its whole output limit on reasoning; raise the limit."
             )
         calls = tuple(FunctionCall(**call) for call in self._calls.values())
-        return Reply("".join(self._parts), self._call.model, self._counted(), truncated, calls)
+        text = "".join(self._parts)
+        return Reply(text, self._call.model, self._counted(), truncated, calls, self._odds)
 
     def _add_call(self, piece: dict[str, Any]) -> None:
         """Calls come whole or in pieces, and some servers give every whole call the index 0."""

@@ -10,6 +10,7 @@ from cortex_core.gateway.chat import FunctionCall, Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
 from cortex_engine.executions.prompts import StoredPrompt
+from cortex_memory.message_models import Learned
 from cortex_memory.models import MemoryVersion
 
 NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop"]
@@ -44,7 +45,9 @@ class Checkpoint(Schema):
     idle_tools: bool = False  # It had tools, and none of them changed anything.
     saw_pool: bool = False  # The text may carry what a pool held.
     added: list[UUID] = []
-    pool_facts: list[UUID] = []  # Added or repeated; agents that waited are given these first.
+    said: list[UUID] = []  # The messages that it stored.
+    answers: list[UUID] = []  # Those in an agent's words, which agents that waited are given first.
+    rejected: list[str] = []  # The paths of agents whose answers a person turned down here.
 
     @property
     def passed_on(self) -> str:
@@ -65,7 +68,7 @@ async def load(db: Queries, execution_id: UUID) -> dict[str, Checkpoint]:
 
 
 def summarize(
-    checkpoints: Collection[Checkpoint], started_at: datetime | None, checks_pending: int
+    checkpoints: Collection[Checkpoint], started_at: datetime | None, learned: Learned | None
 ) -> Summary:
     agents = [done.outcome for done in checkpoints if done.kind == "agent" and not done.reused]
     now = datetime.now(UTC)
@@ -75,7 +78,8 @@ def summarize(
         memories_read=sum(len(done.recalled) for done in checkpoints),
         memories_written=sum(len(done.added) for done in checkpoints),
         conflicts=sum(done.kind == "conflict" for done in checkpoints),
-        checks_pending=checks_pending,
+        checks_pending=learned.checks_pending if learned else 0,
+        learning_pending=learned.learning_pending if learned else 0,
         tokens=sum(done.usage.total_tokens for done in checkpoints if done.kind != "turn"),
         duration_ms=max(0, round((now - (started_at or now)).total_seconds() * 1000)),
     )

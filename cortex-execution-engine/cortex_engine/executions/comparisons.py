@@ -66,12 +66,14 @@ class Comparisons:
         gained = terms(on.output or "") - elsewhere
         new_words = " ".join(_words_among(on.output or "", gained))
         either_way = {
-            m.id for read in (await self.transcripts.recalled(off.id)).values() for m in read
+            m.id
+            for read in (await self.transcripts.recalled(off.id)).values()
+            for m in read.memories
         }
         memories: dict[UUID, Memory] = {}
         paths: dict[UUID, list[str]] = {}
         for path, read in (await self.transcripts.recalled(on.id)).items():
-            for memory in read:
+            for memory in read.memories:
                 if memory.id not in either_way:
                     memories[memory.id] = memory
                     paths.setdefault(memory.id, []).append(path)

@@ -24,6 +24,7 @@ class Given(Schema):
 
 class RunRequest(Given):
     shared_memory: bool = True
+    time_zone: str | None = Field(default=None, max_length=100)  # By default the starter's.
 
 
 class Execution(Schema):
@@ -93,6 +94,8 @@ class Order(Schema):
     label: str | None = None  # Or the assistant's thread.
     consent: Consent | None = None
     conversation: Conversation | None = None
+    time_zone: str | None = None  # None is the starter's.
+    said_at: datetime | None = None  # Set on a retry, whose input is as old as the first run.
 
 
 class Job(Order):
@@ -100,5 +103,6 @@ class Job(Order):
 
     attempt: int
     last_seq: int
+    created_at: datetime
     started_at: datetime
     restored: bool = False

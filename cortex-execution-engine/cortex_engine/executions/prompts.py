@@ -7,7 +7,14 @@ nodes' text are referred to as well, so that twenty agents do not store them twe
 from typing import Literal
 from uuid import UUID
 
+import orjson
+
 from cortex_core.schema import Schema
+
+
+def in_quotes(said: str) -> str:
+    """A recalled message stays one line of the prompt, whatever it holds."""
+    return orjson.dumps(said.strip()).decode()
 
 
 class Excerpt(Schema):
@@ -33,6 +40,7 @@ class Reference(Schema):
     input: Literal[True] | None = None
     path: str | None = None
     memory: tuple[UUID, int] | None = None  # With its version.
+    message: tuple[UUID, int] | None = None
     excerpt: Excerpt | None = None
 
 

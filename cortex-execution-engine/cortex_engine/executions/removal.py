@@ -72,6 +72,7 @@ async def delete_expired(db: Queries, kept: timedelta, most: int) -> list[Delete
         id IN (SELECT id FROM cortex.executions run
             WHERE created_at < now() - $1::interval AND {old}
             AND NOT EXISTS (SELECT FROM cortex.proposals WHERE execution_id = run.id)
+            AND NOT EXISTS (SELECT FROM cortex.proposal_scopes WHERE execution_id = run.id)
             AND NOT EXISTS (
                 SELECT FROM cortex.trigger_runs WHERE execution_id = run.id AND due_at IS NOT NULL)
             AND NOT EXISTS (

@@ -55,15 +55,15 @@ class Executions:
         self, execution_id: UUID, code: Literal["cancelled", "failed"], message: str
     ) -> None:
         """End a run from outside. It is over once this returns, whatever its worker is doing."""
-        pending = 0
+        learned = None
         with suppress(CortexError):
-            pending = (await self.memory.verdicts(execution_id, wait=0)).pending
+            learned = await self.memory.learned(execution_id, wait=0)
         async with self.db.acquire() as conn, conn.transaction():
             run = await repository.lock_unfinished(conn, execution_id, topics.stop_of(execution_id))
             if run is None:
                 return
             done = await checkpoints.load(conn, execution_id)
-            summary = checkpoints.summarize(done.values(), run.started_at, pending)
+            summary = checkpoints.summarize(done.values(), run.started_at, learned)
             last = ExecutionError(code=code, message=message, summary=summary)
             await append(conn, uuid4(), [Entry(execution_id, run.attempt, [last])])
 

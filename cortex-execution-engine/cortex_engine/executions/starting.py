@@ -14,6 +14,7 @@ from cortex_core.errors import CortexError, InvalidRequest, NotFound
 from cortex_core.gateway.provider import GROQ_MOST_IMAGES
 from cortex_core.gateway.providers import Providers
 from cortex_core.text import listed, read_id
+from cortex_core.zones import zone_named
 from cortex_engine.approvals.consent import ConsentNeeded
 from cortex_engine.executions import queue, repository
 from cortex_engine.executions.models import Execution, Given, Order, RunRequest
@@ -92,6 +93,7 @@ class Starter:
             raise InvalidRequest("The canvas now reaches outside its org. Start a new batch.")
         if original_graph and order.consent:  # A later yes was about a later drawing.
             changes["consent"] = order.consent
+        changes["said_at"] = order.said_at or earlier.created_at
         again = order.model_copy(update={"retry_of": earlier.id, **changes})
         await self.require_room(user, 1)
         async with self.storing() as conn:
@@ -124,6 +126,7 @@ class Starter:
             input=sample.input if request.input is None else request.input,
             subject=_subject_of(request, sample),
             shared_memory=request.shared_memory,
+            time_zone=zone_named(request.time_zone) if request.time_zone else None,
             attachment_ids=[file.id for file in files],
         )
 

@@ -19,6 +19,7 @@ def to_body(event: Event) -> Body:
     body = event.model_dump(mode="json", exclude={"execution_id", "seq"})
     for memory in _memories_in(body):
         del memory["text"]
+        memory.pop("metadata", None)
     if "conflict" in body:
         del body["conflict"]["reason"]  # A judge may quote the facts.
     return body
@@ -43,4 +44,6 @@ async def from_bodies(bodies: Sequence[Body], memory: MemoryService) -> list[Exe
 def _memories_in(body: Body) -> list[Body]:
     if "conflict" in body:
         return [body["conflict"]["a"], body["conflict"]["b"]]
-    return [body["memory"]] if "memory" in body else body.get("memories", [])
+    if "memory" in body:
+        return [body["memory"]]
+    return [*body.get("memories", ()), *body.get("messages", ())]

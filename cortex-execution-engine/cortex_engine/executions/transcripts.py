@@ -16,9 +16,10 @@ from cortex_engine.executions import repository
 from cortex_engine.executions.checkpoints import Checkpoint, NodeKind, Outcome
 from cortex_engine.executions.found import ERASED, with_found
 from cortex_engine.executions.models import Order
-from cortex_engine.executions.prompts import Reference
+from cortex_engine.executions.prompts import Reference, in_quotes
 from cortex_engine.executions.stored_events import from_bodies
 from cortex_memory.interface import MemoryService
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, MemoryVersion
 from cortex_workspace.attachments.service import Attachments
 
@@ -43,6 +44,7 @@ class Step(Schema):
     note: str | None
     prompt: Prompt | None  # As it was sent, but for what has been erased since.
     memories: list[Memory]
+    messages: list[Said]
     model: str | None
     usage: Usage
     truncated: bool
@@ -84,7 +86,8 @@ class Transcripts:
             Step(
                 **dict(step) | {"prompt": prompts.get(step.path)},
                 node_id=step.path.rpartition("/")[2],
-                memories=recalled.get(step.path, []),
+                memories=recalled[step.path].memories if step.path in recalled else [],
+                messages=recalled[step.path].messages if step.path in recalled else [],
             )
             for step in done
         ]
@@ -93,7 +96,7 @@ class Transcripts:
 
     async def recalled(
         self, execution_id: UUID, paths: list[str] | None = None
-    ) -> dict[str, list[Memory]]:
+    ) -> dict[str, MemoryRead]:
         """What each agent read. After a crash, that is what its last attempt read."""
         rows = await self.db.fetch(
             """
@@ -106,13 +109,11 @@ class Transcripts:
             paths,
         )
         events = await from_bodies([row["body"] for row in rows], self.memory)
-        return {read.path: read.memories for read in events if isinstance(read, MemoryRead)}
+        return {read.path: read for read in events if isinstance(read, MemoryRead)}
 
-    async def _recalled_earlier(
-        self, execution_id: UUID, paths: set[str]
-    ) -> dict[str, list[Memory]]:
+    async def _recalled_earlier(self, execution_id: UUID, paths: set[str]) -> dict[str, MemoryRead]:
         """A reused answer's memories were read in the run that first gave it."""
-        found: dict[str, list[Memory]] = {}
+        found: dict[str, MemoryRead] = {}
         while missing := list(paths - found.keys()):
             order = await repository.order_of(self.db, execution_id)
             if order is None or order.retry_of is None:
@@ -151,10 +152,12 @@ class Transcripts:
         if Reference(input=True) in references:
             texts[Reference(input=True)] = (await self.order(execution_id)).input
 
-        memories = (reference.memory for reference in references if reference.memory)
+        memories = filter(None, (reference.memory or reference.message for reference in references))
         versions = [MemoryVersion(id=id_, version=version) for id_, version in memories]
         for id_, wordings in (await self.memory.wording(versions, [])).memories.items():
-            texts |= {Reference(memory=(id_, version)): text for version, text in wordings.items()}
+            for version, text in wordings.items():
+                texts[Reference(memory=(id_, version))] = text
+                texts[Reference(message=(id_, version))] = in_quotes(text)
 
         excerpts = [reference.excerpt for reference in references if reference.excerpt]
         files = await self.attachments.contents(list({part.attachment_id for part in excerpts}))

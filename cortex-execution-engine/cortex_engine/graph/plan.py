@@ -20,7 +20,7 @@ Pools = defaultdict[str, set[UUID]]  # By agent.
 
 
 def facts_path(agent_id: str) -> str:
-    """The step that stores an agent's facts. Its successors need not wait for that."""
+    """The step that stores what an agent heard and said. Its successors need not wait for that."""
     return agent_id + FACTS
 
 

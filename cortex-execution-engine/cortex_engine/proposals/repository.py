@@ -23,19 +23,59 @@ class Pending(Schema):
     created_at: datetime
 
 
-async def insert(db: Queries, execution_id: UUID, proposed: Mapping[UUID, Scope]) -> None:
+class Held(Schema):
+    """A run's scratch scope, and where its facts are meant for."""
+
+    execution_id: UUID
+    scratch: str
+    pool_id: UUID
+    agent_id: str | None
+
+
+async def hold(db: Queries, execution_id: UUID, meant_for: Mapping[str, Scope]) -> None:
     await db.execute(
         """
-        INSERT INTO cortex.proposals (memory_id, execution_id, pool_id, agent_id)
-        SELECT memory_id, id, pool_id, agent_id FROM cortex.executions,
-            unnest($2::uuid[], $3::uuid[], $4::text[]) AS proposed(memory_id, pool_id, agent_id)
+        INSERT INTO cortex.proposal_scopes (execution_id, scratch, pool_id, agent_id)
+        SELECT id, held.* FROM cortex.executions, unnest($2::text[], $3::uuid[], $4::text[]) AS held
         WHERE id = $1
         ON CONFLICT DO NOTHING
         """,
         execution_id,
-        list(proposed),
-        [scope.pool_id for scope in proposed.values()],
-        [scope.agent_id for scope in proposed.values()],
+        list(meant_for),
+        [scope.pool_id for scope in meant_for.values()],
+        [scope.agent_id for scope in meant_for.values()],
+    )
+
+
+async def held(db: Queries, pool_id: UUID | None) -> dict[Held, bool]:
+    """Each with whether its run has ended. None is every pool."""
+    rows = await db.fetch(
+        """
+        SELECT held.*, ended_at IS NOT NULL AS ended FROM cortex.proposal_scopes held
+        JOIN cortex.executions run ON run.id = execution_id
+        WHERE $1::uuid IS NULL OR pool_id = $1 ORDER BY run.created_at
+        """,
+        pool_id,
+    )
+    return {Held(**row): row["ended"] for row in rows}
+
+
+async def insert(db: Queries, scope: Held, memory_ids: list[UUID], complete: bool) -> None:
+    await db.execute(
+        """
+        WITH released AS (
+            DELETE FROM cortex.proposal_scopes WHERE $6 AND (execution_id, scratch) = ($1, $2)
+        )
+        INSERT INTO cortex.proposals (memory_id, execution_id, pool_id, agent_id)
+        SELECT unnest($5::uuid[]), id, $3, $4 FROM cortex.executions WHERE id = $1
+        ON CONFLICT DO NOTHING
+        """,
+        scope.execution_id,
+        scope.scratch,
+        scope.pool_id,
+        scope.agent_id,
+        memory_ids,
+        complete,
     )
 
 

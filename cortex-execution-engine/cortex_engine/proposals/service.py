@@ -11,6 +11,7 @@ from cortex_core.text import counted
 from cortex_engine.proposals import repository
 from cortex_engine.proposals.repository import Pending
 from cortex_memory.interface import MemoryService
+from cortex_memory.message_models import Quote
 from cortex_memory.models import Edit, Memory, Source
 from cortex_memory.scopes import Scope
 from cortex_workspace import audit
@@ -20,6 +21,7 @@ from cortex_workspace.pools.models import Pool
 
 class Proposal(Pending):
     memory: Memory
+    quotes: list[Quote] = []  # Accepting it lets the quoted sentences into the pool too.
 
 
 @dataclass(frozen=True)
@@ -30,14 +32,30 @@ class Proposals:
     async def pending(
         self, user: User, pool: Pool, limit: int, cursor: str | None
     ) -> Page[Proposal]:
+        await self.gather(pool.id)
         rows = await repository.for_pool(self.db, pool.id, user.id, read_cursor(cursor), limit + 1)
         page = page_of(rows, limit, lambda row: (row.created_at, row.memory_id))
-        return Page(items=await self._standing(page.items), next_cursor=page.next_cursor)
+        standing = await self._standing(page.items)
+        quotes = await self.memory.quotes([it.memory_id for it in standing])
+        items = [
+            it.model_copy(update={"quotes": [q for q in quotes if q.memory_id == it.memory_id]})
+            for it in standing
+        ]
+        return Page(items=items, next_cursor=page.next_cursor)
+
+    async def gather(self, pool_id: UUID | None) -> None:
+        """Propose what has been learned since the last look. Facts may come after their run."""
+        for held, has_ended in (await repository.held(self.db, pool_id)).items():
+            learned = await self.memory.learned(held.execution_id, wait=0)
+            facts = (fact.memory for fact in learned.facts)
+            ids = [it.id for it in facts if it.scope == held.scratch and it.status == "active"]
+            await repository.insert(self.db, held, ids, has_ended and not learned.learning_pending)
 
     async def decide(
         self, user: User, by: Source, pool: Pool, ids: list[UUID], accept: bool
     ) -> None:
         """An accepted fact keeps its id and its source, and is checked for conflicts."""
+        await self.gather(pool.id)
         found = await repository.by_ids(self.db, pool.id, user.id, ids)
         if len(found) < len(set(ids)):
             raise NotFound("proposal")

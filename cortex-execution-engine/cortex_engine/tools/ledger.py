@@ -26,6 +26,7 @@ class Result(Receipt):
     code: str | None = None  # The error's.
     found: list[MemoryVersion] = []
     added: list[UUID] = []
+    said: list[UUID] = []
 
 
 class Entry(Schema):

@@ -13,6 +13,7 @@ from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.gateway.schemas import JsonSchema
 from cortex_core.schema import Schema
 from cortex_core.text import storable_json
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, Source
 
 Effect = Literal["read", "write", "outside"]
@@ -73,8 +74,9 @@ class Receipt(Schema):
 class MemoryReceipt(Receipt):
     """The engine stores these memories by id, so that erasing one leaves no copy."""
 
-    found: list[Memory] = []
+    found: list[Memory | Said] = []
     added: list[Memory] = []
+    said: list[UUID] = []  # Messages that it stored. The run announces their facts.
 
 
 class Shown(Schema):
@@ -108,6 +110,9 @@ class Call:
     note: Callable[[Mapping[str, Any]], Awaitable[None]]
     """Store progress durably. It raises if the run has been taken away, so call it last thing
     before an outside write."""
+    time_zone: str | None = None  # The run's own, if it was given one.
+    is_users_own: Callable[[str], bool] = lambda _: False
+    """Whether a text is what the user said, and not an agent."""
 
 
 class Tool(ABC, Generic[Args]):

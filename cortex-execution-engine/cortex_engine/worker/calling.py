@@ -31,6 +31,7 @@ from cortex_engine.tools.ledger import Entry, Result, Status
 from cortex_engine.tools.tool import AnyTool, Call, MemoryReceipt, OutcomeUnknown, Receipt
 from cortex_engine.worker.frame import Frame, recipe_of
 from cortex_engine.worker.journal import Fenced
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, MemoryVersion
 
 log = logging.getLogger(__name__)
@@ -51,14 +52,14 @@ class Calling:
     name: str
     given: dict[str, Any] | CortexError  # The arguments, or why there are none.
     assumptions: Sequence[str] = ()
-    _found: Sequence[Memory] = ()
+    _found: Sequence[Memory | Said] = ()
     _added: Sequence[Memory] = ()
 
     async def finish(self) -> tuple[Checkpoint, list[Event]]:
         """What to record, or raise `AwaitingDecision`."""
         run = self.frame.run
         if earlier := run.reusable(self.path, self._asked):
-            reused = earlier.model_copy(update={"reused": True, "added": []})
+            reused = earlier.model_copy(update={"reused": True, "added": [], "said": []})
             summary, _, details = reused.stored().text.partition("\n\n")
             return reused, [
                 self._result_event("done", Result(summary=summary, details=details), True)
@@ -79,6 +80,7 @@ class Calling:
             recalled=[memory.id for memory in result.found],
             saw_pool=bool(result.found),
             added=result.added,
+            said=result.said,
             note=result.code,
         )
         writes = [MemoryWrite(**self.frame.at(self.node), memory=one) for one in self._added]
@@ -240,6 +242,8 @@ class Calling:
                 run.job.subject,
                 entry.notes,
                 note,
+                run.job.time_zone,
+                lambda text: self.frame.is_improvised or text in run.job.input,
             )
             return await tool.perform(call, arguments)
 
@@ -268,6 +272,7 @@ class Calling:
             **storable_json(receipt.model_dump(mode="json", include=set(Receipt.model_fields))),
             found=[MemoryVersion(id=one.id, version=one.version) for one in self._found],
             added=[one.id for one in self._added],
+            said=receipt.said if isinstance(receipt, MemoryReceipt) else [],
         )
 
     async def _write(self, entry: Entry) -> None:
@@ -283,7 +288,8 @@ class Calling:
                 "call_id": self._id,
                 "tool": self.name,
                 "status": status,
-                "memories": self._found,
+                "memories": [one for one in self._found if isinstance(one, Memory)],
+                "messages": [one for one in self._found if isinstance(one, Said)],
                 "reused": reused,
             }
         )

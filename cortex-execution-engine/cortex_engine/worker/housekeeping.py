@@ -9,6 +9,7 @@ from dbos import DBOS
 from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.errors import Away
 from cortex_engine.executions import pruning
+from cortex_engine.proposals.service import Proposals
 from cortex_engine.worker.worker import Worker
 from cortex_workspace.attachments.unused import on_no_canvas
 
@@ -38,6 +39,7 @@ async def _prune(worker: Worker) -> None:
         pass
     while workflows := await pruning.ended_workflows(db, WORKFLOWS_KEPT):
         await DBOS.delete_workflows_async(workflows)
+    await Proposals(db, worker.memory).gather(None)  # Until then, their runs must stay.
     if settings.run_retention_days:
         while await worker.executions.delete_expired(timedelta(days=settings.run_retention_days)):
             pass

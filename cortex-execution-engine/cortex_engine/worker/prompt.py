@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from cortex_core.gateway.chat import Message
-from cortex_engine.executions.prompts import Reference, StoredPrompt
+from cortex_engine.executions.prompts import Reference, StoredPrompt, in_quotes
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory
 
 VARIABLE = re.compile(r"\{\{([A-Za-z0-9_-]{1,64})\}\}")
@@ -60,7 +62,7 @@ def fill(template: str, lookup: Callable[[str], str | None]) -> str:
 
 def compose(
     files: Sequence[Block],
-    memories: Sequence[Memory],
+    recalled: Sequence[Memory | Said],
     messages: Sequence[tuple[str, Quote]],
     given: str | Quote,
     subject: str | None,
@@ -71,8 +73,11 @@ def compose(
     Every word costs time on the embedded model, so the framing is as short as it can be.
     """
     blocks = list(files)
-    if memories:
-        blocks.append(["Known facts:", *(part for memory in memories for part in _line(memory))])
+    if facts := [part for it in recalled if isinstance(it, Memory) for part in _fact(it)]:
+        blocks.append(["Known facts:", *facts])
+    said = sorted((it for it in recalled if isinstance(it, Said)), key=lambda it: it.at)
+    if said:
+        blocks.append(["Said earlier:", *(part for it in said for part in _message(it))])
     blocks += [[f"{name} wrote:\n", text] for name, text in messages]
     if given and (blocks or subject):
         blocks.append([f"Input{f' about {subject}' if subject else ''}:\n", given])
@@ -81,7 +86,15 @@ def compose(
     return blocks
 
 
-def _line(memory: Memory) -> Block:
-    mark = ", disputed" if memory.disputed else ""
+def _fact(memory: Memory) -> Block:
+    who = "an agent's unverified claim" if memory.basis == "agent" else memory.said_by
+    marks = [who, f"{memory.created_at:%Y-%m-%d}", "disputed" if memory.disputed else None]
     text = Quote(memory.text, Reference(memory=(memory.id, memory.version)))
-    return ["\n- ", text, f" ({memory.created_at:%Y-%m-%d}{mark})"]
+    return ["\n- ", text, f" ({', '.join(filter(None, marks))})"]
+
+
+def _message(said: Said) -> Block:
+    day = said.at.astimezone(ZoneInfo(said.time_zone))
+    who = " ".join(said.speaker.split()) + (", an agent" if said.role == "assistant" else "")
+    text = Quote(in_quotes(said.text), Reference(message=(said.id, said.version)))
+    return [f"\n- {who} ({day:%Y-%m-%d}): ", text]

@@ -1,11 +1,13 @@
 """What the steps of one attempt share."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import UUID, uuid5
+from zoneinfo import ZoneInfo
 
-from cortex_core.db.connection import Database
+from cortex_core.db.connection import Database, until_reachable
 from cortex_core.gateway.gateway import Gateway
 from cortex_engine.events import Event
 from cortex_engine.executions.checkpoints import Checkpoint
@@ -19,10 +21,14 @@ from cortex_engine.worker.files import Files
 from cortex_engine.worker.journal import Journal
 from cortex_engine.worker.patience import Patience
 from cortex_memory.interface import MemoryService
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory
 from cortex_memory.scopes import Scope
 
 OWN = "own"
+
+ZoneOf = Callable[[UUID], Awaitable[ZoneInfo]]
+"""A person's time zone."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +47,9 @@ class Run:
     db: Database
     tools: Registry
     actions: Actions
+    zone_of: ZoneOf
     postponed: dict[str, datetime] = field(default_factory=dict)
-    facts_written: asyncio.Event = field(default_factory=asyncio.Event)
+    memory_changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     @property
     def is_trial(self) -> bool:
@@ -54,8 +61,8 @@ class Run:
         checkpoint = checkpoint.model_copy(update={"worked_seconds": self.clock.spent})
         self.done[checkpoint.path] = checkpoint
         self.journal.add(*events, checkpoint=checkpoint)
-        if checkpoint.added:
-            self.facts_written.set()
+        if checkpoint.added or checkpoint.said or checkpoint.rejected:
+            self.memory_changed.set()
 
     def reusable(self, path: str, recipe: str) -> Checkpoint | None:
         earlier = self.earlier.get(path)
@@ -72,7 +79,17 @@ class Run:
         name = f"{OWN if scope.agent_id else 'pool'}-{uuid5(scope.pool_id, scope.key).hex}"
         return Scope(owner_id=scope.owner_id, pool_id=self.job.id, agent_id=name)
 
-    def is_shared(self, memory: Memory) -> bool:
+    def is_shared(self, memory: Memory | Said) -> bool:
         """As opposed to one agent's private memory."""
-        name = Scope.of_key(memory.scope).agent_id
-        return name is None or (memory.pool_id == self.job.id and not name.startswith(OWN))
+        scope = Scope.of_key(memory.scope)
+        name = scope.agent_id
+        return name is None or (scope.pool_id == self.job.id and not name.startswith(OWN))
+
+    async def time_zone(self) -> str:
+        job = self.job
+        return job.time_zone or (await until_reachable(lambda: self.zone_of(job.user_id))).key
+
+    def answers_in(self, text: str) -> list[str]:
+        """The paths of the agents whose answers this text holds."""
+        agents = (done for done in self.done.values() if done.kind == "agent")
+        return [done.path for done in agents if (said := done.passed_on.strip()) and said in text]

@@ -13,26 +13,26 @@ from cortex_engine.events import (
 )
 from cortex_engine.executions.checkpoints import summarize
 from cortex_engine.worker.clock import OutOfTime
-from cortex_engine.worker.conflicts import ConflictWatch
 from cortex_engine.worker.consenting import has_consent
 from cortex_engine.worker.ending import ending_of
 from cortex_engine.worker.frame import Frame
 from cortex_engine.worker.journal import Fenced
+from cortex_engine.worker.memory_watch import MemoryWatch
 from cortex_engine.worker.run import Run
 from cortex_engine.worker.steps import run_frame
 
 log = logging.getLogger(__name__)
 
-VERDICT_WAIT_SECONDS = 20.0
+LEARNING_WAIT_SECONDS = 20.0
 # Before a pause the wait is short: a decision made meanwhile is not acted on until it is over.
-PAUSE_VERDICT_SECONDS = 1.0
+PAUSE_LEARNING_SECONDS = 1.0
 
 
 class Segment:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._frame = Frame(run, run.plans[run.job.canvas_id], run.job.input)
-        self._conflicts = ConflictWatch(run)
+        self._memory = MemoryWatch(run)
 
     async def work(self) -> bool:
         """Say whether the run has ended. Raises `Fenced` if it is taken away."""
@@ -53,7 +53,7 @@ class Segment:
         try:
             finished = await first_of(
                 run_frame(self._frame),
-                self._conflicts.watch(),
+                self._memory.watch(),
                 run.decisions.watch(),
                 run.clock.run_out(),
                 run.journal.until_fenced(),
@@ -72,12 +72,12 @@ class Segment:
                 "failed", "Cortex hit a fault. The server's log has the cause."
             )
         if not finished:
-            await self._conflicts.collect(PAUSE_VERDICT_SECONDS)
+            await self._memory.collect(PAUSE_LEARNING_SECONDS)
             return None
         ending = ending_of(self._frame)
         if ending.failure:
-            return await self._error("failed", ending.failure, VERDICT_WAIT_SECONDS)
-        summary = await self._summary(VERDICT_WAIT_SECONDS)
+            return await self._error("failed", ending.failure, LEARNING_WAIT_SECONDS)
+        summary = await self._summary(LEARNING_WAIT_SECONDS)
         return ExecutionComplete(output=ending.text, summary=summary)
 
     async def _error(
@@ -86,5 +86,5 @@ class Segment:
         return ExecutionError(code=code, message=message, summary=await self._summary(wait))
 
     async def _summary(self, wait: float) -> Summary:
-        pending = await self._conflicts.collect(wait)
-        return summarize(self._run.done.values(), self._run.job.started_at, pending)
+        learned = await self._memory.collect(wait)
+        return summarize(self._run.done.values(), self._run.job.started_at, learned)

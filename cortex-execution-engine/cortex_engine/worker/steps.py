@@ -22,7 +22,6 @@ from cortex_engine.graph.models import (
 from cortex_engine.graph.plan import FACTS, POOL_WRITTEN
 from cortex_engine.worker.asking import Postponed
 from cortex_engine.worker.calling import AwaitingDecision
-from cortex_engine.worker.facts import store_facts
 from cortex_engine.worker.frame import Frame
 from cortex_engine.worker.nodes.agent import run_agent
 from cortex_engine.worker.nodes.approval import run_approval
@@ -30,6 +29,7 @@ from cortex_engine.worker.nodes.branch import run_branch
 from cortex_engine.worker.nodes.nesting import Nest
 from cortex_engine.worker.nodes.tool import filled_arguments, run_tool
 from cortex_engine.worker.scheduler import run_steps
+from cortex_engine.worker.words import store_words
 
 
 async def run_frame(frame: Frame) -> bool:
@@ -49,7 +49,7 @@ async def _perform(frame: Frame, step: str) -> bool:
     assert not isinstance(node, MemoryNode)  # A pool is no step.
     if isinstance(node, AgentNode) and step.endswith(FACTS):
         with run.clock.working(path), span("node facts", {"cortex.path": path}):
-            await store_facts(frame, node)
+            await store_words(frame, node)
         return True
     if passed_over := _why_not(frame, node):
         outcome, reason = passed_over

@@ -23,7 +23,7 @@ from cortex_engine.worker.heartbeat import Heartbeat
 from cortex_engine.worker.journal import Fenced, Journal, JournalWriter
 from cortex_engine.worker.observing import Outcome, observed_segment
 from cortex_engine.worker.patience import patience
-from cortex_engine.worker.run import Run
+from cortex_engine.worker.run import Run, ZoneOf
 from cortex_engine.worker.segment import Segment
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import wrapped
@@ -45,6 +45,7 @@ class Worker:
     tools: Registry
     writer: JournalWriter
     heartbeat: Heartbeat
+    zone_of: ZoneOf
     actions: Actions = field(default_factory=Actions)
     held: list[str] = field(default_factory=list)  # The workflow of each segment under way.
 
@@ -121,6 +122,7 @@ class Worker:
             db=self.db,
             tools=self.tools,
             actions=self.actions,
+            zone_of=self.zone_of,
         )
 
     async def _park(self, run: Run) -> None:

@@ -152,6 +152,67 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/memory/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Messages */
+        get: operations["list_messages"];
+        put?: never;
+        /**
+         * Store Messages
+         * @description They can be recalled on return. Their facts follow, unless `learn` is false.
+         */
+        post: operations["store_messages"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/messages/{message_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Erase Message
+         * @description Remove it for good, with the facts that rest on it alone.
+         */
+        delete: operations["erase_message"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/recall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Recall
+         * @description Best first, by the ranking that agents get.
+         */
+        post: operations["recall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/memory": {
         parameters: {
             query?: never;
@@ -224,7 +285,7 @@ export interface paths {
         post?: never;
         /**
          * Erase Memory
-         * @description Remove its text for good, from its history, its conflicts and runs' events too.
+         * @description Remove its text for good, from its quotes, history, conflicts and runs' events too.
          */
         delete: operations["erase_memory"];
         options?: never;
@@ -759,6 +820,46 @@ export interface paths {
         head?: never;
         /** Change Pool */
         patch: operations["change_pool"];
+        trace?: never;
+    };
+    "/api/pools/{pool_id}/recheck": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Recheck Old Facts
+         * @description Have each fact that needs review confirmed, reworded or retired, by what its run said.
+         */
+        post: operations["recheck_old_facts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pools/{pool_id}/retry-learning": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Learning
+         * @description Try again now what the memory model failed on.
+         */
+        post: operations["retry_learning"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/pools/{pool_id}/facets": {
@@ -2355,6 +2456,10 @@ export interface components {
             memory: components["schemas"]["Memory"];
             /** Conflicts */
             conflicts: components["schemas"]["Conflict"][];
+            /** Checks Pending */
+            checks_pending: number;
+            /** Check Error */
+            check_error: string | null;
         };
         /** Addition */
         Addition: {
@@ -2366,6 +2471,13 @@ export interface components {
             subject?: string | null;
             /** Category */
             category?: string | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata?: {
+                [key: string]: unknown;
+            };
         };
         /**
          * AgentActivated
@@ -2554,6 +2666,8 @@ export interface components {
             name: string;
             /** Memories */
             memories: components["schemas"]["Memory"][];
+            /** Messages */
+            messages: components["schemas"]["Said"][];
         };
         /**
          * AgentSkipped
@@ -3170,7 +3284,7 @@ export interface components {
              * Event
              * @enum {string}
              */
-            event: "added" | "edited" | "retired" | "restored" | "superseded" | "folded" | "merged" | "undone";
+            event: "added" | "edited" | "retired" | "restored" | "superseded" | "folded" | "merged" | "undone" | "unsupported";
             /**
              * At
              * Format: date-time
@@ -3829,6 +3943,8 @@ export interface components {
         Lineage: {
             /** Sources */
             sources: components["schemas"]["Statement"][];
+            /** Quotes */
+            quotes: components["schemas"]["Quote"][];
             /** Reads */
             reads: components["schemas"]["Read"][];
             /** Reads Cursor */
@@ -4026,6 +4142,12 @@ export interface components {
         /** Memory */
         Memory: {
             /**
+             * Kind
+             * @default fact
+             * @constant
+             */
+            kind: "fact";
+            /**
              * Id
              * Format: uuid
              */
@@ -4057,12 +4179,43 @@ export interface components {
             version: number;
             source: components["schemas"]["Source"];
             /**
+             * Basis
+             * @enum {string}
+             */
+            basis: "person" | "document" | "agent";
+            /** Said By */
+            said_by: string | null;
+            /**
+             * Valid From
+             * Format: date-time
+             */
+            valid_from: string;
+            /** Valid To */
+            valid_to: string | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /**
+             * Needs Review
+             * @default false
+             */
+            needs_review: boolean;
+            /**
              * Disputed
              * @default false
              */
             disputed: boolean;
             /** Score */
             score: number | null;
+            /**
+             * Why
+             * @default []
+             */
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited")[];
         };
         /** MemoryConfig */
         MemoryConfig: {
@@ -4147,8 +4300,16 @@ export interface components {
             type: "MEMORY_READ";
             /** Memories */
             memories: components["schemas"]["Memory"][];
+            /**
+             * Messages
+             * @default []
+             */
+            messages: components["schemas"]["Said"][];
         };
-        /** MemoryVersion */
+        /**
+         * MemoryVersion
+         * @description A fact or a recalled message.
+         */
         MemoryVersion: {
             /**
              * Id
@@ -4229,6 +4390,47 @@ export interface components {
              * @enum {string}
              */
             by: "model" | "rules";
+        };
+        /** Message */
+        Message: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Text */
+            text: string;
+            /** Sentences */
+            sentences: components["schemas"]["Sentence"][];
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "system";
+            /** Speaker */
+            speaker: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Time Zone */
+            time_zone: string;
+            /** Subject */
+            subject: string | null;
+            /** Conversation Id */
+            conversation_id: string;
+            /** Scope */
+            scope: string;
+            source: components["schemas"]["Source"];
+            /** By Agent */
+            by_agent: boolean;
+            /** Masked */
+            masked: number;
+            /** Withdrawn */
+            withdrawn: boolean;
+            /** Learning */
+            learning: boolean;
         };
         /** MessageEdge */
         MessageEdge: {
@@ -4361,15 +4563,13 @@ export interface components {
             category?: string | null;
             /** Created At */
             created_at?: string | null;
-        };
-        /** NewMessage */
-        NewMessage: {
-            /** Text */
-            text: string;
-            /** Time Zone */
-            time_zone?: string | null;
-            /** Seen */
-            seen?: string[] | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata?: {
+                [key: string]: unknown;
+            };
         };
         /** NewPool */
         NewPool: {
@@ -4495,7 +4695,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action";
+            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action" | "secret_masked";
             /** Message */
             message: string;
         };
@@ -4686,6 +4886,13 @@ export interface components {
         Page_Member_: {
             /** Items */
             items: components["schemas"]["Member"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[Message] */
+        Page_Message_: {
+            /** Items */
+            items: components["schemas"]["Message"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -4913,6 +5120,12 @@ export interface components {
             open_conflicts: number;
             /** Checks Pending */
             checks_pending: number;
+            /** Learning Pending */
+            learning_pending: number;
+            /** Learning Error */
+            learning_error: string | null;
+            /** Needs Review */
+            needs_review: number;
             /** Newest Wins */
             newest_wins: boolean;
             /**
@@ -5104,6 +5317,11 @@ export interface components {
              */
             created_at: string;
             memory: components["schemas"]["Memory"];
+            /**
+             * Quotes
+             * @default []
+             */
+            quotes: components["schemas"]["Quote"][];
         };
         /**
          * ProviderCheck
@@ -5185,6 +5403,36 @@ export interface components {
              */
             revision?: number | null;
         };
+        /** Question */
+        Question: {
+            /** Pool Id */
+            pool_id: string;
+            /** Query */
+            query: string;
+            /** Subject */
+            subject?: string | null;
+            /**
+             * Limit
+             * @default 10
+             */
+            limit?: number;
+            /** Tokens */
+            tokens?: number | null;
+            /** As Of */
+            as_of?: string | null;
+        };
+        /**
+         * Quote
+         * @description A message, or the part of a long one, that states a fact.
+         */
+        Quote: {
+            /**
+             * Memory Id
+             * Format: uuid
+             */
+            memory_id: string;
+            message: components["schemas"]["Message"];
+        };
         /** Read */
         Read: {
             /**
@@ -5208,6 +5456,55 @@ export interface components {
         ReadOnly: {
             /** Read Only */
             read_only: string[];
+        };
+        /** Recalled */
+        Recalled: {
+            /** Items */
+            items: components["schemas"]["RecalledItem"][];
+        };
+        /** RecalledItem */
+        RecalledItem: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "fact" | "message";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Text */
+            text: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Speaker */
+            speaker: string | null;
+            /** Subject */
+            subject: string | null;
+            /** Role */
+            role: ("user" | "assistant" | "system") | null;
+            /** Basis */
+            basis: ("person" | "document" | "agent") | null;
+            /**
+             * Disputed
+             * @default false
+             */
+            disputed: boolean;
+            /** Score */
+            score: number;
+            /** Why */
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited")[];
+        };
+        /** Rechecking */
+        Rechecking: {
+            /** Queued */
+            queued: number;
+            /** Without Run */
+            without_run: number;
         };
         /** Registration */
         Registration: {
@@ -5278,6 +5575,11 @@ export interface components {
              * @default []
              */
             added: string[];
+            /**
+             * Said
+             * @default []
+             */
+            said: string[];
         };
         /** Retry */
         Retry: {
@@ -5340,6 +5642,8 @@ export interface components {
         RunMemory: {
             /** Read */
             read: components["schemas"]["AgentReads"][];
+            /** Messages */
+            messages: components["schemas"]["Message"][];
             /** Added */
             added: components["schemas"]["Memory"][];
             /** Repeated */
@@ -5350,6 +5654,65 @@ export interface components {
             disputed: components["schemas"]["Conflict"][];
             /** Undone */
             undone: boolean;
+            /** Learning Pending */
+            learning_pending: number;
+            /** Checks Pending */
+            checks_pending: number;
+            /** Learning Error */
+            learning_error: string | null;
+        };
+        /**
+         * Said
+         * @description A message as recall gives it. Of a long one, that is the part which matched.
+         */
+        Said: {
+            /**
+             * Kind
+             * @default message
+             * @constant
+             */
+            kind: "message";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Message Id
+             * Format: uuid
+             */
+            message_id: string;
+            /** Text */
+            text: string;
+            /** Version */
+            version: number;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "system";
+            /** Speaker */
+            speaker: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Time Zone */
+            time_zone: string;
+            /** Subject */
+            subject: string | null;
+            /** Scope */
+            scope: string;
+            /** Has Facts */
+            has_facts: boolean;
+            /** Score */
+            score: number | null;
+            /**
+             * Why
+             * @default []
+             */
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited")[];
         };
         /** Schedule */
         "Schedule-Input": {
@@ -5409,6 +5772,15 @@ export interface components {
              * Format: uuid
              */
             id: string;
+        };
+        /** Sentence */
+        Sentence: {
+            /** Text */
+            text: string;
+            /** Fact Ids */
+            fact_ids: string[];
+            /** Outdated */
+            outdated: boolean;
         };
         /** Server */
         Server: {
@@ -5524,6 +5896,8 @@ export interface components {
              * @default true
              */
             shared_memory?: boolean;
+            /** Time Zone */
+            time_zone?: string | null;
             /** Canvas Id */
             canvas_id: string;
         };
@@ -5563,6 +5937,8 @@ export interface components {
              * Format: date-time
              */
             at: string;
+            /** Basis */
+            basis: ("person" | "document" | "agent") | null;
         };
         /** Step */
         Step: {
@@ -5591,6 +5967,8 @@ export interface components {
             prompt: components["schemas"]["Prompt"] | null;
             /** Memories */
             memories: components["schemas"]["Memory"][];
+            /** Messages */
+            messages: components["schemas"]["Said"][];
             /** Model */
             model: string | null;
             usage: components["schemas"]["Usage"];
@@ -5609,6 +5987,13 @@ export interface components {
              */
             ended_at: string;
         };
+        /** Stored */
+        Stored: {
+            /** Ids */
+            ids: string[];
+            /** Masked */
+            masked: number;
+        };
         /** Summary */
         Summary: {
             /** Agents Run */
@@ -5623,6 +6008,11 @@ export interface components {
             conflicts: number;
             /** Checks Pending */
             checks_pending: number;
+            /**
+             * Learning Pending
+             * @default 0
+             */
+            learning_pending: number;
             /** Tokens */
             tokens: number;
             /** Duration Ms */
@@ -5893,8 +6283,31 @@ export interface components {
             code: string | null;
             /** Memories */
             memories: components["schemas"]["Memory"][];
+            /**
+             * Messages
+             * @default []
+             */
+            messages: components["schemas"]["Said"][];
             /** Reused */
             reused: boolean;
+        };
+        /** Transcript */
+        Transcript: {
+            /** Pool Id */
+            pool_id: string;
+            /** Messages */
+            messages: components["schemas"]["cortex_memory__message_models__NewMessage"][];
+            /** Subject */
+            subject?: string | null;
+            /** Conversation Id */
+            conversation_id?: string | null;
+            /** Time Zone */
+            time_zone?: string | null;
+            /**
+             * Learn
+             * @default true
+             */
+            learn?: boolean;
         };
         /** Transfer */
         Transfer: {
@@ -6159,6 +6572,15 @@ export interface components {
             /** Text */
             text?: string | null;
         };
+        /** NewMessage */
+        cortex_assistant__threads__models__NewMessage: {
+            /** Text */
+            text: string;
+            /** Time Zone */
+            time_zone?: string | null;
+            /** Seen */
+            seen?: string[] | null;
+        };
         /** Decision */
         cortex_engine__approvals__models__Decision: {
             /**
@@ -6177,6 +6599,20 @@ export interface components {
             title: string;
             /** Url */
             url: string;
+        };
+        /** NewMessage */
+        cortex_memory__message_models__NewMessage: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "system";
+            /** Content */
+            content: string;
+            /** Name */
+            name?: string | null;
+            /** At */
+            at?: string | null;
         };
         /** Health */
         cortex_memory__reports__Health: {
@@ -6571,6 +7007,7 @@ export interface operations {
         parameters: {
             query: {
                 format?: "jsonl" | "csv";
+                subject?: string | null;
                 pool_id: string;
             };
             header?: never;
@@ -6585,6 +7022,176 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_messages: {
+        parameters: {
+            query: {
+                subject?: string | null;
+                conversation_id?: string | null;
+                /** @description Only what had been said by then */
+                as_of?: string | null;
+                /** @description This agent's private memory */
+                private?: string | null;
+                limit?: number;
+                cursor?: string | null;
+                pool_id: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Message_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    store_messages: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Transcript"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stored"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    erase_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    recall: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Question"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recalled"];
+                };
             };
             /** @description The request was refused */
             "4XX": {
@@ -6621,6 +7228,11 @@ export interface operations {
                 since?: string | null;
                 until?: string | null;
                 flag?: ("disputed" | "repetitive" | "stale" | "unconfirmed") | null;
+                needs_review?: boolean;
+                /** @description The facts that held then */
+                as_of?: string | null;
+                /** @description Those believed then */
+                known_at?: string | null;
                 /** @description This agent's private memory */
                 private?: string | null;
             };
@@ -6758,6 +7370,11 @@ export interface operations {
                 since?: string | null;
                 until?: string | null;
                 flag?: ("disputed" | "repetitive" | "stale" | "unconfirmed") | null;
+                needs_review?: boolean;
+                /** @description The facts that held then */
+                as_of?: string | null;
+                /** @description Those believed then */
+                known_at?: string | null;
                 /** @description This agent's private memory */
                 private?: string | null;
                 pool_id: string;
@@ -8484,6 +9101,86 @@ export interface operations {
                 "application/json": components["schemas"]["PoolChange"];
             };
         };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PoolOverview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    recheck_old_facts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rechecking"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    retry_learning: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
         responses: {
             /** @description Successful Response */
             200: {
@@ -12405,7 +13102,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewMessage"];
+                "application/json": components["schemas"]["cortex_assistant__threads__models__NewMessage"];
             };
         };
         responses: {
@@ -12494,7 +13191,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NewMessage"];
+                "application/json": components["schemas"]["cortex_assistant__threads__models__NewMessage"];
             };
         };
         responses: {

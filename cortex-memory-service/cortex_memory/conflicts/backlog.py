@@ -12,7 +12,8 @@ def advance(conn: Connection, gate: Gate) -> bool:
         """
         SELECT scope FROM (
             SELECT scope FROM cortex.memory_backlog
-            EXCEPT SELECT scope FROM cortex.memory_checks WHERE background
+            EXCEPT SELECT scope FROM cortex.memory_checks
+            WHERE background AND (error IS NULL OR attempts = 0) -- A refused pair holds up nothing.
         ) waiting
         ORDER BY random() LIMIT 1 -- A large import must not hold up a small one.
         """

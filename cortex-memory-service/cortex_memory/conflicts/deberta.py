@@ -1,7 +1,7 @@
 """DeBERTa-v3 for natural language inference, in numpy, as a program of its own.
 
 It reads a JSON list of [premise, hypothesis] on each line, answers each line with a list of
-[entailment, neutral, contradiction] probabilities, and ends when its input closes.
+[contradiction, entailment, neutral] probabilities, and ends when its input closes.
 """
 
 import json
@@ -28,7 +28,7 @@ class Deberta:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         stored = _map_safetensors(folder / "model.safetensors")
         self._vocabulary = stored.pop("embeddings.word_embeddings.weight")  # Few rows are read.
-        self._weights = {name: weights.astype(np.float32) for name, weights in stored.items()}
+        self._weights = {name: weights.copy() for name, weights in stored.items()}  # Aligned.
         distances = self._norm(self._weights["encoder.rel_embeddings.weight"], "encoder")
         self._distance_keys = [self._heads(distances, n, "key") for n in range(LAYERS)]
         self._distance_queries = [self._heads(distances, n, "query") for n in range(LAYERS)]
@@ -36,7 +36,7 @@ class Deberta:
     def infer(self, premise: str, hypothesis: str) -> list[float]:
         first, second = (self._tokens(text) for text in (premise, hypothesis))
         tokens = first + second[1:]  # [CLS] premise [SEP] hypothesis [SEP]
-        state = self._norm(self._vocabulary[tokens].astype(np.float32), "embeddings")
+        state = self._norm(self._vocabulary[tokens], "embeddings")
         buckets = _distance_buckets(len(tokens))
         for number in range(LAYERS):
             layer = f"encoder.layer.{number}"
@@ -82,15 +82,15 @@ class Deberta:
         return scaled * weights[f"{name}.LayerNorm.weight"] + weights[f"{name}.LayerNorm.bias"]
 
 
-def _map_safetensors(file: Path) -> dict[str, NDArray[np.float16]]:
+def _map_safetensors(file: Path) -> dict[str, Floats]:
     raw = np.asarray(np.memmap(file, np.uint8, mode="r"))
     start = 8 + int.from_bytes(raw[:8].tobytes(), "little")
     return {
         name.removeprefix("deberta."): raw[start:][slice(*entry["data_offsets"])]
-        .view(np.float16)
+        .view(np.float32)
         .reshape(entry["shape"])
         for name, entry in json.loads(raw[8:start].tobytes()).items()
-        if entry.get("dtype") == "F16"
+        if entry.get("dtype") == "F32"
     }
 
 

@@ -11,6 +11,7 @@ from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
 MAX_NEIGHBOURS = 5
+RETIRED_FLOOR = 0.6  # Another wording of a fact is at least this close to it.
 AT_ONCE = 5  # Each search for neighbours reads the whole scope, under its lock.
 # A memory of the same subject that is still in the backlog finds this one when its turn comes.
 # Those that were exported together have been compared in the pool they came from.
@@ -36,6 +37,26 @@ class Gate:
         else:
             for memory_id in memory_ids:
                 self.queue_neighbours(conn, scope, memory_id)
+
+    def queue_retired(
+        self, conn: Connection, memory_id: UUID, execution_id: UUID | None, outvoted_too: bool
+    ) -> None:
+        """Have the judge say whether a learned fact is one that a person retired, in new words."""
+        statement = sql.SQL(
+            """
+            SELECT m.id, least(-(m.vector OPERATOR({}.<#>) new.vector), 1) AS similarity
+            FROM cortex.memories new JOIN cortex.memories m USING (scope, embedded_by)
+            WHERE new.id = %s AND m.status = 'retired' AND (%s OR m.successor_id IS NULL)
+                AND m.subject IS NOT DISTINCT FROM new.subject AND 'retired' = (
+                    SELECT event FROM cortex.memory_history
+                    WHERE memory_id = m.id AND event <> 'edited' ORDER BY id DESC LIMIT 1
+                )
+            ORDER BY similarity DESC LIMIT 2
+            """
+        ).format(sql.Identifier(self.pgvector_schema))
+        rows = conn.execute(statement, (memory_id, outvoted_too))
+        close = {r["id"]: r["similarity"] for r in rows if r["similarity"] >= RETIRED_FLOOR}
+        queue_pairs(conn, memory_id, close, execution_id, with_retired=True)
 
     def queue_neighbours(
         self,

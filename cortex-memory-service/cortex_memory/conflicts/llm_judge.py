@@ -1,4 +1,4 @@
-"""Judging a batch of pairs in one call to the memory model."""
+"""Judging a batch of pairs in one call to a provider's memory model."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -36,12 +36,12 @@ class PairVerdicts(BaseModel):
     verdicts: list[PairVerdict]
 
 
-async def judge(models: MemoryModels, model: str, checks: Sequence[Check]) -> dict[Check, Verdict]:
+async def judge(models: MemoryModels, checks: Sequence[Check]) -> dict[Check, Verdict]:
     """Leaves out the pairs for which the model gave no one answer."""
     found: dict[Check, Verdict] = {}
     for batch in _batches(checks):
         try:
-            found |= await _judge_batch(models, model, batch)
+            found |= await _judge_batch(models, batch)
         except ModelError:
             if not found:
                 raise
@@ -63,9 +63,7 @@ def _batches(checks: Sequence[Check]) -> Iterator[list[Check]]:
         yield batch
 
 
-async def _judge_batch(
-    models: MemoryModels, model: str, checks: list[Check]
-) -> dict[Check, Verdict]:
+async def _judge_batch(models: MemoryModels, checks: list[Check]) -> dict[Check, Verdict]:
     numbered = dict(enumerate(checks, 1))
     pairs = [
         {
@@ -81,7 +79,7 @@ async def _judge_batch(
         Message("system", INSTRUCTIONS),
         Message("user", json.dumps(pairs, ensure_ascii=False, separators=(",", ":"))),
     )
-    answer = await models.ask(ChatRequest(messages, model, temperature=0), PairVerdicts)
+    answer = await models.ask(ChatRequest(messages, temperature=0), PairVerdicts)
     found = {}
     for number, check in numbered.items():
         given = [verdict for verdict in answer.verdicts if verdict.pair == number]

@@ -31,9 +31,9 @@ THREAD_SETTINGS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_TH
 
 
 class Inference(NamedTuple):
+    contradiction: float
     entailment: float
     neutral: float
-    contradiction: float
 
 
 class Nli:

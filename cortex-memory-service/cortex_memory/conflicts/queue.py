@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from psycopg.rows import DictRow
+
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -28,7 +30,7 @@ class Check:
     same_subject: bool
     similarity: float
     execution_id: UUID | None
-    attempts: int  # This one included.
+    with_retired: bool
 
 
 def queue_pairs(
@@ -37,6 +39,7 @@ def queue_pairs(
     similarities: Mapping[UUID, float],
     execution_id: UUID | None = None,
     background: bool = False,
+    with_retired: bool = False,
 ) -> int:
     """Pair a memory with each of the others, unless that pair is waiting already."""
     if not similarities:
@@ -44,8 +47,8 @@ def queue_pairs(
     return conn.execute(
         """
         INSERT INTO cortex.memory_checks (scope, subject, a_id, a_version, b_id, b_version,
-                                          similarity, execution_id, background)
-        SELECT new.scope, coalesce(new.subject, old.subject), pair.*, similarity, %s, %s
+                                          similarity, execution_id, background, with_retired)
+        SELECT new.scope, coalesce(new.subject, old.subject), pair.*, similarity, %s, %s, %s
         FROM unnest(%s::uuid[], %s::real[]) AS other (id, similarity)
         JOIN cortex.memories old USING (id) JOIN cortex.memories new ON new.id = %s, LATERAL (
             SELECT old.id, old.version, new.id, new.version WHERE old.created_at <= new.created_at
@@ -58,7 +61,14 @@ def queue_pairs(
         )
         ORDER BY similarity DESC
         """,
-        (execution_id, background, list(similarities), list(similarities.values()), memory_id),
+        (
+            execution_id,
+            background,
+            with_retired,
+            list(similarities),
+            list(similarities.values()),
+            memory_id,
+        ),
     ).rowcount
 
 
@@ -83,40 +93,27 @@ def drop_for(conn: Connection, memory_id: UUID) -> None:
     )
 
 
-def claim(conn: Connection, seconds: float) -> list[Check]:
-    """Take a batch from one scope and subject, so that no prompt mixes two people's facts."""
+def batch_with(conn: Connection, head: DictRow, size: int) -> dict[int, Check]:
+    """Pairs of one scope and subject, so that no prompt mixes two people's facts.
+
+    A pair that was in a refused batch goes alone.
+    """
     rows = conn.execute(
         """
-        WITH head AS MATERIALIZED (
-            SELECT scope, subject, background FROM cortex.memory_checks WHERE due_at <= now()
-            ORDER BY background, due_at, id LIMIT 1 FOR UPDATE SKIP LOCKED
-        ), batch AS MATERIALIZED (
-            SELECT c.id FROM cortex.memory_checks c JOIN head USING (scope, background)
-            WHERE c.subject IS NOT DISTINCT FROM head.subject AND c.due_at <= now()
-            ORDER BY c.id LIMIT %s FOR UPDATE OF c SKIP LOCKED
-        )
-        UPDATE cortex.memory_checks c
-        SET due_at = now() + make_interval(secs => %s), attempts = attempts + 1
-        FROM batch, cortex.memories a, cortex.memories b
-        WHERE c.id = batch.id AND a.id = c.a_id AND b.id = c.b_id
-        RETURNING c.id, c.scope, a_id, a_version, a.text AS a_text, a.created_at AS a_date,
+        SELECT c.id, c.scope, a_id, a_version, a.text AS a_text, a.created_at AS a_date,
             b_id, b_version, b.text AS b_text, b.created_at AS b_date,
             a.subject IS NOT DISTINCT FROM b.subject AS same_subject,
-            similarity, execution_id, attempts
+            similarity, execution_id, with_retired
+        FROM cortex.memory_checks c
+        JOIN cortex.memories a ON a.id = a_id JOIN cortex.memories b ON b.id = b_id
+        WHERE c.scope = %(scope)s AND c.id >= %(id)s AND c.background = %(background)s
+            AND c.subject IS NOT DISTINCT FROM %(subject)s AND c.due_at <= now()
+            AND (c.id = %(id)s OR c.attempts = 0)
+        ORDER BY c.id LIMIT %(size)s FOR UPDATE OF c SKIP LOCKED
         """,
-        (BATCH, seconds),
+        head | {"size": 1 if head["attempts"] else size},
     )
-    return sorted((Check(**row) for row in rows), key=lambda check: check.id)
-
-
-def postpone(conn: Connection, checks: Sequence[Check], seconds: float) -> None:
-    conn.execute(
-        """
-        UPDATE cortex.memory_checks SET due_at = now() + make_interval(secs => %s)
-        WHERE id = ANY(%s)
-        """,
-        (seconds, [check.id for check in checks]),
-    )
+    return {row["id"]: Check(**row) for row in rows}
 
 
 def finish(conn: Connection, check: Check) -> bool:
@@ -125,31 +122,28 @@ def finish(conn: Connection, check: Check) -> bool:
         """
         DELETE FROM cortex.memory_checks c USING cortex.memories a, cortex.memories b
         WHERE c.id = %s AND a.id = c.a_id AND b.id = c.b_id
-        RETURNING a.status = 'active' AND a.version = a_version
-            AND b.status = 'active' AND b.version = b_version AS current
+        RETURNING a.version = a_version AND b.version = b_version AND ARRAY[a.status, b.status]
+            @> CASE WHEN with_retired THEN '{active,retired}' ELSE '{active}' END::text[]
+            AND (with_retired OR a.status = b.status) AS current
         """,
         (check.id,),
     ).fetchone()
     return row is not None and row["current"]
 
 
-def seconds_until_due(conn: Connection) -> float | None:
+@dataclass(frozen=True)
+class Pending:
+    count: int
+    stuck: int
+    error: str | None
+
+
+def pending_for_memory(conn: Connection, memory_id: UUID) -> Pending:
     [row] = conn.execute(
-        "SELECT extract(epoch FROM min(due_at) - now())::float AS wait FROM cortex.memory_checks"
-    )
-    return None if row["wait"] is None else max(0.0, float(row["wait"]))
-
-
-def pending_for_run(conn: Connection, execution_id: UUID) -> int:
-    [row] = conn.execute(
-        "SELECT count(*) FROM cortex.memory_checks WHERE execution_id = %s", (execution_id,)
-    )
-    return int(row["count"])
-
-
-def pending_for_memory(conn: Connection, memory_id: UUID) -> int:
-    [row] = conn.execute(
-        "SELECT count(*) FROM cortex.memory_checks WHERE a_id = %(id)s OR b_id = %(id)s",
+        """
+        SELECT count(*), count(error) AS stuck, min(error) AS error FROM cortex.memory_checks
+        WHERE a_id = %(id)s OR b_id = %(id)s
+        """,
         {"id": memory_id},
     )
-    return int(row["count"])
+    return Pending(**row)

@@ -8,7 +8,7 @@ from uuid import UUID
 from cortex_memory.conflicts import overlaps, queue, repository
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.scopes import Scope
-from cortex_memory.store import changes, scopes, sources
+from cortex_memory.store import changes, memories, scopes, sources
 from cortex_memory.store.changes import Cause
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
@@ -22,6 +22,7 @@ ORDER: tuple[Relation, ...] = ("same", "update", "contradiction", "compatible")
 class Verdict:
     relation: Relation
     reason: str = ""
+    sure: bool = True  # In doubt, a person decides, also where the newest wins.
 
 
 def apply(conn: Connection, key: str, verdicts: Mapping[Check, Verdict]) -> None:
@@ -35,6 +36,10 @@ def apply(conn: Connection, key: str, verdicts: Mapping[Check, Verdict]) -> None
 
 
 def _apply(conn: Connection, scope: Locked, check: Check, verdict: Verdict) -> None:
+    if check.with_retired:
+        if verdict.relation == "same":
+            _keep_retired(conn, scope, check)
+        return
     if verdict.relation == "compatible" or (verdict.relation == "same" and not check.same_subject):
         overlaps.note(conn, check, same=verdict.relation == "same")
         return
@@ -45,10 +50,27 @@ def _apply(conn: Connection, scope: Locked, check: Check, verdict: Verdict) -> N
         changes.fold(conn, scope, check.b_id, check.a_id, cause)
         return
     conflict_id = repository.open_conflict(conn, check, verdict.relation, verdict.reason)
-    if conflict_id and (winner := _winner(conn, check, verdict)):
-        repository.close(conn, conflict_id, "superseded", winner)
+    if conflict_id and verdict.sure and (winner := _winner(conn, check, verdict)):
         loser = check.a_id if winner == check.b_id else check.b_id
+        basis = sources.bases(conn, [winner, loser])
+        if basis[winner] == "agent" != basis[loser]:
+            return  # An agent's word never replaces a person's or a document's.
+        repository.close(conn, conflict_id, "superseded", winner)
         changes.end(conn, scope, loser, "superseded", cause, winner)
+
+
+def _keep_retired(conn: Connection, scope: Locked, check: Check) -> None:
+    retired, new = sorted(
+        memories.listed(conn, [check.a_id, check.b_id]), key=lambda it: it.status == "active"
+    )
+    changes.fold(conn, scope, new.id, retired.id, Cause(execution_id=check.execution_id))
+    conn.execute(
+        """
+        UPDATE cortex.memory_messages SET repeats_retired = true
+        WHERE id IN (SELECT part_id FROM cortex.memory_quotes WHERE memory_id = %s)
+        """,
+        (new.id,),
+    )
 
 
 def _winner(conn: Connection, check: Check, verdict: Verdict) -> UUID | None:

@@ -28,15 +28,14 @@ class Merged(BaseModel):
 
 async def draft(models: MemoryModels, conflict: Conflict) -> MergeDraft:
     try:
-        if model := await models.memory_model():
-            async with asyncio.timeout(TIMEOUT):
-                return MergeDraft(text=await _by_model(models, model, conflict), by="model")
+        async with asyncio.timeout(TIMEOUT):
+            return MergeDraft(text=await _by_model(models, conflict), by="model")
     except (CortexError, TimeoutError) as error:
         log.warning("The memory model drafted no merge: %s", str(error) or "It took too long.")
     return MergeDraft(text=_by_rules(conflict.a, conflict.b), by="rules")
 
 
-async def _by_model(models: MemoryModels, model: str, conflict: Conflict) -> str:
+async def _by_model(models: MemoryModels, conflict: Conflict) -> str:
     facts = {
         name: {"text": memory.text, "date": _day(memory)}
         for name, memory in (("older", conflict.a), ("newer", conflict.b))
@@ -45,7 +44,7 @@ async def _by_model(models: MemoryModels, model: str, conflict: Conflict) -> str
         Message("system", INSTRUCTIONS),
         Message("user", json.dumps(facts, ensure_ascii=False)),
     )
-    answer = await models.ask(ChatRequest(messages, model, temperature=0), Merged)
+    answer = await models.ask(ChatRequest(messages, temperature=0), Merged)
     return checked_text(answer.text)
 
 

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from cortex_memory.scopes import Scope
-from cortex_memory.store import copies, memories, scopes
+from cortex_memory.store import copies, memories, messages, quotes, scopes
 from cortex_memory.store.database import Connection
+from cortex_memory.store.sources import CONFIRMED_AT
 
 
 def erase(conn: Connection, memory_ids: Sequence[UUID]) -> list[str]:
@@ -16,22 +17,38 @@ def erase(conn: Connection, memory_ids: Sequence[UUID]) -> list[str]:
         locked = scopes.lock_holders(conn, _with_same_text(conn, memory_ids))
         doomed = _with_same_text(conn, memory_ids)  # A write may have added one before the lock.
         locked |= scopes.lock_holders(conn, doomed)
-        # A receipt quotes a fact that could not be stored then, and may have been stored since.
-        conn.execute(
-            """
-            UPDATE cortex.memory_receipts r SET failures = ARRAY(
-                SELECT failure FROM unnest(r.failures) AS failure WHERE NOT EXISTS (
-                    SELECT FROM cortex.memory_history WHERE memory_id = ANY(%s)
-                        AND strpos(lower(failure), lower(rtrim(text, '.'))) > 0
-                )
-            )
-            WHERE scope = ANY(%s) AND failures <> '{}'
-            """,
-            (doomed, list(locked)),
-        )
+        quoting = quotes.erase(conn, doomed)
         conn.execute("DELETE FROM cortex.memories WHERE id = ANY(%s)", (doomed,))
         scopes.renew(conn, locked)
-        return list(locked)
+        return list({*locked, *quoting})
+
+
+def erase_message(conn: Connection, message_id: UUID) -> list[str]:
+    """Its copies in its run's other scopes go too."""
+    with scopes.transaction(conn):
+        parts = messages.parts_where(conn, "message_id = %s", message_id)
+        parts += [twin for part in parts for twin in messages.twins(conn, part)]
+        locked = [k for k in sorted({p.scope for p in parts}) if scopes.lock_existing(conn, k)]
+        ids = [part.id for part in parts]
+        resting = conn.execute(
+            f"""
+            SELECT m.id FROM cortex.memories m
+            WHERE m.id IN (SELECT memory_id FROM cortex.memory_quotes WHERE part_id = ANY(%(ids)s))
+                AND {CONFIRMED_AT} IS NULL
+                AND (SELECT count(*) FROM cortex.memory_sources WHERE memory_id = m.id) = 1
+                AND NOT EXISTS (
+                    SELECT FROM cortex.memory_quotes JOIN cortex.memories w ON w.id = memory_id
+                    WHERE (w.id = m.id OR w.folded_into = m.id) AND part_id <> ALL(%(ids)s)
+                )
+            """,
+            {"ids": ids},
+        ).fetchall()
+        conn.execute(
+            "DELETE FROM cortex.memories WHERE id = ANY(%s)", ([r["id"] for r in resting],)
+        )
+        conn.execute("DELETE FROM cortex.memory_messages WHERE id = ANY(%s)", (ids,))
+        scopes.renew(conn, locked)
+        return locked
 
 
 def erase_subject(
@@ -43,7 +60,7 @@ def erase_subject(
             canvas = Scope(owner_id=pool.owner_id, pool_id=canvas_id)
             keys |= set(scopes.family(conn, canvas)) - {canvas.key}
         locked = [key for key in sorted(keys) if scopes.lock_existing(conn, key)]
-        for table in ("memories", "memory_receipts"):
+        for table in ("memories", "memory_messages"):
             conn.execute(
                 f"DELETE FROM cortex.{table} WHERE scope = ANY(%s) AND subject = %s",
                 (locked, subject),

@@ -55,7 +55,14 @@ class Resolver:
             a, b = conflict.a, conflict.b
             category = b.category if a.category == "general" else a.category
             # Under the subject if either has one, since the text may hold that subject's details.
-            draft = Draft(text, vector, a.subject or b.subject, category, b.created_at)
+            draft = Draft(
+                text,
+                vector,
+                a.subject or b.subject,
+                category,
+                b.created_at,
+                valid_from=b.valid_from,
+            )
             merged = self.mem0.add(conn, scope, draft, None)
             changes.mark_as_merge(conn, merged, cause)
             changes.confirm(conn, merged)
@@ -85,6 +92,10 @@ class Resolver:
 def _decide(conn: Connection, conflict_id: UUID, action: Action, cause: Cause) -> Conflict:
     with scopes.transaction(conn):
         scope, conflict = _lock_open(conn, conflict_id)
+        conn.execute(
+            "UPDATE cortex.memories SET needs_review = false WHERE id = ANY(%s) AND needs_review",
+            ([conflict.a.id, conflict.b.id],),
+        )
         if action == "dismiss":
             repository.close(conn, conflict_id, action, None, cause.person)
         else:
@@ -93,6 +104,8 @@ def _decide(conn: Connection, conflict_id: UUID, action: Action, cause: Cause) -
             repository.close(conn, conflict_id, action, winner.id, cause.person)
             if _may_end(conflict, loser):
                 changes.end(conn, scope, loser.id, "retired", cause, winner.id)
+                if action == "keep_b" and conflict.kind == "update":
+                    changes.hold_until_successor(conn, loser.id)
         return _get(conn, conflict_id)
 
 

@@ -1,5 +1,6 @@
-"""Taking back what a run wrote."""
+"""Taking back what a run wrote: all of it, or the answers that a person rejected."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from cortex_memory.conflicts.gate import Gate
@@ -10,15 +11,18 @@ from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 from cortex_memory.store.sources import AFFIRMED_AT
 
+CLAIMED_IN = """
+    s.basis = 'agent' AND m.id IN (
+        SELECT unnest(ARRAY[w.id, w.folded_into]) FROM cortex.memory_messages said
+        JOIN cortex.memory_quotes q ON q.part_id = said.id JOIN cortex.memories w ON w.id = memory_id
+        WHERE said.id = ANY(%(parts)s) AND said.source ->> 'node_id' = s.node_id
+    )
+"""
+
 
 def undo_run(conn: Connection, gate: Gate, execution_id: UUID, by: Source) -> None:
     with scopes.transaction(conn):
-        rows = conn.execute(
-            "SELECT memory_id FROM cortex.memory_sources WHERE execution_id = %s AND NOT withdrawn",
-            (execution_id,),
-        )
-        for scope in scopes.lock_holders(conn, [row["memory_id"] for row in rows]).values():
-            _undo_in(conn, scope, gate, Cause(by.name, execution_id))
+        _withdraw(conn, gate, Cause(by.name, execution_id), None)
         # What is left is about memories that others stand behind, and that still need checking.
         conn.execute(
             "UPDATE cortex.memory_checks SET execution_id = NULL WHERE execution_id = %s",
@@ -26,14 +30,54 @@ def undo_run(conn: Connection, gate: Gate, execution_id: UUID, by: Source) -> No
         )
 
 
-def _undo_in(conn: Connection, scope: Locked, gate: Gate, cause: Cause) -> None:
+def withdraw_answers(
+    conn: Connection, gate: Gate, execution_id: UUID, message_ids: Sequence[UUID]
+) -> None:
+    with scopes.transaction(conn):
+        _withdraw(conn, gate, Cause(execution_id=execution_id), list(message_ids))
+
+
+def _withdraw(conn: Connection, gate: Gate, cause: Cause, answers: list[UUID] | None) -> None:
+    values = {"run": cause.execution_id, "answers": answers}
     rows = conn.execute(
         """
+        SELECT scope FROM cortex.memory_messages WHERE execution_id = %(run)s
+        UNION SELECT scope FROM cortex.memory_sources JOIN cortex.memories m ON m.id = memory_id
+        WHERE execution_id = %(run)s AND NOT withdrawn
+        """,
+        values,
+    )
+    keys = sorted(row["scope"] for row in rows)
+    for scope in filter(None, [scopes.lock_existing(conn, key) for key in keys]):
+        # Accepting a proposal copies its quote under the message's key.
+        withdrawn = conn.execute(
+            """
+            UPDATE cortex.memory_messages SET withdrawn = true, changed_in = %(version)s
+            WHERE execution_id = %(run)s AND scope = %(key)s AND (
+                %(answers)s::uuid[] IS NULL OR by_agent AND key IN (
+                    SELECT key FROM cortex.memory_messages WHERE id = ANY(%(answers)s)
+                )
+            )
+            RETURNING id
+            """,
+            values | vars(scope),
+        )
+        parts = [row["id"] for row in withdrawn]
+        conn.execute("DELETE FROM cortex.memory_learning WHERE part_id = ANY(%s)", (parts,))
+        _undo_in(conn, scope, gate, cause, None if answers is None else parts)
+
+
+def _undo_in(
+    conn: Connection, scope: Locked, gate: Gate, cause: Cause, claimed_in: list[UUID] | None
+) -> None:
+    rows = conn.execute(
+        f"""
         UPDATE cortex.memory_sources s SET withdrawn = true FROM cortex.memories m
-        WHERE s.execution_id = %s AND NOT s.withdrawn AND m.id = s.memory_id AND m.scope = %s
+        WHERE s.execution_id = %(run)s AND NOT s.withdrawn AND m.id = s.memory_id
+            AND m.scope = %(scope)s AND {"true" if claimed_in is None else CLAIMED_IN}
         RETURNING m.id
         """,
-        (cause.execution_id, scope.key),
+        {"run": cause.execution_id, "scope": scope.key, "parts": claimed_in},
     )
     stated = [row["id"] for row in rows]
     sources.recount(conn, scope, stated)
@@ -48,7 +92,12 @@ def _undo_in(conn: Connection, scope: Locked, gate: Gate, cause: Cause) -> None:
         if orphan["status"] != "retired":
             changes.end(conn, scope, orphan["id"], "undone", cause)
     # An orphan that was itself replaced brings nothing back: its successor still stands.
-    displaced = _displaced_by(conn, [row["id"] for row in orphans if not row["successor_id"]])
+    bring_back(conn, scope, gate, [row["id"] for row in orphans if not row["successor_id"]], cause)
+
+
+def bring_back(conn: Connection, scope: Locked, gate: Gate, gone: list[UUID], cause: Cause) -> None:
+    """Restore what these facts had superseded."""
+    displaced = _displaced_by(conn, gone)
     for memory_id in displaced:
         changes.restore(conn, scope, memory_id, cause)
     gate.check(conn, scope, displaced)

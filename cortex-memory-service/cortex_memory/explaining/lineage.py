@@ -1,15 +1,16 @@
 """From a memory to the runs that wrote and read it, and from a run to its memories."""
 
-from itertools import groupby
 from uuid import UUID
 
 from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page
 from cortex_memory.conflicts import inbox
+from cortex_memory.facts import progress
+from cortex_memory.messages import listing
 from cortex_memory.models import Memory
 from cortex_memory.reports import AgentReads, Change, Lineage, Read, RunMemory, Statement
-from cortex_memory.store import memories
+from cortex_memory.store import memories, messages, quotes
 from cortex_memory.store.database import Connection
 
 RUNS_A_PAGE = 50
@@ -37,6 +38,7 @@ def lineage(conn: Connection, memory_id: UUID, reads_cursor: str | None) -> Line
     successors = memories.listed(conn, memories.unfolded(conn, [memory["successor_id"]]))
     return Lineage(
         sources=[Statement(**row) for row in sources],
+        quotes=listing.quotes_of(conn, [memory_id]),
         reads=reads.items,
         reads_cursor=reads.next_cursor,
         history=[Change(**row) for row in history],
@@ -47,6 +49,8 @@ def lineage(conn: Connection, memory_id: UUID, reads_cursor: str | None) -> Line
 
 
 def run_memory(conn: Connection, execution_id: UUID) -> RunMemory:
+    pending = progress.pending(conn, execution_id)  # First, so that 0 means that all is listed.
+    said = listing.of_run(conn, execution_id)
     stated = conn.execute(
         """
         SELECT coalesce(m.folded_into, m.id) AS id, bool_and(s.withdrawn) AS withdrawn,
@@ -66,13 +70,18 @@ def run_memory(conn: Connection, execution_id: UUID) -> RunMemory:
         """,
         (execution_id,),
     )
+    withdrawn = [row["withdrawn"] for row in stated] + [message.withdrawn for message in said]
     return RunMemory(
         read=_read_by_run(conn, execution_id),
+        messages=said,
         added=memories.listed(conn, (row["id"] for row in stated if row["added"])),
         repeated=memories.listed(conn, (row["id"] for row in stated if not row["added"])),
         superseded=memories.listed(conn, (row["id"] for row in superseded)),
         disputed=inbox.opened_by_run(conn, execution_id),
-        undone=bool(stated) and all(row["withdrawn"] for row in stated),
+        undone=bool(withdrawn) and all(withdrawn),
+        learning_pending=pending.learning,
+        checks_pending=pending.checks,
+        learning_error=pending.error,
     )
 
 
@@ -119,21 +128,28 @@ def _predecessors(conn: Connection, memory_id: UUID) -> list[Memory]:
 def _read_by_run(conn: Connection, execution_id: UUID) -> list[AgentReads]:
     rows = conn.execute(
         """
-        SELECT r.node_id, r.name, r.memory_id, r.version, h.text
-        FROM cortex.memory_reads r JOIN cortex.memory_history h USING (memory_id, version)
-        WHERE r.execution_id = %s AND h.text IS NOT NULL
-        ORDER BY min(r.at) OVER (PARTITION BY r.node_id), r.node_id, r.at, h.id
+        SELECT * FROM (
+            SELECT r.node_id, r.name, r.at, r.memory_id AS id, r.version, h.text, h.id AS place
+            FROM cortex.memory_reads r JOIN cortex.memory_history h USING (memory_id, version)
+            WHERE r.execution_id = %(run)s AND h.text IS NOT NULL
+            UNION ALL
+            SELECT node_id, name, at, part_id, version, NULL, NULL
+            FROM cortex.memory_message_reads WHERE execution_id = %(run)s
+        ) reads
+        ORDER BY min(at) OVER (PARTITION BY node_id), node_id, at, place
         """,
-        (execution_id,),
+        {"run": execution_id},
     ).fetchall()
-    found = memories.by_id(conn, {row["memory_id"] for row in rows})
-    agents = []
-    for node_id, group in groupby(rows, lambda row: row["node_id"]):
-        reads = list(group)
-        as_read = [
-            memory.model_copy(update={"text": read["text"], "version": read["version"]})
-            for read in reads
-            if (memory := found.get(read["memory_id"]))
-        ]
-        agents.append(AgentReads(node_id=node_id, name=reads[0]["name"], memories=as_read))
-    return agents
+    ids = list({row["id"] for row in rows})
+    facts = memories.by_id(conn, ids)
+    parts = {part.id: part for part in messages.parts_where(conn, "id = ANY(%s)", ids)}
+    quoted = quotes.in_parts(conn, list(parts))
+    agents: dict[str, AgentReads] = {}
+    for row in rows:
+        agent = agents.setdefault(row["node_id"], AgentReads(**row, memories=[], messages=[]))
+        if fact := facts.get(row["id"]):
+            as_read = {"text": row["text"], "version": row["version"]}
+            agent.memories.append(fact.model_copy(update=as_read))
+        elif part := parts.get(row["id"]):
+            agent.messages.append(part.said(row["version"], bool(quoted[part.id].facts)))
+    return list(agents.values())

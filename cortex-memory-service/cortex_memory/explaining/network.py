@@ -87,7 +87,7 @@ def _draw(conn: Connection, listing: Listing, ids: list[UUID]) -> Network:
     shown = memories.by_id(conn, ids)
     links = _similar(conn, list(shown)) + _conflicting(conn, list(shown))
     return Network(
-        memories=list(shown.values()),
+        memories=memories.as_worded_at(conn, list(shown.values()), listing.known_at),
         links=list({frozenset((link.source, link.target)): link for link in links}.values()),
         matching=max(filters.count(conn, listing), len(shown)),
     )

@@ -28,7 +28,17 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
                 WHERE scope = ANY(array_remove(keys, pool.key)) AND resolution IS NULL) AS private,
             (SELECT count(*) FROM cortex.memory_checks WHERE scope = ANY(keys))
                 + (SELECT count(*) FROM cortex.memory_backlog WHERE scope = ANY(keys))
-                AS checks_pending
+                AS checks_pending,
+            (SELECT count(*) FROM cortex.memory_learning WHERE scope = ANY(keys))
+                + (SELECT count(*) FROM cortex.memory_rechecks WHERE scope = ANY(keys))
+                AS learning_pending,
+            coalesce(
+                (SELECT min(error) FROM cortex.memory_learning WHERE scope = ANY(keys)),
+                (SELECT min(error) FROM cortex.memory_rechecks WHERE scope = ANY(keys)),
+                (SELECT min(error) FROM cortex.memory_checks WHERE scope = ANY(keys))
+            ) AS learning_error,
+            (SELECT count(*) FROM cortex.memories
+                WHERE scope = ANY(keys) AND needs_review AND status = 'active') AS needs_review
         FROM unnest((SELECT %s::text[]), (SELECT %s::uuid[]), (SELECT %s::uuid[]))
             WITH ORDINALITY AS pool (key, owner_id, pool_id, place),
         LATERAL (
@@ -53,13 +63,26 @@ def facets(conn: Connection, scope: Scope) -> Facets:
     private = [key for key in scopes.family(conn, scope) if Scope.of_key(key).agent_id]
     agent_id = "split_part(m.scope, '::', 3)"
     return Facets(
-        subjects=_commonest(conn, own, "m.subject"),
+        subjects=_subjects(conn, scope.key),
         agents=_commonest(conn, own, "s.node_id", LATEST_NAME, WITH_AGENTS),
         categories=_commonest(conn, own, "m.category"),
         private=_commonest(
             conn, private, agent_id, f"coalesce({LATEST_NAME}, {agent_id})", f"LEFT {WITH_AGENTS}"
         ),
     )
+
+
+def _subjects(conn: Connection, key: str) -> list[Facet]:
+    """Those who have only said things so far come last."""
+    found = _commonest(conn, [key], "m.subject")
+    rows = conn.execute(
+        """
+        SELECT DISTINCT subject FROM cortex.memory_messages
+        WHERE scope = %s AND subject IS NOT NULL AND subject <> ALL(%s) ORDER BY subject LIMIT %s
+        """,
+        (key, [facet.value for facet in found], MOST_FACETS - len(found)),
+    )
+    return found + [Facet(value=row["subject"], label=row["subject"], count=0) for row in rows]
 
 
 def _commonest(

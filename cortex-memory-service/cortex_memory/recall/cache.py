@@ -4,9 +4,11 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
+from zoneinfo import ZoneInfo
 
 from cortex_memory.embedding import Vectors
-from cortex_memory.recall.index import Entry, Index, View
+from cortex_memory.recall.index import Entry, Index, Spoken, View
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
@@ -77,4 +79,36 @@ def _changed_since(conn: Connection, key: str, version: int, model: str) -> list
     ).fetchall()
     if any(row.pop("embedded_by") != model for row in rows):
         raise OtherEmbedder
-    return [Entry(vector=decode(row.pop("vector")), **row) for row in rows]
+    facts = [Entry(vector=decode(row.pop("vector")), **row) for row in rows]
+    changed = "scope = %s AND changed_in > %s AND NOT by_agent"
+    return facts + message_entries(conn, model, changed, key, version)
+
+
+def message_entries(conn: Connection, model: str, condition: str, *values: Any) -> list[Entry]:
+    rows = conn.execute(
+        f"""
+        SELECT id, array_to_string(sentences, '') AS text, subject, withdrawn, pool_derived, vector,
+            embedded_by, conversation_id, speaker, at, time_zone
+        FROM cortex.memory_messages WHERE {condition} ORDER BY place
+        """,
+        values,
+        binary=True,
+    ).fetchall()
+    if any(row["embedded_by"] != model for row in rows):
+        raise OtherEmbedder
+    return [
+        Entry(
+            row["id"],
+            row["text"],
+            row["subject"],
+            None if row["withdrawn"] else "active",
+            row["pool_derived"],
+            row["vector"] and decode(row["vector"]),
+            Spoken(
+                row["conversation_id"],
+                row["speaker"],
+                row["at"].astimezone(ZoneInfo(row["time_zone"])),
+            ),
+        )
+        for row in rows
+    ]

@@ -3,6 +3,8 @@
 import math
 from array import array
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain
 from typing import Literal
 from uuid import UUID
 
@@ -11,7 +13,9 @@ from numpy.typing import NDArray
 
 from cortex_core.words import terms
 from cortex_memory.embedding import Vectors
-from cortex_memory.models import Status
+from cortex_memory.models import Reason, Status
+from cortex_memory.recall import context
+from cortex_memory.recall.context import NONE
 from cortex_memory.store.mem0_adapter import Hit
 
 KEYWORD_SHARE = 0.4
@@ -21,7 +25,24 @@ BM25_B = 0.5
 STATUS_CODES = {"active": 1, "superseded": 2, "retired": 3}
 HIDDEN = 0
 GENERAL = 0
-ROW = np.dtype([("status", "i1"), ("subject", "i4"), ("pool_derived", "?"), ("length", "f4")])
+# What recall leaves out as irrelevant. A fact costs a prompt little, so it gets the benefit of doubt.
+FACT_FLOOR = 0.07
+MESSAGE_FLOOR = 0.12
+NOTICEABLE = 0.02  # A smaller share of a score is not given as a reason for it.
+ROW = np.dtype(
+    [
+        *[("status", "i1"), ("subject", "i4"), ("pool_derived", "?"), ("length", "f4")],
+        *[("is_message", "?"), ("at", "f8"), ("speaker", "i4"), ("conversation", "i4")],
+        *[("before", "i4"), ("after", "i4")],
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Spoken:
+    conversation_id: str
+    speaker: str
+    at: datetime  # In the speaker's time zone.
 
 
 @dataclass(frozen=True)
@@ -31,7 +52,8 @@ class Entry:
     subject: str | None
     status: Status | None  # None for a wording that was folded into another.
     pool_derived: bool
-    vector: Vectors
+    vector: Vectors | None  # None until a message that lost words has been embedded again.
+    spoken: Spoken | None = None  # Set for a message. They arrive in their order.
 
 
 @dataclass(frozen=True)
@@ -41,7 +63,9 @@ class View:
     subjects: frozenset[str | None] | None  # None is every subject.
     status: Status | Literal["any"] = "active"
     pool_derived: bool = True
-    only: frozenset[UUID] | None = None
+    only: frozenset[UUID] | None = None  # Of the facts.
+    for_recall: bool = False  # Adds the messages, and leaves out what is irrelevant.
+    until: datetime | None = None  # For messages.
 
 
 class Index:
@@ -52,6 +76,8 @@ class Index:
         self._texts: list[str] = []
         self._positions: dict[UUID, int] = {}
         self._subjects: dict[str | None, int] = {None: GENERAL}
+        self._speakers: dict[str, int] = {}
+        self._conversations: dict[tuple[str | None, str], tuple[int, int]] = {}  # Code, last place.
         self._postings: dict[str, array[int]] = {}
         self._rows = np.zeros(0, ROW)
         self._vectors = np.zeros((0, 0), np.float32)
@@ -60,8 +86,8 @@ class Index:
         return len(self._ids)
 
     def update(self, entries: list[Entry]) -> None:
-        if entries:
-            self._reserve(len(self) + len(entries), len(entries[0].vector))
+        width = max((len(it.vector) for it in entries if it.vector is not None), default=0)
+        self._reserve(len(self) + len(entries), max(width, self._vectors.shape[1]))
         for entry in entries:
             position = self._positions.get(entry.id)
             if position is not None and self._texts[position] != entry.text:
@@ -69,27 +95,76 @@ class Index:
                 position = None
             if position is None:
                 position = self._append(entry)
-            self._rows[position] = (
-                STATUS_CODES[entry.status] if entry.status else HIDDEN,
-                self._subjects.setdefault(entry.subject, len(self._subjects)),
-                entry.pool_derived,
-                self._rows["length"][position],
-            )
+            row = self._rows[position]
+            row["status"] = STATUS_CODES[entry.status] if entry.status else HIDDEN
+            row["subject"] = self._subjects.setdefault(entry.subject, len(self._subjects))
+            row["pool_derived"] = entry.pool_derived
 
     def search(self, query: str, vectors: Vectors, view: View, limit: int) -> list[Hit]:
-        """The best `limit` in view, however weak: an agent can ignore a fact it does not need."""
+        """The best `limit` facts in view. Recall adds as many messages, and the best general fact."""
         visible = self._visible(view)
         positions = np.flatnonzero(visible)
         if not len(positions):
             return []
-        scores = (1 - KEYWORD_SHARE) * self._cosines(vectors, positions)
-        scores += KEYWORD_SHARE * self._keyword_scores(query, visible)[positions]
-        best = np.argpartition(-scores, min(limit, len(scores)) - 1)[:limit]
-        best = best[np.lexsort((best, -scores[best]))]
+        asked = terms(query)
+        parts: dict[Reason, Vectors] = {
+            "meaning": (1 - KEYWORD_SHARE) * self._cosines(vectors, positions),
+            "keywords": KEYWORD_SHARE * self._keyword_scores(asked, visible)[positions],
+        }
+        scores = parts["meaning"] + parts["keywords"]
+        if not view.for_recall:
+            return self._hits(_best(scores, np.arange(len(scores)), limit), positions, scores, {})
+
+        is_message = self._rows["is_message"][positions]
+        relevant = scores >= FACT_FLOOR
+        if is_message.any():
+            parts |= self._context(asked, scores, positions, is_message)
+            scores += parts["neighbours"] + parts["speaker"]
+            relevant[is_message] = (scores - parts["speaker"])[is_message] >= MESSAGE_FLOOR
+        is_general = self._rows["subject"][positions] == GENERAL
+        groups = [(~is_message, limit), (is_message, limit), (~is_message & is_general, 1)]
+        best = [_best(scores, np.flatnonzero(group & relevant), most) for group, most in groups]
+        return self._hits(list(dict.fromkeys(chain(*best))), positions, scores, parts)
+
+    def _hits(
+        self,
+        best: list[int],
+        positions: NDArray[np.intp],
+        scores: Vectors,
+        parts: dict[Reason, Vectors],
+    ) -> list[Hit]:
         return [
-            Hit(self._ids[position], self._texts[position], max(score, 0.0))
-            for position, score in zip(positions[best].tolist(), scores[best].tolist(), strict=True)
+            Hit(
+                self._ids[position],
+                self._texts[position],
+                min(max(float(scores[at]), 0.0), 1.0),
+                why=tuple(reason for reason, part in parts.items() if part[at] >= NOTICEABLE),
+                is_message=bool(self._rows["is_message"][position]),
+                is_general=bool(self._rows["subject"][position] == GENERAL),
+            )
+            for at, position in zip(best, positions[best].tolist(), strict=True)
         ]
+
+    def _context(
+        self,
+        asked: set[str],
+        own: Vectors,
+        positions: NDArray[np.intp],
+        is_message: NDArray[np.bool_],
+    ) -> dict[Reason, Vectors]:
+        """What messages gain or lose beside their own words."""
+        rows, said = self._rows[: len(self)], positions[is_message]
+        thread = context.Threaded(
+            rows["before"], rows["after"], rows["conversation"], rows["length"]
+        )
+        neighbours, speaker = np.zeros_like(own), np.zeros_like(own)
+        neighbours[is_message] = context.with_neighbours(own[is_message], said, thread)
+        neighbours[is_message] -= own[is_message]
+        present = set(np.unique(rows["speaker"][said]).tolist())
+        named = [n for name, n in self._speakers.items() if n in present and terms(name) & asked]
+        if len(present) > 1:
+            speaker[is_message] = context.NAMED_SPEAKER * np.isin(rows["speaker"][said], named)
+        return {"neighbours": neighbours, "speaker": speaker}
 
     def _visible(self, view: View) -> NDArray[np.bool_]:
         rows = self._rows[: len(self)]
@@ -101,7 +176,11 @@ class Index:
         if view.only is not None:
             allowed = np.zeros(len(self), np.bool_)
             allowed[[self._positions[i] for i in view.only if i in self._positions]] = True
-            visible &= allowed
+            visible &= allowed | rows["is_message"]
+        if not view.for_recall:
+            visible &= ~rows["is_message"]
+        if view.until is not None:
+            visible &= ~rows["is_message"] | (rows["at"] <= view.until.timestamp())
         if view.subjects is not None:
             visible &= np.isin(rows["subject"], [self._subjects.get(s, -1) for s in view.subjects])
         if not view.pool_derived:
@@ -110,18 +189,20 @@ class Index:
 
     def _cosines(self, vectors: Vectors, positions: NDArray[np.intp]) -> Vectors:
         """Each memory's cosine to the nearest part of the query."""
+        if not self._vectors.shape[1]:
+            return np.zeros(len(positions), np.float32)
         # Copying rows out pays only when they are few. einsum keeps to one core, unlike BLAS.
         few = len(positions) < len(self) / 4
         matrix = self._vectors[positions] if few else self._vectors[: len(self)]
         cosines: Vectors = np.max([np.einsum("ij,j", matrix, part) for part in vectors], axis=0)
         return cosines if few else cosines[positions]
 
-    def _keyword_scores(self, query: str, visible: NDArray[np.bool_]) -> Vectors:
+    def _keyword_scores(self, asked: set[str], visible: NDArray[np.bool_]) -> Vectors:
         """BM25 from 0 to 1. Facts are too short for a term's frequency in one to matter."""
         count = int(visible.sum())
         scores = np.zeros(len(self), np.float32)
         rarities = []
-        for term in terms(query):
+        for term in asked:
             holders = np.array(self._postings.get(term, ()), np.intp)
             holders = holders[visible[holders]]
             held = max(len(holders), 1)
@@ -141,16 +222,37 @@ class Index:
         position = self._positions[entry.id] = len(self)
         self._ids.append(entry.id)
         self._texts.append(entry.text)
-        self._vectors[position] = entry.vector
+        if entry.vector is not None:
+            self._vectors[position] = entry.vector
         found = terms(entry.text)
         self._rows["length"][position] = len(found)
+        if spoken := entry.spoken:
+            self._thread(position, entry.subject, spoken)
+            found |= terms(f"{spoken.at.day} {spoken.at:%B %Y %Y-%m-%d}")
         for term in found:
             self._postings.setdefault(term, array("i")).append(position)
         return position
 
+    def _thread(self, position: int, subject: str | None, spoken: Spoken) -> None:
+        key = subject, spoken.conversation_id
+        code, before = self._conversations.get(key, (len(self._conversations), NONE))
+        self._conversations[key] = code, position
+        row = self._rows[position]
+        row["is_message"], row["at"] = True, spoken.at.timestamp()
+        row["speaker"] = self._speakers.setdefault(spoken.speaker, len(self._speakers))
+        row["conversation"], row["before"], row["after"] = code, before, NONE
+        if before != NONE:
+            self._rows["after"][before] = position
+
     def _reserve(self, size: int, dimensions: int) -> None:
-        if size > len(self._rows):
-            spare = size + size // 4 - len(self._rows)
+        spare = size + size // 4 - len(self._rows) if size > len(self._rows) else 0
+        wider = dimensions - self._vectors.shape[1]
+        if spare or wider:
             self._rows = np.concatenate([self._rows, np.zeros(spare, ROW)])
-            wider = dimensions - self._vectors.shape[1]
             self._vectors = np.pad(self._vectors, ((0, spare), (0, wider)))
+
+
+def _best(scores: Vectors, among: NDArray[np.intp], limit: int) -> list[int]:
+    if len(among) > limit:
+        among = among[np.argpartition(-scores[among], limit - 1)[:limit]]
+    return list(among[np.lexsort((among, -scores[among]))].tolist())

@@ -1,5 +1,6 @@
 """An agent's recall and a person's search."""
 
+from dataclasses import replace
 from functools import partial
 from uuid import UUID
 
@@ -8,11 +9,12 @@ import numpy as np
 from cortex_core.db.paging import read_number
 from cortex_core.text import storable
 from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.message_models import Said
 from cortex_memory.models import Listing, Memory, MemoryPage, Recall
 from cortex_memory.recall import selection
-from cortex_memory.recall.cache import IndexCache
-from cortex_memory.recall.index import View
-from cortex_memory.store import filters, memories
+from cortex_memory.recall.cache import IndexCache, message_entries
+from cortex_memory.recall.index import Index, View
+from cortex_memory.store import filters, memories, messages
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Hit, Mem0
 
@@ -28,7 +30,7 @@ class Searcher:
         self._embedder = embedder
         self._cache = cache
 
-    async def recall(self, recall: Recall) -> list[Memory]:
+    async def recall(self, recall: Recall) -> list[Memory | Said]:
         if not recall.scopes or recall.limit < 1:
             return []
         query = _bounded(recall.query)
@@ -44,18 +46,35 @@ class Searcher:
 
     def _recall(
         self, conn: Connection, recall: Recall, query: str, vectors: Vectors
-    ) -> list[Memory]:
-        view = View(frozenset({recall.subject, None}), pool_derived=recall.pool_derived)
-        first = selection.given_first(conn, recall)
-        wanted = 2 * recall.limit + len(first)  # Some may turn out to be overruled.
-        hits = [
-            hit
-            for scope in recall.scopes
-            for hit in self._hits(conn, view, scope.key, query, vectors, wanted)
-        ]
-        recalled = selection.choose(conn, recall, first, hits)
-        memories.record_reads(conn, recalled, recall.reader)
+    ) -> list[Memory | Said]:
+        view = View(
+            frozenset({recall.subject, None}), pool_derived=recall.pool_derived, for_recall=True
+        )
+        wanted = 2 * recall.limit  # Some may turn out to be overruled.
+        hits = self._in_own_run(conn, recall, view, query, vectors)
+        for scope in recall.scopes:
+            if recall.as_of:
+                held = filters.matching_ids(conn, Listing(scope=scope, as_of=recall.as_of))
+                view = replace(view, status="any", only=held, until=recall.as_of)
+            hits += self._hits(conn, view, scope.key, query, vectors, wanted)
+        recalled = selection.choose(conn, recall, hits)
+        facts = [item for item in recalled if isinstance(item, Memory)]
+        said = [item for item in recalled if isinstance(item, Said)]
+        memories.record_reads(conn, facts, recall.reader)
+        messages.record_reads(conn, said, recall.reader)
         return recalled
+
+    def _in_own_run(
+        self, conn: Connection, recall: Recall, view: View, query: str, vectors: Vectors
+    ) -> list[Hit]:
+        """What other agents have said. No other run may see that, so no cache holds it."""
+        if recall.reader.execution_id is None:
+            return []
+        index = Index()
+        condition = "execution_id = %s AND by_agent AND scope = ANY(%s)"
+        values = recall.reader.execution_id, [scope.key for scope in recall.scopes]
+        index.update(message_entries(conn, self._embedder.name, condition, *values))
+        return index.search(query, vectors, view, recall.limit)
 
     def _search(
         self, conn: Connection, listing: Listing, start: int, query: str, vectors: Vectors
@@ -63,11 +82,13 @@ class Searcher:
         subjects = None if listing.subject is None else frozenset({listing.subject})
         end = start + listing.limit
         narrowed = (listing.agent, listing.category, listing.since, listing.until, listing.flag)
-        only = filters.matching_ids(conn, listing) if any(narrowed) else None
-        view = View(subjects, listing.status, only=only)
+        dated = listing.as_of or listing.known_at
+        is_narrowed = dated or listing.needs_review or any(narrowed)
+        only = filters.matching_ids(conn, listing) if is_narrowed else None
+        view = View(subjects, "any" if dated else listing.status, only=only)
         hits = self._hits(conn, view, listing.scope.key, query, vectors, end + 1)
         scores: dict[UUID, float] = {hit.id: hit.score for hit in hits[start:end]}
-        found = memories.by_id(conn, scores).values()
+        found = memories.as_worded_at(conn, memories.listed(conn, scores), listing.known_at)
         return MemoryPage(
             items=[memory.model_copy(update={"score": scores[memory.id]}) for memory in found],
             next_cursor=str(end) if len(hits) > end else None,

@@ -6,8 +6,9 @@ from uuid import UUID
 
 from cortex_core.words import fingerprint
 from cortex_memory.conflicts.repository import EXCEPTIONS
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, Recall
-from cortex_memory.store import copies, memories, sources
+from cortex_memory.store import copies, memories, messages, quotes, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
 
@@ -18,33 +19,57 @@ IN_VIEW = """
     AND (%(pool_derived)s OR NOT m.pool_derived)
 """
 
+Item = Memory | Said
+Group = list[Item]  # A message alone, or a fact with its rivals, the newest first.
 
-def given_first(conn: Connection, recall: Recall) -> list[Hit]:
-    """Those of `recall.first` that the reader may see, or the memories they were folded into."""
-    if not recall.first:
+
+def choose(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Item]:
+    """One ranking within one budget. Facts have first claim on half of its places."""
+    hits = sorted(hits, key=lambda hit: hit.score, reverse=True)
+    facts = _facts(conn, recall, [hit for hit in hits if not hit.is_message])
+    awaited, said = _messages(conn, recall, [hit for hit in hits if hit.is_message])
+    general = [group for group in facts if any(fact.subject is None for fact in group)]
+    reserved = [*facts[: math.ceil(recall.limit / 2)], *general[: min(recall.limit - 1, 1)]]
+    ranked = sorted(facts + said, key=_score, reverse=True)
+
+    taken: dict[tuple[str, bytes], Item] = {}
+    budget, places = recall.token_budget, recall.limit
+    given: list[Group] = []
+    for group in [*awaited, *reserved, *ranked]:
+        is_extra = "awaited" in group[0].why
+        fitting: Group = []
+        for item in group if places or is_extra else ():
+            if _wording(item) in taken:
+                continue
+            if _tokens(item.text) > budget:
+                break  # The older side of a dispute never goes in place of the newer.
+            budget -= _tokens(item.text)
+            taken[_wording(item)] = item
+            fitting.append(item)
+        if fitting:
+            given.append(fitting)
+            places -= not is_extra
+    given.sort(key=lambda group: ("awaited" in group[0].why, _score(group)), reverse=True)
+    return [item for group in given for item in group]
+
+
+def _score(group: Group) -> float:
+    return max(item.score or 0 for item in group)
+
+
+def _wording(item: Item) -> tuple[str, bytes]:
+    """An agent writes to its pool and to its private memory, but needs each thing once."""
+    return item.speaker if isinstance(item, Said) else "", fingerprint(item.text)
+
+
+def _facts(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Group]:
+    overruled = _overruled(conn, recall, [hit.id for hit in hits])
+    hits = [hit for hit in hits if hit.id not in overruled]
+    distinct = _distinct(hits)
+    general = [hit for hit in distinct[recall.limit :] if hit.is_general]
+    if not (chosen := distinct[: recall.limit] + general[:1]):
         return []
-    rows = conn.execute(
-        f"""
-        SELECT m.id, m.text FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS given (id, place)
-        JOIN cortex.memories named USING (id)
-        JOIN cortex.memories m ON m.id = coalesce(named.folded_into, named.id)
-        WHERE {IN_VIEW} ORDER BY place
-        """,
-        _view(recall) | {"ids": recall.first},
-    )
-    return _distinct([Hit(row["id"], row["text"], 1.0) for row in rows])[: recall.limit]
-
-
-def choose(conn: Connection, recall: Recall, first: list[Hit], hits: list[Hit]) -> list[Memory]:
-    """Keep the best hits, and put each disputed one among its rivals, newest first."""
-    overruled = _overruled(conn, recall, [hit.id for hit in first + hits])
-    first = [hit for hit in first if hit.id not in overruled]
-    hits = sorted((h for h in hits if h.id not in overruled), key=lambda h: h.score, reverse=True)
-    chosen = _distinct(first + hits)[: len(first) + recall.limit]
-    if not chosen:
-        return []
-    scores = {hit.id: hit.score for hit in hits + first}
-    rivals = _rivals(conn, recall, chosen, first + hits)
+    rivals = {} if recall.as_of else _rivals(conn, recall, chosen, hits)
     disputed = [*rivals, *(rival for group in rivals.values() for rival in group)]
     found = memories.by_id(conn, [hit.id for hit in chosen] + disputed)
     if disputed:
@@ -54,20 +79,48 @@ def choose(conn: Connection, recall: Recall, first: list[Hit], hits: list[Hit]) 
         for memory_id in _overruled(conn, recall, disputed):
             found.pop(memory_id, None)
 
-    recalled: dict[bytes, Memory] = {}
-    budget = recall.token_budget
+    by_id = {hit.id: hit for hit in hits}
+    groups: list[Group] = []
     for hit in chosen:
-        group = [found[i] for i in (hit.id, *rivals.get(hit.id, ())) if i in found]
-        group = [memory for memory in group if memory.status == "active"]
-        for memory in sorted(group, key=lambda memory: memory.created_at, reverse=True):
-            if fingerprint(memory.text) in recalled:
-                continue
-            if _tokens(memory.text) > budget:
-                break  # The older side of a dispute never goes in place of the newer.
-            budget -= _tokens(memory.text)
-            marks = {"score": scores.get(memory.id, hit.score), "disputed": len(group) > 1}
-            recalled[fingerprint(memory.text)] = memory.model_copy(update=marks)
-    return list(recalled.values())
+        sides = [found[i] for i in (hit.id, *rivals.get(hit.id, ())) if i in found]
+        sides = [side for side in sides if recall.as_of or side.status == "active"]
+        sides.sort(key=lambda side: side.created_at, reverse=True)
+        group: Group = []
+        for side in sides:
+            own = by_id.get(side.id)
+            marks = {"score": (own or hit).score, "why": list(own.why) if own else ["dispute"]}
+            is_disputed = side.disputed if recall.as_of else len(sides) > 1
+            group.append(side.model_copy(update=marks | {"disputed": is_disputed}))
+        groups += [group] if group else []
+    return groups
+
+
+def _messages(conn: Connection, recall: Recall, hits: list[Hit]) -> tuple[list[Group], list[Group]]:
+    """Those that the reader waited for, and those that matched, without outdated sentences."""
+    if not hits and not recall.first:
+        return [], []
+    by_id = {hit.id: hit for hit in hits}
+    parts = messages.parts_where(
+        conn,
+        "(id = ANY(%s) OR message_id = ANY(%s)) AND scope = ANY(%s) AND NOT withdrawn",
+        *(list(by_id), recall.first, [scope.key for scope in recall.scopes]),
+    )
+    quoted = quotes.in_parts(conn, [part.id for part in parts], recall.as_of)
+    awaited: list[Group] = []
+    matching: list[Group] = []
+    for part in parts:
+        own = quoted[part.id]
+        left = [s for n, s in enumerate(part.sentences) if n not in own.outdated]
+        is_heard = any(part.text.strip() in text for text in recall.has_heard)
+        if is_heard or set(left) <= {messages.ERASED, messages.LEFT_OUT}:
+            continue
+        said = part.said(own.version, has_facts=bool(own.facts.keys() - own.outdated))
+        if part.message_id in recall.first:
+            awaited.append([said.model_copy(update={"score": 1.0, "why": ["awaited"]})])
+        else:
+            marks = {"score": by_id[part.id].score, "why": list(by_id[part.id].why)}
+            matching.append([said.model_copy(update=marks)])
+    return awaited, matching[::-1]  # Of two in the same words, the later one wins.
 
 
 def _tokens(text: str) -> int:
@@ -125,7 +178,6 @@ def _rivals(
 
 
 def _distinct(hits: list[Hit]) -> list[Hit]:
-    """An agent writes each fact to its pool and to its private memory, but needs it once."""
     by_wording: dict[bytes, Hit] = {}
     for hit in hits:
         by_wording.setdefault(fingerprint(hit.text), hit)

@@ -11,11 +11,12 @@ from cortex_core.words import fingerprint
 from cortex_memory.conflicts import queue, repository
 from cortex_memory.embedding import Vectors
 from cortex_memory.models import Status
-from cortex_memory.store import sources
+from cortex_memory.store import quotes, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
+from cortex_memory.store.times import VALID_FROM
 
-Ending = Literal["retired", "undone", "superseded", "folded", "merged"]
+Ending = Literal["retired", "undone", "superseded", "folded", "merged", "unsupported"]
 
 
 @dataclass(frozen=True)
@@ -34,24 +35,43 @@ def end(
     cause: Cause,
     successor_id: UUID | None = None,
 ) -> None:
-    status: Status = "retired" if event in ("retired", "undone") else "superseded"
+    status: Status = "superseded" if event in ("superseded", "folded", "merged") else "retired"
+    if event in ("retired", "superseded", "merged"):
+        quotes.link_restatements(conn, memory_id)
     conn.execute(
         """
         UPDATE cortex.memories
-        SET status = %s, successor_id = coalesce(%s, successor_id), changed_in = %s WHERE id = %s
+        SET status = %s, successor_id = coalesce(%s, successor_id), changed_in = %s,
+            valid_to = NULL
+        WHERE id = %s
         """,
         (status, successor_id, scope.version, memory_id),
     )
+    if event in ("superseded", "merged"):
+        hold_until_successor(conn, memory_id)
     _record(conn, memory_id, event, cause)
     repository.lapse_for(conn, memory_id)
     queue.drop_for(conn, memory_id)
+
+
+def hold_until_successor(conn: Connection, memory_id: UUID) -> None:
+    """It was not wrong, but is outdated."""
+    conn.execute(
+        f"""
+        UPDATE cortex.memories m
+        SET valid_to = greatest({VALID_FROM}, coalesce(next.valid_from, next.created_at))
+        FROM cortex.memories next WHERE m.id = %s AND next.id = m.successor_id
+        """,
+        (memory_id,),
+    )
 
 
 def restore(conn: Connection, scope: Locked, memory_id: UUID, cause: Cause) -> None:
     """The caller has it checked against whatever arrived while it was away."""
     conn.execute(
         """
-        UPDATE cortex.memories SET status = 'active', successor_id = NULL, changed_in = %s
+        UPDATE cortex.memories
+        SET status = 'active', successor_id = NULL, valid_to = NULL, changed_in = %s
         WHERE id = %s
         """,
         (scope.version, memory_id),
@@ -68,10 +88,9 @@ def fold(conn: Connection, scope: Locked, copy: UUID, kept: UUID, cause: Cause) 
     conn.execute(
         """
         WITH confirmed AS (
-            UPDATE cortex.memories SET confirmed_at = greatest(
-                confirmed_at, (SELECT confirmed_at FROM cortex.memories WHERE id = %(copy)s)
-            )
-            WHERE id = %(kept)s
+            UPDATE cortex.memories m SET confirmed_at = greatest(m.confirmed_at, copy.confirmed_at),
+                needs_review = m.needs_review AND copy.needs_review
+            FROM cortex.memories copy WHERE m.id = %(kept)s AND copy.id = %(copy)s
         )
         UPDATE cortex.memories
         SET folded_into = %(kept)s, successor_id = %(kept)s, changed_in = %(version)s
@@ -86,6 +105,7 @@ def fold(conn: Connection, scope: Locked, copy: UUID, kept: UUID, cause: Cause) 
 def reword(
     conn: Connection, scope: Locked, memory_id: UUID, text: str, vector: Vectors, cause: Cause
 ) -> None:
+    quotes.link_restatements(conn, memory_id)
     rivals = repository.rivals_of(conn, memory_id) | repository.exceptions_to(conn, memory_id)
     conn.execute(
         """
@@ -123,7 +143,11 @@ def recategorise(conn: Connection, memory_id: UUID, category: str, cause: Cause)
 def confirm(conn: Connection, memory_id: UUID) -> None:
     """A person stands behind it, so neither an older statement nor undoing a run takes it away."""
     conn.execute(
-        "UPDATE cortex.memories SET confirmed_at = clock_timestamp() WHERE id = %s", (memory_id,)
+        """
+        UPDATE cortex.memories SET confirmed_at = clock_timestamp(), needs_review = false
+        WHERE id = %s
+        """,
+        (memory_id,),
     )
 
 

@@ -7,11 +7,11 @@ from cortex_memory.scopes import Scope
 from cortex_memory.store.database import Connection
 
 IS_PRIVATE = "LIKE '%%::%%::%%'"
-# `original` and `copy` came from one statement, which gave `original` one of its wordings.
+# `original` and `copy` came from one run, which gave `original` one of its wordings.
 PAIRS = f"""
     cortex.memories copy
     JOIN cortex.memory_sources said ON said.memory_id = copy.id
-    JOIN cortex.memory_sources also USING (execution_id, writer)
+    JOIN cortex.memory_sources also USING (execution_id)
     JOIN cortex.memories original ON original.id = also.memory_id
         AND copy.scope {IS_PRIVATE} AND original.scope NOT {IS_PRIVATE}
         AND (original.fingerprint = copy.fingerprint OR EXISTS (

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from cortex_core.db.paging import page_of, read_cursor
 from cortex_memory.models import Flag, Listing, MemoryPage
-from cortex_memory.store import memories
+from cortex_memory.store import memories, times
 from cortex_memory.store.database import Connection
 from cortex_memory.store.sources import AFFIRMED_AT, CONFIRMED_AT
 
@@ -48,11 +48,18 @@ def where(listing: Listing) -> tuple[str, dict[str, Any]]:
     """The condition on a memory `m`, and its values. The query is not part of it."""
     values = {name: value for name in FILTERS if (value := getattr(listing, name)) is not None}
     conditions = ["m.scope = %(scope)s", "m.folded_into IS NULL", *map(FILTERS.__getitem__, values)]
-    if listing.status != "any":
+    if listing.as_of:
+        conditions.append(times.BELIEVED_HELD if listing.known_at else times.HELD)
+    elif listing.known_at:
+        conditions.append(times.BELIEVED)
+    elif listing.status != "any":
         conditions.append("m.status = %(status)s")
+    if listing.needs_review:
+        conditions.append("m.needs_review")
     if listing.flag:
         conditions += ["m.status = 'active'", FLAGS[listing.flag]]
-    return " AND ".join(conditions), values | {"scope": listing.scope.key, "status": listing.status}
+    values |= listing.model_dump(include={"status", "as_of", "known_at"})
+    return " AND ".join(conditions), values | {"scope": listing.scope.key}
 
 
 def count(conn: Connection, listing: Listing) -> int:
@@ -81,8 +88,9 @@ def newest_first(conn: Connection, listing: Listing) -> MemoryPage:
         values | {"at": at, "after": after, "limit": listing.limit + 1},
     )
     page = page_of(rows.fetchall(), listing.limit, lambda row: (row["created_at"], row["id"]))
+    found = memories.listed(conn, (row["id"] for row in page.items))
     return MemoryPage(
-        items=memories.listed(conn, (row["id"] for row in page.items)),
+        items=memories.as_worded_at(conn, found, listing.known_at),
         next_cursor=page.next_cursor,
         matching=count(conn, listing),
     )

@@ -9,14 +9,17 @@ import logging
 import os
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from psycopg.types.json import Jsonb
+
 from cortex_core.words import fingerprint
 from cortex_memory.embedding import Vectors
+from cortex_memory.models import Basis, Reason
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -31,7 +34,9 @@ class Draft:
     category: str
     created_at: datetime | None = None  # None is the moment of writing.
     pool_derived: bool = False
-    from_input: bool = False  # Said to an agent, rather than by one.
+    basis: Basis | None = None  # None goes by the kind of its source.
+    valid_from: datetime | None = None  # None is `created_at`.
+    metadata: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,9 @@ class Hit:
     id: UUID
     text: str
     score: float
+    why: tuple[Reason, ...] = ()
+    is_message: bool = False
+    is_general: bool = False
 
     @property
     def payload(self) -> dict[str, str]:
@@ -81,9 +89,11 @@ class Mem0:
         return UUID(result["id"])
 
     def search(self, rank: Rank, key: str, query: str, vectors: Vectors, limit: int) -> list[Hit]:
-        memory = self._memory(_Searcher(rank, limit), _Embedded(vectors), history=None)
-        found = memory.search(query, filters={"user_id": key}, top_k=limit, threshold=0)
-        return [Hit(UUID(hit["id"]), hit["memory"], hit["score"]) for hit in found["results"]]
+        searcher = _Searcher(rank, limit)
+        memory = self._memory(searcher, _Embedded(vectors), history=None)
+        most = 2 * limit + 1  # Facts and messages each have the limit.
+        found = memory.search(query, filters={"user_id": key}, top_k=most, threshold=0)
+        return [searcher.hits[UUID(hit["id"])] for hit in found["results"]]
 
     def _memory(self, store: object, embedder: object, history: object) -> Any:
         memory_class, config = self.load()
@@ -117,9 +127,9 @@ class _Writer:
         self.conn.execute(
             """
             INSERT INTO cortex.memories (id, scope, subject, text, fingerprint, category,
-                                         pool_derived, created_at, changed_in, vector, embedded_by)
-            VALUES (%s, %s, %s, %s, %s, %s, %s, coalesce(%s, clock_timestamp()), %s, %b::real[],
-                    (SELECT model FROM cortex.memory_embedder))
+                pool_derived, created_at, valid_from, metadata, changed_in, vector, embedded_by)
+            VALUES (%s, %s, %s, %s, %s, %s, %s, coalesce(%s, clock_timestamp()), %s, %s, %s,
+                %b::real[], (SELECT model FROM cortex.memory_embedder))
             """,
             (
                 memory_id,
@@ -130,6 +140,8 @@ class _Writer:
                 self.draft.category,
                 self.draft.pool_derived,
                 self.draft.created_at,
+                self.draft.valid_from,
+                Jsonb(self.draft.metadata),
                 self.scope.version,
                 vector.tolist(),
             ),
@@ -155,12 +167,15 @@ class _History:
 class _Searcher:
     rank: Rank
     limit: int
+    hits: dict[UUID, Hit] = field(default_factory=dict)  # They say more than Mem0's results.
 
     def search(
         self, query: str, vectors: Vectors, top_k: int, filters: dict[str, str]
     ) -> list[Hit]:
         # Mem0 asks for more than the limit in order to rerank, which these hits do not need.
-        return self.rank(filters["user_id"], query, vectors, self.limit)
+        hits = self.rank(filters["user_id"], query, vectors, self.limit)
+        self.hits.update((hit.id, hit) for hit in hits)
+        return hits
 
     def keyword_search(self, query: str, top_k: int, filters: dict[str, str]) -> None:
         """`rank` has counted keywords already. Mem0 would drop a match that only they found."""

@@ -1,16 +1,24 @@
 """Reading memories back."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from uuid import UUID
 
-from cortex_memory.extraction.echoes import Told
 from cortex_memory.models import Memory, MemoryVersion, Source
 from cortex_memory.store.database import Connection
-from cortex_memory.store.vectors import decode
+from cortex_memory.store.sources import BASIS
+from cortex_memory.store.times import VALID_FROM
 
-SELECT = """
+SELECT = f"""
     SELECT m.id, m.text, s.pool_id, m.subject, m.category, m.status, m.scope, m.created_at,
-        m.version,
+        m.version, {VALID_FROM} AS valid_from, m.valid_to, m.metadata, m.needs_review,
+        {BASIS} AS basis,
+        (
+            SELECT speaker FROM cortex.memory_quotes q
+            JOIN cortex.memory_messages said ON said.id = q.part_id
+            WHERE q.memory_id = m.id AND q.version = m.version AND NOT said.withdrawn
+            ORDER BY said.role = 'user' DESC, said.at DESC LIMIT 1
+        ) AS said_by,
         (
             SELECT json_build_object('kind', kind, 'name', name, 'execution_id', execution_id,
                                      'node_id', node_id, 'user_id', user_id)
@@ -52,13 +60,18 @@ def unfolded(conn: Connection, ids: Sequence[UUID]) -> list[UUID]:
     return list(dict.fromkeys(row["id"] for row in rows))
 
 
-def as_told(conn: Connection, ids: Sequence[UUID]) -> list[Told]:
+def as_worded_at(conn: Connection, found: list[Memory], at: datetime | None) -> list[Memory]:
+    if at is None:
+        return found
     rows = conn.execute(
-        "SELECT text, vector, created_at FROM cortex.memories WHERE id = ANY(%s)",
-        (list(ids),),
-        binary=True,
+        """
+        SELECT DISTINCT ON (memory_id) memory_id, text, version FROM cortex.memory_history
+        WHERE memory_id = ANY(%s) AND at <= %s AND text IS NOT NULL ORDER BY memory_id, id DESC
+        """,
+        ([memory.id for memory in found], at),
     )
-    return [Told(row["text"], decode(row["vector"]), row["created_at"]) for row in rows]
+    then = {row.pop("memory_id"): row for row in rows}
+    return [memory.model_copy(update=then.get(memory.id)) for memory in found]
 
 
 def wording(conn: Connection, versions: Sequence[MemoryVersion]) -> dict[UUID, dict[int, str]]:

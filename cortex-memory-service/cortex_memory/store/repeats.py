@@ -23,7 +23,7 @@ def find(conn: Connection, scope: Locked, draft: Draft) -> Earlier | None:
         """
         SELECT m.id, CASE
             WHEN m.status = 'active' THEN 'active'
-            WHEN last.event = 'undone' THEN 'undone'
+            WHEN last.event IN ('undone', 'unsupported') THEN 'undone'
             WHEN m.status = 'retired' AND m.successor_id IS NULL THEN 'retired'
             WHEN m.status = 'retired' OR last.event = 'merged' THEN 'outvoted'
             ELSE 'superseded'

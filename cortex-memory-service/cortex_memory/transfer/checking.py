@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from cortex_core.errors import InvalidRequest
 from cortex_core.text import storable
 from cortex_memory.limits import checked_date, checked_memory, checked_name, checked_text
-from cortex_memory.models import MAX_MEMORY_CHARS, NewMemory
+from cortex_memory.models import MAX_MEMORY_CHARS, NewMemory, basis_of
 from cortex_memory.records import Dispute, Origin, Record
 from cortex_memory.reports import Change
 from cortex_memory.scopes import Scope
@@ -28,8 +28,18 @@ def checked_record(record: Record) -> Record:
         "history": _history(record.history, memory.text),
         "conflicts": [_dispute(dispute) for dispute in record.conflicts],
         "confirmed_at": record.confirmed_at and checked_date(record.confirmed_at),
+        "valid_from": record.valid_from and checked_date(record.valid_from),
+        "valid_to": record.valid_to and checked_date(record.valid_to),
+        "needs_review": record.needs_review or _may_be_by_rules(record),
     }
     return record.model_copy(update=dict(memory) | checked)
+
+
+def _may_be_by_rules(record: Record) -> bool:
+    """As the migration flags them, for an export of the first release."""
+    by_runs = record.sources and all(source.kind == "agent" for source in record.sources)
+    decided = record.confirmed_at or any(dispute.resolved_by for dispute in record.conflicts)
+    return bool(record.format == 1 and by_runs and not decided and record.category != "event")
 
 
 def _source(source: Origin) -> Origin:
@@ -37,6 +47,7 @@ def _source(source: Origin) -> Origin:
         "name": checked_name(source.name) or source.kind,
         "node_id": checked_name(source.node_id),
         "at": checked_date(source.at),
+        "basis": source.basis or basis_of(source),
     }
     return source.model_copy(update=checked | {"execution_id": None, "user_id": None})
 

@@ -13,6 +13,7 @@ from cortex_memory.records import Record
 from cortex_memory.scopes import Scope
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
+from cortex_memory.transfer import message_records
 
 PAGE = 500
 # The index is in date order only within a scope and a status. One sort would read the whole pool
@@ -20,8 +21,10 @@ PAGE = 500
 MEMORIES = """
     SELECT oldest.* FROM unnest(%(scopes)s::text[]) AS key, unnest(%(statuses)s::text[]) AS state,
     LATERAL (
-        SELECT id, scope, text, subject, category, status, created_at, confirmed_at, successor_id
+        SELECT id, scope, text, subject, category, status, created_at, confirmed_at, successor_id,
+            valid_from, valid_to, metadata, needs_review
         FROM cortex.memories WHERE scope = key AND status = state
+            AND (%(subject)s::text IS NULL OR subject = %(subject)s)
             AND (%(after)s::uuid IS NULL OR (created_at, id) > (%(at)s, %(after)s))
         ORDER BY created_at, id LIMIT %(limit)s
     ) oldest
@@ -56,12 +59,17 @@ UNCHECKED = """
 """
 
 
-def export(conn: Connection, pool: Scope, cursor: str | None) -> Page[Record]:
+def export(conn: Connection, pool: Scope, cursor: str | None, subject: str | None) -> Page[Record]:
+    """Facts come first, so that an import finds those that a message is the quote for."""
+    if cursor and cursor.startswith(message_records.CURSOR):
+        return message_records.export(conn, pool, cursor, subject)
     at, after = read_cursor(cursor)
     with conn.transaction():
         conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         among = {"scopes": scopes.family(conn, pool), "statuses": list(get_args(Status))}
-        rows = conn.execute(MEMORIES, among | {"at": at, "after": after, "limit": PAGE + 1})
+        rows = conn.execute(
+            MEMORIES, among | {"at": at, "after": after, "limit": PAGE + 1, "subject": subject}
+        )
         page = page_of(rows.fetchall(), PAGE, lambda row: (row["created_at"], row["id"]))
         ids = [row["id"] for row in page.items]
         sources, history, predecessors, conflicts, unchecked = (
@@ -82,7 +90,7 @@ def export(conn: Connection, pool: Scope, cursor: str | None) -> Page[Record]:
         )
         for row in page.items
     ]
-    return Page(items=records, next_cursor=page.next_cursor)
+    return Page(items=records, next_cursor=page.next_cursor or f"{message_records.CURSOR}0")
 
 
 def _by_memory(conn: Connection, statement: str, ids: list[UUID]) -> dict[UUID, list[DictRow]]:

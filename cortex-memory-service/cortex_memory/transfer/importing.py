@@ -7,8 +7,8 @@ from uuid import UUID, uuid4
 from cortex_core.errors import InvalidRequest
 from cortex_core.words import fingerprint
 from cortex_memory.conflicts import queue
-from cortex_memory.embedding import Embedder
-from cortex_memory.extraction.facts import categorise
+from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.facts.categories import Categories
 from cortex_memory.limits import checked_name
 from cortex_memory.models import Source
 from cortex_memory.records import Imported, Record, Rejection
@@ -17,7 +17,7 @@ from cortex_memory.store import repeats, scopes, sources, vectors
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Draft, Mem0
 from cortex_memory.store.scopes import Locked
-from cortex_memory.transfer import links
+from cortex_memory.transfer import links, message_records
 from cortex_memory.transfer.checking import checked_record, scope_for
 
 
@@ -33,26 +33,30 @@ class Importer:
     db: Database
     mem0: Mem0
     embedder: Embedder
+    categories: Categories
 
     async def store(self, pool: Scope, records: Sequence[Record], source: Source) -> Imported:
         source = source.model_copy(update={"name": checked_name(source.name) or source.kind})
         accepted, rejected = [], []
         for index, record in enumerate(records):
             try:
-                accepted.append((scope_for(pool, record), checked_record(record)))
+                is_message = record.kind == "message" or record.message
+                check = message_records.checked if is_message else checked_record
+                accepted.append((scope_for(pool, record), check(record)))
             except InvalidRequest as error:
                 rejected.append(Rejection(index=index, reason=str(error)))
         embedded = await self.embedder.embed([record.text for _, record in accepted])
         batch = [
-            Incoming(
-                scope,
-                r,
-                Draft(r.text, vector, r.subject, r.category or categorise(r.text), r.created_at),
-            )
-            for (scope, r), vector in zip(accepted, embedded, strict=True)
+            Incoming(scope, record, await self._draft(record, vector))
+            for (scope, record), vector in zip(accepted, embedded, strict=True)
         ]
         added = await self.db.run(self._store, batch, source)
         return Imported(added=added, repeated=len(batch) - added, rejected=rejected)
+
+    async def _draft(self, record: Record, vector: Vectors) -> Draft:
+        category = record.category or await self.categories.of(vector)
+        details = record.model_dump(include={"created_at", "valid_from", "metadata"})
+        return Draft(record.text, vector, record.subject, category, **details)
 
     def _store(self, conn: Connection, batch: list[Incoming], source: Source) -> int:
         self.mem0.load()
@@ -69,6 +73,8 @@ class Importer:
     ) -> bool:
         """Say whether it is new."""
         record, draft = incoming.record, incoming.draft
+        if record.message:
+            return message_records.store(conn, scope, record, record.message, draft.vector)
         if memory_id := _same_memory(conn, scope, record):
             links.alias(conn, scope, record, memory_id)
             return False
@@ -162,16 +168,21 @@ def _give_past(conn: Connection, scope: Locked, memory_id: UUID, record: Record)
         conn.cursor().executemany(
             """
             INSERT INTO cortex.memory_sources
-                (memory_id, writer, kind, name, node_id, pool_derived, stated_at, withdrawn)
-            VALUES (%(id)s, %(writer)s, %(kind)s, %(name)s, %(node_id)s, %(pool_derived)s, %(at)s,
-                    %(withdrawn)s)
+                (memory_id, writer, kind, name, node_id, basis, pool_derived, stated_at, withdrawn)
+            VALUES (%(id)s, %(writer)s, %(kind)s, %(name)s, %(node_id)s, %(basis)s,
+                    %(pool_derived)s, %(at)s, %(withdrawn)s)
             """,
             [dict(s) | {"id": memory_id, "writer": f"imported:{uuid4()}"} for s in record.sources],
         )
         sources.recount(conn, scope, [memory_id])
     version = record.history[-1].version if record.history else 1
-    if (record.status, version, record.confirmed_at) != ("active", 1, None):
+    if record.status != "active" or version > 1 or record.confirmed_at or record.needs_review:
         conn.execute(
-            "UPDATE cortex.memories SET status = %s, version = %s, confirmed_at = %s WHERE id = %s",
-            (record.status, version, record.confirmed_at, memory_id),
+            """
+            UPDATE cortex.memories SET status = %(status)s, version = %(version)s,
+                confirmed_at = %(confirmed_at)s, needs_review = %(needs_review)s,
+                valid_to = CASE WHEN %(status)s <> 'active' THEN %(valid_to)s::timestamptz END
+            WHERE id = %(id)s
+            """,
+            dict(record) | {"id": memory_id, "version": version},
         )

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from cortex_core.words import fingerprint
 from cortex_memory.records import Dispute, Record
+from cortex_memory.store import changes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -71,6 +72,9 @@ def _succeed(conn: Connection, scope: Locked, old: UUID, new: UUID) -> None:
         """,
         (scope.version, old, new),
     )
+    undated = "status = 'superseded' AND folded_into IS NULL AND valid_to IS NULL"
+    if conn.execute(f"SELECT FROM cortex.memories WHERE id = %s AND {undated}", (old,)).rowcount:
+        changes.hold_until_successor(conn, old)
     # As an edit leaves them: wordings that were folded in before it no longer match a repeat.
     conn.execute(
         """

@@ -1,16 +1,17 @@
 """Memories that change scope and keep their ids, so that runs' events still find them."""
 
 from collections.abc import Sequence
-from uuid import UUID
+from dataclasses import replace
+from uuid import UUID, uuid5
 
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.models import Source
 from cortex_memory.scopes import Scope
-from cortex_memory.store import changes, scopes
+from cortex_memory.store import changes, messages, scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
-SCOPED_TABLES = ("receipts", "checks", "backlog", "aliases", "conflicts")
+SCOPED_TABLES = ("learning", "rechecks", "checks", "backlog", "aliases", "conflicts")
 
 
 def move_pool(conn: Connection, pool: Scope, new_owner_id: UUID) -> list[str]:
@@ -21,10 +22,11 @@ def move_pool(conn: Connection, pool: Scope, new_owner_id: UUID) -> list[str]:
         for key in keys:
             scope = Scope.of_key(key).model_copy(update={"owner_id": new_owner_id})
             [new] = scopes.lock(conn, [scope])
-            conn.execute(
-                "UPDATE cortex.memories SET scope = %s, changed_in = %s WHERE scope = %s",
-                (new.key, new.version, key),
-            )
+            for table in ("memories", "memory_messages"):
+                conn.execute(
+                    f"UPDATE cortex.{table} SET scope = %s, changed_in = %s WHERE scope = %s",
+                    (new.key, new.version, key),
+                )
             for table in SCOPED_TABLES:
                 query = f"UPDATE cortex.memory_{table} SET scope = %s WHERE scope = %s"
                 conn.execute(query, (new.key, key))
@@ -45,6 +47,7 @@ def adopt(
         target = next(held for held in locked if held.key == scope.key)
         for memory_id in memory_ids:
             if _move(conn, memory_id, target):
+                _copy_quotes(conn, memory_id, target)
                 if twin := _twin(conn, memory_id):
                     changes.fold(conn, target, memory_id, twin, changes.Cause(person=by.name))
                 else:
@@ -79,6 +82,36 @@ def _move(conn: Connection, memory_id: UUID, target: Locked) -> bool:
             values,
         )
     return bool(moved)
+
+
+def _copy_quotes(conn: Connection, memory_id: UUID, target: Locked) -> None:
+    """Only the sentences that a reviewer has seen and accepted leave the run."""
+    rows = conn.execute(
+        """
+        SELECT memory_id, part_id, sentence FROM cortex.memory_quotes
+        JOIN cortex.memories m ON m.id = memory_id WHERE m.id = %(id)s OR m.folded_into = %(id)s
+        """,
+        {"id": memory_id},
+    ).fetchall()
+    for row in rows:
+        [part] = messages.parts_where(conn, "id = %s", row["part_id"])
+        copy_id = uuid5(part.id, target.key)
+        held = messages.parts_where(conn, "id = %s", copy_id)
+        sentences = list(held[0].sentences) if held else [messages.LEFT_OUT] * len(part.sentences)
+        sentences[row["sentence"]] = part.sentences[row["sentence"]]
+        copy = replace(part, id=copy_id, message_id=copy_id, part=0, scope=target.key)
+        if held:
+            messages.rewrite(conn, copy, sentences)
+        else:
+            key = f"{part.key}/{part.part}" if part.part else part.key
+            messages.insert(conn, target, [(replace(copy, key=key, sentences=sentences), None)])
+        conn.execute(
+            """
+            UPDATE cortex.memory_quotes SET part_id = %(copy)s
+            WHERE (memory_id, part_id, sentence) = (%(memory_id)s, %(part_id)s, %(sentence)s)
+            """,
+            row | {"copy": copy_id},
+        )
 
 
 def _twin(conn: Connection, memory_id: UUID) -> UUID | None:

@@ -1,4 +1,4 @@
-"""Exports. JSON Lines holds everything; CSV holds what fits a spreadsheet."""
+"""Exports. JSON Lines holds everything; CSV holds the facts, as far as they fit a spreadsheet."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,7 @@ def csv_rows(records: Sequence[Record]) -> str:
                 "; ".join(dict.fromkeys(source.name for source in record.sources)),
             ]
             for record in records
+            if record.kind == "fact"
             if not any(change.event == "folded" for change in record.history)  # Another wording.
         ]
     )

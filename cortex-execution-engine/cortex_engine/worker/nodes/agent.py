@@ -18,6 +18,7 @@ from cortex_engine.worker.frame import Frame, recipe_of
 from cortex_engine.worker.passages import tokens_in
 from cortex_engine.worker.prompt import Prompt, Quote, compose
 from cortex_engine.worker.tool_use import ToolUse
+from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, Recall
 
 QUERY_PART_CHARS = 2_000
@@ -56,7 +57,7 @@ class _Turn:
     system: str
     senders: list[Checkpoint]
     awaited: list[Checkpoint]
-    memories: list[Memory] = field(default_factory=list)
+    memories: list[Memory | Said] = field(default_factory=list)
     prompt: Prompt | None = None
     note: str | None = None
     tool_use: ToolUse | None = None
@@ -131,14 +132,15 @@ class _Turn:
                 limit=config.recall_limit,
                 token_budget=config.recall_tokens,
                 reader=frame.source(self.agent),
-                first=list(
-                    dict.fromkeys(id_ for facts in self.awaited for id_ in facts.pool_facts)
-                ),
+                first=[id_ for stored in self.awaited for id_ in stored.answers],
+                has_heard=[text for text in context[:-1] if text],
                 # With shared memory off, the pool must not come back in through private notes.
                 pool_derived=frame.run.job.shared_memory,
             )
         )
-        frame.run.journal.add(MemoryRead(**frame.at(self.agent), memories=self.memories))
+        facts = [item for item in self.memories if isinstance(item, Memory)]
+        said = [item for item in self.memories if isinstance(item, Said)]
+        frame.run.journal.add(MemoryRead(**frame.at(self.agent), memories=facts, messages=said))
 
     async def _ask_with_files(self) -> Reply:
         """Give as much of the files as should fit, and less for as long as the model objects."""

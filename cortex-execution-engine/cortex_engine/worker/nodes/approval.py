@@ -31,14 +31,17 @@ def run_approval(frame: Frame, node: ApprovalNode, arrival: Arrival) -> bool:
 
     frame.began[node.id] = approval.created_at
     decided = ApprovalDecided(**place, approval=approval)
+    held = run.answers_in(arrival.text)
     if approval.status == "rejected":
         reason = f"{approval.decided_by} rejected “{node.label}”."
-        frame.settle(node, decided, outcome="stopped", text=reason)
+        frame.settle(node, decided, outcome="stopped", text=reason, rejected=held)
     else:
         note = (
             f"{'Edited and approved' if approval.edited else 'Approved'} by {approval.decided_by}."
         )
-        frame.settle(node, decided, note=note, **passed | {"text": approval.arguments["text"]})
+        text = approval.arguments["text"]
+        replaced = sorted(set(held) - set(run.answers_in(text)))
+        frame.settle(node, decided, note=note, **passed | {"text": text, "rejected": replaced})
     return True
 
 

@@ -34,7 +34,9 @@ async def run_tool(frame: Frame, node: ToolNode) -> None:
     if result.outcome == "failed":
         events.append(AgentError(**place, code=result.note or "tool_failed", message=result.text))
     saw_pool = result.saw_pool or any(source.saw_pool for source in quoted)
-    frame.settle(node, *events, **dict(result) | {"saw_pool": saw_pool, "note": None})
+    held = "\n".join(source.text for source in quoted) if result.outcome == "stopped" else ""
+    ending = {"saw_pool": saw_pool, "note": None, "rejected": frame.run.answers_in(held)}
+    frame.settle(node, *events, **dict(result) | ending)
     await frame.run.journal.commit()
 
 

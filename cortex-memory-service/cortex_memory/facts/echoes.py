@@ -5,7 +5,7 @@ conflict check has to see it.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -16,10 +16,12 @@ PARAPHRASE = 0.8  # The cosine at which new words alone do not make a new fact.
 RELATED = 0.55
 MOSTLY = 0.6
 
+Test = Callable[[str], Awaitable[bool]]
+
 
 @dataclass(frozen=True)
 class Told:
-    """A memory that the agent recalled, or a fact from its input."""
+    """Something that the agent recalled or was asked."""
 
     text: str
     vector: Vectors

@@ -1,4 +1,4 @@
-"""Finding the day, or the days, that a sentence names."""
+"""Finding the day, or the days, that a sentence names, for the assistant and for memory."""
 
 import re
 from collections.abc import Callable

@@ -1,1 +1,0 @@
-"""Turning an exchange into short facts that stand alone."""

@@ -1,0 +1,1 @@
+"""Facts: what a model finds in messages, and what people write themselves."""

@@ -1,0 +1,98 @@
+"""Putting the date in place of "tomorrow", which would be wrong by the time it is recalled.
+
+The model says which words name a day, a library reads them, and the model writes the fact again.
+"""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time
+
+from cortex_core.gateway.chat import MemoryModels
+from cortex_core.relative_days import YEAR, may_name_a_day, read_date, read_period
+from cortex_core.words import numbers, terms
+from cortex_memory.facts.speech import Speech
+from cortex_memory.questions import Question
+from cortex_memory.threads import Threads
+
+WHEN = Question(
+    'Copy the words that say on which day something happened or will happen, then "past" or '
+    '"future". Write "none" for a habit, a birthday, a name, or no day.',
+    [
+        ("Ana flies to Oslo next Friday at six.", "next Friday, future"),
+        ("Tom reads Sport Today every Monday.", "none"),
+        ("La caldera de Rosa se rompió anteayer.", "anteayer, past"),
+        ("Uwe hat Dr. Freitag als Zahnarzt.", "none"),
+        ("Kim saw the dentist on Tuesday.", "on Tuesday, past"),
+        ("Ida has worked at Finch since May 2019.", "since May 2019, past"),
+        ("Léa déménage dans deux semaines.", "dans deux semaines, future"),
+    ],
+)
+REWRITE = Question(
+    "Write the note again with the date in place of the given words. Change nothing else.",
+    [
+        (
+            'Ana flies to Oslo tomorrow at six.\n"tomorrow" = 2024-05-02',
+            "Ana flies to Oslo on 2024-05-02 at six.",
+        ),
+        ('Uwe ist letztes Jahr umgezogen.\n"letztes Jahr" = 2021', "Uwe ist 2021 umgezogen."),
+        (
+            'Kim quit last week.\n"last week" = 2023-01-09/2023-01-15',
+            "Kim quit in the week of 2023-01-09.",
+        ),
+    ],
+)
+WRITTEN = Question(
+    'Copy the date on which the text says that it was written. Write "none" if it does not say.',
+    [
+        ("Diary, 4 June 2020: I sold the van yesterday.", "4 June 2020"),
+        ("I joined on 2 May 2018 and I leave tomorrow.", "none"),
+        ("[2021-11-30] Morgen ziehe ich um.", "2021-11-30"),
+    ],
+)
+MOST_LOST_TERMS = 1  # Besides the words that were replaced.
+
+
+@dataclass(frozen=True)
+class Dated:
+    text: str
+    valid_from: datetime | None = None  # Set when the words place it before it was said.
+
+
+async def with_date(
+    models: MemoryModels, threads: Threads, fact: str, speech: Speech, language: str
+) -> Dated:
+    """Unchanged where the day is unclear: the fact is still shown with when it was said."""
+    today = speech.at.date()
+
+    def since(day: date | None) -> datetime | None:
+        is_over = day and day < speech.at.date() and "past" in tense
+        return datetime.combine(day, time(), speech.at.tzinfo) if day and is_over else None
+
+    # The model may have written English although the message was not.
+    languages = [
+        code
+        for code in dict.fromkeys([language, "en"])
+        if await threads.run(may_name_a_day, fact, today, code)
+    ]
+    if not languages and not YEAR.search(fact):
+        return Dated(fact)
+    words, _, tense = (await WHEN.line(models, fact, max_tokens=20)).rpartition(",")
+    if not words or words.casefold() not in fact.casefold():
+        return Dated(fact)
+    if YEAR.search(words):
+        return Dated(fact, since(await threads.run(read_date, words, language)))
+    if YEAR.search(speech.text):
+        written = await WRITTEN.line(models, speech.text, max_tokens=16)
+        if written in speech.text:
+            today = await threads.run(read_date, written, language) or today
+    periods = (read_period(words, today, code, "past" in tense) for code in languages)
+    if (period := next(filter(None, periods), None)) is None:
+        return Dated(fact)
+
+    text = await REWRITE.line(models, f'{fact}\n"{words}" = {period}', max_tokens=160)
+    is_faithful = (
+        str(period).partition("/")[0] in text
+        and numbers(text) <= numbers(f"{fact} {period}")
+        and numbers(fact) - numbers(words) <= numbers(text)
+        and len(terms(fact) - terms(words) - terms(text)) <= MOST_LOST_TERMS
+    )
+    return Dated(text if is_faithful else fact, since(period.first))

@@ -1,0 +1,95 @@
+"""From a stretch of speech to checked facts. Only the model writes; code picks and drops."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from cortex_core.gateway.chat import MemoryModels
+from cortex_core.secret_masking import MASK, mask_secrets
+from cortex_core.words import are_opposites, fingerprint, numbers, terms
+from cortex_memory.facts import checks, echoes, extraction
+from cortex_memory.facts.dates import with_date
+from cortex_memory.facts.language import language_of
+from cortex_memory.facts.speech import Speech
+from cortex_memory.threads import Threads
+
+MAX_FACT_CHARS = 400
+MOST_CLAIMS = 5  # From one part of an agent's answer.
+FURTHER_TERMS = 2  # What a second sentence must add to become part of a quote.
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    quote: list[int]  # Sentences, by their place.
+    valid_from: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    facts: list[Fact]
+    secrets: list[str]
+
+
+@dataclass(frozen=True)
+class Reader:
+    models: MemoryModels
+    threads: Threads
+
+    async def read(self, speech: Speech, is_echo: echoes.Test | None = None) -> Findings:
+        if not any(character.isalnum() for character in speech.text):
+            return Findings([], [])
+        heard = " ".join([*(text for _, text in speech.earlier[-1:]), speech.text])
+        language = await self.threads.run(language_of, heard)
+        found = await extraction.extract(self.models, speech, language)
+
+        candidates, secrets = [], []
+        for text in {fingerprint(text): text for text in found}.values():
+            if not _is_grounded(text, speech) or (is_echo and await is_echo(text)):
+                continue
+            worth = await checks.worth(self.models, text)
+            if worth == "secret" and (secret := await checks.secret_in(self.models, text, speech)):
+                secrets.append(secret)
+            elif worth != "drop" and not mask_secrets(text)[1]:
+                candidates.append(text)
+        candidates = [text for text in candidates if not any(it in text for it in secrets)]
+        if speech.is_claim:
+            candidates = candidates[:MOST_CLAIMS]
+        elif candidates and not await checks.is_asserted(self.models, speech):
+            candidates = []
+
+        facts = []
+        for text in candidates:
+            if await checks.is_supported(self.models, speech, text):
+                dated = await with_date(self.models, self.threads, text, speech, language or "en")
+                facts.append(Fact(dated.text, _quote_for(text, speech), dated.valid_from))
+        return Findings(facts, secrets)
+
+    async def bears_out(self, speech: Speech, fact: str) -> bool:
+        """The same checks, for a fact that something else wrote."""
+        return (
+            await checks.worth(self.models, fact) == "keep"
+            and (speech.is_claim or await checks.is_asserted(self.models, speech))
+            and await checks.is_supported(self.models, speech, fact)
+        )
+
+
+def _is_grounded(fact: str, speech: Speech) -> bool:
+    """What needs no model to see: an invented figure, a reversed sentence, a masked secret."""
+    quote = " ".join(speech.sentences[place] for place in _quote_for(fact, speech))
+    return (
+        len(fact) <= MAX_FACT_CHARS
+        and MASK not in fact
+        and numbers(fact) <= numbers(speech.shown)
+        and not are_opposites(fact, quote, speech.about)
+    )
+
+
+def _quote_for(fact: str, speech: Speech) -> list[int]:
+    """The sentences that share most words with the fact. Where none shares any, as with "Yes.",
+    that is all of them."""
+    wanted = terms(fact) - terms(speech.about)
+    shared = {n: terms(text) & wanted for n, text in enumerate(speech.sentences) if text.strip()}
+    most = max(map(len, shared.values()), default=0)
+    best = [place for place, words in shared.items() if len(words) == most]
+    covered = set[str]().union(*(shared[place] for place in best))
+    return [n for n, words in shared.items() if n in best or len(words - covered) >= FURTHER_TERMS]

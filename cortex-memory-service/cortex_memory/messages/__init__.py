@@ -1,0 +1,1 @@
+"""Messages: what was said, stored word for word."""

@@ -1,0 +1,145 @@
+"""Storing messages. They can be recalled on return, and wait in a queue for their facts."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from hashlib import blake2b
+from uuid import UUID, uuid4
+
+import orjson
+
+from cortex_core.secret_masking import mask_secrets
+from cortex_core.words import is_negated, terms
+from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.message_models import NewMessage, NewMessages, Stored
+from cortex_memory.messages.sentences import split_parts, split_sentences
+from cortex_memory.store import messages, scopes, vectors
+from cortex_memory.store.database import Connection, Database
+from cortex_memory.store.messages import Part, Queued
+from cortex_memory.store.scopes import Locked
+from cortex_memory.threads import Threads
+
+LIVE_PARTS = 20  # A call with more is history being loaded, and its owner's live turns go first.
+NAMELESS = {"user": "The user", "assistant": "Assistant", "system": "System"}
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    message: NewMessage
+    key: str
+    parts: list[list[str]]
+    masked: int
+    skipped: list[list[int]]  # For each part.
+
+
+@dataclass(frozen=True)
+class Recorder:
+    db: Database
+    embedder: Embedder
+    threads: Threads
+
+    async def store(self, new: NewMessages) -> Stored:
+        prepared = await self.threads.run(_prepare, new)
+        embedded = await self.embedder.embed(["".join(p) for it in prepared for p in it.parts])
+        ids = await self.db.run(self._store, new, prepared, embedded)
+        return Stored(ids=ids, masked=sum(it.masked for it in prepared))
+
+    def _store(
+        self, conn: Connection, new: NewMessages, prepared: list[_Prepared], embedded: Vectors
+    ) -> list[UUID]:
+        with scopes.transaction(conn):
+            vectors.require_model(conn, self.embedder.name)
+            return [
+                message_id
+                for scope in scopes.lock(conn, new.scopes)
+                for message_id in _store_in(conn, scope, new, prepared, embedded)
+            ]
+
+
+def speaker_for(subject: str | None) -> str:
+    if subject is None:
+        return NAMELESS["user"]
+    return subject.title() if subject.islower() and subject.replace(" ", "").isalpha() else subject
+
+
+def _prepare(new: NewMessages) -> list[_Prepared]:
+    prompt = split_sentences(new.answer.prompt) if new.answer else []
+    instructions = [(terms(sentence), is_negated(sentence)) for sentence in prompt]
+
+    def repeats_prompt(sentence: str) -> bool:
+        own, negated = terms(sentence), is_negated(sentence)
+        return any(own <= told and negated == denies for told, denies in instructions)
+
+    prepared = []
+    for number, message in enumerate(new.messages):
+        text, masked = mask_secrets(message.content)
+        parts = split_parts(text)
+        echoing = instructions and message.role == "assistant"
+        skipped = [[n for n, s in enumerate(p) if echoing and repeats_prompt(s)] for p in parts]
+        said = orjson.dumps([new.subject, message.role, message.name, message.at, text])
+        key = new.keys[number] if new.keys else blake2b(said, digest_size=8).hexdigest()
+        prepared.append(_Prepared(message, key, parts, masked, skipped))
+    return prepared
+
+
+def _store_in(
+    conn: Connection, scope: Locked, new: NewMessages, prepared: list[_Prepared], embedded: Vectors
+) -> list[UUID]:
+    ids = _sent_before(conn, scope, new, prepared)
+    conversation = new.conversation_id or str(new.source.execution_id or uuid4())
+    now = datetime.now(UTC)
+    parts, queued = [], []
+    rows = iter(embedded)
+    for number, it in enumerate(prepared):
+        own_vectors = [next(rows) for _ in it.parts]
+        if number in ids:
+            continue
+        ids[number] = uuid4()
+        role = it.message.role
+        answer = new.answer if role == "assistant" else None
+        nameless = speaker_for(new.subject) if role == "user" else NAMELESS[role]
+        for place, sentences in enumerate(it.parts):
+            part = Part(
+                id=uuid4() if place else ids[number],
+                message_id=ids[number],
+                part=place,
+                scope=scope.key,
+                subject=new.subject,
+                conversation_id=conversation,
+                key=it.key,
+                role=role,
+                speaker=it.message.name or nameless,
+                sentences=sentences,
+                at=it.message.at or now,
+                time_zone=new.time_zone,
+                source=new.source,
+                by_agent=answer is not None,
+                pool_derived=answer is not None and answer.saw_pool,
+                masked=0 if place else it.masked,
+            )
+            parts.append((part, own_vectors[place]))
+            if new.learn and role != "system" and len(it.skipped[place]) < len(sentences):
+                queued.append(Queued(part, it.skipped[place], answer.recalled if answer else []))
+    messages.insert(conn, scope, parts)
+    messages.queue(conn, queued, background=len(queued) > LIVE_PARTS)
+    return [ids[number] for number in range(len(prepared))]
+
+
+def _sent_before(
+    conn: Connection, scope: Locked, new: NewMessages, prepared: list[_Prepared]
+) -> dict[int, UUID]:
+    """The stored messages that some of these repeat, by their place in the call.
+
+    A key or a time tells a message from its like. Without either, "yes" may well be said twice,
+    so only a call that begins with how its conversation ends is history sent again.
+    """
+    marked = {n: it.key for n, it in enumerate(prepared) if new.keys or it.message.at}
+    known = messages.by_key(conn, scope.key, list(marked.values()), new.conversation_id)
+    found = {number: known[key] for number, key in marked.items() if key in known}
+    if new.conversation_id and len(marked) < len(prepared):
+        keys = [it.key for it in prepared]
+        latest = messages.latest_keys(conn, scope.key, new.conversation_id, len(keys) + 1)
+        stored = [key for key, _ in latest]
+        for size in range(min(len(keys), len(stored)), 0, -1):
+            if (size > 1 or len(stored) == 1) and stored[-size:] == keys[:size]:
+                return found | {n: message_id for n, (_, message_id) in enumerate(latest[-size:])}
+    return found

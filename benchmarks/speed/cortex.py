@@ -32,7 +32,6 @@ def cortex_serving(
         "CORTEX_HOME": folder / "home",
         "CORTEX_CACHE": bench.settings.cache,
         "CORTEX_LLM_BASE_URL": bench.model_url,
-        "CORTEX_MEMORY_MODEL": "local",
         "CORTEX_WEB_SEARCH": "false",
         "DATABASE_URL": database_url,
         **more,

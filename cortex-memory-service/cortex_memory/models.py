@@ -17,7 +17,7 @@ Flag = Literal["disputed", "repetitive", "stale", "unconfirmed"]
 """What can be wrong with an active memory. Each is one part of a pool's health."""
 Basis = Literal["person", "document", "agent"]
 """Who vouches for a fact, the weightiest first."""
-Reason = Literal["meaning", "keywords", "neighbours", "speaker", "dispute", "awaited"]
+Reason = Literal["meaning", "keywords", "neighbours", "speaker", "dispute", "awaited", "background"]
 """Why something was recalled."""
 Action = Literal["keep_a", "keep_b", "merge", "dismiss"]
 # Besides a person's action: the newer fact took over, or one side was edited, retired or undone.
@@ -149,6 +149,9 @@ class Recall(Schema):
     token_budget: int = 1_200  # For all the texts together. None is ever cut short to fit.
     # Messages to give first, in addition to the `limit` best matches.
     first: list[UUID] = []
+    # Fills places that no match takes with lasting facts about the person who is speaking. The
+    # embedder sees no link between "Suggest a dinner" and an allergy.
+    background: bool = False
     has_heard: list[str] = []  # Texts that the reader gets anyway.
     as_of: datetime | None = None
     # False leaves out what only answers marked `saw_pool` gave.

@@ -3,10 +3,19 @@
 Everything but the last turn is fixed, so the model's server reads it only once.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
+
+
+CERTAIN = 0.9999
+
+
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1 - CERTAIN), CERTAIN)
+    return math.log(chance / (1 - chance))
 
 
 @dataclass(frozen=True)

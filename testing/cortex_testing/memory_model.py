@@ -42,9 +42,9 @@ class MemoryScript:
     def __init__(self):
         self.stated = statements
         self.claimed = lambda case: statements(case, in_first_person=False)
-        self.worth = "keep"
+        self.worth = "fact"  # Or "chat" or "secret".
         self.secret = self.when = self.written = self.rewrite = "none"
-        self.stance = "own"
+        self.stance = "telling"  # Or "editing" or "pretending".
         self.support = "yes"
         self.relation = relation
         self.asked = []  # The name of each question, with its last turn.

@@ -47,6 +47,7 @@ class Question(Schema):
     limit: int = Field(default=10, ge=1, le=MAX_LIMIT)
     tokens: int | None = Field(default=None, ge=1, le=1_000_000)  # As an agent's `recall_tokens`.
     as_of: Moment | None = None
+    background: bool = False  # As for an agent: spare places go to lasting facts about the subject.
 
 
 class RecalledItem(Schema):
@@ -116,7 +117,7 @@ async def recall(question: Question, viewing: Viewing, author: Author, cortex: C
     """Best first, by the ranking that agents get."""
     found = await cortex.memory.recall(
         Recall(
-            **question.model_dump(include={"query", "subject", "limit", "as_of"}),
+            **question.model_dump(include={"query", "subject", "limit", "as_of", "background"}),
             scopes=[scope_of(await viewing.pool(question.pool_id))],
             token_budget=question.tokens or TOKENS_AN_ITEM * question.limit,
             reader=author,

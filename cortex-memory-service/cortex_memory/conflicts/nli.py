@@ -19,11 +19,12 @@ from cortex_core.progress import OnProgress
 from cortex_memory.errors import MemoryUnavailable
 from cortex_memory.hub import HubModel, fetch
 
+# Apache-2.0, and trained on SNLI and MultiNLI alone, neither of which rules out commercial use.
 NLI_MODEL = HubModel(
-    repository="MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
-    revision="6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    repository="cross-encoder/nli-deberta-v3-base",
+    revision="6c749ce3425cd33b46d187e45b92bbf96ee12ec7",
     files=("tokenizer.json", "model.safetensors"),
-    size=377_534_292,
+    size=746_383_176,
 )
 IDLE_SECONDS = 30.0
 ANSWER_TIMEOUT = 180.0

@@ -54,23 +54,17 @@ class Reader:
         candidates = [text for text in candidates if not any(it in text for it in secrets)]
         if speech.is_claim:
             candidates = candidates[:MOST_CLAIMS]
-        elif candidates and not await checks.is_asserted(self.models, speech):
-            candidates = []
 
         facts = []
-        for text in candidates:
-            if await checks.is_supported(self.models, speech, text):
-                dated = await with_date(self.models, self.threads, text, speech, language or "en")
-                facts.append(Fact(dated.text, _quote_for(text, speech), dated.valid_from))
+        for text in await checks.borne_out(self.models, speech, candidates):
+            dated = await with_date(self.models, self.threads, text, speech, language or "en")
+            facts.append(Fact(dated.text, _quote_for(text, speech), dated.valid_from))
         return Findings(facts, secrets)
 
     async def bears_out(self, speech: Speech, fact: str) -> bool:
         """The same checks, for a fact that something else wrote."""
-        return (
-            await checks.worth(self.models, fact) == "keep"
-            and (speech.is_claim or await checks.is_asserted(self.models, speech))
-            and await checks.is_supported(self.models, speech, fact)
-        )
+        is_worth = await checks.worth(self.models, fact) == "keep"
+        return is_worth and bool(await checks.borne_out(self.models, speech, [fact]))
 
 
 def _is_grounded(fact: str, speech: Speech) -> bool:

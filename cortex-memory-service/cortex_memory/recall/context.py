@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from cortex_memory.embedding import Vectors
 
 BEFORE = 0.35
-AFTER = 0.15
+AFTER = 0.25
 TWO_AWAY = 0.15
 CONVERSATION = 0.5  # Of its best message's score.
-NAMED_SPEAKER = 0.1
+# Where the query names a speaker. The others lose, so that no message gains much on the facts.
+NAMED_SPEAKER = 0.03
+OTHER_SPEAKER = -0.25
 LENGTH = 0.03  # For each doubling of its keywords. Short turns are mostly chatter.
 USUAL_TERMS = 12
 NONE = -1

@@ -18,16 +18,16 @@ from cortex_memory.recall import context
 from cortex_memory.recall.context import NONE
 from cortex_memory.store.mem0_adapter import Hit
 
-KEYWORD_SHARE = 0.4
+KEYWORD_SHARE = 0.45
 TELLING_TERMS = 4  # Matching this many of a query's rarest terms counts as matching it fully.
 BM25_K1 = 1.2
 BM25_B = 0.5
 STATUS_CODES = {"active": 1, "superseded": 2, "retired": 3}
 HIDDEN = 0
 GENERAL = 0
-# What recall leaves out as irrelevant. A fact costs a prompt little, so it gets the benefit of doubt.
-FACT_FLOOR = 0.07
-MESSAGE_FLOOR = 0.12
+# Below these, recall leaves a thing out. Without a keyword, they are cosines of 0.15 and 0.24.
+FACT_FLOOR = 0.08
+MESSAGE_FLOOR = 0.13
 NOTICEABLE = 0.02  # A smaller share of a score is not given as a reason for it.
 ROW = np.dtype(
     [
@@ -162,8 +162,9 @@ class Index:
         neighbours[is_message] -= own[is_message]
         present = set(np.unique(rows["speaker"][said]).tolist())
         named = [n for name, n in self._speakers.items() if n in present and terms(name) & asked]
-        if len(present) > 1:
-            speaker[is_message] = context.NAMED_SPEAKER * np.isin(rows["speaker"][said], named)
+        if 0 < len(named) < len(present):
+            is_named = np.isin(rows["speaker"][said], named)
+            speaker[is_message] = np.where(is_named, context.NAMED_SPEAKER, context.OTHER_SPEAKER)
         return {"neighbours": neighbours, "speaker": speaker}
 
     def _visible(self, view: View) -> NDArray[np.bool_]:

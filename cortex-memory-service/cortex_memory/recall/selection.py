@@ -11,8 +11,10 @@ from cortex_memory.models import Memory, Recall
 from cortex_memory.store import copies, memories, messages, quotes, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
+from cortex_memory.store.times import HELD
 
 MAX_RIVALS = 4  # For one memory, so that a much disputed fact cannot flood a prompt.
+PASSING = ["billing", "contact", "event", "policy", "schedule"]  # Given only when they match.
 IN_VIEW = """
     m.scope = ANY(%(scopes)s) AND m.status = 'active'
     AND (m.subject IS NULL OR m.subject = %(subject)s)
@@ -26,10 +28,13 @@ Group = list[Item]  # A message alone, or a fact with its rivals, the newest fir
 def choose(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Item]:
     """One ranking within one budget. Facts have first claim on half of its places."""
     hits = sorted(hits, key=lambda hit: hit.score, reverse=True)
-    facts = _facts(conn, recall, [hit for hit in hits if not hit.is_message])
+    matching = [hit for hit in hits if not hit.is_message]
+    background = _background(conn, recall) if len(matching) < recall.limit else []
+    facts = _facts(conn, recall, matching + background)
     awaited, said = _messages(conn, recall, [hit for hit in hits if hit.is_message])
-    general = [group for group in facts if any(fact.subject is None for fact in group)]
-    reserved = [*facts[: math.ceil(recall.limit / 2)], *general[: min(recall.limit - 1, 1)]]
+    matches = [group for group in facts if _score(group)]
+    general = [group for group in matches if any(fact.subject is None for fact in group)]
+    reserved = [*matches[: math.ceil(recall.limit / 2)], *general[: min(recall.limit - 1, 1)]]
     ranked = sorted(facts + said, key=_score, reverse=True)
 
     taken: dict[tuple[str, bytes], Item] = {}
@@ -62,6 +67,27 @@ def _wording(item: Item) -> tuple[str, bytes]:
     return item.speaker if isinstance(item, Said) else "", fingerprint(item.text)
 
 
+def _background(conn: Connection, recall: Recall) -> list[Hit]:
+    """The subject's facts or, with none, those that the user told. Traits first, then the newest."""
+    if not recall.background:
+        return []
+    told_by_user = """m.subject IS NULL AND m.id IN (
+        SELECT memory_id FROM cortex.memory_quotes JOIN cortex.memory_messages s ON s.id = part_id
+        WHERE s.scope = ANY(%(scopes)s) AND s.subject IS NULL AND s.role = 'user'
+    )"""
+    rows = conn.execute(
+        f"""
+        SELECT m.id, m.text FROM cortex.memories m
+        WHERE m.scope = ANY(%(scopes)s) AND {HELD if recall.as_of else "m.status = 'active'"}
+            AND {"m.subject = %(subject)s" if recall.subject else told_by_user}
+            AND (%(pool_derived)s OR NOT m.pool_derived) AND m.category <> ALL(%(passing)s)
+        ORDER BY m.category IN ('profile', 'preference') DESC, m.created_at DESC LIMIT %(limit)s
+        """,
+        _view(recall) | {"as_of": recall.as_of, "passing": PASSING, "limit": recall.limit},
+    )
+    return [Hit(row["id"], row["text"], 0.0, ("background",)) for row in rows]
+
+
 def _facts(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Group]:
     overruled = _overruled(conn, recall, [hit.id for hit in hits])
     hits = [hit for hit in hits if hit.id not in overruled]
@@ -79,7 +105,7 @@ def _facts(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Group]:
         for memory_id in _overruled(conn, recall, disputed):
             found.pop(memory_id, None)
 
-    by_id = {hit.id: hit for hit in hits}
+    by_id = {hit.id: hit for hit in reversed(hits)}
     groups: list[Group] = []
     for hit in chosen:
         sides = [found[i] for i in (hit.id, *rivals.get(hit.id, ())) if i in found]

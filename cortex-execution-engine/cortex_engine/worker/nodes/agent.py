@@ -133,6 +133,7 @@ class _Turn:
                 token_budget=config.recall_tokens,
                 reader=frame.source(self.agent),
                 first=[id_ for stored in self.awaited for id_ in stored.answers],
+                background=True,
                 has_heard=[text for text in context[:-1] if text],
                 # With shared memory off, the pool must not come back in through private notes.
                 pool_derived=frame.run.job.shared_memory,

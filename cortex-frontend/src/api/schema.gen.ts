@@ -4215,7 +4215,7 @@ export interface components {
              * Why
              * @default []
              */
-            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited")[];
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited" | "background")[];
         };
         /** MemoryConfig */
         MemoryConfig: {
@@ -5420,6 +5420,11 @@ export interface components {
             tokens?: number | null;
             /** As Of */
             as_of?: string | null;
+            /**
+             * Background
+             * @default false
+             */
+            background?: boolean;
         };
         /**
          * Quote
@@ -5497,7 +5502,7 @@ export interface components {
             /** Score */
             score: number;
             /** Why */
-            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited")[];
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited" | "background")[];
         };
         /** Rechecking */
         Rechecking: {
@@ -5712,7 +5717,7 @@ export interface components {
              * Why
              * @default []
              */
-            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited")[];
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited" | "background")[];
         };
         /** Schedule */
         "Schedule-Input": {

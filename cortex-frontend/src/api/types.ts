@@ -33,6 +33,12 @@ export type TableChoice = Schemas["TableChoice"];
 export type TablePreview = Schemas["TablePreview"];
 
 export type Memory = Schemas["Memory"];
+export type Message = Schemas["Message"];
+export type Sentence = Schemas["Sentence"];
+export type Quote = Schemas["Quote"];
+export type Said = Schemas["Said"];
+export type RecalledItem = Schemas["RecalledItem"];
+export type Added = Schemas["Added"];
 export type Source = Schemas["Source"];
 export type Conflict = Schemas["Conflict"];
 export type Decision = Schemas["cortex_api__memory__conflicts__Decision"];
@@ -45,6 +51,7 @@ export type RunMemory = Schemas["RunMemory"];
 export type ImportReport = Schemas["ImportReport"];
 export type Choice = Schemas["Choice"];
 export type MemoryQuery = paths["/api/memory"]["get"]["parameters"]["query"];
+export type MessageQuery = paths["/api/memory/messages"]["get"]["parameters"]["query"];
 
 export type ProviderChoice = Schemas["ProviderChoice"];
 export type ProviderStatus = Schemas["ProviderStatus"];

@@ -73,7 +73,9 @@ export function Influences({
         <Nothing>
           {others.length > 0
             ? "Memories were recalled, but none of their words set the answers apart."
-            : "No agent recalled anything from a pool, so shared memory made no difference here."}
+            : run.summary?.memories_read
+              ? "No facts were recalled, only messages. The transcript shows which."
+              : "No agent recalled anything from a pool, so shared memory made no difference here."}
         </Nothing>
       )}
       {list(traced)}

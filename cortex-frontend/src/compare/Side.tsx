@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import { CircleSlash, Database } from "lucide-react";
 import { Link } from "wouter";
 import type { Execution, Setup } from "@/api/types";
+import { countRecalled } from "@/execution/applyEvent";
 import { NODE_STATUSES, RUN_STATUSES, StatusLabel } from "@/execution/statuses";
 import { LiveText } from "@/runs/LiveText";
 import { TextActions } from "@/runs/Passage";
@@ -77,8 +78,8 @@ export function Side({ run, other, setup, evidence, onNews }: SideProps) {
               <div className="flex items-center gap-3">
                 <h3 className="truncate font-semibold">{nameAt(setup, path)}</h3>
                 <StatusLabel status={NODE_STATUSES[node.status]} />
-                {node.recalled.length > 0 && (
-                  <span className="text-sm text-memory">{node.recalled.length} recalled</span>
+                {countRecalled(node) > 0 && (
+                  <span className="text-sm text-memory">{countRecalled(node)} recalled</span>
                 )}
               </div>
               <LiveText node={node} />

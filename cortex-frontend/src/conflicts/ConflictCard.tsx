@@ -4,6 +4,7 @@ import { Check, CircleCheck, Sparkles, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import type { Conflict, Decision, Memory } from "@/api/types";
+import { Caveats } from "@/memory/Caveats";
 import { MemoryLink } from "@/memory/MemoryLink";
 import { Provenance, Standing } from "@/memory/MemoryList";
 import { besideMemory } from "@/memory/paths";
@@ -64,6 +65,9 @@ function Fact({ label, memory, kept }: { label: string; memory: Memory; kept: bo
         <MemoryLink memory={memory} className="rounded-xs hover:underline" />
       </p>
       <Provenance memory={memory} stackable />
+      <div className="flex flex-wrap gap-x-3 empty:hidden">
+        <Caveats memory={memory} />
+      </div>
     </div>
   );
 }

@@ -1,16 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
-import { List, Stamp, TriangleAlert, Waypoints } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { useDebounce } from "use-debounce";
-import { Link } from "wouter";
 import type { Pool } from "@/api/types";
 import { useCanvas } from "@/canvas/canvasStore";
-import { ConflictCount } from "@/conflicts/ConflictCount";
 import { Inbox } from "@/conflicts/Inbox";
 import { MemoryPanel } from "@/lineage/MemoryPanel";
+import { LearningNotice } from "@/memory/LearningNotice";
 import { ShowsLineage } from "@/memory/MemoryLink";
 import { allPools } from "@/memory/queries";
-import { ProposalCount } from "@/proposals/ProposalCount";
 import { useAddress } from "@/shell/address";
 import { TopBar } from "@/shell/TopBar";
 import { UnlessViewer } from "@/teams/UnlessViewer";
@@ -23,22 +20,21 @@ import { BulkBar } from "./BulkBar";
 import { FilterBar } from "./FilterBar";
 import { toQuery } from "./filters";
 import { MemoryTable } from "./MemoryTable";
+import { MessagesView } from "./MessagesView";
 import { NoMemories } from "./NoMemories";
 import { PoolDialogs, type PoolTask } from "./PoolDialogs";
 import { PoolHeader } from "./PoolHeader";
 import { PoolPicker } from "./PoolPicker";
+import { QuestionView } from "./question/QuestionView";
+import { ReviewNotice } from "./ReviewNotice";
 import { useSelection } from "./selection";
+import { SubjectView } from "./subject/SubjectView";
+import { currentView, ViewTabs } from "./ViewTabs";
 
 const GraphView = lazy(() => import("./graph/GraphView"));
 const Proposals = lazy(() => import("@/proposals/Proposals"));
 
 const TYPING_MS = 250;
-const VIEWS = [
-  { name: "list", label: "List", icon: List },
-  { name: "graph", label: "Graph", icon: Waypoints },
-  { name: "conflicts", label: "Conflicts", icon: TriangleAlert },
-  { name: "proposals", label: "Proposals", icon: Stamp },
-] as const;
 
 export default function DashboardPage() {
   const { params, change } = useAddress();
@@ -101,13 +97,12 @@ export default function DashboardPage() {
 }
 
 function PoolView({ pool }: { pool: Pool }) {
-  const { params, hrefWith } = useAddress();
+  const { params } = useAddress();
   const [task, setTask] = useState<PoolTask>();
   const [search] = useDebounce(params.q, TYPING_MS);
   const query = toQuery(pool.id, { ...params, q: params.q && search });
   const selection = useSelection(JSON.stringify(query));
-  const views = VIEWS.filter(({ name }) => name !== "proposals" || pool.org_id);
-  const view = views.find(({ name }) => name === params.view)?.name ?? "list";
+  const view = currentView(pool, params);
   const empty = <NoMemories pool={pool} onTask={setTask} />;
 
   return (
@@ -121,22 +116,19 @@ function PoolView({ pool }: { pool: Pool }) {
           <Toaster />
         </div>
         <PoolHeader pool={pool} onTask={setTask} />
-        <nav aria-label="Views" className="flex shrink-0 gap-5 border-b px-6">
-          {views.map(({ name, label, icon: Icon }) => (
-            <Link
-              key={name}
-              href={hrefWith({ view: name === "list" ? null : name })}
-              aria-current={name === view ? "page" : undefined}
-              className="tab"
-            >
-              <Icon /> {label}{" "}
-              {name === "conflicts" && <ConflictCount amount={pool.open_conflicts} />}
-              {name === "proposals" && <ProposalCount poolId={pool.id} />}
-            </Link>
-          ))}
-        </nav>
+        <div className="grid shrink-0 grid-cols-1 gap-2 px-6 pt-2 pb-1 empty:hidden max-sm:px-4">
+          <LearningNotice pool={pool} />
+          <ReviewNotice pool={pool} />
+        </div>
+        <ViewTabs pool={pool} />
         {view === "conflicts" ? (
           <Inbox pool={pool} />
+        ) : view === "messages" ? (
+          <MessagesView pool={pool} />
+        ) : view === "question" ? (
+          <QuestionView pool={pool} />
+        ) : view === "subject" && params.subject ? (
+          <SubjectView key={params.subject} pool={pool} subject={params.subject} />
         ) : view === "proposals" ? (
           <Suspense fallback={<Loading />}>
             <Proposals pool={pool} />

@@ -5,8 +5,9 @@ import { poolFacets } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
 import { Button } from "@/ui/Button";
 import { focusAround } from "@/ui/focus";
+import { DayControl } from "./DayControl";
 import { Dates, Filter, SearchBox } from "./FilterControls";
-import { FLAG_LABELS, isFiltered, NO_FILTERS, STATUS_LABELS } from "./filters";
+import { chosenDay, FLAG_LABELS, isFiltered, NO_FILTERS, STATUS_LABELS } from "./filters";
 
 const OTHER_STATUSES = Object.entries(STATUS_LABELS)
   .filter(([value]) => value !== "active")
@@ -26,17 +27,18 @@ export function FilterBar({ query }: { query: MemoryQuery }) {
       <Filter name="subject" label="Subject" unset="Any subject" options={facets?.subjects} />
       <Filter name="agent" label="Agent" unset="Any agent" options={facets?.agents} />
       <Filter name="category" label="Category" unset="Any category" options={facets?.categories} />
-      <Filter name="status" label="Status" unset={STATUS_LABELS.active} options={OTHER_STATUSES} />
-      <Dates />
-      {query.flag && (
-        <Button
-          aria-label={`Remove the filter ${FLAG_LABELS[query.flag]}`}
-          className="border-text bg-wash"
-          onClick={() => change({ flag: null })}
-        >
-          {FLAG_LABELS[query.flag]} <X className="size-3.5" />
-        </Button>
+      {!chosenDay(params) && (
+        <Filter
+          name="status"
+          label="Status"
+          unset={STATUS_LABELS.active}
+          options={OTHER_STATUSES}
+        />
       )}
+      <Dates />
+      <DayControl />
+      {query.flag && <Chip name="flag" label={FLAG_LABELS[query.flag]} />}
+      {query.needs_review && <Chip name="needs_review" label="Needs review" />}
       {isFiltered(params) && (
         <Button
           variant="quiet"
@@ -49,5 +51,19 @@ export function FilterBar({ query }: { query: MemoryQuery }) {
         </Button>
       )}
     </div>
+  );
+}
+
+/** A filter that is set from elsewhere, and can only be removed here. */
+function Chip({ name, label }: { name: string; label: string }) {
+  const { change } = useAddress();
+  return (
+    <Button
+      aria-label={`Remove the filter ${label}`}
+      className="border-text bg-wash"
+      onClick={() => change({ [name]: null })}
+    >
+      {label} <X className="size-3.5" />
+    </Button>
   );
 }

@@ -6,9 +6,7 @@ import { useAddress } from "@/shell/address";
 import { TextField } from "@/ui/Fields";
 import { formatDate } from "@/ui/format";
 import { Menu } from "@/ui/Menu";
-import { startOfDay } from "./filters";
-
-const LAST_DAY = "9999-12-30";
+import { LAST_DAY, startOfDay } from "./filters";
 
 export function SearchBox({ label, placeholder }: { label: string; placeholder: string }) {
   const { params, change } = useAddress();
@@ -50,7 +48,9 @@ export function Filter({ name, label, unset, options = [] }: FilterProps) {
     >
       <option value="">{unset}</option>
       {/* Only the commonest values are listed, but a link can name any. */}
-      {chosen && !options.some(({ value }) => value === chosen) && <option>{chosen}</option>}
+      {chosen && !options.some(({ value }) => value === chosen) && (
+        <option value={chosen}>{chosen}</option>
+      )}
       {options.map(({ value, label, count }) => (
         <option key={value} value={value}>
           {label}

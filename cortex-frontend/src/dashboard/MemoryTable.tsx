@@ -3,8 +3,8 @@ import { clsx } from "clsx";
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { useRef, useState, type ReactNode } from "react";
 import type { Memory, MemoryQuery } from "@/api/types";
-import { MemoryLink, SourceLink } from "@/memory/MemoryLink";
-import { Standing } from "@/memory/MemoryList";
+import { MemoryLink, SourceLink, SubjectLink } from "@/memory/MemoryLink";
+import { Marks } from "@/memory/MemoryList";
 import { listMemories, poolKey } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
 import { IconButton } from "@/ui/Button";
@@ -159,7 +159,7 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
               />
             </td>
             <td className="py-2.5">
-              <div className="flex items-center gap-3">
+              <div className="flex flex-wrap items-center gap-x-3">
                 <MemoryLink
                   memory={memory}
                   className={clsx(
@@ -167,11 +167,11 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
                     memory.status !== "active" && "text-muted",
                   )}
                 />
-                <Standing memory={memory} />
+                <Marks memory={memory} />
               </div>
             </td>
             {[
-              memory.subject,
+              <SubjectLink of={memory} />,
               memory.category,
               <SourceLink source={memory.source} />,
               formatDate(memory.created_at),

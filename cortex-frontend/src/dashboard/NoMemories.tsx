@@ -1,24 +1,47 @@
 import { Link } from "wouter";
 import type { Pool } from "@/api/types";
 import { canvasPath } from "@/canvas/requests";
+import { useHasMessages } from "@/messages/queries";
 import { useAddress } from "@/shell/address";
 import { isViewer } from "@/teams/roles";
 import { Button, buttonStyle } from "@/ui/Button";
-import { EmptyState } from "@/ui/Placeholders";
-import { isFiltered, NO_FILTERS } from "./filters";
+import { EmptyState, Loading } from "@/ui/Placeholders";
+import { isFiltered, NO_FILTERS, toMessageQuery } from "./filters";
 import type { PoolTask } from "./PoolDialogs";
 
 export function NoMemories({ pool, onTask }: { pool: Pool; onTask: (task: PoolTask) => void }) {
-  const { params, change } = useAddress();
+  const { params, change, hrefWith } = useAddress();
+  const hasMessages = useHasMessages(toMessageQuery(pool.id, params));
+  const toMessages = hasMessages && (
+    <Link href={hrefWith({ view: "messages" })} className={buttonStyle("secondary")}>
+      See the messages
+    </Link>
+  );
 
   if (isFiltered(params)) {
     return (
       <EmptyState
         title="No matches"
-        action={<Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>}
+        action={
+          <>
+            <Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>
+            {params.subject && toMessages}
+          </>
+        }
       >
-        Nothing in {params.private ? "this agent’s private memory" : pool.name} passes these
+        No fact in {params.private ? "this agent’s private memory" : pool.name} passes these
         filters.
+      </EmptyState>
+    );
+  }
+  if (hasMessages === undefined) return <Loading />;
+  if (hasMessages) {
+    return (
+      <EmptyState title="Messages, but no facts yet" action={toMessages}>
+        What was said is kept word for word.{" "}
+        {pool.learning_pending > 0
+          ? "Its facts appear here as they are learned."
+          : "No current fact has come of it."}
       </EmptyState>
     );
   }

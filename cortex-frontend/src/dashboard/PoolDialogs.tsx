@@ -11,6 +11,7 @@ import { EraseDialog } from "@/memory/EraseDialog";
 import { FacetField } from "@/memory/fields";
 import { PoolNameDialog } from "@/memory/PoolNameDialog";
 import { allPools, byPool, listMemories, poolKey } from "@/memory/queries";
+import { useHasMessages } from "@/messages/queries";
 import { useAddress } from "@/shell/address";
 import { ImportDialog } from "@/transfer/ImportDialog";
 import { Dialog } from "@/ui/Dialog";
@@ -64,7 +65,10 @@ function useSubjectHint(pool: Pool, typed: string) {
     queryFn: () => listMemories({ pool_id: pool.id, subject, status: "any", limit: 1 }),
     enabled: subject !== "",
   });
-  if (!data || subject !== typed) return "Spelled as in the list.";
+  const hasMessages = useHasMessages({ pool_id: pool.id, subject }, subject !== "");
+  if (!data || hasMessages === undefined || subject !== typed) return "Spelled as in the list.";
+  if (!data.matching && hasMessages)
+    return `This pool has messages about ${subject}, and no facts.`;
   return data.matching
     ? `This pool has ${countMemories(data.matching)} about ${subject}.`
     : `This pool has no memory about “${subject}”. Check the spelling.`;
@@ -86,7 +90,7 @@ function EraseSubject({ pool, onClose }: TaskProps) {
   return (
     <EraseDialog
       title="Erase a subject?"
-      description="Every memory about the subject goes for good, from this pool and its agents’ private memories. So does every run about the subject that used this pool."
+      description="Every fact and message about the subject goes for good, from this pool and its agents’ private memories. So does every run about the subject that used this pool."
       action="Erase for good"
       incomplete={!subject}
       submit={erase}
@@ -109,7 +113,7 @@ function EmptyPool({ pool, onClose }: TaskProps) {
   return (
     <EraseDialog
       title={`Erase all memories in ${pool.name}?`}
-      description="They go for good, whatever their status, with their history, their conflicts and the agents’ private memories. The empty pool stays."
+      description="They go for good, whatever their status, with the pool’s messages, their history, their conflicts and the agents’ private memories. The empty pool stays."
       action="Erase for good"
       submit={erase}
       onClose={onClose}

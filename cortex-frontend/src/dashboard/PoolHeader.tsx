@@ -29,7 +29,7 @@ export function PoolHeader({ pool, onTask }: PoolHeaderProps) {
         <h1 className="truncate text-xl font-semibold tracking-tight">
           {agent ? `${agentName}’s private memory` : pool.name}
         </h1>
-        <p className="truncate text-muted tabular-nums">
+        <p className="text-muted tabular-nums">
           {agent ? "Only this agent recalls it" : countMemories(pool.memories)} ·{" "}
           {pool.kind === "named" ? (
             "Named pool"
@@ -38,6 +38,8 @@ export function PoolHeader({ pool, onTask }: PoolHeaderProps) {
               Open its canvas
             </Link>
           )}
+          {pool.learning_pending > 0 &&
+            ` · Learning, ${pool.learning_pending.toLocaleString()} to go`}
           {pool.checks_pending > 0 && ` · ${count(pool.checks_pending, "conflict check")} pending`}
         </p>
       </div>

@@ -1,5 +1,5 @@
 /** The dashboard's filters, as the address has them and as the server takes them. */
-import type { HealthPart, MemoryQuery } from "@/api/types";
+import type { Facet, HealthPart, MemoryQuery, MessageQuery } from "@/api/types";
 import type { Params } from "@/shell/address";
 
 export const STATUS_LABELS = {
@@ -16,7 +16,21 @@ export const FLAG_LABELS: Record<HealthPart["flag"], string> = {
   unconfirmed: "Unconfirmed",
 };
 
-const FILTERS = ["q", "subject", "agent", "category", "status", "from", "to", "flag"];
+const FILTERS = [
+  "q",
+  "subject",
+  "agent",
+  "category",
+  "status",
+  "from",
+  "to",
+  "flag",
+  "needs_review",
+  "as_of",
+  "known_at",
+];
+
+export const LAST_DAY = "9999-12-30";
 
 export const NO_FILTERS: Params = Object.fromEntries(FILTERS.map((name) => [name, null]));
 
@@ -32,8 +46,27 @@ export function startOfDay(day: Params[string], daysLater = 0): string | undefin
   return /^\d{4}-/.test(day ?? "") && start.getTime() ? start.toISOString() : undefined;
 }
 
+export interface ChosenDay {
+  /** Whether to show what held on the day, or what Cortex believed on it. */
+  sense: "as_of" | "known_at";
+  day: string;
+  /** Its last moment. */
+  end: string;
+}
+
+/** The day that the pool is looked at from, unless that is now. */
+export function chosenDay(params: Params): ChosenDay | undefined {
+  for (const sense of ["as_of", "known_at"] as const) {
+    const day = params[sense] ?? "";
+    // A year that is still being typed begins with a zero.
+    const next = !day.startsWith("0") && day <= LAST_DAY && startOfDay(day, 1);
+    if (next) return { sense, day, end: new Date(Date.parse(next) - 1).toISOString() };
+  }
+}
+
 /** A value that makes no sense, as in an address edited by hand, filters nothing. */
 export function toQuery(poolId: string, params: Params): MemoryQuery {
+  const day = chosenDay(params);
   return {
     pool_id: poolId,
     private: params.private || undefined,
@@ -41,9 +74,21 @@ export function toQuery(poolId: string, params: Params): MemoryQuery {
     subject: params.subject || undefined,
     agent: params.agent || undefined,
     category: params.category || undefined,
-    status: keyOf(STATUS_LABELS, params.status),
+    ...(day ? { [day.sense]: day.end } : { status: keyOf(STATUS_LABELS, params.status) }),
+    needs_review: params.needs_review === "true" || undefined,
     flag: keyOf(FLAG_LABELS, params.flag),
     since: startOfDay(params.from),
     until: startOfDay(params.to, 1), // The last day is included, and the server's bound is not.
   };
 }
+
+export const toMessageQuery = (poolId: string, params: Params): MessageQuery => ({
+  pool_id: poolId,
+  private: params.private || undefined,
+  subject: params.subject || undefined,
+  as_of: chosenDay(params)?.end,
+});
+
+/** A facet counts facts, which would mislead beside anything else. */
+export const withoutCounts = (facets?: Facet[]) =>
+  facets?.map(({ value, label }) => ({ value, label }));

@@ -18,7 +18,9 @@ const isWorthSaying = (event: ExecutionEvent) =>
 
 /** Tells screen readers of completions and conflicts, and never of tokens. */
 export function Announcer() {
-  const events = useRun(useShallow((run) => run.events.filter(isWorthSaying)));
+  const events = useRun(
+    useShallow((run) => [run.events, run.late].flatMap((some) => some.filter(isWorthSaying))),
+  );
   return (
     <div aria-live="polite" className="sr-only">
       {events.map((event) => (

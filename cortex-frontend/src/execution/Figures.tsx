@@ -14,6 +14,7 @@ export function Figures({ summary }: { summary: Summary }) {
       summary.memories_written ? "text-memory" : undefined,
     ],
     [summary.conflicts > 0, count(summary.conflicts, "conflict"), "text-error"],
+    [summary.learning_pending > 0, "still learning"],
     [summary.checks_pending > 0, `${count(summary.checks_pending, "conflict check")} pending`],
   ];
   return (

@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { ChevronDown, ChevronUp, Database, CircleSlash, RotateCw, Route } from "lucide-react";
 import { Link } from "wouter";
+import { LearningStatus } from "@/runs/LearningStatus";
 import { runPath } from "@/runs/paths";
 import { Button, buttonStyle, IconButton } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
@@ -8,9 +9,10 @@ import { indentJson } from "@/ui/json";
 import { Markdown } from "@/ui/Markdown";
 import { ReadableText } from "@/ui/ReadableText";
 import { firstOfKind, useCanvas, useViewOnly } from "@/canvas/canvasStore";
-import type { Run } from "./applyEvent";
+import { isWorking, outputSoFar, type Run } from "./applyEvent";
 import { retryRun } from "./control";
 import { Figures } from "./Figures";
+import { caughtUp } from "./lateLearning";
 import { OpenOutput } from "./OpenOutput";
 import { requestRun } from "./requestRun";
 import { Failures, Remarks } from "./RunRemarks";
@@ -20,25 +22,31 @@ export function RunSummary() {
   const ending = useRun((run) => run.ending);
   const open = useRun((run) => run.summaryOpen);
   const viewOnly = useViewOnly();
-  if (!ending) return null;
+  const learned = useRun((run) => run.learned);
+  // A run may go on learning for a while after it has answered.
+  const answered = useRun((run) => !run.ending && outputSoFar(run) !== "");
+  if (!ending && !answered) return null;
+  const title = ending ? "Run summary" : "Run output";
 
   return (
     <section
-      aria-label="Run summary"
+      aria-label={title}
       className="nokey flex max-h-[42%] shrink-0 animate-slide-up flex-col border-t bg-card"
     >
       <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 py-2 pr-2 pl-4">
-        <h2 className="font-semibold whitespace-nowrap">Run summary</h2>
-        <Figures summary={ending.summary} />
+        <h2 className="font-semibold whitespace-nowrap">{title}</h2>
+        {ending ? <Figures summary={caughtUp(ending.summary, learned)} /> : <StillGoing />}
         <div className="ml-auto flex flex-wrap justify-end gap-1">
-          <Link
-            href={runPath(ending.execution_id)}
-            title="What this run read and learned"
-            className={buttonStyle("quiet")}
-          >
-            <Route className="size-3.5" /> <span className="max-sm:sr-only">Trace this run</span>
-          </Link>
-          {!viewOnly && <RunAgain ending={ending} />}
+          {ending && (
+            <Link
+              href={runPath(ending.execution_id)}
+              title="What this run read and learned"
+              className={buttonStyle("quiet")}
+            >
+              <Route className="size-3.5" /> <span className="max-sm:sr-only">Trace this run</span>
+            </Link>
+          )}
+          {ending && !viewOnly && <RunAgain ending={ending} />}
           <IconButton
             label={open ? "Collapse summary" : "Expand summary"}
             onClick={() => useRun.setState({ summaryOpen: !open })}
@@ -49,6 +57,17 @@ export function RunSummary() {
       </div>
       {open && <Outcome ending={ending} />}
     </section>
+  );
+}
+
+function StillGoing() {
+  const working = useRun(
+    (run) => run.approvals.length > 0 || [...run.nodes.values()].some(isWorking),
+  );
+  return (
+    <p className="flex-1 text-sm text-muted">
+      {working ? "Other steps are still going." : "Saving what it learned…"}
+    </p>
   );
 }
 
@@ -84,17 +103,26 @@ function RunTheOtherWay() {
   );
 }
 
-function Outcome({ ending }: { ending: NonNullable<Run["ending"]> }) {
+function Outcome({ ending }: Pick<Run, "ending">) {
   const hadMemory = useRun((run) => run.launch?.sharedMemory ?? true);
   const contrast = useRun((run) => run.contrast);
+  const learned = useRun((run) => run.learned);
+  const reply = useRun((run) =>
+    run.ending?.type === "EXECUTION_COMPLETE" ? run.ending.output : outputSoFar(run),
+  );
 
   return (
     <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-4 pb-4">
-      <Failures ending={ending} />
-      <Remarks />
-      {ending.type === "EXECUTION_COMPLETE" && (
+      {ending && (
+        <>
+          <Failures ending={ending} />
+          <Remarks />
+          <LearningStatus work={learned ?? ending.summary} />
+        </>
+      )}
+      {ending?.type !== "EXECUTION_ERROR" && (
         <div className="flex min-h-20 gap-3 max-sm:shrink-0 max-sm:flex-col">
-          <Reply text={ending.output} sharedMemory={hadMemory} />
+          <Reply text={reply} sharedMemory={hadMemory} />
           {contrast && <Reply text={contrast} sharedMemory={!hadMemory} earlier />}
         </div>
       )}

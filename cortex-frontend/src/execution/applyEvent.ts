@@ -1,6 +1,6 @@
-import type { Action, Approval, EventOf, ExecutionEvent, Memory } from "@/api/types";
+import type { Action, Approval, EventOf, ExecutionEvent, Memory, Said } from "@/api/types";
 import { isAboutText, textOf } from "@/approvals/text";
-import { isPrivate } from "@/memory/scopes";
+import { isPrivate, privateTo } from "@/memory/scopes";
 
 export type RunStatus =
   "idle" | "starting" | "running" | "waiting" | "completed" | "failed" | "cancelled";
@@ -16,6 +16,8 @@ export interface NodeRun {
   status: "running" | "waiting" | "asking" | "done" | "failed" | "skipped" | "rejected" | "stopped";
   text: string;
   recalled: Memory[];
+  /** The messages that were recalled beside those facts. */
+  heard: Said[];
   written: Memory[];
   calls: ToolUse[];
   /** An agent goes on after a call, whereas a tool node ends with its one. */
@@ -62,6 +64,7 @@ const FRESH: NodeRun = {
   status: "running",
   text: "",
   recalled: [],
+  heard: [],
   written: [],
   calls: [],
   notices: [],
@@ -111,7 +114,8 @@ function applyEvent(run: Run, event: ExecutionEvent, nodes: Map<string, NodeRun>
       const node = applyToNode(nodes.get(event.path) ?? FRESH, event);
       if (!node) return run;
       nodes.set(event.path, node);
-      return { ...run, nodes, approvals: pendingAfter(run.approvals, event), status: "running" };
+      const status = run.ending ? run.status : "running"; // Facts can come after the end.
+      return { ...run, nodes, approvals: pendingAfter(run.approvals, event), status };
     }
   }
 }
@@ -146,12 +150,16 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
       return { ...node, status: "skipped", reason: event.reason };
     case "OUTPUT_REACHED":
       return { ...node, status: "done", text: event.output, reached: true };
-    case "MEMORY_READ":
+    case "MEMORY_READ": {
+      const { memories, messages = [] } = event;
+      const isOwn = memories.every(isPrivate) && messages.every(privateTo);
       return {
         ...node,
-        recalled: [...node.recalled, ...event.memories],
-        pulse: event.memories.every(isPrivate) ? node.pulse : { toward: "agent", seq: event.seq },
+        recalled: [...node.recalled, ...memories],
+        heard: [...node.heard, ...messages],
+        pulse: isOwn ? node.pulse : { toward: "agent", seq: event.seq },
       };
+    }
     case "MEMORY_WRITE":
       return {
         ...node,
@@ -185,14 +193,19 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
       return { ...node, calls, startedAt: node.startedAt ?? event.at };
     }
     case "TOOL_RESULT": {
-      const { call_id: id, tool, status, summary, details, links, memories } = event;
+      const { call_id: id, tool, status, summary, details, links, memories, messages = [] } = event;
       const calls = withCall(node.calls, {
         id,
         tool,
         status,
         receipt: { summary, details, links },
       });
-      const after = { ...node, calls, recalled: [...node.recalled, ...memories] };
+      const after = {
+        ...node,
+        calls,
+        recalled: [...node.recalled, ...memories],
+        heard: [...node.heard, ...messages],
+      };
       if (node.isAgent) return after;
       return { ...after, status: CALL_STATUSES[status], text: `${summary}\n\n${details}`.trim() };
     }
@@ -215,6 +228,14 @@ const withCall = (calls: ToolUse[], news: ToolUse) =>
   calls.some(({ id }) => id === news.id)
     ? calls.map((call) => (call.id === news.id ? { ...call, ...news } : call))
     : [...calls, news];
+
+export const countRecalled = ({ recalled, heard }: NodeRun) => recalled.length + heard.length;
+
+/** What has reached the canvas's own output nodes so far. */
+export const outputSoFar = ({ nodes }: Pick<Run, "nodes">) =>
+  [...nodes]
+    .flatMap(([path, { reached, text }]) => (reached && text && !path.includes("/") ? [text] : []))
+    .join("\n\n");
 
 export const isWorking = ({ status }: NodeRun) => status === "running" || status === "waiting";
 

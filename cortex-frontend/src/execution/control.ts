@@ -1,15 +1,19 @@
 /** Starting and picking up the runs of the open canvas. */
 import { api, ApiError, messageOf, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
-import type { Execution, Problem } from "@/api/types";
+import type { Execution, ExecutionEvent, Problem } from "@/api/types";
 import { me } from "@/auth/me";
 import { firstOfKind, useCanvas } from "@/canvas/canvasStore";
 import { closeConflictPanel } from "@/conflicts/onCanvas";
+import { isPending } from "@/memory/pending";
+import { browserZone } from "@/profile/zones";
+import { fetchRunMemory } from "@/runs/queries";
 import { toast } from "@/ui/toasts";
 import { streamEvents } from "./eventStream";
 import { saveFirst } from "./launching";
 import { reactTo } from "./reactions";
 import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
+import { watchLearning } from "./watchLearning";
 
 export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory">;
 
@@ -19,7 +23,7 @@ const offered = new Set<string>();
 
 export function startRun() {
   const { canvasId, sharedMemory } = useRun.getState();
-  const body = { canvas_id: canvasId, shared_memory: sharedMemory };
+  const body = { canvas_id: canvasId, shared_memory: sharedMemory, time_zone: browserZone() };
   return launchRun(sharedMemory, () => unwrap(api.POST("/api/execution/start", { body })));
 }
 
@@ -73,7 +77,7 @@ export function leaveRun() {
   useRun.setState(BLANK_RUN);
 }
 
-/** Turn to a canvas, and rejoin its latest run if that is still going. */
+/** Turn to a canvas, and rejoin its latest run if that is still going, or still learning. */
 export async function showRunsOf(canvasId: string) {
   if (useRun.getState().canvasId === canvasId) return;
   stopFollowing?.();
@@ -83,7 +87,7 @@ export async function showRunsOf(canvasId: string) {
   try {
     const query = { canvas_id: canvasId, standalone: true, limit: 1 };
     const [latest] = (await unwrap(api.GET("/api/execution", { params: { query } }))).items;
-    if (!latest || latest.summary) return;
+    if (!latest || (await isOver(latest))) return;
     const launch = await launchOf(latest);
     const run = useRun.getState();
     if (run.canvasId === canvasId && run.status === "idle") follow(launch);
@@ -95,6 +99,9 @@ export async function showRunsOf(canvasId: string) {
     });
   }
 }
+
+const isOver = async ({ id, summary }: Pick<Execution, "id" | "summary">) =>
+  summary !== null && !(isPending(summary) && isPending(await fetchRunMemory(id)));
 
 /** Play the newest of an org's runs that is new here, unless one is being worked on in view. */
 export async function offerRuns(runs: StartedRun[]) {
@@ -114,6 +121,9 @@ async function launchOf({ id, user_id, started_by, shared_memory }: StartedRun):
   return { id, sharedMemory: shared_memory, by: own ? undefined : started_by };
 }
 
+const isEnding = (event: ExecutionEvent) =>
+  event.type === "EXECUTION_COMPLETE" || event.type === "EXECUTION_ERROR";
+
 function follow(launch: Launch) {
   stopFollowing?.();
   offered.add(launch.id);
@@ -125,6 +135,8 @@ function follow(launch: Launch) {
     onEvents(events) {
       receiveEvents(events);
       reactTo(events, areNews);
+      if (events.some((event) => isEnding(event) && isPending(event.summary)))
+        void watchLearning(areNews);
       areNews = true;
     },
     onReconnecting: (reconnecting) => useRun.setState({ reconnecting }),

@@ -1,4 +1,4 @@
-import type { ExecutionEvent } from "@/api/types";
+import type { ExecutionEvent, RunMemory } from "@/api/types";
 import { createReplaceable } from "@/ui/replaceableStore";
 import { applyEvents, NO_RUN, type Run } from "./applyEvent";
 
@@ -20,6 +20,10 @@ interface RunState extends Run {
   /** The last reply that this revision gave with the switch the other way. */
   contrast?: string;
   events: ExecutionEvent[];
+  /** The facts and conflicts that came after the last event. */
+  late: ExecutionEvent[];
+  /** The latest report on a run that ended before it had learned everything. */
+  learned?: RunMemory;
   reconnecting: boolean;
   summaryOpen: boolean;
 }
@@ -29,6 +33,8 @@ export const BLANK_RUN = {
   launch: undefined,
   contrast: undefined,
   events: [],
+  late: [],
+  learned: undefined,
   reconnecting: false,
   summaryOpen: true,
 };
@@ -55,6 +61,14 @@ export function receiveEvents(events: ExecutionEvent[]) {
   useRun.setState((run) => ({
     ...applyEvents(run, events),
     events: run.events.concat(events),
+  }));
+}
+
+export function receiveLate(events: ExecutionEvent[], learned: RunMemory) {
+  useRun.setState((run) => ({
+    ...applyEvents(run, events),
+    late: run.late.concat(events),
+    learned,
   }));
 }
 

@@ -2,7 +2,7 @@ import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useShallow } from "zustand/shallow";
-import type { GraphNode, Memory } from "@/api/types";
+import type { GraphNode, Memory, Said } from "@/api/types";
 import { describeStatus } from "@/approvals/text";
 import { nameOf } from "@/canvas/kinds";
 import { isForEach } from "@/canvas/nestings";
@@ -13,6 +13,7 @@ import { statusAt, useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
 import { useNodeAt } from "@/execution/stepNames";
 import { MemoryList } from "@/memory/MemoryList";
+import { SaidList } from "@/messages/SaidList";
 import { Receipts } from "@/tools/Receipt";
 import { Button } from "@/ui/Button";
 import { CopyButton } from "@/ui/CopyButton";
@@ -91,20 +92,33 @@ function Result({ run }: { run: NodeRun }) {
             : count(completion.usage.total_tokens, "token")}
         </p>
       )}
-      <Memories verb="Recalled" memories={run.recalled} />
+      <Memories verb="Recalled" memories={run.recalled} messages={run.heard} />
       <Memories verb="Saved" memories={run.written} />
     </>
   );
 }
 
-function Memories({ verb, memories }: { verb: string; memories: Memory[] }) {
-  if (memories.length === 0) return null;
+interface MemoriesProps {
+  verb: string;
+  memories: Memory[];
+  messages?: Said[];
+}
+
+function Memories({ verb, memories, messages = [] }: MemoriesProps) {
+  const amounts = [
+    memories.length > 0 && countMemories(memories.length),
+    messages.length > 0 && count(messages.length, "message"),
+  ].filter(Boolean);
+  if (amounts.length === 0) return null;
   return (
     <details open>
       <summary className="mb-2 rounded font-medium text-memory">
-        {verb} {countMemories(memories.length)}
+        {verb} {amounts.join(" and ")}
       </summary>
-      <MemoryList memories={memories} />
+      <div className="grid grid-cols-1 gap-2">
+        <MemoryList memories={memories} />
+        <SaidList messages={messages} />
+      </div>
     </details>
   );
 }

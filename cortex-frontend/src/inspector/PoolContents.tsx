@@ -2,15 +2,20 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useDebounce } from "use-debounce";
+import { Link } from "wouter";
 import type { NodeOf } from "@/api/types";
 import { poolIdOf, useCanvas, useViewOnly } from "@/canvas/canvasStore";
 import { openConflictPanel } from "@/conflicts/onCanvas";
 import { requestRun } from "@/execution/requestRun";
 import { AddMemory } from "@/memory/AddMemory";
+import { LearningNotice } from "@/memory/LearningNotice";
 import { MemoryList } from "@/memory/MemoryList";
+import { dashboardPath } from "@/memory/paths";
 import { poolMemories, usePool } from "@/memory/queries";
+import { useHasMessages } from "@/messages/queries";
 import { UnlessViewer } from "@/teams/UnlessViewer";
-import { Button } from "@/ui/Button";
+import { Button, buttonStyle } from "@/ui/Button";
+import { Notice } from "@/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { ShowMore } from "@/ui/ShowMore";
 import { Section } from "@/ui/SidePanel";
@@ -25,6 +30,7 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
   const pool = useInfiniteQuery(poolMemories(poolId, search));
   const memories = pool.data?.pages.flatMap((page) => page.items) ?? [];
   const empty = pool.isSuccess && memories.length === 0;
+  const hasMessages = useHasMessages({ pool_id: poolId }, empty);
 
   return (
     <Section
@@ -37,6 +43,10 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
         </UnlessViewer>
       }
     >
+      {overview && <LearningNotice narrow pool={overview} />}
+      {overview && overview.learning_pending > 0 && !overview.learning_error && (
+        <Notice>Still learning. Facts appear here as they arrive.</Notice>
+      )}
       {adding && (
         <div className="animate-appear rounded-xl border p-3">
           <AddMemory
@@ -63,10 +73,25 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
           title="No matches"
           action={<Button onClick={() => setTyped("")}>Clear search</Button>}
         >
-          Nothing in this pool matches.
+          No fact in this pool matches.
         </EmptyState>
       )}
-      {empty && !search && (
+      {empty && !search && hasMessages && (
+        <EmptyState
+          title="Messages, but no facts yet"
+          action={
+            <Link
+              href={dashboardPath({ pool: poolId, view: "messages" })}
+              className={buttonStyle("secondary")}
+            >
+              See the messages
+            </Link>
+          }
+        >
+          What was said is kept word for word.
+        </EmptyState>
+      )}
+      {empty && !search && hasMessages === false && (
         <EmptyState
           title="Nothing remembered yet"
           action={!viewOnly && <Button onClick={requestRun}>Run the pipeline</Button>}

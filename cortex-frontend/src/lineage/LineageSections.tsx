@@ -1,15 +1,16 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Bot, FileText, LayoutTemplate, User, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, unwrap } from "@/api/client";
 import type { Lineage, Memory, Source } from "@/api/types";
 import { ConflictCard } from "@/conflicts/ConflictCard";
 import { SourceLink } from "@/memory/MemoryLink";
 import { MemoryList } from "@/memory/MemoryList";
+import { Quotes } from "@/messages/Quotes";
 import { formatMoment } from "@/ui/format";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { ShowMore } from "@/ui/ShowMore";
 import { Section } from "@/ui/SidePanel";
+import { lineageOf } from "./queries";
 import { ThreadLink } from "./ThreadLink";
 
 /** Each costs a request. The runs of further writers lead to their threads too. */
@@ -31,28 +32,26 @@ const CHANGES: Record<Lineage["history"][number]["event"], string> = {
   folded: "Folded into a memory that says the same",
   merged: "Merged",
   undone: "Undone",
+  unsupported: "Retired by the recheck, as its run doesn’t support it",
 };
 
 /** Where a memory came from, where it went, and what has happened to it. */
 export function LineageSections({ memory }: { memory: Memory }) {
-  const pages = useInfiniteQuery({
-    queryKey: ["memory", "one", memory.id, "lineage"],
-    queryFn: ({ pageParam: reads_cursor }) => {
-      const params = { path: { memory_id: memory.id }, query: { reads_cursor } };
-      return unwrap(api.GET("/api/memory/{memory_id}/lineage", { params }));
-    },
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.reads_cursor,
-  });
+  const pages = useInfiniteQuery(lineageOf(memory.id));
   const lineage = pages.data?.pages[0];
   if (pages.error)
     return <Failure title="Its lineage didn’t load" error={pages.error} retry={pages.refetch} />;
   if (!lineage) return <Loading />;
-  const { sources, history, successor, predecessors, conflicts } = lineage;
+  const { quotes, sources, history, successor, predecessors, conflicts } = lineage;
   const reads = pages.data?.pages.flatMap((page) => page.reads) ?? [];
 
   return (
     <>
+      {quotes.length > 0 && (
+        <Section title="Quoted from">
+          <Quotes quotes={quotes} />
+        </Section>
+      )}
       <Section title="Written by">
         {sources.length === 0 && <p className="text-muted">The runs that wrote it were undone.</p>}
         <ul className="grid grid-cols-1 gap-2 empty:hidden">

@@ -7,6 +7,7 @@ import type { Memory } from "@/api/types";
 import { isActive, restore, retire } from "@/memory/changes";
 import { EraseMemories } from "@/memory/EraseDialog";
 import { FacetField, FactField } from "@/memory/fields";
+import { SubjectLink } from "@/memory/MemoryLink";
 import { Standing } from "@/memory/MemoryList";
 import { besideMemory } from "@/memory/paths";
 import { refreshMemory, usePool } from "@/memory/queries";
@@ -16,10 +17,12 @@ import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { Form } from "@/ui/Form";
 import { formatDate } from "@/ui/format";
+import { Notice } from "@/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { Section, SidePanel } from "@/ui/SidePanel";
 import { toastFailure } from "@/ui/toasts";
 import { LineageSections } from "./LineageSections";
+import { describeBasis, describeValidity } from "./wording";
 
 const byId = (id: string) => ({ path: { memory_id: id } });
 
@@ -103,18 +106,14 @@ function Summary({
   return (
     <Section>
       <p className="text-lg font-medium whitespace-pre-wrap">{memory.text}</p>
-      <dl className="grid grid-cols-[4.5rem_1fr] items-baseline gap-y-1">
+      <dl className="grid grid-cols-[5.25rem_1fr] items-baseline gap-y-1">
         <Detail term="Status">
           {active && !memory.disputed ? "Active" : <Standing memory={memory} />}
         </Detail>
+        <Detail term="Vouched by">{describeBasis(memory)}</Detail>
+        <Detail term="Held">{describeValidity(memory)}</Detail>
         <Detail term="Subject">
-          {memory.subject ? (
-            <Link href={besideMemory(memory, { subject: memory.subject })} className="text-link">
-              {memory.subject}
-            </Link>
-          ) : (
-            "None: every run can recall it"
-          )}
+          {memory.subject ? <SubjectLink of={memory} /> : "None: every run can recall it"}
         </Detail>
         <Detail term="Category">{memory.category}</Detail>
         <Detail term="Date">{formatDate(memory.created_at)}</Detail>
@@ -125,6 +124,12 @@ function Summary({
           {agent && `, private to ${agent}`}
         </Detail>
       </dl>
+      {memory.needs_review && (
+        <Notice>
+          <b className="font-semibold">Needs review.</b> An earlier version’s sentence rules wrote
+          this from a run, and it may be false.
+        </Notice>
+      )}
       <UnlessViewer of={pool}>
         <div className="flex gap-2">
           <Button autoFocus={editing === false} onClick={() => setEditing(true)}>

@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { api, unwrap } from "@/api/client";
+import type { Added } from "@/api/types";
 import { Form } from "@/ui/Form";
-import { toast } from "@/ui/toasts";
+import { toast, type Toast } from "@/ui/toasts";
 import { FacetField, FactField } from "./fields";
 import { refreshMemory } from "./queries";
 
@@ -9,6 +10,16 @@ interface AddMemoryProps {
   poolId: string;
   onConflict: () => void;
   onDone: () => void;
+}
+
+function confirmation({ memory, checks_pending, check_error }: Added): Omit<Toast, "key"> {
+  if (check_error) {
+    const title = "Added, but not checked for conflicts yet";
+    return { tone: "error", title, detail: check_error, lasting: true };
+  }
+  const title =
+    checks_pending > 0 ? "Added, and still being checked for conflicts" : "Added to the pool";
+  return { tone: "memory", title, detail: memory.text };
 }
 
 export function AddMemory({ poolId, onConflict, onDone }: AddMemoryProps) {
@@ -23,10 +34,10 @@ export function AddMemory({ poolId, onConflict, onDone }: AddMemoryProps) {
       subject: subject.trim() || undefined,
       category: category.trim() || undefined,
     };
-    const { memory, conflicts } = await unwrap(api.POST("/api/memory", { body }));
+    const added = await unwrap(api.POST("/api/memory", { body }));
     await refreshMemory();
-    toast({ tone: "memory", title: "Added to the pool", detail: memory.text });
-    if (conflicts.some(({ resolution }) => !resolution)) onConflict();
+    toast(confirmation(added));
+    if (added.conflicts.some(({ resolution }) => !resolution)) onConflict();
   }
 
   return (

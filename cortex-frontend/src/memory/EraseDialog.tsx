@@ -29,7 +29,7 @@ export function EraseMemories({ memories, onErased, onClose }: EraseMemoriesProp
   return (
     <EraseDialog
       title={only ? "Erase this memory?" : `Erase ${countMemories(memories.length)}?`}
-      description="The text goes for good, with its history and conflicts. To keep agents from recalling it and still be able to bring it back, retire it instead."
+      description="The text goes for good, with its history and conflicts. Its quotes are erased too, from every message that stated it. To keep agents from recalling it and still be able to bring it back, retire it instead."
       action="Erase for good"
       submit={() => erase(memories).then(onErased)}
       onClose={onClose}

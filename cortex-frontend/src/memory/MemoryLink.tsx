@@ -4,7 +4,7 @@ import type { Memory, Source } from "@/api/types";
 import { runPath } from "@/runs/paths";
 import { useAddress } from "@/shell/address";
 import { besideMemory } from "./paths";
-import { isProposal } from "./scopes";
+import { isProposal, type Kept } from "./scopes";
 
 /** True on a page that shows the lineage of the `memory` in its address. */
 export const ShowsLineage = createContext(false);
@@ -28,6 +28,23 @@ export function MemoryLink({ memory, className, children }: MemoryLinkProps) {
       className={className}
     >
       {children ?? memory.text}
+    </Link>
+  );
+}
+
+/** The subject of a fact or a message, which leads to its page once it is in a real pool. */
+export function SubjectLink({ of: kept }: { of: Kept & Pick<Memory, "subject"> }) {
+  const { params } = useAddress();
+  const { subject } = kept;
+  if (!subject || isProposal(kept)) return subject;
+  const { as_of, known_at } = params;
+  return (
+    <Link
+      href={besideMemory(kept, { view: "subject", subject, as_of, known_at })}
+      title="Open this subject’s page"
+      className="text-link relative"
+    >
+      {subject}
     </Link>
   );
 }

@@ -2,7 +2,8 @@ import { clsx } from "clsx";
 import { Archive, History, Hourglass, Lock, TriangleAlert } from "lucide-react";
 import type { Memory } from "@/api/types";
 import { formatDate } from "@/ui/format";
-import { MemoryLink, SourceLink } from "./MemoryLink";
+import { Caveats } from "./Caveats";
+import { MemoryLink, SourceLink, SubjectLink } from "./MemoryLink";
 import { isPrivate, isProposal } from "./scopes";
 
 export function MemoryList({ memories }: { memories: Memory[] }) {
@@ -19,7 +20,7 @@ export function MemoryList({ memories }: { memories: Memory[] }) {
           />
           <div className="mt-0.5 flex flex-wrap items-center justify-between gap-x-3">
             <Provenance memory={memory} />
-            <Standing memory={memory} />
+            <Marks memory={memory} />
           </div>
         </li>
       ))}
@@ -49,10 +50,19 @@ export function Provenance({ memory, stackable }: { memory: Memory; stackable?: 
       {formatDate(memory.created_at)}
       {memory.subject && (
         <>
-          {dot}about {memory.subject}
+          {dot}about <SubjectLink of={memory} />
         </>
       )}
     </p>
+  );
+}
+
+export function Marks({ memory }: { memory: Memory }) {
+  return (
+    <span className="flex flex-wrap items-center gap-x-3 empty:hidden">
+      <Caveats memory={memory} />
+      <Standing memory={memory} />
+    </span>
   );
 }
 

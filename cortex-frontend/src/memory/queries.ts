@@ -8,9 +8,9 @@ import {
 import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { MemoryQuery, Pool } from "@/api/types";
+import { isPending, pollDelay } from "./pending";
 
 const PAGE_SIZE = 20;
-const CHECKS_POLL_MS = 2_000;
 
 export const refreshMemory = () => queryClient.invalidateQueries({ queryKey: ["memory"] });
 
@@ -18,16 +18,26 @@ export const poolKey = (poolId: string, ...rest: unknown[]) => ["memory", "pool"
 
 export const byPool = (poolId: string) => ({ path: { pool_id: poolId } });
 
+/** The count of checks falls all the while, so only its end is news. */
+const progressOf = (pool: Pool) =>
+  [
+    pool.memories,
+    pool.open_conflicts,
+    pool.needs_review,
+    pool.learning_pending,
+    pool.checks_pending > 0,
+  ].join();
+
 export const allPools = queryOptions({
   queryKey: ["memory", "pools"],
   async queryFn({ client, queryKey }): Promise<Pool[]> {
     const pools = await allPages((cursor) =>
       unwrap(api.GET("/api/pools", { params: { query: { limit: LARGEST_PAGE, cursor } } })),
     );
-    // Conflict checks finish in the background, and these counts are the only sign that they have.
+    // Facts are learned and checked in the background, and these counts are the only sign of it.
     for (const before of client.getQueryData<Pool[]>(queryKey) ?? []) {
-      const now = before.checks_pending > 0 && pools.find(({ id }) => id === before.id);
-      if (now && (now.checks_pending === 0 || now.open_conflicts !== before.open_conflicts)) {
+      const now = isPending(before) && pools.find(({ id }) => id === before.id);
+      if (now && progressOf(now) !== progressOf(before)) {
         for (const queryKey of [poolKey(now.id), ["memory", "one"], ["memory", "run"]]) {
           void client.invalidateQueries({ queryKey });
         }
@@ -35,8 +45,10 @@ export const allPools = queryOptions({
     }
     return pools;
   },
-  refetchInterval: ({ state }) =>
-    state.data?.some((pool) => pool.checks_pending > 0) ? CHECKS_POLL_MS : false,
+  refetchInterval: ({ state }) => {
+    const delays = state.data?.flatMap((pool) => pollDelay(pool) || []) ?? [];
+    return delays.length > 0 && Math.min(...delays);
+  },
 });
 
 export const usePool = (id: string | undefined) =>

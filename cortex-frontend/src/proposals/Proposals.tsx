@@ -3,8 +3,10 @@ import { Check, Lock, X } from "lucide-react";
 import { useState, type MouseEvent } from "react";
 import { api } from "@/api/client";
 import type { Pool, Proposal } from "@/api/types";
+import { Caveats } from "@/memory/Caveats";
 import { Provenance } from "@/memory/MemoryList";
 import { byPool, refreshMemory } from "@/memory/queries";
+import { Quotes } from "@/messages/Quotes";
 import { holds, mayEdit } from "@/teams/roles";
 import { Button } from "@/ui/Button";
 import { focusAround } from "@/ui/focus";
@@ -97,8 +99,8 @@ function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
         </div>
       )}
       <ul className="divide-y">
-        {proposals.map(({ memory_id: id, memory, private: own }) => (
-          <li key={id} className="flex items-center gap-2 p-3">
+        {proposals.map(({ memory_id: id, memory, quotes, private: own }) => (
+          <li key={id} className="flex flex-wrap items-start gap-2 p-3">
             {decides && (
               <Tick
                 label={`Select: ${memory.text}`}
@@ -108,15 +110,27 @@ function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
                 }
               />
             )}
-            <div className="min-w-0 flex-1">
+            <div className="min-w-0 flex-1 basis-56 pt-0.5">
               <p className="font-medium whitespace-pre-wrap">{memory.text}</p>
               <div className="mt-0.5 flex flex-wrap items-center gap-x-2">
                 <Provenance memory={memory} />
-
+                <Caveats memory={memory} />
                 {own && <Tag icon={Lock}>From your private run: accepting shows it to the org</Tag>}
               </div>
+              {quotes.length > 0 && (
+                <div className="mt-2 grid grid-cols-1 gap-2">
+                  <Quotes all quotes={quotes} />
+                  <p className="text-xs text-muted">
+                    Accepting lets the highlighted sentences into the pool too, and only those.
+                  </p>
+                </div>
+              )}
             </div>
-            {decides && <Verdicts poolId={pool.id} ids={[id]} />}
+            {decides && (
+              <div className="ml-auto flex gap-2">
+                <Verdicts poolId={pool.id} ids={[id]} />
+              </div>
+            )}
           </li>
         ))}
       </ul>

@@ -5,6 +5,7 @@ import { count } from "@/ui/format";
 import { toast } from "@/ui/toasts";
 
 const PROPOSALS = "/api/pools/{pool_id}/proposals";
+const POLL_MS = 5_000;
 
 export type Review = { ids: string[]; decision: "accept" | "reject" };
 
@@ -19,6 +20,8 @@ export const proposalsFor = (poolId: string) =>
       ),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next_cursor,
+    // Facts may be proposed long after their run, and the pool's counts give no sign of them.
+    refetchInterval: POLL_MS,
   });
 
 export async function review(poolId: string, { ids, decision }: Review) {

@@ -69,7 +69,7 @@ export function ModelFields({ draft, models, onChange }: FieldsProps & { models:
       />
       <ModelField
         label="Memory model"
-        hint="Extracts facts and judges conflicts."
+        hint="Extracts facts and judges conflicts. “local” is the local model: a 1.9 GB download that needs about 4 GB of memory."
         models={models.length > 0 ? [...models, "local"] : []}
         value={draft.memoryModel}
         onChange={(memoryModel) => onChange({ memoryModel })}

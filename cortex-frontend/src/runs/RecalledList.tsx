@@ -1,8 +1,15 @@
-import type { Memory } from "@/api/types";
+import type { Memory, Said } from "@/api/types";
 import { MemoryList } from "@/memory/MemoryList";
+import { SaidList } from "@/messages/SaidList";
+
+interface RecalledListProps {
+  memories: Memory[];
+  messages: Said[];
+  runId: string;
+}
 
 /** A comparison's scratch pool has its run's id. What is in it has no lineage to lead to. */
-export function RecalledList({ memories, runId }: { memories: Memory[]; runId: string }) {
+export function RecalledList({ memories, messages, runId }: RecalledListProps) {
   return (
     <div className="grid grid-cols-1 gap-2">
       <MemoryList memories={memories.filter(({ pool_id }) => pool_id !== runId)} />
@@ -16,6 +23,7 @@ export function RecalledList({ memories, runId }: { memories: Memory[]; runId: s
             </p>
           </div>
         ))}
+      <SaidList messages={messages} />
     </div>
   );
 }

@@ -1,8 +1,9 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import {
   Bot,
   History,
   Hourglass,
+  MessagesSquare,
   Plus,
   Repeat,
   TriangleAlert,
@@ -10,18 +11,21 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { api, unwrap } from "@/api/client";
+import { api } from "@/api/client";
 import type { Execution, RunMemory as Report } from "@/api/types";
 import { ConflictCard } from "@/conflicts/ConflictCard";
 import { MemoryList } from "@/memory/MemoryList";
 import { refreshMemory } from "@/memory/queries";
 import { isProposal } from "@/memory/scopes";
+import { MessageBody } from "@/messages/MessageBody";
+import { SaidList } from "@/messages/SaidList";
 import { isViewer } from "@/teams/roles";
 import { Button } from "@/ui/Button";
 import { FormDialog } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
-import { byRun, runKey } from "./queries";
+import { LearningStatus } from "./LearningStatus";
+import { byRun, memoryOf } from "./queries";
 import { Nothing } from "./RecordPage";
 
 const WRITES = [
@@ -33,30 +37,23 @@ const WRITES = [
 
 /** What a run's agents read, and what the run changed in memory. */
 export function RunMemory({ run, ended }: { run: Execution; ended: boolean }) {
-  const runId = run.id;
-  const {
-    data: report,
-    error,
-    refetch,
-  } = useQuery({
-    queryKey: [...runKey(runId), "memory", ended],
-    queryFn: () =>
-      unwrap(api.GET("/api/execution/{execution_id}/memory", { params: byRun(runId) })),
-    placeholderData: keepPreviousData,
-  });
+  const { data: report, error, refetch } = useQuery(memoryOf(run.id, ended));
   if (error)
     return <Failure title="The run’s memories didn’t load" error={error} retry={refetch} />;
   if (!report) return <Loading />;
 
-  const readers = report.read.filter(({ memories }) => memories.length > 0);
+  const readers = report.read.filter(
+    ({ memories, messages }) => memories.length + messages.length > 0,
+  );
   return (
     <div className="@container">
       <div className="grid grid-cols-1 items-start gap-x-4 gap-y-6 @3xl:grid-cols-2">
         <Column title="What it read">
           {readers.length === 0 && <Nothing>No agent recalled anything.</Nothing>}
-          {readers.map(({ node_id, name, memories }) => (
-            <Group key={node_id} title={name} icon={Bot} amount={memories.length}>
+          {readers.map(({ node_id, name, memories, messages }) => (
+            <Group key={node_id} title={name} icon={Bot} amount={memories.length + messages.length}>
               <MemoryList memories={memories} />
+              <SaidList messages={messages} />
             </Group>
           ))}
         </Column>
@@ -71,6 +68,7 @@ function Learned({ run, ended, report }: { run: Execution; ended: boolean; repor
   const added = report.added.filter((memory) => !isProposal(memory));
   const lists = { ...report, added, proposed: report.added.filter(isProposal) };
   const writes = WRITES.filter(({ key }) => lists[key].length > 0);
+  const saved = writes.length > 0 || report.messages.length > 0;
 
   async function undo() {
     await api.POST("/api/execution/{execution_id}/undo-memory", { params: byRun(run.id) });
@@ -81,7 +79,7 @@ function Learned({ run, ended, report }: { run: Execution; ended: boolean; repor
     <Column
       title="What it learned"
       action={
-        writes.length > 0 &&
+        saved &&
         !report.undone &&
         !isViewer(run) && (
           <Button
@@ -95,9 +93,8 @@ function Learned({ run, ended, report }: { run: Execution; ended: boolean; repor
       }
     >
       {report.undone && <Notice>What this run learned has been undone.</Notice>}
-      {writes.length === 0 && !report.undone && (
-        <Nothing>This run saved nothing to memory.</Nothing>
-      )}
+      <LearningStatus work={report} />
+      {!saved && !report.undone && <Nothing>This run saved nothing to memory.</Nothing>}
       {writes.map(({ key, ...heading }) => (
         <Group key={key} {...heading} amount={lists[key].length}>
           <MemoryList memories={lists[key]} />
@@ -112,10 +109,21 @@ function Learned({ run, ended, report }: { run: Execution; ended: boolean; repor
           </div>
         </Group>
       )}
+      {report.messages.length > 0 && (
+        <Group title="Messages stored" icon={MessagesSquare} amount={report.messages.length}>
+          <ul className="grid grid-cols-1 gap-2">
+            {report.messages.map((message) => (
+              <li key={message.id} className="rounded-lg border px-3 py-2">
+                <MessageBody message={message} omit="run" />
+              </li>
+            ))}
+          </ul>
+        </Group>
+      )}
       {asking && (
         <FormDialog
           title="Undo what this run learned?"
-          description="Memories that only this run wrote are retired, their conflicts close, and what they superseded comes back. Memories with another source, and people’s edits, stay. Nothing is erased."
+          description="Its messages are no longer recalled. Memories that only this run wrote are retired, their conflicts close, and what they superseded comes back. Memories with another source, and people’s edits, stay. Nothing is erased."
           action="Undo"
           submit={undo}
           onClose={() => setAsking(false)}
@@ -136,7 +144,7 @@ function Column({
 }) {
   return (
     <section aria-label={title} tabIndex={-1} className="grid grid-cols-1 gap-3 outline-none">
-      <div className="flex h-8 items-center justify-between">
+      <div className="flex min-h-8 flex-wrap items-center justify-between gap-2">
         <h2 className="text-lg font-semibold">{title}</h2>
         {action}
       </div>

@@ -3,8 +3,9 @@ import { Link } from "wouter";
 import { queryClient } from "@/api/queryClient";
 import type { Execution } from "@/api/types";
 import { ApprovalCard } from "@/approvals/ApprovalCard";
-
+import { outputSoFar } from "@/execution/applyEvent";
 import { Figures } from "@/execution/Figures";
+import { caughtUp } from "@/execution/lateLearning";
 import { RUN_STATUSES, StatusLabel } from "@/execution/statuses";
 import { isViewer } from "@/teams/roles";
 import { RunCalls } from "@/tools/RunCalls";
@@ -17,7 +18,7 @@ import { labelOf, originOf } from "./origin";
 import { Input, Passage } from "./Passage";
 import { batchPath, comparisonPath, runPath } from "./paths";
 import { nameAt, nodePath } from "./places";
-import { runKey, runOf, setupOf } from "./queries";
+import { memoryOf, runKey, runOf, setupOf } from "./queries";
 import { Heading, RecordPage, Sheet } from "./RecordPage";
 import { RunActions } from "./RunActions";
 import { RunMemory } from "./RunMemory";
@@ -39,9 +40,11 @@ function Transcript({ run }: { run: Execution }) {
   const live = useFollowedRun(ended ? undefined : run.id, () =>
     queryClient.invalidateQueries({ queryKey: runKey(run.id) }),
   );
+  const learned = useQuery(memoryOf(run.id, ended)).data;
   if (error) return <Failure title="This run didn’t load" error={error} retry={refetch} />;
   if (!setup) return <Loading />;
 
+  const output = ended ? run.output : outputSoFar(live);
   const status =
     ended || live.status === "idle"
       ? STORED_STATUSES[run.status]
@@ -57,7 +60,7 @@ function Transcript({ run }: { run: Execution }) {
               <StatusLabel status={status} />
             </div>
             <Circumstances run={run} />
-            {run.summary && <Figures summary={run.summary} />}
+            {run.summary && <Figures summary={caughtUp(run.summary, learned)} />}
           </>
         }
       >
@@ -75,9 +78,9 @@ function Transcript({ run }: { run: Execution }) {
         ))}
       <div className="grid grid-cols-1 gap-4 @3xl:grid-cols-2">
         <Input setup={setup} />
-        <Passage title="Answer" text={run.output}>
-          {run.output ? (
-            <Markdown text={run.output} className="text-lg" />
+        <Passage title="Answer" text={output}>
+          {output ? (
+            <Markdown text={output} className="text-lg" />
           ) : (
             <p className="text-lg text-muted">
               {ended ? "No text reached an output node." : "The run is still going."}

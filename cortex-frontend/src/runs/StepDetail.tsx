@@ -37,7 +37,8 @@ export function StepDetail({ entry: { step, live, inner }, indent, runId }: Step
 }
 
 function Ended({ step, runId }: { step: Step; runId: string }) {
-  const { name, kind, outcome, text, note, prompt, memories, model, usage } = step;
+  const { name, kind, outcome, text, note, prompt, memories, messages, model, usage } = step;
+  const recalled = memories.length + messages.length;
   return (
     <>
       {outcome !== "completed" && (
@@ -58,7 +59,7 @@ function Ended({ step, runId }: { step: Step; runId: string }) {
             </Box>
           </Part>
         )}
-        {(outcome === "completed" || memories.length > 0) && (
+        {(outcome === "completed" || recalled > 0) && (
           <div className="grid grid-cols-1 gap-3">
             {outcome === "completed" && (
               <Part
@@ -72,8 +73,8 @@ function Ended({ step, runId }: { step: Step; runId: string }) {
             )}
             {kind === "agent" && (
               <Part title="Memories recalled">
-                {memories.length === 0 && <p className="text-muted">None.</p>}
-                <RecalledList memories={memories} runId={runId} />
+                {recalled === 0 && <p className="text-muted">None.</p>}
+                <RecalledList memories={memories} messages={messages} runId={runId} />
               </Part>
             )}
           </div>

@@ -1,6 +1,7 @@
 /** Every key here begins with "memory", because erasing a memory or a subject changes past runs. */
 import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { api, LARGEST_PAGE, unwrap } from "@/api/client";
+import { pollDelay } from "@/memory/pending";
 
 export const byRun = (id: string) => ({ path: { execution_id: id } });
 
@@ -12,6 +13,18 @@ export const runOf = (id: string) =>
     queryKey: runKey(id),
     queryFn: () => unwrap(api.GET("/api/execution/{execution_id}", { params: byRun(id) })),
     staleTime: 0,
+  });
+
+export const fetchRunMemory = (id: string) =>
+  unwrap(api.GET("/api/execution/{execution_id}/memory", { params: byRun(id) }));
+
+/** Asked afresh once the run has `ended`, and again for as long as more is to come. */
+export const memoryOf = (id: string, ended: boolean) =>
+  queryOptions({
+    queryKey: [...runKey(id), "memory", ended],
+    queryFn: () => fetchRunMemory(id),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => pollDelay(state.data),
   });
 
 export const setupOf = (id: string) =>

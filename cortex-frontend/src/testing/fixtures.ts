@@ -30,6 +30,7 @@ export const SUMMARY: Summary = {
   memories_written: 0,
   conflicts: 0,
   checks_pending: 0,
+  learning_pending: 0,
   tokens: 12,
   duration_ms: 900,
 };

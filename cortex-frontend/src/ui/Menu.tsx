@@ -2,6 +2,7 @@ import { clsx } from "clsx";
 import {
   useId,
   type ComponentProps,
+  type CSSProperties,
   useRef,
   useState,
   type ReactNode,
@@ -34,12 +35,18 @@ export function Menu({
 }: MenuProps) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
-  const [place, setPlace] = useState<{ top: number; left: number }>();
+  const [place, setPlace] = useState<CSSProperties>();
 
   function placeUnderButton({ newState }: ToggleEvent) {
     if (newState === "closed" || !button.current) return setPlace(undefined);
     const { bottom, left, right } = button.current.getBoundingClientRect();
-    setPlace({ top: bottom + GAP, left: Math.max(GAP, align === "end" ? right - width : left) });
+    const wanted = align === "end" ? right - width : left;
+    setPlace({
+      top: bottom + GAP,
+      left: Math.max(GAP, Math.min(wanted, innerWidth - width - GAP)),
+      maxWidth: innerWidth - 2 * GAP,
+      maxHeight: innerHeight - bottom - 2 * GAP,
+    });
   }
 
   return (

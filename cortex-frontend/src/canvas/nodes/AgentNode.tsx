@@ -11,7 +11,7 @@ import {
 } from "lucide-react";
 import { memo } from "react";
 import type { NodeOf } from "@/api/types";
-import { isWorking, type NodeRun } from "@/execution/applyEvent";
+import { countRecalled, isWorking, type NodeRun } from "@/execution/applyEvent";
 import { AgentWait } from "@/execution/AgentWait";
 import { isLive, useRun } from "@/execution/runStore";
 import { Elapsed } from "@/ui/Elapsed";
@@ -95,11 +95,12 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
 }
 
 function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedAt: string }) {
-  const { recalled, written, calls } = run;
+  const { written, calls } = run;
+  const recalled = countRecalled(run);
   return (
     <>
-      <Detail icon={<ArrowUpFromLine />} className={clsx(recalled.length > 0 && "text-memory")}>
-        {recalled.length} recalled
+      <Detail icon={<ArrowUpFromLine />} className={clsx(recalled > 0 && "text-memory")}>
+        {recalled} recalled
       </Detail>
       {calls.length > 0 && run.notices.length === 0 && (
         <Detail icon={<Wrench />} className="shrink-0">

@@ -94,6 +94,7 @@ const REMARKS = {
   round_failed: "Some failed",
   step_cap: "Out of steps",
   no_action: "Nothing done",
+  secret_masked: "Secret masked",
 };
 
 /** What else there is to know about a node's result, for the end of its footer. */

@@ -1,13 +1,14 @@
 import { clsx } from "clsx";
 import type { ComponentProps } from "react";
 import { useRun } from "@/execution/runStore";
+import { Caveats, type Doubts } from "@/memory/Caveats";
 import { NodeCard } from "./NodeCard";
 
 /** How many memories a pool's card has room for. */
 export const SHOWN = 3;
 
 interface PoolCardProps extends ComponentProps<typeof NodeCard> {
-  memories: { id: string; text: string; disputed?: boolean }[];
+  memories: ({ id: string; text: string; disputed?: boolean } & Doubts)[];
 }
 
 /** How a pool looks, on the canvas and in a replay. */
@@ -23,16 +24,17 @@ export function PoolCard({ memories, children, ...card }: PoolCardProps) {
     >
       {children}
       <ul className="grid grid-cols-1 gap-1.5">
-        {memories.map(({ id, text, disputed }) => (
+        {memories.map(({ id, text, disputed, ...doubts }) => (
           <li
             key={id}
             className={clsx(
-              "animate-appear truncate rounded-lg px-2.5 py-1.5",
+              "relative flex animate-appear items-center gap-1.5 rounded-lg px-2.5 py-1.5",
               disputed ? "bg-error/10" : "bg-memory/8",
               !shared && "text-muted",
             )}
           >
-            {text}
+            <span className="flex-1 truncate">{text}</span>
+            <Caveats icons memory={doubts} />
           </li>
         ))}
       </ul>

@@ -7,12 +7,16 @@ import type { NodeOf, Pool } from "@/api/types";
 import { useRun } from "@/execution/runStore";
 import { openConflictPanel } from "@/conflicts/onCanvas";
 import { openConflicts, poolMemories, usePool } from "@/memory/queries";
+import { useHasMessages } from "@/messages/queries";
 import { count, countMemories } from "@/ui/format";
 import { poolIdOf, useCanvas } from "../canvasStore";
 import type { FlowNode } from "../flow";
 import { PoolCard, SHOWN } from "./PoolCard";
 
 function footnote(total: number, pool?: Pool) {
+  if (pool?.learning_error)
+    return <span className="font-medium text-error">Learning is held up</span>;
+  if (pool?.learning_pending) return `Learning, ${pool.learning_pending.toLocaleString()} to go`;
   if (pool?.kind === "named") return `Named pool: ${pool.name}`;
   if (total > SHOWN) return `and ${(total - SHOWN).toLocaleString()} more`;
   return "Shared by the agents connected to it";
@@ -27,6 +31,7 @@ export const PoolNode = memo(function PoolNode({
   const conflicts = useQuery(openConflicts(poolId)).data?.items.length ?? 0;
   const pool = usePool(poolId);
   const page = isMissing(error) ? undefined : data?.pages[0];
+  const hasMessages = useHasMessages({ pool_id: poolId }, page?.total === 0);
 
   return (
     <PoolCard
@@ -61,7 +66,9 @@ export const PoolNode = memo(function PoolNode({
       )}
       {page?.total === 0 && (
         <p className="grid h-27 place-items-center px-6 text-center text-muted">
-          Nothing remembered yet. Run the pipeline, or select the pool to add a fact.
+          {hasMessages
+            ? "No facts yet. What was said is kept word for word."
+            : "Nothing remembered yet. Run the pipeline, or select the pool to add a fact."}
         </p>
       )}
     </PoolCard>

@@ -17,7 +17,7 @@ import { nodeTypes } from "@/canvas/nodes/nodeTypes";
 import { PoolCard, SHOWN } from "@/canvas/nodes/PoolCard";
 import { FIT, useFraming } from "@/canvas/useFraming";
 import { useRun } from "@/execution/runStore";
-import { isPrivate } from "@/memory/scopes";
+import { isPrivate, privateTo } from "@/memory/scopes";
 import { useTheme } from "@/shell/theme";
 
 /** The pool has changed since, so its card shows only what this run took from it or gave it. */
@@ -38,6 +38,12 @@ function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) 
       }),
     );
   const [recalled, written] = [useTraffic("recalled"), useTraffic("written")];
+  const heard = useRun(
+    useShallow(({ nodes }) => {
+      const messages = agents.flatMap((id) => nodes.get(id)?.heard ?? []);
+      return [...new Set(messages.filter((said) => !privateTo(said)).map(({ id }) => id))];
+    }),
+  );
   const latest = [...new Set([...recalled, ...written])].slice(-SHOWN);
 
   return (
@@ -46,7 +52,7 @@ function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) 
       memories={latest.map((text) => ({ id: text, text: text || "This memory was erased." }))}
       footer={
         shared
-          ? `${recalled.length} recalled and ${written.length} saved so far`
+          ? `${recalled.length + heard.length} recalled and ${written.length} saved so far`
           : "Off in this run"
       }
     />

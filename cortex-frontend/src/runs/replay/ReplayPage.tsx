@@ -9,6 +9,7 @@ import { useCanvas } from "@/canvas/canvasStore";
 import { toFlow } from "@/canvas/flow";
 import { KindIcon } from "@/canvas/KindIcon";
 import { nameOf } from "@/canvas/kinds";
+import { countRecalled } from "@/execution/applyEvent";
 import { useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
 import { StatusPill } from "@/execution/StatusPill";
@@ -163,7 +164,9 @@ function SelectedNode({
             aside={<StatusLabel status={NODE_STATUSES[node.status]} />}
           >
             <LiveText node={node} />
-            {node.recalled.length > 0 && <RecalledList memories={node.recalled} runId={runId} />}
+            {countRecalled(node) > 0 && (
+              <RecalledList memories={node.recalled} messages={node.heard} runId={runId} />
+            )}
           </Section>
         ))}
       </div>

@@ -23,7 +23,8 @@ async def filled(screen, maya, pool):
 
 
 def listed(screen):
-    return screen.page.get_by_role("table", name="Memories").get_by_role("link")
+    """The facts in the table, without the links to their subjects."""
+    return screen.page.get_by_role("table", name="Memories").locator('a[href*="memory="]')
 
 
 @pytest.mark.usefixtures("filled")

@@ -858,7 +858,7 @@ CREATE TABLE cortex.memory_messages (
     scope text NOT NULL REFERENCES cortex.memory_scopes ON DELETE CASCADE,
     subject text CHECK (subject <> ''),
     conversation_id text NOT NULL,
-    key text NOT NULL, -- Recognises a message that is sent again, even after it was erased.
+    key text NOT NULL, -- Recognises a message that is sent again, whatever was erased from it.
     role text NOT NULL CHECK (role IN ('user', 'assistant', 'system')),
     speaker text NOT NULL,
     sentences text[] NOT NULL, -- Joined, they are the text. Erasing one leaves the others in place.
@@ -885,6 +885,18 @@ CREATE INDEX memory_messages_by_key ON cortex.memory_messages (scope, key);
 CREATE INDEX memory_messages_by_execution ON cortex.memory_messages (execution_id)
     WHERE execution_id IS NOT NULL;
 CREATE INDEX memory_messages_unembedded ON cortex.memory_messages (id) WHERE vector IS NULL;
+
+-- What is left of an erased message, so that history which is sent again does not restore it.
+CREATE TABLE cortex.memory_erased_messages (
+    id uuid PRIMARY KEY,
+    scope text NOT NULL REFERENCES cortex.memory_scopes ON DELETE CASCADE,
+    conversation bytea NOT NULL, -- A hash, since a conversation's id may name a person.
+    place bigint NOT NULL,
+    key text NOT NULL
+);
+CREATE INDEX memory_erased_messages_by_conversation
+    ON cortex.memory_erased_messages (scope, conversation, place);
+CREATE INDEX memory_erased_messages_by_key ON cortex.memory_erased_messages (scope, key);
 
 -- The sentences that state a fact, as it was worded in `version`.
 CREATE TABLE cortex.memory_quotes (

@@ -46,7 +46,7 @@ def erase_message(conn: Connection, message_id: UUID) -> list[str]:
         conn.execute(
             "DELETE FROM cortex.memories WHERE id = ANY(%s)", ([r["id"] for r in resting],)
         )
-        conn.execute("DELETE FROM cortex.memory_messages WHERE id = ANY(%s)", (ids,))
+        messages.erase_where(conn, "id = ANY(%s)", ids)
         scopes.renew(conn, locked)
         return locked
 
@@ -60,11 +60,9 @@ def erase_subject(
             canvas = Scope(owner_id=pool.owner_id, pool_id=canvas_id)
             keys |= set(scopes.family(conn, canvas)) - {canvas.key}
         locked = [key for key in sorted(keys) if scopes.lock_existing(conn, key)]
-        for table in ("memories", "memory_messages"):
-            conn.execute(
-                f"DELETE FROM cortex.{table} WHERE scope = ANY(%s) AND subject = %s",
-                (locked, subject),
-            )
+        theirs = "scope = ANY(%s) AND subject = %s"
+        conn.execute(f"DELETE FROM cortex.memories WHERE {theirs}", (locked, subject))
+        messages.erase_where(conn, theirs, locked, subject)
         scopes.renew(conn, locked)
         return locked
 

@@ -40,7 +40,11 @@ class Learner:
     reader: Reader
     writer: Writer
     table: Table = "memory_learning"
-    lane: str = "coalesce(execution_id::text, part_id::text)"
+    # Only the order of reading says which is newer of two facts that have the same time.
+    lane: str = """coalesce(execution_id::text, (
+        SELECT concat_ws('/', scope, conversation_id, extract(epoch FROM at))
+        FROM cortex.memory_messages WHERE id = part_id
+    ))"""
 
     def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, Task]:
         [part] = messages.parts_where(conn, "id = %s", head["part_id"])

@@ -1,7 +1,7 @@
 """Storing messages. They can be recalled on return, and wait in a queue for their facts."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
 from uuid import UUID, uuid4
 
@@ -109,7 +109,8 @@ def _store_in(
                 role=role,
                 speaker=it.message.name or nameless,
                 sentences=sentences,
-                at=it.message.at or now,
+                # Of two facts from one call, the later message's must be the newer.
+                at=it.message.at or now - timedelta(microseconds=len(prepared) - number),
                 time_zone=new.time_zone,
                 source=new.source,
                 by_agent=answer is not None,
@@ -130,16 +131,34 @@ def _sent_before(
     """The stored messages that some of these repeat, by their place in the call.
 
     A key or a time tells a message from its like. Without either, "yes" may well be said twice,
-    so only a call that begins with how its conversation ends is history sent again.
+    so only a call that begins as its conversation begins or ends is history sent again.
     """
     marked = {n: it.key for n, it in enumerate(prepared) if new.keys or it.message.at}
     known = messages.by_key(conn, scope.key, list(marked.values()), new.conversation_id)
     found = {number: known[key] for number, key in marked.items() if key in known}
     if new.conversation_id and len(marked) < len(prepared):
         keys = [it.key for it in prepared]
-        latest = messages.latest_keys(conn, scope.key, new.conversation_id, len(keys) + 1)
-        stored = [key for key, _ in latest]
-        for size in range(min(len(keys), len(stored)), 0, -1):
-            if (size > 1 or len(stored) == 1) and stored[-size:] == keys[:size]:
-                return found | {n: message_id for n, (_, message_id) in enumerate(latest[-size:])}
+        count = None if len(keys) > 1 else 2
+        stored = messages.latest_keys(conn, scope.key, new.conversation_id, count)
+        return found | max(_from_start(keys, stored), _from_end(keys, stored), key=len)
     return found
+
+
+def _from_start(keys: list[str], stored: list[tuple[str, UUID]]) -> dict[int, UUID]:
+    """The whole history again. It may lack turns that the client has since replaced."""
+    if len(keys) < 2 or keys[:2] != [key for key, _ in stored[:2]]:
+        return {}
+    found: dict[int, UUID] = {}
+    for key, message_id in stored:
+        if len(found) < len(keys) and key == keys[len(found)]:
+            found[len(found)] = message_id
+    return found
+
+
+def _from_end(keys: list[str], stored: list[tuple[str, UUID]]) -> dict[int, UUID]:
+    """The latest turns again."""
+    known = [key for key, _ in stored]
+    for size in range(min(len(keys), len(known)), 0, -1):
+        if (size > 1 or len(known) == 1) and known[-size:] == keys[:size]:
+            return dict(enumerate(message_id for _, message_id in stored[-size:]))
+    return {}

@@ -68,7 +68,7 @@ def _wording(item: Item) -> tuple[str, bytes]:
 
 
 def _background(conn: Connection, recall: Recall) -> list[Hit]:
-    """The subject's facts or, with none, those that the user told. Traits first, then the newest."""
+    """The subject's facts or, with none, those that the user told. Traits, then the newest."""
     if not recall.background:
         return []
     told_by_user = """m.subject IS NULL AND m.id IN (
@@ -128,8 +128,9 @@ def _messages(conn: Connection, recall: Recall, hits: list[Hit]) -> tuple[list[G
     by_id = {hit.id: hit for hit in hits}
     parts = messages.parts_where(
         conn,
-        "(id = ANY(%s) OR message_id = ANY(%s)) AND scope = ANY(%s) AND NOT withdrawn",
-        *(list(by_id), recall.first, [scope.key for scope in recall.scopes]),
+        """(id = ANY(%s) OR message_id = ANY(%s)) AND scope = ANY(%s) AND NOT withdrawn
+            AND (subject IS NULL OR subject = %s)""",
+        *(list(by_id), recall.first, [scope.key for scope in recall.scopes], recall.subject),
     )
     quoted = quotes.in_parts(conn, [part.id for part in parts], recall.as_of)
     awaited: list[Group] = []

@@ -38,6 +38,9 @@ class Method:
     def write_call(self, *args: Any, **options: Any) -> bytes:
         _, *given = self._signature.bind(None, *args, **options).arguments.items()
         plain = {name: self._arguments[name].dump_python(value) for name, value in given}
+        for name, value in plain.items():
+            if isinstance(value, dict):  # `default` is not asked about keys, which may be ids.
+                plain[name] = {str(key): inner for key, inner in value.items()}
         # This encoder carries broken characters along, for the service to refuse in its own words.
         return json.dumps(plain, default=_plain).encode()
 

@@ -16,6 +16,7 @@ from cortex_memory.store.scopes import Locked
 
 LEFT_OUT = "[…] "
 ERASED = "[erased] "
+HASHED = "sha256(convert_to({}, 'UTF8'))"
 
 
 @dataclass(frozen=True)
@@ -121,28 +122,50 @@ def twins(conn: Connection, part: Part) -> list[Part]:
 def by_key(
     conn: Connection, scope_key: str, keys: list[str], conversation_id: str | None
 ) -> dict[str, UUID]:
+    """Erased messages too."""
     rows = conn.execute(
-        """
-        SELECT key, id FROM cortex.memory_messages WHERE scope = %s AND key = ANY(%s) AND part = 0
-            AND conversation_id = coalesce(%s, conversation_id)
+        f"""
+        SELECT key, id FROM cortex.memory_messages
+        WHERE scope = %(scope)s AND key = ANY(%(keys)s) AND part = 0
+            AND conversation_id = coalesce(%(conversation)s, conversation_id)
+        UNION ALL
+        SELECT key, id FROM cortex.memory_erased_messages
+        WHERE scope = %(scope)s AND key = ANY(%(keys)s)
+            AND conversation = coalesce({HASHED.format("%(conversation)s")}, conversation)
         """,
-        (scope_key, keys, conversation_id),
+        {"scope": scope_key, "keys": keys, "conversation": conversation_id},
     )
     return {row["key"]: row["id"] for row in rows}
 
 
 def latest_keys(
-    conn: Connection, scope_key: str, conversation_id: str, count: int
+    conn: Connection, scope_key: str, conversation_id: str, count: int | None
 ) -> list[tuple[str, UUID]]:
-    """Oldest first."""
+    """Oldest first, with those of erased messages. None is all of them."""
     rows = conn.execute(
-        """
-        SELECT key, id FROM cortex.memory_messages
-        WHERE scope = %s AND conversation_id = %s AND part = 0 ORDER BY place DESC LIMIT %s
+        f"""
+        SELECT key, id, place FROM cortex.memory_messages
+        WHERE scope = %(scope)s AND conversation_id = %(conversation)s AND part = 0
+        UNION ALL
+        SELECT key, id, place FROM cortex.memory_erased_messages
+        WHERE scope = %(scope)s AND conversation = {HASHED.format("%(conversation)s")}
+        ORDER BY place DESC LIMIT %(count)s
         """,
-        (scope_key, conversation_id, count),
+        {"scope": scope_key, "conversation": conversation_id, "count": count},
     )
     return [(row["key"], row["id"]) for row in rows][::-1]
+
+
+def erase_where(conn: Connection, condition: str, *values: object) -> None:
+    conn.execute(
+        f"""
+        WITH gone AS (DELETE FROM cortex.memory_messages WHERE {condition} RETURNING *)
+        INSERT INTO cortex.memory_erased_messages (id, scope, conversation, place, key)
+        SELECT id, scope, {HASHED.format("conversation_id")}, place, key FROM gone WHERE part = 0
+        ON CONFLICT DO NOTHING
+        """,
+        values,
+    )
 
 
 def rewrite(conn: Connection, part: Part, sentences: list[str], masked: int = 0) -> None:

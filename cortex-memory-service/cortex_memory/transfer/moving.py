@@ -11,7 +11,15 @@ from cortex_memory.store import changes, messages, scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
-SCOPED_TABLES = ("learning", "rechecks", "checks", "backlog", "aliases", "conflicts")
+SCOPED_TABLES = (
+    "learning",
+    "rechecks",
+    "checks",
+    "backlog",
+    "aliases",
+    "conflicts",
+    "erased_messages",
+)
 
 
 def move_pool(conn: Connection, pool: Scope, new_owner_id: UUID) -> list[str]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
+from uuid import UUID
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
@@ -22,13 +23,14 @@ from cortex_api.http.guard import read_body
 from cortex_api.memory.files import writing
 from cortex_api.memory.files.reading import read_file
 from cortex_api.memory.files.rows import ReadOptions, Rejected, Row
+from cortex_api.memory.memories import Filters
 from cortex_api.services import Cortex
 from cortex_core.errors import CortexError
 from cortex_core.files.dates import DateOrder
 from cortex_core.schema import Schema
 from cortex_engine.graph.models import Subject
 from cortex_memory.interface import MemoryService
-from cortex_memory.models import NewMemory, Source
+from cortex_memory.models import Listing, NewMemory, Source
 from cortex_memory.records import Record
 from cortex_memory.scopes import Scope
 
@@ -38,6 +40,7 @@ UPLOAD_PATH = "/memory/import/file"
 MAX_ITEMS = 10_000
 MAX_FILE_BYTES = 100 * 2**20
 BATCH_SIZE = 200
+IDS_A_PAGE = 2_000
 MOST_REJECTIONS_LISTED = 1_000
 JSON_LINES = "application/x-ndjson"
 FILE_BODY: dict[str, Any] = {
@@ -105,19 +108,27 @@ async def import_file(
 @router.get("/memory/export", response_class=StreamingResponse)
 async def export_pool(
     pool: VisiblePool,
+    filters: Filters,
+    request: Request,
     cortex: Cortex,
     kind: Annotated[Literal["jsonl", "csv"], Query(alias="format")] = "jsonl",
-    subject: Subject = None,
 ) -> StreamingResponse:
+    """Everything, or all about one subject. Any other filter gives the facts that the list would,
+    and the messages that state them."""
+    subject = filters.subject
+    whole = Listing(scope=scope_of(pool), subject=subject)
+    is_narrowed = filters != whole or request.query_params.get("status") == whole.status
+    is_narrowed &= filters != whole.model_copy(update={"status": "any"})
+    wanted = await _listed_ids(cortex.memory, filters) if is_narrowed else None
     first = await cortex.memory.export_records(scope_of(pool), None, subject)  # Can fail as JSON.
     write = writing.csv_rows if kind == "csv" else writing.json_lines
 
     async def parts() -> AsyncIterator[str]:
         page = first
-        yield (writing.CSV_START if kind == "csv" else "") + write(page.items)
+        yield (writing.CSV_START if kind == "csv" else "") + write(_among(page.items, wanted))
         while page.next_cursor:
             page = await cortex.memory.export_records(scope_of(pool), page.next_cursor, subject)
-            yield write(page.items)
+            yield write(_among(page.items, wanted))
 
     filename = quote(f"{pool.name}.{kind}", safe="")
     return StreamingResponse(
@@ -125,6 +136,28 @@ async def export_pool(
         media_type="text/csv" if kind == "csv" else JSON_LINES,
         headers={"Content-Disposition": f"attachment; filename*=UTF-8''{filename}"},
     )
+
+
+async def _listed_ids(memory: MemoryService, filters: Listing) -> set[UUID]:
+    ids: set[UUID] = set()
+    listing = filters.model_copy(update={"limit": IDS_A_PAGE})
+    while True:
+        page = await memory.list_memories(listing)
+        ids.update(fact.id for fact in page.items)
+        if page.next_cursor is None:
+            return ids
+        listing = listing.model_copy(update={"cursor": page.next_cursor})
+
+
+def _among(records: list[Record], fact_ids: set[UUID] | None) -> list[Record]:
+    if fact_ids is None:
+        return records
+    return [
+        record
+        for record in records
+        if record.id in fact_ids
+        or (record.message and any(it.memory_id in fact_ids for it in record.message.quotes))
+    ]
 
 
 async def _store(

@@ -142,7 +142,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Export Pool */
+        /**
+         * Export Pool
+         * @description Everything, or all about one subject. Any other filter gives the facts that the list would,
+         *     and the messages that state them.
+         */
         get: operations["export_pool"];
         put?: never;
         post?: never;
@@ -7012,8 +7016,23 @@ export interface operations {
         parameters: {
             query: {
                 format?: "jsonl" | "csv";
-                subject?: string | null;
                 pool_id: string;
+                q?: string | null;
+                subject?: string | null;
+                status?: ("active" | "superseded" | "retired") | "any";
+                /** @description The node id of a writer */
+                agent?: string | null;
+                category?: string | null;
+                since?: string | null;
+                until?: string | null;
+                flag?: ("disputed" | "repetitive" | "stale" | "unconfirmed") | null;
+                needs_review?: boolean;
+                /** @description The facts that held then */
+                as_of?: string | null;
+                /** @description Those believed then */
+                known_at?: string | null;
+                /** @description This agent's private memory */
+                private?: string | null;
             };
             header?: never;
             path?: never;

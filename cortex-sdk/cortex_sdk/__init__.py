@@ -2,7 +2,19 @@
 
 from cortex_sdk.clients import AsyncCortex, Cortex
 from cortex_sdk.errors import ApiError, CortexError, Unreachable
-from cortex_sdk.models import Added, Approval, Batch, Canvas, Conflict, Event, Memory, Pool, Run
+from cortex_sdk.models import (
+    Added,
+    Approval,
+    Batch,
+    Canvas,
+    Conflict,
+    Event,
+    Memory,
+    Pool,
+    Recalled,
+    Run,
+    Stored,
+)
 
 __all__ = [
     "Added",
@@ -17,6 +29,8 @@ __all__ = [
     "Event",
     "Memory",
     "Pool",
+    "Recalled",
     "Run",
+    "Stored",
     "Unreachable",
 ]

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 Json = dict[str, Any]
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
 Action = Literal["keep_a", "keep_b", "merge", "dismiss"]
+Basis = Literal["person", "document", "agent"]
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Model:
         times = {
             it.name: datetime.fromisoformat(raw[it.name])
             for it in fields(cls)
-            if it.type is datetime
+            if it.type in (datetime, datetime | None) and raw.get(it.name)
         }
         values: Json = {**given, **times, **read, "raw": raw}
         return cls(**values)
@@ -42,6 +43,9 @@ class Pool(Model):
     kind: Literal["canvas", "named"]
     org_id: str | None
     memories: int
+    learning_pending: int  # Messages whose facts are still to come.
+    learning_error: str | None  # Why, if the memory model is failing.
+    checks_pending: int
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,32 @@ class Memory(Model):
     disputed: bool
     score: float | None  # Set when it was searched for.
     created_at: datetime
+    basis: Basis  # Who vouches for it.
+    valid_from: datetime
+    valid_to: datetime | None  # When a newer fact took over.
+    metadata: Json
+    needs_review: bool
+
+
+@dataclass(frozen=True)
+class Stored(Model):
+    ids: list[str]  # In the order of the messages. One that was sent before keeps its id.
+    masked: int  # Secrets found by pattern. The memory model may find more.
+
+
+@dataclass(frozen=True)
+class Recalled(Model):
+    kind: Literal["fact", "message"]
+    id: str
+    text: str
+    at: datetime
+    speaker: str | None
+    subject: str | None
+    role: Literal["user", "assistant", "system"] | None  # A message's.
+    basis: Basis | None  # A fact's.
+    disputed: bool
+    score: float
+    why: list[str]
 
 
 @dataclass(frozen=True)
@@ -107,6 +137,8 @@ class Conflict(Model):
 class Added(Model):
     memory: Memory
     conflicts: list[Conflict]
+    checks_pending: int  # Above 0, the check is unfinished and may yet find more.
+    check_error: str | None
 
     @classmethod
     def of(cls, raw: Json, **read: Any) -> Self:

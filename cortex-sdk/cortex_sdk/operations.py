@@ -2,9 +2,10 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 from uuid import uuid4
 
 from cortex_sdk.errors import ApiError, Unreachable
@@ -19,7 +20,9 @@ from cortex_sdk.models import (
     Json,
     Memory,
     Pool,
+    Recalled,
     Run,
+    Stored,
 )
 
 File = str | os.PathLike[str]
@@ -41,6 +44,10 @@ def _uploads(files: Sequence[File] | None) -> Flow[list[str] | None]:
     for file in [files] if isinstance(files, str | os.PathLike) else files or ():
         ids.append((yield from _upload(file)))
     return None if files is None else ids
+
+
+def _written(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, datetime) else value
 
 
 def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
@@ -103,6 +110,7 @@ class Operations:
         subject: str | None = None,
         attachments: Sequence[File] | None = None,
         shared_memory: bool = True,
+        time_zone: str | None = None,
         idempotency_key: str | None = None,
     ) -> Flow[str]:
         """Give the run's id at once. Without `input`, the trigger's input and subject are used."""
@@ -111,6 +119,7 @@ class Operations:
             input=input,
             subject=subject,
             shared_memory=shared_memory,
+            time_zone=time_zone,
             attachment_ids=(yield from _uploads(attachments)),
         )
         headers = {"Idempotency-Key": idempotency_key or str(uuid4())}
@@ -126,6 +135,7 @@ class Operations:
         subject: str | None = None,
         attachments: Sequence[File] | None = None,
         shared_memory: bool = True,
+        time_zone: str | None = None,
         timeout: float | None = None,
     ) -> Flow[Run]:
         """Start a run, and wait until it has ended or asks for an approval."""
@@ -136,6 +146,7 @@ class Operations:
             subject=subject,
             attachments=attachments,
             shared_memory=shared_memory,
+            time_zone=time_zone,
         )
         return (yield from _wait(run_id, timeout))
 
@@ -179,6 +190,48 @@ class Operations:
     ) -> Flow[Added]:
         body = present(pool_id=pool_id, text=text, subject=subject, category=category)
         return Added.of((yield from ask("POST", path("memory"), json=body)))
+
+    @operation
+    def add_messages(
+        self,
+        pool_id: str,
+        messages: Sequence[Mapping[str, Any]],
+        *,
+        subject: str | None = None,
+        conversation_id: str | None = None,
+        time_zone: str | None = None,
+        learn: bool = True,
+    ) -> Flow[Stored]:
+        """Each has `role` and `content`, and may have `name` and `at`.
+
+        They can be recalled on return. Their facts follow, unless `learn` is false.
+        """
+        body = present(
+            pool_id=pool_id,
+            messages=[{name: _written(value) for name, value in it.items()} for it in messages],
+            subject=subject,
+            conversation_id=conversation_id,
+            time_zone=time_zone,
+            learn=learn,
+        )
+        return Stored.of((yield from ask("POST", path("memory", "messages"), json=body)))
+
+    @operation
+    def recall(
+        self,
+        pool_id: str,
+        query: str,
+        *,
+        subject: str | None = None,
+        limit: int = 10,
+        as_of: datetime | None = None,
+    ) -> Flow[list[Recalled]]:
+        """Facts and messages, best first, by the ranking that agents get."""
+        body = present(
+            pool_id=pool_id, query=query, subject=subject, limit=limit, as_of=_written(as_of)
+        )
+        found = yield from ask("POST", path("memory", "recall"), json=body)
+        return [Recalled.of(it) for it in found["items"]]
 
     @operation
     def search_memories(

@@ -2,11 +2,12 @@ import asyncio
 import subprocess
 import sys
 from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
 
 import pytest
 
 from cortex_sdk import ApiError, AsyncCortex, Cortex, CortexError, Unreachable
-from cortex_testing.graphs import graph
+from cortex_testing.graphs import clerk, graph
 from cortex_testing.model import Gate, Refuse, Say
 
 
@@ -137,3 +138,31 @@ async def test_lists_are_read_past_their_first_page(cortex, maya):
 def test_a_bad_address_or_key_is_refused_at_once(url, key):
     with pytest.raises(CortexError):
         Cortex(url, key)
+
+
+async def test_messages_are_recalled_and_give_facts(cortex, maya):
+    pool, at = await maya.create_canvas({}), datetime(2026, 3, 1, tzinfo=UTC)
+    history = [{"role": "user", "content": "I keep bees.", "at": at}]
+
+    stored = await cortex.add_messages(pool, history, subject="anouk", conversation_id="chat")
+    await maya.learned(pool)
+
+    found = {it.kind: it for it in await cortex.recall(pool, "bees", subject="anouk")}
+    assert ([found["message"].id], found["message"].at, stored.masked) == (stored.ids, at, 0)
+    assert (found["fact"].text, found["fact"].speaker) == ("Anouk keeps bees.", "Anouk")
+    assert await cortex.recall(pool, "bees", subject="anouk", as_of=at.replace(month=2)) == []
+    [fact] = await cortex.search_memories(pool)
+    assert (fact.basis, fact.valid_from, fact.valid_to) == ("person", at, None)
+    assert [it.learning_pending for it in await cortex.list_pools()] == [0]
+
+
+async def test_the_blocking_client_stores_words_and_gives_a_run_its_time_zone(maya):
+    canvas = await maya.create_canvas(clerk())
+
+    with Cortex(maya.server.url, maya.token) as client:
+        client.add_messages(canvas, [{"role": "user", "content": "I keep bees."}], learn=False)
+        assert [it.text for it in client.recall(canvas, "bees")] == ["I keep bees."]
+        client.run(canvas, "What time is it?", time_zone="Asia/Tokyo")
+
+    zones = {it["text"]: it["time_zone"] for it in await maya.messages(canvas)}
+    assert zones["What time is it?"] == "Asia/Tokyo"

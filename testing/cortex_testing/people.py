@@ -50,6 +50,11 @@ class Run:
         reads = self.of("MEMORY_READ", node_id)
         return [memory["text"] for read in reads for memory in read["memories"]]
 
+    def heard(self, node_id):
+        """The messages that an agent was given."""
+        reads = self.of("MEMORY_READ", node_id)
+        return [message["text"] for read in reads for message in read["messages"]]
+
 
 class Person:
     def __init__(self, server, http):
@@ -112,6 +117,24 @@ class Person:
     async def memories(self, canvas, **filters):
         page = await self.get("/api/memory", pool_id=canvas, **filters)
         return [memory["text"] for memory in page["items"]]
+
+    async def tell(self, pool, *said, **more):
+        """Store messages. Text alone is a user's."""
+        messages = [{"role": "user", "content": it} if isinstance(it, str) else it for it in said]
+        return await self.post("/api/memory/messages", pool_id=pool, messages=messages, **more)
+
+    async def messages(self, pool, **filters):
+        return (await self.get("/api/memory/messages", pool_id=pool, **filters))["items"]
+
+    async def recall(self, pool, query, **more):
+        found = await self.post("/api/memory/recall", pool_id=pool, query=query, **more)
+        return [item["text"] for item in found["items"]]
+
+    async def learned(self, pool):
+        """Wait until nothing is left to learn or to check."""
+        return await self.until(
+            f"/api/pools/{pool}", lambda it: not it["learning_pending"] + it["checks_pending"]
+        )
 
     async def upload(self, name, content, **params):
         files = {"file": (name, content.encode() if isinstance(content, str) else content)}

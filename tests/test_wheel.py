@@ -23,7 +23,7 @@ async def test_the_wheel_runs_an_exported_example(maya, model, tmp_path):
         packed.extractall(tmp_path / "installed")
     # The libraries are the checkout's. Without `site`, its own packages are out of reach.
     path = ":".join([str(tmp_path / "installed"), *site.getsitepackages()])
-    settings = {"CORTEX_LLM_BASE_URL": model.base_url, "CORTEX_MEMORY_MODEL": "local"}
+    settings = {"CORTEX_LLM_BASE_URL": model.base_url}
     environment = clean_environment(CORTEX_HOME=tmp_path / "home", PYTHONPATH=path, **settings)
     cortex = [sys.executable, "-S", "-c", "from cortex_cli.main import app; app()"]
 

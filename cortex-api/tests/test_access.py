@@ -85,7 +85,9 @@ ADMIN = {
 
 
 THINGS = "canvas execution pool memory conflict attachment approval batch comparison"
-THINGS += " org user invitation share proposal key task project thread turn trigger hook entry"
+THINGS += (
+    " org user invitation share proposal key task project thread turn trigger hook entry message"
+)
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 TRIGGER = "/api/canvases/{canvas_id}/triggers/{trigger_id}"
@@ -150,6 +152,8 @@ def owned(ids):
         "PATCH /api/pools/{pool_id}": {"json": {"name": "Mine"}},
         "GET /api/pools/{pool_id}/facets": {},
         "GET /api/pools/{pool_id}/health": {},
+        "POST /api/pools/{pool_id}/recheck": {},
+        "POST /api/pools/{pool_id}/retry-learning": {},
         "GET /api/conflicts": {"params": pool},
         "GET /api/conflicts/{conflict_id}": {},
         "POST /api/conflicts/{conflict_id}/draft-merge": {},
@@ -159,6 +163,12 @@ def owned(ids):
         "GET /api/memory/network": {"params": pool},
         "GET /api/memory/export": {"params": pool},
         "POST /api/memory": {"json": {**pool, "text": "Anouk keeps bees."}},
+        "POST /api/memory/messages": {
+            "json": {**pool, "messages": [{"role": "user", "content": "Hello"}]}
+        },
+        "GET /api/memory/messages": {"params": pool},
+        "POST /api/memory/recall": {"json": {**pool, "query": "invoices"}},
+        "DELETE /api/memory/messages/{message_id}": {},
         "POST /api/memory/import": {"json": {**pool, "items": [{"text": "Ravi owns a canoe."}]}},
         "POST /api/memory/import/file": {"params": {**pool, "name": "a.txt"}, "content": "Hi."},
         "POST /api/memory/bulk": {"json": {"ids": [ids["memory_id"]], "action": "retire"}},
@@ -198,6 +208,7 @@ def owned(ids):
 LEAST_ROLE = {
     "POST /api/canvases/{canvas_id}/duplicate": "viewer",
     "POST /api/canvases/{canvas_id}/leave": "viewer",
+    "POST /api/memory/recall": "viewer",
     "DELETE /api/attachments/{attachment_id}": "uploader",
     f"POST {TRIGGER}/secret": "uploader",  # Whoever made it.
     f"POST {TRIGGER}/fire": "uploader",
@@ -257,6 +268,7 @@ async def belongings(person, org=None):
         "execution_id": (await person.run(canvas, "Private")).id,
         "pool_id": pool,
         "memory_id": added["memory"]["id"],
+        "message_id": (await person.tell(pool, "Private", learn=False))["ids"][0],
         "conflict_id": added["conflicts"][0]["id"],
     }
     if org:

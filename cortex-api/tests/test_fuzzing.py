@@ -26,29 +26,16 @@ DESTRUCTIVE = ("/bulk", "/leave", "/move", "/transfer", "/undo-memory")
 CLASH = ["Kenji wants paper invoices.", "Kenji does not want paper invoices."]
 
 
-def all_clash(request):
-    verdict = {"reason": "They differ.", "relation": "contradiction"}
-    pairs = json.loads(request.user)
-    return json.dumps({"verdicts": [{"pair": it["pair"], **verdict} for it in pairs]})
-
-
 # An answer in the wrong form is asked for again, after a pause.
 ANSWERS = {
-    "You compare pairs": all_clash,
-    "List the facts": '{"facts": []}',
-    "Two remembered facts": '{"text": "Kenji has changed his mind."}',
     "Route the user": '{"specialist": "chat", "high_stakes": false, "confidence": 1}',
 }
 
 
 @pytest.fixture
-async def shut_in(maya, launch, model):
+async def shut_in(server, launch, model):
     """A Cortex that has its models already, and can call nothing but the scripted one."""
     model.script(ANSWERS)
-    if LONG:  # The local judge would take a third of the short form's time.
-        pool = await maya.create_canvas(clerk())
-        for text in CLASH:
-            await maya.post("/api/memory", pool_id=pool, text=text)
     with reserved_port() as deaf:
         proxy = f"http://127.0.0.1:{deaf}"
         yield launch(
@@ -58,7 +45,7 @@ async def shut_in(maya, launch, model):
             CORTEX_WEB_SEARCH="false",
             CORTEX_GOOGLE_BASE_URL=model.origin,
             CORTEX_LOCAL_MODEL="/no/such/model.gguf",
-            CORTEX_MEMORY_MODEL="local" if LONG else "scripted-small",
+            CORTEX_MEMORY_MODEL="scripted-small",
             CORTEX_RATE_LIMIT=10**9,
         )
 
@@ -86,6 +73,7 @@ async def real_ids(person, colleague):
         "file_id": file,
         "invitation_id": invited["id"],
         "memory_id": added["memory"]["id"],
+        "message_id": (await person.tell(pool, "Odile keeps bees."))["ids"][0],
         "org_id": org,
         "pool_id": pool,
         "revision": 1,

@@ -149,7 +149,10 @@ async def test_a_yes_approves_no_draft_that_the_thread_had_not_shown(maya, accou
     assert not account.mail.sent
 
 
-async def test_another_request_is_done_while_an_action_waits_and_a_stop_is_told(maya, account):
+async def test_another_request_is_done_while_an_action_waits_and_a_stop_is_told(
+    maya, account, model
+):
+    model.memory.stated = "The user likes tea."
     asked = await maya.chat(MAIL)
 
     await maya.chat("Remember that I like tea")

@@ -72,9 +72,12 @@ async def test_deleting_a_thread_withdraws_what_it_was_about_to_do(maya, google)
     assert (await maya.get("/v1/agent/threads"))["items"] == []
 
 
-async def test_a_deleted_pool_is_made_again_and_a_deleted_account_leaves_nothing(maya, server):
+async def test_a_deleted_pool_is_made_again_and_a_deleted_account_leaves_nothing(
+    maya, server, model
+):
     await maya.chat("Remember that I am vegan")
     await maya.http.delete(f"/api/pools/{(await maya.get('/v1/agent'))['pool_id']}")
+    model.memory.stated = "The user keeps bees."
     await maya.chat("Remember that I keep bees", time_zone="Europe/Oslo")
     await maya.chat("Add a task to call Bram in project Bees")
     assert await maya.remembered() == ["The user keeps bees."]

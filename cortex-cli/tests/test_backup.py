@@ -20,7 +20,8 @@ from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.settings import Settings
 from cortex_testing.google.server import Fault
 from cortex_testing.graphs import calling, clerk, graph
-from cortex_testing.model import Gate, Say
+from cortex_testing.memory_model import statements
+from cortex_testing.model import Gate, Refuse, Say
 from cortex_testing.postgres import new_database
 from cortex_testing.server import CORTEX, clean_environment
 
@@ -116,10 +117,13 @@ async def test_a_serving_embedded_cortex_moves_to_another_database_and_its_runs_
     old = launch(DATABASE_URL=None, CORTEX_SECRET=None, CORTEX_WORKER_RUNS=2)
     maya = await sign_up(old)
     model.key = "a key that only the database has"
-    choice = {"kind": "compatible", "base_url": model.base_url, "memory_model": "local"}
+    choice = {"kind": "compatible", "base_url": model.base_url}
     assert await maya.status_of("PUT", "/api/provider", **choice, api_key=model.key) == 200
     pool = await maya.create_canvas(clerk())
     await maya.post("/api/memory", pool_id=pool, text="Odile keeps bees.")
+    await maya.tell(pool, "Does Odile keep\tgoats?", learn=False)
+    model.memory.stated = Refuse(404, "model_not_found")
+    await maya.tell(pool, "Ravi owns a canoe.")
     note = await maya.upload("note.txt", "Kenji\twants\npaper invoices.")
     waiting = await maya.start(await maya.create_canvas(graph("start gate out")), "Approved")
     await maya.until_status(waiting, "waiting")
@@ -147,6 +151,7 @@ async def test_a_serving_embedded_cortex_moves_to_another_database_and_its_runs_
     for run_id in (sending, approved):
         await maya.watch(run_id)
     old.stop()
+    model.memory.stated = statements
     there = {"CORTEX_HOME": target.home, "DATABASE_URL": target.url}
     restored = cortex("restore", file, **there)
     maya.server = launch(**there, CORTEX_SECRET=None, CORTEX_LLM_BASE_URL=None)
@@ -161,6 +166,9 @@ async def test_a_serving_embedded_cortex_moves_to_another_database_and_its_runs_
     assert [run.last["type"] for run in runs] == ["EXECUTION_COMPLETE"] * 3
     assert (runs[1].last["output"], len(model.asked("first"))) == ("Two.", 1)
     assert "Odile keeps bees." in runs[2].recalled("clerk")
+    assert "Does Odile keep\tgoats?" in runs[2].heard("clerk")
+    await maya.learned(pool)
+    assert "Ravi owns a canoe." in await maya.memories(pool)
     assert "Kenji\twants\npaper invoices." in runs[2].last["output"]
 
     # Both mails went out after the backup.

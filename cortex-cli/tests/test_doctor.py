@@ -8,6 +8,7 @@ import pytest
 from cortex_cli.doctor.examination import examine
 from cortex_core.keys import Keys
 from cortex_testing.daemons import reserved_port
+from cortex_testing.model import Refuse
 from cortex_testing.server import CORTEX, SECRET, clean_environment
 
 
@@ -85,3 +86,16 @@ async def test_what_is_wrong_in_the_database_is_found(doctor, database_url, mode
     for cure in ("REVOKE ALL ON SCHEMA cortex", "does not unlock", "does not list retired-model"):
         assert cure in said
     assert "newer Cortex" in (await doctor(DATABASE_URL=database_url))[1]
+
+
+async def test_r11_a_failing_memory_model_is_warned_of(doctor, server, maya, model):
+    model.memory.stated = Refuse(400, message="Out of order.")
+    pool = await maya.create_canvas({})
+    await maya.tell(pool, "Anouk keeps bees.")
+    await maya.until(f"/api/pools/{pool}", lambda it: it["learning_error"])
+
+    _, said = await doctor(**{k: v for k, v in server.settings.items() if k != "CORTEX_HOME"})
+
+    await maya.http.delete(f"/api/canvases/{pool}")
+    assert "The memory model failed" in said
+    assert "Out of order" in said

@@ -2,7 +2,7 @@
 
 import asyncio
 import socket
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx
 import pytest
@@ -129,6 +129,32 @@ async def test_the_model_service_is_used_as_the_local_model(empty_database_url, 
     assert (waits[0].reason, waits[-1]) == ("download", None)
 
 
+@pytest.mark.parametrize("split", [False, True])
+async def test_an_agents_call_cancels_memory_work_and_goes_ahead_of_it(database_url, model, split):
+    local, reading, answering = Downloading(model), Gate(), Gate()
+    local.downloaded.set()
+    model.script(reader=[Say(gate=reading), "Read."], greeter=Say("Good", answering, " morning."))
+    chore = ChatRequest((Message("system", "reader"), Message("user", "Read this")))
+
+    async with AsyncExitStack() as stack:
+        if split:
+            url = await stack.enter_async_context(model_service(local))
+            local = await stack.enter_async_context(open_remote_model(url, KEYS))
+        opened = (open_base(settings_of(), KEYS, database_url, local) for _ in range(1 + split))
+        bases = [await stack.enter_async_context(base) for base in opened]
+        background = asyncio.create_task(bases[0].gateway.write(chore))
+        await reading.reached()
+
+        agent = asyncio.create_task(bases[-1].gateway.stream(HELLO, ignore, ignore))
+        await reading.abandoned()
+        await answering.reached()
+        assert len(model.asked("reader")) == 1
+        answering.open()
+
+        assert ((await agent).text, (await background).text) == ("Good morning.", "Read.")
+    assert [request.system for request in model.requests] == ["reader", "greeter", "reader"]
+
+
 async def test_the_model_services_failures_say_what_to_do(model, monkeypatch):
     monkeypatch.setattr(model_client, "RESTART_SECONDS", 0.1)
     local = Downloading(model)
@@ -157,6 +183,6 @@ async def test_cortex_model_needs_no_database_and_fetches_nothing_unasked(tmp_pa
     finally:
         service.stop()
 
-    assert (status.name, status.state) == ("SmolLM2-1.7B-Instruct", "absent")
+    assert (status.name, status.state) == ("SmolLM3-3B", "absent")
     assert service.process.returncode == 0
     assert not (tmp_path / "c").exists()

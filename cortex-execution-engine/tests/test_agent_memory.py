@@ -13,6 +13,7 @@ def everything_in(run, model):
     """Every prompt, answer and memory text, without the ids and times where digits are chance."""
     texts = [event.get(field, "") for event in run.events for field in ("text", "output")]
     texts += [text for node in run.nodes("MEMORY_READ") for text in run.recalled(node)]
+    texts += [text for node in run.nodes("MEMORY_READ") for text in run.heard(node)]
     texts += [event["memory"]["text"] for event in run.of("MEMORY_WRITE")]
     return str([texts, [request.body for request in model.requests]])
 
@@ -123,7 +124,7 @@ async def test_private_memory_belongs_to_one_agent(maya, model):
 
 
 @pytest.mark.parametrize("shared_memory", [True, False])
-async def test_an_agent_marked_after_writers_waits_and_gets_their_facts_first(
+async def test_an_agent_marked_after_writers_waits_and_gets_their_words_first(
     maya, model, shared_memory
 ):
     edges = {"slow": {}, "broken": {}, "late": {"after_writers": True}}
@@ -138,8 +139,8 @@ async def test_an_agent_marked_after_writers_waits_and_gets_their_facts_first(
     gate.open()
     run = await maya.watch(run_id)
 
-    expected = ["Anouk keeps bees.", "Refunds take five days."] if shared_memory else []
-    assert run.recalled("late") == expected
+    assert run.heard("late") == (["Anouk keeps bees."] if shared_memory else [])
+    assert ("Refunds take five days." in run.recalled("late")) == shared_memory
     assert run.nodes("AGENT_COMPLETE") == ["slow", "late"]
 
 

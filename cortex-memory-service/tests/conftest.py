@@ -1,11 +1,12 @@
 import asyncio
-from functools import partial
+from functools import cache, partial
 
 import psycopg
 import pytest
 
 from cortex_core.db.migrate import migrate
 from cortex_core.settings import Settings
+from cortex_memory import embedding
 from cortex_memory.remote.app import create_memory_app
 from cortex_memory.remote.client import open_remote_memory
 from cortex_memory.service import open_memory
@@ -15,6 +16,23 @@ from cortex_testing.split import KEYS, served
 
 # These run against both forms of the service. The others are about what happens inside it.
 CONTRACT = {"test_contract", "test_correcting", "test_dashboard", "test_importing", "test_scopes"}
+load = embedding._load
+
+
+@cache
+def load_once(folder):
+    """Loading the model, and embedding the categories' examples, take longer than most tests."""
+    tokenizer, session = load(folder)
+    run, results = session.run, {}
+
+    def remembering(outputs, inputs):
+        key = inputs["input_ids"].shape, inputs["input_ids"].tobytes()
+        if key not in results:
+            results[key] = run(outputs, inputs)
+        return results[key]
+
+    session.run = remembering
+    return tokenizer, session
 
 
 @pytest.fixture(scope="session")
@@ -38,8 +56,9 @@ def models():
 
 
 @pytest.fixture
-def start(memory_database, sql, models, tmp_path):
+def start(memory_database, sql, models, tmp_path, monkeypatch):
     """Opens one more replica of the service."""
+    monkeypatch.setattr(embedding, "_load", load_once)
     return partial(open_memory, memory_database, Settings(home=tmp_path), models, lambda _: None)
 
 
@@ -67,3 +86,8 @@ async def memory(form, start):
 @pytest.fixture
 def pool(memory):
     return Pool(memory)
+
+
+@pytest.fixture
+def private(pool):
+    return Pool(pool.memory, pool.scope.model_copy(update={"agent_id": "clerk"}))

@@ -18,7 +18,7 @@ STORED = "SELECT vector_dims(vector), count(*) FROM cortex.memories GROUP BY 1 O
 
 
 @pytest.fixture
-async def narrow_model(tmp_path, monkeypatch):
+async def narrow_model(start, tmp_path, monkeypatch):
     """A folder with the usual weights, whose output is cut to 128 dimensions."""
     usual = await fetch(embedding.EMBEDDING_MODEL, Settings().cache, lambda _: None)
     folder = tmp_path / "narrow"
@@ -88,4 +88,15 @@ async def test_a_model_that_does_not_work_changes_nothing(pool, start_with, tmp_
                 pass
 
     await pool.seed("Bram bakes.")
-    assert len(await pool.recall("bees")) == 5
+    assert texts(await pool.recall("bees", limit=1)) == ["Anouk keeps bees."]
+    assert await pool.count() == 5
+
+
+async def test_messages_are_embedded_again_too(pool, start_with, narrow_model, sql):
+    await pool.tell(*FACTS, learn=False)
+
+    async with start_with(narrow_model) as memory:
+        changed = Pool(memory, pool.scope)
+        assert await changed.words("Who has a boat?", limit=1) == ["Ravi owns a canoe."]
+
+    assert sql(STORED.replace("memories", "memory_messages")).fetchall() == [(128, 4)]

@@ -5,18 +5,16 @@ from uuid import uuid4
 import pytest
 
 from cortex_core.gateway.errors import MalformedReply, ModelUnreachable, RateLimited
-from cortex_memory.conflicts import checker
-from cortex_memory.models import MemoryVersion, Verdicts
-from cortex_testing.memory import PATIENCE, Pool, agent, new_scope, texts
+from cortex_memory.models import MemoryVersion
+from cortex_testing.memory import PATIENCE, Pool, added, new_scope, repeated, texts
 
 MONDAY = "Marisol's delivery day is Monday."
 THURSDAY = "Marisol's delivery day is now Thursday."
 SATURDAY = "Marisol's delivery day is now Saturday."
 
 
-@pytest.fixture(autouse=True)
-def quick_retries(monkeypatch):
-    monkeypatch.setattr(checker, "FIRST_RETRY_SECONDS", 0.01)
+def outcome(learned):
+    return learned.conflicts, learned.checks_pending
 
 
 async def test_a_runs_contradiction_opens_a_conflict(pool, memory, models):
@@ -24,10 +22,10 @@ async def test_a_runs_contradiction_opens_a_conflict(pool, memory, models):
     await pool.seed(MONDAY, "Anouk keeps bees.")
 
     run = await pool.run(models, THURSDAY, wait=False)
-    verdicts = await memory.verdicts(run, PATIENCE)
+    verdicts = await memory.learned(run, PATIENCE)
 
     [conflict] = verdicts.conflicts
-    assert (conflict.a.text, conflict.b.text, verdicts.pending) == (MONDAY, THURSDAY, 0)
+    assert (conflict.a.text, conflict.b.text, verdicts.checks_pending) == (MONDAY, THURSDAY, 0)
     assert conflict.a.disputed
     assert 0.45 < conflict.similarity < 1
     assert await pool.conflicts() == [conflict]
@@ -36,18 +34,18 @@ async def test_a_runs_contradiction_opens_a_conflict(pool, memory, models):
 
 async def test_a_run_with_nothing_pending_does_not_wait(memory):
     async with asyncio.timeout(PATIENCE):
-        assert await memory.verdicts(uuid4(), 3600) == Verdicts(conflicts=[], pending=0)
+        assert outcome(await memory.learned(uuid4(), 3600)) == ([], 0)
 
 
 async def test_a_slow_judge_holds_up_neither_writer_nor_run(pool, memory, models):
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     await pool.seed(MONDAY)
 
     run = await pool.run(models, THURSDAY, wait=False)
-    await models.judge_asked.wait()
+    await judge.reached.wait()
     await pool.seed("Anouk keeps bees.")
 
-    assert await memory.verdicts(run, 0.01) == Verdicts(conflicts=[], pending=1)
+    assert outcome(await memory.learned(run, 0.01)) == ([], 1)
 
 
 async def test_updates_leave_the_latest_fact_alone_current(pool, models, sql):
@@ -72,14 +70,14 @@ async def test_newer_means_the_facts_date_not_its_arrival(pool, models):
 
 async def test_a_fact_stated_again_since_is_not_superseded(pool, memory, models):
     models.judge_with("update")
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     await pool.seed(MONDAY)
     run = await pool.run(models, THURSDAY, wait=False)
     await pool.run(models, MONDAY, wait=False)
 
-    models.judge_may_answer.set()
+    judge.open.set()
 
-    assert len((await memory.verdicts(run, PATIENCE)).conflicts) == 1
+    assert len((await memory.learned(run, PATIENCE)).conflicts) == 1
     assert await pool.count() == 2
 
 
@@ -88,75 +86,81 @@ async def test_a_subjects_fact_never_replaces_a_general_one(pool, models, relati
     models.judge_with(relation)
     await pool.seed("Refunds take five days.")
 
-    added = await pool.add("Refunds now take ten days.", subject="priya")
+    result = await pool.add("Refunds now take ten days.", subject="priya")
 
-    assert len(added.conflicts) == conflicts
+    assert len(result.conflicts) == conflicts
     assert await pool.count() == 2
 
 
 async def test_two_wordings_fold_into_one_memory_and_both_still_resolve(pool, memory, models, sql):
     models.judge_with("same")
     kept = (await pool.add("Noor is allergic to peanuts.")).memory
-    models.extract("Noor has a peanut allergy.")
-    writer = agent()
-    [copy] = (await pool.remember("Noor has a peanut allergy.", writer=writer)).added
-    await memory.verdicts(writer.execution_id, PATIENCE)
+    judge = models.hold("judge")
+    run = await pool.run(models, "Noor has a peanut allergy.", wait=False)
+    [copy] = added(await memory.learned(run, 0))
+    judge.open.set()
+    await pool.judged()
 
-    assert await pool.listed() == [kept]
+    assert [(m.id, m.text) for m in await pool.listed()] == [(kept.id, kept.text)]
     sources = sql("SELECT kind FROM cortex.memory_sources WHERE memory_id = %s", [kept.id])
     assert sorted(sources) == [("agent",), ("person",)]
     wording = await memory.wording([MemoryVersion(id=m.id, version=1) for m in (kept, copy)], [])
     assert wording.memories == {kept.id: {1: kept.text}, copy.id: {1: copy.text}}
-    assert texts(await pool.recall("peanut allergy", first=[copy.id])) == [kept.text]
-    assert (await pool.remember(copy.text)).repeated == [kept]
+    assert texts(await pool.facts("peanut allergy")) == [kept.text]
+    assert [m.id for m in repeated(await pool.remember(copy.text))] == [kept.id]
 
 
 async def test_a_verdict_on_a_memory_that_has_changed_is_dropped(pool, memory, models, sql):
     models.judge_with("update")
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     await pool.seed(MONDAY)
     run = await pool.run(models, THURSDAY, wait=False)
-    await models.judge_asked.wait()
+    await judge.reached.wait()
 
     sql("UPDATE cortex.memories SET version = 2 WHERE text = %s", [MONDAY])
-    models.judge_may_answer.set()
+    judge.open.set()
 
-    assert await memory.verdicts(run, PATIENCE) == Verdicts(conflicts=[], pending=0)
+    assert outcome(await memory.learned(run, PATIENCE)) == ([], 0)
     assert await pool.count() == 2
 
 
-async def test_a_judge_that_is_down_delays_the_check_and_keeps_it(pool, models):
+@pytest.mark.parametrize(
+    "error",
+    [
+        ModelUnreachable("Down."),
+        RateLimited("Slow down.", 30),
+        MalformedReply("Not JSON."),
+        KeyError(),
+    ],
+)
+async def test_a_judge_that_fails_delays_the_check_and_keeps_it(pool, memory, models, error):
+    def fail(a, b):
+        raise error
+
+    models.judge_with(fail)
+    await pool.seed(MONDAY)
+
+    result = await pool.add(THURSDAY)
+    assert (result.conflicts, result.checks_pending, bool(result.check_error)) == ([], 1, True)
+
     models.judge_with("contradiction")
-    models.judge_errors = [ModelUnreachable("Down."), RateLimited("Slow down.", 0.01), KeyError()]
-    await pool.seed(MONDAY)
-
-    assert len((await pool.add(THURSDAY)).conflicts) == 1
-    assert len(models.batches) == 4
-
-
-async def test_pairs_that_the_llm_keeps_garbling_go_to_the_local_judge(pool, memory, models):
-    models.judge_with(None)
-    models.judge_errors = [MalformedReply("Not JSON.")]
-    await pool.seed(MONDAY)
-
-    run = await pool.run(models, THURSDAY, wait=False)
-
-    [conflict] = (await memory.verdicts(run, PATIENCE)).conflicts
-    assert "local judge" in conflict.reason
+    await memory.retry_stuck(pool.scope)
+    await pool.judged()
+    assert len(await pool.conflicts()) == 1
 
 
 async def test_checks_resume_after_a_restart(start, models):
     models.judge_with("contradiction")
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     async with start() as memory:
         pool = Pool(memory)
         await pool.seed(MONDAY)
         run = await pool.run(models, THURSDAY, wait=False)
-        await models.judge_asked.wait()
+        await judge.reached.wait()
 
-    models.judge_may_answer.set()
+    judge.open.set()
     async with start() as memory:
-        assert len((await memory.verdicts(run, PATIENCE)).conflicts) == 1
+        assert len((await memory.learned(run, PATIENCE)).conflicts) == 1
 
 
 async def test_racing_writers_on_two_replicas_have_each_pair_judged_once(memory, start, models):
@@ -193,13 +197,12 @@ async def test_conflicts_are_paged_newest_first(pool, memory, models):
     assert [c.b.text for c in first.items + rest.items] == [SATURDAY, SATURDAY, THURSDAY]
 
 
-async def test_without_an_llm_agents_get_every_side_newest_first(pool, memory):
+async def test_agents_get_every_side_newest_first(pool, models):
+    models.judge_with("contradiction")
     for fact in (MONDAY, THURSDAY, SATURDAY):
-        writer = agent()
-        await pool.remember(fact, writer=writer)
-        await memory.verdicts(writer.execution_id, PATIENCE)
+        await pool.remember(fact)
 
-    recalled = await pool.recall("Is Marisol's delivery day Monday?", limit=1)
+    recalled = await pool.facts("Is Marisol's delivery day Monday?", limit=1)
 
     assert texts(recalled) == [SATURDAY, THURSDAY, MONDAY]
     assert all(memory.disputed for memory in recalled)
@@ -207,17 +210,16 @@ async def test_without_an_llm_agents_get_every_side_newest_first(pool, memory):
 
 async def test_a_dead_judges_pairs_are_taken_over_when_its_claim_runs_out(start, models, sql):
     models.judge_with("contradiction")
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     async with start() as frozen:
         pool = Pool(frozen)
         await pool.seed(MONDAY)
         run = await pool.run(models, THURSDAY, wait=False)
-        await models.judge_asked.wait()
-        stuck, models.judge_may_answer = models.judge_may_answer, asyncio.Event()
-        models.judge_may_answer.set()
+        await judge.reached.wait()
+        models.hold("judge").open.set()  # The first call stays held.
 
         sql("UPDATE cortex.memory_checks SET due_at = now()")
         async with start():
-            verdicts = await frozen.verdicts(run, PATIENCE)
+            verdicts = await frozen.learned(run, PATIENCE)
 
-        assert (len(verdicts.conflicts), verdicts.pending, stuck.is_set()) == (1, 0, False)
+        assert (len(verdicts.conflicts), verdicts.checks_pending) == (1, 0)

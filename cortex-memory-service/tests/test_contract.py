@@ -7,6 +7,7 @@ import pytest
 from cortex_core.db.paging import BadCursor
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.errors import AlreadyResolved
+from cortex_memory.message_models import OldRun
 from cortex_memory.models import Listing, MemoryVersion
 from cortex_memory.proxy import METHODS, wrapped
 from cortex_testing.memory import PERSON, Pool, new_scope, texts
@@ -31,7 +32,7 @@ async def test_a_pools_life_uses_every_method(memory, models):
     await pool.seed(OLD, subject="priya")
     other = (await pool.add(OTHER)).memory
     run = await pool.run(models, NEW, subject="priya")
-    [conflict] = (await memory.verdicts(run, wait=5)).conflicts
+    [conflict] = (await memory.learned(run, wait=5)).conflicts
     assert [conflict] == await pool.conflicts() == [await memory.get_conflict(conflict.id)]
     assert await memory.get_conflict(uuid4()) is None
     assert {OLD, NEW} <= set(texts(await pool.recall("Where is Priya?", subject="priya")))
@@ -42,8 +43,16 @@ async def test_a_pools_life_uses_every_method(memory, models):
     network = await memory.network(Listing(scope=scope), around=None)
     assert conflict.id in [link.conflict_id for link in network.links]
 
-    models.merged = "Priya moved from Lisbon to Porto."
-    assert (await memory.draft_merge(conflict.id)).text == models.merged
+    [said] = await pool.messages()
+    assert await memory.get_message(said.id) == said
+    assert [quote.message for quote in await memory.quotes([conflict.b.id])] == [said]
+    assert await memory.runs_to_recheck(scope) == {}
+    await memory.recheck({other.id: [OldRun(input=OLD, output="", at=said.at)]})
+    await memory.retry_stuck(scope)
+    await memory.withdraw_answers(run, [said.id])  # A person's words are no answer.
+
+    models.merge = '{"text": "Priya moved from Lisbon to Porto."}'
+    assert (await memory.draft_merge(conflict.id)).text == "Priya moved from Lisbon to Porto."
     assert (await pool.resolve(conflict, "keep_b")).kept_id == conflict.b.id
     assert (await memory.undo_resolution(conflict.id, PERSON)).resolution is None
     await memory.undo_run(run, by=PERSON)
@@ -54,7 +63,7 @@ async def test_a_pools_life_uses_every_method(memory, models):
     assert (await pool.stats()).newest_wins
 
     copy, adopter = Pool(memory), Pool(memory)
-    assert (await copy.load(*await pool.export())).added == 3
+    assert (await copy.load(*await pool.export())).added == 4
     await memory.adopt([other.id], adopter.scope, PERSON)
     assert [found.scope for found in await memory.get_many([other.id])] == [adopter.scope.key]
     moved = Pool(memory, copy.scope.model_copy(update={"owner_id": uuid4()}))
@@ -62,6 +71,8 @@ async def test_a_pools_life_uses_every_method(memory, models):
     assert (await copy.count(), await moved.count()) == (0, 2)
 
     await memory.erase([other.id])
+    await memory.erase_message(said.id)
+    assert await memory.get_message(said.id) is None
     await memory.erase_subject(moved.scope, "priya", private_in=[])
     assert texts(await moved.listed()) == ["Refunds take five days."]
     await memory.erase_all(moved.scope.owner_id)

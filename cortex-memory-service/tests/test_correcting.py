@@ -3,27 +3,15 @@
 from uuid import uuid4
 
 import pytest
-from cortex_memory.writing import STILL_RETIRED
 
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.models import Edit, MemoryVersion
 from cortex_memory.records import Record
-from cortex_testing.memory import PERSON, Pool, texts
+from cortex_testing.memory import PERSON, Pool, tables_with, texts
 
 BEES = "Anouk keeps bees."
 NINE = "The shop opens at nine."
 TEN = "The shop opens at ten."
-
-
-@pytest.fixture
-def private(pool):
-    return Pool(pool.memory, pool.scope.model_copy(update={"agent_id": "clerk"}))
-
-
-def tables_with(sql, text):
-    tables = sql("SELECT tablename FROM pg_tables WHERE schemaname = 'cortex'").fetchall()
-    holding = "SELECT 1 FROM cortex.{} t WHERE t::text ILIKE %s"
-    return {table for (table,) in tables if sql(holding.format(table), [f"%{text}%"]).fetchone()}
 
 
 async def test_an_edit_is_embedded_again_and_keeps_the_old_wording_in_history(pool, start):
@@ -86,7 +74,8 @@ async def test_no_run_and_no_import_brings_back_what_a_person_retired(pool, orig
     result = await pool.remember(**{origin: BEES})
     await pool.load(Record(text=BEES))
 
-    assert (result.added, result.failures, await pool.count()) == ([], [STILL_RETIRED], 0)
+    assert (result.facts, await pool.recall("bees")) == ([], [])
+    assert [remark.kind for remark in result.remarks] == ["repeats_retired"]
     assert [source.kind for source in (await pool.lineage(memory)).sources] == ["person", "agent"]
     assert (await pool.add(BEES)).memory.status == "active"
 
@@ -99,7 +88,7 @@ async def test_an_agents_private_copy_follows_a_correction_in_the_pool(pool, pri
 
     await pool.edit((await pool.listed())[0], **change)
 
-    assert texts(await private.recall("bees")) == [NINE]
+    assert set(texts(await private.recall("bees, shop"))) == {NINE}
 
 
 async def test_m8_an_erased_memory_is_in_no_table_and_on_no_replica(
@@ -113,15 +102,14 @@ async def test_m8_an_erased_memory_is_in_no_table_and_on_no_replica(
     [conflict] = (await pool.add(TEN)).conflicts
     await pool.edit(doomed, text="The Zyxby shop opens at eight.")
     sql("UPDATE cortex.memory_conflicts SET reason = %s", [f"{secret} is earlier."])
-    sql("UPDATE cortex.memory_receipts SET failures = %s", [[f'"{secret}" was not stored.']])
 
     async with start() as service:
         replica = Pool(service, pool.scope)
-        assert len(await replica.recall("Zyxby")) == 2
+        assert len(await replica.facts("Zyxby")) == 2
 
         await memory.erase([doomed.id])
 
-        assert texts(await replica.recall("Zyxby", limit=1)) == [TEN]
+        assert texts(await replica.recall("Zyxby shop")) == [TEN]
     assert tables_with(sql, "Zyxby") == set()
     wording = await memory.wording([MemoryVersion(id=doomed.id, version=1)], [conflict.id])
     assert (wording.memories, wording.reasons) == ({}, {})

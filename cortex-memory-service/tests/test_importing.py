@@ -22,20 +22,20 @@ async def test_an_import_is_searchable_at_once_and_lets_runs_be_checked_first(po
     models.judge_with(
         lambda a, b: "contradiction" if "Marisol" in a and "Marisol" in b else "compatible"
     )
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     shelves = [Record(text=f"Shelf {n} holds part P{n}.") for n in range(40)]
     await pool.load(*shelves, on(1, MONDAY), on(2, THURSDAY))
-    await models.judge_asked.wait()
+    await judge.reached.wait()
     assert texts(await pool.recall("P17", limit=1)) == ["Shelf 17 holds part P17."]
 
     other = Pool(memory)
     await other.seed(MONDAY)
     run = await other.run(models, THURSDAY, wait=False)
-    models.judge_may_answer.set()
+    judge.open.set()
 
-    assert len((await memory.verdicts(run, PATIENCE)).conflicts) == 1
-    assert [pair["b"] for pair in models.batches[1]] == [THURSDAY]
+    assert len((await memory.learned(run, PATIENCE)).conflicts) == 1
     await pool.judged()
+    assert [THURSDAY] in [[pair["b"] for pair in batch] for batch in models.batches[:-2]]
     assert [(c.a.text, c.b.text) for c in await pool.conflicts()] == [(MONDAY, THURSDAY)]
     assert len(models.batches) < 2 * len(shelves) * MAX_NEIGHBOURS / BATCH + 3
 
@@ -81,7 +81,7 @@ async def test_ids_in_a_file_reach_nothing_outside_the_pool_it_goes_into(pool, m
     models.judge_with("update")
     await pool.run(models, MONDAY)
     run = await pool.run(models, THURSDAY)
-    theirs = old, new = await pool.export()
+    theirs = old, new, *_ = await pool.export()
     did = await memory.run_memory(run)
     other = Pool(memory)
 

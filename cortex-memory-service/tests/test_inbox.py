@@ -1,6 +1,7 @@
 """Resolving conflicts, and taking a resolution back."""
 
 import asyncio
+import json
 from datetime import UTC, datetime
 
 import pytest
@@ -45,7 +46,7 @@ async def test_each_decision_is_stored_and_can_be_undone(pool, clash, action, ac
 
     assert (resolved.resolution, resolved.resolved_by) == (action, PERSON.name)
     assert (await pool.conflicts(), await pool.conflicts(resolved=True)) == ([], [resolved])
-    assert sorted(texts(await pool.recall("invoices"))) == active
+    assert sorted(texts(await pool.facts("invoices"))) == active
     assert {status: texts(await pool.listed(status=status)) for status in ended} == ended
 
     assert await pool.memory.undo_resolution(clash.id, PERSON) == clash
@@ -77,11 +78,11 @@ async def test_m4_a_merge_is_all_or_nothing_and_an_edit_keeps_its_sources(pool, 
 
 
 async def test_a_draft_comes_from_the_model_or_else_from_rules(pool, clash, models):
-    models.merged = MERGED
+    models.merge = json.dumps({"text": MERGED})
     assert dict(await pool.memory.draft_merge(clash.id)) == {"text": MERGED, "by": "model"}
 
-    for failure in (" ", ModelUnreachable("Down.")):
-        models.merged = failure
+    for failure in ('{"text": " "}', ModelUnreachable("Down.")):
+        models.merge = failure
         draft = await pool.memory.draft_merge(clash.id)
         assert draft.by == "rules"
         assert draft.text.index(NO_PAPER[:-1]) < draft.text.index(PAPER[:-1])
@@ -207,20 +208,19 @@ async def test_where_the_newest_wins_the_facts_date_decides(pool, models):
     assert (await pool.add(MONDAY, subject="bram")).conflicts[0].a.text == SATURDAY
 
 
-@pytest.mark.parametrize("judge", ["llm", "local"])
-async def test_m2_the_latest_day_comes_first_even_when_it_returns(pool, models, judge):
+@pytest.mark.parametrize("relation", ["update", "contradiction"])
+async def test_m2_the_latest_day_comes_first_even_when_it_returns(pool, models, relation):
+    models.judge_with(relation)
+
     async def state(fact):
-        if judge == "llm":
-            models.judge_with("update")
-            models.extract(fact)
         await pool.remember(fact)
         await pool.judged()
-        return await pool.recall("Which is Marisol's delivery day?")
+        return await pool.facts("Which is Marisol's delivery day?")
 
     for fact in (MONDAY, THURSDAY, SATURDAY):
         recalled = await state(fact)
 
-    if judge == "llm":
+    if relation == "update":
         assert texts(recalled) == [SATURDAY]
         assert texts((await pool.lineage(recalled[0])).predecessors) == [THURSDAY, MONDAY]
     else:
@@ -254,12 +254,12 @@ async def test_a_clash_in_the_pool_and_in_private_memory_is_decided_once(
 
     [conflict] = await pool.conflicts()
     assert conflict.a.scope == pool.scope.key
-    assert (await memory.verdicts(run, 0)).conflicts == [conflict]
+    assert (await memory.learned(run, 0)).conflicts == [conflict]
     assert (await pool.stats()).open_conflicts == 1
 
     await pool.resolve(conflict, action, MERGED)
 
-    recalled = await pool.recall("invoices", scopes=both)
+    recalled = await pool.facts("invoices", scopes=both)
     assert sorted(texts(recalled)) == left
     assert not any(fact.disputed for fact in recalled)
     assert await pool.conflicts() == []

@@ -59,13 +59,13 @@ class Monkey:
         if conflicts := await self.pool.conflicts():
             conflict, before = self.pick(conflicts), await self.pool.listed(limit=500)
             decision = self.pick(["keep_a", "keep_b", "merge", "dismiss"]), self.pick(FACTS)
-            self.models.judge_may_answer.clear()
+            judge = self.models.hold("judge")
             await self.pool.resolve(conflict, *decision)
             await self.pool.memory.undo_resolution(conflict.id, PERSON)
             assert await self.pool.listed(limit=500) == before
             assert await self.pool.conflicts() == conflicts
             await self.pool.resolve(conflict, *decision)
-            self.models.judge_may_answer.set()
+            judge.open.set()
 
     async def undo(self):
         if resolved := await self.pool.conflicts(resolved=True):
@@ -112,7 +112,7 @@ BROKEN = {
 
 def without_ids(records):
     """Each id is replaced by what a copy shares: the moment of the memory's first event."""
-    born = {record.id: record.history[0].at for record in records}
+    born = {it.id: it.history[0].at if it.history else it.message.key for it in records}
 
     def plain(value):
         if isinstance(value, dict):
@@ -134,11 +134,12 @@ async def test_random_work_keeps_memory_consistent_and_exportable(pool, models, 
 
         assert [rule for rule, query in BROKEN.items() if sql(query).fetchall()] == []
         general = {m.text for m in await pool.listed(limit=500) if m.subject is None}
-        recalled = await pool.recall("delivery day", limit=50)
+        recalled = await pool.facts("delivery day", limit=100)
         assert {(m.text, m.subject) for m in recalled} == {(text, None) for text in general}
 
     records, copy = await pool.export(), Pool(pool.memory)
-    shuffled = random.Random(seed).sample(records, len(records))
+    facts = [record for record in records if record.kind == "fact"]
+    shuffled = random.Random(seed).sample(facts, len(facts)) + records[len(facts) :]
     for start in range(0, len(records), 4):
         await copy.load(*shuffled[start : start + 4])
     await copy.judged()

@@ -15,7 +15,7 @@ from cortex_core.db.migrate import migrate
 from cortex_core.settings import Settings
 from cortex_memory.errors import MemoryUnavailable
 from cortex_memory.service import open_memory
-from cortex_testing.memory import Pool, texts
+from cortex_testing.memory import Pool, added, texts
 
 # These run in a process of their own, since the libraries read their settings once, on import.
 USE_MEMORY = """
@@ -34,7 +34,7 @@ async def main():
         at_start = sorted({"mem0", "onnxruntime", "huggingface_hub"} & set(sys.modules))
         pool = Pool(memory)
         await pool.remember("Anouk keeps bees.")
-        recalled = texts(await pool.recall("bees"))
+        recalled = texts(await pool.facts("bees"))
     print(json.dumps({"at_start": at_start, "recalled": recalled, "reached": reached}))
 
 asyncio.run(main())
@@ -144,7 +144,7 @@ async def test_memory_is_unavailable_during_an_outage_and_recovers(
         finally:
             admin.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
 
-    assert texts((await pool.remember("Ravi owns a canoe.")).added) == ["Ravi owns a canoe."]
+    assert texts(added(await pool.remember("Ravi owns a canoe."))) == ["Ravi owns a canoe."]
 
 
 async def test_pgvector_may_live_outside_the_search_path(empty_database_url, models, tmp_path):

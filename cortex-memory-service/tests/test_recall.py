@@ -1,6 +1,7 @@
 import pytest
 
 from cortex_core.errors import InvalidRequest
+from cortex_memory.message_models import Answer
 from cortex_memory.models import Listing
 from cortex_memory.recall import cache
 from cortex_testing.memory import PERSON, Pool, agent, texts
@@ -59,10 +60,32 @@ async def test_the_question_at_the_end_of_a_huge_query_is_heard(pool):
     assert texts(await pool.recall(query, limit=1)) == ["Anouk keeps bees."]
 
 
-async def test_an_agent_with_no_query_still_recalls(pool):
-    await pool.seed("Anouk keeps bees.")
+async def test_an_agent_with_no_query_still_gets_what_lasts_about_its_subject(pool):
+    await pool.seed("Anouk is allergic to sesame.", subject="anouk", category="profile")
 
-    assert texts(await pool.recall("  ")) == ["Anouk keeps bees."]
+    recalled = await pool.recall("  ", subject="anouk", background=True)
+
+    assert texts(recalled) == ["Anouk is allergic to sesame."]
+
+
+async def test_what_is_irrelevant_is_left_out(pool):
+    await pool.seed("Anouk keeps bees.")
+    await pool.tell("The printer is out of toner.", learn=False)
+
+    assert await pool.recall("Quarterly tax deadline") == []
+
+
+async def test_chatter_crowds_out_neither_facts_nor_general_knowledge(pool):
+    policy, own = "Refunds take five days.", "Priya asked for a refund of order 7."
+    await pool.seed(policy)
+    await pool.seed(own, subject="priya")
+    chatter = [f"Where is my refund? Day {n}" for n in range(30)]
+    await pool.tell(*chatter, subject="priya", learn=False)
+
+    recalled = await pool.recall("Where is my refund?", subject="priya", limit=4)
+
+    assert len(recalled) == 4
+    assert {policy, own} < set(texts(recalled))
 
 
 async def test_a_replica_never_answers_from_stale_rows(pool, start, models):
@@ -77,7 +100,7 @@ async def test_a_replica_never_answers_from_stale_rows(pool, start, models):
 
         await pool.memory.erase_pool(pool.scope.owner_id, pool.scope.pool_id)
         await pool.seed("Anouk keeps bees.")
-        assert texts(await replica.recall("Thursday", limit=1)) == ["Anouk keeps bees."]
+        assert texts(await replica.recall("Thursday bees")) == ["Anouk keeps bees."]
 
 
 async def test_the_cache_is_bounded_and_reloads_what_it_dropped(memory, monkeypatch):
@@ -91,21 +114,22 @@ async def test_the_cache_is_bounded_and_reloads_what_it_dropped(memory, monkeypa
     assert list(memory.cache._scopes) == [pools[-1].scope.key]
 
 
-async def test_facts_named_first_come_on_top_of_the_best_matches(pool):
+async def test_messages_named_first_come_on_top_of_the_best_matches(pool):
     await pool.seed(*CHORES)
-    [fresh] = (await pool.remember("Anouk keeps bees.")).added
+    fresh = await pool.tell("Anouk keeps bees.", learn=False)
 
-    recalled = await pool.recall("When is lunch?", limit=1, first=[fresh.id])
+    recalled = await pool.recall("When is lunch?", limit=1, first=fresh.ids)
 
     assert texts(recalled) == ["Anouk keeps bees.", "Lunch is served from noon."]
 
 
 async def test_what_came_from_a_pool_can_be_left_out_until_someone_else_says_it(pool):
-    await pool.remember("Anouk keeps bees.", "Refunds take five days.", saw_pool=True)
-    assert texts(await pool.recall("refunds", pool_derived=False)) == ["Anouk keeps bees."]
+    bees, refunds, query = "Anouk keeps bees.", "Refunds take five days.", "bees and refunds"
+    await pool.remember(bees, refunds, answer=Answer(saw_pool=True))
+    assert set(texts(await pool.recall(query, pool_derived=False))) == {bees}
 
-    await pool.remember("Refunds take five days.")
-    assert len(await pool.recall("refunds", pool_derived=False)) == 2
+    await pool.remember(refunds)
+    assert set(texts(await pool.facts(query, pool_derived=False))) == {bees, refunds}
 
 
 async def test_only_an_agents_recall_is_recorded_as_a_read(pool, sql):

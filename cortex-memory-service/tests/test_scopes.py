@@ -1,6 +1,6 @@
 from uuid import uuid4
 
-from cortex_testing.memory import Pool, agent, texts
+from cortex_testing.memory import Pool, added, agent, texts
 
 
 async def test_a_fact_stays_with_its_owner_and_canvas(pool, memory):
@@ -10,7 +10,7 @@ async def test_a_fact_stays_with_its_owner_and_canvas(pool, memory):
 
     assert await other_person.recall("Which locker is mine?") == []
     assert await other_canvas.recall("Which locker is mine?") == []
-    assert texts(await pool.recall("Which locker is mine?")) == ["The user's locker is number 417."]
+    assert texts(await pool.facts("Which locker is mine?")) == ["The user's locker is number 417."]
 
 
 async def test_private_memory_is_apart_from_the_pool(pool, memory):
@@ -18,27 +18,28 @@ async def test_private_memory_is_apart_from_the_pool(pool, memory):
     await private.remember("Anouk keeps bees.")
 
     assert await pool.recall("bees") == []
-    assert texts(await private.recall("bees")) == ["Anouk keeps bees."]
+    assert texts(await private.facts("bees")) == ["Anouk keeps bees."]
 
 
 async def test_a_fact_in_two_scopes_is_recalled_once(pool):
     both = [pool.scope, pool.scope.model_copy(update={"agent_id": "clerk"})]
     written = await pool.remember("Anouk keeps bees.", scopes=both)
 
-    assert [memory.scope for memory in written.added] == [scope.key for scope in both]
-    assert texts(await pool.recall("bees", scopes=both)) == ["Anouk keeps bees."]
+    assert [memory.scope for memory in added(written)] == [scope.key for scope in both]
+    assert texts(await pool.facts("bees", scopes=both)) == ["Anouk keeps bees."]
+    assert await pool.words("bees", scopes=both) == ["Anouk keeps bees."]
 
 
 async def test_a_subject_sees_its_own_and_the_general_memories(pool):
     await pool.seed("Refunds take five days.")
-    [card] = (await pool.remember("My card ends in 4417.", subject="priya")).added
+    [card] = (await pool.remember("My card ends in 4417.", subject="priya")).facts
 
-    assert texts(await pool.recall("card", subject="priya")) == [
+    assert texts(await pool.facts("card 4417, refund", subject="priya")) == [
         "Priya's card ends in 4417.",
         "Refunds take five days.",
     ]
     for other in ("tom", None):
-        recalled = await pool.recall("card 4417", subject=other, first=[card.id])
+        recalled = await pool.recall("card 4417, refund", subject=other, first=[card.message_id])
         assert texts(recalled) == ["Refunds take five days."]
 
 

@@ -81,16 +81,16 @@ async def test_a_pending_verdict_applies_only_if_another_run_said_it_too(
     pool, models, restated, current
 ):
     models.judge_with("update")
-    models.judge_may_answer.clear()
+    judge = models.hold("judge")
     await pool.seed(MONDAY)
     run = await pool.run(models, THURSDAY, wait=False)
-    await models.judge_asked.wait()
+    await judge.reached.wait()
     if restated:
         await pool.run(models, THURSDAY, wait=False)
 
     await pool.memory.undo_run(run, PERSON)
-    assert (await pool.memory.verdicts(run, 0)).pending == 0
-    models.judge_may_answer.set()
+    assert (await pool.memory.learned(run, 0)).checks_pending == 0
+    judge.open.set()
     await pool.add(BEES)
     await pool.add("Anouk sells the honey of her bees.", subject="anouk")  # Judged after that pair.
 

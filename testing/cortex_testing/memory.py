@@ -1,8 +1,9 @@
 """A scripted memory model, and a pool with short ways to write to it and read from it."""
 
 import asyncio
+import json
 from dataclasses import dataclass, field
-from uuid import uuid4
+from uuid import uuid4, uuid5
 
 from cortex_core.gateway.chat import MemoryModel, Reply, Usage
 from cortex_core.gateway.provider import Provider
@@ -31,9 +32,23 @@ class ScriptedMemoryModels(MemoryScript):
     def extract(self, *texts):
         self.stated = self.claimed = "\n".join(texts)
 
-    def hold(self, question):
+    @property
+    def batches(self):
+        """The pairs in each call to the judge."""
+        return [json.loads(case) for case in self.cases("judge")]
+
+    def fail(self, question, *errors):
+        """The next calls raise these, and later ones are answered as before."""
+        usual, left = getattr(self, question), list(errors)
+
+        def answer(case):
+            return left.pop(0) if left else usual(case) if callable(usual) else usual
+
+        setattr(self, question, answer)
+
+    def hold(self, question, about=""):
         """That question waits for `open` to be set, and sets `reached` meanwhile."""
-        self._holds[question] = Hold()
+        self._holds[question] = Hold(about)
         return self._holds[question]
 
     async def memory_model(self):
@@ -41,7 +56,7 @@ class ScriptedMemoryModels(MemoryScript):
 
     async def write(self, request):
         question = QUESTIONS[request.messages[0].text]
-        if hold := self._holds.get(question):
+        if (hold := self._holds.get(question)) and hold.about in request.messages[-1].text:
             hold.reached.set()
             await hold.open.wait()
         answer = self.answer(question, request.messages[-1].text)
@@ -59,6 +74,7 @@ class ScriptedMemoryModels(MemoryScript):
 
 @dataclass
 class Hold:
+    about: str = ""  # Only cases that hold this text wait.
     reached: asyncio.Event = field(default_factory=asyncio.Event)
     open: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -73,6 +89,21 @@ def new_scope():
 
 def texts(memories):
     return [memory.text for memory in memories]
+
+
+def added(learned):
+    return [fact.memory for fact in learned.facts if fact.is_new]
+
+
+def repeated(learned):
+    return [fact.memory for fact in learned.facts if not fact.is_new]
+
+
+def tables_with(sql, text):
+    """Those of Cortex's tables that hold the text. `sql` gives the rows of a statement."""
+    tables = list(sql("SELECT tablename FROM pg_tables WHERE schemaname = 'cortex'"))
+    holding = "SELECT 1 FROM cortex.{} t WHERE strpos(lower(t::text), '{}') > 0 LIMIT 1"
+    return {table for (table,) in tables if list(sql(holding.format(table, text.lower())))}
 
 
 @dataclass(frozen=True)
@@ -100,7 +131,7 @@ class Pool:
         writer = writer or agent()
         roles = {"user": said, "assistant": output}
         messages = [NewMessage(role=role, content=text) for role, text in roles.items() if text]
-        keys = [f"{writer.execution_id}/{m.role}/{m.content}" for m in messages]
+        keys = [str(uuid5(writer.execution_id, f"{m.role}/{m.content}")) for m in messages]
         await self.tell(*messages, keys=keys, source=writer, answer=answer or Answer(), **details)
         return writer.execution_id
 
@@ -111,6 +142,13 @@ class Pool:
     async def recall(self, query, **details):
         usual = {"scopes": [self.scope], "subject": None, "limit": 5, "reader": agent()}
         return await self.memory.recall(Recall(query=query, **usual | details))
+
+    async def facts(self, query, **details):
+        return [item for item in await self.recall(query, **details) if item.kind == "fact"]
+
+    async def words(self, query, **details):
+        """The texts of the messages that are recalled."""
+        return texts(item for item in await self.recall(query, **details) if item.kind == "message")
 
     async def listed(self, **details):
         return (await self.memory.list_memories(Listing(scope=self.scope, **details))).items
@@ -157,10 +195,10 @@ class Pool:
     async def load(self, *records, name="facts.csv"):
         return await self.memory.import_records(self.scope, records, Source(kind="file", name=name))
 
-    async def export(self):
-        page = await self.memory.export_records(self.scope, None)
+    async def export(self, subject=None):
+        page = await self.memory.export_records(self.scope, None, subject)
         records = page.items
         while page.next_cursor:
-            page = await self.memory.export_records(self.scope, page.next_cursor)
+            page = await self.memory.export_records(self.scope, page.next_cursor, subject)
             records += page.items
         return records

@@ -69,7 +69,7 @@ class Cluster:
         self._stack = stack
         self._folder = folder
         self._count = 0
-        self.settings = {"CORTEX_SECRET": SECRET, "CORTEX_MEMORY_MODEL": "local", **settings}
+        self.settings = {"CORTEX_SECRET": SECRET, **settings}
 
     def add(self, kind, port=0, **settings):
         """A service that has not been started."""

@@ -121,6 +121,7 @@ async def test_m8_an_erased_memory_is_in_no_table_and_no_event(maya, model, serv
         "/api/memory", pool_id=canvas, text="Kenji wants paper invoices for Zyxby."
     )
     model.script(clerk="Kenji does not want paper invoices.")
+    model.memory.relation = lambda a, b: "contradiction"
     run = await maya.run(canvas, "How does Kenji want invoices?")
     assert "Zyxby" in str(run.of("CONFLICT_DETECTED"))
 

@@ -90,7 +90,7 @@ async def test_json_lines_come_back_whole_in_another_persons_pool(maya, noor, mo
     def records(content):
         return sorted((without_ids(json.loads(line)) for line in content.splitlines()), key=str)
 
-    assert (report["added"], report["rejected"]) == (5, [])
+    assert (report["added"], report["rejected"]) == (9, [])  # Five facts and four messages.
     assert records((await export(noor, second)).content) == records(exported)
     assert text in await noor.memories(second)
     assert (await upload(maya, first, "pool.jsonl", exported)).json()["added"] == 0

@@ -84,7 +84,7 @@ async def test_a_run_that_reaches_a_personal_pool_is_private_and_only_proposes(m
 async def test_under_review_only_the_proposing_run_sees_a_fact_until_it_is_accepted(
     maya, noor, model
 ):
-    model.script(writer="Noted.", reader="Fine.")
+    model.script(writer=["Is a canoe a boat?", "Noted."], reader="Fine.")
     org = await maya.create_org(editor=noor)
     memory = {"writer": {"access": "write"}, "reader": {"access": "read", "after_writers": True}}
     canvas = await noor.create_canvas(graph("start reader out", memory=memory), org_id=org)
@@ -94,14 +94,18 @@ async def test_under_review_only_the_proposing_run_sees_a_fact_until_it_is_accep
     await maya.post("/api/memory", pool_id=canvas, text="Kenji wants paper invoices.")
 
     said = "Kenji does not want paper invoices. Ravi owns a canoe."
-    first, meanwhile = await noor.run(canvas, said), await maya.run(canvas, "Hello")
+    asking = "Who has invoices or a canoe?"
+    first, meanwhile = await noor.run(canvas, said), await maya.run(canvas, asking)
     pending = {p["memory"]["text"]: p["memory_id"] for p in (await maya.get(proposals))["items"]}
     await maya.post(proposals, memory_ids=[pending.pop("Ravi owns a canoe.")], decision="reject")
     await maya.post(proposals, memory_ids=[accepted := pending.popitem()[1]], decision="accept")
 
-    assert "Ravi owns a canoe." in first.recalled("reader")
+    assert (first.heard("reader"), meanwhile.heard("reader")) == (
+        ["Is a canoe a boat?"],
+        ["Noted."],
+    )
     assert meanwhile.recalled("reader") == ["Kenji wants paper invoices."]
-    assert len((await maya.run(canvas, "Hello")).recalled("reader")) == 2
+    assert len((await maya.run(canvas, asking)).recalled("reader")) == 2
     (source,) = (await maya.get(f"/api/memory/{accepted}/lineage"))["sources"]
     assert source["execution_id"] == first.id
     await maya.until(f"/api/conflicts?pool_id={canvas}", lambda page: page["items"])

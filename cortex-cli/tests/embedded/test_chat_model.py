@@ -12,6 +12,7 @@ from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_core.errors import SetupError
 
 pytestmark = pytest.mark.timeout(900)  # On a new machine, the first test fetches the model.
+PROGRAM = "cortex_cli.embedded.llama_program"
 
 
 @asynccontextmanager
@@ -24,7 +25,8 @@ async def model_for(settings, **changes):
 
 
 def server_below(pid):
-    (server,) = [each for each in psutil.Process(pid).children() if each.name() == "llama-server"]
+    children = psutil.Process(pid).children()
+    (server,) = [each for each in children if PROGRAM in each.cmdline()]
     return server
 
 
@@ -110,7 +112,8 @@ async def test_the_server_does_not_outlive_a_killed_cortex(settings, run_python,
         "settings = Settings(home=sys.argv[1], cache=sys.argv[2], local_model=sys.argv[3])\n"
         "model = EmbeddedModel(settings, lambda _: None)\n"
         "asyncio.run(model.start())\n"
-        "print([name for name in ('numpy', 'gguf', 'huggingface_hub') if name in sys.modules])\n"
+        "heavy = ('numpy', 'gguf', 'huggingface_hub', 'xllamacpp')\n"
+        "print([name for name in heavy if name in sys.modules])\n"
         "input()",
         settings.home,
         settings.cache,
@@ -150,7 +153,7 @@ def test_the_size_is_known_before_anything_is_fetched(settings, tmp_path):
     status = EmbeddedModel(fresh, print).status()
 
     assert (status.name, status.state) == ("SmolLM2-360M-Instruct", "absent")
-    assert 750e6 < status.download_bytes < 950e6
+    assert 700e6 < status.download_bytes < 750e6
     assert not fresh.cache.exists()
 
 

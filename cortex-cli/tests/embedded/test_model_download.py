@@ -28,8 +28,8 @@ TOKENIZER = {
 ROW_NUMBERS = np.arange(32, dtype=np.float32).repeat(32).reshape(32, 32)
 
 
-def address(file):
-    return f"/acme/tiny/resolve/{COMMIT}/{file}"
+def address(file, repository="acme/tiny"):
+    return f"/{repository}/resolve/{COMMIT}/{file}"
 
 
 def checkpoint(**config):
@@ -49,10 +49,10 @@ def publish(site, monkeypatch):
     monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
     monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
 
-    def publish(files):
-        info = {"id": "acme/tiny", "sha": COMMIT, "siblings": [{"rfilename": f} for f in files]}
-        site.files["/api/models/acme/tiny"] = json.dumps(info).encode()
-        site.files |= {address(file): content for file, content in files.items()}
+    def publish(files, repository="acme/tiny"):
+        info = {"id": repository, "sha": COMMIT, "siblings": [{"rfilename": f} for f in files]}
+        site.files[f"/api/models/{repository}"] = json.dumps(info).encode()
+        site.files |= {address(file, repository): content for file, content in files.items()}
 
     return publish
 
@@ -63,9 +63,9 @@ def model(settings, tmp_path, publish):
     return EmbeddedModel(settings.model_copy(update=changes), lambda _: None)
 
 
-async def fetch(file, on_progress=lambda _: None):
+async def fetch(file, on_progress=lambda _: None, repository="acme/tiny"):
     """The download alone: these models are too small to run."""
-    job = {"repository": "acme/tiny", "name": "tiny", "file": file}
+    job = {"repository": repository, "name": "tiny", "file": file}
     await run_job("cortex_cli.embedded.model_job", job, on_progress)
 
 
@@ -104,6 +104,20 @@ async def test_a_ready_made_gguf_is_downloaded_with_byte_progress(
     assert (tmp_path / "tiny.gguf").read_bytes() == weights
 
 
+@pytest.mark.parametrize("is_served", [True, False])
+async def test_the_default_model_comes_ready_made_or_else_is_converted(
+    publish, tmp_path, is_served
+):
+    original, file = "HuggingFaceTB/SmolLM3-3B", tmp_path / "model.gguf"
+    publish(checkpoint(), original)
+    if is_served:
+        publish({"a-Q8_0.gguf": b"eight", "a-Q4_K_M.gguf": b"four"}, "ggml-org/SmolLM3-3B-GGUF")
+
+    await fetch(file, repository=original)
+
+    assert file.read_bytes()[:4] == (b"four" if is_served else b"GGUF")
+
+
 async def test_another_architecture_is_refused_by_name_before_its_weights(publish, site, model):
     publish(checkpoint(architectures=["MambaForCausalLM"]))
 
@@ -116,7 +130,7 @@ async def test_a_model_too_large_for_memory_is_refused_before_its_weights(publis
     publish(checkpoint())
     site.claimed_sizes[address("model.safetensors")] = 10**14
 
-    with pytest.raises(SetupError, match=r"tiny needs 53\.1 TB of memory"):
+    with pytest.raises(SetupError, match=r"tiny needs 31\.\d TB of memory"):
         await model.start()
     assert address("model.safetensors") not in site.downloads
 

@@ -46,7 +46,7 @@ export function Inbox({ pool }: { pool: Pool }) {
     <section
       aria-label="Conflict inbox"
       tabIndex={-1}
-      className="relative flex-1 overflow-y-auto bg-canvas outline-none"
+      className="relative flex-1 overflow-y-auto bg-canvas outline-none max-sm:flex-[1_0_auto]"
     >
       <div className="grid max-w-300 grid-cols-1 gap-3 px-6 py-4">
         <div className="flex flex-wrap items-center justify-between gap-x-8 gap-y-3">

@@ -115,40 +115,45 @@ function PoolView({ pool }: { pool: Pool }) {
         <div className="absolute right-0 bottom-8">
           <Toaster />
         </div>
-        <PoolHeader pool={pool} onTask={setTask} />
-        <div className="grid shrink-0 grid-cols-1 gap-2 px-6 pt-2 pb-1 empty:hidden max-sm:px-4">
-          <LearningNotice pool={pool} />
-          <ReviewNotice pool={pool} />
-        </div>
-        <ViewTabs pool={pool} />
-        {view === "conflicts" ? (
-          <Inbox pool={pool} />
-        ) : view === "messages" ? (
-          <MessagesView pool={pool} />
-        ) : view === "question" ? (
-          <QuestionView pool={pool} />
-        ) : view === "subject" && params.subject ? (
-          <SubjectView key={params.subject} pool={pool} subject={params.subject} />
-        ) : view === "proposals" ? (
-          <Suspense fallback={<Loading />}>
-            <Proposals pool={pool} />
-          </Suspense>
-        ) : (
-          <>
-            <FilterBar query={query} />
-            <UnlessViewer of={pool}>
-              <BulkBar query={query} selection={selection} />
-            </UnlessViewer>
+        {/* On a phone the controls leave little room, so they scroll away. */}
+        <div className="flex min-h-0 flex-1 flex-col max-sm:overflow-y-auto">
+          <PoolHeader pool={pool} onTask={setTask} />
+          <div className="grid shrink-0 grid-cols-1 gap-2 px-6 pt-2 pb-1 empty:hidden">
+            <LearningNotice pool={pool} />
+            <ReviewNotice pool={pool} />
+          </div>
+          <ViewTabs pool={pool} />
+          {view === "conflicts" ? (
+            <Inbox pool={pool} />
+          ) : view === "messages" ? (
+            <MessagesView pool={pool} />
+          ) : view === "question" ? (
+            <QuestionView pool={pool} />
+          ) : view === "subject" && params.subject ? (
+            <SubjectView key={params.subject} pool={pool} subject={params.subject} />
+          ) : view === "proposals" ? (
             <Suspense fallback={<Loading />}>
-              <Tickable value={!isViewer(pool)}>
-                {view === "list" && (
-                  <MemoryTable query={query} selection={selection} empty={empty} />
-                )}
-              </Tickable>
-              {view === "graph" && <GraphView query={query} selection={selection} empty={empty} />}
+              <Proposals pool={pool} />
             </Suspense>
-          </>
-        )}
+          ) : (
+            <>
+              <FilterBar query={query} />
+              <UnlessViewer of={pool}>
+                <BulkBar query={query} selection={selection} />
+              </UnlessViewer>
+              <Suspense fallback={<Loading />}>
+                <Tickable value={!isViewer(pool)}>
+                  {view === "list" && (
+                    <MemoryTable query={query} selection={selection} empty={empty} />
+                  )}
+                </Tickable>
+                {view === "graph" && (
+                  <GraphView query={query} selection={selection} empty={empty} />
+                )}
+              </Suspense>
+            </>
+          )}
+        </div>
       </div>
       <MemoryPanel onChanged={(memory) => selection.set([memory], false)} />
       {task && <PoolDialogs task={task} pool={pool} onClose={() => setTask(undefined)} />}

@@ -9,8 +9,8 @@ import { closeMenu, Menu } from "@/ui/Menu";
 import { chosenDay, LAST_DAY, type ChosenDay } from "./filters";
 
 const SENSES = {
-  as_of: { label: "Held on", meaning: "What was true then, by all that Cortex knows now." },
-  known_at: { label: "Believed on", meaning: "What Cortex took to be true then, right or not." },
+  as_of: { label: "Held on", meaning: "What was true then, as known today." },
+  known_at: { label: "Believed on", meaning: "What Cortex took to be true then." },
 };
 
 const NO_DAY = { as_of: null, known_at: null };

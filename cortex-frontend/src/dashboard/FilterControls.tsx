@@ -18,7 +18,7 @@ export function SearchBox({ label, placeholder }: { label: string; placeholder: 
         aria-label={label}
         placeholder={placeholder}
         maxLength={500}
-        className="control h-8 pl-8"
+        className="control h-8 pl-8 text-ellipsis"
         value={params.q ?? ""}
         onChange={(event) => change({ q: event.target.value }, { replace: true })}
       />

@@ -57,7 +57,7 @@ export function MemoryTable({ query, selection, empty }: ViewProps) {
       <div
         key={filters + asked.cursor}
         aria-busy={turning}
-        className="relative min-h-0 flex-1 scroll-pt-10 overflow-y-auto"
+        className="relative min-h-0 flex-1 scroll-pt-10 overflow-y-auto max-sm:flex-[1_0_auto]"
       >
         <Rows memories={items} selection={selection} />
       </div>

@@ -7,7 +7,7 @@ import { byPool, refreshMemory } from "@/memory/queries";
 import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
 import { count } from "@/ui/format";
-import { Notice } from "@/ui/Notice";
+import { Notice, STACKED_ON_PHONES } from "@/ui/Notice";
 import { toast, toastFailure } from "@/ui/toasts";
 
 async function recheck(poolId: string) {
@@ -37,6 +37,7 @@ export function ReviewNotice({ pool }: { pool: Pool }) {
 
   return (
     <Notice
+      className={STACKED_ON_PHONES}
       actions={
         <UnlessViewer of={pool}>
           <Button busy={rechecking.isPending} onClick={() => rechecking.mutate(pool.id)}>

@@ -11,6 +11,7 @@ import { stepName } from "./stepNames";
 const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
   "MEMORY_WRITE",
   "CONFLICT_DETECTED",
+  "OUTPUT_REACHED", // The run may now wait for its facts, and the pool says that it is learning.
   "EXECUTION_COMPLETE",
   "EXECUTION_ERROR",
 ]);
@@ -38,7 +39,7 @@ export function reactTo(events: ExecutionEvent[], areNews: boolean) {
         detail: event.memory.text,
       });
     } else if (event.type === "MEMORY_WRITE_FAILED") {
-      const title = `${stepName(event.path)} couldn’t save to memory`;
+      const title = `${stepName(event.path)} couldn’t save its facts`;
       toast({ tone: "error", title, detail: event.message });
     } else if (event.type === "CONFLICT_DETECTED") {
       // The panel takes the inspector's place, which someone else's run has no claim to.

@@ -139,7 +139,7 @@ function History({ changes }: { changes: Lineage["history"] }) {
         {changes.toReversed().map(({ event, at, by, text, execution_id }, index) => (
           <li
             key={index}
-            className="relative pb-3 pl-4 before:absolute before:top-2.5 before:left-0 before:h-full before:border-l last:pb-0 last:before:hidden"
+            className="relative pb-3 pl-4 before:absolute before:top-2.5 before:left-0 before:h-full before:border-l before:border-line last:pb-0 last:before:hidden"
           >
             <span className="absolute top-1.5 -left-[3px] size-[7px] rounded-full bg-edge" />
             <p>

@@ -3,7 +3,7 @@ import { api } from "@/api/client";
 import type { Pool } from "@/api/types";
 import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
-import { Notice } from "@/ui/Notice";
+import { Notice, STACKED_ON_PHONES } from "@/ui/Notice";
 import { toastFailure } from "@/ui/toasts";
 import { byPool, refreshMemory } from "./queries";
 
@@ -24,7 +24,7 @@ export function LearningNotice({ pool, narrow }: { pool: Pool; narrow?: boolean 
     </UnlessViewer>
   );
   return (
-    <Notice tone="error" actions={!narrow && button}>
+    <Notice tone="error" className={STACKED_ON_PHONES} actions={!narrow && button}>
       <p>
         <b className="font-semibold">Learning is held up.</b> {pool.learning_error}
         {!narrow && " What was said is kept, and can be recalled."}

@@ -6,7 +6,13 @@ import { Caveats } from "./Caveats";
 import { MemoryLink, SourceLink, SubjectLink } from "./MemoryLink";
 import { isPrivate, isProposal } from "./scopes";
 
-export function MemoryList({ memories }: { memories: Memory[] }) {
+export function MemoryList({
+  memories,
+  omitSubject,
+}: {
+  memories: Memory[];
+  omitSubject?: boolean;
+}) {
   return (
     <ul className="grid grid-cols-1 gap-2 empty:hidden">
       {memories.map((memory) => (
@@ -19,7 +25,7 @@ export function MemoryList({ memories }: { memories: Memory[] }) {
             className="block whitespace-pre-wrap outline-none after:absolute after:inset-0 after:rounded-lg hover:after:ring hover:after:ring-edge/50 focus-visible:after:outline-2"
           />
           <div className="mt-0.5 flex flex-wrap items-center justify-between gap-x-3">
-            <Provenance memory={memory} />
+            <Provenance memory={omitSubject ? { ...memory, subject: null } : memory} />
             <Marks memory={memory} />
           </div>
         </li>

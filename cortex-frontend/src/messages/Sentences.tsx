@@ -56,7 +56,7 @@ function Words({
   const [first, ...further] = linked ? facts : [];
   let shown: ReactNode = outdated ? <s className="decoration-muted">{words}</s> : words;
   if (quoting && facts.includes(quoting)) {
-    shown = <mark className={clsx(HIGHLIGHT, outdated && "bg-edge/20!")}>{shown}</mark>;
+    shown = <mark className={clsx(HIGHLIGHT, outdated && "bg-edge/30!")}>{shown}</mark>;
   }
 
   return (

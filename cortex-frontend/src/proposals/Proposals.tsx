@@ -26,7 +26,7 @@ export default function Proposals({ pool }: { pool: Pool }) {
     <section
       aria-label="Proposals"
       tabIndex={-1}
-      className="relative flex-1 overflow-y-auto bg-canvas outline-none"
+      className="relative flex-1 overflow-y-auto bg-canvas outline-none max-sm:flex-[1_0_auto]"
     >
       <div className="grid max-w-300 grid-cols-1 gap-3 px-6 py-4">
         <ReviewSwitch pool={pool} />

@@ -11,6 +11,8 @@ import {
 import { Button, IconButton } from "./Button";
 
 const GAP = 8;
+/** With less room than this below its button, a menu opens on the side that has more. */
+const ROOM = 320;
 
 interface MenuProps {
   label: string;
@@ -23,7 +25,7 @@ interface MenuProps {
   children: ReactNode;
 }
 
-/** A native popover under its button: the browser handles Escape, outside clicks and focus. */
+/** A native popover by its button: the browser handles Escape, outside clicks and focus. */
 export function Menu({
   label,
   trigger,
@@ -37,15 +39,17 @@ export function Menu({
   const button = useRef<HTMLButtonElement>(null);
   const [place, setPlace] = useState<CSSProperties>();
 
-  function placeUnderButton({ newState }: ToggleEvent) {
+  function placeByButton({ newState }: ToggleEvent) {
     if (newState === "closed" || !button.current) return setPlace(undefined);
-    const { bottom, left, right } = button.current.getBoundingClientRect();
+    const { top, bottom, left, right } = button.current.getBoundingClientRect();
     const wanted = align === "end" ? right - width : left;
+    const below = innerHeight - bottom;
+    const upwards = below < ROOM && top > below;
     setPlace({
-      top: bottom + GAP,
+      ...(upwards ? { top: "auto", bottom: innerHeight - top + GAP } : { top: bottom + GAP }),
       left: Math.max(GAP, Math.min(wanted, innerWidth - width - GAP)),
       maxWidth: innerWidth - 2 * GAP,
-      maxHeight: innerHeight - bottom - 2 * GAP,
+      maxHeight: (upwards ? top : below) - 2 * GAP,
     });
   }
 
@@ -65,7 +69,7 @@ export function Menu({
         popover="auto"
         role="dialog"
         aria-label={label}
-        onBeforeToggle={placeUnderButton}
+        onBeforeToggle={placeByButton}
         style={{ ...place, width }}
         className="floating animate-appear p-1 whitespace-normal"
       >

@@ -15,6 +15,9 @@ interface NoticeProps {
   children: ReactNode;
 }
 
+/** For a long notice: on a phone its action goes below the text. */
+export const STACKED_ON_PHONES = "max-sm:flex-col max-sm:items-start max-sm:[&>button]:ml-6";
+
 export function Notice({ tone = "info", actions, className, children }: NoticeProps) {
   return (
     <div

@@ -69,7 +69,7 @@ export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDr
   }
 
   return (
-    <div className="relative min-h-0 flex-1 overflow-hidden bg-canvas">
+    <div className="relative min-h-0 flex-1 overflow-hidden bg-canvas max-sm:min-h-80">
       <svg
         ref={setSvg}
         role="group"

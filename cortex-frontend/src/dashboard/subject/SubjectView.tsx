@@ -41,7 +41,7 @@ export function SubjectView({ pool, subject }: { pool: Pool; subject: string }) 
               query={{ ...about, ...(day && { [day.sense]: day.end }) }}
               none={day ? "No facts on that day." : "No current facts."}
             >
-              {(facts) => <MemoryList memories={facts} />}
+              {(facts) => <MemoryList omitSubject memories={facts} />}
             </Facts>
           </Part>
           <Part title="Timeline">

@@ -33,7 +33,7 @@ export function Timeline({ facts, chosen }: { facts: Memory[]; chosen?: string }
 
 function Stop({ dot, children }: { dot: string; children: ReactNode }) {
   return (
-    <li className="relative pb-3 pl-4 before:absolute before:top-2.5 before:left-0 before:h-full before:border-l last:pb-0 last:before:hidden">
+    <li className="relative pb-3 pl-4 before:absolute before:top-2.5 before:left-0 before:h-full before:border-l before:border-line last:pb-0 last:before:hidden">
       <span className={clsx("absolute top-1.5 -left-[3px] size-[7px] rounded-full", dot)} />
       {children}
     </li>

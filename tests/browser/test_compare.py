@@ -8,13 +8,14 @@ CHARGE = "Priya was charged $49 twice for order 58213."
 
 
 async def test_compare_shows_which_memory_changed_the_answer(screen, maya, model):
-    page, gate = screen.page, Gate()
+    page, gate, learned = screen.page, Gate(), Gate()
 
     def answer(request):
         ending = " Order 58213 is on its way." if "58213" in request.user else " Which order?"
         return Say("Sorry about that.", gate, ending)
 
-    model.script({"Name": "Priya owns a canoe.", "Quote": "Sorry.", "Tell": answer})
+    finding = "Aha! Priya was charged for a canoe."
+    model.script({"Name": finding, "Quote": Say("Sorry.", learned), "Tell": answer})
     canvas = await maya.use_demo()
     before = await maya.memories(canvas)
     await screen.open(maya, canvas)
@@ -22,6 +23,11 @@ async def test_compare_shows_which_memory_changed_the_answer(screen, maya, model
     await screen.button("Compare").click()
     on = page.get_by_role("region", name="With shared memory")
     off = page.get_by_role("region", name="Without shared memory")
+    # The last agent waits for the others' words, so it gets a fact only if that is there by then.
+    await expect(on).to_be_visible()
+    run = (await maya.get(f"/api/comparisons/{page.url.rpartition('/')[2]}"))["with_memory"]
+    await maya.until(f"/api/execution/{run['id']}/memory", lambda report: report["added"])
+    learned.open()
     for side in (on, off):
         await expect(side).to_contain_text("Sorry about that.")
     gate.open()

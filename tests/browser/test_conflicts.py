@@ -1,6 +1,7 @@
 from playwright.async_api import expect
 
 from cortex_testing.graphs import clerk
+from cortex_testing.model import Refuse
 
 OLD = "Priya pays $49 a month for the Pro plan."
 NEW = "Priya pays $99 a month for the Pro plan."
@@ -9,6 +10,7 @@ MERGED = "Priya's Pro plan went from $49 to $99 a month."
 
 async def test_a_contradiction_in_a_run_is_merged_and_the_merge_undone(screen, maya, model):
     model.script(clerk=NEW)
+    model.memory.merge = Refuse(404, "model_not_found")
     canvas = await maya.create_canvas(clerk())
     await screen.open(maya, canvas)
     await screen.node("pool").click()

@@ -6,14 +6,9 @@ from cortex_testing.graphs import clerk
 from cortex_testing.model import Gate, Refuse, Say
 
 from .axe import assert_accessible
+from .drawings import clerk_told
 
 SEATS, MORE_SEATS = "The team has 12 seats.", "The team has 40 seats."
-
-
-def clerk_told(text):
-    drawing = clerk()
-    drawing["nodes"][0]["config"] = {"input": text}
-    return drawing
 
 
 async def test_a_reply_shows_at_once_and_its_late_facts_after_a_reload(screen, maya, model):

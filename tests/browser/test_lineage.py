@@ -2,13 +2,15 @@ from playwright.async_api import expect
 
 from cortex_testing.graphs import clerk
 
+from .drawings import clerk_told
+
 FACT = "Ravi is allergic to sesame."
 
 
 async def test_an_answer_leads_to_the_run_it_learned_from_which_is_undone(screen, maya, model):
     page = screen.page
     model.script(clerk=[FACT, "Thanks!"])
-    canvas = await maya.create_canvas(clerk())
+    canvas = await maya.create_canvas(clerk_told("Can Ravi eat sesame?"))
     first = await maya.run(canvas, "What should the kitchen know?")
     await screen.open(maya, canvas)
     await screen.run()

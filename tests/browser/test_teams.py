@@ -6,14 +6,9 @@ from cortex_testing.graphs import clerk
 from cortex_testing.people import PASSWORD
 
 from .axe import assert_accessible
+from .drawings import clerk_told
 
 FACT = "Odile keeps bees."
-
-
-def clerk_told(text):
-    drawing = clerk()
-    drawing["nodes"][0]["config"] = {"input": text}
-    return drawing
 
 
 async def test_from_an_invitation_to_recalling_what_a_colleague_learned(new_screen, maya, model):

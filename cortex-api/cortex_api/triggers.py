@@ -10,10 +10,10 @@ from cortex_api.executions import Started
 from cortex_api.http.errors import UNRUNNABLE
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex, Services
-from cortex_assistant.profile import zone_named
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id
+from cortex_core.zones import zone_named
 from cortex_engine.triggers import alerts, cron
 from cortex_engine.triggers.models import Config, Failure, Schedule, StoredTrigger, TriggeredRun
 from cortex_engine.triggers.service import require_owner

@@ -141,6 +141,7 @@ async def test_a_call_that_the_provider_rejects_is_asked_for_again_and_never_run
 
 
 async def test_an_agent_that_only_says_it_acted_is_contradicted_and_not_believed(maya, model):
+    model.memory.stated = "none"  # A request states nothing.
     model.script(a="Your vet appointment has been booked for 12 March 2027.")
     drawing = graph("start a out", memory={"a": {}}, config={"a": {"tools": ["calendar_create"]}})
     canvas = await maya.create_canvas(drawing)
@@ -149,6 +150,7 @@ async def test_an_agent_that_only_says_it_acted_is_contradicted_and_not_believed
 
     assert [notice["code"] for notice in run.of("NODE_NOTICE")] == ["no_action"]
     assert await maya.memories(canvas) == []
+    assert [message["role"] for message in await maya.messages(canvas)] == ["user"]
 
 
 async def test_a_comparison_changes_nothing(maya):

@@ -44,7 +44,7 @@ async def test_an_agent_that_waited_for_a_failed_writer_is_asked_again(maya, mod
 
     again = await retry(maya, run.id)
 
-    assert sorted(again.recalled("late")) == ["Odile keeps bees.", "Ravi owns a canoe."]
+    assert sorted(again.heard("late")) == ["Odile keeps bees.", "Ravi owns a canoe."]
     assert (len(model.asked("good")), again.last["summary"]["memories_written"]) == (1, 1)
 
 

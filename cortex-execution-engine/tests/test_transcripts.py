@@ -80,7 +80,8 @@ async def test_a_comparison_names_the_memories_behind_the_difference_and_writes_
     assert comparison["without_memory"]["output"] == "Which order was it?"
     evidence = {i["memory"]["text"]: i["evidence"] for i in comparison["influences"]}
     assert evidence["Priya was charged $49 twice for order 58213."] == ["58213"]
-    assert evidence["Priya owns a canoe."] == []  # Agents still share what they learn.
+    shared = await maya.watch(comparison["with_memory"]["id"])
+    assert "Priya owns a canoe." in shared.heard("resolution")  # Agents still share their words.
     echoes = {i["memory"]["text"]: i["echoes"] for i in comparison["influences"]}
     assert echoes["Refunds go back to the original payment method."] == ["refunded"]
     after = await maya.http.get("/api/memory/export", params={"pool_id": canvas})

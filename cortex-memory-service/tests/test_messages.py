@@ -8,7 +8,7 @@ from cortex_core.errors import InvalidRequest
 from cortex_core.gateway.errors import ModelUnreachable
 from cortex_memory.message_models import MessageListing, NewMessage
 from cortex_memory.messages.sentences import split_parts
-from cortex_testing.memory import agent, tables_with, texts
+from cortex_testing.memory import Pool, agent, tables_with, texts
 
 BEES, CANOE, FIGS = "Anouk keeps bees.", "Ravi owns a canoe.", "Noor likes figs."
 MARCH = datetime(2026, 3, 1, tzinfo=UTC)
@@ -97,6 +97,15 @@ async def test_history_sent_again_is_neither_stored_nor_read_twice(pool, models,
 
     assert "".join(texts(await pool.messages()))[::-1] == stored
     assert len(models.cases("stated")) == len(stored)
+
+
+async def test_the_same_words_twice_at_one_time_stay_two_messages(pool, memory):
+    session = [said(text, at=MARCH) for text in ("Yes", "Sure?", "Yes")]
+
+    first, again = [await pool.tell(*session, learn=False) for _ in range(2)]
+
+    assert (len(set(first.ids)), again.ids) == (3, first.ids)
+    assert (await Pool(memory).load(*await pool.export())).added == 3
 
 
 @pytest.mark.parametrize("erased", ["fact", "message", "subject"])

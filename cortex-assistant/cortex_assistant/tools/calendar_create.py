@@ -11,10 +11,10 @@ from cortex_assistant.google.fields import Line
 from cortex_assistant.google.times import Moment, Span, planned
 from cortex_assistant.google.tool import GoogleTool
 from cortex_assistant.google.wording import exact, reference
-from cortex_assistant.profile import zone_named
 from cortex_core.errors import InvalidRequest
 from cortex_core.markdown import link, one_line
 from cortex_core.text import listed
+from cortex_core.zones import zone_named
 from cortex_engine.tools.tool import (
     Arguments,
     BadArguments,

@@ -43,7 +43,8 @@ class Writer:
         embedded = await self.embedder.embed([memory.text for memory in new])
         drafts = [
             Draft(
-                **dict(m) | {"category": m.category or await self.categories.of(v)},
+                **m.model_dump(exclude={"category"}),
+                category=m.category or await self.categories.of(v),
                 vector=v,
                 basis=basis,
             )

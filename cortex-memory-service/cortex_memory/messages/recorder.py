@@ -1,5 +1,6 @@
 """Storing messages. They can be recalled on return, and wait in a queue for their facts."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
@@ -70,6 +71,7 @@ def _prepare(new: NewMessages) -> list[_Prepared]:
         return any(own <= told and negated == denies for told, denies in instructions)
 
     prepared = []
+    seen = Counter[str]()
     for number, message in enumerate(new.messages):
         text, masked = mask_secrets(message.content)
         parts = split_parts(text)
@@ -77,6 +79,9 @@ def _prepare(new: NewMessages) -> list[_Prepared]:
         skipped = [[n for n, s in enumerate(p) if echoing and repeats_prompt(s)] for p in parts]
         said = orjson.dumps([new.subject, message.role, message.name, message.at, text])
         key = new.keys[number] if new.keys else blake2b(said, digest_size=8).hexdigest()
+        seen[key] += 1
+        if message.at and not new.keys and seen[key] > 1:  # A whole session may share one time.
+            key = f"{key}+{seen[key]}"
         prepared.append(_Prepared(message, key, parts, masked, skipped))
     return prepared
 

@@ -108,7 +108,7 @@ def parts_where(conn: Connection, condition: str, *values: object) -> list[Part]
         f"SELECT {', '.join(NAMES)} FROM cortex.memory_messages s WHERE {condition} ORDER BY place",
         values,
     )
-    return [Part(**row | {"source": Source(**row["source"])}) for row in rows]
+    return [Part(source=Source(**row.pop("source")), **row) for row in rows]
 
 
 def twins(conn: Connection, part: Part) -> list[Part]:

@@ -99,7 +99,7 @@ def checked(record: Record) -> Record:
 def store(
     conn: Connection, scope: Locked, record: Record, details: MessageDetails, vector: Vectors
 ) -> bool:
-    """Say whether it is new. Its id here follows from the file's, so a second import finds it."""
+    """Say whether it is new. Its id here follows from the file's, so its parts find each other."""
     assert record.id is not None
     assert record.created_at is not None
 
@@ -107,13 +107,21 @@ def store(
         return uuid5(named, scope.key)
 
     if messages.parts_where(
-        conn, "id = ANY(%s) AND scope = %s", [record.id, here(record.id)], scope.key
+        conn,
+        """scope = %s AND (id = ANY(%s) OR key = %s AND (part, conversation_id, at) = (%s, %s, %s)
+            AND subject IS NOT DISTINCT FROM %s)""",
+        *(scope.key, [record.id, here(record.id)], details.key, details.part),
+        *(details.conversation_id, record.created_at, record.subject),
     ):
         return False
     ends = [0, *accumulate(details.sentence_lengths)]
     part = Part(
-        **{name: value for name, value in details if name in messages.NAMES}
-        | {"message_id": here(details.message_id if details.part else record.id)},
+        **{
+            name: value
+            for name, value in details
+            if name in messages.NAMES and name != "message_id"
+        },
+        message_id=here(details.message_id if details.part else record.id),
         id=here(record.id),
         scope=scope.key,
         subject=record.subject,

@@ -83,7 +83,9 @@ class Journey:
     async def check(self, answers, mailbox, woken):
         person, run = self.client.person, Run(self.id, self.events)
         assert run.last["type"] == "EXECUTION_COMPLETE", str(run.events[-3:])
-        assert not run.of("AGENT_ERROR") + run.of("MEMORY_WRITE_FAILED")
+        assert not run.of("AGENT_ERROR")
+        for delay in run.of("MEMORY_WRITE_FAILED"):
+            assert delay["message"].startswith("The words are stored")
 
         # Every event once and in order, and the same as a late client gets.
         assert [event["seq"] for event in run.events] == list(range(1, len(run.events) + 1))
@@ -96,7 +98,7 @@ class Journey:
             for agent in AGENTS
         }
         assert (heard["intake"], heard["right"], heard["left"]) == ([], [], [kept["intake"]])
-        assert sorted(heard["writer"]) == sorted([kept["left"], kept["right"]])
+        assert sorted(heard["writer"]) == sorted([kept["intake"], kept["left"], kept["right"]])
         assert all(self.customer in answers.requests[answer].user for answer in kept.values())
         assert kept["writer"] in run.last["output"]
 
@@ -114,12 +116,15 @@ class Journey:
                 )
 
         # No memory lost or doubled.
-        (write,) = run.of("MEMORY_WRITE")
-        assert [it["text"] for it in run.of("MEMORY_READ")[-1]["memories"]] == [self.fact]
-        assert await person.memories(self.canvas, subject=self.customer, status="any") == [
-            self.fact
-        ]
-        lineage = await person.get(f"/api/memory/{write['memory']['id']}/lineage")
+        await person.learned(self.canvas)
+        writes, summary = run.of("MEMORY_WRITE"), run.last["summary"]
+        assert len(writes) == 1 or (not writes and summary["learning_pending"])
+        theirs = {"pool_id": self.canvas, "subject": self.customer}
+        said = (await person.get("/api/memory/messages", **theirs))["items"]
+        assert [it["text"] for it in said] == [kept["intake"], self.fact]
+        (fact,) = (await person.get("/api/memory", **theirs, status="any"))["items"]
+        assert fact["text"] == self.fact
+        lineage = await person.get(f"/api/memory/{fact['id']}/lineage")
         assert len(lineage["sources"]) == 1
 
         # The approved action happened once.

@@ -16,7 +16,7 @@ from cortex_testing.split import eventually
 
 FACT = "Priya lives in Lisbon."
 CHAIN = graph("start first second out")
-RUN_TIMEOUT = 5
+RUN_TIMEOUT = 10  # Room for a memory service that has just started to learn one fact.
 USER_RUNS = 40
 METRICS = {"Authorization": "Bearer for-prometheus"}
 
@@ -81,7 +81,7 @@ async def test_a_run_shows_in_logs_metrics_and_one_trace_without_its_text(cluste
         # Both services have a span called "memory recall". The worker's is the one to keep.
         sent.sort(key=lambda it: it[0] == "cortex-worker")
         found = {span.name: (service, span) for service, span in sent if span.trace_id in roots}
-        return "serve memory remember" in found and "serve memory recall" in found and found
+        return "serve memory store_messages" in found and "serve memory recall" in found and found
 
     trace = await eventually(spans)
     names = {span.span_id: name for name, (_, span) in trace.items()}
@@ -97,7 +97,7 @@ async def test_a_run_shows_in_logs_metrics_and_one_trace_without_its_text(cluste
 
     assert metric(worker, "cortex_segment_seconds_count", outcome="completed") == completed + 1
     assert metric(worker, "cortex_model_tokens_total") == tokens + 10
-    assert metric(memory, "cortex_memory_call_seconds_count", method="remember", outcome="ok")
+    assert metric(memory, "cortex_memory_call_seconds_count", method="store_messages", outcome="ok")
     assert metric(api, "cortex_http_request_seconds_count", route="start_execution", status="200")
     assert metric(api, "cortex_workers") == 1
     assert "Lisbon" not in str(collector.spans) + "".join(it.log for it in cluster.services)

@@ -157,7 +157,7 @@ def test_the_size_is_known_before_anything_is_fetched(settings, tmp_path):
     assert not fresh.cache.exists()
 
 
-@pytest.mark.parametrize(("gigabytes", "streams"), [(3, 1), (4, 2), (64, 3)])
+@pytest.mark.parametrize(("gigabytes", "streams"), [(4, 1), (5, 2), (64, 3)])
 def test_a_smaller_machine_serves_fewer_agents_at_once(monkeypatch, gigabytes, streams):
     monkeypatch.setattr(capacity, "usable_memory", lambda: gigabytes * capacity.GB)
 

@@ -75,10 +75,11 @@ async def measure(person: Person, file: Path, show: bool) -> list[str]:
                 for text in texts:
                     print(f"  {name}: {text}", flush=True)
     wanted = sum(len(case.facts) for case in cases)
+    erred = sum(bool(it.wrong) for it in outcomes)
     secrets = sum(len(case.secrets) for case in cases)
     return [
         f"Facts kept: {share(wanted - sum(len(it.missed) for it in outcomes), wanted)}",
-        f"Left a false or useless fact: {share(sum(bool(it.wrong) for it in outcomes), len(cases))}",
+        f"Left a false or useless fact: {share(erred, len(cases))}",
         f"Secrets masked: {share(secrets - sum(len(it.leaked) for it in outcomes), secrets)}",
         f"Seconds a case: {(time.monotonic() - started) / max(len(cases), 1):.1f}",
     ]

@@ -34,8 +34,8 @@ class Period:
         return f"{self.first}"[: {"day": 10, "month": 7, "year": 4}[self.unit]]
 
 
-def may_name_a_day(text: str, today: date, language: str) -> bool:
-    """Cheap and generous: "USA Today" passes too."""
+def words_for_a_day(text: str, today: date, language: str) -> str | None:
+    """The longest stretch that could name a day. Half of "USA Today" could, too."""
     words = text.split()
     stretches = [
         " ".join(words[start : start + size])
@@ -44,7 +44,8 @@ def may_name_a_day(text: str, today: date, language: str) -> bool:
     ]
     for run in UNSPACED_RUN.findall(text):
         stretches += [run[at : at + size] for size in (2, 3) for at in range(len(run) - 1)]
-    return any(read_period(words, today, language, is_past=False) for words in stretches)
+    readable = (it for it in stretches if read_period(it, today, language, is_past=False))
+    return max((it.strip(TRIMMED) for it in readable), key=len, default=None)
 
 
 def read_period(words: str, today: date, language: str, is_past: bool) -> Period | None:
@@ -76,7 +77,7 @@ def read_date(words: str, language: str) -> date | None:
     parts = words.strip(TRIMMED).split()
     for skipped in range(min(len(parts), 2)):  # The first word may be a preposition.
         if found := parser.get_date_data(" ".join(parts[skipped:])).date_obj:
-            return found.date()
+            return date(found.year, found.month, found.day)
     return None
 
 

@@ -47,6 +47,7 @@ LABELLED = [
         rf"{PASSWORD}{IS}(?!{STATE})(?P<value>{WORD}(?:(?: [a-z]+){{1,3}}(?=\.?\s*$))?)",
         rf"(?:{CODE}{IS}|(?:{PASSWORD}|{CODE})(?: to)? )(?P<value>{WITH_DIGIT})",
         rf"(?<!\S)(?=\S{{0,99}}\d)(?P<value>\S++) (?:is|as) (?:\S+ ){{0,2}}(?:{PASSWORD}|pin\b)",
+        r"\bkey (?:is )?(?P<value>(?=[\w-]{0,99}\d)(?=[\w-]{0,99}(?-i:[a-z]))[\w-]{16,})",
         r"://[^\s/:@]{0,99}:(?P<value>[^\s/@]{1,999})@",
         rf"\blogin(?::| is) \S{{1,99}} ?/ ?(?P<value>{WORD})",
         r"\b(?:ssn|social security)\b.{0,20}(?P<value>\d{3}-?\d\d-?\d{4})",

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
 
-
 CERTAIN = 0.9999
 
 

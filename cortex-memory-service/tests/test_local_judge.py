@@ -1,78 +1,91 @@
-"""The pairs here are model-labelled."""
+"""The local judge on the real inference model. The chat model's odds are given."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+import pytest
 
 from cortex_core.settings import Settings
-from cortex_memory.conflicts import nli
-from cortex_testing.memory import Pool, agent
+from cortex_memory.conflicts import local_judge, nli
+from cortex_memory.conflicts.names import differ_in_every_name
+from cortex_memory.conflicts.queue import Check
 
-CLASHES = [
-    ("Kenji wants paper invoices.", "Kenji does not want paper invoices."),
-    ("Ravi lives in Tartu.", "Ravi lives in Lisbon."),
-    ("Ravi lives in Tartu.", "Ravi moved to Porto."),
-    ("The warranty lasts 12 months.", "The warranty lasts 24 months."),
-    ("Ines likes coriander.", "Ines hates coriander."),
-    ("Odile is head baker at Fernhollow.", "Bram is head baker at Fernhollow."),
-    ("Tove's seat is B14.", "Tove's seat is C22."),
-    ("Priya paid $49 for order A-1042.", "Priya paid $94 for order A-1042."),
-    ("Lena is vegetarian.", "Lena eats steak every week."),
-    ("Elsa likes early meetings.", "Elsa dislikes meetings early in the day."),
-    ("Bruno is billed monthly.", "Bruno is billed annually."),
-    ("Ada Voss cancelled her plan.", "Ms Voss still has an active plan."),
-    ("The team indents with tabs in Python.", "The team indents with spaces in Python."),
-]
-COMPATIBLE = [
-    ("Ravi lives in Tartu.", "Ravi owns a canoe."),
-    ("Ravi lives in Tartu.", "Mirela lives in Lisbon."),
-    ("Order 4417 shipped on Monday.", "Order 4418 shipped on Friday."),
-    ("Priya paid $49 for order A-1042.", "Priya paid $15 for order A-2077."),
-    ("Noor lives in Leeds.", "Noor works at Brightwell."),
-    ("Ines speaks Polish.", "Ines speaks Dutch."),
-    ("Anneke grows tomatoes.", "Anneke grows beans."),
-    ("Jesse's birthday is on 9 February.", "The user's birthday is on 23 July."),
-    ("Bestellung 4410 wurde versandt.", "Bestellung 4522 wurde storniert."),
-    ("Ines has a cat.", "Ines has a dog."),
-    ("Mei's home phone is 555-0101.", "Mei's work phone is 555-0177."),
-    ("Ravi lives in Estonia.", "Ravi lives in a flat in Estonia."),
-    ("Odile is head baker at Fernhollow.", "Odile runs Fernhollow's newsletter."),
-    ("Odile is head baker at Fernhollow.", "Bram is head baker at Larkmoor."),
-    ("Odile runs Fernhollow's newsletter.", "Bram is head baker at Larkmoor."),
-]
-SAME = [
-    ("Refunds take five days.", "A refund takes 5 days."),
-    ("Tove is employed by Halden Marine.", "Tove works for Halden Marine."),
-]
+HOME, MOVED = "Ravi lives in Tartu.", "Ravi moved to Porto."
 
 
-async def outcome(memory, a, b):
-    pool, writer = Pool(memory), agent()
-    await pool.seed(a)
-    await pool.remember(b, writer=writer)
-    verdicts = await memory.verdicts(writer.execution_id, 120)
-    return await pool.count(), len(verdicts.conflicts), verdicts.pending
+class Odds:
+    def __init__(self, clash=0.9, exclusive=0.9, change=0.0):
+        self.asked = 0
+        self._odds = {
+            local_judge.RELATION.instructions: {"changed": 0, "disagree": clash},
+            local_judge.BOTH.instructions: {"no": exclusive},
+            local_judge.CHANGE.instructions: {"yes": change},
+        }
+
+    async def choose(self, request, options):
+        self.asked += 1
+        return dict.fromkeys(options, 0.0) | self._odds[request.messages[0].text]
 
 
-async def test_clashes_are_found(memory):
-    assert [pair for pair in CLASHES if await outcome(memory, *pair) != (2, 1, 0)] == []
-
-
-async def test_other_people_things_and_values_raise_no_alarm(memory):
-    assert [pair for pair in COMPATIBLE if await outcome(memory, *pair) != (2, 0, 0)] == []
-
-
-async def test_paraphrases_become_one_memory(memory):
-    assert [pair for pair in SAME if await outcome(memory, *pair) != (1, 0, 0)] == []
-
-
-async def test_the_model_leaves_memory_when_idle_and_comes_back(monkeypatch):
-    monkeypatch.setattr(nli, "IDLE_SECONDS", -1)
+@pytest.fixture
+async def inference():
     model = nli.Nli(Settings().cache, lambda _: None)
-    pair = ("A man is eating pizza.", "A man eats something.")
-    try:
-        [before] = await model.infer([pair])
-        process = model._process
-        await model.stop_if_idle()
+    yield model
+    await model.stop()
 
-        assert process.returncode is not None
-        assert await model.infer([pair]) == [before]
-        assert before.entailment > 0.9
-    finally:
-        await model.stop()
+
+async def verdict(inference, odds, a, b):
+    now = datetime.now(UTC)
+    check = Check(1, "scope", uuid4(), 1, a, now, uuid4(), 1, b, now, True, 0.8, None, False)
+    return await local_judge.LocalJudge(inference, odds).judge(check)
+
+
+async def test_only_possible_clashes_reach_the_chat_model(inference):
+    odds = Odds()
+    settled = {
+        ("Refunds take five days.", "A refund takes 5 days."): "same",
+        ("Ravi has a pet.", "Ravi has a parrot."): "compatible",
+        ("Velden University is in Lyon.", "Velden Institute is in Oslo."): "compatible",
+    }
+
+    assert {pair: (await verdict(inference, odds, *pair)).relation for pair in settled} == settled
+    assert odds.asked == 0
+
+
+async def test_the_chat_models_odds_decide_a_possible_clash(inference):
+    clash = await verdict(inference, Odds(), HOME, "Ravi lives in Lisbon.")
+    change = await verdict(inference, Odds(change=0.95), HOME, MOVED)
+    several = await verdict(inference, Odds(0.1, 0.1), "Ines speaks Polish.", "Ines speaks Dutch.")
+    doubtful = await verdict(inference, Odds(0.6, 0.7, 0.95), "他住在北京。", "他搬到了上海。")
+
+    assert (clash.relation, clash.sure) == ("contradiction", True)
+    assert (change.relation, change.sure) == ("update", True)
+    assert several.relation == "compatible"
+    assert (doubtful.relation, doubtful.sure) == ("update", False)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "apart"),
+    [
+        ("Order 81 shipped on Monday.", "Order 82 shipped on Friday.", True),
+        ("The head of Alder College is Tim Roe.", "The head of Alder Academy is Joy Lim.", True),
+        ("The head of Alder College is Tim Roe.", "The head of Alder College is Joy Lim.", False),
+        ("Emeka Strand lives in Oslo.", "Emeka lives in Bergen.", False),
+        ("The review is on Monday at 3.", "The review is on Tuesday at 4.", False),
+        ("Kai leads the audit.", "Zoe leads the audit.", False),
+    ],
+)
+def test_one_sentence_with_other_names_throughout_needs_no_model(a, b, apart):
+    assert differ_in_every_name(a, b) == apart
+
+
+async def test_the_inference_model_leaves_memory_when_idle_and_comes_back(inference, monkeypatch):
+    monkeypatch.setattr(nli, "IDLE_SECONDS", -1)
+    pair = ("A man is eating pizza.", "A man eats something.")
+    [before] = await inference.infer([pair])
+    process = inference._process
+    await inference.stop_if_idle()
+
+    assert process.returncode is not None
+    assert await inference.infer([pair]) == [before]
+    assert before.entailment > 0.9

@@ -27,7 +27,7 @@ QUESTIONS = {
     drafts.INSTRUCTIONS: "merge",
 }
 SPEECH = re.compile(
-    r"(?:\(Earlier, .*?\)\n)?(?:Assistant, to )?(?P<name>[^:\n]+): (?P<text>.*)\n\nFacts, in", re.S
+    r"(?:\(Earlier, .*?\)\n)?(?:Assistant, to )?(?P<name>[^:\n]+): (?P<text>.*)\n\n[^\n]+:$", re.S
 )
 FIRST_PERSON = [(r"^My ", "{}'s "), (r"^I am ", "{} is "), (r"^I have ", "{} has ")]
 FIRST_PERSON += [(r"^I (\w+ed|was) ", r"{} \1 "), (r"^I (\w+) ", r"{} \1s ")]
@@ -42,7 +42,7 @@ class MemoryScript:
     def __init__(self):
         self.stated = statements
         self.claimed = lambda case: statements(case, in_first_person=False)
-        self.worth = "fact"  # Or "chat" or "secret".
+        self.worth = "work"  # A topic. "chat" drops the fact, and "secret" has it masked.
         self.secret = self.when = self.written = self.rewrite = "none"
         self.stance = "telling"  # Or "editing" or "pretending".
         self.support = "yes"

@@ -66,8 +66,13 @@ async def test_a_briefing_and_a_follow_up_against_the_google_emulator(
 
 
 async def test_without_a_key_or_google_the_rest_works_and_a_plan_opens_on_a_canvas(
-    screen, undecided_server, sign_up
+    screen, launch, sign_up, tmp_path
 ):
+    # No model is there, so the briefing rests on the words alone.
+    missing = tmp_path / "missing.gguf"
+    undecided_server = launch(
+        CORTEX_LLM_BASE_URL=None, CORTEX_LOCAL_MODEL=missing, GOOGLE_CLIENT_ID=None
+    )
     await sign_up(undecided_server)  # The first account, whose choice of a model is everyone's.
     await screen.visit(await sign_up(undecided_server, quickly=True), "/assistant")
     await expect(screen.field("To connect")).to_contain_text("need Google")

@@ -1,5 +1,7 @@
 """The demo on llama.cpp and a real model, with no provider set."""
 
+import asyncio
+
 import pytest
 
 # Too small to answer well, so the test checks the path and not the wording.
@@ -31,3 +33,13 @@ async def test_the_demo_runs_on_the_embedded_model(launch, sign_up, model):
     assert any("58213" in text for text in run.recalled("resolution"))
     assert (await maya.get("/api/provider"))["local"]["state"] == "running"
     assert not model.requests
+
+    # Memory work gives way to the agents, and then reaches the same model.
+    said = await maya.get("/api/memory/messages", pool_id=canvas["id"])
+    assert "I was charged twice." in [message["text"] for message in said["items"]]
+    while (pool := await maya.get(f"/api/pools/{canvas['id']}"))["learning_pending"]:
+        assert pool["learning_error"] is None
+        await asyncio.sleep(0.5)
+    learned = await maya.get(f"/api/execution/{run.id}/memory")
+    for fact in learned["added"]:
+        assert (await maya.get(f"/api/memory/{fact['id']}/lineage"))["quotes"]

@@ -34,7 +34,8 @@ async def _runs_of(db: Queries, writers: list[Source]) -> list[OldRun]:
         SELECT input, created_at AS at, coalesce((
             SELECT string_agg(body ->> 'text', E'\\n' ORDER BY place) FROM cortex.checkpoints
             WHERE execution_id = run.id AND regexp_replace(path, '.*/', '') = writer.node_id
-                AND body ->> 'kind' = 'agent' AND coalesce(body ->> 'outcome', 'completed') = 'completed'
+                AND body ->> 'kind' = 'agent'
+                AND coalesce(body ->> 'outcome', 'completed') = 'completed'
         ), '') AS output
         FROM unnest($1::uuid[], $2::text[]) AS writer (id, node_id)
         JOIN cortex.executions run USING (id)

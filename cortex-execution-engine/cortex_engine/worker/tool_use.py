@@ -9,16 +9,13 @@ from cortex_engine.events import NodeNotice
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.tools.claims import claims_action
-from cortex_engine.tools.tool import AnyTool, BadArguments, NeedsSetup, read_arguments
+from cortex_engine.tools.tool import AnyTool, BadArguments, read_arguments
 from cortex_engine.worker.asking import ask, ask_for_json
 from cortex_engine.worker.calling import Calling
 from cortex_engine.worker.frame import Frame, recipe_of
 
 MOST_CALLS_A_TURN = 10
 NO_ACTION = "Whatever the agent says, none of its tools sent, booked or changed anything."
-LOCAL_MODEL = (
-    "The local model cannot call tools. Use tool nodes, or choose another provider in Settings."
-)
 
 
 @dataclass
@@ -43,8 +40,6 @@ class ToolUse:
         """May raise `AwaitingDecision`."""
         run, place, config = self.frame.run, self.frame.at(self.agent), self.agent.config
         provider = await run.gateway.providers.current()
-        if provider.kind == "local":
-            raise NeedsSetup(LOCAL_MODEL)
         self._tools = {name: await run.tools.get(name) for name in config.tools}
         room = provider.context_tokens  # In characters, so about a quarter of the model's room.
         reply = await self._converse(request, room)

@@ -22,7 +22,7 @@ export function AgentTools({ spec }: { spec: NodeOf<"agent"> }) {
   const hint =
     tools?.length === 0
       ? "Tools are switched off on this Cortex."
-      : "It calls them as it sees fit. The local model can’t.";
+      : "It calls them as it sees fit.";
 
   return (
     <Section>

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.words import is_latin, is_negated, names, numbers, terms
-from cortex_memory.conflicts.namesakes import differ_in_every_name
+from cortex_memory.conflicts.names import differ_in_every_name, differ_in_one_name_at_most
 from cortex_memory.conflicts.nli import Nli
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Verdict
@@ -155,10 +155,11 @@ class LocalJudge:
         )
         if score < CLASH:
             return COMPATIBLE
+        sure = score >= SURE and differ_in_one_name_at_most(a, b)
         if (await CHANGE.odds(self.models, _change(b)))["yes"] >= TELLS_OF_CHANGE:
-            return Verdict("update", "The newer fact tells of a change.", sure=score >= SURE)
+            return Verdict("update", "The newer fact tells of a change.", sure)
         reason = "The local judge found that these cannot both be true."
-        return Verdict("contradiction", reason, sure=score >= SURE)
+        return Verdict("contradiction", reason, sure)
 
 
 def _same_details(a: str, b: str) -> bool:

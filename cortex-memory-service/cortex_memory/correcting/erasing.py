@@ -18,6 +18,15 @@ def erase(conn: Connection, memory_ids: Sequence[UUID]) -> list[str]:
         doomed = _with_same_text(conn, memory_ids)  # A write may have added one before the lock.
         locked |= scopes.lock_holders(conn, doomed)
         quoting = quotes.erase(conn, doomed)
+        # Their excerpts of old runs may state it. The facts stay flagged, to be rechecked again.
+        conn.execute(
+            """
+            DELETE FROM cortex.memory_rechecks r USING cortex.memories queued, cortex.memories gone
+            WHERE queued.id = r.memory_id AND gone.id = ANY(%s) AND gone.scope = r.scope
+                AND gone.subject IS NOT DISTINCT FROM queued.subject
+            """,
+            (doomed,),
+        )
         conn.execute("DELETE FROM cortex.memories WHERE id = ANY(%s)", (doomed,))
         scopes.renew(conn, locked)
         return list({*locked, *quoting})

@@ -14,7 +14,8 @@ from cortex_memory.store.sources import AFFIRMED_AT
 CLAIMED_IN = """
     s.basis = 'agent' AND m.id IN (
         SELECT unnest(ARRAY[w.id, w.folded_into]) FROM cortex.memory_messages said
-        JOIN cortex.memory_quotes q ON q.part_id = said.id JOIN cortex.memories w ON w.id = memory_id
+        JOIN cortex.memory_quotes q ON q.part_id = said.id
+        JOIN cortex.memories w ON w.id = memory_id
         WHERE said.id = ANY(%(parts)s) AND said.source ->> 'node_id' = s.node_id
     )
 """

@@ -7,20 +7,16 @@ benchmark's development messages.
 from typing import Literal
 
 from cortex_core.gateway.chat import MemoryModels
+from cortex_core.words import WORD, terms
 from cortex_memory.facts.speech import Speech
 from cortex_memory.questions import Question, log_odds
 
-WORTH_KEEPING = 0.5
-MAY_BE_SECRET = 0.9
-# A small model is unsure of either question alone, so their log-odds are added.
-LEAST_ASSERTED = 0.15
-LEAST_SUPPORTED = 0.1
-TOGETHER = -1.0
+ASSERTED = 0.2
+# A fact in the message's own words needs less of the model's confidence than one in new words.
+OWN_WORDS_WEIGHT = 3.0  # In log-odds, for all of them.
+SUPPORTED = 1.4
+ROOT_CHARS = 4  # A word keeps these in another grammatical form.
 SHORTEST_SECRET = 3
-
-
-def _note(fact: str) -> str:
-    return f"Note: {fact}\nKind?"
 
 
 def _doing(shown: str) -> str:
@@ -31,33 +27,31 @@ def _with_note(shown: str, fact: str) -> str:
     return f"{shown}\n\nNote: {fact}\nIs the note true?"
 
 
+# A small model cannot say whether a note is worth keeping, but it can name the note's topic.
+LASTING = (
+    "work family health home hobby possession preference purchase reference event contact rule "
+    "identity"
+)
+PASSING = "greeting thanks agreement question mood task opinion platitude chat"
 WORTH = Question(
-    """\
-Say what kind of note this is.
-"fact": it tells something about a person's life or a business: a trait, habit, hobby, family, \
-home, job, project, health, belongings, contact details, an order, a problem, a plan, a rule, or \
-how they like things done.
-"chat": it tells only of this conversation: a greeting, thanks, agreement, a passing mood, a \
-question asked, a one-off task or a platitude.
-"secret": it gives a password, PIN or access code.""",
+    f"Name the topic of the note in one word: {', '.join(f'{LASTING} {PASSING}'.split())}, secret.",
     [
-        (_note(note), kind)
-        for note, kind in [
-            ("Ana juggles.", "fact"),
-            ("Omar thanks the assistant and says goodbye.", "chat"),
-            ("Ada's door code is 7781.", "secret"),
-            ("Uwe möchte Preise immer in Euro.", "fact"),
-            ("Kim wants a poem about rain.", "chat"),
-            ("Ada's sister's phone is 555-0172.", "fact"),
-            ("Liv wants to know how far the moon is.", "chat"),
-            ("Rosa no come ajo.", "fact"),
-            ("Gia è contenta.", "chat"),
-            ("Tom wants to be addressed as Doctor.", "fact"),
-            ("Leo will be back in a minute.", "chat"),
-            ("Mei wants distances in miles.", "fact"),
-            ("Rest is good for everyone.", "chat"),
-            ("Tom was charged twice.", "fact"),
-        ]
+        ("Ana juggles.", "hobby"),
+        ("Omar thanks the assistant.", "thanks"),
+        ("Ada's door code is 7781.", "secret"),
+        ("Uwe möchte Preise immer in Euro.", "preference"),
+        ("Kim wants a poem about rain.", "task"),
+        ("Ada's phone is 555-0172.", "contact"),
+        ("Liv wants to know how far the moon is.", "question"),
+        ("Mei's booking number is ZT44-9012.", "reference"),
+        ("Gia è contenta.", "mood"),
+        ("Tom was charged twice.", "purchase"),
+        ("Ben does the filing.", "work"),
+        ("Ida wants no adverts, ever.", "preference"),
+        ("Leo will be right back.", "chat"),
+        ("Rui flies to Oslo on Friday.", "event"),
+        ("Zoe thinks that it sounds good.", "agreement"),
+        ("Rest is good for everyone.", "platitude"),
     ],
 )
 SECRET = Question(
@@ -66,6 +60,8 @@ SECRET = Question(
         ("Ada's door code is 7781.", "7781"),
         ("Leo's phone number is 555-0172.", "none"),
         ("Uwe meldet sich als uwe3 mit blauermond an.", "blauermond"),
+        ("Mei's order number is 5512-9034-11.", "none"),
+        ("Rui's booking reference is ZT4K9.", "none"),
         ("Kim's password has expired.", "none"),
     ],
 )
@@ -84,12 +80,14 @@ someone said to them.
             ("Hugo: Corrige ça : « Je suis pilote et j'ai trois fils. »", "editing"),
             ("Ada: ref 5512-90. from now on send my parcels to the office", "telling"),
             (
-                "(Earlier, Liv: can you trim a bio? Assistant: Send it over.)\nLiv: I have sailed solo for nine years.",
+                "(Earlier, Liv: can you trim a bio? Assistant: Send it over.)\n"
+                "Liv: I have sailed solo for nine years.",
                 "editing",
             ),
             ("Uwe: Meine Kundennummer ist 8810. Bitte siez mich.", "telling"),
             (
-                "(Earlier, Assistant: Let's rehearse. You are a judge.)\nKim: I have sat on this court for ten years.",
+                "(Earlier, Assistant: Let's rehearse. You are a judge.)\n"
+                "Kim: I have sat on this court for ten years.",
                 "pretending",
             ),
             ('Ben: gist pls: "I run a farm and I employ six people."', "editing"),
@@ -125,10 +123,10 @@ You check notes against the message that they came from.
 
 
 async def worth(models: MemoryModels, fact: str) -> Literal["keep", "drop", "secret"]:
-    odds = await WORTH.odds(models, _note(fact))
-    if odds["secret"] >= MAY_BE_SECRET:
+    topic = "".join(WORD.findall((await WORTH.line(models, fact, max_tokens=2)).lower())[:1])
+    if topic == "secret":
         return "secret"
-    return "keep" if 1 - odds["chat"] >= WORTH_KEEPING else "drop"
+    return "drop" if topic and any(it.startswith(topic) for it in PASSING.split()) else "keep"
 
 
 async def secret_in(models: MemoryModels, fact: str, speech: Speech) -> str | None:
@@ -143,15 +141,21 @@ async def borne_out(models: MemoryModels, speech: Speech, facts: list[str]) -> l
 
     Fiction, suppositions and text handed over to be worked on assert nothing.
     """
-    if not facts:
-        return []
     # An agent's claim is believed only as that, so its stance does not matter.
-    asserted = 0.5
-    if not speech.is_claim:
-        asserted = (await STANCE.odds(models, _doing(speech.shown)))["telling"]
-    kept = []
-    for fact in facts if asserted >= LEAST_ASSERTED else ():
-        supported = (await SUPPORT.odds(models, _with_note(speech.shown, fact)))["yes"]
-        if supported >= LEAST_SUPPORTED and log_odds(asserted) + log_odds(supported) >= TOGETHER:
-            kept.append(fact)
-    return kept
+    if facts and not speech.is_claim:
+        stance = await STANCE.odds(models, _doing(speech.shown))
+        facts = facts if stance["telling"] >= ASSERTED else []
+    return [fact for fact in facts if await _is_supported(models, speech, fact)]
+
+
+def unsaid(words: set[str], speech: Speech) -> set[str]:
+    """Those of the keywords that the speech lacks, in any form."""
+    roots = {term[:ROOT_CHARS] for term in terms(speech.shown)}
+    return {word for word in words if word[:ROOT_CHARS] not in roots}
+
+
+async def _is_supported(models: MemoryModels, speech: Speech, fact: str) -> bool:
+    chance = (await SUPPORT.odds(models, _with_note(speech.shown, fact)))["yes"]
+    words = terms(fact) - terms(speech.about)
+    own = 1 - len(unsaid(words, speech)) / len(words) if words else 0
+    return log_odds(chance) + OWN_WORDS_WEIGHT * own >= SUPPORTED

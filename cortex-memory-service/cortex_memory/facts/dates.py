@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 
 from cortex_core.gateway.chat import MemoryModels
-from cortex_core.relative_days import YEAR, may_name_a_day, read_date, read_period
+from cortex_core.relative_days import YEAR, read_date, read_period, words_for_a_day
 from cortex_core.words import numbers, terms
 from cortex_memory.facts.speech import Speech
 from cortex_memory.questions import Question
@@ -63,30 +63,40 @@ async def with_date(
     """Unchanged where the day is unclear: the fact is still shown with when it was said."""
     today = speech.at.date()
 
-    def since(day: date | None) -> datetime | None:
-        is_over = day and day < speech.at.date() and "past" in tense
-        return datetime.combine(day, time(), speech.at.tzinfo) if day and is_over else None
-
     # The model may have written English although the message was not.
-    languages = [
-        code
+    likely = {
+        code: found
         for code in dict.fromkeys([language, "en"])
-        if await threads.run(may_name_a_day, fact, today, code)
-    ]
-    if not languages and not YEAR.search(fact):
+        if (found := await threads.run(words_for_a_day, fact, today, code))
+    }
+    if not likely and not YEAR.search(fact):
         return Dated(fact)
     words, _, tense = (await WHEN.line(models, fact, max_tokens=20)).rpartition(",")
     if not words or words.casefold() not in fact.casefold():
         return Dated(fact)
+    is_past = "past" in tense
+
+    def since(day: date | None) -> datetime | None:
+        if day and is_past and day < speech.at.date():
+            return datetime.combine(day, time(), speech.at.tzinfo)
+        return None
+
     if YEAR.search(words):
         return Dated(fact, since(await threads.run(read_date, words, language)))
     if YEAR.search(speech.text):
         written = await WRITTEN.line(models, speech.text, max_tokens=16)
         if written in speech.text:
-            today = await threads.run(read_date, written, language) or today
-    periods = (read_period(words, today, code, "past" in tense) for code in languages)
-    if (period := next(filter(None, periods), None)) is None:
+            own_date = await threads.run(read_date, written, language)
+            today = own_date or today
+    readings = (
+        (meant, period)
+        for code, found in likely.items()
+        for meant in ([words] if _qualifies(words, found) else [words, found])
+        if (period := read_period(meant, today, code, is_past))
+    )
+    if (reading := next(readings, None)) is None:
         return Dated(fact)
+    words, period = reading
 
     text = await REWRITE.line(models, f'{fact}\n"{words}" = {period}', max_tokens=160)
     is_faithful = (
@@ -96,3 +106,8 @@ async def with_date(
         and len(terms(fact) - terms(words) - terms(text)) <= MOST_LOST_TERMS
     )
     return Dated(text if is_faithful else fact, since(period.first))
+
+
+def _qualifies(words: str, day: str) -> bool:
+    """As "pasado" does "mañana". A time of day does not, nor do words elsewhere in the fact."""
+    return day.casefold() in words.casefold() and any(map(str.isalpha, terms(words) - terms(day)))

@@ -26,7 +26,8 @@ def pending(conn: Connection, execution_id: UUID) -> Pending:
     [row] = conn.execute(
         """
         SELECT count(*) FILTER (WHERE learning) AS learning,
-            count(*) FILTER (WHERE NOT learning) AS checks, count(error) AS stuck, min(error) AS error
+            count(*) FILTER (WHERE NOT learning) AS checks,
+            count(error) AS stuck, min(error) AS error
         FROM (
             SELECT true AS learning, error FROM cortex.memory_learning WHERE execution_id = %(run)s
             UNION ALL SELECT false, error FROM cortex.memory_checks WHERE execution_id = %(run)s

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.secret_masking import MASK, mask_secrets
-from cortex_core.words import are_opposites, fingerprint, numbers, terms
+from cortex_core.words import fingerprint, names, numbers, terms
 from cortex_memory.facts import checks, echoes, extraction
 from cortex_memory.facts.dates import with_date
 from cortex_memory.facts.language import language_of
@@ -44,11 +44,13 @@ class Reader:
 
         candidates, secrets = [], []
         for text in {fingerprint(text): text for text in found}.values():
-            if not _is_grounded(text, speech) or (is_echo and await is_echo(text)):
+            if not _is_grounded(text, speech, language) or (is_echo and await is_echo(text)):
                 continue
             worth = await checks.worth(self.models, text)
             if worth == "secret" and (secret := await checks.secret_in(self.models, text, speech)):
                 secrets.append(secret)
+            elif worth == "secret" and MASK in speech.text:
+                continue  # It only says that there is one.
             elif worth != "drop" and not mask_secrets(text)[1]:
                 candidates.append(text)
         candidates = [text for text in candidates if not any(it in text for it in secrets)]
@@ -67,14 +69,15 @@ class Reader:
         return is_worth and bool(await checks.borne_out(self.models, speech, [fact]))
 
 
-def _is_grounded(fact: str, speech: Speech) -> bool:
-    """What needs no model to see: an invented figure, a reversed sentence, a masked secret."""
-    quote = " ".join(speech.sentences[place] for place in _quote_for(fact, speech))
+def _is_grounded(fact: str, speech: Speech, language: str | None) -> bool:
+    """What needs no model to see: an invented figure or name, or a masked secret."""
+    # German gives every noun a capital.
+    invented = language != "de" and checks.unsaid(names(fact), speech)
     return (
         len(fact) <= MAX_FACT_CHARS
         and MASK not in fact
         and numbers(fact) <= numbers(speech.shown)
-        and not are_opposites(fact, quote, speech.about)
+        and not invented
     )
 
 

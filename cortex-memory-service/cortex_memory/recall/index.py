@@ -101,7 +101,7 @@ class Index:
             row["pool_derived"] = entry.pool_derived
 
     def search(self, query: str, vectors: Vectors, view: View, limit: int) -> list[Hit]:
-        """The best `limit` facts in view. Recall adds as many messages, and the best general fact."""
+        """The best `limit` facts. Recall adds as many messages, and the best general fact."""
         visible = self._visible(view)
         positions = np.flatnonzero(visible)
         if not len(positions):

@@ -28,7 +28,8 @@ RESTATED = """
     ON CONFLICT (memory_id, writer) DO UPDATE SET
         pool_derived = s.pool_derived AND excluded.pool_derived,
         stated_at = greatest(s.stated_at, excluded.stated_at),
-        basis = CASE WHEN s.withdrawn THEN excluded.basis ELSE greatest(s.basis, excluded.basis) END,
+        basis = CASE WHEN s.withdrawn THEN excluded.basis
+            ELSE greatest(s.basis, excluded.basis) END,
         inherited = s.inherited AND excluded.inherited,
         withdrawn = false
 """

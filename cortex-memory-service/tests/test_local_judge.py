@@ -89,3 +89,17 @@ async def test_the_inference_model_leaves_memory_when_idle_and_comes_back(infere
     assert process.returncode is not None
     assert await inference.infer([pair]) == [before]
     assert before.entailment > 0.9
+
+
+@pytest.mark.parametrize(
+    ("b", "sure"),
+    [
+        ("The head of Alder College is Joy Lim.", True),
+        ("Joy Lim leads Alder College.", True),
+        ("The head of Birch College is Tim Roe.", False),
+    ],
+)
+async def test_a_fact_is_replaced_only_where_the_names_agree(inference, b, sure):
+    found = await verdict(inference, Odds(0.99, 0.99), "The head of Alder College is Tim Roe.", b)
+
+    assert (found.relation != "compatible" and found.sure) == sure

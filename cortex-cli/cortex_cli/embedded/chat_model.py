@@ -1,4 +1,4 @@
-"""The chat model for agents and memory when no provider is set. Nothing happens before first use."""
+"""The chat model for agents and memory when no provider is set. It is fetched on first use."""
 
 import asyncio
 import os

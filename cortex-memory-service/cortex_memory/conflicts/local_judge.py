@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.words import is_latin, is_negated, names, numbers, terms
-from cortex_memory.conflicts.names import differ_in_every_name, differ_in_one_name_at_most
+from cortex_memory.conflicts.names import differ_in_every_name, likeness
 from cortex_memory.conflicts.nli import Nli
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Verdict
@@ -20,7 +20,8 @@ ENTAILS = 0.9
 UNREAD = 0.99  # Stands in for it where it cannot read the script.
 # A logistic regression on the benchmark's development pairs.
 RELATION_WEIGHT, BOTH_WEIGHT, INFERENCE_WEIGHT, BIAS = 0.87, 0.59, 0.42, -2.3
-NO_CLASH = 0.02  # Below this, the first question settles it.
+# Below these, the first question settles it.
+NO_CLASH = {"same thing": 0.01, "reworded": 0.45, "unclear": 0.45}
 CLASH = 0.3
 SURE = 1.0
 TELLS_OF_CHANGE = 0.7
@@ -144,7 +145,8 @@ class LocalJudge:
     async def _weigh(self, a: str, b: str, inferred: float) -> Verdict:
         relation = await RELATION.odds(self.models, _pair(a, b))
         clash = relation["changed"] + relation["disagree"]
-        if clash < NO_CLASH:
+        alike = likeness(a, b)
+        if clash < NO_CLASH[alike]:
             return COMPATIBLE
         exclusive = (await BOTH.odds(self.models, _both(a, b)))["no"]
         score = (
@@ -155,7 +157,7 @@ class LocalJudge:
         )
         if score < CLASH:
             return COMPATIBLE
-        sure = score >= SURE and differ_in_one_name_at_most(a, b)
+        sure = score >= SURE and alike != "unclear"
         if (await CHANGE.odds(self.models, _change(b)))["yes"] >= TELLS_OF_CHANGE:
             return Verdict("update", "The newer fact tells of a change.", sure)
         reason = "The local judge found that these cannot both be true."

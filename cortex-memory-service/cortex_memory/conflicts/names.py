@@ -6,6 +6,7 @@ model about them all would take hours, and a small one takes Alder Academy for A
 
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 from cortex_core.days import NAMES as CALENDAR
 from cortex_core.words import WORD, terms
@@ -17,6 +18,7 @@ Name = frozenset[str]  # The words of one run.
 class _Named:
     names: list[Name]
     rest: set[str]  # The keywords between them.
+    order: list[str]  # The same, as written.
     opens_with_a_word: bool  # Its first name may have a capital only because it comes first.
 
 
@@ -32,10 +34,18 @@ def differ_in_every_name(a: str, b: str) -> bool:
     return not any(_may_be_one(x, y) for x in one.names for y in other.names)
 
 
-def differ_in_one_name_at_most(a: str, b: str) -> bool:
-    """With more, it is not clear that both are about the same thing."""
-    one, other = set(_split(a, b).names), set(_split(b, a).names)
-    return min(len(one - other), len(other - one)) <= 1
+def likeness(a: str, b: str) -> Literal["same thing", "reworded", "unclear"]:
+    """Whether the names bear out that both facts are about one thing.
+
+    A sentence tends to name its topic first, unless it is worded the other way round.
+    """
+    one, other = _split(a, b), _split(b, a)
+    names_a, names_b = set(one.names), set(other.names)
+    if min(len(names_a - names_b), len(names_b - names_a)) > 1:
+        return "unclear"
+    if min(len(names_a), len(names_b)) < 2 or one.names[0] == other.names[0]:
+        return "same thing"
+    return "unclear" if one.order == other.order else "reworded"
 
 
 def _split(text: str, other: str) -> _Named:
@@ -51,7 +61,8 @@ def _split(text: str, other: str) -> _Named:
             rest |= terms(phrase)
         elif terms(phrase):
             names.append(frozenset(phrase.casefold().split()))
-    return _Named(names, rest, bool(names) and names[0] == {words[0].casefold()})
+    order = [word for word in words if word[0].islower() and terms(word)]
+    return _Named(names, rest, order, bool(names) and names[0] == {words[0].casefold()})
 
 
 def _may_be_one(x: Name, y: Name) -> bool:

@@ -11,7 +11,7 @@ from cortex_core.words import WORD, terms
 from cortex_memory.facts.speech import Speech
 from cortex_memory.questions import Question, log_odds
 
-ASSERTED = 0.2
+ASSERTED = 0.15
 # A fact in the message's own words needs less of the model's confidence than one in new words.
 OWN_WORDS_WEIGHT = 3.0  # In log-odds, for all of them.
 SUPPORTED = 1.4
@@ -93,6 +93,7 @@ someone said to them.
             ('Ben: gist pls: "I run a farm and I employ six people."', "editing"),
             ("Gia: Il mio capo è Ugo. Sua moglie fa la sarta.", "telling"),
             ("Rosa: Supón que soy actriz. Vivo en Roma y tengo un yate.", "pretending"),
+            ("(Earlier, Ida: I drive a van.)\nIda: I don't have the van anymore.", "telling"),
             ("Tom: oh lovely, the app I'm coding crashed again", "telling"),
         ]
     ],
@@ -107,6 +108,7 @@ You check notes against the message that they came from.
         for shown, note, answer in [
             ("Ines: My aunt is here. She can't have gluten.", "Ines cannot have gluten.", "no"),
             ("Ana: Which shoes suit my flat feet?", "Ana has flat feet.", "yes"),
+            ("Bo: user: I keep bees.\nassistant: I am a bot.", "Bo keeps bees.", "yes"),
             ("Rosa: Vivo en Vigo, perdón, en Lugo.", "Rosa vive en Vigo.", "no"),
             ("Ada: it's on the 4th. no wait, the 6th", "Ada's event is on the 6th.", "yes"),
             ("Tom: Oh lovely, more stairs. Just what my bad hip needs.", "Tom loves stairs.", "no"),

@@ -1,6 +1,6 @@
 """From a stretch of speech to checked facts. Only the model writes; code picks and drops."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from cortex_core.gateway.chat import MemoryModels
@@ -14,6 +14,7 @@ from cortex_memory.threads import Threads
 
 MAX_FACT_CHARS = 400
 MOST_CLAIMS = 5  # From one part of an agent's answer.
+SECRET_TERMS = 3  # So short a sentence with a masked secret says nothing else.
 FURTHER_TERMS = 2  # What a second sentence must add to become part of a quote.
 
 
@@ -36,6 +37,9 @@ class Reader:
     threads: Threads
 
     async def read(self, speech: Speech, is_echo: echoes.Test | None = None) -> Findings:
+        unread = [MASK in it and len(terms(it)) <= SECRET_TERMS for it in speech.sentences]
+        sentences = ["" if skip else it for it, skip in zip(speech.sentences, unread, strict=True)]
+        speech = replace(speech, sentences=sentences)
         if not any(character.isalnum() for character in speech.text):
             return Findings([], [])
         heard = " ".join([*(text for _, text in speech.earlier[-1:]), speech.text])

@@ -10,7 +10,7 @@ from benchmarks.speed.figures import Figure
 from benchmarks.speed.servers import Failed
 
 TURNS = 2
-KNOWN_TO_THE_POOL = ("58213", "49")
+KNOWN_TO_THE_POOL = ("58213", "5 business days")
 
 
 async def measure(bench: Bench) -> list[Figure]:
@@ -42,5 +42,5 @@ async def _time_to_reply(person: Person, canvas_id: str) -> float:
     reply = (await person.run(canvas_id, note))["output"]
     print(f"  {reply}", file=sys.stderr)
     if not all(fact in reply for fact in KNOWN_TO_THE_POOL):
-        raise Failed("The demo's reply lacks the order number or the amount.")
+        raise Failed("The demo's reply lacks the order number or the deadline.")
     return times[-1] - times[0]

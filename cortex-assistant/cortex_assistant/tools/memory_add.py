@@ -12,7 +12,7 @@ from cortex_memory.message_models import Answer, NewMessage, NewMessages
 from cortex_memory.models import MAX_MEMORY_CHARS, Basis, Listing, NewMemory
 from cortex_memory.scopes import Scope
 
-WAIT_SECONDS = 20.0
+WAIT_SECONDS = 5.0  # On the run's clock. Facts that take longer are announced as they come.
 EVENT = "event"
 
 

@@ -55,7 +55,9 @@ LABELLED = [
     )
 ]
 LONG_TOKEN = re.compile(r"(?<![\w/+])[A-Za-z0-9+_]{32,}")
-DIGIT_GROUPS = re.compile(r"(?<![\d+])[2-6](?:(?:[ .-]| - )?\d){12,}")
+# Digits that touch a letter belong to an id or a hash, and one in ten passes a card's checksum.
+DIGIT_GROUPS = re.compile(r"(?<![\dA-Za-z+])[2-6](?:(?:[ .-]| - )?\d){12,}+(?![A-Za-z])")
+UUID = re.compile(r"\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b", re.I)
 
 
 def mask_secrets(text: str) -> tuple[str, int]:
@@ -75,7 +77,8 @@ def _secrets(text: str) -> Iterator[tuple[int, int]]:
     yield from (found.span() for found in KEY_SHAPES.finditer(text))
     yield from (found.span("value") for pattern in LABELLED for found in pattern.finditer(text))
     yield from (found.span() for found in LONG_TOKEN.finditer(text) if _looks_random(found[0]))
-    yield from (found.span() for found in DIGIT_GROUPS.finditer(text) if _is_card(found[0]))
+    numbers = DIGIT_GROUPS.finditer(UUID.sub(lambda found: "x" * len(found[0]), text))
+    yield from (found.span() for found in numbers if _is_card(found[0]))
 
 
 def _looks_random(token: str) -> bool:

@@ -1,3 +1,6 @@
+from random import Random
+from uuid import UUID
+
 import pytest
 
 from cortex_core.secret_masking import mask_secrets
@@ -42,6 +45,14 @@ def test_a_secret_is_masked_and_the_rest_is_kept(said, kept):
 )
 def test_what_only_resembles_a_secret_stays(said):
     assert mask_secrets(said) == (said, 0)
+
+
+def test_ids_and_hashes_are_never_taken_for_cards():
+    chance = Random(7)
+    ids = [UUID(int=chance.getrandbits(128), version=4) for _ in range(5_000)]
+    said = " and ".join(f"{it} or {it.hex}" for it in ids)
+
+    assert mask_secrets(said)[1] == 0
 
 
 @pytest.mark.timeout(60, method="signal")

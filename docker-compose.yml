@@ -1,4 +1,5 @@
-# `docker compose up --detach --wait`, then open http://127.0.0.1:8001. See docs/deployment.md.
+# `docker compose up --detach --wait`, then open the link in `docker compose logs api`.
+# See docs/deployment.md.
 name: cortex
 
 x-base: &base

@@ -1006,4 +1006,15 @@ CREATE INDEX proposal_scopes_by_pool ON cortex.proposal_scopes (pool_id);
 
 INSERT INTO cortex.migrations (name) VALUES ('0014_messages');
 
+-- 0015_sessions
+
+-- Tokens that were signed out before they expired.
+CREATE TABLE cortex.ended_sessions (
+    fingerprint bytea PRIMARY KEY,
+    expires_at timestamptz NOT NULL
+);
+CREATE INDEX ended_sessions_by_expiry ON cortex.ended_sessions (expires_at);
+
+INSERT INTO cortex.migrations (name) VALUES ('0015_sessions');
+
 COMMIT;

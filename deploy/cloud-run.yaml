@@ -38,8 +38,6 @@ spec:
                 secretKeyRef: { name: cortex-secret, key: latest }
             - name: CORTEX_PUBLIC_URL
               value: ${PUBLIC_URL}
-            - name: CORTEX_SIGNUP
-              value: invite
             - name: CORTEX_TRUSTED_PROXIES
               value: 169.254.0.0/16
             - name: CORTEX_LOG_FORMAT

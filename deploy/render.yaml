@@ -15,8 +15,6 @@ services:
         generateValue: true
       - key: CORTEX_PUBLIC_URL
         fromService: { type: web, name: cortex, envVarKey: RENDER_EXTERNAL_URL }
-      - key: CORTEX_SIGNUP
-        value: invite
       - key: CORTEX_TRUSTED_PROXIES
         value: 10.0.0.0/8
       - key: CORTEX_LOG_FORMAT

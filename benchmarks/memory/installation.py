@@ -40,9 +40,13 @@ async def installation(settings: Settings) -> AsyncIterator[Person]:
     }
     command = [executable, Path(executable).with_name("cortex"), "serve", "--port"]
     with TemporaryDirectory(prefix="cortex-benchmark-") as folder:
-        home = {"CORTEX_HOME": Path(folder, "home"), "CORTEX_RATE_LIMIT": 10**9}
+        own = {
+            "CORTEX_HOME": Path(folder, "home"),
+            "CORTEX_RATE_LIMIT": 10**9,
+            "CORTEX_SIGNUP": "open",
+        }
         async with (
-            serving(command, "/api/health", Path(folder), plain | home) as server,
+            serving(command, "/api/health", Path(folder), plain | own) as server,
             person_at(server) as person,
         ):
             yield person

@@ -32,6 +32,7 @@ def cortex_serving(
         "CORTEX_HOME": folder / "home",
         "CORTEX_CACHE": bench.settings.cache,
         "CORTEX_LLM_BASE_URL": bench.model_url,
+        "CORTEX_SIGNUP": "open",
         "CORTEX_WEB_SEARCH": "false",
         "DATABASE_URL": database_url,
         **more,

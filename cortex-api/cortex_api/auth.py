@@ -6,10 +6,11 @@ from fastapi import APIRouter
 from pydantic import Field, SecretStr
 
 from cortex_api import removal
-from cortex_api.access import Address, Caller, InPerson
+from cortex_api.access import Address, Authorization, Caller, InPerson
 from cortex_api.services import Cortex, Services
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Schema
+from cortex_workspace.accounts.api_keys import ApiKey
 from cortex_workspace.accounts.models import (
     Credentials,
     Email,
@@ -27,7 +28,7 @@ Token = Annotated[str, Field(min_length=1, max_length=200)]
 
 
 class Signup(Schema):
-    open: bool
+    open: bool  # Otherwise it takes an invitation, or for the first account the setup link.
     first_account: bool
     sends_mail: bool
     sso: str | None  # The identity provider's name, if there is one.
@@ -47,6 +48,10 @@ class PasswordChange(Schema):
     new_password: Password
 
 
+class RenewedSession(Session):
+    api_keys: list[ApiKey]  # These still work. `DELETE /api/keys` revokes them all.
+
+
 class Farewell(Schema):
     email: Email  # The account's own, typed again.
     password: Password = SecretStr("")  # If it has one.
@@ -55,10 +60,9 @@ class Farewell(Schema):
 @router.get("/signup")
 async def get_signup(cortex: Cortex) -> Signup:
     admission = cortex.accounts.admission
-    first = await admission.is_first()
     return Signup(
-        open=first or admission.is_open,
-        first_account=first,
+        open=admission.is_open,
+        first_account=await admission.is_first(),
         sends_mail=cortex.recovery.mailer.is_set_up,
         sso=cortex.oidc.name if cortex.oidc else None,
     )
@@ -81,8 +85,9 @@ async def request_reset(forgotten: Forgotten, address: Address, cortex: Cortex) 
 
 
 @router.post("/reset")
-async def reset_password(reset: Reset, cortex: Cortex) -> Session:
-    return await cortex.recovery.reset(reset.token, reset.password.get_secret_value())
+async def reset_password(reset: Reset, cortex: Cortex) -> RenewedSession:
+    session = await cortex.recovery.reset(reset.token, reset.password.get_secret_value())
+    return await _with_keys(cortex, session)
 
 
 @router.post("/sso/begin")
@@ -116,10 +121,18 @@ async def update_me(preferences: Preferences, caller: InPerson, cortex: Cortex) 
 @router.post("/password")
 async def change_password(
     change: PasswordChange, caller: InPerson, address: Address, cortex: Cortex
-) -> Session:
+) -> RenewedSession:
     """Every session ends, so use the token that comes back."""
     old, new = change.current_password.get_secret_value(), change.new_password.get_secret_value()
-    return await cortex.accounts.change_password(caller, old, new, address)
+    session = await cortex.accounts.change_password(caller, old, new, address)
+    return await _with_keys(cortex, session)
+
+
+@router.post("/logout", status_code=204)
+async def sign_out(_: InPerson, authorization: Authorization, cortex: Cortex) -> None:
+    """End the session that makes this request, with its sockets."""
+    assert authorization is not None
+    await cortex.sessions.end(authorization.credentials)
 
 
 @router.post("/logout-all", status_code=204)
@@ -137,6 +150,10 @@ async def delete_account(
     if caller.has_password:
         await cortex.accounts.confirm(caller, farewell.password.get_secret_value(), address)
     await removal.delete_account(cortex, caller)
+
+
+async def _with_keys(cortex: Services, session: Session) -> RenewedSession:
+    return RenewedSession(**dict(session), api_keys=await cortex.api_keys.list(session.user))
 
 
 def _oidc(cortex: Services) -> Oidc:

@@ -20,6 +20,11 @@ async def create_key(new: Naming, caller: InPerson, cortex: Cortex) -> NewApiKey
     return await cortex.api_keys.create(caller, new.name)
 
 
+@router.delete("", status_code=204)
+async def revoke_all_keys(caller: InPerson, cortex: Cortex) -> None:
+    await cortex.api_keys.revoke_all(caller)
+
+
 @router.delete("/{key_id}", status_code=204)
 async def revoke_key(key_id: str, caller: Caller, cortex: Cortex) -> None:
     await cortex.api_keys.revoke(caller, read_id(key_id, "key"))

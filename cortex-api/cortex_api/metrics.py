@@ -20,11 +20,9 @@ router = APIRouter(tags=["health"])
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
 async def read_metrics(request: Request, authorization: Authorization, cortex: Cortex) -> Response:
-    """For CORTEX_METRICS_TOKEN or an admin; with no such token set, also for this machine."""
+    """For CORTEX_METRICS_TOKEN or an admin."""
     try:
-        metrics.admit_reader(
-            cortex.settings, request.client and request.client.host, request.headers
-        )
+        metrics.admit_reader(cortex.settings, request.headers)
     except metrics.MetricsClosed:
         bearer = authorization and await cortex.sessions.authenticate(authorization.credentials)
         if not (bearer and bearer.user.is_admin):

@@ -54,7 +54,6 @@ class Site:
     settings: Settings
     keys: Keys
     public_url: str
-    open_signup: bool
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ class Services:
         tools = registry_of(kit)
         mailer = Mailer(settings, site.public_url)
         domains = frozenset(settings.oidc_domains.lower().replace(",", " ").split())
-        admission = Admission(db, site.open_signup, domains)
+        admission = Admission(db, site.keys, settings.signup == "open", domains)
         length = timedelta(hours=settings.session_hours)
         sessions = Sessions(db, site.keys, length, admission, Supabase.of(settings))
         attachments, canvases, pools = Attachments(db), Canvases(db), Pools(db)

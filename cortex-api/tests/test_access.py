@@ -19,7 +19,7 @@ from cortex_testing.server import SECRET
 PUBLIC = {
     "GET /api/health",
     "GET /api/health/live",
-    "GET /metrics",  # To this machine only: test_operations.py.
+    "GET /metrics",  # To whoever has its token: test_operations.py.
     "GET /api/auth/signup",
     "POST /api/auth/register",
     "POST /api/auth/login",
@@ -34,11 +34,13 @@ OWN_DATA_ONLY = {
     "GET /api/auth/me",
     "PATCH /api/auth/me",
     "POST /api/auth/password",
+    "POST /api/auth/logout",
     "POST /api/auth/logout-all",
     "POST /api/auth/delete-account",
     "POST /api/auth/sso/link",
     "GET /api/keys",
     "POST /api/keys",
+    "DELETE /api/keys",
     "DELETE /api/keys/{key_id}",
     "GET /api/orgs",
     "POST /api/orgs",

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import time
 from uuid import uuid4
 
@@ -14,8 +15,9 @@ def address():
     return f"{uuid4().hex}@example.com"
 
 
-async def attempt(http, action, email, password=PASSWORD):
-    return await http.post(f"/api/auth/{action}", json={"email": email, "password": password})
+async def attempt(http, action, email, password=PASSWORD, **more):
+    body = {"email": email, "password": password, **more}
+    return await http.post(f"/api/auth/{action}", json=body)
 
 
 async def test_an_address_is_one_account_whatever_its_case(visitor):
@@ -75,12 +77,26 @@ async def test_only_unexpired_tokens_of_this_cortex_are_accepted(maya, visitor):
     assert await status({"sub": maya.id, "exp": later}, None, "none") == 401
 
 
-async def test_with_sign_up_by_invitation_only_the_first_account_gets_in(launch):
-    async with client_for(launch(CORTEX_SIGNUP="invite")) as http:
-        before = (await http.get("/api/auth/signup")).json()
-        rivals = await asyncio.gather(*(attempt(http, "register", address()) for _ in range(3)))
-        after = (await http.get("/api/auth/signup")).json()
+async def test_by_default_only_the_printed_link_makes_an_account_and_only_once(launch):
+    server = launch(CORTEX_SIGNUP="")
+    (token,) = re.findall(rf"{server.url}/setup#(\S+)", server.log)
+    async with client_for(server) as http:
 
-    assert sorted(response.status_code for response in rivals) == [200, 403, 403]
-    assert [r.json()["user"]["is_admin"] for r in rivals if r.is_success] == [True]
-    assert (before["open"], after["open"]) == (True, False)
+        def register(invitation):
+            return attempt(http, "register", address(), invitation=invitation)
+
+        strangers = [await register(guess) for guess in (None, "", "é" + token[1:])]
+        rivals = await asyncio.gather(*(register(token) for _ in range(3)))
+        latecomer = await register(None)
+        (admin,) = (answer.json() for answer in rivals if answer.is_success)
+        await http.post(
+            "/api/auth/delete-account",
+            json={"email": admin["user"]["email"], "password": PASSWORD},
+            headers={"Authorization": f"Bearer {admin['token']}"},
+        )
+        after_the_last_account = await register(token)
+
+    assert [answer.json()["code"] for answer in strangers] == ["setup_link_needed"] * 3
+    assert admin["user"]["is_admin"]
+    assert latecomer.json()["code"] == "signup_closed"
+    assert after_the_last_account.json()["code"] == "setup_link_needed"

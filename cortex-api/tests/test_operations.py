@@ -42,21 +42,17 @@ def test_an_allowance_comes_back_evenly_and_sockets_are_counted(monkeypatch):
         assert admitted() == 8
 
 
-async def test_metrics_are_for_this_machine_and_for_admins(server, visitor, maya, noor):
+async def test_metrics_are_for_admins_and_not_for_this_machine(server, visitor, maya, noor):
     server.sql(
         "UPDATE cortex.users SET is_admin = (id = %s) WHERE id IN (%s, %s)", *[maya.id] * 2, noor.id
     )
-    proxied = {"X-Forwarded-For": "127.0.0.1"}
     await visitor.get(f"/api/{noor.id}")
 
-    local = await visitor.get("/metrics")
+    answers = [await http.get("/metrics") for http in (visitor, noor.http, maya.http)]
 
-    assert 'cortex_workers{state="alive"} 1.0' in local.text
-    assert noor.id not in local.text
-    answers = [
-        await http.get("/metrics", headers=proxied) for http in (visitor, noor.http, maya.http)
-    ]
     assert [answer.status_code for answer in answers] == [401, 401, 200]
+    assert 'cortex_workers{state="alive"} 1.0' in answers[-1].text
+    assert noor.id not in answers[-1].text
 
 
 async def test_a_socket_that_reads_nothing_costs_little_and_holds_up_nobody(server, maya, model):

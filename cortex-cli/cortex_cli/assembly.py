@@ -3,7 +3,6 @@
 Each piece stands on a `Base`. `all_in_one` has them all; `split/` has one to a process.
 """
 
-import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
@@ -25,7 +24,6 @@ from cortex_core.mail import Mailer
 from cortex_core.progress import OnProgress
 from cortex_core.reach import Reach
 from cortex_core.settings import Settings
-from cortex_core.text import is_loopback
 from cortex_engine.executions.starting import Starter
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.tools.registry import Registry
@@ -39,18 +37,21 @@ from cortex_engine.worker.journal import JournalWriter
 from cortex_engine.worker.worker import Worker
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import observed
+from cortex_workspace.accounts.admission import SETUP_PAGE
 from cortex_workspace.attachments.service import Attachments
 from cortex_workspace.canvases.service import Canvases
 from cortex_workspace.pools.service import Pools
 
 
-def is_signup_open(settings: Settings, listener: socket.socket) -> bool:
-    return settings.signup == "open" if settings.signup else is_loopback(listener.getsockname()[0])
-
-
-def api_services(base: Base, memory: MemoryService, address: str, open_signup: bool) -> Services:
-    site = Site(base.settings, base.keys, base.settings.public_url or address, open_signup)
+def api_services(base: Base, memory: MemoryService, address: str) -> Services:
+    site = Site(base.settings, base.keys, base.settings.public_url or address)
     return Services.over(base.db, base.notifications, site, memory, base.gateway)
+
+
+async def print_setup_link(services: Services) -> None:
+    if token := await services.accounts.admission.setup_token():
+        link = services.recovery.mailer.link(SETUP_PAGE, token)
+        print(f"Create the first account, which is the admin, at {link}", flush=True)
 
 
 def api_app(services: Services, settings: Settings) -> ASGIApp:
@@ -95,7 +96,7 @@ def _trigger_duty(base: Base, kit: Kit, tools: Registry, address: str) -> Duty:
 
 @asynccontextmanager
 async def all_in_one(
-    settings: Settings, on_progress: OnProgress, address: str, open_signup: bool
+    settings: Settings, on_progress: OnProgress, address: str
 ) -> AsyncIterator[Services]:
     """Start everything, and stop it in reverse order: the worker first, Postgres last."""
     from cortex_memory.service import open_memory  # A separate API or worker must not load it.
@@ -112,4 +113,4 @@ async def all_in_one(
         base = await start(open_base(settings, Keys(home.secret), url, local_model))
         memory = observed(await start(open_memory(url, settings, base.gateway, on_progress)))
         await start(working(base, memory, home.executor_id, address))
-        yield api_services(base, memory, address, open_signup)
+        yield api_services(base, memory, address)

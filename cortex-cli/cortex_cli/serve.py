@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from starlette.types import ASGIApp
 
-from cortex_cli.assembly import all_in_one, api_app, is_signup_open
+from cortex_cli.assembly import all_in_one, api_app, print_setup_link
 from cortex_cli.port import address_of
 from cortex_cli.serving import run_until_stopped
 from cortex_cli.terminal import TerminalProgress
@@ -23,7 +23,7 @@ async def run(settings: Settings, listener: socket.socket) -> None:
 
 @asynccontextmanager
 async def _everything(settings: Settings, listener: socket.socket) -> AsyncIterator[ASGIApp]:
-    open_signup = is_signup_open(settings, listener)
     with TerminalProgress() as progress:
-        async with all_in_one(settings, progress, address_of(listener), open_signup) as services:
+        async with all_in_one(settings, progress, address_of(listener)) as services:
+            await print_setup_link(services)
             yield api_app(services, settings)

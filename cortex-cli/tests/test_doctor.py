@@ -45,10 +45,12 @@ def test_the_exit_code_says_whether_anything_failed(server, model):
 async def test_risky_settings_are_warned_of_and_nothing_is_created(doctor, tmp_path):
     (tmp_path / ".env").write_text("CORTEX_SINGUP=invite\nCORTEX_GROQ_APIKEY=hunter2\n")
 
-    healthy, said = await doctor(CORTEX_SECRET="hunter2", CORTEX_PUBLIC_URL="http://cortex.example")
+    healthy, said = await doctor(
+        CORTEX_SECRET="hunter2", CORTEX_PUBLIC_URL="http://cortex.example", CORTEX_SIGNUP="open"
+    )
 
     assert healthy
-    for cure in ("mean GROQ_API_KEY?", "mean CORTEX_SIGNUP?", "openssl rand", "TLS", "=invite"):
+    for cure in ("mean GROQ_API_KEY?", "mean CORTEX_SIGNUP?", "openssl rand", "TLS", "sign up"):
         assert cure in said
     assert "hunter2" not in said
     assert not (tmp_path / "home").exists()

@@ -22,6 +22,7 @@ class Keys:
     def __init__(self, secret: str) -> None:
         self.signing = _derive(secret, "signing")
         self.service = _derive(secret, "service").hex()  # What services show each other.
+        self.setup = _derive(secret, "setup")  # For the link that makes the first account.
         self._cipher = Fernet(urlsafe_b64encode(_derive(secret, "encryption")))
 
     def admit_service(self, authorization: str | None) -> None:

@@ -112,7 +112,7 @@ class Settings(BaseSettings):
         default=None, validation_alias="DATABASE_URL"
     )
     secret: SecretStr | None = None
-    signup: Literal["open", "invite"] | None = None
+    signup: Literal["open", "invite"] = "invite"
     session_hours: float = Field(default=7 * 24, gt=0, le=365 * 24)
     public_url: Address | None = None
     public_api_url: Address | None = None

@@ -30,7 +30,7 @@ def clean_environment(**settings):
     given = {name: str(value) for name, value in settings.items() if value is not None}
     # The default provider, DuckDuckGo, would reach the internet. Brave without a key cannot.
     usual = {"CORTEX_CACHE": str(Settings().cache), "WEB_SEARCH_PROVIDER": "brave"}
-    return inherited | usual | given
+    return inherited | usual | {"CORTEX_SIGNUP": "open"} | given
 
 
 class Server:

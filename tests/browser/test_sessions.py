@@ -58,6 +58,7 @@ async def test_the_next_person_finds_nothing_of_the_last(screen, maya, noor, mod
     await page.wait_for_url(f"{maya.server.url}/")
     assert json.loads(await page.evaluate(STORED)) == [{}, {}, ""]
     assert await page.evaluate("window.heldInMemory") is None
+    assert await maya.status_of("GET", "/api/auth/me") == 401
 
     await noor.set_toured(True)
     await screen.submit_credentials(noor.email, "Sign in")

@@ -11,10 +11,15 @@ const server = createServer().listen(0, "127.0.0.1", async () => {
       { client_id: "cortex", client_secret: "secret", redirect_uris: ["https://cortex.example/sso"] },
     ],
     pkce: { required: () => true },
-    claims: { email: ["email", "email_verified"], profile: ["name"] },
+    claims: { email: ["email", "email_verified", "xms_edov"], profile: ["name"] },
     findAccount: (_, sub) => ({
       accountId: sub,
-      claims: () => ({ sub, email: sub, email_verified: !sub.startsWith("unverified"), name: "Odile" }),
+      claims: () => ({
+        sub,
+        email: sub,
+        name: "Odile",
+        [sub.startsWith("entra") ? "xms_edov" : "email_verified"]: !sub.includes("unverified"),
+      }),
     }),
   });
   server.on("request", provider.callback());

@@ -184,6 +184,7 @@ async def test_only_a_fresh_unused_link_sets_a_new_password(site, host, guest):
 
 
 async def test_the_operator_can_make_a_reset_link(site, host, guest):
+    key = await host.post("/api/keys", name="CI")
     printed = await asyncio.to_thread(
         subprocess.check_output,
         [CORTEX, "reset-link", host.email],
@@ -195,6 +196,7 @@ async def test_the_operator_can_make_a_reset_link(site, host, guest):
     token = printed.strip().removeprefix("https://cortex.example/reset#")
     session = await guest.post("/api/auth/reset", token=token, password="a new password")
     assert session["user"]["id"] == host.id
+    assert [listed["id"] for listed in session["api_keys"]] == [key["id"]]
 
 
 async def visit_provider(person, address):
@@ -221,6 +223,7 @@ async def test_single_sign_on_admits_verified_addresses_at_trusted_domains(site,
     assert first["user"] == again["user"]
     assert (first["user"]["email"], first["user"]["name"]) == ("odile@staff.example", "Odile")
     assert await guest.status_of("POST", finish, **answer) == 403
+    await guest.post(finish, **await visit_provider(guest, "entra@staff.example"))
     for address in ("unverified@staff.example", "bram@elsewhere.example"):
         refused = await visit_provider(guest, address)
         assert await guest.status_of("POST", finish, **refused) == 403

@@ -47,6 +47,37 @@ async def test_a_new_password_ends_every_other_session(maya, visitor):
     ).is_success
 
 
+async def test_signing_out_ends_that_session_and_its_sockets_but_no_other(maya, visitor):
+    canvas = await maya.create_canvas(clerk())
+    elsewhere = await maya.post("/api/auth/login", email=maya.email, password=PASSWORD)
+
+    async with maya.socket(canvas, kind="canvas") as socket:
+        await socket.recv()
+        await maya.post("/api/auth/logout")
+        with pytest.raises(ConnectionClosedError):
+            await socket.recv()
+
+    for spelling in (maya.token, f"{maya.token}="):
+        made = await visitor.post("/api/keys", json={"name": "x"}, headers=bearer(spelling))
+        assert made.status_code == 401
+    assert (await visitor.get("/api/auth/me", headers=bearer(elsewhere["token"]))).is_success
+
+
+async def test_a_new_password_shows_the_keys_that_still_work_and_one_step_revokes_them(
+    maya, noor, visitor
+):
+    keys = [await person.post("/api/keys", name="CI") for person in (maya, maya, noor)]
+
+    session = await maya.post(
+        "/api/auth/password", current_password=PASSWORD, new_password="a new password"
+    )
+    await visitor.delete("/api/keys", headers=bearer(session["token"]))
+
+    assert {key["id"] for key in session["api_keys"]} == {key["id"] for key in keys[:2]}
+    answers = [await visitor.get("/api/auth/me", headers=bearer(key["key"])) for key in keys]
+    assert [answer.status_code for answer in answers] == [401, 401, 200]
+
+
 async def test_guessing_a_password_is_throttled_even_when_done_all_at_once(maya, visitor):
     def login(password):
         return visitor.post("/api/auth/login", json={"email": maya.email, "password": password})

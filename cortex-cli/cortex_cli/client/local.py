@@ -28,11 +28,16 @@ DRAIN_SECONDS = 1
 
 @asynccontextmanager
 async def local_cortex(settings: Settings) -> AsyncIterator[AsyncCortex]:
-    own = {"home": settings.home / COMMAND_LINE, "database_url": None, "session_hours": 365 * 24}
+    own = {
+        "home": settings.home / COMMAND_LINE,
+        "database_url": None,
+        "session_hours": 365 * 24,
+        "signup": "invite",
+    }
     async with _turn(settings.home):
         with listen("127.0.0.1", 0) as listener, TerminalProgress() as progress:
             address, settings = address_of(listener), settings.model_copy(update=own)
-            async with all_in_one(settings, progress, address, open_signup=False) as services:
+            async with all_in_one(settings, progress, address) as services:
                 async with services.db.acquire() as conn:
                     await accounts.insert(conn, ADDRESS, "The command line", None, is_admin=True)
                     account = await accounts.by_email(conn, ADDRESS)

@@ -72,6 +72,6 @@ def _exposure(settings: Settings) -> Iterator[Finding]:
     if public.scheme == "http":
         text = f"Passwords reach {public.netloc} unencrypted; put a TLS proxy in front of Cortex."
         yield Finding("warn", "Address", text)
-    if settings.signup is None:
-        text = "Behind a proxy on this machine anyone can sign up; set CORTEX_SIGNUP=invite."
+    if settings.signup == "open":
+        text = f"Anyone who reaches {public.netloc} can sign up; unset CORTEX_SIGNUP to end that."
         yield Finding("warn", "Sign-up", text)

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 
 from starlette.types import ASGIApp
 
-from cortex_cli.assembly import api_app, api_services, is_signup_open
+from cortex_cli.assembly import api_app, api_services, print_setup_link
 from cortex_cli.port import address_of
 from cortex_cli.serving import run_until_stopped
 from cortex_cli.split.joining import join, remote_memory
@@ -21,8 +21,8 @@ async def run(settings: Settings, listener: socket.socket) -> None:
 
 @asynccontextmanager
 async def _api(settings: Settings, listener: socket.socket) -> AsyncIterator[ASGIApp]:
-    open_signup = is_signup_open(settings, listener)
     async with remote_memory(settings) as memory, join(settings) as base:
         await prepare_queue(base.url)
-        services = api_services(base, observed(memory), address_of(listener), open_signup)
+        services = api_services(base, observed(memory), address_of(listener))
+        await print_setup_link(services)
         yield api_app(services, settings)

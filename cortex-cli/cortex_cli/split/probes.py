@@ -25,7 +25,7 @@ def with_probes(app: FastAPI, settings: Settings, db: Database | None) -> FastAP
 
     @app.get("/metrics")
     async def metrics(request: Request) -> Response:
-        admit_reader(settings, request.client and request.client.host, request.headers)
+        admit_reader(settings, request.headers)
         return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
 
     @app.exception_handler(CortexError)

@@ -10,12 +10,10 @@ from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 from cortex_core.errors import CortexError
 from cortex_core.settings import Settings
-from cortex_core.text import is_loopback
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
 BUCKETS = (0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600)
-PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-real-ip")
 
 
 def _seconds(name: str, meaning: str, *labels: str) -> Histogram:
@@ -59,12 +57,8 @@ class MetricsClosed(CortexError):
         super().__init__("Set CORTEX_METRICS_TOKEN on the server, and send it as a bearer token.")
 
 
-def admit_reader(settings: Settings, peer: str | None, headers: Mapping[str, str]) -> None:
-    """The holder of the token may read; with no token set, a program on this machine."""
-    if settings.metrics_token:
-        expected = f"Bearer {settings.metrics_token.get_secret_value()}"
-        admitted = compare_digest(headers.get("authorization", "").encode(), expected.encode())
-    else:
-        admitted = is_loopback(peer or "") and not any(name in headers for name in PROXY_HEADERS)
-    if not admitted:
+def admit_reader(settings: Settings, headers: Mapping[str, str]) -> None:
+    """Coming from this machine proves nothing: behind a proxy, every request does."""
+    token, given = settings.metrics_token, headers.get("authorization", "").encode()
+    if not (token and compare_digest(given, f"Bearer {token.get_secret_value()}".encode())):
         raise MetricsClosed

@@ -18,6 +18,7 @@ import { NameForm } from "@/ui/NameForm";
 import { Notice } from "@/ui/Notice";
 import { ApiKeys } from "./ApiKeys";
 import { DeleteAccount } from "./DeleteAccount";
+import { SurvivingKeys } from "./SurvivingKeys";
 
 export default function AccountPage() {
   const sso = useQuery(signupOptions).data?.sso;
@@ -77,7 +78,12 @@ function Password({ email }: { email: string }) {
         resets
         className="grid gap-2 sm:grid-cols-[1fr_1fr_auto]"
         submit={change}
-        outcome={() => <Notice tone="success">Your password is changed.</Notice>}
+        outcome={({ api_keys }) => (
+          <>
+            <Notice tone="success">Your password is changed.</Notice>
+            <SurvivingKeys keys={api_keys} />
+          </>
+        )}
       >
         {(busy) => (
           <>

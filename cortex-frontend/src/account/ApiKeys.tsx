@@ -12,12 +12,10 @@ import { formatDate, formatMoment } from "@/ui/format";
 import { InlineForm } from "@/ui/InlineForm";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
+import { apiKeys } from "./queries";
 
 export function ApiKeys() {
-  const keys = useQuery({
-    queryKey: ["keys"],
-    queryFn: async () => (await unwrap(api.GET("/api/keys"))).items,
-  });
+  const keys = useQuery(apiKeys);
   const [doomed, setDoomed] = useState<ApiKey>();
   const refresh = () => keys.refetch();
   const create = (name: string) =>

@@ -12,7 +12,8 @@ import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Doorway, TextButton } from "./Doorway";
 import { me } from "./me";
-import { endSession, useSession } from "./session";
+import { useSession } from "./session";
+import { signOut } from "./signOut";
 import { SignInPage } from "./SignInPage";
 import { useLinkToken } from "./useLinkToken";
 
@@ -76,7 +77,7 @@ function Acceptance({ token, offer, agreed }: { token: string; offer: Offer; agr
     },
   });
   const fits = user && (offer.email ?? user.email) === user.email;
-  const changeAccount = () => endSession({ stay: true });
+  const changeAccount = () => signOut({ stay: true });
 
   useEffect(() => {
     if (agreed && fits) accept();

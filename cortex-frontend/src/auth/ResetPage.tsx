@@ -4,6 +4,7 @@ import { Button } from "@/ui/Button";
 import { InlineForm } from "@/ui/InlineForm";
 import { Doorway } from "./Doorway";
 import { NewPassword } from "./NewPassword";
+import { AFTER_RESET_PATH } from "./paths";
 import { replaceSession } from "./session";
 import { useLinkToken } from "./useLinkToken";
 
@@ -12,7 +13,8 @@ export default function ResetPage() {
 
   async function reset(field: (name: string) => string) {
     const body = { token, password: field("password") };
-    replaceSession((await unwrap(api.POST("/api/auth/reset", { body }))).token, "/");
+    const session = await unwrap(api.POST("/api/auth/reset", { body }));
+    replaceSession(session.token, session.api_keys.length > 0 ? AFTER_RESET_PATH : "/");
   }
 
   return (

@@ -25,6 +25,7 @@ export function SignInPage({ invited }: { invited?: Invited }) {
   if (signup.isPending) return <Loading />;
 
   const { first_account: first, open = true, sends_mail: mails, sso } = signup.data ?? {};
+  if (first && !open) return <AwaitingSetup />;
   if (chosen === "forgot")
     return <ForgotPassword mails={Boolean(mails)} onBack={() => setChosen("signIn")} />;
 
@@ -72,6 +73,20 @@ export function SignInPage({ invited }: { invited?: Invited }) {
           <TextButton onClick={() => setChosen("forgot")}>Forgot password?</TextButton>
         )}
       </div>
+    </Doorway>
+  );
+}
+
+function AwaitingSetup() {
+  return (
+    <Doorway
+      title="Open the setup link"
+      lead="This Cortex has no account yet. To create the first, open the link that it printed when it started."
+    >
+      <Notice>
+        Look in its terminal or log for “Create the first account”. Every start prints the link
+        until it has been used.
+      </Notice>
     </Doorway>
   );
 }

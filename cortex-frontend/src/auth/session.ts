@@ -45,21 +45,31 @@ export function startSession(token: string) {
 }
 
 /** While the server ends a session at its owner's wish, a refused token has not expired. */
-async function deliberately(work: () => Promise<void>) {
+async function deliberately<Result>(work: () => Promise<Result>) {
   changing = true;
   try {
-    await work();
+    return await work();
   } finally {
     changing = false;
   }
 }
 
 /** Make a request that ends this session and answers with the next, and stay signed in. */
-export const renewSession = (request: () => Promise<{ token: string }>) =>
-  deliberately(async () => startSession((await request()).token));
+export const renewSession = <Next extends { token: string }>(request: () => Promise<Next>) =>
+  deliberately(async () => {
+    const next = await request();
+    startSession(next.token);
+    return next;
+  });
 
-export const endSessionBy = (request: () => Promise<unknown>) =>
-  deliberately(() => request().then(() => endSession()));
+/** With `stay`, whoever signs in next arrives at this page. */
+export const endSessionBy = (request: () => Promise<unknown>, { stay = false } = {}) =>
+  deliberately(async () => {
+    await request();
+    localStorage.clear();
+    sessionStorage.clear();
+    startAfresh(stay);
+  });
 
 /** Take up a session that may be someone else's than the present one. */
 export function replaceSession(token: string, destination: string) {
@@ -67,13 +77,6 @@ export function replaceSession(token: string, destination: string) {
   localStorage.setItem(TOKEN_KEY, token);
   leaving = true;
   location.replace(destination);
-}
-
-/** With `stay`, whoever signs in next arrives at this page. */
-export function endSession({ stay = false } = {}) {
-  localStorage.clear();
-  sessionStorage.clear();
-  startAfresh(stay);
 }
 
 /** Answers whether the session has ended. It goes on if a newer token has replaced the refused. */

@@ -3,7 +3,7 @@ import { Compass, Keyboard, LogOut, Monitor, Moon, Search, Sun, UserCog } from "
 import { useLocation } from "wouter";
 import { displayName, me } from "@/auth/me";
 import { ACCOUNT_PATH } from "@/auth/paths";
-import { endSession } from "@/auth/session";
+import { signOut } from "@/auth/signOut";
 import { flushCanvas } from "@/canvas/autosave";
 import { Avatar } from "@/ui/Avatar";
 import { Menu, MenuItem } from "@/ui/Menu";
@@ -13,9 +13,10 @@ import { chooseTheme, THEMES, useTheme } from "./theme";
 
 const THEME_ICONS = { system: <Monitor />, light: <Sun />, dark: <Moon /> };
 
-async function signOut() {
+async function saveAndSignOut() {
   const saved = await flushCanvas();
-  if (saved || confirm("Your latest changes aren’t saved. Sign out and lose them?")) endSession();
+  if (saved || confirm("Your latest changes aren’t saved. Sign out and lose them?"))
+    await signOut();
 }
 
 export function AccountMenu() {
@@ -46,7 +47,7 @@ export function AccountMenu() {
       <MenuItem onClick={() => navigate(ACCOUNT_PATH)}>
         <UserCog className="text-muted" /> Account settings
       </MenuItem>
-      <button className="menu-item" onClick={signOut}>
+      <button className="menu-item" onClick={saveAndSignOut}>
         <LogOut className="text-muted" /> Sign out
       </button>
     </Menu>

@@ -54,6 +54,10 @@ class ApiKeys:
             raise NotFound("key")
         await announce_change(self.db)
 
+    async def revoke_all(self, user: User) -> None:
+        await self.db.execute("DELETE FROM cortex.api_keys WHERE user_id = $1", user.id)
+        await announce_change(self.db)
+
     async def list(self, user: User) -> list[ApiKey]:
         query = "SELECT * FROM cortex.api_keys WHERE user_id = $1 ORDER BY created_at DESC"
         return [ApiKey(**row) for row in await self.db.fetch(query, user.id)]

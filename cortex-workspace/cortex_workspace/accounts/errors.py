@@ -42,6 +42,25 @@ class SignupClosed(Forbidden):
         )
 
 
+class SetupLinkNeeded(Forbidden):
+    code = "setup_link_needed"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The first account needs the link that Cortex prints when it starts. Open that."
+        )
+
+
+class NotVouchedFor(Forbidden):
+    code = "address_not_verified"
+
+    def __init__(self, email: str) -> None:
+        super().__init__(
+            f"The provider does not vouch that {email} is yours. Google does so for Gmail and "
+            "Workspace accounts, and Entra once its admin adds the optional claim xms_edov."
+        )
+
+
 class WrongPassword(Forbidden):
     code = "wrong_password"
 

@@ -50,7 +50,8 @@ class Credentials(Schema):
 
 class Registration(Credentials):
     name: str | None = Field(default=None, max_length=200)
-    invitation: str | None = None  # Its token lets the invited address sign up. It stays unused.
+    # The token of the setup link, or of an invitation to this address, which stays unused.
+    invitation: str | None = None
 
 
 class Session(Schema):

@@ -17,8 +17,8 @@ from cortex_core.errors import SetupError
 from cortex_core.keys import Keys
 from cortex_core.schema import Schema
 from cortex_core.settings import Settings
-from cortex_core.text import storable
 from cortex_workspace.accounts.admission import Identity
+from cortex_workspace.accounts.claims import identity_in
 from cortex_workspace.accounts.errors import ProviderUnreachable, SignOnFailed
 
 FLOW_SECONDS = 600
@@ -73,13 +73,7 @@ class Oidc:
             if "email" not in claims:
                 more = await self._client.userinfo(token={**token, "userinfo": claims})
                 claims = {**more, **claims}
-        return Identity(
-            issuer=claims["iss"],
-            subject=claims["sub"],
-            email=str(claims.get("email") or ""),
-            email_verified=claims.get("email_verified") in (True, "true"),
-            name=storable(str(claims.get("name") or ""))[:200],
-        )
+        return identity_in(claims)
 
     @cached_property
     def _client(self) -> Any:
@@ -116,7 +110,8 @@ class Oidc:
         except AuthlibBaseError as error:
             raise SignOnFailed(
                 f"{self.name} did not confirm the sign-in ({error.error}). Start it again; if it "
-                "keeps failing, check CORTEX_OIDC_CLIENT_ID and CORTEX_OIDC_CLIENT_SECRET."
+                "keeps failing, check CORTEX_OIDC_ISSUER, CORTEX_OIDC_CLIENT_ID and "
+                "CORTEX_OIDC_CLIENT_SECRET."
             ) from None
         except (HTTPError, ValueError, RuntimeError) as error:
             raise ProviderUnreachable(self.name, "CORTEX_OIDC_ISSUER") from error

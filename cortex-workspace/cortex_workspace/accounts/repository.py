@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
@@ -24,6 +25,10 @@ async def lock_signup(conn: Connection) -> None:
 async def count(db: Queries, most: int) -> int:
     query = "SELECT count(*) FROM (SELECT FROM cortex.users WHERE NOT deleted LIMIT $1) some_users"
     return int(await db.fetchval(query, most))
+
+
+async def count_ever_made(db: Queries) -> int:
+    return int(await db.fetchval("SELECT count(*) FROM cortex.users"))
 
 
 async def has_other_admin(db: Queries, user_id: UUID) -> bool:
@@ -54,6 +59,12 @@ async def by_id(db: Queries, user_id: UUID) -> Account | None:
     return await _one(db, "id = $1", user_id)
 
 
+async def by_session(db: Queries, user_id: UUID, fingerprint: bytes) -> Account | None:
+    """None also when that session has been signed out."""
+    going_on = "NOT EXISTS (SELECT FROM cortex.ended_sessions WHERE fingerprint = $2)"
+    return await _one(db, f"id = $1 AND {going_on}", user_id, fingerprint)
+
+
 async def by_email(db: Queries, email: str) -> Account | None:
     return await _one(db, "email = $1", email)
 
@@ -82,6 +93,21 @@ async def update(db: Queries, user: User) -> None:
 
 async def make_admin(db: Queries, user_id: UUID) -> None:
     await db.execute("UPDATE cortex.users SET is_admin = true WHERE id = $1", user_id)
+
+
+async def end_session(db: Queries, fingerprint: bytes, expires_at: datetime) -> None:
+    """A day's grace covers a database whose clock is ahead of the API's."""
+    await db.execute(
+        """
+        WITH expired AS (
+            DELETE FROM cortex.ended_sessions WHERE expires_at < now() - interval '1 day'
+        )
+        INSERT INTO cortex.ended_sessions (fingerprint, expires_at) VALUES ($1, $2)
+        ON CONFLICT DO NOTHING
+        """,
+        fingerprint,
+        expires_at,
+    )
 
 
 async def end_sessions(db: Queries, user_id: UUID, password_hash: str | None = None) -> None:

@@ -6,17 +6,10 @@ from cortex_core.db.connection import Database
 from cortex_workspace.access import announce_change
 from cortex_workspace.accounts import passwords, repository, throttle
 from cortex_workspace.accounts.admission import Admission
-from cortex_workspace.accounts.errors import (
-    LastAdmin,
-    SignupClosed,
-    WrongCredentials,
-    WrongPassword,
-)
+from cortex_workspace.accounts.errors import LastAdmin, WrongCredentials, WrongPassword
 from cortex_workspace.accounts.models import Credentials, Preferences, Registration, Session, User
 from cortex_workspace.accounts.repository import Account
 from cortex_workspace.accounts.sessions import Sessions
-from cortex_workspace.invitations import repository as invitations
-from cortex_workspace.tokens import hashed
 
 
 @dataclass(frozen=True)
@@ -31,14 +24,10 @@ class Accounts:
         password = new.password.get_secret_value()
         passwords.check_strength(password)
         await throttle.SIGN_UPS.count(self.db, address)
-        # A link that anyone may use is no leave to sign up: links get passed on.
-        invitation = await invitations.usable(self.db, hashed(new.invitation or ""))
-        invited = invitation is not None and invitation.email == new.email
-        if not (invited or self.admission.is_open or await self.admission.is_first()):
-            raise SignupClosed
+        token = new.invitation or ""
+        await self.admission.check_token(self.db, new.email, token)  # Before the costly hash.
         password_hash = await passwords.hash_password(password)
-        async with self.db.acquire() as conn, conn.transaction():
-            account = await self.admission.admit(conn, new.email, new.name, password_hash, invited)
+        account = await self.admission.register(new.email, new.name, password_hash, token)
         return self.sessions.begin(account)
 
     async def sign_in(self, credentials: Credentials, address: str) -> Session:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import jwt
 
@@ -16,6 +16,7 @@ from cortex_workspace.accounts.errors import SignedOut
 from cortex_workspace.accounts.models import Session, User
 from cortex_workspace.accounts.repository import Account
 from cortex_workspace.accounts.supabase import Supabase
+from cortex_workspace.tokens import hashed
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,20 @@ class Sessions:
 
     def begin(self, account: Account) -> Session:
         now = datetime.now(UTC)
-        claims = {"sub": str(account.user.id), "iat": now, "exp": now + self.length}
-        token = jwt.encode({**claims, "epoch": account.epoch}, self.keys.signing, "HS256")
-        return Session(token=token, user=account.user)
+        claims = {
+            "sub": str(account.user.id),
+            "jti": uuid4().hex,  # Two sign-ins within a second are two sessions.
+            "iat": now,
+            "exp": now + self.length,
+            "epoch": account.epoch,
+        }
+        return Session(token=jwt.encode(claims, self.keys.signing, "HS256"), user=account.user)
+
+    async def end(self, token: str) -> None:
+        """Sign out one session. An API key is none."""
+        if expires_at := (await self.authenticate(token)).expires_at:
+            await repository.end_session(self.db, _fingerprint(token), expires_at)
+            await announce_change(self.db)
 
     async def end_all(self, user_id: UUID, password_hash: str | None = None) -> Account:
         """Sign a person out everywhere, and give them a new password in the same step."""
@@ -53,15 +65,23 @@ class Sessions:
             raise SignedOut
         if self.supabase and self.supabase.claims_to_have_issued(token):
             identity, expires_at = await self.supabase.verify(token)
-            return Bearer((await self.admission.account_for(identity)).user, expires_at)
+            user = (await self.admission.account_for(identity)).user
+            if await repository.by_session(self.db, user.id, _fingerprint(token)) is None:
+                raise SignedOut
+            return Bearer(user, expires_at)
         try:
             user_id, epoch, expires_at = _verified(token, self.keys.signing)
         except (jwt.InvalidTokenError, ValueError):
             raise SignedOut from None
-        account = await repository.by_id(self.db, user_id)
+        account = await repository.by_session(self.db, user_id, _fingerprint(token))
         if account is None or account.epoch != epoch or expires_at <= datetime.now(UTC):
             raise SignedOut
         return Bearer(account.user, expires_at)
+
+
+def _fingerprint(token: str) -> bytes:
+    """Of the part that is signed, because a signature can be spelt in more than one way."""
+    return hashed(token.rpartition(".")[0])
 
 
 @lru_cache(maxsize=1_000)

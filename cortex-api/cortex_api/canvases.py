@@ -17,6 +17,7 @@ from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_engine.graph.blueprint import MAX_PIPELINES
+from cortex_engine.graph.idle_settings import IdleSetting, idle_settings
 from cortex_engine.graph.models import Graph
 from cortex_engine.graph.portable import portable, relinked
 from cortex_engine.graph.problems import Problem
@@ -76,6 +77,7 @@ class CanvasVersion(VersionEntry):
 
 class Findings(Schema):
     problems: list[Problem]
+    idle_settings: list[IdleSetting]
 
 
 @router.post("", response_model_exclude_unset=True)
@@ -149,8 +151,9 @@ async def duplicate_canvas(canvas: VisibleCanvas, caller: Caller, cortex: Cortex
 async def check_canvas(
     canvas: EditableCanvas, drawn: Drawn, caller: Caller, cortex: Cortex
 ) -> Findings:
-    """Why this graph could not run on this canvas. Nothing is saved."""
-    return Findings(problems=await cortex.starter.problems(caller, canvas, drawn.graph))
+    """Why this graph could not run on this canvas, and what in it does nothing. Saves nothing."""
+    problems = await cortex.starter.problems(caller, canvas, drawn.graph)
+    return Findings(problems=problems, idle_settings=idle_settings(drawn.graph))
 
 
 @router.get("/{canvas_id}/versions")

@@ -111,7 +111,8 @@ async def test_every_example_can_run_as_it_comes(maya):
     for example in examples:
         canvas = await maya.post(f"/api/examples/{example['id']}/use")
         check = f"/api/canvases/{canvas['id']}/check"
-        assert await maya.post(check, graph=canvas["graph"]) == {"problems": []}
+        findings = await maya.post(check, graph=canvas["graph"])
+        assert findings == {"problems": [], "idle_settings": []}
         assert await maya.memories(canvas["id"])
 
 

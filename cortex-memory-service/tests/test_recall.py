@@ -144,7 +144,16 @@ async def test_only_an_agents_recall_is_recorded_as_a_read(pool, sql):
     assert reads == [(fact.id, reader.execution_id, "triage")]
 
 
-@pytest.mark.parametrize("query", [None, "printer"])
+async def test_a_search_finds_only_what_has_its_words_or_its_meaning(pool):
+    car, allergy = "Noor drives a Toyota.", "Noor is allergic to peanuts."
+    await pool.seed(*CHORES, car, allergy)
+
+    assert await pool.listed(query="xyzzyq") == []
+    assert texts(await pool.listed(query="vehicle")) == [car]
+    assert texts(await pool.listed(query="pean")) == [allergy]
+
+
+@pytest.mark.parametrize("query", [None, " ".join(CHORES)], ids=["listed", "searched"])
 async def test_pages_give_each_memory_once(pool, query):
     await pool.seed(*CHORES)
 
@@ -153,7 +162,11 @@ async def test_pages_give_each_memory_once(pool, query):
         Listing(scope=pool.scope, query=query, limit=4, cursor=first.next_cursor)
     )
 
-    assert first.items[0].text == (CHORES[3] if query else CHORES[-1])
+    if query:
+        scores = [memory.score for memory in first.items + rest.items]
+        assert scores == sorted(scores, reverse=True)
+    else:
+        assert first.items[0].text == CHORES[-1]
     assert sorted(texts(first.items + rest.items)) == sorted(CHORES)
     assert rest.next_cursor is None
     with pytest.raises(InvalidRequest, match="cursor"):

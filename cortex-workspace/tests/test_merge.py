@@ -2,7 +2,8 @@ from copy import deepcopy
 
 import pytest
 
-from cortex_testing.graphs import graph
+from cortex_engine.graph.models import MAX_ATTACHMENTS
+from cortex_testing.graphs import cases, graph
 from cortex_workspace.canvases.merge import Merge
 
 BASE = graph("start a b out")
@@ -93,3 +94,43 @@ def test_a_position_is_never_half_of_each():
     merge.graph(base, changed(move("a", 5, 0)), changed(move("a", 0, 5)))
 
     assert list(merge.node_ids) == ["a"]
+
+
+def with_cases(text):
+    """`a=1 b=2` has the case "a" for texts that contain "1", and so on."""
+    pairs = (word.split("=") for word in text.split())
+    return changed(configure("a", **cases(**{label: ("contains", it) for label, it in pairs})))
+
+
+@pytest.mark.parametrize(
+    ("mine", "theirs", "merged"),
+    [
+        ("a=9 b=2", "a=1 b=8", "a=9 b=8"),
+        ("x=1 b=2", "a=9 y=2", "x=9 y=2"),
+        ("a=1 b=2 c=3", "a=1 b=2 d=4", "a=1 b=2 d=4 c=3"),
+        ("b=2", "a=1 b=8", "b=8"),
+        ("a=9 b=2", "b=2 a=1", "b=2 a=9"),
+        ("a=9 b=2", "a=8 b=2", None),
+        ("a=1", "a=1 b=8", None),
+        ("x=1 b=2", "a=1 b=2 x=3", None),
+    ],
+)
+def test_a_branch_is_merged_case_by_case(mine, theirs, merged):
+    merge = Merge()
+
+    result = merge.graph(with_cases("a=1 b=2"), with_cases(mine), with_cases(theirs))
+
+    assert result == with_cases(merged or mine)
+    assert list(merge.node_ids) == ([] if merged else ["a"])
+
+
+def test_files_that_each_side_attached_are_all_kept_unless_they_are_too_many():
+    def attach(*ids):
+        return changed(configure("start", attachment_ids=list(ids)))
+
+    merge = Merge()
+
+    assert merge.graph(BASE, attach("mine"), attach("theirs")) == attach("theirs", "mine")
+    assert not merge.clashes
+    assert merge.graph(BASE, attach("mine"), attach(*range(MAX_ATTACHMENTS))) == attach("mine")
+    assert list(merge.node_ids) == ["start"]

@@ -30,6 +30,7 @@ from benchmarks.speed.peers import ask_peer
 from cortex_core.gateway.chat import ignore
 from cortex_memory.interface import MemoryService
 from cortex_memory.models import Recall, Source
+from cortex_memory.recall.index import SEARCH_COSINE
 from cortex_memory.scopes import Scope
 from cortex_memory.service import open_memory
 
@@ -135,8 +136,10 @@ def _recall(facts: Facts, span: range, turn: list[Result]) -> float:
     shares = []
     for vector, (_, texts) in zip(facts.paraphrases, turn[-len(PARAPHRASES) :], strict=True):
         cosines = facts.vectors[span.start : span.stop] @ vector
-        least = np.sort(cosines)[-LIMIT] - 1e-5
-        shares.append(sum(bool(cosines[place[text]] >= least) for text in set(texts)) / LIMIT)
+        nearest = np.sort(cosines[cosines >= SEARCH_COSINE])[-LIMIT:]  # A search has a floor.
+        if len(nearest):
+            found = sum(bool(cosines[place[text]] >= nearest[0] - 1e-5) for text in set(texts))
+            shares.append(found / len(nearest))
     return mean(shares)
 
 

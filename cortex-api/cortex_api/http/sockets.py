@@ -32,6 +32,16 @@ class Greeting(Schema):
     token: str
 
 
+class NoGreeting(CortexError):
+    """Not `SignedOut`: a page that stalled has a good token, and only has to connect again."""
+
+    status = 408
+    code = "no_greeting"
+
+    def __init__(self) -> None:
+        super().__init__("No token came in time. Connect again, and send it first.")
+
+
 async def serve_socket(
     socket: WebSocket,
     cortex: Services,
@@ -92,7 +102,9 @@ async def _token(socket: WebSocket) -> str:
         if message["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
         return Greeting.model_validate_json(message.get("text") or message.get("bytes") or "").token
-    except (TimeoutError, ValidationError):
+    except TimeoutError:
+        raise NoGreeting from None
+    except ValidationError:
         raise SignedOut from None
 
 

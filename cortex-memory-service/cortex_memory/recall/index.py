@@ -28,6 +28,7 @@ GENERAL = 0
 # Below these, recall leaves a thing out. Without a keyword, they are cosines of 0.15 and 0.24.
 FACT_FLOOR = 0.08
 MESSAGE_FLOOR = 0.13
+SEARCH_COSINE = 0.3  # A person's search needs this or a keyword. Gibberish reaches about 0.25.
 NOTICEABLE = 0.02  # A smaller share of a score is not given as a reason for it.
 ROW = np.dtype(
     [
@@ -64,7 +65,7 @@ class View:
     status: Status | Literal["any"] = "active"
     pool_derived: bool = True
     only: frozenset[UUID] | None = None  # Of the facts.
-    for_recall: bool = False  # Adds the messages, and leaves out what is irrelevant.
+    for_recall: bool = False  # Adds the messages, and has lower floors than a search.
     until: datetime | None = None  # For messages.
 
 
@@ -113,7 +114,11 @@ class Index:
         }
         scores = parts["meaning"] + parts["keywords"]
         if not view.for_recall:
-            return self._hits(_best(scores, np.arange(len(scores)), limit), positions, scores, {})
+            is_close = parts["meaning"] >= (1 - KEYWORD_SHARE) * SEARCH_COSINE
+            found = np.flatnonzero(is_close | (parts["keywords"] > 0))
+            if not len(found):
+                found = np.flatnonzero(self._completing(asked)[positions])
+            return self._hits(_best(scores, found, limit), positions, scores, {})
 
         is_message = self._rows["is_message"][positions]
         relevant = scores >= FACT_FLOOR
@@ -218,6 +223,14 @@ class Index:
         best = float(scores.max())
         scores /= math.sqrt(best * max(best, sum(sorted(rarities)[-TELLING_TERMS:])))
         return scores
+
+    def _completing(self, asked: set[str]) -> NDArray[np.bool_]:
+        """Those with a word that begins with one of these, which may be half typed."""
+        beginnings, completes = tuple(asked), np.zeros(len(self), np.bool_)
+        for term, holders in self._postings.items():
+            if term.startswith(beginnings):
+                completes[np.array(holders, np.intp)] = True
+        return completes
 
     def _append(self, entry: Entry) -> int:
         position = self._positions[entry.id] = len(self)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+from cortex_workspace.canvases.merge_lists import ABSENT, ITEMISED, Merged, merge_lists
 from cortex_workspace.canvases.models import Drawing
 
 Part = dict[str, Any]
-ABSENT: Any = object()
-WHOLE = {"position", "output_schema", "until"}  # Half of each side's would be nobody's.
+WHOLE = {"position", "output_schema", "until", "when"}  # Half of each side's would be nobody's.
 
 
 @dataclass
@@ -74,17 +74,21 @@ class Merge:
         self.node_ids |= dict.fromkeys(node_ids)
 
 
-def _merged(sides: list[Any], whole: bool = False) -> tuple[Any, bool]:
-    """One value from base, mine and theirs, and whether the two changes clashed."""
+def _merged(sides: list[Any], path: tuple[str, ...] = ()) -> Merged:
+    """One value from base, mine and theirs. `path` names the fields that lead to it."""
     base, mine, theirs = sides
     if mine in (base, theirs):
         return theirs, False
     if theirs == base:
         return mine, False
-    if whole or not all(isinstance(side, dict) for side in sides):
+    name = path[-1] if path else ""
+    lists = [[] if side is ABSENT else side for side in sides]
+    if len(path) == 2 and name in ITEMISED and all(isinstance(side, list) for side in lists):
+        return merge_lists(name, lists, _merged)
+    if name in WHOLE or not all(isinstance(side, dict) for side in sides):
         return mine, True
     fields = {
-        key: _merged([s.get(key, {} if key == "config" else ABSENT) for s in sides], key in WHOLE)
+        key: _merged([s.get(key, {} if key == "config" else ABSENT) for s in sides], (*path, key))
         for key in {**theirs, **mine}
     }
     kept = {key: value for key, (value, _) in fields.items() if value is not ABSENT}

@@ -7,17 +7,28 @@ import {
   PROFILE_PATH,
   TASKS_PATH,
 } from "@/assistant/paths";
-import { ACCOUNT_PATH, JOIN_PATH, RESET_PATH, SSO_PATH } from "@/auth/paths";
+import {
+  ACCOUNT_PATH,
+  AFTER_RESET_PATH,
+  JOIN_PATH,
+  RESET_PATH,
+  SETUP_PATH,
+  SSO_PATH,
+} from "@/auth/paths";
 import { useSession } from "@/auth/session";
 import { SignInPage } from "@/auth/SignInPage";
 import { INTEGRATIONS_PATH } from "@/integrations/paths";
 import { ErrorBoundary } from "@/shell/ErrorBoundary";
+import { GuardedRouter } from "@/shell/GuardedRouter";
 import { useApplyTheme } from "@/shell/theme";
 import { Loading } from "@/ui/Placeholders";
+import { Toaster } from "@/ui/Toaster";
 
 const AccountPage = lazy(() => import("@/account/AccountPage"));
+const AfterResetPage = lazy(() => import("@/account/AfterResetPage"));
 const JoinPage = lazy(() => import("@/auth/JoinPage"));
 const ResetPage = lazy(() => import("@/auth/ResetPage"));
+const SetupPage = lazy(() => import("@/auth/SetupPage"));
 const SsoPage = lazy(() => import("@/auth/SsoPage"));
 const OrgPage = lazy(() => import("@/teams/OrgPage"));
 const ApprovalsPage = lazy(() => import("@/approvals/ApprovalsPage"));
@@ -45,13 +56,23 @@ export function App() {
 
   return (
     <div className="flex h-dvh flex-col">
+      <Toaster />
       <ErrorBoundary>
         <Suspense fallback={<Loading />}>
           <Switch>
             <Route path={JOIN_PATH} component={JoinPage} />
             <Route path={RESET_PATH} component={ResetPage} />
+            <Route path={SETUP_PATH} component={SetupPage} />
             <Route path={SSO_PATH} component={SsoPage} />
-            <Route>{signedIn ? <Pages /> : <SignInPage />}</Route>
+            <Route>
+              {signedIn ? (
+                <GuardedRouter>
+                  <Pages />
+                </GuardedRouter>
+              ) : (
+                <SignInPage />
+              )}
+            </Route>
           </Switch>
         </Suspense>
       </ErrorBoundary>
@@ -81,6 +102,7 @@ function Pages() {
       <Route path="/settings" component={SettingsPage} />
       <Route path={INTEGRATIONS_PATH} component={IntegrationsPage} />
       <Route path={ACCOUNT_PATH} component={AccountPage} />
+      <Route path={AFTER_RESET_PATH} component={AfterResetPage} />
       <Route path="/orgs/:id/:section?">
         {({ id, section }) => <OrgPage key={id} id={id} section={section} />}
       </Route>

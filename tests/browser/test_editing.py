@@ -45,7 +45,7 @@ async def test_a_pipeline_is_wired_by_keyboard(screen, maya, model):
         await expect(page.get_by_role("combobox", name="Search")).to_be_focused()
         await keys.type(search)
         results = page.get_by_role("listbox", name="Results")
-        await expect(results.get_by_role("option", selected=True)).to_contain_text(option)
+        await expect(results.locator("[data-highlighted]")).to_contain_text(option)
         await keys.press("Enter")
 
     await choose("add out", "Add output")

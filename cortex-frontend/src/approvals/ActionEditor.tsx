@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { Approval } from "@/api/types";
 import { ArgumentFields, JsonField } from "@/tools/ArgumentFields";
 import {
@@ -11,6 +11,7 @@ import {
 } from "@/tools/parameters";
 import { allTools } from "@/tools/queries";
 import { Button } from "@/ui/Button";
+import { useDraft } from "@/ui/drafts";
 import { Loading } from "@/ui/Placeholders";
 import { withArgument, withMoments } from "./moments";
 
@@ -34,8 +35,12 @@ export default function ActionEditor({
   children,
 }: ActionEditorProps) {
   const { data: tools, isPending } = useQuery(allTools);
-  const [draft, setDraft] = useState(approval.arguments);
+  const [edit, setEdit] = useDraft<Arguments>(approval.id);
   if (isPending) return <Loading />;
+
+  const draft = edit ?? approval.arguments;
+  const setDraft = (next: Arguments) =>
+    setEdit(Object.keys(changesBetween(approval.arguments, next)).length > 0 ? next : undefined);
 
   const parameters = parametersOf(
     tools?.find(({ name }) => name === approval.tool)?.parameters ?? {},
@@ -90,7 +95,13 @@ export default function ActionEditor({
         >
           Review the change
         </Button>
-        <Button variant="quiet" onClick={onClose}>
+        <Button
+          variant="quiet"
+          onClick={() => {
+            setEdit(undefined);
+            onClose();
+          }}
+        >
           Discard edit
         </Button>
         <p className="text-sm text-muted">You are asked again before anything is done.</p>

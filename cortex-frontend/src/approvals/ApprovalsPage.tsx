@@ -13,7 +13,6 @@ import { count, formatMoment } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
 import { ShowMore } from "@/ui/ShowMore";
-import { Toaster } from "@/ui/Toaster";
 import { ApprovalCard } from "./ApprovalCard";
 import { decideAll, pendingApprovals, refreshApprovals } from "./queries";
 
@@ -61,7 +60,6 @@ export default function ApprovalsPage() {
             <ShowMore of={pending} />
           </div>
         </div>
-        <Toaster />
       </main>
     </>
   );
@@ -142,10 +140,7 @@ function BulkButtons({ ids, onSettled }: { ids: string[]; onSettled: (outcome: s
 
   async function submit({ decision, ids: sent }: NonNullable<typeof asked>) {
     try {
-      const { length } = (await decideAll(sent, decision)).decided;
-      const verb = decision === "approve" ? "Approved" : "Rejected";
-      const late = length < sent.length ? ` ${sent.length - length} had been settled already.` : "";
-      onSettled(`${verb} ${length.toLocaleString()}.${late}`);
+      onSettled(await decideAll(sent, decision));
     } finally {
       void refreshApprovals();
     }
@@ -165,7 +160,7 @@ function BulkButtons({ ids, onSettled }: { ids: string[]; onSettled: (outcome: s
           title={`${verb} ${count(asked.ids.length, "request")}?`}
           description={
             asked.decision === "approve"
-              ? "Each goes ahead as it was asked, also mail and events, without any edit begun here. This can’t be undone."
+              ? "Each goes ahead as it was asked, also mail and events, except those that you are editing. This can’t be undone."
               : "Whatever follows each approval is stopped. This can’t be undone."
           }
           action={verb}

@@ -2,6 +2,7 @@ import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, LARGEST_PAGE, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { Verdict } from "@/api/types";
+import { hasDraft } from "@/ui/drafts";
 
 // Runs started by API or on a schedule announce nothing to this tab.
 const POLL_MS = 15_000;
@@ -39,5 +40,20 @@ export function decide(id: string, body: Verdict) {
   );
 }
 
-export const decideAll = (ids: string[], decision: "approve" | "reject") =>
-  unwrap(api.POST("/api/approvals/bulk", { body: { ids, decision } }));
+/** Those with an open edit go on waiting. Answers with what happened, in a few sentences. */
+export async function decideAll(chosen: string[], decision: "approve" | "reject") {
+  const ids = chosen.filter((id) => !hasDraft(id));
+  const { decided } =
+    ids.length > 0
+      ? await unwrap(api.POST("/api/approvals/bulk", { body: { ids, decision } }))
+      : { decided: [] };
+  const [late, edited] = [ids.length - decided.length, chosen.length - ids.length];
+  return [
+    `${decision === "approve" ? "Approved" : "Rejected"} ${decided.length.toLocaleString()}.`,
+    late > 0 && `${late.toLocaleString()} had been settled already.`,
+    edited > 0 &&
+      `${edited.toLocaleString()} with an open edit ${edited === 1 ? "still waits" : "still wait"}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,8 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
-import type { MouseEvent, ReactNode, RefObject } from "react";
+import type { ReactNode, RefObject } from "react";
 import { ApiError } from "@/api/client";
 import type { Approval, Verdict } from "@/api/types";
+import { dropDraft } from "@/ui/drafts";
 import { focusAround } from "@/ui/focus";
+import { useAction } from "@/ui/useAction";
 import { decide, refreshApprovals } from "./queries";
 import { describeStatus } from "./text";
 
@@ -22,8 +23,9 @@ const cameTooLate = (error: unknown) =>
   error instanceof ApiError && error.code === "already_decided";
 
 export function useDeciding({ approval, onSettled }: CardProps, card: RefObject<Element | null>) {
-  const { mutate, data, error, isPending, variables } = useMutation({
+  const { mutate, data, error, isPending, variables } = useAction({
     mutationFn: (verdict: Verdict) => decide(approval.id, verdict),
+    onSuccess: () => dropDraft(approval.id),
     onSettled(decided, error) {
       if (error && !cameTooLate(error)) return;
       if (card.current?.contains(document.activeElement)) focusAround(card.current);
@@ -38,9 +40,6 @@ export function useDeciding({ approval, onSettled }: CardProps, card: RefObject<
     late: cameTooLate(error),
     open: decided.status === "pending" && !cameTooLate(error),
     sending: isPending ? variables.decision : undefined,
-    send(verdict: Verdict, click?: MouseEvent) {
-      // The second half of a double click may land on the card that has moved into this one's place.
-      if (!isPending && (click?.detail ?? 0) < 2) mutate(verdict);
-    },
+    send: (verdict: Verdict) => mutate(verdict),
   };
 }

@@ -7,7 +7,6 @@ import { ProviderPrompt } from "@/execution/ProviderPrompt";
 import { ModelLink } from "@/provider/ModelLink";
 import { TopBar } from "@/shell/TopBar";
 import { IconButton } from "@/ui/Button";
-import { Toaster } from "@/ui/Toaster";
 import { Conversation } from "./Conversation";
 import { ASSISTANT_PATH, threadPath } from "./paths";
 import { allThreads, oneThread } from "./queries";
@@ -90,7 +89,6 @@ export default function AssistantPage() {
               stored={chosen !== undefined}
               onBegun={() => begin(id)}
             />
-            <Toaster />
           </div>
         </div>
       </main>

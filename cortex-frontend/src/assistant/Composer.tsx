@@ -13,16 +13,19 @@ interface ComposerProps {
   replying: boolean;
   /** The last reply asks about an action. */
   asking: boolean;
+  /** An action that waits has an open edit, which a "yes" would pass over. */
+  editing: boolean;
   onSend: () => void;
   /** Given while a run can be stopped. */
   onStop?: () => void;
 }
 
-export function Composer({ ref, threadId, replying, asking, onSend, onStop }: ComposerProps) {
+export function Composer(props: ComposerProps) {
+  const { ref, threadId, replying, asking, editing, onSend, onStop } = props;
   const hintId = useId();
   const [draft, setDraft] = useDraft(threadId);
   const tooLong = draft.length > MOST_CHARACTERS;
-  const ready = !replying && !tooLong && draft.trim() !== "";
+  const ready = !replying && !editing && !tooLong && draft.trim() !== "";
   const stops = onStop && !ready;
 
   function onKeyDown(event: KeyboardEvent) {
@@ -53,7 +56,7 @@ export function Composer({ ref, threadId, replying, asking, onSend, onStop }: Co
           aria-label={stops ? "Stop" : "Send"}
           title={stops ? "Stop" : "Send"}
           aria-disabled={!stops && !ready}
-          onClick={({ detail: clicks }) => clicks < 2 && (stops ? onStop() : ready && onSend())}
+          onClick={() => (stops ? onStop() : ready && onSend())}
           className="w-8 px-0! aria-disabled:opacity-30"
         >
           {stops ? <Square className="size-3 fill-current" /> : <ArrowUp />}
@@ -63,6 +66,10 @@ export function Composer({ ref, threadId, replying, asking, onSend, onStop }: Co
         <p id={hintId} role="alert" className="text-center text-xs text-error">
           A message may have {MOST_CHARACTERS.toLocaleString()} characters. This one has{" "}
           {draft.length.toLocaleString()}.
+        </p>
+      ) : editing ? (
+        <p id={hintId} role="status" className="text-center text-xs font-medium">
+          You are editing an action. Review or discard that edit before you send a message.
         </p>
       ) : (
         <p id={hintId} className="text-center text-xs text-muted max-sm:sr-only">

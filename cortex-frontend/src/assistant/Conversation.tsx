@@ -4,6 +4,7 @@ import type { Turn } from "@/api/types";
 import { stopRun } from "@/execution/stopRun";
 import { runPath } from "@/runs/paths";
 import { Button } from "@/ui/Button";
+import { useDrafts } from "@/ui/drafts";
 import { formatMoment } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { Failure, Loading } from "@/ui/Placeholders";
@@ -23,6 +24,7 @@ interface ConversationProps {
 
 export function Conversation({ id, stored, onBegun }: ConversationProps) {
   const { query, turns, send, error, outgoing, replying } = useConversation(id, stored, onBegun);
+  const editing = useDrafts((drafts) => turns.flatMap(pendingIn).some(({ id }) => drafts[id]));
   const scroller = useRef<HTMLDivElement>(null);
   const composer = useRef<HTMLTextAreaElement>(null);
   const runId = turns.findLast(isAtWork)?.execution_id;
@@ -97,6 +99,7 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
           threadId={id}
           replying={replying}
           asking={turns.slice(-1).flatMap(pendingIn).length > 0}
+          editing={editing}
           onSend={() => {
             scroller.current?.scrollTo({ top: 0 });
             void send();

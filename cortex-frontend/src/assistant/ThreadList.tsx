@@ -95,7 +95,7 @@ function Row({ thread, open, onChosen }: { thread: Thread; open: boolean; onChos
         trigger={<Ellipsis />}
         width={160}
         align="end"
-        className="group-focus-within:opacity-100 group-hover:opacity-100 pointer-fine:opacity-0"
+        className="group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100 pointer-fine:opacity-0"
       >
         <MenuItem onClick={() => setTask("rename")}>
           <Pencil className="text-muted" /> Rename

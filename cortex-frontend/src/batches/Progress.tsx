@@ -17,8 +17,11 @@ export function Progress({ rows, shown, onShow }: ProgressProps) {
   const tally = (Object.keys(STATES) as State[])
     .map((state) => ({ state, amount: rows.filter((row) => stateOf(row) === state).length }))
     .filter(({ state, amount }) => amount > 0 || state === shown);
-  const ran = rows.length - rows.filter(isBusy).length;
-  const words = `${ran.toLocaleString()} of ${rows.length.toLocaleString()} have run`;
+  const stopped = rows.filter((row) => stateOf(row) === "cancelled").length;
+  const ran = rows.length - rows.filter(isBusy).length - stopped;
+  const words =
+    `${ran.toLocaleString()} of ${rows.length.toLocaleString()} have run` +
+    (stopped > 0 ? `, ${stopped.toLocaleString()} stopped` : "");
 
   return (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-2">

@@ -34,7 +34,7 @@ vi.mock(import("./NodePalette"), () => ({
 }));
 
 beforeEach(async () => {
-  serve(() => Response.json({ items: [], total: 0, problems: [] }));
+  serve(() => Response.json({ items: [], total: 0, problems: [], idle_settings: [] }));
   queryClient.clear();
   useRun.setState(BLANK_RUN);
   const others = (["branch", "approval", "pipeline", "loop"] as const).map((kind) => ({

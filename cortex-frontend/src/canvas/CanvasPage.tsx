@@ -21,7 +21,6 @@ import { TourHost } from "@/tour/TourHost";
 import { Automation } from "@/triggers/Automation";
 import { buttonStyle } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
-import { Toaster } from "@/ui/Toaster";
 import { Canvas } from "./Canvas";
 import { useViewOnly } from "./canvasStore";
 import { CanvasTitle } from "./CanvasTitle";
@@ -98,7 +97,7 @@ function Editor() {
         {!viewOnly && <NodePalette />}
         <div className="flex min-w-0 flex-1 flex-col">
           <div className="flex min-h-0 flex-1 flex-col">
-            <div className="relative min-h-0 flex-1">
+            <div className="toast-corner relative min-h-0 flex-1">
               <Canvas />
               <div className="@container pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-end gap-3 whitespace-nowrap *:pointer-events-auto">
                 <Automation />
@@ -108,7 +107,6 @@ function Editor() {
                   <StatusPill />
                 </div>
               </div>
-              <Toaster />
             </div>
             <ApprovalDock />
             <RunSummary />

@@ -1,7 +1,11 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
+import { Popover } from "@base-ui/react/popover";
 import { useReactFlow, type XYPosition } from "@xyflow/react";
+import { clsx } from "clsx";
 import { Search } from "lucide-react";
-import { useId, useLayoutEffect, useRef, useState, type KeyboardEvent } from "react";
+import { useMemo, useState } from "react";
 import type { NodeKind } from "@/api/types";
+import { IN_WINDOW, POPUP_STYLE } from "@/ui/layers";
 import { placeNode } from "./adding";
 import { findNode, useCanvas } from "./canvasStore";
 import { connectFrom, type Origin } from "./dropConnection";
@@ -10,13 +14,11 @@ import { KINDS, NODE_KINDS } from "./kinds";
 import { KindIcon } from "./KindIcon";
 import { positionAtDrop } from "./placing";
 
-const MENU_WIDTH = 272;
-export const MENU_HEIGHT = 436;
-const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
-
 export interface Placement {
   /** Where the search opens, on screen. */
   at: XYPosition;
+  /** It opens above that point, rather than below. */
+  above?: boolean;
   /** Set when a dropped connection opened it. The new node completes that connection. */
   origin?: Origin;
 }
@@ -26,92 +28,81 @@ interface NodeSearchProps {
   onClose: () => void;
 }
 
-export function NodeSearch({ placement: { at, origin }, onClose }: NodeSearchProps) {
-  const id = useId();
-  const popover = useRef<HTMLDivElement>(null);
+export function NodeSearch({ placement: { at, above, origin }, onClose }: NodeSearchProps) {
   const { screenToFlowPosition } = useReactFlow();
-  const [query, setQuery] = useState("");
-  const [cursor, setCursor] = useState(0);
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+  const anchor = useMemo(() => ({ getBoundingClientRect: () => new DOMRect(at.x, at.y) }), [at]);
+  const kinds = NODE_KINDS.filter((kind) => !origin || completes(origin, kind));
 
-  const kinds = NODE_KINDS.filter(
-    (kind) =>
-      (!origin || completes(origin, kind)) &&
-      KINDS[kind].label.toLowerCase().includes(query.trim().toLowerCase()),
-  );
-  const active = kinds.at(cursor % kinds.length);
-
-  useLayoutEffect(() => {
-    popover.current?.togglePopover(true);
-    popover.current?.querySelector("input")?.focus();
-  }, []);
+  /** The focus goes back first, so that a new node can take it on. */
+  function close() {
+    opener?.focus();
+    onClose();
+  }
 
   function add(kind: NodeKind) {
-    popover.current?.hidePopover();
+    close();
     const position = origin && positionAtDrop(kind, screenToFlowPosition(at), origin.port);
     const nodeId = placeNode(kind, position);
     if (origin) connectFrom(origin, nodeId);
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    const step = ARROW_STEPS[event.key];
-    if (step) setCursor(cursor + step);
-    else if (event.key === "Enter" && active) add(active);
-    else return;
-    event.preventDefault();
-  }
-
   return (
-    <div
-      ref={popover}
-      popover="auto"
-      onToggle={({ newState }) => newState === "closed" && onClose()}
-      style={{
-        width: MENU_WIDTH,
-        maxHeight: Math.min(MENU_HEIGHT, innerHeight),
-        left: Math.min(at.x, innerWidth - MENU_WIDTH),
-        top: Math.max(0, Math.min(at.y, innerHeight - MENU_HEIGHT)),
-      }}
-      className="floating animate-appear"
+    <Popover.Root
+      open
+      onOpenChange={(_, { reason }) => (reason === "escape-key" ? close() : onClose())}
     >
-      <div className="flex h-10 items-center gap-2 border-b px-3">
-        <Search className="text-muted" />
-        <input
-          role="combobox"
-          aria-label="Search nodes"
-          aria-expanded
-          aria-controls={id}
-          aria-activedescendant={active && `${id}-${active}`}
-          placeholder="Search nodes"
-          value={query}
-          onChange={(event) => {
-            setQuery(event.target.value);
-            setCursor(0);
-          }}
-          onKeyDown={onKeyDown}
-          className="min-w-0 flex-1 outline-none placeholder:text-muted"
-        />
-      </div>
-      <ul id={id} role="listbox" aria-label="Node kinds" className="p-1 empty:hidden">
-        {kinds.map((kind, index) => (
-          <li
-            key={kind}
-            id={`${id}-${kind}`}
-            role="option"
-            aria-selected={kind === active}
-            onPointerMove={() => setCursor(index)}
-            onClick={() => add(kind)}
-            className="flex h-12 cursor-pointer items-center gap-3 rounded-lg px-2 aria-selected:bg-wash"
-          >
-            <KindIcon kind={kind} />
-            <div>
-              <p className="font-medium">{KINDS[kind].label}</p>
-              <p className="text-sm text-muted">{KINDS[kind].description}</p>
-            </div>
-          </li>
-        ))}
-      </ul>
-      {!active && <p className="p-3 text-muted">No kind of node has that name.</p>}
-    </div>
+      <Popover.Portal>
+        <Popover.Positioner
+          {...IN_WINDOW}
+          anchor={anchor}
+          side={above ? "top" : "bottom"}
+          align="start"
+          collisionAvoidance={{ side: "shift", align: "shift" }}
+        >
+          <Popover.Popup aria-label="Add a node" className={clsx(POPUP_STYLE, "w-68")}>
+            <Autocomplete.Root
+              open
+              inline
+              autoHighlight="always"
+              keepHighlight
+              items={kinds}
+              itemToStringValue={(kind) => KINDS[kind].label}
+              onOpenChange={(_, { reason }) => reason === "escape-key" && close()}
+            >
+              <div className="flex h-10 items-center gap-2 border-b px-3">
+                <Search className="text-muted" />
+                <Autocomplete.Input
+                  autoFocus
+                  aria-label="Search nodes"
+                  placeholder="Search nodes"
+                  className="min-w-0 flex-1 outline-none placeholder:text-muted"
+                />
+              </div>
+              <Autocomplete.List aria-label="Node kinds" className="p-1 empty:hidden">
+                {(kind: NodeKind) => (
+                  <Autocomplete.Item
+                    key={kind}
+                    value={kind}
+                    onClick={() => add(kind)}
+                    className="option h-12"
+                  >
+                    <KindIcon kind={kind} />
+                    <div>
+                      <p className="font-medium">{KINDS[kind].label}</p>
+                      <p className="text-sm text-muted">{KINDS[kind].description}</p>
+                    </div>
+                  </Autocomplete.Item>
+                )}
+              </Autocomplete.List>
+              <Autocomplete.Empty>
+                <p className="p-3 text-muted">No kind of node has that name.</p>
+              </Autocomplete.Empty>
+            </Autocomplete.Root>
+          </Popover.Popup>
+        </Popover.Positioner>
+      </Popover.Portal>
+    </Popover.Root>
   );
 }
 

@@ -8,7 +8,7 @@ import { toastFailure } from "@/ui/toasts";
 import { useCanvas, useViewOnly } from "./canvasStore";
 import { moved } from "./flowChanges";
 import { edit, redo, undo } from "./history";
-import { MENU_HEIGHT, type Placement } from "./NodeSearch";
+import type { Placement } from "./NodeSearch";
 import type { Framing } from "./useFraming";
 
 const ZOOM_STEP = 1.25;
@@ -31,7 +31,7 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
 
   function addNode() {
     const box = addButton.current?.getBoundingClientRect();
-    if (box) onAddNode({ at: { x: box.left - 5, y: box.top - MENU_HEIGHT - 12 } });
+    if (box) onAddNode({ at: { x: box.left - 5, y: box.top - 6 }, above: true });
   }
 
   function zoom(level: number) {

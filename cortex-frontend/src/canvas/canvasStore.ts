@@ -1,5 +1,5 @@
 import type { ApiError } from "@/api/client";
-import type { CanvasEntry, NodeKind, NodeOf, Problem, Role } from "@/api/types";
+import type { CanvasEntry, IdleSetting, NodeKind, NodeOf, Problem, Role } from "@/api/types";
 import { isViewer } from "@/teams/roles";
 import { createReplaceable } from "@/ui/replaceableStore";
 import { toGraph, type Flow, type FlowEdge, type FlowNode } from "./flow";
@@ -26,6 +26,8 @@ export interface CanvasState extends Flow {
   future: Step[];
   /** Why this graph can't run. */
   problems: Problem[];
+  /** What in it does nothing. */
+  idleSettings: IdleSetting[];
   /** Run was pressed and refused, so even problems of a half-drawn graph are shown. */
   refused: boolean;
 }
@@ -47,6 +49,7 @@ export const useCanvas = createReplaceable<CanvasState>(() => ({
   past: [],
   future: [],
   problems: [],
+  idleSettings: [],
   refused: false,
 }));
 
@@ -98,11 +101,19 @@ const firstProblems = indexed(
     ),
 );
 
+const firstIdleSettings = indexed(
+  (idle: IdleSetting[]) =>
+    new Map(idle.toReversed().map(({ node_id, message }) => [node_id, message])),
+);
+
 export const findNode = ({ nodes }: CanvasState, id: string) => specs(nodes).get(id);
 
 export const usesPool = ({ edges }: CanvasState, id: string) => pooled(edges).has(id);
 
 export const problemAt = ({ problems }: CanvasState, id: string) => firstProblems(problems).get(id);
+
+export const idleSettingAt = ({ idleSettings }: CanvasState, id: string) =>
+  firstIdleSettings(idleSettings).get(id);
 
 export function nodeName(canvas: CanvasState, id: string): string {
   const node = findNode(canvas, id);

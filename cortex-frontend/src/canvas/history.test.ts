@@ -1,5 +1,6 @@
 import { beforeEach, expect, test, vi } from "vitest";
 import { serve, showGraph, SUPPORT } from "@/testing/fixtures";
+import { toastManager } from "@/ui/toasts";
 import { findNode, useCanvas } from "./canvasStore";
 import { drawingOf, redraw } from "./drawing";
 import { addNode, connect, removeSelection, replaceNode, select } from "./editing";
@@ -76,4 +77,21 @@ test("undo keeps a node that another tab has since connected", () => {
   useCanvas.setState((canvas) => redraw(canvas, theirs));
   undo();
   expect(drawing()).toEqual(theirs);
+});
+
+test("undo says so when another tab has overwritten its step, and takes back no older one", async () => {
+  const shown = vi.spyOn(toastManager, "add");
+  await type("knowledge", "Look");
+  await type("triage", "Sort");
+  const theirs = structuredClone(drawing());
+  const triage = theirs.graph.nodes?.find(({ id }) => id === "triage");
+  Object.assign(triage ?? {}, { config: { prompt: "Theirs" } });
+  useCanvas.setState((canvas) => redraw(canvas, theirs));
+
+  undo();
+
+  expect(drawing()).toEqual(theirs);
+  expect(shown.mock.lastCall?.[0].data).toMatchObject({ title: "That step can’t be undone" });
+  undo();
+  expect(findNode(useCanvas.getState(), "knowledge")?.config).toBeUndefined();
 });

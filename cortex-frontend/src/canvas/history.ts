@@ -3,7 +3,8 @@
  * its reverse, so whatever another tab has added since stays.
  */
 import { isViewer } from "@/teams/roles";
-import { useCanvas, type CanvasState } from "./canvasStore";
+import { toast } from "@/ui/toasts";
+import { nodeName, useCanvas, type CanvasState } from "./canvasStore";
 import { drawingOf, redraw } from "./drawing";
 import { applyChange, same, type Drawing } from "./merge";
 import { showNodes } from "./viewRequests";
@@ -62,24 +63,31 @@ export const redo = () => travel("future", "past");
 
 function travel(from: "past" | "future", to: "past" | "future") {
   const canvas = useCanvas.getState();
-  const steps = [...canvas[from]];
-  const before = drawingOf(canvas);
+  // Typing a letter and deleting it again leaves a step in which nothing changes.
+  const place = canvas[from].findLastIndex(({ before, after }) => !same(before, after));
+  const step = canvas[from][place];
   open = undefined;
+  useCanvas.setState({ [from]: canvas[from].slice(0, Math.max(place, 0)) });
+  if (!step) return;
 
-  for (let step = steps.pop(); step; step = steps.pop()) {
-    const after = applyChange(before, step.after, step.before).drawing;
-    // A step that has been overwritten from elsewhere has nothing left to take back.
-    if (same(before, after)) continue;
-    const drawn = redraw(canvas, after);
-    useCanvas.setState({
-      ...drawn,
-      edits: canvas.edits + 1,
-      [from]: steps,
-      [to]: [...canvas[to], { before, after }],
-    });
-    const changed = drawn.nodes.filter((node) => !canvas.nodes.includes(node));
-    if (changed.length > 0) showNodes(changed.map(({ id }) => id));
-    return;
-  }
-  useCanvas.setState({ [from]: [] });
+  const before = drawingOf(canvas);
+  const { drawing: after, clash } = applyChange(before, step.after, step.before);
+  const verb = from === "past" ? "undone" : "redone";
+  if (same(before, after)) return explain(`That step can’t be ${verb}`, clash);
+  if (clash) explain(`Only part of that step was ${verb}`, clash);
+
+  const drawn = redraw(canvas, after);
+  useCanvas.setState({
+    ...drawn,
+    edits: canvas.edits + 1,
+    [to]: [...canvas[to], { before, after }],
+  });
+  const changed = drawn.nodes.filter((node) => !canvas.nodes.includes(node));
+  if (changed.length > 0) showNodes(changed.map(({ id }) => id));
+}
+
+function explain(title: string, [nodeId]: string[] = []) {
+  const what = nodeId ? `“${nodeName(useCanvas.getState(), nodeId)}”` : "It";
+  const detail = `${what} has been changed since, in another tab or by someone else.`;
+  toast({ key: "history", tone: "info", lasting: true, title, detail });
 }

@@ -4,6 +4,7 @@
  */
 import type { Graph, GraphEdge, GraphNode } from "@/api/types";
 import { isRecord } from "@/ui/json";
+import { ITEMISED, mergeLists, type Sides } from "./mergeLists";
 
 /** All of a canvas that is saved. */
 export interface Drawing {
@@ -18,10 +19,9 @@ interface Merged {
 }
 
 type Fields = Record<string, unknown>;
-type Sides<Value> = [current: Value, from: Value, to: Value];
 
 // Half of each side's would be nobody's.
-const WHOLE = new Set(["position", "output_schema", "until"]);
+const WHOLE = new Set(["position", "output_schema", "until", "when"]);
 
 /** Whether two values would be the same JSON, in whatever order of keys. */
 export function same(a: unknown, b: unknown): boolean {
@@ -88,18 +88,26 @@ function mergeParts<Part extends GraphNode | GraphEdge>(
   });
 }
 
-function mergeValue<Value>(sides: Sides<Value>, onClash: () => void, whole = false): Value {
+/** `path` names the fields that lead to the value. */
+function mergeValue<Value>(sides: Sides<Value>, onClash: () => void, path: string[] = []): Value {
   const [current, from, to] = sides;
   if (same(from, to) || same(current, to)) return current;
   if (same(current, from)) return to;
-  if (whole || !sides.every(isRecord)) {
+
+  const field = path.at(-1) ?? "";
+  const lists = sides.map((side): unknown => side ?? []);
+  if (path.length === 2 && ITEMISED.has(field) && lists.every(Array.isArray)) {
+    const merged = mergeLists(lists as Sides<unknown[]>, (item) => mergeValue(item, onClash));
+    if (merged) return merged as Value;
+  }
+  if (WHOLE.has(field) || !sides.every(isRecord)) {
     onClash();
     return current;
   }
   const records = sides as Sides<Fields>;
   const fields = Object.keys({ ...records[2], ...records[0] }).map((key) => {
     const values = records.map((side) => (key === "config" ? (side[key] ?? {}) : side[key]));
-    return [key, mergeValue(values as Sides<unknown>, onClash, WHOLE.has(key))];
+    return [key, mergeValue(values as Sides<unknown>, onClash, [...path, key])];
   });
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }

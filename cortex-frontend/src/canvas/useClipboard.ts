@@ -5,6 +5,7 @@ import { ApiError, messageOf } from "@/api/client";
 import { parseCanvasFile } from "@/canvases/canvasFile";
 import { isTyping, useCommand } from "@/shell/commands";
 import { count } from "@/ui/format";
+import { isInLayer } from "@/ui/layers";
 import { toast } from "@/ui/toasts";
 import { useCanvas } from "./canvasStore";
 import { insertCopies, selectedGraph } from "./copying";
@@ -32,7 +33,7 @@ export function useClipboard(editable: boolean) {
   const onClipboard = useEffectEvent((event: ClipboardEvent) => {
     const { type, clipboardData } = event;
     const focused = document.activeElement ?? document.body;
-    if (!clipboardData || isTyping(focused) || focused.closest("dialog, [popover]")) return;
+    if (!clipboardData || isTyping(focused) || isInLayer(focused)) return;
     if (!editable && type !== "copy") return;
     if (type === "paste") {
       // Files are for the trigger's drop zone.

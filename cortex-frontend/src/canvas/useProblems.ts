@@ -23,7 +23,7 @@ const meaning = ({ nodes, edges }: CanvasState) => [
   ...edges.map(({ data }) => data.spec),
 ];
 
-/** Keep the store's `problems` current while the canvas is on screen. */
+/** Keep the store's `problems` and `idleSettings` current while the canvas is on screen. */
 export function useProblems(enabled: boolean) {
   useEffect(() => {
     if (!enabled) return;
@@ -38,6 +38,8 @@ export function useProblems(enabled: boolean) {
       const found = await checkGraph(id, toGraph(flow), signal).catch(() => undefined);
       if (!found || signal.aborted) return;
       const canvas = useCanvas.getState();
+      if (!same(found.idle_settings, canvas.idleSettings))
+        useCanvas.setState({ idleSettings: found.idle_settings });
       const problems = worthShowing(found.problems, canvas, old);
       if (same(problems, canvas.problems)) return;
       useCanvas.setState({ problems, refused: canvas.refused && problems.length > 0 });

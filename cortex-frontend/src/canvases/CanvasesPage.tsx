@@ -11,7 +11,6 @@ import { orgPath, useInWorkspace, useOrgId } from "@/teams/workspace";
 import { Button, buttonStyle } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
-import { Toaster } from "@/ui/Toaster";
 import { importCanvas } from "./actions";
 import { CanvasRow } from "./CanvasRow";
 import Examples from "./Examples";
@@ -80,10 +79,7 @@ export default function CanvasesPage() {
                 >
                   {!importing.isPending && <Upload className="size-3.5" />} Import
                 </Button>
-                <Button
-                  variant="primary"
-                  onClick={({ detail: clicks }) => clicks < 2 && perform("newCanvas")}
-                >
+                <Button variant="primary" onClick={() => perform("newCanvas")}>
                   <Plus /> New canvas
                 </Button>
               </>
@@ -109,7 +105,6 @@ export default function CanvasesPage() {
           )}
         </div>
       </main>
-      <Toaster />
     </>
   );
 }

@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Check, CircleCheck, Sparkles, Undo2 } from "lucide-react";
 import { useState } from "react";
@@ -11,9 +10,11 @@ import { besideMemory } from "@/memory/paths";
 import { usePool } from "@/memory/queries";
 import { isViewer } from "@/teams/roles";
 import { Button } from "@/ui/Button";
+import { hasDraft } from "@/ui/drafts";
 import { focusAround } from "@/ui/focus";
 import { formatMoment } from "@/ui/format";
 import { toastFailure } from "@/ui/toasts";
+import { useAction } from "@/ui/useAction";
 import { MergeEditor } from "./MergeEditor";
 import { reopen, settle } from "./settling";
 import { describeOutcome, explainException, keepingHint, mergingHint } from "./wording";
@@ -73,8 +74,8 @@ function Fact({ label, memory, kept }: { label: string; memory: Memory; kept: bo
 }
 
 function Choices({ conflict }: { conflict: Conflict }) {
-  const [merging, setMerging] = useState<boolean>();
-  const decide = useMutation({
+  const [merging, setMerging] = useState<boolean | undefined>(hasDraft(conflict.id) || undefined);
+  const decide = useAction({
     mutationFn: (action: Decision["action"]) => settle(conflict, { action }),
     onError: toastFailure("The conflict wasn’t settled"),
   });
@@ -120,7 +121,7 @@ function Choices({ conflict }: { conflict: Conflict }) {
 function Outcome({ conflict, outcome }: { conflict: Conflict; outcome: string }) {
   const { resolved_at, resolved_by, merged_id } = conflict;
   const pool = usePool(conflict.a.pool_id);
-  const undo = useMutation({ mutationFn: () => reopen(conflict) });
+  const undo = useAction({ mutationFn: () => reopen(conflict) });
   return (
     <div className="flex items-center gap-2">
       <CircleCheck className="mt-0.5 self-start text-success" />

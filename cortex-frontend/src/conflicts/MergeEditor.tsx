@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { LoaderCircle } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef } from "react";
 import type { Conflict } from "@/api/types";
 import { FactField } from "@/memory/fields";
 import { Button } from "@/ui/Button";
+import { useDraft } from "@/ui/drafts";
 import { focusAround } from "@/ui/focus";
 import { Form } from "@/ui/Form";
 import { draftMerge, settle } from "./settling";
@@ -15,7 +16,7 @@ const ORIGINS = {
 
 export function MergeEditor({ conflict, onClose }: { conflict: Conflict; onClose: () => void }) {
   const ref = useRef<HTMLDivElement>(null);
-  const [edited, setEdited] = useState<string>();
+  const [edited, setEdited] = useDraft<string>(conflict.id);
   const {
     data: draft,
     error,
@@ -29,7 +30,7 @@ export function MergeEditor({ conflict, onClose }: { conflict: Conflict; onClose
   });
   const text = edited ?? draft?.text ?? "";
 
-  if (isPending) {
+  if (isPending && edited === undefined) {
     return (
       <div className="flex items-center justify-between">
         <p role="status" className="flex items-center gap-2 text-muted">
@@ -42,18 +43,28 @@ export function MergeEditor({ conflict, onClose }: { conflict: Conflict; onClose
     );
   }
 
-  function merge() {
+  async function merge() {
     focusAround(ref.current);
-    return settle(conflict, { action: "merge", text: text.trim() });
+    await settle(conflict, { action: "merge", text: text.trim() });
+    setEdited(undefined);
+  }
+
+  function close() {
+    setEdited(undefined);
+    onClose();
   }
 
   return (
     <div ref={ref} className="animate-appear">
-      <Form action="Merge" incomplete={!text.trim()} submit={merge} onClose={onClose}>
+      <Form drafted action="Merge" incomplete={!text.trim()} submit={merge} onClose={close}>
         <FactField
           label="Merged fact"
           hint={
-            draft ? ORIGINS[draft.by] : `No draft came, but you can write one. ${error?.message}`
+            draft
+              ? ORIGINS[draft.by]
+              : error
+                ? `No draft came, but you can write one. ${error.message}`
+                : undefined
           }
           value={text}
           onChange={setEdited}

@@ -1,9 +1,9 @@
 import { useMutation } from "@tanstack/react-query";
-import { Archive, ArchiveRestore, Tag, Trash2, X } from "lucide-react";
+import { Archive, ArchiveRestore, Check, Tag, Trash2, X } from "lucide-react";
 import { useRef, useState } from "react";
 import { allPages, LARGEST_PAGE } from "@/api/client";
 import type { Memory, MemoryQuery } from "@/api/types";
-import { categorise, isActive, restore, retire } from "@/memory/changes";
+import { categorise, confirmStillTrue, isActive, restore, retire } from "@/memory/changes";
 import { EraseMemories } from "@/memory/EraseDialog";
 import { FacetField } from "@/memory/fields";
 import { listMemories } from "@/memory/queries";
@@ -27,8 +27,7 @@ export function BulkBar({ query, selection }: { query: MemoryQuery; selection: S
   }
 
   const act = useMutation({
-    mutationFn: (action: "retire" | "restore") =>
-      action === "retire" ? retire(memories) : restore(inactive),
+    mutationFn: (change: () => Promise<void>) => change(),
     onSuccess: finish,
     onError: toastFailure("Nothing was changed"),
   });
@@ -52,19 +51,29 @@ export function BulkBar({ query, selection }: { query: MemoryQuery; selection: S
         {memories.length.toLocaleString()} selected
         {memories.length === MOST_SELECTED && ", the most at once"}
       </p>
-      {/* A search by meaning ranks everything, so "all" would reach far beyond what matches. */}
+      {/* A search by meaning finds distant relatives too, which "all" would take along unseen. */}
       {!query.q && memories.length < MOST_SELECTED && (
         <Button variant="quiet" busy={selectAll.isPending} onClick={() => selectAll.mutate()}>
           Select all
         </Button>
       )}
       <span className="mx-1 h-5 border-l" />
+      {(query.flag === "stale" || query.flag === "unconfirmed") && (
+        <Button
+          variant="quiet"
+          className="text-text"
+          disabled={act.isPending}
+          onClick={() => act.mutate(() => confirmStillTrue(memories))}
+        >
+          <Check className="size-3.5" /> Still true
+        </Button>
+      )}
       {inactive.length < memories.length && (
         <Button
           variant="quiet"
           className="text-text"
           disabled={act.isPending}
-          onClick={() => act.mutate("retire")}
+          onClick={() => act.mutate(() => retire(memories))}
         >
           <Archive className="size-3.5" /> Retire
         </Button>
@@ -74,7 +83,7 @@ export function BulkBar({ query, selection }: { query: MemoryQuery; selection: S
           variant="quiet"
           className="text-text"
           disabled={act.isPending}
-          onClick={() => act.mutate("restore")}
+          onClick={() => act.mutate(() => restore(inactive))}
         >
           <ArchiveRestore className="size-3.5" /> Restore
         </Button>

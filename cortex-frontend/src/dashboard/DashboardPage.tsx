@@ -13,7 +13,6 @@ import { TopBar } from "@/shell/TopBar";
 import { UnlessViewer } from "@/teams/UnlessViewer";
 import { chooseWorkspace, useInWorkspace } from "@/teams/workspace";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
-import { Toaster } from "@/ui/Toaster";
 import { isViewer } from "@/teams/roles";
 import { Tickable } from "@/ui/tickable";
 import { BulkBar } from "./BulkBar";
@@ -87,7 +86,6 @@ export default function DashboardPage() {
                   Every canvas has a pool of its own. Open a canvas, or create a named pool.
                 </EmptyState>
               )}
-              <Toaster />
             </div>
           )}
         </main>
@@ -109,12 +107,8 @@ function PoolView({ pool }: { pool: Pool }) {
     <>
       <div
         tabIndex={-1}
-        className="@container relative flex min-w-0 flex-1 flex-col bg-card outline-none"
+        className="toast-corner @container relative flex min-w-0 flex-1 flex-col bg-card outline-none"
       >
-        {/* First, so that Undo is one Tab from where an action leaves the focus. */}
-        <div className="absolute right-0 bottom-8">
-          <Toaster />
-        </div>
         {/* On a phone the controls leave little room, so they scroll away. */}
         <div className="flex min-h-0 flex-1 flex-col max-sm:overflow-y-auto">
           <PoolHeader pool={pool} onTask={setTask} />

@@ -5,6 +5,7 @@ import { Switch } from "@/ui/Switch";
 import { ProviderPrompt } from "./ProviderPrompt";
 import { requestRun } from "./requestRun";
 import { isOwnRunLive, useRun } from "./runStore";
+import { setSharedMemory } from "./sharedMemory";
 import { stopRun } from "./stopRun";
 
 export function RunButton() {
@@ -19,8 +20,7 @@ export function RunButton() {
         variant={live ? "secondary" : "primary"}
         title={live ? undefined : tooltipOf("run")}
         aria-disabled={live && !runId}
-        onClick={({ detail: clicks }) => {
-          if (clicks > 1) return; // A double click would stop the run it has just started.
+        onClick={() => {
           if (!live) void requestRun();
           else if (runId) void stopRun(runId);
         }}
@@ -44,16 +44,12 @@ export function RunButton() {
 }
 
 export function SharedMemorySwitch() {
-  const checked = useRun((run) => run.sharedMemory);
+  // It is locked during a run, and then shows how that was started.
+  const checked = useRun((run) => ((isOwnRunLive(run) && run.launch) || run).sharedMemory);
   const live = useRun(isOwnRunLive);
   return (
     <div title="When off, agents neither read nor write the pool">
-      <Switch
-        label="Shared Memory"
-        checked={checked}
-        disabled={live}
-        onChange={(sharedMemory) => useRun.setState({ sharedMemory })}
-      />
+      <Switch label="Shared Memory" checked={checked} disabled={live} onChange={setSharedMemory} />
     </div>
   );
 }

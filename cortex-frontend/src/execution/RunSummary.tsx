@@ -17,6 +17,7 @@ import { OpenOutput } from "./OpenOutput";
 import { requestRun } from "./requestRun";
 import { Failures, Remarks } from "./RunRemarks";
 import { useRun } from "./runStore";
+import { setSharedMemory } from "./sharedMemory";
 
 export function RunSummary() {
   const ending = useRun((run) => run.ending);
@@ -92,7 +93,7 @@ function RunTheOtherWay() {
   if (!hasPool) return null;
 
   function run() {
-    useRun.setState({ sharedMemory: !hadMemory });
+    setSharedMemory(!hadMemory);
     void requestRun();
   }
 

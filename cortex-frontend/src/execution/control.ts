@@ -13,6 +13,7 @@ import { streamEvents } from "./eventStream";
 import { saveFirst } from "./launching";
 import { reactTo } from "./reactions";
 import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
+import { sharesMemory } from "./sharedMemory";
 import { watchLearning } from "./watchLearning";
 
 export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory">;
@@ -82,7 +83,10 @@ export async function showRunsOf(canvasId: string) {
   if (useRun.getState().canvasId === canvasId) return;
   stopFollowing?.();
   closeConflictPanel();
-  useRun.setState({ ...useRun.getInitialState(), canvasId }, true);
+  useRun.setState(
+    { ...useRun.getInitialState(), canvasId, sharedMemory: sharesMemory(canvasId) },
+    true,
+  );
 
   try {
     const query = { canvas_id: canvasId, standalone: true, limit: 1 };
@@ -128,7 +132,6 @@ function follow(launch: Launch) {
   stopFollowing?.();
   offered.add(launch.id);
   useRun.setState({ ...BLANK_RUN, status: "starting", launch });
-  if (!launch.by) useRun.setState({ sharedMemory: launch.sharedMemory });
   // A run that is picked up begins with its past, which may be days old.
   let areNews = launch.revision !== undefined;
   stopFollowing = streamEvents(launch.id, {

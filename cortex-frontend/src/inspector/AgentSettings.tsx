@@ -5,7 +5,7 @@ import { AgentTools } from "./AgentTools";
 import { configure } from "./configure";
 import { NumberField } from "./DraftFields";
 import { StructuredOutput } from "./StructuredOutput";
-import { ModelField } from "./SuggestingField";
+import { ModelField } from "./ModelField";
 import { TemplateField } from "./TemplateField";
 
 interface Props {

@@ -5,8 +5,8 @@ import { Section } from "@/ui/SidePanel";
 import { ConditionFields, NEW_CONDITION } from "./ConditionFields";
 import { configure } from "./configure";
 import { DraftField } from "./DraftFields";
+import { ModelField } from "./ModelField";
 import { freshName, Rows } from "./Rows";
-import { ModelField } from "./SuggestingField";
 import { useFieldsReaching } from "./useFieldsReaching";
 
 const MOST_CASES = 100;

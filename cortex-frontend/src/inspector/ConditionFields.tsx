@@ -1,7 +1,7 @@
 import type { Condition } from "@/api/types";
 import { TESTS } from "@/canvas/cases";
 import { Select, TextField } from "@/ui/Fields";
-import { SuggestingField } from "./SuggestingField";
+import { SuggestField } from "@/ui/Suggestions";
 
 const GROUPS = { text: "Text", number: "Number", model: "Meaning" };
 const EXAMPLES = { text: "refund", number: "8", model: "the writer is angry" };
@@ -22,12 +22,12 @@ export function ConditionFields({ condition, fields, onChange }: ConditionFields
   return (
     <>
       <div className="grid grid-cols-[2fr_3fr] gap-2">
-        <SuggestingField
+        <SuggestField
           label="Field"
           placeholder="Whole text"
           suggestions={fields}
-          value={condition.field}
-          onChange={(field) => change({ field })}
+          value={condition.field ?? ""}
+          onChange={(field) => change({ field: field || undefined })}
         />
         <Select
           label="Test"

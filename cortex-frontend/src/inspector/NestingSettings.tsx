@@ -10,12 +10,13 @@ import { Button, buttonStyle } from "@/ui/Button";
 import { Select } from "@/ui/Fields";
 import { Notice } from "@/ui/Notice";
 import { Section } from "@/ui/SidePanel";
+import { SuggestField } from "@/ui/Suggestions";
 import { Switch } from "@/ui/Switch";
 import { ConditionFields, NEW_CONDITION } from "./ConditionFields";
 import { configure } from "./configure";
 import { NumberField } from "./DraftFields";
+import { ModelField } from "./ModelField";
 import { fieldsReaching } from "./outputSchema";
-import { ModelField, SuggestingField } from "./SuggestingField";
 import { useFieldsReaching } from "./useFieldsReaching";
 
 interface LoopProps {
@@ -138,13 +139,13 @@ function Until({ spec }: LoopProps) {
 function ForEach({ spec }: LoopProps) {
   return (
     <>
-      <SuggestingField
+      <SuggestField
         label="Field with the items"
         optional
         hint="Without one, the items are those of a JSON list, or else the lines of the text."
         suggestions={useFieldsReaching(spec.id)}
-        value={spec.config?.items_field}
-        onChange={(items_field) => configure(spec, { items_field })}
+        value={spec.config?.items_field ?? ""}
+        onChange={(field) => configure(spec, { items_field: field || undefined })}
       />
       <NumberField
         label="Items at a time"

@@ -11,6 +11,7 @@ import { IconButton } from "@/ui/Button";
 import { Segmented } from "@/ui/Segmented";
 import { SidePanel } from "@/ui/SidePanel";
 import { Editable } from "./Editable";
+import { IdleSettings } from "./IdleSettings";
 import { NodeResult } from "./NodeResult";
 import { NodeSettings } from "./NodeSettings";
 import { PoolChoice } from "./PoolChoice";
@@ -69,6 +70,7 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
           <NodeSettings spec={spec} />
         </Editable>
       )}
+      <IdleSettings spec={spec} />
       <Problems nodeId={spec.id} />
     </SidePanel>
   );

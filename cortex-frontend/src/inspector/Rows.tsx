@@ -51,6 +51,7 @@ export function Rows<Row>(props: RowsProps<Row>) {
         const mover = (step: number, way: string, icon: ReactNode) => (
           <IconButton
             label={`Move ${name} ${way}`}
+            repeatable
             data-step={step}
             aria-disabled={!(index + step in rows)}
             onClick={() => move(index, step)}

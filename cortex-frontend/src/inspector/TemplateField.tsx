@@ -1,13 +1,15 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
+import type { BaseUIEvent } from "@base-ui/react/types";
 import { clsx } from "clsx";
-import { useId, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
 import { useCanvas } from "@/canvas/canvasStore";
 import { Field } from "@/ui/Fields";
-import { bringIntoView } from "@/ui/focus";
+import { SuggestionList } from "@/ui/Suggestions";
 import { complete, matching, typedAt, unknownIn, variablesFor, type Variable } from "./variables";
 
 const MOST_CHARACTERS = 100_000;
-const ARROW_STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
+const LIST_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
 
 interface TemplateFieldProps {
   nodeId: string;
@@ -23,19 +25,18 @@ interface TemplateFieldProps {
 /** Text in which typing `{{` offers the variables that this node can use. */
 export function TemplateField(props: TemplateFieldProps) {
   const { nodeId, label, placeholder, compact, hint, value, onChange } = props;
-  const listId = useId();
   const area = useRef<HTMLTextAreaElement>(null);
   const nodes = useCanvas((canvas) => canvas.nodes);
   const edges = useCanvas((canvas) => canvas.edges);
   const variables = useMemo(() => variablesFor({ nodes, edges }, nodeId), [nodes, edges, nodeId]);
   // Set by typing alone, so that moving through a finished variable opens nothing.
   const [caret, setCaret] = useState<number>();
-  const [cursor, setCursor] = useState(0);
+  const highlighted = useRef<Variable>(undefined);
 
   const unknown = unknownIn(value, variables);
   const typed = caret === undefined ? undefined : typedAt(value, caret);
   const offered = typed === undefined ? [] : matching(variables, typed);
-  const active = offered.at(cursor % offered.length);
+  const open = offered.length > 0;
 
   function choose({ key }: Variable) {
     const completed = complete(value, caret ?? 0, key);
@@ -46,11 +47,11 @@ export function TemplateField(props: TemplateFieldProps) {
     area.current?.setSelectionRange(completed.caret, completed.caret);
   }
 
-  function onKeyDown(event: KeyboardEvent) {
-    if (!active || event.nativeEvent.isComposing || event.ctrlKey || event.metaKey) return;
-    const step = ARROW_STEPS[event.key];
-    if (step) setCursor(cursor + step);
-    else if (event.key === "Enter" || event.key === "Tab") choose(active);
+  function onKeyDown(event: BaseUIEvent<KeyboardEvent>) {
+    // All other keys do what they do in any text.
+    if (!open || !LIST_KEYS.includes(event.key)) event.preventBaseUIHandler();
+    if (!open || event.nativeEvent.isComposing) return;
+    if (event.key === "Tab" && highlighted.current) choose(highlighted.current);
     else if (event.key === "Escape") setCaret(undefined);
     else return;
     event.preventDefault();
@@ -58,23 +59,25 @@ export function TemplateField(props: TemplateFieldProps) {
   }
 
   return (
-    <Field label={label} hint={compact && unknown.length === 0 ? hint : hintFor(unknown)}>
-      {(link) => (
-        <div className="relative">
-          <textarea
+    <Autocomplete.Root
+      mode="none"
+      autoHighlight="always"
+      keepHighlight
+      items={offered}
+      value={value}
+      open={open}
+      onItemHighlighted={(variable) => (highlighted.current = variable)}
+    >
+      <Field label={label} hint={compact && unknown.length === 0 ? hint : hintFor(unknown)}>
+        {(link) => (
+          <Autocomplete.Input
             {...link}
-            ref={area}
-            rows={compact ? 1 : 4}
+            render={<textarea ref={area} rows={compact ? 1 : 4} />}
             maxLength={MOST_CHARACTERS}
             placeholder={placeholder}
-            aria-autocomplete="list"
-            aria-controls={active && listId}
-            aria-activedescendant={active && `${listId}-${active.key}`}
-            value={value}
             onChange={({ target }) => {
               onChange(target.value);
-              setCaret(target.selectionStart);
-              setCursor(0);
+              setCaret(target.selectionStart ?? undefined);
             }}
             onSelect={({ currentTarget: { selectionStart } }) =>
               setCaret((typedTo) => (typedTo === selectionStart ? typedTo : undefined))
@@ -86,35 +89,22 @@ export function TemplateField(props: TemplateFieldProps) {
               compact ? "resize-none" : "min-h-24",
             )}
           />
-          {active && (
-            <ul
-              id={listId}
-              role="listbox"
-              aria-label="Variables"
-              // The text keeps the focus, and so its caret.
-              onMouseDown={(event) => event.preventDefault()}
-              className="floating absolute inset-x-0 top-full z-10 mt-1 max-h-52 overflow-y-auto p-1"
-            >
-              {offered.map((variable, index) => (
-                <li
-                  key={variable.key}
-                  id={`${listId}-${variable.key}`}
-                  ref={variable === active ? bringIntoView : undefined}
-                  role="option"
-                  aria-selected={variable === active}
-                  onPointerMove={() => setCursor(index)}
-                  onClick={() => choose(variable)}
-                  className="flex h-8 cursor-pointer items-center justify-between gap-2 rounded-lg px-2 aria-selected:bg-wash"
-                >
-                  <span className="truncate">{variable.name}</span>{" "}
-                  <code className="truncate text-xs text-muted">{`{{${variable.key}}}`}</code>
-                </li>
-              ))}
-            </ul>
-          )}
-        </div>
-      )}
-    </Field>
+        )}
+      </Field>
+      <SuggestionList label="Variables">
+        {(variable: Variable) => (
+          <Autocomplete.Item
+            key={variable.key}
+            value={variable}
+            onClick={() => choose(variable)}
+            className="option h-8 justify-between"
+          >
+            <span className="truncate">{variable.name}</span>{" "}
+            <code className="truncate text-xs text-muted">{`{{${variable.key}}}`}</code>
+          </Autocomplete.Item>
+        )}
+      </SuggestionList>
+    </Autocomplete.Root>
   );
 }
 

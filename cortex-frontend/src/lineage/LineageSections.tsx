@@ -76,7 +76,14 @@ export function LineageSections({ memory }: { memory: Memory }) {
             <Party
               key={index}
               icon={Bot}
-              note={`${formatMoment(read.at)}${read.version < memory.version ? " · an earlier wording" : ""}`}
+              note={[
+                read.canvas_name,
+                read.subject && `about ${read.subject}`,
+                formatMoment(read.at),
+                read.version < memory.version && "an earlier wording",
+              ]
+                .filter(Boolean)
+                .join(" · ")}
             >
               {read.node_id ? <SourceLink source={read} /> : read.name}
             </Party>

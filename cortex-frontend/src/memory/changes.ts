@@ -2,11 +2,12 @@ import { api, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { Memory } from "@/api/types";
 import { forgetRun } from "@/execution/runStore";
+import { dropDraft, hasDraft } from "@/ui/drafts";
 import { countMemories } from "@/ui/format";
 import { toast, toastFailure } from "@/ui/toasts";
 import { refreshMemory } from "./queries";
 
-type Action = "retire" | "restore" | "categorize" | "erase";
+type Action = "retire" | "restore" | "confirm" | "categorize" | "erase";
 
 function changeAll(memories: Memory[], action: Action, category?: string) {
   const body = { ids: memories.map(({ id }) => id), action, category };
@@ -40,6 +41,13 @@ export async function restore(memories: Memory[]) {
   toast(confirmation("Restored", memories));
 }
 
+export async function confirmStillTrue(memories: Memory[]) {
+  const active = memories.filter(isActive);
+  await changeAll(active, "confirm");
+  await refreshMemory();
+  toast(confirmation("Confirmed", active));
+}
+
 export async function categorise(memories: Memory[], category: string) {
   await changeAll(memories, "categorize", category);
   await refreshMemory();
@@ -48,6 +56,7 @@ export async function categorise(memories: Memory[], category: string) {
 
 export async function erase(memories: Memory[]) {
   await changeAll(memories, "erase");
+  for (const { id } of memories.filter(({ id }) => hasDraft(id))) dropDraft(id);
   await afterErasing(`Erased ${countMemories(memories.length)}`);
 }
 

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useId, type ComponentProps } from "react";
-import { TextArea, TextField } from "@/ui/Fields";
+import type { ComponentProps } from "react";
+import { TextArea } from "@/ui/Fields";
+import { SuggestField } from "@/ui/Suggestions";
 import { poolFacets } from "./queries";
 
 interface Value {
@@ -30,29 +31,14 @@ export function FactField({
 const FACETS = { Subject: "subjects", Category: "categories" } as const;
 
 type FacetFieldProps = Value &
-  Pick<ComponentProps<typeof TextField>, "hint" | "optional"> & {
+  Pick<ComponentProps<typeof SuggestField>, "hint" | "optional"> & {
     label: keyof typeof FACETS;
     poolId: string;
   };
 
 /** Takes any value, and suggests those that the pool already uses. */
-export function FacetField({ poolId, onChange, ...field }: FacetFieldProps) {
-  const id = useId();
+export function FacetField({ poolId, ...field }: FacetFieldProps) {
   const { data: facets } = useQuery(poolFacets(poolId));
-  return (
-    <>
-      <TextField
-        {...field}
-        list={id}
-        maxLength={200}
-        autoComplete="off"
-        onChange={(event) => onChange(event.target.value)}
-      />
-      <datalist id={id}>
-        {facets?.[FACETS[field.label]].map(({ value }) => (
-          <option key={value} value={value} />
-        ))}
-      </datalist>
-    </>
-  );
+  const used = facets?.[FACETS[field.label]].map(({ value }) => value) ?? [];
+  return <SuggestField {...field} suggestions={used} />;
 }

@@ -8,9 +8,11 @@ import {
 import { allPages, api, LARGEST_PAGE, unwrap } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { MemoryQuery, Pool } from "@/api/types";
-import { isPending, pollDelay } from "./pending";
+import { pollDelay } from "./pending";
 
 const PAGE_SIZE = 20;
+// Other people, triggers and programs write to a pool too, and announce nothing to this tab.
+const IDLE_POLL_MS = 15_000;
 
 export const refreshMemory = () => queryClient.invalidateQueries({ queryKey: ["memory"] });
 
@@ -36,7 +38,7 @@ export const allPools = queryOptions({
     );
     // Facts are learned and checked in the background, and these counts are the only sign of it.
     for (const before of client.getQueryData<Pool[]>(queryKey) ?? []) {
-      const now = isPending(before) && pools.find(({ id }) => id === before.id);
+      const now = pools.find(({ id }) => id === before.id);
       if (now && progressOf(now) !== progressOf(before)) {
         for (const queryKey of [poolKey(now.id), ["memory", "one"], ["memory", "run"]]) {
           void client.invalidateQueries({ queryKey });
@@ -47,7 +49,7 @@ export const allPools = queryOptions({
   },
   refetchInterval: ({ state }) => {
     const delays = state.data?.flatMap((pool) => pollDelay(pool) || []) ?? [];
-    return delays.length > 0 && Math.min(...delays);
+    return Math.min(IDLE_POLL_MS, ...delays);
   },
 });
 

@@ -146,8 +146,7 @@ function Verdicts({ poolId, ids, bulk }: { poolId: string; ids: string[]; bulk?:
   const choice = (decision: Review["decision"]) => ({
     busy: deciding.isPending && deciding.variables === decision,
     disabled: deciding.isPending,
-    onClick({ currentTarget, detail: clicks }: MouseEvent) {
-      if (clicks > 1) return; // The next row may have moved under the pointer.
+    onClick({ currentTarget }: MouseEvent) {
       focusAround(currentTarget);
       deciding.mutate(decision);
     },

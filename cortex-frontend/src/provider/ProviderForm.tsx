@@ -5,6 +5,8 @@ import type { ProviderStatus } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { count } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
+import { sendForm, watchField } from "@/ui/unsaved";
+import { useAction } from "@/ui/useAction";
 import { draftFor, keepsKey, toChoice, type Draft } from "./draft";
 import { KindPicker } from "./KindPicker";
 import { LocalModel } from "./LocalModel";
@@ -25,8 +27,9 @@ export function ProviderForm({ status, next }: ProviderFormProps) {
   const body = toChoice(draft);
 
   const test = useMutation({ mutationFn: () => unwrap(api.POST("/api/provider/test", { body })) });
-  const save = useMutation({
-    mutationFn: () => unwrap(api.PUT("/api/provider", { body })),
+  const save = useAction({
+    mutationFn: (form: HTMLFormElement) =>
+      sendForm(form, () => unwrap(api.PUT("/api/provider", { body }))),
     onSuccess: setProviderStatus,
   });
 
@@ -43,9 +46,9 @@ export function ProviderForm({ status, next }: ProviderFormProps) {
     test.mutate(undefined, { onSuccess: (check) => setModels(check.models) });
   }
 
-  function runSave() {
+  function runSave(form: HTMLFormElement) {
     test.reset();
-    save.mutate(undefined, {
+    save.mutate(form, {
       onSuccess() {
         setDraft((current) => ({ ...current, apiKey: "" }));
         next?.perform();
@@ -60,9 +63,10 @@ export function ProviderForm({ status, next }: ProviderFormProps) {
   return (
     <form
       className="grid gap-4"
+      onFocus={watchField}
       onSubmit={(event) => {
         event.preventDefault();
-        runSave();
+        runSave(event.currentTarget);
       }}
     >
       <KindPicker

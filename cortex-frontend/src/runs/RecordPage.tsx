@@ -8,7 +8,6 @@ import { ShowsLineage } from "@/memory/MemoryLink";
 import { TopBar } from "@/shell/TopBar";
 import { buttonStyle } from "@/ui/Button";
 import { EmptyState, Failure, Loading } from "@/ui/Placeholders";
-import { Toaster } from "@/ui/Toaster";
 
 interface RecordPageProps<Data> {
   title: string;
@@ -46,7 +45,6 @@ export function RecordPage<Data>({ title, noun, query, children }: RecordPagePro
           ) : (
             <Loading />
           )}
-          <Toaster />
         </div>
         <MemoryPanel />
       </main>

@@ -27,6 +27,7 @@ import { Failure, Loading } from "@/ui/Placeholders";
 import { LearningStatus } from "./LearningStatus";
 import { byRun, memoryOf } from "./queries";
 import { Nothing } from "./RecordPage";
+import { describeUndoing } from "./undoing";
 
 const WRITES = [
   { key: "added", title: "Added", icon: Plus },
@@ -92,7 +93,7 @@ function Learned({ run, ended, report }: { run: Execution; ended: boolean; repor
         )
       }
     >
-      {report.undone && <Notice>What this run learned has been undone.</Notice>}
+      {report.undone && <Notice>{describeUndoing(report)}</Notice>}
       <LearningStatus work={report} />
       {!saved && !report.undone && <Nothing>This run saved nothing to memory.</Nothing>}
       {writes.map(({ key, ...heading }) => (

@@ -14,6 +14,7 @@ export function CommandButton({ command, icon: Icon, className, ...props }: Comm
   const available = useAvailable((all) => all[command] !== undefined);
   return (
     <IconButton
+      repeatable
       label={COMMANDS[command].label}
       title={tooltipOf(command)}
       // Not `disabled`, which would drop the keyboard focus at the last undo.

@@ -3,7 +3,6 @@ import { Link, useLocation } from "wouter";
 import { GOOGLE_PATH, PROFILE_PATH } from "@/assistant/paths";
 import { ACCOUNT_PATH } from "@/auth/paths";
 import { INTEGRATIONS_PATH } from "@/integrations/paths";
-import { Toaster } from "@/ui/Toaster";
 import { TopBar } from "./TopBar";
 
 const OWN_TABS = [
@@ -52,7 +51,6 @@ export function SettingsFrame(props: SettingsFrameProps) {
           {children}
         </div>
       </main>
-      <Toaster />
     </>
   );
 }

@@ -1,6 +1,7 @@
 /** The one list of commands, which feeds shortcuts, tooltips, the palette and the shortcuts sheet. */
 import { useEffect, useEffectEvent } from "react";
 import { create } from "zustand";
+import { isInLayer } from "@/ui/layers";
 
 interface Command {
   label: string;
@@ -104,7 +105,7 @@ export const isTyping = (element: Element) =>
 function invokes(event: KeyboardEvent, { keys = [], scope }: Command): boolean {
   if (scope === "browser" || !keys.some((wanted) => presses(event, wanted))) return false;
   const target = event.target as Element;
-  if (target.closest("dialog, [popover]")) return false;
+  if (isInLayer(target)) return false;
   if (scope === "everywhere") return true;
   if (isTyping(target)) return false;
   if (scope === "page" || event.metaKey || event.ctrlKey) return true;

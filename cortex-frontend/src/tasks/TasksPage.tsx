@@ -9,7 +9,6 @@ import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { EmptyState } from "@/ui/Placeholders";
 import { Segmented } from "@/ui/Segmented";
-import { Toaster } from "@/ui/Toaster";
 import { ProjectActions, Projects } from "./Projects";
 import { addTask, allProjects, tasksIn, VIEWS, type View } from "./queries";
 import { TaskList } from "./TaskList";
@@ -33,7 +32,6 @@ export default function TasksPage() {
         <Loaded what="The projects" query={query}>
           {(projects) => <Tasks projects={projects} />}
         </Loaded>
-        <Toaster />
       </main>
     </>
   );

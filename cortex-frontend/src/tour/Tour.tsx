@@ -3,7 +3,9 @@ import { useEffect, useId, useLayoutEffect, useRef, useState, type RefObject } f
 import { useCanvas } from "@/canvas/canvasStore";
 import { same } from "@/canvas/merge";
 import { isLive, useRun } from "@/execution/runStore";
+import { setSharedMemory } from "@/execution/sharedMemory";
 import { Button, IconButton } from "@/ui/Button";
+import { isLayerOpen } from "@/ui/layers";
 import { placeCard, type Box } from "./placement";
 import { STEPS, type Step } from "./steps";
 import { useTour } from "./tourStore";
@@ -15,7 +17,7 @@ const goTo = (step: number) => useTour.setState({ step });
 function endTour() {
   useTour.setState({ canvasId: undefined });
   // The tour had it turned off, and a newcomer would wonder later why nothing is remembered.
-  if (!isLive(useRun.getState())) useRun.setState({ sharedMemory: true });
+  if (!isLive(useRun.getState())) setSharedMemory(true);
 }
 
 export default function Tour() {
@@ -48,8 +50,7 @@ export default function Tour() {
 
   useEffect(() => {
     // Escape closes a dialog or a menu first.
-    const onKeyDown = ({ key }: KeyboardEvent) =>
-      key === "Escape" && !document.querySelector(":modal, :popover-open") && endTour();
+    const onKeyDown = ({ key }: KeyboardEvent) => key === "Escape" && !isLayerOpen() && endTour();
     addEventListener("keydown", onKeyDown, true);
     return () => removeEventListener("keydown", onKeyDown, true);
   }, []);

@@ -22,11 +22,14 @@ export const buttonStyle = (variant: Variant) =>
 interface ButtonProps extends ComponentProps<"button"> {
   variant?: Variant;
   busy?: boolean;
+  /** Each of several quick clicks counts, as in zooming. Otherwise a double click acts once. */
+  repeatable?: boolean;
 }
 
 export function Button({
   variant = "secondary",
   busy,
+  repeatable,
   onClick,
   className,
   children,
@@ -37,7 +40,11 @@ export function Button({
       type="button"
       // Not `disabled`, which would drop the keyboard focus.
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => {
+        // The second half of a double click may land on a button that has moved under the pointer.
+        if (busy || (event.detail > 1 && !repeatable)) event.preventDefault();
+        else onClick?.(event);
+      }}
       className={clsx(buttonStyle(variant), busy && "opacity-50", className)}
       {...props}
     >

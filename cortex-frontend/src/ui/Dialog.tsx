@@ -1,8 +1,10 @@
 import { clsx } from "clsx";
 import { X } from "lucide-react";
-import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { useId, useLayoutEffect, useRef, type ReactNode, type SyntheticEvent } from "react";
 import { IconButton } from "./Button";
 import { regionAround } from "./focus";
+import { useModal } from "./layers";
+import { mayDiscard } from "./unsaved";
 
 interface DialogProps {
   title: string;
@@ -18,18 +20,20 @@ export function Dialog({ title, description, narrow, wide, onClose, children }: 
   const id = useId();
   const ref = useRef<HTMLDialogElement>(null);
 
+  useModal(ref);
   useLayoutEffect(() => {
-    const dialog = ref.current;
-    dialog?.showModal();
-    const region = regionAround(dialog);
-    return () => {
-      // Closing before removal hands focus back to whatever opened it, unless that has gone too.
-      dialog?.close();
+    const region = regionAround(ref.current);
+    // Whatever opened it may have gone too, and can't take the focus back.
+    return () =>
       queueMicrotask(
         () => document.activeElement === document.body && region?.focus({ preventScroll: true }),
       );
-    };
   }, []);
+
+  function close(event: SyntheticEvent) {
+    event.preventDefault();
+    if (ref.current && mayDiscard(ref.current)) onClose();
+  }
 
   return (
     <dialog
@@ -37,9 +41,13 @@ export function Dialog({ title, description, narrow, wide, onClose, children }: 
       aria-labelledby={id}
       aria-describedby={`${id}-description`}
       // That of a dialog or a file chooser inside this one arrives here too.
-      onCancel={({ target }) => target === ref.current && onClose()}
+      onCancel={(event) => event.target === ref.current && close(event)}
       // Escape closes this, and not also the panel that it was opened from.
-      onKeyDown={(event) => event.stopPropagation()}
+      onKeyDown={(event) => {
+        event.stopPropagation();
+        // Left to the browser, a second Escape would close it whatever the user answered.
+        if (event.key === "Escape" && !event.nativeEvent.isComposing) close(event);
+      }}
       className={clsx(
         "floating nokey mx-auto animate-appear p-6 whitespace-normal backdrop:bg-[#00000080]",
         narrow
@@ -54,7 +62,7 @@ export function Dialog({ title, description, narrow, wide, onClose, children }: 
         {description}
       </p>
       {children}
-      <IconButton label="Close" onClick={onClose} className="absolute top-4 right-4">
+      <IconButton label="Close" onClick={close} className="absolute top-4 right-4">
         <X />
       </IconButton>
     </dialog>

@@ -1,28 +1,33 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
 import { Notice } from "./Notice";
+import { sendForm, watchField } from "./unsaved";
+import { useAction } from "./useAction";
 
 interface FormProps {
   /** The words on the button. */
   action: string;
   destructive?: boolean;
   incomplete?: boolean;
+  /** Its text is kept as a draft, so the page can be left without a question. */
+  drafted?: boolean;
   /** The form closes when this succeeds, and shows the error when it fails. */
   submit: () => Promise<unknown>;
   onClose: () => void;
   children?: ReactNode;
 }
 
-export function Form({ action, destructive, incomplete, submit, onClose, children }: FormProps) {
-  const sending = useMutation({ mutationFn: submit });
+export function Form(props: FormProps) {
+  const { action, destructive, incomplete, drafted, submit, onClose, children } = props;
+  const sending = useAction({ mutationFn: (form: HTMLFormElement) => sendForm(form, submit) });
   return (
     <form
       className="grid grid-cols-1 gap-3"
+      onFocus={drafted ? undefined : watchField}
       onSubmit={(event) => {
         event.preventDefault();
-        sending.mutate(undefined, { onSuccess: onClose });
+        sending.mutate(event.currentTarget, { onSuccess: onClose });
       }}
     >
       {children}

@@ -1,6 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Notice } from "./Notice";
+import { sendForm, watchField } from "./unsaved";
+import { useAction } from "./useAction";
 
 interface InlineFormProps<Result> {
   label?: string;
@@ -17,19 +18,22 @@ interface InlineFormProps<Result> {
 /** A form that stays on its page, and says under itself how sending it went. */
 export function InlineForm<Result>(props: InlineFormProps<Result>) {
   const { label, className = "grid gap-4", submit, resets, outcome, children } = props;
-  const sending = useMutation({
-    mutationFn: (form: FormData) => submit((name) => String(form.get(name) ?? "")),
+  const sending = useAction({
+    mutationFn(form: HTMLFormElement) {
+      const fields = new FormData(form);
+      return sendForm(form, () => submit((name) => String(fields.get(name) ?? "")));
+    },
     gcTime: 0, // It may hold a password.
   });
   return (
     <form
       aria-label={label}
       className="grid grid-cols-1 gap-3"
+      onFocus={watchField}
       onSubmit={(event) => {
         event.preventDefault();
         const form = event.currentTarget;
-        if (!sending.isPending)
-          sending.mutate(new FormData(form), { onSuccess: () => resets && form.reset() });
+        sending.mutate(form, { onSuccess: () => resets && form.reset() });
       }}
     >
       <div className={className}>{children(sending.isPending)}</div>

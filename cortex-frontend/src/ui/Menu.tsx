@@ -1,18 +1,10 @@
+import { Popover } from "@base-ui/react/popover";
 import { clsx } from "clsx";
-import {
-  useId,
-  type ComponentProps,
-  type CSSProperties,
-  useRef,
-  useState,
-  type ReactNode,
-  type ToggleEvent,
-} from "react";
+import { useRef, useState, type ComponentProps, type ReactNode } from "react";
 import { Button, IconButton } from "./Button";
+import { IN_WINDOW, POPUP_STYLE, useLayerHost } from "./layers";
 
-const GAP = 8;
-/** With less room than this below its button, a menu opens on the side that has more. */
-const ROOM = 320;
+const CLOSE_EVENT = "close-menu";
 
 interface MenuProps {
   label: string;
@@ -25,7 +17,7 @@ interface MenuProps {
   children: ReactNode;
 }
 
-/** A native popover by its button: the browser handles Escape, outside clicks and focus. */
+/** A popover by its button, which can hold links and fields as well as items. */
 export function Menu({
   label,
   trigger,
@@ -35,57 +27,53 @@ export function Menu({
   className,
   children,
 }: MenuProps) {
-  const id = useId();
   const button = useRef<HTMLButtonElement>(null);
-  const [place, setPlace] = useState<CSSProperties>();
+  const [open, setOpen] = useState(false);
+  const host = useLayerHost();
 
-  function placeByButton({ newState }: ToggleEvent) {
-    if (newState === "closed" || !button.current) return setPlace(undefined);
-    const { top, bottom, left, right } = button.current.getBoundingClientRect();
-    const wanted = align === "end" ? right - width : left;
-    const below = innerHeight - bottom;
-    const upwards = below < ROOM && top > below;
-    setPlace({
-      ...(upwards ? { top: "auto", bottom: innerHeight - top + GAP } : { top: bottom + GAP }),
-      left: Math.max(GAP, Math.min(wanted, innerWidth - width - GAP)),
-      maxWidth: innerWidth - 2 * GAP,
-      maxHeight: (upwards ? top : below) - 2 * GAP,
-    });
+  function close() {
+    // At once, so that a dialog which an item opens returns the focus here.
+    button.current?.focus();
+    setOpen(false);
+  }
+
+  function listenForClose(popup: HTMLElement | null) {
+    popup?.addEventListener(CLOSE_EVENT, close);
+    return () => popup?.removeEventListener(CLOSE_EVENT, close);
   }
 
   return (
-    <>
-      {worded ? (
-        <Button ref={button} title={label} popoverTarget={id} className={className}>
-          {trigger}
-        </Button>
-      ) : (
-        <IconButton ref={button} label={label} popoverTarget={id} className={className}>
-          {trigger}
-        </IconButton>
-      )}
-      <div
-        id={id}
-        popover="auto"
-        role="dialog"
-        aria-label={label}
-        onBeforeToggle={placeByButton}
-        style={{ ...place, width }}
-        className="floating animate-appear p-1 whitespace-normal"
+    <Popover.Root open={open} onOpenChange={setOpen}>
+      <Popover.Trigger
+        ref={button}
+        className={className}
+        render={worded ? <Button title={label} /> : <IconButton label={label} />}
       >
-        {place && children}
-      </div>
-    </>
+        {trigger}
+      </Popover.Trigger>
+      {open && (
+        <Popover.Portal container={host}>
+          <Popover.Positioner {...IN_WINDOW} align={align}>
+            <Popover.Popup aria-label={label} style={{ width }} className={POPUP_STYLE}>
+              <div ref={listenForClose} className="p-1">
+                {children}
+              </div>
+            </Popover.Popup>
+          </Popover.Positioner>
+        </Popover.Portal>
+      )}
+    </Popover.Root>
   );
 }
 
 /** Close the menu around an element, which hands the focus back to the menu's button. */
 export const closeMenu = (inside: Element) =>
-  inside.closest<HTMLElement>("[popover]")?.hidePopover();
+  void inside.dispatchEvent(new Event(CLOSE_EVENT, { bubbles: true }));
 
 export function MenuItem({ onClick, className, ...props }: ComponentProps<"button">) {
   return (
     <button
+      type="button"
       className={clsx("menu-item", className)}
       onClick={(event) => {
         closeMenu(event.currentTarget);

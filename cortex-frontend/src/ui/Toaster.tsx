@@ -1,62 +1,76 @@
+import { Toast as BaseToast } from "@base-ui/react/toast";
 import { clsx } from "clsx";
 import { CircleAlert, Database, Info, X } from "lucide-react";
 import { Button, IconButton } from "./Button";
-import { dismissToast, useToasts, type Toast } from "./toasts";
+import { useLayerHost } from "./layers";
+import { toastManager, type Toast } from "./toasts";
 
+const MOST_SHOWN = 3;
 const ICONS = {
   error: <CircleAlert className="mt-0.5 text-error" />,
   info: <Info className="mt-0.5 text-muted" />,
   memory: <Database className="mt-0.5 text-memory" />,
 };
 
-/** Sits in the corner of the nearest positioned ancestor. */
+/** Mounted once. It sits in the window's corner, or in that of a `toast-corner` on the page. */
 export function Toaster() {
-  const toasts = useToasts((state) => state.toasts);
-  const cards = (spoken: boolean) =>
-    toasts
-      .filter(({ undo, tone }) => (Boolean(undo) || tone === "info") === spoken)
-      .map((toast) => <ToastCard key={toast.key} toast={toast} />);
-
   return (
-    <section
-      aria-label="Notifications"
-      className="toaster absolute right-4 bottom-6 z-10 w-80 max-w-[calc(100%-2rem)] max-sm:z-30"
-    >
-      {cards(false)}
-      {/* Answers to the user are read out. What agents remember as they go would be a flood. */}
-      <div aria-live="polite">{cards(true)}</div>
-    </section>
+    <BaseToast.Provider toastManager={toastManager} limit={MOST_SHOWN}>
+      <BaseToast.Portal container={useLayerHost()}>
+        <BaseToast.Viewport className="toaster nokey">
+          <Cards />
+        </BaseToast.Viewport>
+      </BaseToast.Portal>
+    </BaseToast.Provider>
   );
 }
 
-function ToastCard({ toast }: { toast: Toast }) {
+function Cards() {
+  const { toasts } = BaseToast.useToastManager<Toast>();
+  return toasts.map((shown) => shown.data && <Card key={shown.id} shown={shown} of={shown.data} />);
+}
+
+function Card({ shown, of: toast }: { shown: BaseToast.Root.ToastObject; of: Toast }) {
   const failed = toast.tone === "error";
+  const close = () => toastManager.close(shown.id);
   return (
-    <div
-      role={failed ? "alert" : undefined}
-      className="floating mt-2 flex animate-appear gap-2.5 py-2 pr-1.5 pl-3"
+    <BaseToast.Root
+      toast={shown}
+      swipeDirection={[]}
+      role={failed ? "alert" : "group"}
+      aria-modal={undefined}
+      // Answers to the user are read out. What agents remember as they go would be a flood.
+      aria-live={toast.tone === "memory" && !toast.undo ? "off" : undefined}
+      className="floating flex shrink-0 animate-appear gap-2.5 py-2 pr-1.5 pl-3 data-limited:hidden"
     >
       {ICONS[toast.tone]}
       <div className="min-w-0 flex-1">
-        <p className="font-medium">{toast.title}</p>
-        <p className={clsx("text-sm text-muted", !failed && !toast.lasting && "truncate")}>
+        <BaseToast.Title render={<p />} className="font-medium">
+          {toast.title}
+        </BaseToast.Title>
+        <BaseToast.Description
+          className={clsx(
+            "text-sm text-muted",
+            failed || toast.lasting ? "line-clamp-6" : "truncate",
+          )}
+        >
           {toast.detail}
-        </p>
+        </BaseToast.Description>
       </div>
       {toast.undo && (
         <Button
           className="-mr-1.5 h-6! px-2! text-sm"
           onClick={() => {
-            dismissToast(toast);
+            close();
             toast.undo?.();
           }}
         >
           Undo
         </Button>
       )}
-      <IconButton label="Hide notification" onClick={() => dismissToast(toast)} className="size-6!">
+      <IconButton label="Hide notification" onClick={close} className="size-6!">
         <X className="size-3.5" />
       </IconButton>
-    </div>
+    </BaseToast.Root>
   );
 }

@@ -1,4 +1,4 @@
-import { create } from "zustand";
+import { Toast as BaseToast } from "@base-ui/react/toast";
 
 export interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */
@@ -11,23 +11,15 @@ export interface Toast {
   undo?: () => void;
 }
 
-const MAX_SHOWN = 3;
 const LIFETIME_MS = { memory: 4_000, info: 4_000, error: 8_000 };
 const LONG_LIFETIME_MS = 15_000;
 
-export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+export const toastManager = BaseToast.createToastManager<Toast>();
 
 export function toast(content: Omit<Toast, "key"> & { key?: string }) {
-  const added = { key: content.title, ...content };
-  useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter(({ key }) => key !== added.key), added].slice(-MAX_SHOWN),
-  }));
-  const long = added.lasting || added.undo;
-  setTimeout(() => dismissToast(added), long ? LONG_LIFETIME_MS : LIFETIME_MS[added.tone]);
-}
-
-export function dismissToast(dismissed: Toast) {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown !== dismissed) }));
+  const data = { key: content.title, ...content };
+  const timeout = data.lasting || data.undo ? LONG_LIFETIME_MS : LIFETIME_MS[data.tone];
+  toastManager.add({ id: data.key, timeout, data });
 }
 
 /** A handler that reports an error under this title. */

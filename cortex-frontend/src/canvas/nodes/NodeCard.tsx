@@ -5,7 +5,7 @@ import type { ComponentProps, ReactNode } from "react";
 import type { GraphNode } from "@/api/types";
 import { isLive, statusAt, useRun } from "@/execution/runStore";
 import { NODE_STATUSES, StatusLabel } from "@/execution/statuses";
-import { problemAt, useCanvas } from "../canvasStore";
+import { idleSettingAt, problemAt, useCanvas } from "../canvasStore";
 import { labelId, PORTS } from "../flow";
 import { KindIcon } from "../KindIcon";
 import { KINDS, nameOf, sizeOf } from "../kinds";
@@ -38,6 +38,8 @@ export function NodeCard({
   const found = useCanvas((canvas) => problemAt(canvas, spec.id));
   // A run has its own copy of the graph, so what it does matters more than an unfinished edit.
   const problem = live && runStatus ? undefined : found;
+  const idle = useCanvas((canvas) => idleSettingAt(canvas, spec.id));
+  const note = problem ?? warning ?? idle;
   const status = problem ? NODE_STATUSES.invalid : runStatus && NODE_STATUSES[runStatus];
 
   return (
@@ -63,9 +65,14 @@ export function NodeCard({
           {footer}
         </div>
       )}
-      {(problem ?? warning) && (
-        <p className="pointer-events-none absolute inset-x-0 bottom-full mb-2 rounded-lg border border-error/40 bg-card px-2 py-1 text-sm text-error far:hidden">
-          <span className="line-clamp-2">{problem ?? warning}</span>
+      {note && (
+        <p
+          className={clsx(
+            "pointer-events-none absolute inset-x-0 bottom-full mb-2 rounded-lg border bg-card px-2 py-1 text-sm far:hidden",
+            note === idle ? "text-muted" : "border-error/40 text-error",
+          )}
+        >
+          <span className="line-clamp-2">{note}</span>
         </p>
       )}
 

@@ -163,10 +163,10 @@ export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDr
       {pointed && <Card dot={pointed} size={viewport.size} />}
       <Legend hintId={hintId} />
       <div className="floating absolute bottom-4 left-4 flex p-1">
-        <IconButton label="Zoom out" onClick={() => viewport.zoomBy(1 / ZOOM_STEP)}>
+        <IconButton repeatable label="Zoom out" onClick={() => viewport.zoomBy(1 / ZOOM_STEP)}>
           <ZoomOut />
         </IconButton>
-        <IconButton label="Zoom in" onClick={() => viewport.zoomBy(ZOOM_STEP)}>
+        <IconButton repeatable label="Zoom in" onClick={() => viewport.zoomBy(ZOOM_STEP)}>
           <ZoomIn />
         </IconButton>
         <IconButton label="Fit to view" onClick={viewport.reset}>

@@ -1,0 +1,17 @@
+/** Edits made in place. They outlast their editor, so going elsewhere or reloading loses none. */
+import { create } from "zustand";
+import { createJSONStorage, persist } from "zustand/middleware";
+
+export const useDrafts = create<Record<string, unknown>>()(
+  persist(() => ({}), { name: "cortex.drafts", storage: createJSONStorage(() => sessionStorage) }),
+);
+
+export const hasDraft = (id: string) => useDrafts.getState()[id] !== undefined;
+
+export const dropDraft = (id: string) => void useDrafts.setState({ [id]: undefined });
+
+/** The edit of the thing with this id. Undefined means that there is none. */
+export function useDraft<Draft>(id: string) {
+  const draft = useDrafts((drafts) => drafts[id] as Draft | undefined);
+  return [draft, (next?: Draft) => void useDrafts.setState({ [id]: next })] as const;
+}

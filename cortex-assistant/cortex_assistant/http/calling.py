@@ -28,6 +28,14 @@ class Target(Arguments):
     def address(self) -> URL:
         return read_url(self.url).extend_query(self.query)
 
+    def shown(self, method: str) -> dict[str, str | None]:
+        """For the person who is asked about it."""
+        return {
+            "Request": f"{method} {self.address}",
+            "Secret": self.secret,
+            "Headers": "\n".join(f"{name}: {value}" for name, value in self.headers.items()),
+        }
+
 
 class Exchange:
     """The requests of one call."""

@@ -26,10 +26,8 @@ def _origin(text: str) -> str:
 
 
 Origin = Annotated[str, Field(max_length=300), AfterValidator(_origin)]
-Method = Annotated[
-    Literal["POST", "PUT", "PATCH", "DELETE"],
-    BeforeValidator(lambda method: method.upper() if isinstance(method, str) else method),
-]
+AnyCase = BeforeValidator(lambda method: method.upper() if isinstance(method, str) else method)
+Method = Annotated[Literal["POST", "PUT", "PATCH", "DELETE"], AnyCase]
 
 
 class SecretUse(Schema):
@@ -47,7 +45,7 @@ class Secret(SecretUse):
 
 
 class NewPreapproval(Schema):
-    method: Method
+    method: Annotated[Literal["GET", "POST", "PUT", "PATCH", "DELETE"], AnyCase]
     origin: Origin
 
 
@@ -130,9 +128,10 @@ class HttpStore:
         return {row["header"]: value}
 
     async def is_preapproved(self, owner_id: UUID, method: str, origin: str) -> bool:
+        """An origin that may be written to may be read from."""
         query = f"""
             SELECT true FROM cortex.http_preapprovals
-            WHERE {OWNER} = $1 AND method = $2 AND origin = $3
+            WHERE {OWNER} = $1 AND $2 IN (method, 'GET') AND origin = $3 LIMIT 1
         """
         return bool(await self.db.fetchval(query, owner_id, method, origin))
 

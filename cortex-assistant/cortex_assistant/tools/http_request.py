@@ -1,4 +1,3 @@
-import re
 from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
@@ -11,6 +10,7 @@ from cortex_assistant.http.store import Method
 from cortex_assistant.kit import KitTool
 from cortex_core.reach import Reach, Unreached
 from cortex_engine.tools.tool import (
+    FIXED_HOST,
     Call,
     OutcomeUnknown,
     Proposal,
@@ -19,7 +19,6 @@ from cortex_engine.tools.tool import (
     filled_in,
 )
 
-FIXED_HOST = re.compile(r"\s*https?://[^/?#{}]+(?:[/?#]|$)", re.I)
 CHECK = "It may have gone through, so it is not tried again."
 SEE_OTHER = 303
 
@@ -45,9 +44,7 @@ class HttpRequest(KitTool[Request]):
         await Reach(self.kit.settings.allowed_addresses).addresses(arguments.address)
         body = arguments.body
         shown = {
-            "Request": f"{arguments.method} {arguments.address}",
-            "Secret": arguments.secret,
-            "Headers": "\n".join(f"{name}: {value}" for name, value in arguments.headers.items()),
+            **arguments.shown(arguments.method),
             "Body": body
             if isinstance(body, str | None)
             else orjson.dumps(body, option=orjson.OPT_INDENT_2).decode(),

@@ -10,6 +10,7 @@ from aiohttp import web
 from cortex_core.reach import AddressRefused, Reach, read_url
 from cortex_testing.graphs import calling, graph
 from cortex_testing.loopback import serving
+from cortex_testing.model import Use
 
 TOKEN = "s3cret-t0ken"
 
@@ -116,6 +117,50 @@ async def test_an_orgs_admin_preapproves_a_fixed_host_and_method_and_nothing_els
 
     assert [(method, path) for method, path, *_ in api.received] == [("POST", "/417")]
     assert (await maya.get(f"/api/execution/{run.id}"))["status"] == "completed"
+
+
+async def test_an_agents_address_waits_for_approval_unless_its_origin_is_preapproved(
+    maya, model, api
+):
+    reader = graph("start reader out", config={"reader": {"tools": ["http_get"]}})
+    canvas = await maya.create_canvas(reader)
+
+    async def start(url):
+        model.script(reader=[Use("http_get", {"url": url}), "Done."])
+        return await maya.start(canvas, "Go")
+
+    for decision in ("reject", "approve"):
+        run_id = await start(f"{api.url}/{decision}")
+        approval = await maya.asked(run_id)
+        assert not api.received
+        await maya.decide(approval, decision)
+        await maya.watch(run_id)
+    await maya.post("/api/http/preapprovals", method="GET", origin=api.url)
+    await maya.watch(await start(f"{api.url}/unasked"))
+    led_away = await maya.watch(await start(f"{api.url}/away?to={api.other}/leak"))
+
+    assert approval["fields"] == [{"label": "Request", "value": f"GET {api.url}/approve"}]
+    paths = [path.partition("?")[0] for _, path, *_ in api.received]
+    assert paths == ["/approve", "/unasked", "/away"]
+    assert "not pre-approved" in led_away.of("TOOL_RESULT")[0]["summary"]
+
+
+async def test_a_tool_node_asks_only_where_an_agent_chose_its_host(maya, model, api):
+    model.script(writer=api.url)
+
+    def after_writer(url):
+        config = {"tool": calling("http_get", url=url)}
+        return maya.create_canvas(graph("start writer tool out", config=config))
+
+    inner = await canvas_with(maya, "http_get", url="{{input}}")
+    nested = graph("start writer sub out", config={"sub": {"canvas_id": inner}})
+    for canvas in (await after_writer("{{writer}}"), await maya.create_canvas(nested)):
+        assert (await maya.asked(await maya.start(canvas, "Go")))["tool"] == "http_get"
+    assert not api.received
+
+    await maya.run(await after_writer(f"{api.url}/{{{{writer}}}}"), "Go")
+    await maya.run(inner, api.url)
+    assert len(api.received) == 2
 
 
 async def test_no_variable_or_header_turns_a_call_into_another(maya, api):

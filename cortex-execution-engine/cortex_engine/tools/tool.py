@@ -1,5 +1,6 @@
 """What a tool is."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,9 @@ from cortex_memory.models import Memory, Source
 
 Effect = Literal["read", "write", "outside"]
 """A "write" stays in Cortex, or is a draft. An "outside" one waits for a person's approval."""
+
+FIXED_HOST = re.compile(r"\s*https?://[^/?#{}]+(?:[/?#]|$)", re.I)
+"""An address as its author wrote it, with no variable in its host."""
 
 
 class ToolError(CortexError):
@@ -113,6 +117,7 @@ class Call:
     time_zone: str | None = None  # The run's own, if it was given one.
     is_users_own: Callable[[str], bool] = lambda _: False
     """Whether a text is what the user said, and not an agent."""
+    is_composed: bool = False  # A model chose where it goes.
 
 
 class Tool(ABC, Generic[Args]):
@@ -142,6 +147,10 @@ class Tool(ABC, Generic[Args]):
     ) -> bool:
         """For a tool node. `written` are its arguments before any variable was replaced."""
         return False
+
+    async def may_read_unasked(self, owner_id: UUID, arguments: Args) -> bool:
+        """For a read that a model composed. An address can carry off whatever the model knows."""
+        return True
 
     async def missing(self, user_id: UUID) -> str | None:
         """What this person must connect or switch on first, as a sentence."""

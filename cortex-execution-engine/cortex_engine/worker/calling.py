@@ -28,7 +28,14 @@ from cortex_engine.executions.restored import MAY_BE_DONE
 from cortex_engine.graph.models import Step, ToolNode
 from cortex_engine.tools import ledger
 from cortex_engine.tools.ledger import Entry, Result, Status
-from cortex_engine.tools.tool import AnyTool, Call, MemoryReceipt, OutcomeUnknown, Receipt
+from cortex_engine.tools.tool import (
+    AnyTool,
+    Arguments,
+    Call,
+    MemoryReceipt,
+    OutcomeUnknown,
+    Receipt,
+)
 from cortex_engine.worker.frame import Frame, recipe_of
 from cortex_engine.worker.journal import Fenced
 from cortex_memory.message_models import Said
@@ -38,6 +45,7 @@ log = logging.getLogger(__name__)
 
 OUTCOMES: dict[Status, Outcome] = {"done": "completed", "rejected": "stopped"}
 UNKNOWN = "It is not known whether “{}” went through, so it was not tried again. Check by hand."
+COMPOSED = "A model wrote this address. Whoever runs that server will see all of it."
 
 
 class AwaitingDecision(Exception):
@@ -52,13 +60,15 @@ class Calling:
     name: str
     given: dict[str, Any] | CortexError  # The arguments, or why there are none.
     assumptions: Sequence[str] = ()
+    is_composed: bool = False  # A model chose where it goes.
     _found: Sequence[Memory | Said] = ()
     _added: Sequence[Memory] = ()
 
     async def finish(self) -> tuple[Checkpoint, list[Event]]:
         """What to record, or raise `AwaitingDecision`."""
         run = self.frame.run
-        if earlier := run.reusable(self.path, self._asked):
+        earlier = run.reusable(self.path, self._asked)
+        if earlier and not await run.is_outdated([earlier]):
             reused = earlier.model_copy(update={"reused": True, "added": [], "said": []})
             summary, _, details = reused.stored().text.partition("\n\n")
             return reused, [
@@ -141,7 +151,12 @@ class Calling:
             summary = f"A comparison changes nothing, so “{tool.title}” was left out."
             return _ended(entry, "done", Result(summary=summary))
         if tool.effect != "outside":
-            return entry
+            if await self._may_go_unasked(tool, arguments):
+                return entry
+            if self.frame.run.is_trial:
+                summary = f"A comparison asks nobody, so “{tool.title}” was left out."
+                return _ended(entry, "done", Result(summary=summary))
+            return await self._decided(tool, entry, [COMPOSED])
         assumptions = list(self.assumptions)
         for earlier in await self._writes_before_retry():
             if earlier.status != "done":
@@ -157,6 +172,16 @@ class Calling:
             unasked = f"{self.path}:ask1" not in self.frame.run.decisions.asked
             if unasked and await until_reachable(partial(asking, arguments)):
                 return entry
+        return await self._decided(tool, entry, assumptions)
+
+    async def _may_go_unasked(self, tool: AnyTool, arguments: Arguments) -> bool:
+        if not self.is_composed:
+            return True
+        if f"{self.path}:ask1" in self.frame.run.decisions.asked:
+            return False
+        return await until_reachable(partial(tool.may_read_unasked, self.frame.owner_id, arguments))
+
+    async def _decided(self, tool: AnyTool, entry: Entry, assumptions: Sequence[str]) -> Entry:
         approval = await self._decision(tool, entry.arguments, assumptions)
         if approval.status == "rejected":
             summary = f"{approval.decided_by} rejected “{tool.title}”, so it was not done."
@@ -244,6 +269,7 @@ class Calling:
                 note,
                 run.job.time_zone,
                 lambda text: self.frame.is_improvised or text in run.job.input,
+                self.is_composed,
             )
             return await tool.perform(call, arguments)
 

@@ -42,6 +42,7 @@ class Frame:
     input: str
     prefix: str = ""  # "loop/2/"
     input_saw_pool: bool = False
+    input_is_composed: bool = False  # A model may have written it.
     began: dict[str, datetime] = field(default_factory=dict)
 
     @property
@@ -59,6 +60,12 @@ class Frame:
 
     def result(self, step: str) -> Checkpoint:
         return self.run.done[self.prefix + step]
+
+    def follows_a_model(self, node_id: str) -> bool:
+        """Whether a model may have written what a node passes on."""
+        steps = {node_id, *self.plan.ancestors(node_id)} & self.plan.nodes.keys()
+        kinds = {self.plan.nodes[step].kind for step in steps}
+        return self.input_is_composed or bool(kinds & {"agent", "pipeline", "loop"})
 
     def senders(self, node: Step) -> list[Checkpoint]:
         """The results on its incoming edges, bar those edges that were skipped."""

@@ -87,7 +87,8 @@ class ToolUse:
     async def _result(self, path: str, call: FunctionCall) -> Checkpoint:
         run = self.frame.run
         if path not in run.done:
-            calling = Calling(self.frame, self.agent, path, call.name, self._arguments(call))
+            given = self._arguments(call)
+            calling = Calling(self.frame, self.agent, path, call.name, given, is_composed=True)
             checkpoint, events = await calling.finish()
             run.record(checkpoint, *events)
         return run.done[path]

@@ -3,7 +3,7 @@ import type { NewPreapproval, NewSecret } from "@/api/types";
 import { Select, TextField } from "@/ui/Fields";
 import { FormDialog } from "@/ui/Form";
 
-const METHODS: NewPreapproval["method"][] = ["POST", "PUT", "PATCH", "DELETE"];
+const METHODS: NewPreapproval["method"][] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const ORIGIN = { label: "Origin", placeholder: "https://api.example.com", maxLength: 300 };
 
 interface Props<Entry> {
@@ -63,7 +63,7 @@ export function PreapprovalDialog({ save, onClose }: Props<NewPreapproval>) {
   return (
     <FormDialog
       title="Pre-approve requests"
-      description="Tool nodes will make these without asking anyone, to any path on the origin."
+      description="Agents will read from any path on this origin without asking anyone, and tool nodes will use this method there."
       action="Pre-approve"
       submit={() => save(draft)}
       onClose={onClose}

@@ -63,7 +63,7 @@ export function HttpSettings({ orgId, manages }: { orgId?: string; manages: bool
           </Card>
           <Card
             title="Pre-approved requests"
-            description={`On ${whose}, a tool node with this method and origin written into it asks nobody. Agents and the assistant always ask.`}
+            description={`On ${whose}, a tool node with this method and origin written into it asks nobody. Agents read from these origins unasked, and always ask before they write.`}
             action={adder("preapproval", "Add pre-approval")}
           >
             <Entries

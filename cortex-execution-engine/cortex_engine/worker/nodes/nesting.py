@@ -127,7 +127,9 @@ class Nest:
         assert self.node.config.canvas_id is not None  # The plan has been made.
         plan = run.plans[self.node.config.canvas_id]
         prefix = f"{place['path']}/{number}/" if number else f"{place['path']}/"
-        inner = Frame(run, plan, given, prefix, self.arrival.saw_pool)
+        senders = outer.plan.senders[self.node.id]
+        is_composed = bool(last and last.text) or any(map(outer.follows_a_model, senders))
+        inner = Frame(run, plan, given, prefix, self.arrival.saw_pool, is_composed)
         trigger = plan.graph.trigger
         assert trigger is not None
         if inner.at(trigger)["path"] not in run.done:

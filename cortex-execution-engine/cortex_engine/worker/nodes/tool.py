@@ -9,7 +9,7 @@ from cortex_core.db.connection import until_reachable
 from cortex_engine.events import AgentError
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import ToolNode
-from cortex_engine.tools.tool import BadArguments
+from cortex_engine.tools.tool import FIXED_HOST, BadArguments
 from cortex_engine.worker.calling import Calling
 from cortex_engine.worker.frame import Frame
 from cortex_engine.worker.prompt import VARIABLE
@@ -29,7 +29,8 @@ async def run_tool(frame: Frame, node: ToolNode) -> None:
     if absent := next((result for result in quoted if result.outcome != "completed"), None):
         fate = "failed" if absent.outcome == "failed" else "was skipped"
         given = BadArguments(f"It needs the text of “{absent.name}”, which {fate}: {absent.text}")
-    calling = Calling(frame, node, place["path"], config.tool, given, config.assumptions)
+    composed = url_argument is not None and _is_composed(frame, node, url_argument, quoted)
+    calling = Calling(frame, node, place["path"], config.tool, given, config.assumptions, composed)
     result, events = await calling.finish()
     if result.outcome == "failed":
         events.append(AgentError(**place, code=result.note or "tool_failed", message=result.text))
@@ -62,6 +63,16 @@ def filled_arguments(
     if url_argument not in literal and isinstance(url, str) and not VARIABLE.fullmatch(url.strip()):
         arguments[str(url_argument)], _ = frame.filled(node, url, _url_part)
     return arguments, quoted
+
+
+def _is_composed(frame: Frame, node: ToolNode, url_argument: str, quoted: list[Checkpoint]) -> bool:
+    written = node.config.arguments
+    if frame.is_improvised:  # Its address is from the user's message, but anything more is not.
+        return any(value for name, value in written.items() if name != url_argument)
+    if FIXED_HOST.match(str(written.get(url_argument))):
+        return False
+    sources = (source.path.removeprefix(frame.prefix) for source in quoted)
+    return frame.input_is_composed or any(map(frame.follows_a_model, sources))
 
 
 def _url_part(text: str) -> str:

@@ -210,6 +210,7 @@ EditableMemory = Annotated[Memory, _opened("editor", Reach.memory)]
 EditableMessage = Annotated[Message, _opened("editor", Reach.message)]
 EditablePool = Annotated[Pool, _opened("editor", Reach.pool)]
 
+ManagedCanvas = Annotated[StoredCanvas, _opened("admin", Reach.canvas)]
 ManagedOrg = Annotated[Org, _opened("admin", Reach.org)]
 OwnedCanvas = Annotated[StoredCanvas, _opened("owner", Reach.canvas)]
 OwnedOrg = Annotated[Org, _opened("owner", Reach.org)]

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from cortex_api.http.paging import MAX_LIMIT
 from cortex_api.services import Services
+from cortex_api.teams.parting import leave_copies
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments.lending import held_by
 from cortex_workspace.canvases.models import StoredCanvas
@@ -14,10 +15,12 @@ from cortex_workspace.orgs.models import Org
 
 
 async def delete_canvas(cortex: Services, user: User, canvas: StoredCanvas) -> None:
-    """The runs and memories of everyone with whom it was shared go too."""
+    """Those with whom it is shared keep their runs and memories, on copies."""
+    await leave_copies(cortex, canvas)
     own = await cortex.attachments.find(user, held_by(canvas.graph), canvas.org_id or user.id)
     used = await cortex.executions.delete_all(canvas.id)
     await cortex.executions.hold_writes(canvas.id)  # Other runs may have it as a sub-pipeline.
+    await cortex.executions.bar_writes(None, canvas.id)
     await cortex.memory.erase_all(canvas.id)
     await cortex.canvases.delete(user, canvas)
     await cortex.executions.release_files({*own, *used})

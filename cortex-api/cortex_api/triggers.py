@@ -5,16 +5,16 @@ from uuid import UUID
 from fastapi import APIRouter, Depends
 from pydantic import Field
 
-from cortex_api.access import Caller, EditableCanvas, VisibleCanvas
+from cortex_api.access import Caller, EditableCanvas, ManagedCanvas, VisibleCanvas
 from cortex_api.executions import Started
 from cortex_api.http.errors import UNRUNNABLE
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Paging, Stretch
 from cortex_api.services import Cortex, Services
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id
 from cortex_core.zones import zone_named
-from cortex_engine.triggers import alerts, cron
+from cortex_engine.triggers import alerts, cron, ownership
 from cortex_engine.triggers.models import Config, Failure, Schedule, StoredTrigger, TriggeredRun
 from cortex_engine.triggers.service import require_owner
 from cortex_workspace.accounts.models import User
@@ -75,7 +75,9 @@ CanvasTrigger = Annotated[StoredTrigger, Depends(_trigger)]
 
 
 @router.get("/canvases/{canvas_id}/triggers")
-async def list_triggers(canvas: VisibleCanvas, caller: Caller, cortex: Cortex) -> CanvasTriggers:
+async def list_triggers(
+    canvas: VisibleCanvas, caller: Caller, cortex: Cortex, paging: Paging
+) -> CanvasTriggers:
     """Someone with whom a personal canvas is shared gets none: only the drawing is shared."""
     published = None
     if canvas.org_id is None and canvas.role != "owner":
@@ -83,10 +85,8 @@ async def list_triggers(canvas: VisibleCanvas, caller: Caller, cortex: Cortex) -
     if stored := await cortex.triggers.publication(canvas):
         changed = await cortex.triggers.has_changed(canvas, stored)
         published = Published(**dict(stored), changed=changed)
-    return CanvasTriggers(
-        items=[_shown(cortex, caller, trigger) for trigger in await cortex.triggers.of(canvas)],
-        published=published,
-    )
+    shown = [_shown(cortex, caller, trigger) for trigger in await cortex.triggers.of(canvas)]
+    return CanvasTriggers(**dict(paging.of(shown)), published=published)
 
 
 @router.post("/canvases/{canvas_id}/publish", responses=UNRUNNABLE)
@@ -95,7 +95,7 @@ async def publish_canvas(
 ) -> CanvasTriggers:
     """From now on its triggers run the canvas, and its sub-pipelines, as they are now."""
     await cortex.triggers.publish(caller, canvas, wanted.revision if wanted else None)
-    return await list_triggers(canvas, caller, cortex)
+    return await list_triggers(canvas, caller, cortex, Stretch(limit=None, start=0))
 
 
 @router.post("/canvases/{canvas_id}/triggers", responses=UNRUNNABLE)
@@ -124,10 +124,20 @@ async def change_trigger(
 
 @router.post("/canvases/{canvas_id}/triggers/{trigger_id}/secret")
 async def replace_secret(
-    _: EditableCanvas, trigger: CanvasTrigger, caller: Caller, cortex: Cortex
+    canvas: EditableCanvas, trigger: CanvasTrigger, caller: Caller, cortex: Cortex
 ) -> Trigger:
     """The old one stops working at once."""
-    return _shown(cortex, caller, trigger, await cortex.triggers.new_secret(caller, trigger))
+    secret = await cortex.triggers.new_secret(caller, canvas, trigger)
+    return _shown(cortex, caller, trigger, secret)
+
+
+@router.post("/canvases/{canvas_id}/triggers/{trigger_id}/take-over")
+async def take_over_trigger(
+    canvas: ManagedCanvas, trigger: CanvasTrigger, caller: Caller, cortex: Cortex
+) -> Trigger:
+    """From now on it runs as the caller, with the same address and secret, but no callback."""
+    await ownership.take_over(cortex.db, caller, canvas, trigger)
+    return _shown(cortex, caller, await cortex.triggers.open(canvas, trigger.id))
 
 
 @router.post("/canvases/{canvas_id}/triggers/{trigger_id}/fire")

@@ -29,10 +29,11 @@ from cortex_memory.models import (
     NewMemory,
     Recall,
     Source,
+    SubjectPool,
     Wording,
 )
 from cortex_memory.records import Imported, Record
-from cortex_memory.reports import Facets, Health, Lineage, Network, PoolStats, RunMemory
+from cortex_memory.reports import Facets, Health, Holdings, Lineage, Network, PoolStats, RunMemory
 from cortex_memory.scopes import Scope
 
 
@@ -69,6 +70,9 @@ class MemoryService(Protocol):
         self, memories: Sequence[MemoryVersion], conflicts: Sequence[UUID]
     ) -> Wording: ...
 
+    async def is_outdated(self, recalled: Sequence[MemoryVersion]) -> bool:
+        """Whether any of these has since been corrected, ended or erased."""
+
     # Finding
 
     async def list_memories(self, listing: Listing) -> MemoryPage: ...
@@ -101,8 +105,14 @@ class MemoryService(Protocol):
     async def erase_message(self, message_id: UUID) -> None:
         """Remove a message, and the facts that rest on it alone."""
 
-    async def erase_subject(self, pool: Scope, subject: str, private_in: Sequence[UUID]) -> None:
-        """Erase a subject from a pool, and from the private memories of its and other canvases."""
+    async def count_subject(self, pools: Sequence[SubjectPool], subject: str) -> list[Holdings]: ...
+
+    async def erase_subject(self, pools: Sequence[SubjectPool], subject: str) -> None: ...
+
+    async def erase_scopes(self, scopes: Sequence[Scope]) -> None: ...
+
+    async def bar_runs(self, pools_by_run: Sequence[tuple[UUID, UUID]]) -> None:
+        """Refuse what each run still writes to that pool. Call it before erasing."""
 
     async def erase_pool(self, owner_id: UUID, pool_id: UUID, keep_settings: bool = False) -> None:
         """Empty a pool and its agents' private memories, with history and conflicts."""
@@ -169,7 +179,7 @@ class MemoryService(Protocol):
         between records hold whichever end comes first, also across batches.
         """
 
-    async def move_pool(self, pool: Scope, new_owner_id: UUID) -> None:
+    async def move_pool(self, pool: Scope, to: Scope) -> None:
         """Hand a pool over whole, with its agents' memories. Doing it again is harmless."""
 
     async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:

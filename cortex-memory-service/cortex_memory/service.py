@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from cortex_core.errors import CortexError, InvalidRequest, NotFound
+from cortex_core.errors import CortexError, NotFound
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.progress import OnProgress
 from cortex_core.schema import Page
@@ -59,15 +59,16 @@ from cortex_memory.models import (
     NewMemory,
     Recall,
     Source,
+    SubjectPool,
     Wording,
 )
 from cortex_memory.queue_worker import QueueWorker, Results
 from cortex_memory.recall.cache import IndexCache
 from cortex_memory.recall.search import Searcher
 from cortex_memory.records import Imported, Record
-from cortex_memory.reports import Facets, Health, Lineage, Network, PoolStats, RunMemory
+from cortex_memory.reports import Facets, Health, Holdings, Lineage, Network, PoolStats, RunMemory
 from cortex_memory.scopes import Scope
-from cortex_memory.store import filters, queues, scopes, vectors
+from cortex_memory.store import barred_runs, filters, queues, scopes, vectors
 from cortex_memory.store import memories as memory_store
 from cortex_memory.store import messages as message_store
 from cortex_memory.store.database import Database
@@ -220,6 +221,9 @@ class LocalMemory:
             reasons=await self.db.run(inbox.reasons, conflicts) if conflicts else {},
         )
 
+    async def is_outdated(self, recalled: Sequence[MemoryVersion]) -> bool:
+        return await self.db.run(lineage.is_outdated, recalled)
+
     async def list_memories(self, listing: Listing) -> MemoryPage:
         listing = limits.checked_listing(listing)
         if listing.query:
@@ -262,11 +266,19 @@ class LocalMemory:
     async def erase_message(self, message_id: UUID) -> None:
         self.cache.forget(await self.db.run(erasing.erase_message, message_id))
 
-    async def erase_subject(self, pool: Scope, subject: str, private_in: Sequence[UUID]) -> None:
-        named = limits.checked_subject(subject)
-        if named is None:
-            raise InvalidRequest("This subject is blank. Name the one to erase.")
-        self.cache.forget(await self.db.run(erasing.erase_subject, pool, named, private_in))
+    async def count_subject(self, pools: Sequence[SubjectPool], subject: str) -> list[Holdings]:
+        return await self.db.run(erasing.count_subject, pools, limits.named_subject(subject))
+
+    async def erase_subject(self, pools: Sequence[SubjectPool], subject: str) -> None:
+        named = limits.named_subject(subject)
+        with self._queueing():
+            self.cache.forget(await self.db.run(erasing.erase_subject, pools, named))
+
+    async def erase_scopes(self, scopes: Sequence[Scope]) -> None:
+        self.cache.forget(await self.db.run(erasing.erase_scopes, scopes))
+
+    async def bar_runs(self, pools_by_run: Sequence[tuple[UUID, UUID]]) -> None:
+        await self.db.run(barred_runs.bar, pools_by_run)
 
     async def erase_pool(self, owner_id: UUID, pool_id: UUID, keep_settings: bool = False) -> None:
         pool = Scope(owner_id=owner_id, pool_id=pool_id)
@@ -334,8 +346,8 @@ class LocalMemory:
         with self._queueing():
             return await self.importer.store(pool, records, source)
 
-    async def move_pool(self, pool: Scope, new_owner_id: UUID) -> None:
-        self.cache.forget(await self.db.run(moving.move_pool, pool, new_owner_id))
+    async def move_pool(self, pool: Scope, to: Scope) -> None:
+        self.cache.forget(await self.db.run(moving.move_pool, pool, to))
 
     async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
         with self._queueing():

@@ -8,7 +8,7 @@ from cortex_core.db.paging import BadCursor
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.errors import AlreadyResolved
 from cortex_memory.message_models import OldRun
-from cortex_memory.models import Listing, MemoryVersion
+from cortex_memory.models import Listing, MemoryVersion, SubjectPool
 from cortex_memory.proxy import METHODS, wrapped
 from cortex_testing.memory import PERSON, Pool, new_scope, texts
 
@@ -67,13 +67,18 @@ async def test_a_pools_life_uses_every_method(memory, models):
     await memory.adopt([other.id], adopter.scope, PERSON)
     assert [found.scope for found in await memory.get_many([other.id])] == [adopter.scope.key]
     moved = Pool(memory, copy.scope.model_copy(update={"owner_id": uuid4()}))
-    await memory.move_pool(copy.scope, moved.scope.owner_id)
+    await memory.move_pool(copy.scope, moved.scope)
     assert (await copy.count(), await moved.count()) == (0, 2)
 
     await memory.erase([other.id])
     await memory.erase_message(said.id)
     assert await memory.get_message(said.id) is None
-    await memory.erase_subject(moved.scope, "priya", private_in=[])
+    assert await memory.is_outdated([MemoryVersion(id=other.id, version=2)])
+    [held] = await memory.count_subject([SubjectPool(pool=moved.scope)], "priya")
+    assert (held.facts, held.messages) == (2, 1)
+    await memory.erase_subject([SubjectPool(pool=moved.scope)], "priya")
+    await memory.bar_runs([(run, adopter.scope.pool_id)])
+    await memory.erase_scopes([adopter.scope])
     assert texts(await moved.listed()) == ["Refunds take five days."]
     await memory.erase_all(moved.scope.owner_id)
     await memory.erase_pool(scope.owner_id, scope.pool_id, keep_settings=True)

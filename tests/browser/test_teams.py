@@ -95,10 +95,32 @@ async def test_a_view_link_lands_on_its_canvas_until_it_is_revoked(new_screen, m
     await expect(guest.button("Run")).to_have_count(0)
     await assert_accessible(guest.page)
 
+    await host.field("Permission of the link").select_option("Can edit")
+    await expect(guest.button("Run")).to_be_visible()
     await host.button("Revoke the link").click()
     await expect(guest.page.get_by_text("no longer open to you")).to_be_visible()
     await guest.page.goto(link)
     await expect(guest.page.get_by_text("This link no longer works")).to_be_visible()
+
+
+async def test_removing_a_member_names_their_triggers_which_an_admin_takes_over(screen, maya, noor):
+    org, page = await maya.create_org(editor=noor), screen.page
+    path = f"/api/canvases/{await noor.create_canvas(clerk(), 'Front desk', org_id=org)}/triggers"
+    hook = await noor.post(path, kind="webhook")
+    await screen.visit(maya, f"/orgs/{org}")
+
+    await screen.button(f"Actions for {noor.email}").click()
+    await page.get_by_text("Remove from org").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("This switches off 1 trigger")
+    await screen.button("Remove").click()
+    await expect(page.get_by_text("Triggers that have stopped")).to_be_visible()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await assert_accessible(page)
+    await screen.button("Take over the webhook of Front desk").click()
+
+    await expect(page.get_by_text("Triggers that have stopped")).to_have_count(0)
+    (taken,) = (await maya.get(path))["items"]
+    assert (taken["url"], taken["owner_id"], taken["enabled"]) == (hook["url"], maya.id, True)
 
 
 async def test_a_proposal_enters_the_pool_once_it_is_accepted(screen, maya, model):

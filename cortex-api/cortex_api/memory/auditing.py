@@ -7,6 +7,9 @@ from cortex_core.text import listed
 from cortex_memory.models import Memory
 from cortex_workspace import audit
 
+CORRECTABLE = {"text": "wording", "category": "category", "subject": "subject"}
+STATUS_ACTIONS: dict[str, audit.Action] = {"retired": "retired", "active": "restored"}
+
 
 async def record(reach: Reach, memories: Sequence[Memory], action: audit.Action, what: str) -> None:
     """`what` has a `{}` for the ids of those that are in one pool."""
@@ -15,3 +18,15 @@ async def record(reach: Reach, memories: Sequence[Memory], action: audit.Action,
         ids = listed([str(memory.id) for memory in memories if memory.scope == scope], most=3)
         detail = f"{what.format(ids)} in “{pool.name}”"
         await audit.record(reach.cortex.db, pool.org_id, reach.user, action, detail)
+
+
+async def record_edits(reach: Reach, before: Sequence[Memory], after: Sequence[Memory]) -> None:
+    """By what did change, which need not be all that was asked for."""
+    now = {memory.id: memory for memory in after}
+    pairs = [(old, now[old.id]) for old in before if old.id in now]
+    for field, words in CORRECTABLE.items():
+        changed = [old for old, new in pairs if getattr(old, field) != getattr(new, field)]
+        await record(reach, changed, "corrected", f"The {words} of {{}}")
+    for status, action in STATUS_ACTIONS.items():
+        changed = [old for old, new in pairs if old.status != new.status == status]
+        await record(reach, changed, action, "The memories {}")

@@ -55,7 +55,7 @@ class CountedPage(MemoryPage):
 
 class Bulk(Schema):
     ids: list[str] = Field(min_length=1, max_length=MAX_BULK)
-    action: Literal["retire", "restore", "categorize", "erase"]
+    action: Literal["retire", "restore", "confirm", "categorize", "erase"]
     category: str | None = None
 
 
@@ -134,17 +134,13 @@ async def erase_memories(
     """Erase everything about one subject, its runs included, or empty the pool."""
     if everything == (subject is not None):
         raise InvalidRequest("Give either subject=… to erase one subject, or all=true.")
-    if subject is None:
-        await cortex.memory.erase_pool(pool.owner_id, pool.id, keep_settings=True)
-        await audit.record(cortex.db, pool.org_id, caller, "erased", f"All of “{pool.name}”")
-        return Erased(runs_deleted=0)
-    canvases = await cortex.executions.canvases_with_subject(pool.owner_id, pool.id, subject)
-    # Runs go first, so that none of them writes the subject back.
-    runs_deleted = await cortex.executions.delete_subject(pool.owner_id, pool.id, subject)
-    await cortex.memory.erase_subject(scope_of(pool), subject, private_in=list(canvases))
-    detail = f"The subject “{subject}” in “{pool.name}”"
-    await audit.record(cortex.db, pool.org_id, caller, "erased", detail)
-    return Erased(runs_deleted=runs_deleted)
+    if subject is not None:
+        return Erased(runs_deleted=await cortex.erasures.erase(caller, subject, pool))
+    await cortex.executions.bar_writes(pool.owner_id, pool.id)
+    await cortex.proposals.erase(scope_of(pool))
+    await cortex.memory.erase_pool(pool.owner_id, pool.id, keep_settings=True)
+    await audit.record(cortex.db, pool.org_id, caller, "erased", f"All of “{pool.name}”")
+    return Erased(runs_deleted=0)
 
 
 @router.get("/network")
@@ -175,9 +171,12 @@ async def change_memories(
     edits = {
         "retire": Edit(status="retired"),
         "restore": Edit(status="active"),
+        "confirm": Edit(still_true=True),
         "categorize": Edit(category=bulk.category),
     }
-    return BulkResult(memories=await cortex.memory.edit(ids, edits[bulk.action], author))
+    edited = await cortex.memory.edit(ids, edits[bulk.action], author)
+    await auditing.record_edits(editing, memories, edited)
+    return BulkResult(memories=edited)
 
 
 @router.get("/{memory_id}")
@@ -186,8 +185,12 @@ async def get_memory(memory: VisibleMemory) -> Memory:
 
 
 @router.patch("/{memory_id}")
-async def edit_memory(memory: EditableMemory, edit: Edit, author: Author, cortex: Cortex) -> Memory:
-    return (await cortex.memory.edit([memory.id], edit, author))[0]
+async def edit_memory(
+    memory: EditableMemory, edit: Edit, editing: Editing, author: Author, cortex: Cortex
+) -> Memory:
+    edited = await cortex.memory.edit([memory.id], edit, author)
+    await auditing.record_edits(editing, [memory], edited)
+    return edited[0]
 
 
 @router.delete("/{memory_id}", status_code=204)

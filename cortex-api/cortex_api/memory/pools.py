@@ -16,6 +16,7 @@ from cortex_engine.executions import old_runs
 from cortex_engine.executions.old_runs import Rechecking
 from cortex_engine.graph.models import NodeId
 from cortex_memory.reports import Facets, Health, PoolStats
+from cortex_workspace import audit
 from cortex_workspace.pools.models import Pool
 from cortex_workspace.pools.service import require_named
 
@@ -70,9 +71,11 @@ async def change_pool(
     if change.review:
         await cortex.executions.hold_writes(pool.id)
     if change.name is not None:
-        pool = await cortex.pools.rename(pool, change.name)
+        pool = await cortex.pools.rename(caller, pool, change.name)
     if change.newest_wins is not None:
         await cortex.memory.set_newest_wins(scope_of(pool), change.newest_wins)
+        detail = f"Turned “newest wins” {'on' if change.newest_wins else 'off'} for “{pool.name}”"
+        await audit.record(cortex.db, pool.org_id, caller, "configured", detail)
     return (await _overviews(cortex, pool))[0]
 
 
@@ -80,15 +83,19 @@ async def change_pool(
 async def delete_pool(pool: EditablePool, caller: Caller, cortex: Cortex) -> None:
     """Erase a named pool. Canvases that use it will not start until they are given another."""
     require_named(pool)
-    await cortex.executions.hold_writes(pool.id)
+    await cortex.executions.bar_writes(pool.owner_id, pool.id)
+    await cortex.proposals.erase(scope_of(pool))
     await cortex.memory.erase_pool(pool.owner_id, pool.id)
     await cortex.pools.delete(caller, pool)
 
 
 @router.post("/{pool_id}/recheck")
-async def recheck_old_facts(pool: EditablePool, cortex: Cortex) -> Rechecking:
+async def recheck_old_facts(pool: EditablePool, caller: Caller, cortex: Cortex) -> Rechecking:
     """Have each fact that needs review confirmed, reworded or retired, by what its run said."""
-    return await old_runs.recheck(cortex.db, cortex.memory, scope_of(pool))
+    rechecking = await old_runs.recheck(cortex.db, cortex.memory, scope_of(pool))
+    detail = f"Had the old facts of “{pool.name}” rechecked"
+    await audit.record(cortex.db, pool.org_id, caller, "corrected", detail)
+    return rechecking
 
 
 @router.post("/{pool_id}/retry-learning")

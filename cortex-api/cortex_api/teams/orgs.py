@@ -6,12 +6,14 @@ from cortex_api import removal
 from cortex_api.access import Caller, ManagedOrg, OwnedOrg, VisibleOrg
 from cortex_api.canvases import Naming
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
-from cortex_api.services import Cortex
+from cortex_api.services import Cortex, Services
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id
+from cortex_engine.triggers import ownership
+from cortex_engine.triggers.ownership import OrgTrigger
 from cortex_workspace import audit
 from cortex_workspace.access import Role
-from cortex_workspace.accounts.models import Email
+from cortex_workspace.accounts.models import Email, User
 from cortex_workspace.invitations.models import Invitation, Issued
 from cortex_workspace.invitations.repository import Target
 from cortex_workspace.orgs.models import Member, Org
@@ -69,6 +71,10 @@ async def list_members(
 
 @router.post("/{org_id}/members")
 async def invite_member(org: ManagedOrg, new: NewMember, caller: Caller, cortex: Cortex) -> Issued:
+    """Someone who is a member already gets the role at once, and is listed in `accepted_by`."""
+    if member := await cortex.orgs.member_at(org, new.email):
+        await cortex.orgs.set_role(caller, org, member.user_id, new.role)
+        await _stop_what_they_ran(cortex, caller, org)
     return await cortex.invitations.issue(caller, Target(org_id=org.id), new.email, new.role)
 
 
@@ -78,7 +84,7 @@ async def change_role(
 ) -> Member:
     """Only an owner makes or unmakes one."""
     member = await cortex.orgs.set_role(caller, org, read_id(user_id, "member"), change.role)
-    await cortex.executions.stop_unauthorized()
+    await _stop_what_they_ran(cortex, caller, org)
     return member
 
 
@@ -86,7 +92,7 @@ async def change_role(
 async def remove_member(org: VisibleOrg, user_id: str, caller: Caller, cortex: Cortex) -> None:
     """An admin removes others. Anyone leaves by removing themselves."""
     await cortex.orgs.remove(caller, org, read_id(user_id, "member"))
-    await cortex.executions.stop_unauthorized()
+    await _stop_what_they_ran(cortex, caller, org)
 
 
 @router.post("/{org_id}/transfer", status_code=204)
@@ -109,6 +115,14 @@ async def revoke_invitation(
     await cortex.invitations.revoke(caller, target, read_id(invitation_id, "invitation"))
 
 
+@router.get("/{org_id}/triggers")
+async def list_org_triggers(
+    org: VisibleOrg, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
+) -> Page[OrgTrigger]:
+    """The webhooks and schedules of all its canvases, with whom they run as."""
+    return await ownership.in_org(cortex.db, org.id, limit, cursor)
+
+
 @router.get("/{org_id}/audit")
 async def read_audit_log(
     org: ManagedOrg,
@@ -118,3 +132,8 @@ async def read_audit_log(
     cursor: Cursor = None,
 ) -> Page[audit.Entry]:
     return await audit.read(cortex.db, org.id, action, limit, cursor)
+
+
+async def _stop_what_they_ran(cortex: Services, user: User, org: Org) -> None:
+    await ownership.log_orphans(cortex.db, user, org.id)
+    await cortex.executions.stop_unauthorized()

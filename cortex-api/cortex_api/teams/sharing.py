@@ -11,6 +11,7 @@ from cortex_api.auth import Token
 from cortex_api.canvases import Canvas
 from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
+from cortex_api.teams.parting import leave_copies
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id
 from cortex_memory.scopes import Scope
@@ -25,9 +26,12 @@ router = APIRouter(tags=["sharing"])
 ROLE_FOR: dict[str, Role] = {"view": "viewer", "edit": "editor"}
 
 
-class NewShare(Schema):
-    email: Email | None = None  # Without one, a link that anyone with an account may use.
+class Permission(Schema):
     permission: Literal["view", "edit"]
+
+
+class NewShare(Permission):
+    email: Email | None = None  # Without one, a link that anyone with an account may use.
     expires_in_days: float | None = Field(default=None, ge=0.001, le=3_650)
 
 
@@ -44,13 +48,18 @@ class Move(Schema):
 async def share_canvas(
     canvas: OwnedCanvas, new: NewShare, caller: Caller, cortex: Cortex
 ) -> Issued:
-    """Share the drawing. Each person has their own pool and runs on it."""
+    """Share the drawing. Each person has their own pool and runs on it.
+
+    For an address that has accepted before, the new permission holds at once.
+    """
     require_personal(canvas)
     lifetime = timedelta(days=new.expires_in_days) if new.expires_in_days else None
     target = Target(canvas_id=canvas.id)
-    return await cortex.invitations.issue(
-        caller, target, new.email, ROLE_FOR[new.permission], lifetime
-    )
+    role = ROLE_FOR[new.permission]
+    issued = await cortex.invitations.issue(caller, target, new.email, role, lifetime)
+    if issued.accepted_by:
+        await cortex.executions.stop_unauthorized()
+    return issued
 
 
 @router.get("/canvases/{canvas_id}/shares")
@@ -58,6 +67,16 @@ async def list_shares(
     canvas: OwnedCanvas, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
 ) -> Page[Invitation]:
     return await cortex.invitations.to(Target(canvas_id=canvas.id), limit, cursor)
+
+
+@router.patch("/canvases/{canvas_id}/shares/{share_id}", status_code=204)
+async def change_share(
+    canvas: OwnedCanvas, share_id: str, change: Permission, cortex: Cortex
+) -> None:
+    """It holds at once for everyone who has joined through that invitation."""
+    invitation_id = read_id(share_id, "invitation")
+    await cortex.invitations.change_share(canvas.id, invitation_id, ROLE_FOR[change.permission])
+    await cortex.executions.stop_unauthorized()
 
 
 @router.delete("/canvases/{canvas_id}/shares/{share_id}", status_code=204)
@@ -82,13 +101,14 @@ async def move_canvas(canvas: OwnedCanvas, move: Move, editing: Editing, cortex:
     detail = (
         f"Moved “{canvas.name}” here, {'with' if move.with_memories else 'without'} its memories"
     )
-    pool = Scope(owner_id=user.id, pool_id=canvas.id)
+    pool, moved = (Scope(owner_id=it, pool_id=canvas.id) for it in (user.id, org.id))
+    await leave_copies(cortex, canvas)
     if move.with_memories:  # First, so that after a failure the canvas can be moved again.
-        await cortex.memory.move_pool(pool, org.id)
+        await cortex.memory.move_pool(pool, moved)
     await cortex.canvases.move(user, canvas, org.id, detail)
     await cortex.executions.stop_unauthorized()
     if move.with_memories:
-        await cortex.memory.move_pool(pool, org.id)  # Whatever a run wrote meanwhile.
+        await cortex.memory.move_pool(pool, moved)  # Whatever a run wrote meanwhile.
         await cortex.executions.hand_over(canvas.id, user.id, org.id)
     # Nobody could reach the other pools on it again, not even to erase them.
     await cortex.memory.erase_all(canvas.id, spared_owner=org.id)

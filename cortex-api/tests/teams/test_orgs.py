@@ -185,6 +185,66 @@ async def test_the_audit_log_says_who_did_what_and_quotes_no_memory(maya, noor):
     assert "invoices" not in str(entries)
 
 
+async def logged(admin, org):
+    """Oldest first, after the invitation and joining of the one member."""
+    entries = (await admin.get(f"/api/orgs/{org}/audit"))["items"]
+    return [(entry["action"], entry["detail"]) for entry in reversed(entries)][2:]
+
+
+async def test_inviting_a_member_again_changes_their_role_and_logs_only_that(maya, noor):
+    org = await maya.create_org(editor=noor)
+
+    for _ in range(2):
+        again = await maya.post(f"/api/orgs/{org}/members", email=noor.email, role="viewer")
+
+    assert (await noor.get(f"/api/orgs/{org}"))["role"] == "viewer"
+    assert (await maya.get(f"/api/orgs/{org}/invitations"))["items"] == []
+    await noor.accept(again)
+    assert await logged(maya, org) == [("changed_role", f"{noor.email} is now viewer")]
+
+
+async def test_rewording_retiring_and_restoring_a_memory_are_logged(maya, noor):
+    org = await maya.create_org(editor=noor)
+    pool = (await noor.post("/api/pools", name="Bees", org_id=org))["id"]
+    memory = (await noor.post("/api/memory", pool_id=pool, text="Anouk keeps bees."))["memory"]
+
+    for edit in ({"text": "Anouk keeps wasps."}, {"status": "retired"}, {"status": "retired"}):
+        await noor.status_of("PATCH", f"/api/memory/{memory['id']}", **edit)
+    await noor.post("/api/memory/bulk", ids=[memory["id"]], action="restore")
+
+    entries = await logged(maya, org)
+    assert [action for action, _ in entries] == ["corrected", "retired", "restored"]
+    assert all(memory["id"] in detail and "Anouk" not in detail for _, detail in entries)
+
+
+async def test_an_admin_takes_over_a_removed_members_triggers(maya, noor, visitor):
+    org = await maya.create_org(editor=noor)
+    path = f"/api/canvases/{await noor.create_canvas(graph('start out'), org_id=org)}/triggers"
+    hook = await noor.post(
+        path, kind="webhook", callback_url=f"http://localhost:{maya.server.port}"
+    )
+    schedule = await noor.post(path, kind="schedule", cron="@yearly")
+
+    async def call_hook():
+        headers = {"Authorization": f"Bearer {hook['secret']}"}
+        return await visitor.post(hook["url"], json={"text": "Go"}, headers=headers)
+
+    await maya.http.delete(f"/api/orgs/{org}/members/{noor.id}")
+    orphans = (await maya.get(f"/api/orgs/{org}/triggers"))["items"]
+    assert [(it["orphaned"], it["enabled"]) for it in orphans] == [(True, False)] * 2
+    assert not (await call_hook()).is_success
+    taken = [await maya.post(f"{path}/{it['id']}/take-over") for it in (hook, schedule)]
+
+    assert (await call_hook()).is_success
+    assert [(it["owner_id"], it["enabled"]) for it in taken] == [(maya.id, True)] * 2
+    assert taken[0]["config"]["callback_url"] is None
+    assert maya.server.sql("SELECT next_at FROM cortex.triggers WHERE id = %s", schedule["id"])[0][
+        0
+    ]
+    deeds = [detail.split()[0] for _, detail in (await logged(maya, org))[-4:]]
+    assert deeds == ["Switched", "Switched", "Took", "Took"]
+
+
 async def test_deleting_an_org_leaves_nothing_of_it(maya, server):
     org = await maya.create_org()
     await maya.post(f"/api/examples/job-screener/use?org_id={org}")

@@ -97,11 +97,48 @@ async def test_revoking_closes_sockets_and_stops_the_guests_runs(maya, noor, mod
     await gate.abandoned()
 
 
-async def test_deleting_a_shared_canvas_erases_everyones_memories_of_it(maya, noor, server):
+async def test_a_share_is_lowered_at_once_but_a_link_is_no_proof_of_an_address(maya, noor, ravi):
     canvas = await maya.create_canvas(clerk())
     await noor.accept(await share(maya, canvas, noor))
+    link = await share(maya, canvas)
+    await ravi.accept(link)
+
+    async def roles():
+        return [(await person.get(f"/api/canvases/{canvas}"))["role"] for person in (noor, ravi)]
+
+    await share(maya, canvas, noor, "view")
+    await maya.status_of("PATCH", f"/api/canvases/{canvas}/shares/{link['id']}", permission="view")
+    assert await roles() == ["viewer", "viewer"]
+    for person in (noor, ravi):
+        await share(maya, canvas, person, "edit")
+    assert await roles() == ["editor", "viewer"]
+
+
+@pytest.mark.parametrize("fate", ["deleted", "moved"])
+async def test_guests_keep_their_pool_and_runs_on_a_copy(maya, noor, ravi, server, fate):
+    drawing = graph("start gate clerk out", memory={"clerk": {"access": "read_write"}})
+    canvas = await maya.create_canvas(drawing, "Desk")
+    for guest in (noor, ravi):
+        await guest.accept(await share(maya, canvas, guest))
+    await maya.post("/api/memory", pool_id=canvas, text="Maya keeps wasps.")
     await noor.post("/api/memory", pool_id=canvas, text="Anouk keeps bees.")
+    outer = await noor.create_canvas(graph("start sub out", config={"sub": {"canvas_id": canvas}}))
+    run_id = await noor.start(canvas, "Who keeps bees?")
+    approval = await noor.asked(run_id)
+    await noor.until_status(run_id, "waiting")
 
-    await maya.http.delete(f"/api/canvases/{canvas}")
+    if fate == "deleted":
+        await maya.http.delete(f"/api/canvases/{canvas}")
+    else:
+        org = await maya.create_org()
+        await maya.post(f"/api/canvases/{canvas}/move", org_id=org, with_memories=False)
 
+    copy, _ = (await noor.get("/api/canvases"))["items"]
+    assert (copy["name"], copy["role"]) == ("Desk", "owner")
+    assert await noor.memories(copy["id"]) == ["Anouk keeps bees."]
+    assert copy["id"] in str(await noor.get(f"/api/canvases/{outer}"))
+    await noor.decide(approval)
+    assert (await noor.watch(run_id)).recalled("clerk") == ["Anouk keeps bees."]
+    assert (await noor.get(f"/api/execution/{run_id}"))["canvas_id"] == copy["id"]
+    assert (await ravi.get("/api/canvases"))["items"] == []
     assert not server.sql("SELECT FROM cortex.memory_scopes WHERE pool_id = %s", canvas)

@@ -12,7 +12,7 @@ from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.errors import CortexError
 from cortex_core.schema import Page
 from cortex_engine.events import ExecutionError
-from cortex_engine.executions import checkpoints, removal, repository, topics
+from cortex_engine.executions import checkpoints, rehoming, removal, repository, topics
 from cortex_engine.executions.append import Entry, append
 from cortex_engine.executions.models import Execution, Search
 from cortex_engine.executions.pruning import RUNS_AT_ONCE
@@ -39,7 +39,7 @@ class Executions:
     async def open(self, user_id: UUID, execution_id: UUID, need: Role) -> Execution:
         return granted(await repository.by_id(self.db, user_id, execution_id), need, "run")
 
-    async def visible(self, user_id: UUID, ids: Collection[UUID]) -> set[UUID]:
+    async def visible(self, user_id: UUID, ids: Collection[UUID]) -> list[Execution]:
         return await repository.visible(self.db, user_id, list(ids))
 
     async def search(
@@ -67,16 +67,6 @@ class Executions:
             last = ExecutionError(code=code, message=message, summary=summary)
             await append(conn, uuid4(), [Entry(execution_id, run.attempt, [last])])
 
-    async def canvases_with_subject(self, owner_id: UUID, pool_id: UUID, subject: str) -> set[UUID]:
-        """Where a subject has been run against a pool."""
-        return await removal.canvases_with_subject(self.db, owner_id, pool_id, subject)
-
-    async def delete_subject(self, owner_id: UUID, pool_id: UUID, subject: str) -> int:
-        """Delete a subject's runs, and the files that only they used."""
-        deleted = await removal.delete_with_subject(self.db, owner_id, pool_id, subject)
-        await self.release_files(await self._clear_after(deleted), subject)
-        return len(deleted)
-
     async def delete_all(self, canvas_id: UUID) -> set[UUID]:
         """Returns the files that they used, to release once the canvas is gone too."""
         return await self._clear_after(await removal.delete_on_canvas(self.db, canvas_id))
@@ -98,12 +88,25 @@ class Executions:
             message = "The run was stopped: its starter can no longer use all that it needs."
             await self.stop(execution_id, "cancelled", message)
 
+    async def has_runs(self, user_id: UUID, canvas_id: UUID) -> bool:
+        return await rehoming.has_runs(self.db, user_id, canvas_id)
+
+    async def rehome(self, user_id: UUID, canvas_id: UUID, copy_id: UUID) -> None:
+        """Runs that wait go on, on the copy. Those at work are stopped."""
+        for execution_id in await rehoming.rehome(self.db, user_id, canvas_id, copy_id):
+            message = "The run was stopped: its canvas is no longer shared. Retry it on your copy."
+            await self.stop(execution_id, "cancelled", message)
+
     async def hand_over(self, pool_id: UUID, owner_id: UUID, org_id: UUID) -> None:
         await removal.hand_over(self.db, pool_id, owner_id, org_id)
 
     async def hold_writes(self, owner_or_pool_id: UUID) -> None:
         """Runs that are queued or waiting will keep what they write for it in their scratch."""
         await removal.hold_writes(self.db, owner_or_pool_id)
+
+    async def bar_writes(self, owner_id: UUID | None, pool_id: UUID) -> None:
+        """The pool is about to be erased, and no run that has begun may put its words back."""
+        await self.memory.bar_runs(await removal.under_way(self.db, owner_id, pool_id))
 
     async def release_files(self, ids: Collection[UUID], subject: str | None = None) -> None:
         if ids:

@@ -133,12 +133,13 @@ class Triggers:
         await self._audit(user, canvas, f"Changed a {trigger.config.kind} of")
         return await self.open(canvas, trigger.id)
 
-    async def new_secret(self, user: User, trigger: StoredTrigger) -> str:
+    async def new_secret(self, user: User, canvas: StoredCanvas, trigger: StoredTrigger) -> str:
         require_owner(user, trigger)
         if not isinstance(trigger.config, Webhook):
             raise InvalidRequest("Only a webhook has a secret.")
         secret = signing.new_secret()
         await repository.change(self.db, trigger.id, sealed_secret=self.keys.seal(secret))
+        await self._audit(user, canvas, "Replaced the webhook's secret of")
         return secret
 
     async def delete(self, user: User, canvas: StoredCanvas, trigger: StoredTrigger) -> None:

@@ -1,15 +1,15 @@
-import { useMutation } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { queryClient } from "@/api/queryClient";
 import type { ApiKey } from "@/api/types";
 import { Button } from "@/ui/Button";
 import { formatDate } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
+import { useAction } from "@/ui/useAction";
 import { apiKeys } from "./queries";
 
 /** After a new password: the keys, which whoever knew the old one may have made. */
 export function SurvivingKeys({ keys }: { keys: ApiKey[] }) {
-  const revoking = useMutation({
+  const revoking = useAction({
     mutationFn: () => api.DELETE("/api/keys"),
     onSuccess: () => queryClient.invalidateQueries(apiKeys),
   });

@@ -115,6 +115,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/memory/import/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Import
+         * @description What importing the file would store. The body is the file itself.
+         */
+        post: operations["preview_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/memory/import/file": {
         parameters: {
             query?: never;
@@ -559,7 +579,7 @@ export interface paths {
         };
         /**
          * List Tools
-         * @description All in one page. It is empty when tools are switched off.
+         * @description It is empty when tools are switched off.
          */
         get: operations["list_tools"];
         put?: never;
@@ -669,6 +689,26 @@ export interface paths {
          * @description The old one stops working at once.
          */
         post: operations["replace_secret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/triggers/{trigger_id}/take-over": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take Over Trigger
+         * @description From now on it runs as the caller, with the same address and secret, but no callback.
+         */
+        post: operations["take_over_trigger"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1060,6 +1100,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/subjects/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Summarize Subject
+         * @description What erasing would remove, and what it would leave.
+         */
+        get: operations["summarize_subject"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/subjects/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Subject
+         * @description Without other people's private runs and files, which only erasing reaches.
+         */
+        get: operations["export_subject"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/subjects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Erase Subject
+         * @description If this is interrupted, a worker finishes it.
+         */
+        delete: operations["erase_subject"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/auth/signup": {
         parameters: {
             query?: never;
@@ -1383,7 +1483,10 @@ export interface paths {
         /** List Members */
         get: operations["list_members"];
         put?: never;
-        /** Invite Member */
+        /**
+         * Invite Member
+         * @description Someone who is a member already gets the role at once, and is listed in `accepted_by`.
+         */
         post: operations["invite_member"];
         delete?: never;
         options?: never;
@@ -1466,6 +1569,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/orgs/{org_id}/triggers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Org Triggers
+         * @description The webhooks and schedules of all its canvases, with whom they run as.
+         */
+        get: operations["list_org_triggers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/orgs/{org_id}/audit": {
         parameters: {
             query?: never;
@@ -1496,6 +1619,8 @@ export interface paths {
         /**
          * Share Canvas
          * @description Share the drawing. Each person has their own pool and runs on it.
+         *
+         *     For an address that has accepted before, the new permission holds at once.
          */
         post: operations["share_canvas"];
         delete?: never;
@@ -1518,7 +1643,11 @@ export interface paths {
         delete: operations["revoke_share"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Change Share
+         * @description It holds at once for everyone who has joined through that invitation.
+         */
+        patch: operations["change_share"];
         trace?: never;
     };
     "/api/canvases/{canvas_id}/leave": {
@@ -1946,7 +2075,7 @@ export interface paths {
         put?: never;
         /**
          * Check Canvas
-         * @description Why this graph could not run on this canvas. Nothing is saved.
+         * @description Why this graph could not run on this canvas, and what in it does nothing. Saves nothing.
          */
         post: operations["check_canvas"];
         delete?: never;
@@ -2299,10 +2428,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /**
-         * List Profile
-         * @description All in one page.
-         */
+        /** List Profile */
         get: operations["list_profile"];
         put?: never;
         post?: never;
@@ -2412,6 +2538,13 @@ export interface components {
         /** Accepted */
         Accepted: {
             /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
+            /**
              * Execution Id
              * Format: uuid
              */
@@ -2427,6 +2560,8 @@ export interface components {
             error: string | null;
             /** Repeated */
             repeated: boolean;
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
         };
         /** Action */
         Action: {
@@ -3045,6 +3180,10 @@ export interface components {
             counts: {
                 [key: string]: number;
             };
+            /** Results */
+            results: {
+                [key: string]: number;
+            };
             /**
              * Created At
              * Format: date-time
@@ -3056,6 +3195,13 @@ export interface components {
          * @description A row's latest run.
          */
         BatchRow: {
+            /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
             /** Row */
             row: number;
             /** Label */
@@ -3072,6 +3218,11 @@ export interface components {
              * @enum {string}
              */
             status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /**
+             * Result
+             * @enum {string}
+             */
+            result: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled" | "partly_failed" | "rejected";
             /** Text */
             text: string;
             /** Fields */
@@ -3083,6 +3234,8 @@ export interface components {
             approval: components["schemas"]["Approval"] | null;
             /** Tokens */
             tokens: number | null;
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
         };
         /** BranchConfig */
         BranchConfig: {
@@ -3155,7 +3308,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "retire" | "restore" | "categorize" | "erase";
+            action: "retire" | "restore" | "confirm" | "categorize" | "erase";
             /** Category */
             category?: string | null;
         };
@@ -3341,6 +3494,15 @@ export interface components {
             /** Preview */
             preview: string;
         };
+        /** Column */
+        Column: {
+            /** Name */
+            name: string;
+            /** Becomes */
+            becomes: string | null;
+            /** Sample */
+            sample: string;
+        };
         /** Comparison */
         Comparison: {
             /**
@@ -3446,6 +3608,24 @@ export interface components {
             type: "CONFLICT_DETECTED";
             conflict: components["schemas"]["Conflict"];
         };
+        /**
+         * Contents
+         * @description Documents or an image, never both.
+         */
+        Contents: {
+            /**
+             * Documents
+             * @default []
+             */
+            documents: components["schemas"]["Document"][];
+            /** Image Url */
+            image_url: string | null;
+            /**
+             * Left Out
+             * @default []
+             */
+            left_out: string[];
+        };
         /** CountedPage */
         CountedPage: {
             /** Items */
@@ -3474,6 +3654,55 @@ export interface components {
             /** Flow */
             flow: string;
         };
+        /**
+         * Dispute
+         * @description A conflict, with its two facts as they were worded then.
+         */
+        Dispute: {
+            /**
+             * A Id
+             * Format: uuid
+             */
+            a_id: string;
+            /** A Text */
+            a_text: string;
+            /**
+             * B Id
+             * Format: uuid
+             */
+            b_id: string;
+            /** B Text */
+            b_text: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "contradiction" | "update";
+            /** Similarity */
+            similarity: number;
+            /** Reason */
+            reason: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Resolution */
+            resolution: ("keep_a" | "keep_b" | "merge" | "dismiss" | "superseded" | "lapsed") | null;
+            /** Resolved At */
+            resolved_at: string | null;
+            /** Resolved By */
+            resolved_by: string | null;
+            /** Kept Id */
+            kept_id: string | null;
+        };
+        /** Document */
+        Document: {
+            /** Name */
+            name: string;
+            /** Text */
+            text: string;
+        };
         /** Drawn */
         Drawn: {
             graph: components["schemas"]["Graph"];
@@ -3485,10 +3714,17 @@ export interface components {
         Edit: {
             /** Text */
             text?: string | null;
+            /** Subject */
+            subject?: string | null;
             /** Category */
             category?: string | null;
             /** Status */
             status?: ("active" | "retired") | null;
+            /**
+             * Still True
+             * @default false
+             */
+            still_true?: boolean;
         };
         /** Entry */
         Entry: {
@@ -3503,7 +3739,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "erased" | "resolved" | "undid" | "approved" | "rejected";
+            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "corrected" | "retired" | "restored" | "erased" | "resolved" | "undid" | "approved" | "rejected";
             /** Detail */
             detail: string;
             /**
@@ -3543,6 +3779,13 @@ export interface components {
         };
         /** Execution */
         Execution: {
+            /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
             /**
              * Id
              * Format: uuid
@@ -3600,6 +3843,8 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
         };
         /** ExecutionComplete */
         ExecutionComplete: {
@@ -3707,6 +3952,15 @@ export interface components {
             /** Private */
             private: components["schemas"]["Facet"][];
         };
+        /** FailedNode */
+        FailedNode: {
+            /** Path */
+            path: string;
+            /** Name */
+            name: string;
+            /** Message */
+            message: string;
+        };
         /** Failure */
         Failure: {
             /**
@@ -3746,6 +4000,8 @@ export interface components {
         Findings: {
             /** Problems */
             problems: components["schemas"]["Problem"][];
+            /** Idle Settings */
+            idle_settings: components["schemas"]["IdleSetting"][];
         };
         /** Forgotten */
         Forgotten: {
@@ -3826,6 +4082,30 @@ export interface components {
             /** Preapprovals */
             preapprovals: components["schemas"]["Preapproval"][];
         };
+        /** IdleSetting */
+        IdleSetting: {
+            /** Node Id */
+            node_id: string;
+            /** Message */
+            message: string;
+            /** Config Key */
+            config_key: string | null;
+        };
+        /** ImportPreview */
+        ImportPreview: {
+            /** Total */
+            total: number;
+            /** Columns */
+            columns: components["schemas"]["Column"][];
+            /** Sample */
+            sample: components["schemas"]["NewMemory-Output"][];
+            /** General */
+            general: number;
+            /** Rejected Count */
+            rejected_count: number;
+            /** Notes */
+            notes: string[];
+        };
         /** ImportReport */
         ImportReport: {
             /** Total */
@@ -3855,6 +4135,11 @@ export interface components {
              * @default []
              */
             rejected: components["schemas"]["Rejected"][];
+            /**
+             * Notes
+             * @default []
+             */
+            notes: string[];
             /**
              * Finished
              * @default false
@@ -3962,7 +4247,7 @@ export interface components {
             /** Pool Id */
             pool_id: string;
             /** Items */
-            items: components["schemas"]["NewMemory"][];
+            items: components["schemas"]["NewMemory-Input"][];
         };
         /** Lineage */
         Lineage: {
@@ -3998,8 +4283,18 @@ export interface components {
                 [key: string]: unknown;
             };
         };
-        /** ListedApproval */
+        /**
+         * ListedApproval
+         * @description With what has failed in its run, since the text to approve may be the poorer for it.
+         */
         ListedApproval: {
+            /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
             /**
              * Id
              * Format: uuid
@@ -4074,6 +4369,8 @@ export interface components {
             batch_id: string | null;
             /** Thread Id */
             thread_id: string | null;
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
             /**
              * Kind
              * @enum {string}
@@ -4241,6 +4538,7 @@ export interface components {
              * @default []
              */
             why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited" | "background")[];
+            twin: components["schemas"]["Twin"] | null;
         };
         /** MemoryConfig */
         MemoryConfig: {
@@ -4457,6 +4755,68 @@ export interface components {
             /** Learning */
             learning: boolean;
         };
+        /**
+         * MessageDetails
+         * @description What a record adds to be a message, or one part of a long one.
+         */
+        MessageDetails: {
+            /**
+             * Message Id
+             * Format: uuid
+             */
+            message_id: string;
+            /**
+             * Part
+             * @default 0
+             */
+            part: number;
+            /** Conversation Id */
+            conversation_id: string;
+            /** Key */
+            key: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant" | "system";
+            /** Speaker */
+            speaker: string;
+            /** Time Zone */
+            time_zone: string;
+            source: components["schemas"]["Source"];
+            /** Sentence Lengths */
+            sentence_lengths: number[];
+            /**
+             * By Agent
+             * @default false
+             */
+            by_agent: boolean;
+            /**
+             * Pool Derived
+             * @default false
+             */
+            pool_derived: boolean;
+            /**
+             * Masked
+             * @default 0
+             */
+            masked: number;
+            /**
+             * Withdrawn
+             * @default false
+             */
+            withdrawn: boolean;
+            /**
+             * Learning
+             * @default false
+             */
+            learning: boolean;
+            /**
+             * Quotes
+             * @default []
+             */
+            quotes: components["schemas"]["QuoteLink"][];
+        };
         /** MessageEdge */
         MessageEdge: {
             /** Id */
@@ -4579,7 +4939,7 @@ export interface components {
             role: "admin" | "editor" | "viewer";
         };
         /** NewMemory */
-        NewMemory: {
+        "NewMemory-Input": {
             /** Text */
             text: string;
             /** Subject */
@@ -4596,6 +4956,24 @@ export interface components {
                 [key: string]: unknown;
             };
         };
+        /** NewMemory */
+        "NewMemory-Output": {
+            /** Text */
+            text: string;
+            /** Subject */
+            subject: string | null;
+            /** Category */
+            category: string | null;
+            /** Created At */
+            created_at: string | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata: {
+                [key: string]: unknown;
+            };
+        };
         /** NewPool */
         NewPool: {
             /** Name */
@@ -4609,7 +4987,7 @@ export interface components {
              * Method
              * @enum {string}
              */
-            method: "POST" | "PUT" | "PATCH" | "DELETE";
+            method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
             /** Origin */
             origin: string;
         };
@@ -4653,13 +5031,13 @@ export interface components {
         };
         /** NewShare */
         NewShare: {
-            /** Email */
-            email?: string | null;
             /**
              * Permission
              * @enum {string}
              */
             permission: "view" | "edit";
+            /** Email */
+            email?: string | null;
             /** Expires In Days */
             expires_in_days?: number | null;
         };
@@ -4764,6 +5142,77 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** OrgTrigger */
+        OrgTrigger: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "webhook" | "schedule";
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
+            /**
+             * Owner Id
+             * Format: uuid
+             */
+            owner_id: string;
+            /** Owner Name */
+            owner_name: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Orphaned */
+            orphaned: boolean;
+            /** Has Callback */
+            has_callback: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** Origin */
+        Origin: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "agent" | "person" | "file" | "example";
+            /** Name */
+            name: string;
+            /** Execution Id */
+            execution_id: string | null;
+            /** Node Id */
+            node_id: string | null;
+            /** User Id */
+            user_id: string | null;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Basis */
+            basis: ("person" | "document" | "agent") | null;
+            /**
+             * Pool Derived
+             * @default false
+             */
+            pool_derived: boolean;
+            /**
+             * Withdrawn
+             * @default false
+             */
+            withdrawn: boolean;
         };
         /** OutputNode */
         OutputNode: {
@@ -4921,6 +5370,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[OrgTrigger] */
+        Page_OrgTrigger_: {
+            /** Items */
+            items: components["schemas"]["OrgTrigger"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Org] */
         Page_Org_: {
             /** Items */
@@ -5032,6 +5488,14 @@ export interface components {
              */
             new_password: string;
         };
+        /** Permission */
+        Permission: {
+            /**
+             * Permission
+             * @enum {string}
+             */
+            permission: "view" | "edit";
+        };
         /** PipelineComplete */
         PipelineComplete: {
             /**
@@ -5137,6 +5601,32 @@ export interface components {
             /** Review */
             review?: boolean | null;
         };
+        /** PoolCopy */
+        PoolCopy: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Records */
+            records: components["schemas"]["Record"][];
+        };
+        /** PoolHoldings */
+        PoolHoldings: {
+            /** Facts */
+            facts: number;
+            /** Messages */
+            messages: number;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+        };
         /** PoolOverview */
         PoolOverview: {
             /** Memories */
@@ -5200,7 +5690,7 @@ export interface components {
              * Method
              * @enum {string}
              */
-            method: "POST" | "PUT" | "PATCH" | "DELETE";
+            method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
             /** Origin */
             origin: string;
             /**
@@ -5463,6 +5953,18 @@ export interface components {
             memory_id: string;
             message: components["schemas"]["Message"];
         };
+        /** QuoteLink */
+        QuoteLink: {
+            /**
+             * Memory Id
+             * Format: uuid
+             */
+            memory_id: string;
+            /** Sentence */
+            sentence: number;
+            /** Current */
+            current: boolean;
+        };
         /** Read */
         Read: {
             /**
@@ -5481,6 +5983,10 @@ export interface components {
              * Format: date-time
              */
             at: string;
+            /** Canvas Name */
+            canvas_name: string | null;
+            /** Subject */
+            subject: string | null;
         };
         /** ReadOnly */
         ReadOnly: {
@@ -5535,6 +6041,85 @@ export interface components {
             queued: number;
             /** Without Run */
             without_run: number;
+        };
+        /**
+         * Record
+         * @description Only `text` is needed. The rest is what makes an export come back whole.
+         */
+        Record: {
+            /**
+             * Format
+             * @default 2
+             * @enum {integer}
+             */
+            format: 1 | 2;
+            /**
+             * Kind
+             * @default fact
+             * @enum {string}
+             */
+            kind: "fact" | "message";
+            /** Id */
+            id: string | null;
+            /** Text */
+            text: string;
+            /** Subject */
+            subject: string | null;
+            /** Category */
+            category: string | null;
+            /**
+             * Status
+             * @default active
+             * @enum {string}
+             */
+            status: "active" | "superseded" | "retired";
+            /** Created At */
+            created_at: string | null;
+            /** Valid From */
+            valid_from: string | null;
+            /** Valid To */
+            valid_to: string | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /**
+             * Needs Review
+             * @default false
+             */
+            needs_review: boolean;
+            /** Agent Id */
+            agent_id: string | null;
+            /**
+             * Sources
+             * @default []
+             */
+            sources: components["schemas"]["Origin"][];
+            /**
+             * History
+             * @default []
+             */
+            history: components["schemas"]["Change"][];
+            /** Confirmed At */
+            confirmed_at: string | null;
+            /** Pool Id */
+            pool_id: string | null;
+            /** Successor Id */
+            successor_id: string | null;
+            /**
+             * Predecessor Ids
+             * @default []
+             */
+            predecessor_ids: string[];
+            /**
+             * Conflicts
+             * @default []
+             */
+            conflicts: components["schemas"]["Dispute"][];
+            message: components["schemas"]["MessageDetails"] | null;
         };
         /** Registration */
         Registration: {
@@ -5675,6 +6260,79 @@ export interface components {
             specialists: ("chat" | "memory" | "task" | "scheduler" | "email" | "drive" | "web" | "briefing")[];
             /** Decision */
             decision: ("approve" | "reject" | "edit" | "unclear") | null;
+        };
+        /** RunCopy */
+        RunCopy: {
+            /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
+            /**
+             * User Id
+             * Format: uuid
+             */
+            user_id: string;
+            /** Started By */
+            started_by: string;
+            /** Org Id */
+            org_id: string | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "admin" | "owner";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Input Preview */
+            input_preview: string;
+            /** Subject */
+            subject: string | null;
+            /** Shared Memory */
+            shared_memory: boolean;
+            /** Output */
+            output: string | null;
+            /** Error */
+            error: string | null;
+            summary: components["schemas"]["Summary"] | null;
+            /** Retry Of */
+            retry_of: string | null;
+            /** Comparison Id */
+            comparison_id: string | null;
+            /** Batch Id */
+            batch_id: string | null;
+            /** Label */
+            label: string | null;
+            /** Thread Id */
+            thread_id: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Input */
+            input: string;
+            /** Steps */
+            steps: components["schemas"]["Step"][];
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
         };
         /** RunMemory */
         RunMemory: {
@@ -6031,6 +6689,48 @@ export interface components {
             ids: string[];
             /** Masked */
             masked: number;
+        };
+        /** SubjectCopy */
+        SubjectCopy: {
+            /** Subject */
+            subject: string;
+            /**
+             * Exported At
+             * Format: date-time
+             */
+            exported_at: string;
+            /** Pools */
+            pools: components["schemas"]["PoolCopy"][];
+            /** Runs */
+            runs: components["schemas"]["RunCopy"][];
+            /** Files */
+            files: components["schemas"]["Contents"][];
+            /** Table Rows */
+            table_rows: string[];
+            /** Trigger Inputs */
+            trigger_inputs: string[];
+        };
+        /** SubjectSummary */
+        SubjectSummary: {
+            /** Pools */
+            pools: components["schemas"]["PoolHoldings"][];
+            /** Runs */
+            runs: number;
+            /** Files */
+            files: number;
+            /** Tables */
+            tables: number;
+            /** Canvases */
+            canvases: number;
+            /**
+             * Stays
+             * @default [
+             *       "Mentions that are not filed under this subject: in general memories, in other subjects' memories and runs, in prompts, and in files that other runs or canvases use.",
+             *       "What runs sent or made elsewhere, such as mail, events and tasks.",
+             *       "Backups, and in an org the audit log's entry for this erasure, which names the subject."
+             *     ]
+             */
+            stays: string[];
         };
         /** Summary */
         Summary: {
@@ -6439,6 +7139,13 @@ export interface components {
         /** TriggeredRun */
         TriggeredRun: {
             /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
+            /**
              * Execution Id
              * Format: uuid
              */
@@ -6459,6 +7166,8 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
         };
         /** Turn */
         Turn: {
@@ -6484,6 +7193,16 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** Twin */
+        Twin: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Text */
+            text: string;
         };
         /** Usage */
         Usage: {
@@ -6554,9 +7273,14 @@ export interface components {
             id_field?: string | null;
             /**
              * Repeat Seconds
-             * @default 300
+             * @default 0
              */
             repeat_seconds?: number;
+            /**
+             * Trusted
+             * @default false
+             */
+            trusted?: boolean;
             /**
              * Wait
              * @default false
@@ -6580,9 +7304,14 @@ export interface components {
             id_field: string | null;
             /**
              * Repeat Seconds
-             * @default 300
+             * @default 0
              */
             repeat_seconds: number;
+            /**
+             * Trusted
+             * @default false
+             */
+            trusted: boolean;
             /**
              * Wait
              * @default false
@@ -6979,19 +7708,81 @@ export interface operations {
             };
         };
     };
-    import_file: {
+    preview_import: {
         parameters: {
             query: {
                 /** @description The file's name */
                 name: string;
+                pool_id: string;
                 /** @description For rows that name none */
                 subject?: string | null;
                 encoding?: string | null;
                 date_order?: ("day_first" | "month_first") | null;
                 text_column?: string | null;
+                subject_column?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPreview"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AmbiguousFileBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    import_file: {
+        parameters: {
+            query: {
+                /** @description The file's name */
+                name: string;
                 /** @description Stream a report a line, as it grows */
                 progress?: boolean;
                 pool_id: string;
+                /** @description For rows that name none */
+                subject?: string | null;
+                encoding?: string | null;
+                date_order?: ("day_first" | "month_first") | null;
+                text_column?: string | null;
+                subject_column?: string | null;
             };
             header?: never;
             path?: never;
@@ -8357,7 +9148,10 @@ export interface operations {
     };
     list_tools: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -8437,7 +9231,10 @@ export interface operations {
     };
     list_triggers: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path: {
                 canvas_id: string;
@@ -8684,6 +9481,47 @@ export interface operations {
         };
     };
     replace_secret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+                trigger_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trigger"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    take_over_trigger: {
         parameters: {
             query?: never;
             header?: never;
@@ -9762,6 +10600,132 @@ export interface operations {
             };
         };
     };
+    summarize_subject: {
+        parameters: {
+            query: {
+                subject: string;
+                /** @description By default, all that you can edit */
+                pool_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubjectSummary"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    export_subject: {
+        parameters: {
+            query: {
+                subject: string;
+                /** @description By default, all that you can edit */
+                pool_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubjectCopy"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    erase_subject: {
+        parameters: {
+            query: {
+                subject: string;
+                /** @description By default, all that you can edit */
+                pool_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erased"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     get_signup: {
         parameters: {
             query?: never;
@@ -10324,7 +11288,10 @@ export interface operations {
     };
     list_keys: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -10976,10 +11943,53 @@ export interface operations {
             };
         };
     };
+    list_org_triggers: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                org_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_OrgTrigger_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     read_audit_log: {
         parameters: {
             query?: {
-                action?: ("invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "erased" | "resolved" | "undid" | "approved" | "rejected") | null;
+                action?: ("invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "corrected" | "retired" | "restored" | "erased" | "resolved" | "undid" | "approved" | "rejected") | null;
                 limit?: number;
                 cursor?: string | null;
             };
@@ -11118,6 +12128,49 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                share_id: string;
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Permission"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             204: {
@@ -11726,7 +12779,10 @@ export interface operations {
     };
     list_mcp_servers: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -12686,7 +13742,10 @@ export interface operations {
     };
     list_examples: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -12769,6 +13828,8 @@ export interface operations {
         parameters: {
             query: {
                 id: string[];
+                limit?: number | null;
+                cursor?: string | null;
             };
             header?: never;
             path?: never;
@@ -12830,15 +13891,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Attachment"];
-                };
-            };
-            /** @description Unprocessable Entity */
-            422: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["AmbiguousFileBody"];
                 };
             };
             /** @description The request was refused */
@@ -13099,7 +14151,10 @@ export interface operations {
     };
     list_models: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -13559,7 +14614,10 @@ export interface operations {
     };
     list_profile: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;

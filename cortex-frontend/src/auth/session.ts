@@ -62,14 +62,29 @@ export const renewSession = <Next extends { token: string }>(request: () => Prom
     return next;
   });
 
-/** With `stay`, whoever signs in next arrives at this page. */
-export const endSessionBy = (request: () => Promise<unknown>, { stay = false } = {}) =>
+export const endSessionBy = (request: () => Promise<unknown>) =>
   deliberately(async () => {
     await request();
-    localStorage.clear();
-    sessionStorage.clear();
+    forgetSession();
+    startAfresh(false);
+  });
+
+/**
+ * Other tabs are signed out before the request, so that they don't take its effect for an expiry.
+ * With `stay`, whoever signs in next arrives at this page.
+ */
+export const endSessionBefore = (request: () => Promise<unknown>, stay: boolean) =>
+  deliberately(async () => {
+    forgetSession();
+    await request();
+    forgetSession(); // The page went on working meanwhile.
     startAfresh(stay);
   });
+
+function forgetSession() {
+  localStorage.clear();
+  sessionStorage.clear();
+}
 
 /** Take up a session that may be someone else's than the present one. */
 export function replaceSession(token: string, destination: string) {
@@ -82,11 +97,12 @@ export function replaceSession(token: string, destination: string) {
 /** Answers whether the session has ended. It goes on if a newer token has replaced the refused. */
 export function expireSession(refused: string | null): boolean {
   if (changing || leaving || refused !== useSession.getState().token) return false;
-  if (localStorage.getItem(TOKEN_KEY) === refused) {
+  const stored = localStorage.getItem(TOKEN_KEY);
+  if (stored === refused) {
     localStorage.clear();
     sessionStorage.setItem(EXPIRED_KEY, "true");
   }
-  startAfresh(true);
+  startAfresh(stored !== null);
   return true;
 }
 

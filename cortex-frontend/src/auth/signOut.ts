@@ -1,15 +1,21 @@
-import { api, ApiError, messageOf } from "@/api/client";
-import { endSessionBy } from "./session";
+import { api, ApiError } from "@/api/client";
+import { endSessionBefore } from "./session";
 
-const UNENDED = "The server could not end this session. Sign out of this browser all the same?";
+const PATIENCE_MS = 10_000;
+const UNENDED =
+  "This browser is signed out, but the server could not end the session. To end it, sign in later and choose “Sign out everywhere” in Settings.";
 
-/** End the session on the server, so that no copy of its token works, and then in this browser. */
-export async function signOut({ stay = false } = {}) {
+/** End the session on the server too, so that no copy of its token works. */
+export const signOut = ({ stay = false } = {}) => endSessionBefore(tellServer, stay);
+
+async function tellServer() {
   try {
-    await endSessionBy(() => api.POST("/api/auth/logout"), { stay });
+    await api.POST("/api/auth/logout", {
+      keepalive: true,
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
   } catch (error) {
     const hadEnded = error instanceof ApiError && error.status === 401;
-    if (hadEnded || confirm(`${messageOf(error)}\n\n${UNENDED}`))
-      await endSessionBy(() => Promise.resolve(), { stay });
+    if (!hadEnded) alert(UNENDED);
   }
 }

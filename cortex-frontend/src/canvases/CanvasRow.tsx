@@ -108,7 +108,8 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
             <li>Its version history, and files that nothing else uses</li>
           </ul>
           <p className="text-muted">
-            Named pools stay. A canvas that runs this one as a sub-pipeline will need another.
+            Named pools stay. People you shared it with keep their own memories and runs, on a copy.
+            A canvas that runs this one as a sub-pipeline will need another.
           </p>
         </FormDialog>
       )}

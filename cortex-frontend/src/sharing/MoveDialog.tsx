@@ -23,7 +23,7 @@ export function MoveDialog({ canvas, onClose }: MoveDialogProps) {
     <Dialog
       narrow
       title={`Move “${canvas.name}” to an org`}
-      description="Its shares end, which erases those people’s own memories on it. Its version history begins again. Earlier runs stay private. It can’t move back."
+      description="Its shares end, and those people keep their own memories and runs on a copy. Its version history begins again. Earlier runs stay private. It can’t move back."
       onClose={onClose}
     >
       <Loaded what="Your orgs" query={orgs}>

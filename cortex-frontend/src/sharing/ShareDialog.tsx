@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { allPages, api, unwrap } from "@/api/client";
 import type { CanvasEntry } from "@/api/types";
 import { byId, canvasPath } from "@/canvas/requests";
-import { InvitationList, IssuedLink } from "@/teams/InvitationList";
+import { InvitationList, IssuedLink, type Permission } from "@/teams/InvitationList";
 import { useOrg } from "@/teams/queries";
 import { orgPath } from "@/teams/workspace";
 import { Button, buttonStyle } from "@/ui/Button";
@@ -19,6 +19,8 @@ import { MoveDialog } from "./MoveDialog";
 
 const SHARES = "/api/canvases/{canvas_id}/shares";
 const WAYS = ["email", "link"] as const;
+// An invitation may be accepted while the dialog is open.
+const POLL_MS = 5_000;
 const LIFETIMES_IN_DAYS = [1, 7, 30];
 
 interface ShareDialogProps {
@@ -64,6 +66,7 @@ function Shares({ canvasId }: { canvasId: string }) {
   const shares = useQuery({
     queryKey: ["shares", canvasId],
     staleTime: 0,
+    refetchInterval: POLL_MS,
     queryFn: () =>
       allPages((cursor) => unwrap(api.GET(SHARES, { params: { ...params, query: { cursor } } }))),
   });
@@ -72,10 +75,15 @@ function Shares({ canvasId }: { canvasId: string }) {
   function share(field: (name: string) => string) {
     const body = {
       email: field("email") || null,
-      permission: field("permission") as "view" | "edit",
+      permission: field("permission") as Permission,
       expires_in_days: Number(field("days")) || null,
     };
     return unwrap(api.POST(SHARES, { params, body })).finally(refresh);
+  }
+
+  function permit(share_id: string, permission: Permission) {
+    const request = { params: { path: { canvas_id: canvasId, share_id } }, body: { permission } };
+    return api.PATCH(`${SHARES}/{share_id}`, request).finally(refresh);
   }
 
   function revoke(share_id: string) {
@@ -129,7 +137,7 @@ function Shares({ canvasId }: { canvasId: string }) {
                   ? "Revoking also ends the access of those who have joined."
                   : "Only you can open this canvas."}
               </p>
-              <InvitationList label="Shares" invitations={all} revoke={revoke} />
+              <InvitationList label="Shares" invitations={all} revoke={revoke} permit={permit} />
             </>
           )}
         </Loaded>

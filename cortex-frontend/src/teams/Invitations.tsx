@@ -42,7 +42,9 @@ export function Invitations({ orgId }: { orgId: string }) {
         className="grid items-end gap-2 sm:grid-cols-[1fr_7rem_auto]"
         submit={invite}
         outcome={(issued) =>
-          pending.data?.some(({ id }) => id === issued.id) && <IssuedLink issued={issued} />
+          (issued.accepted_by.length > 0 || pending.data?.some(({ id }) => id === issued.id)) && (
+            <IssuedLink issued={issued} />
+          )
         }
       >
         {(busy) => (

@@ -11,7 +11,8 @@ import { Loaded } from "@/ui/Loaded";
 import { Menu, MenuItem } from "@/ui/Menu";
 import { Tag } from "@/ui/Tag";
 import { toastFailure } from "@/ui/toasts";
-import { byOrg, refreshAccess } from "./queries";
+import { TriggersAtStake } from "./OrgTriggers";
+import { byOrg, refreshAccess, useTriggersOf } from "./queries";
 import { holds, ROLES, rolesUpTo } from "./roles";
 
 const MEMBER = "/api/orgs/{org_id}/members/{user_id}";
@@ -53,7 +54,8 @@ function MemberRow({ org, member }: { org: Org; member: Member }) {
   const name = displayName(member);
   const isMe = useQuery(me).data?.id === user_id;
   const manageable = holds(org, "admin") && holds(org, member.role);
-  const [task, setTask] = useState<"remove" | "transfer">();
+  const [task, setTask] = useState<"remove" | "demote" | "transfer">();
+  const triggers = useTriggersOf(org.id, user_id);
   const close = () => setTask(undefined);
   const change = useMutation({
     mutationFn: (role: Role) => api.PATCH(MEMBER, { params, body: { role } }),
@@ -78,7 +80,11 @@ function MemberRow({ org, member }: { org: Org; member: Member }) {
           aria-label={`Role of ${name}`}
           className="control h-8 w-26 py-0"
           value={change.isPending ? change.variables : member.role}
-          onChange={({ target }) => change.mutate(target.value as Role)}
+          onChange={({ target }) =>
+            target.value === "viewer" && triggers.length > 0
+              ? setTask("demote")
+              : change.mutate(target.value as Role)
+          }
         >
           {rolesUpTo(org.role).map((role) => (
             <option key={role} value={role}>
@@ -111,7 +117,20 @@ function MemberRow({ org, member }: { org: Org; member: Member }) {
           action="Remove"
           submit={() => api.DELETE(MEMBER, { params }).then(refreshAccess)}
           onClose={close}
-        />
+        >
+          <TriggersAtStake triggers={triggers} canTakeOver />
+        </FormDialog>
+      )}
+      {task === "demote" && (
+        <FormDialog
+          title={`Make ${name} a viewer?`}
+          description="Viewers can’t run canvases."
+          action="Make viewer"
+          submit={() => api.PATCH(MEMBER, { params, body: { role: "viewer" } }).then(refreshAccess)}
+          onClose={close}
+        >
+          <TriggersAtStake triggers={triggers} canTakeOver={!isMe} />
+        </FormDialog>
       )}
       {task === "transfer" && (
         <FormDialog

@@ -14,6 +14,7 @@ import { AuditLog } from "./AuditLog";
 import { Invitations } from "./Invitations";
 import { Members } from "./Members";
 import { OrgSettings } from "./OrgSettings";
+import { OrphanedTriggers } from "./OrgTriggers";
 import { allOrgs } from "./queries";
 import { holds } from "./roles";
 import { chooseWorkspace, orgPath } from "./workspace";
@@ -57,6 +58,7 @@ function Panel({ org, section }: { org: Org; section?: string }) {
         <AuditLog orgId={org.id} />
       ) : (
         <>
+          {manages && <OrphanedTriggers orgId={org.id} />}
           {manages && <Invitations orgId={org.id} />}
           <Members org={org} />
         </>

@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "@/api/client";
@@ -11,7 +12,8 @@ import { Card } from "@/ui/Card";
 import { TextField } from "@/ui/Fields";
 import { FormDialog } from "@/ui/Form";
 import { NameForm } from "@/ui/NameForm";
-import { byOrg, refreshAccess, refreshOrgs } from "./queries";
+import { TriggersAtStake } from "./OrgTriggers";
+import { byOrg, refreshAccess, refreshOrgs, useTriggersOf } from "./queries";
 import { holds } from "./roles";
 import { chooseWorkspace } from "./workspace";
 
@@ -20,6 +22,7 @@ export function OrgSettings({ org }: { org: Org }) {
   const params = byOrg(org.id);
   const [task, setTask] = useState<"leave" | "delete">();
   const [typed, setTyped] = useState("");
+  const myTriggers = useTriggersOf(org.id, useQuery(me).data?.id);
 
   function close() {
     setTask(undefined);
@@ -76,7 +79,9 @@ export function OrgSettings({ org }: { org: Org }) {
           action="Leave org"
           submit={leave}
           onClose={close}
-        />
+        >
+          <TriggersAtStake triggers={myTriggers} />
+        </FormDialog>
       )}
       {task === "delete" && (
         <FormDialog

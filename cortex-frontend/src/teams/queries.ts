@@ -12,6 +12,22 @@ export const allOrgs = queryOptions({
     allPages((cursor) => unwrap(api.GET("/api/orgs", { params: { query: { cursor } } }))),
 });
 
+export const orgTriggers = (id: string) =>
+  queryOptions({
+    queryKey: ["orgs", id, "triggers"],
+    staleTime: 0,
+    queryFn: () =>
+      allPages((cursor) =>
+        unwrap(
+          api.GET("/api/orgs/{org_id}/triggers", { params: { ...byOrg(id), query: { cursor } } }),
+        ),
+      ),
+  });
+
+/** Those that are on, and run as this member. */
+export const useTriggersOf = (orgId: string, userId?: string) =>
+  useQuery(orgTriggers(orgId)).data?.filter((it) => it.enabled && it.owner_id === userId) ?? [];
+
 export const useOrg = (id: string | null) => useQuery(allOrgs).data?.find((org) => org.id === id);
 
 /** Whether new canvases and pools can be made in the chosen workspace. */

@@ -22,13 +22,13 @@ SCOPED_TABLES = (
 )
 
 
-def move_pool(conn: Connection, pool: Scope, new_owner_id: UUID) -> list[str]:
+def move_pool(conn: Connection, pool: Scope, to: Scope) -> list[str]:
     """Returns the keys that are no more."""
     with scopes.transaction(conn):
         keys = [key for key in sorted(scopes.family(conn, pool)) if scopes.lock_existing(conn, key)]
         newest_wins = scopes.newest_wins(conn, pool)
         for key in keys:
-            scope = Scope.of_key(key).model_copy(update={"owner_id": new_owner_id})
+            scope = to.model_copy(update={"agent_id": Scope.of_key(key).agent_id})
             [new] = scopes.lock(conn, [scope])
             for table in ("memories", "memory_messages"):
                 conn.execute(
@@ -40,7 +40,7 @@ def move_pool(conn: Connection, pool: Scope, new_owner_id: UUID) -> list[str]:
                 conn.execute(query, (new.key, key))
         conn.execute("DELETE FROM cortex.memory_scopes WHERE key = ANY(%s)", (keys,))
         if newest_wins:
-            scopes.set_newest_wins(conn, Scope(owner_id=new_owner_id, pool_id=pool.pool_id), True)
+            scopes.set_newest_wins(conn, to, True)
         return keys
 
 

@@ -12,7 +12,10 @@ SHOWN = """
         coalesce(inviter.name, inviter.email) AS invited_by, it.created_at, expires_at,
         ARRAY(
             SELECT email FROM cortex.shares JOIN cortex.users ON users.id = user_id
-            WHERE invitation_id = it.id ORDER BY email
+            WHERE invitation_id = it.id
+            UNION SELECT email FROM cortex.members JOIN cortex.users ON users.id = user_id
+            WHERE members.org_id = it.org_id AND users.email = it.email
+            ORDER BY email
         ) AS accepted_by
     FROM cortex.invitations it
     JOIN cortex.users inviter ON inviter.id = invited_by
@@ -49,6 +52,7 @@ async def insert(
         WITH replaced AS (
             DELETE FROM cortex.invitations
             WHERE (org_id = $2 OR canvas_id = $3) AND email = $4 AND NOT used
+                AND NOT EXISTS (SELECT FROM cortex.shares WHERE invitation_id = id)
         )
         INSERT INTO cortex.invitations
             (token_hash, org_id, canvas_id, email, role, invited_by, expires_at)
@@ -79,9 +83,13 @@ async def awaits(db: Queries, email: str) -> bool:
 async def to(
     db: Queries, target: Target, before: Position | tuple[None, None], limit: int
 ) -> list[Invitation]:
+    """Of an org's, only those to people who are not members."""
     rows = await db.fetch(
         f"""
         {SHOWN} WHERE (it.org_id = $1 OR canvas_id = $1)
+            AND NOT EXISTS (
+                SELECT FROM cortex.members JOIN cortex.users ON users.id = user_id
+                WHERE members.org_id = it.org_id AND users.email = it.email)
             AND ($2::timestamptz IS NULL OR (it.created_at, it.id) < ($2, $3))
         ORDER BY it.created_at DESC, it.id DESC LIMIT $4
         """,
@@ -92,14 +100,33 @@ async def to(
     return [Invitation(**row) for row in rows]
 
 
+async def guest_to_change(db: Queries, invitation: Invitation) -> UUID | None:
+    """The person for whom a new share holds at once. Having joined by a link is no proof of an
+    address, so their permission can be lowered this way, but not raised."""
+    user_id: UUID | None = await db.fetchval(
+        """
+        SELECT user_id FROM cortex.shares
+        JOIN cortex.users person ON person.id = user_id
+        JOIN cortex.invitations held ON held.id = invitation_id
+        WHERE canvas_id = $1 AND person.email = $2 AND (held.email = $2 OR role >= $3) LIMIT 1
+        """,
+        invitation.canvas_id,
+        invitation.email,
+        invitation.role,
+    )
+    return user_id
+
+
 async def add_share(conn: Connection, invitation: Invitation, user_id: UUID) -> None:
-    """An invitation by address is used up, and replaces any that the person accepted before."""
+    """One by address replaces whatever else gave the person that canvas."""
     await conn.execute(
         """
         WITH replaced AS (
             DELETE FROM cortex.invitations WHERE canvas_id = $3 AND email = $4 AND id <> $1
-        ), used AS (
-            UPDATE cortex.invitations SET used = true WHERE id = $1 AND email IS NOT NULL
+        ), links AS (
+            DELETE FROM cortex.shares USING cortex.invitations link
+            WHERE link.id = invitation_id AND link.email IS NULL AND canvas_id = $3
+                AND user_id = $2 AND $4::text IS NOT NULL
         )
         INSERT INTO cortex.shares (invitation_id, user_id) VALUES ($1, $2) ON CONFLICT DO NOTHING
         """,
@@ -108,6 +135,19 @@ async def add_share(conn: Connection, invitation: Invitation, user_id: UUID) -> 
         invitation.canvas_id,
         invitation.email,
     )
+
+
+async def use_up(conn: Connection, invitation_id: UUID) -> None:
+    """A link stays usable."""
+    query = "UPDATE cortex.invitations SET used = true WHERE id = $1 AND email IS NOT NULL"
+    await conn.execute(query, invitation_id)
+
+
+async def set_role(db: Queries, canvas_id: UUID, invitation_id: UUID, role: Role) -> bool:
+    query = (
+        "UPDATE cortex.invitations SET role = $3 WHERE canvas_id = $1 AND id = $2 RETURNING true"
+    )
+    return bool(await db.fetchval(query, canvas_id, invitation_id, role))
 
 
 async def delete(db: Queries, target: Target, invitation_id: UUID) -> str | None:
@@ -130,9 +170,9 @@ async def leave(db: Queries, user_id: UUID, canvas_id: UUID | None) -> None:
         WITH gone AS (
             DELETE FROM cortex.shares USING cortex.invitations it
             WHERE it.id = invitation_id AND user_id = $1 AND ($2::uuid IS NULL OR canvas_id = $2)
-            RETURNING it.id, used
+            RETURNING it.id, it.email
         )
-        DELETE FROM cortex.invitations WHERE id IN (SELECT id FROM gone WHERE used)
+        DELETE FROM cortex.invitations WHERE id IN (SELECT id FROM gone WHERE email IS NOT NULL)
         """,
         user_id,
         canvas_id,

@@ -49,13 +49,20 @@ class Invitations:
         token, lifetime = new_token(), lifetime or (LIFETIME if email else None)
         async with self.db.acquire() as conn, conn.transaction():
             await repository.insert(conn, hashed(token), target, email, role, user.id, lifetime)
-            await audit.record(conn, target.org_id, user, "invited", f"{email} as {role}")
             invitation = await repository.usable(conn, hashed(token))
-        assert invitation is not None
+            assert invitation is not None
+            if guest_id := await repository.guest_to_change(conn, invitation):
+                await repository.add_share(conn, invitation, guest_id)
+                await announce_change(conn)
+                invitation = invitation.model_copy(update={"accepted_by": [email]})
+            if not invitation.accepted_by:
+                await audit.record(conn, target.org_id, user, "invited", f"{email} as {role}")
         link = self.mailer.link(PAGE, token)
         news = f"{invitation.invited_by} has invited you to “{invitation.name}” on Cortex"
         text = f"{news}, as {role}.\n\n{link}\n\nThe link works once, and only for {email}.\n"
-        mailed = email is not None and await self.mailer.send(email, news, text)
+        mailed = False
+        if email and not invitation.accepted_by:
+            mailed = await self.mailer.send(email, news, text)
         return Issued(**dict(invitation), token=token, link=link, mailed=mailed)
 
     async def to(self, target: Target, limit: int, cursor: str | None) -> Page[Invitation]:
@@ -76,14 +83,21 @@ class Invitations:
                 raise WrongAccount(str(invitation.email))
             if org_id := invitation.org_id:
                 await repository.delete(conn, Target(org_id=org_id), invitation.id)
-                await orgs.add_member(conn, org_id, user.id, invitation.role)
-                await audit.record(conn, org_id, user, "joined", f"As {invitation.role}")
+                if not invitation.accepted_by:
+                    await orgs.add_member(conn, org_id, user.id, invitation.role)
+                    await audit.record(conn, org_id, user, "joined", f"As {invitation.role}")
             elif canvas_id := invitation.canvas_id:
                 held = await canvases.by_id(conn, user.id, canvas_id)
                 if held is None or held.role != "owner":
                     await repository.add_share(conn, invitation, user.id)
+                    await repository.use_up(conn, invitation.id)
                     await announce_change(conn)  # It may replace a share that allowed more.
         return Offer(**dict(invitation))
+
+    async def change_share(self, canvas_id: UUID, invitation_id: UUID, role: Role) -> None:
+        if not await repository.set_role(self.db, canvas_id, invitation_id, role):
+            raise NotFound("invitation")
+        await announce_change(self.db)
 
     async def revoke(self, user: User, target: Target, invitation_id: UUID) -> None:
         """Whoever reached a canvas through it loses their access."""

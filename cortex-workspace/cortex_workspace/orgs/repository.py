@@ -45,6 +45,11 @@ async def member(db: Queries, org_id: UUID, user_id: UUID) -> Member | None:
     return None if row is None else Member(**row)
 
 
+async def member_at(db: Queries, org_id: UUID, email: str) -> Member | None:
+    row = await db.fetchrow(f"{MEMBERS} AND email = $2", org_id, email)
+    return None if row is None else Member(**row)
+
+
 async def members(
     db: Queries, org_id: UUID, before: Position | tuple[None, None], limit: int
 ) -> list[Member]:

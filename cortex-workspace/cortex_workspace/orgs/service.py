@@ -45,12 +45,16 @@ class Orgs:
 
     async def rename(self, user: User, org: Org, name: str) -> Org:
         await repository.rename(self.db, org.id, name)
-        await audit.record(self.db, org.id, user, "configured", f"Named the org “{name}”")
+        if name != org.name:
+            await audit.record(self.db, org.id, user, "configured", f"Named the org “{name}”")
         return org.model_copy(update={"name": name})
 
     async def members(self, org: Org, limit: int, cursor: str | None) -> Page[Member]:
         rows = await repository.members(self.db, org.id, read_cursor(cursor), limit + 1)
         return page_of(rows, limit, lambda member: (member.joined_at, member.user_id))
+
+    async def member_at(self, org: Org, email: str) -> Member | None:
+        return await repository.member_at(self.db, org.id, email)
 
     async def set_role(self, user: User, org: Org, user_id: UUID, role: Role) -> Member:
         async with self._changing(user, org, user_id) as (conn, org, member):
@@ -111,6 +115,8 @@ async def _member(conn: Connection, org: Org, user_id: UUID) -> Member:
 
 
 async def _give(conn: Connection, user: User, org: Org, member: Member, role: Role) -> None:
+    if role == member.role:
+        return
     if role != "owner":
         await _keep_an_owner(conn, org, member)
     await repository.set_role(conn, org.id, member.user_id, role)

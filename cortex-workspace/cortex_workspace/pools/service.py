@@ -36,9 +36,12 @@ class Pools:
         rows = await repository.open_to(self.db, user.id, space, read_cursor(cursor), limit + 1)
         return page_of(rows, limit, lambda pool: (pool.created_at, pool.id))
 
-    async def rename(self, pool: Pool, name: str) -> Pool:
+    async def rename(self, user: User, pool: Pool, name: str) -> Pool:
         require_named(pool)
         await repository.rename(self.db, pool.id, name)
+        if name != pool.name:
+            detail = f"Renamed the pool “{pool.name}” to “{name}”"
+            await audit.record(self.db, pool.org_id, user, "configured", detail)
         return pool.model_copy(update={"name": name})
 
     async def set_review(self, user: User, pool: Pool, review: bool) -> Pool:
@@ -46,7 +49,8 @@ class Pools:
             raise InvalidRequest("Only an org's pool can hold facts for review.")
         await repository.set_review(self.db, granted(pool, "admin", "pool"), review)
         detail = f"Turned review {'on' if review else 'off'} for “{pool.name}”"
-        await audit.record(self.db, pool.org_id, user, "configured", detail)
+        if review != pool.review:
+            await audit.record(self.db, pool.org_id, user, "configured", detail)
         return pool.model_copy(update={"review": review})
 
     async def delete(self, user: User, pool: Pool) -> None:

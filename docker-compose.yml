@@ -7,6 +7,7 @@ x-base: &base
   init: true
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+  extra_hosts: ["host.docker.internal:host-gateway"] # Only Docker Desktop has it unasked.
   env_file:
     - path: .env
       required: false
@@ -16,6 +17,7 @@ x-base: &base
     CORTEX_CACHE: /var/cache/cortex
     CORTEX_MEMORY_URL: http://memory:8001
     CORTEX_LOCAL_MODEL_URL: http://model:8001
+    CORTEX_MODEL_HOST: host.docker.internal
   volumes:
     - home:/var/lib/cortex
     - cache:/var/cache/cortex

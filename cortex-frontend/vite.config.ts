@@ -1,13 +1,27 @@
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { defineConfig, type Plugin } from "vitest/config";
 
 const CORTEX = "http://127.0.0.1:8001";
 
+/** Vite lists the licences of bundled scripts, but not of what the stylesheet imports. */
+const styleLicenses: Plugin = {
+  name: "style-licenses",
+  async generateBundle() {
+    const texts = ["@fontsource-variable/inter", "tailwindcss"].map(async (name) => {
+      const text = await this.fs.readFile(`node_modules/${name}/LICENSE`, { encoding: "utf8" });
+      return `## ${name}\n\n${text}`;
+    });
+    const source = (await Promise.all(texts)).join("\n");
+    this.emitFile({ type: "asset", fileName: "licenses/styles.txt", source });
+  },
+};
+
 export default defineConfig({
-  plugins: [react(), tailwindcss()],
+  plugins: [react(), tailwindcss(), styleLicenses],
   resolve: { alias: { "@": "/src" } },
   build: {
+    license: { fileName: "licenses/scripts.txt" },
     rolldownOptions: {
       output: {
         codeSplitting: {

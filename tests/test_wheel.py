@@ -2,10 +2,12 @@
 
 import asyncio
 import json
+import re
 import site
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
@@ -32,6 +34,23 @@ async def test_the_wheel_runs_an_exported_example(maya, model, tmp_path):
     assert (done.returncode, json.loads(done.stdout)["status"]) == (0, "completed"), done.stderr
     assert json.loads(done.stdout)["summary"]["agents_run"] == 3
     assert not list((tmp_path / "home").rglob("postmaster.pid"))
+    licenses = tmp_path / "installed/cortex_api/static/licenses"
+    assert "react-dom" in (licenses / "scripts.txt").read_text()
+    assert "SIL OPEN FONT LICENSE" in (licenses / "styles.txt").read_text()
+    assert list(tmp_path.glob("installed/*.dist-info/licenses/NOTICES.md"))
+
+
+def test_the_notices_name_every_dependency_with_copyleft_terms():
+    required = re.findall(r"(?m)^([\w.-]+)==", (ROOT / "requirements.txt").read_text())
+    copyleft = set()
+    for package in distributions():
+        about = package.metadata
+        stated = about.get("License-Expression") or about.get("License", "")[:80]
+        if re.search("GPL|MPL|EPL", f"{stated} {about.get_all('Classifier')}"):
+            copyleft.add(package.name.lower().replace("_", "-"))
+
+    named = set(re.findall(r"(?m)`([\w-]+)`(?=.*\|$)", (ROOT / "NOTICES.md").read_text()))
+    assert named == copyleft.intersection(required)
 
 
 async def run_in(folder, environment, *command):

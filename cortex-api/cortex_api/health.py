@@ -3,7 +3,7 @@ from typing import Literal
 from fastapi import APIRouter
 
 from cortex_api.services import Cortex
-from cortex_core.readiness import check_database
+from cortex_core.readiness import check_database, promptly
 from cortex_core.schema import Schema
 
 router = APIRouter(tags=["health"])
@@ -16,6 +16,7 @@ class Health(Schema):
 @router.get("/health")
 async def health(cortex: Cortex) -> Health:
     """Readiness: requests can be served."""
+    await promptly(cortex.disk.check())
     await check_database(cortex.db)
     return Health()
 

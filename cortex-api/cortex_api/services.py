@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import Annotated, Self
 
 from fastapi import Depends
@@ -10,9 +11,11 @@ from starlette.requests import HTTPConnection
 from cortex_api.http.allowances import Allowances
 from cortex_assistant.assistant import Assistant
 from cortex_assistant.kit import Kit
+from cortex_assistant.threads.posting import forget_threads
 from cortex_assistant.tools import registry_of
 from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
+from cortex_core.disk import Disk
 from cortex_core.gateway.gateway import Gateway
 from cortex_core.gateway.providers import Providers
 from cortex_core.keys import Keys
@@ -28,6 +31,7 @@ from cortex_engine.executions.starting import Starter
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.proposals.service import Proposals
+from cortex_engine.subjects.erasure import Erasures
 from cortex_engine.tools.ledger import ActionLog
 from cortex_engine.tools.registry import Registry
 from cortex_engine.triggers.firing import Firing
@@ -72,6 +76,8 @@ class Services:
     batches: Batches
     canvases: Canvases
     comparisons: Comparisons
+    erasures: Erasures
+    disk: Disk
     executions: Executions
     feed: Feed
     firing: Firing
@@ -128,6 +134,8 @@ class Services:
             batches=Batches(db, starter, executions),
             canvases=canvases,
             comparisons=Comparisons(db, starter, transcripts),
+            erasures=Erasures(db, executions, partial(forget_threads, db)),
+            disk=Disk(db, None if settings.database_url else settings.home),
             executions=executions,
             feed=Feed(db, notifications, memory),
             firing=Firing(db, starter, site.keys),

@@ -75,3 +75,13 @@ async def test_without_a_key_there_is_no_answer(visitor):
     for headers in ({}, {"Authorization": "Bearer forged"}):
         assert (await visitor.post("/mcp", json=listing, headers=headers)).status_code == 401
     assert (await visitor.get("/mcp")).status_code == 405
+
+
+async def test_a_page_of_another_origin_is_refused_even_with_a_token(maya):
+    async def status_from(origin):
+        headers = {"Origin": origin, "Accept": "application/json, text/event-stream"}
+        listing = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+        return (await maya.http.post("/mcp", json=listing, headers=headers)).status_code
+
+    origins = (maya.server.url, f"http://rebound.example:{maya.server.port}", "null")
+    assert [await status_from(origin) for origin in origins] == [200, 403, 403]

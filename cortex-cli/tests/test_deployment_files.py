@@ -7,12 +7,16 @@ import tomllib
 from fnmatch import fnmatch
 from pathlib import Path
 
+import httpx
 import pytest
 import typer
 import yaml
+from starlette.responses import PlainTextResponse
 
+from cortex_api.http.edge import at_the_edge
 from cortex_api.http.frontend import PAGE_HEADERS
 from cortex_cli.main import app
+from cortex_core.gateway.provider import choice_in, provider_for
 from cortex_core.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -56,7 +60,7 @@ def test_the_image_holds_every_package_and_does_not_run_as_root():
 
     assert int(lines["USER"]) > 0
     assert port_of(json.loads(lines["CMD"])) == int(lines["EXPOSE"])
-    for needed in (*packages, project["project"]["readme"], "requirements.txt"):
+    for needed in (*packages, project["project"]["readme"], "requirements.txt", "NOTICES.md"):
         assert any(fnmatch(needed, pattern) for pattern in let_in), needed
 
 
@@ -87,6 +91,39 @@ async def test_cloud_run_and_render_give_cortex_what_it_needs(settings_from, vis
         assert None not in (settings.database_url, settings.secret, settings.public_url)
     for path in (*probes, render["healthCheckPath"]):
         assert (await visitor.get(path)).json() == {"status": "ok"}
+
+
+async def test_on_render_a_caller_is_known_by_their_own_address(settings_from):
+    (render,) = read("deploy/render.yaml")["services"]
+    settings = settings_from({it["key"]: it["value"] for it in render["envVars"] if "value" in it})
+
+    async def caller(scope, receive, send):
+        await PlainTextResponse(scope["client"][0])(scope, receive, send)
+
+    # What the caller claimed, their address, Cloudflare's, and Render's.
+    chain = {"X-Forwarded-For": "192.0.2.2,198.51.100.7, 172.71.95.118, 10.19.64.237"}
+    transport = httpx.ASGITransport(at_the_edge(caller, settings), client=("10.1.1.1", 1))
+    async with httpx.AsyncClient(transport=transport) as http:
+        assert (await http.get("http://cortex/", headers=chain)).text == "198.51.100.7"
+
+
+@pytest.mark.parametrize(
+    ("given", "reached"),
+    [
+        ("localhost", "host.docker.internal"),
+        ("[::1]", "host.docker.internal"),
+        ("ollama", "ollama"),
+    ],
+)
+def test_under_compose_a_model_server_at_localhost_is_the_hosts(settings_from, given, reached):
+    services = read("docker-compose.yml")["services"]
+
+    for service in (services[name] for name in ("api", "worker", "memory")):
+        address = {"CORTEX_LLM_BASE_URL": f"http://{given}:11434/v1"}
+        settings = settings_from(service["environment"] | address)
+        provider = provider_for(choice_in(settings), "environment", settings)
+        assert provider.base_url == f"http://{reached}:11434/v1"
+        assert f"{settings.model_host}:host-gateway" in service["extra_hosts"]
 
 
 def test_vercel_guards_the_pages_as_cortex_does():

@@ -29,13 +29,18 @@ def _web_address(url: str) -> str:
     return url.rstrip("/")
 
 
-def _origin(url: str) -> str:
+def origin_of(url: str) -> str:
     """As a browser writes it in the Origin header."""
+    parts = urlsplit(url.lower())
+    usual_port = ":443" if parts.scheme == "https" else ":80"
+    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
+
+
+def _origin(url: str) -> str:
     parts = urlsplit(_web_address(url).lower())
     if parts.path or parts.query or "*" in parts.netloc:
         raise ValueError("list whole origins like https://example.com, with no path and no *")
-    usual_port = ":443" if parts.scheme == "https" else ":80"
-    return f"{parts.scheme}://{parts.netloc.removesuffix(usual_port)}"
+    return origin_of(url)
 
 
 def _postgres(url: SecretStr) -> SecretStr:
@@ -49,8 +54,8 @@ def _exact_address(url: str) -> str:
 
 def _search_chain(text: str) -> str:
     names = dict.fromkeys(text.lower().replace(",", " ").split())
-    if not names or names.keys() - {"duckduckgo", "brave", "searxng"}:
-        raise ValueError("list duckduckgo, brave or searxng, in the order to try them")
+    if not names or names.keys() - {"duckduckgo", "mojeek", "startpage", "brave", "searxng"}:
+        raise ValueError("list duckduckgo, mojeek, startpage, brave or searxng, in order")
     return ",".join(names)
 
 
@@ -135,6 +140,7 @@ class Settings(BaseSettings):
     groq_api_key: SecretStr | None = Field(default=None, validation_alias="GROQ_API_KEY")
     groq_base_url: str = Field(default="https://api.groq.com", validation_alias="GROQ_BASE_URL")
     llm_base_url: str | None = None
+    model_host: str | None = None  # In a container: what a model server's `localhost` stands for.
     llm_api_key: SecretStr | None = None
     model: str | None = None
     vision_model: str | None = None
@@ -202,7 +208,7 @@ class Settings(BaseSettings):
 
     web_search: bool = True
     web_search_provider: Annotated[str, AfterValidator(_search_chain)] = Field(
-        default="duckduckgo", validation_alias="WEB_SEARCH_PROVIDER"
+        default="duckduckgo,mojeek,startpage", validation_alias="WEB_SEARCH_PROVIDER"
     )
     web_search_timeout: float = Field(default=8, gt=0, le=120)
     web_search_retries: int = Field(default=1, ge=0, le=5)

@@ -8,6 +8,7 @@ from functools import wraps
 from traceback import format_tb
 from typing import Any, TypeVar
 
+from cortex_core.disk import DiskFull
 from cortex_core.errors import Away, CortexError
 
 log = logging.getLogger(__name__)
@@ -70,3 +71,7 @@ def _guard(method: Callable[..., Awaitable[Any]]) -> Callable[..., Awaitable[Any
             return await method(*args, **options)
 
     return call
+
+
+class MemoryDiskFull(DiskFull, MemoryAway):
+    pass

@@ -28,7 +28,7 @@ def clean_environment(**settings):
         if not name.startswith(OWN_SETTINGS) and name != "DATABASE_URL"
     }
     given = {name: str(value) for name, value in settings.items() if value is not None}
-    # The default provider, DuckDuckGo, would reach the internet. Brave without a key cannot.
+    # The default search providers would reach the internet. Brave without a key cannot.
     usual = {"CORTEX_CACHE": str(Settings().cache), "WEB_SEARCH_PROVIDER": "brave"}
     return inherited | usual | {"CORTEX_SIGNUP": "open"} | given
 

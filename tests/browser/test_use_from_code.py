@@ -37,6 +37,11 @@ async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, may
     await screen.button("Command line").click()
     command = await snippet(page, "Bash or zsh")
     await screen.button("MCP").click()
+    bridge = json.loads(await snippet(page, "For Claude Desktop, with Node"))["mcpServers"][
+        "cortex"
+    ]
+    assert f"{maya.server.url}/mcp" in bridge["args"]
+    assert bridge["env"]["AUTH"].removeprefix("Bearer ") in export
 
     by_curl, by_python, by_command, by_mcp = await asyncio.gather(
         in_bash(f"{export}\n{curl}"),

@@ -11,7 +11,8 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from cortex_core.db.connection import CONNECTION_LOST
-from cortex_core.errors import CortexError, InvalidRequest, TooManyRequests
+from cortex_core.disk import DiskFull
+from cortex_core.errors import Away, CortexError, InvalidRequest, TooManyRequests
 from cortex_core.files.errors import AmbiguousFile, Choice
 from cortex_core.schema import Schema
 from cortex_engine.graph.problems import InvalidGraph, Problem
@@ -95,7 +96,13 @@ def handle_errors(app: FastAPI) -> None:
         code = HTTPStatus(error.status_code).name.lower()
         return answer(error.status_code, code, message, error.headers)
 
-    async def database_away(_: Request, error: Exception) -> JSONResponse:
+    @app.exception_handler(Away)
+    async def away(request: Request, error: Away) -> JSONResponse:
+        return _disk_full(request, error) or await refused(request, error)
+
+    async def database_away(request: Request, error: Exception) -> JSONResponse:
+        if response := _disk_full(request, error):
+            return response
         log.warning("The database is unreachable: %s", error)
         message = "The database is unreachable just now. Try again in a moment."
         return answer(503, "database_unavailable", message, {"Retry-After": "1"})
@@ -106,6 +113,13 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(Exception)
     async def crashed(_: Request, __: Exception) -> JSONResponse:
         return answer(500, CortexError.code, "Cortex hit a fault. The server's log has the cause.")
+
+
+def _disk_full(request: Request, error: Exception) -> JSONResponse | None:
+    if not request.app.state.services.disk.explains(error):
+        return None
+    log.error("The disk is full. Make room for the database and for temporary files.")
+    return answer(DiskFull.status, DiskFull.code, str(DiskFull()))
 
 
 def _cause(found: Mapping[str, Any]) -> str:

@@ -47,7 +47,7 @@ _caller: ContextVar[tuple[Services, User]] = ContextVar("caller")
 
 async def answer(cortex: Services, user: User, scope: Scope, receive: Receive, send: Send) -> None:
     _caller.set((cortex, user))
-    # A page on another host has no key to send, so the Host header needs no check.
+    # The endpoint has checked the origin. The SDK would also need every Host that a proxy may send.
     anywhere = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     server.streamable_http_app(stateless_http=True, json_response=True, transport_security=anywhere)
     manager = server.session_manager

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from cortex_assistant.exchange import Json, Query, Unanswered, exchange, new_session
@@ -32,20 +33,23 @@ class Provider:
     unset: Callable[[Settings], str | None] = lambda _: None  # A variable that it still needs.
 
 
-async def _duckduckgo(settings: Settings, query: str, limit: int) -> list[Hit]:
+async def _scraped(engine: str, settings: Settings, query: str, limit: int) -> list[Hit]:
     def scrape() -> list[Hit]:
         from ddgs import DDGS
+        from ddgs.engines import ENGINES
         from ddgs.exceptions import DDGSException, TimeoutException
 
+        # Given no engine that it knows, the library would send the query to all that it has.
+        if engine not in ENGINES["text"]:
+            raise Failed("the ddgs library no longer reads it", may_pass=False)
         seconds = max(1, round(settings.web_search_timeout))
-        client = DDGS(proxy=proxy_for("https://html.duckduckgo.com"), timeout=seconds)
+        client = DDGS(proxy=proxy_for(ENGINES["text"][engine].search_url), timeout=seconds)
         try:
-            # Left to itself, the library would send the query to other engines too.
-            results = client.text(query, max_results=limit, backend="duckduckgo")
+            results = client.text(query, max_results=limit, backend=engine)
         except TimeoutException:
             raise Failed("it timed out") from None
         except DDGSException:
-            raise Failed("it found nothing, or is blocking this server") from None
+            raise Failed("it found nothing, or is blocking this server", may_pass=False) from None
         return _hits(results, "href", "body")
 
     return await asyncio.to_thread(scrape)
@@ -75,7 +79,9 @@ async def _searxng(settings: Settings, query: str, limit: int) -> list[Hit]:
 
 
 PROVIDERS = {
-    "duckduckgo": Provider("DuckDuckGo", _duckduckgo),
+    "duckduckgo": Provider("DuckDuckGo", partial(_scraped, "duckduckgo")),
+    "mojeek": Provider("Mojeek", partial(_scraped, "mojeek")),
+    "startpage": Provider("Startpage", partial(_scraped, "startpage")),
     "brave": Provider(
         "Brave", _brave, lambda settings: None if settings.brave_api_key else "BRAVE_SEARCH_API_KEY"
     ),

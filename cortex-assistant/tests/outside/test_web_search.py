@@ -3,6 +3,7 @@ from ddgs.exceptions import DDGSException
 from pydantic import ValidationError
 
 from cortex_assistant.foreign.instructions import MARK
+from cortex_core.settings import Settings
 from cortex_engine.tools.tool import NeedsSetup, ToolError
 from cortex_testing.model import Gate
 
@@ -70,11 +71,13 @@ async def test_the_settings_are_followed(tools, web):
     with pytest.raises(NeedsSetup, match="CORTEX_WEB_SEARCH"):
         await tools.configured(web_search=False)("web_search", query="rates")
     assert "SEARXNG_URL" in await few.configured(SEARXNG_URL=None).missing("web_search")
-    with pytest.raises(ValidationError, match="duckduckgo, brave or searxng"):
+    with pytest.raises(ValidationError, match="brave or searxng"):
         tools.configured(WEB_SEARCH_PROVIDER="bing")
 
 
-async def test_duckduckgo_alone_is_scraped_and_its_silence_is_a_failure(tools, web, monkeypatch):
+async def test_by_default_the_next_engine_is_asked_only_when_one_is_blocked(tools, monkeypatch):
+    asked = []
+
     class Scraper:
         """In place of the library's client, whose hosts cannot be changed."""
 
@@ -82,14 +85,15 @@ async def test_duckduckgo_alone_is_scraped_and_its_silence_is_a_failure(tools, w
             pass
 
         def text(self, query, max_results, backend):
-            assert backend == "duckduckgo"
-            if query == "blocked":
+            asked.append(backend)
+            if backend in query:
                 raise DDGSException("No results found.")
             return [{"title": "Ducks", "href": "https://example.com/ducks", "body": "They swim."}]
 
     monkeypatch.setattr("ddgs.DDGS", Scraper)
-    web.results = PAGES
-    chained = tools.configured(WEB_SEARCH_PROVIDER="duckduckgo,brave")
+    default = Settings.model_fields["web_search_provider"].default
+    search = tools.configured(WEB_SEARCH_PROVIDER=default)
 
-    assert "They swim." in (await chained("web_search", query="ducks")).details
-    assert (await chained("web_search", query="blocked")).data["provider"] == "brave"
+    assert "They swim." in (await search("web_search", query="ducks")).details
+    assert (await search("web_search", query="duckduckgo mojeek")).data["provider"] == "startpage"
+    assert asked == ["duckduckgo", "duckduckgo", "mojeek", "startpage"]

@@ -1,7 +1,5 @@
 """The backup file: a zip with a manifest, and each table in COPY's text format."""
 
-import os
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +10,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import BaseModel
 
+from cortex_cli.backup.drafts import drafting
 from cortex_core.db.migrate import migrations
 from cortex_core.errors import InvalidRequest, SetupError
 
@@ -54,16 +53,8 @@ def writing(file: Path, overwrite: bool) -> Iterator[ZipFile]:
             raise InvalidRequest(f"{file} is not a file; give the backup a file's name.")
         if file.exists() and file.stat().st_size and not overwrite:
             raise InvalidRequest(f"{file} exists; choose another name, or add --overwrite.")
-        descriptor, draft = tempfile.mkstemp(".partial", ".cortex-backup-", file.parent)
-        try:
-            with os.fdopen(descriptor, "wb") as out:
-                with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                    yield archive
-                out.flush()
-                os.fsync(out.fileno())
-            Path(draft).replace(file)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        with drafting(file) as out, ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            yield archive
     except OSError as error:
         raise SetupError(
             f"Cannot write {file} ({error.strerror}); choose a folder of yours that has room."

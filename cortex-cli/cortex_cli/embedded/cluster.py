@@ -25,6 +25,8 @@ SERVER_SETTINGS = {
     "port": PORT,
     "unix_socket_permissions": "0700",
     "fsync": "on",
+    # On macOS any other method stops at the drive's cache. This one serves the data files too.
+    "wal_sync_method": "fsync_writethrough" if psutil.MACOS else "fdatasync",
     "max_connections": 200,
     # Plans are kept. At the default, one made while a table was small scans it as it grows.
     "random_page_cost": 1.1,

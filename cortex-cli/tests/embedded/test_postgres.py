@@ -1,5 +1,6 @@
 import asyncio
 import os
+import runpy
 import shutil
 import signal
 import stat
@@ -15,6 +16,7 @@ import psycopg
 import pytest
 import sqlalchemy
 
+from cortex_cli.embedded import cluster
 from cortex_cli.embedded.postgres import POSTGRES, embedded_postgres
 from cortex_core.errors import SetupError
 from cortex_core.settings import default_cache
@@ -265,3 +267,11 @@ async def test_root_may_choose_a_cache_that_postgres_cannot_enter(settings):
         assert sql(url, "SELECT 1") == 1
         assert server_of(settings).username() in ("cortex", "nobody")
     assert stat.S_IMODE(settings.home.stat().st_mode) == 0o700
+
+
+def test_on_macos_postgres_flushes_through_the_drives_cache(monkeypatch):
+    monkeypatch.setattr(psutil, "MACOS", True)
+
+    settings = runpy.run_path(cluster.__file__)["SERVER_SETTINGS"]
+
+    assert (settings["fsync"], settings["wal_sync_method"]) == ("on", "fsync_writethrough")

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from cortex_core.errors import InvalidRequest
 from cortex_core.gateway.models import Kind, ProviderChoice
 from cortex_core.settings import Settings
+from cortex_core.text import is_loopback
 
 LOCAL_MEMORY = "local"
 GROQ_MODEL = "openai/gpt-oss-120b"
@@ -75,6 +76,8 @@ def provider_for(choice: ProviderChoice, source: Source, settings: Settings) -> 
     if not (key.isascii() and key.isprintable()):
         raise InvalidRequest("The API key holds characters that no key has; copy it again.")
     address = _address(settings.groq_base_url if groq else choice.base_url)
+    if settings.model_host and not groq:
+        address = _on_host(address, settings.model_host)
     like = "local" if urlsplit(address).port == OLLAMA_PORT else choice.kind
     return Provider(
         kind=choice.kind,
@@ -87,6 +90,14 @@ def provider_for(choice: ProviderChoice, source: Source, settings: Settings) -> 
         fallback_model=settings.fallback_model,
         context_tokens=settings.context_tokens or CONTEXT_TOKENS[like],
     )
+
+
+def _on_host(address: str, host: str) -> str:
+    """In a container, `localhost` is the container, where no model server runs."""
+    parts = urlsplit(address)
+    if not is_loopback(parts.hostname or ""):
+        return address
+    return parts._replace(netloc=f"{host}:{parts.port}" if parts.port else host).geturl()
 
 
 def _address(url: str | None) -> str:

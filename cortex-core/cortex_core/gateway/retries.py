@@ -114,6 +114,8 @@ def explain(provider: Provider, refusal: Refusal) -> ModelError:
             "compatible": f"start it, or correct its address {address}",
             "local": "run again to restart it",
         }[provider.kind]
+        if "//host.docker.internal" in provider.base_url:
+            cure += "; on Linux it must listen beyond loopback, as with OLLAMA_HOST=172.17.0.1"
         return ModelUnreachable(f"{who} did not answer ({refusal.message}); {cure}.")
     if refusal.status < 400 or refusal.status in (404, 405):
         return ModelUnreachable(

@@ -14,7 +14,7 @@ import { Notice } from "@/ui/Notice";
 import { Segmented } from "@/ui/Segmented";
 import { shellWord } from "./quoting";
 import { Snippet } from "./Snippet";
-import { callOf, commandLine, curl, mcpCall, mcpConfig, python } from "./snippets";
+import { callOf, commandLine, curl, mcpBridgeConfig, mcpCall, mcpConfig, python } from "./snippets";
 
 const HINTS = {
   curl: "The key goes in CORTEX_API_KEY. The second request waits up to 55 seconds for the output.",
@@ -51,6 +51,7 @@ export default function CodeDialog({ onClose }: { onClose: () => void }) {
         {way === "MCP" ? (
           <>
             <Snippet label="Client configuration" code={mcpConfig(call, key)} />
+            <Snippet label="For Claude Desktop, with Node" code={mcpBridgeConfig(call, key)} />
             <Snippet label="Tool call" code={mcpCall(call)} />
           </>
         ) : (

@@ -7,6 +7,8 @@ interface Call {
   subject?: string;
 }
 
+const MCP_BRIDGE = "mcp-remote@0.18.3";
+
 /** A longer sample would bury the code, and a shell limits a word's length. */
 export const LONGEST_SAMPLE = 2_000;
 
@@ -70,6 +72,18 @@ export function mcpConfig({ server }: Call, key = "YOUR_KEY"): string {
     type: "http",
     url: `${server}/mcp`,
     headers: { Authorization: `Bearer ${key}` },
+  };
+  return JSON.stringify({ mcpServers: { cortex } }, null, 2);
+}
+
+/** Claude Desktop's file takes only local commands, so a bridge carries its calls. */
+export function mcpBridgeConfig({ server }: Call, key = "YOUR_KEY"): string {
+  const plain = server.startsWith("http:") ? ["--allow-http"] : [];
+  const cortex = {
+    command: "npx",
+    // On Windows, Claude Desktop splits an argument at its spaces.
+    args: ["-y", MCP_BRIDGE, `${server}/mcp`, "--header", "Authorization:${AUTH}", ...plain],
+    env: { AUTH: `Bearer ${key}` },
   };
   return JSON.stringify({ mcpServers: { cortex } }, null, 2);
 }

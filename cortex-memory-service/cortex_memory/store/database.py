@@ -11,7 +11,7 @@ from typing import TypeVar, TypeVarTuple
 import psycopg
 from psycopg.rows import DictRow, dict_row
 
-from cortex_memory.errors import MemoryAway
+from cortex_memory.errors import MemoryAway, MemoryDiskFull
 from cortex_memory.threads import Threads
 
 Connection = psycopg.Connection[DictRow]
@@ -33,6 +33,8 @@ class Database:
         """Call `work` with a connection in autocommit mode. It must be safe to call twice."""
         try:
             return await self._threads.run(self._run, lambda conn: work(conn, *args))
+        except psycopg.errors.DiskFull as error:
+            raise MemoryDiskFull from error
         except psycopg.OperationalError as error:
             raise MemoryAway(
                 "Memory cannot reach its database. Check that Postgres is running, and try again."

@@ -1,51 +1,22 @@
-"""From a mail's bytes to its text. Declared charsets are often wrong."""
+"""From a mail's bytes and encoded headers to its text."""
 
-import codecs
 import re
-from contextlib import suppress
 from email.errors import HeaderParseError
 from email.header import decode_header
 
-from cortex_core.errors import CortexError
-from cortex_core.files.decoding import decode
+import webencodings
 
-# Mail programs write the superset and name the subset, or use a name that Python lacks.
-MEANT = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "iso8859-9": "cp1254",
-    "iso-8859-8-i": "iso8859-8",
-    "tis-620": "cp874",
-    "windows-874": "cp874",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "big5": "cp950",
-    "euc_kr": "cp949",
-    "shift_jis": "cp932",
-    "x-sjis": "cp932",
-    "windows-31j": "cp932",
-    "iso2022_jp": "iso2022_jp_ext",
-}
-# Text in these can also be valid UTF-8, so there the declaration comes first.
-LOOKS_LIKE_UTF8 = ("iso2022", "utf-7", "hz")
-META = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.I)
+from cortex_core.files.decoding import encoding_of
+
+# Programs declare UTF-8 by habit, and the detector has no such names as the others.
+UNTELLING = ("utf-8", "euc-jp", "iso-2022-jp", "replacement", "x-user-defined")
 ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.I)
 
 
 def text_of(data: bytes, declared: str | None) -> str:
-    if not declared and (meta := META.search(data[:2_000])):
-        declared = meta[1].decode()
-    codec = _codec(declared or "utf-8")
-    is_wide = codec.startswith(("utf-16", "utf-32")) and re.search(rb"[\x00-\x08]", data)
-    first = [codec] if is_wide or codec.startswith(LOOKS_LIKE_UTF8) else []
-    for name in (*first, "utf-8-sig", codec):
-        with suppress(ValueError, LookupError):
-            return data.decode(name)
-    with suppress(CortexError):
-        return decode(data)
-    damaged = data.decode(errors="replace")
-    is_mostly_utf8 = damaged.count("\ufffd") < len(re.findall(r"[^\x00-\x7f\ufffd]", damaged))
-    return damaged if is_mostly_utf8 else data.decode("cp1252", "replace")
+    named = webencodings.lookup(declared or "")  # As browsers do, who take Latin-1 for cp1252.
+    codec = named.codec_info.name if named and named.name not in UNTELLING else None
+    return data.decode(encoding_of(data, codec), "replace")
 
 
 def header_text(value: str) -> str:
@@ -61,10 +32,3 @@ def _decoded(words: re.Match[str]) -> str:
     return "".join(
         data if isinstance(data, str) else text_of(data, charset) for data, charset in pieces
     )
-
-
-def _codec(declared: str) -> str:
-    name = declared.strip().lower().partition("*")[0]
-    with suppress(LookupError, ValueError):
-        name = codecs.lookup(name).name
-    return MEANT.get(name, name)

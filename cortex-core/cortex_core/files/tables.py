@@ -4,18 +4,18 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from cortex_core.files.errors import UnreadableFile
+from cortex_core.text import storable
 
-DELIMITERS = ",;\t|"
-SAMPLE_ROWS = 50
+DELIMITERS = [",", ";", "\t", "|"]
+SAMPLE_CHARS = 20_000
 SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[ \t,;]*\n', re.IGNORECASE)
 # A spreadsheet would run a cell that starts like this, so it gets an apostrophe before it.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
+NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?([eE][+-]?\d+)?", re.ASCII)
 
 csv.field_size_limit(2**27)  # An overlong cell is its row's fault, not the file's.
 
@@ -27,42 +27,40 @@ class Row:
     source: str  # As the file has it.
 
 
-@dataclass(frozen=True)
-class Table:
-    header: Row | None
-    rows: list[Row]  # Those below the header, without empty rows.
-
-
 def column_key(name: str) -> str:
     """Makes "Created At", "created_at" and "createdAt:" one name."""
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
-def read_table(text: str, is_header: Callable[[Sequence[str]], bool]) -> Table:
-    """Find the delimiter and the header, which may have titles and blank rows above it."""
-    delimiters = DELIMITERS
+def read_table(text: str) -> list[Row]:
+    """Every row that is not empty, with the header and any titles above it."""
+    from clevercsv import Detector
+
     if stated := SEPARATOR_LINE.match(text):
-        delimiters, text = stated[1], text[stated.end() - 1 :]  # The line still counts.
+        return list(_rows(text[stated.end() - 1 :], stated[1]))  # The line still counts.
+    dialect = Detector().detect(storable(text[:SAMPLE_CHARS]), delimiters=DELIMITERS)
+    return list(_rows(text, (dialect and dialect.delimiter) or ","))
 
-    def fit(delimiter: str) -> tuple[int, float, int]:
-        sample: list[Row] = []
-        with suppress(UnreadableFile):
-            sample += islice(_rows(text, delimiter), SAMPLE_ROWS)
-        header = _header(sample, is_header)
-        width, count = next(iter(Counter(len(row.cells) for row in sample).most_common(1)), (0, 0))
-        return len(header.cells) if header else 0, count / len(sample) if width > 1 else 0, width
 
-    rows = list(_rows(text, max(delimiters, key=fit)))
-    header = _header(rows[:SAMPLE_ROWS], is_header)
-    if header is None:
-        return Table(None, rows)
-    # Joined exports repeat their header.
-    return Table(header, [r for r in rows if r.line > header.line and r.cells != header.cells])
+def rows_below(header: Row, rows: Sequence[Row]) -> list[Row]:
+    """Joined exports repeat their header."""
+    return [row for row in rows if row.line > header.line and row.cells != header.cells]
+
+
+def distinct_names(header: Sequence[str], unnamed: str) -> list[str]:
+    """`unnamed` is for an empty cell, and may have {} for its place."""
+    seen: Counter[str] = Counter()
+    names = []
+    for place, name in enumerate(header, start=1):
+        seen[name] += 1
+        repeated = f"{name} {seen[name]}" if seen[name] > 1 else name
+        names.append(repeated if name else unnamed.format(place))
+    return names
 
 
 def write_rows(rows: Sequence[Sequence[str]]) -> str:
     out = io.StringIO()
-    csv.writer(out).writerows([f"'{c}" if FORMULA.match(c) else c for c in row] for row in rows)
+    csv.writer(out).writerows(map(_guarded, row) for row in rows)
     return out.getvalue()
 
 
@@ -71,9 +69,8 @@ def start_table(header: Sequence[str]) -> str:
     return "\ufeff" + write_rows([header])
 
 
-def _header(sample: list[Row], is_header: Callable[[Sequence[str]], bool]) -> Row | None:
-    # The widest, because a title such as "Notes" can look like a header of one column.
-    return max((r for r in sample if is_header(r.cells)), key=lambda r: len(r.cells), default=None)
+def _guarded(cell: str) -> str:
+    return f"'{cell}" if FORMULA.match(cell) and not NEGATIVE_NUMBER.fullmatch(cell) else cell
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:

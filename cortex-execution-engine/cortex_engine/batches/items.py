@@ -1,6 +1,5 @@
 """What a batch runs on. Each item has a subject of its own, so that no two share memories."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -10,7 +9,7 @@ from uuid import UUID
 from cortex_core.errors import InvalidRequest
 from cortex_core.files.decoding import unpasted
 from cortex_core.files.errors import UnreadableFile
-from cortex_core.files.tables import Row, column_key, read_table
+from cortex_core.files.tables import Row, column_key, distinct_names, read_table, rows_below
 from cortex_core.text import listed
 from cortex_engine.batches.models import TableChoice
 from cortex_engine.graph.models import MAX_BATCH_ROWS, MAX_INPUT_CHARS
@@ -35,6 +34,12 @@ class Sheet:
     def cells(self, row: Row) -> dict[str, str]:
         return dict(zip(self.columns, row.cells, strict=False))
 
+    def as_text(self, row: Row) -> str:
+        return "\n".join(f"{column}: {cell}" for column, cell in self.cells(row).items() if cell)
+
+    def own_subject(self, row: Row) -> str:
+        return _subject(self.name, sha256(self.as_text(row).encode()).hexdigest())
+
     def column(self, name: str) -> str:
         exact = [column for column in self.columns if column == name]
         for column in exact or self.columns:
@@ -50,13 +55,13 @@ def file_items(files: Sequence[Attachment]) -> list[Item]:
 
 def read_sheet(name: str, text: str) -> Sheet:
     try:
-        rows = read_table(unpasted(text), lambda _: False).rows
+        rows = read_table(unpasted(text))
     except UnreadableFile as error:
         raise UnreadableFile(f"“{name}” cannot be read. {error}") from None
     if len(rows) < 2:
         raise UnreadableFile(f"“{name}” needs a header and at least one row below it.")
     header = _header(rows)
-    body = [row for row in rows if row.line > header.line and row.cells != header.cells]
+    body = rows_below(header, rows)
     if len(header.cells) == 1:  # One column, whose commas need no quotes.
         body = [_whole(row) for row in body]
     if len(body) > MAX_BATCH_ROWS:
@@ -66,7 +71,7 @@ def read_sheet(name: str, text: str) -> Sheet:
             f"“{name}” has more cells than columns on line {listed(long)}. "
             "Name every column, and put quotes round text that holds the separator."
         )
-    return Sheet(name, _distinct(header.cells), body)
+    return Sheet(name, distinct_names(header.cells, unnamed="column {}"), body)
 
 
 def row_items(sheet: Sheet, choice: TableChoice) -> list[Item]:
@@ -75,10 +80,8 @@ def row_items(sheet: Sheet, choice: TableChoice) -> list[Item]:
     items = []
     for row in sheet.rows:
         cells = sheet.cells(row)
-        whole = "\n".join(f"{column}: {cell}" for column, cell in cells.items() if cell)
-        text = cells.get(input_column, "") if input_column else whole
-        own = _subject(sheet.name, sha256(whole.encode()).hexdigest())
-        subject = cells.get(subject_column, "") if subject_column else own
+        text = cells.get(input_column, "") if input_column else sheet.as_text(row)
+        subject = cells.get(subject_column, "") if subject_column else sheet.own_subject(row)
         for column, cell, most in (
             (input_column, text, MAX_INPUT_CHARS),
             (subject_column, subject, MAX_SUBJECT_CHARS),
@@ -115,13 +118,3 @@ def _header(rows: list[Row]) -> Row:
 
 def _whole(row: Row) -> Row:
     return row if len(row.cells) == 1 else Row(row.line, [row.source], row.source)
-
-
-def _distinct(names: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    columns = []
-    for place, name in enumerate(names, start=1):
-        seen[name] += 1
-        repeated = f"{name} {seen[name]}" if seen[name] > 1 else name
-        columns.append(repeated if name else f"column {place}")
-    return columns

@@ -7,7 +7,7 @@ from io import BytesIO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from cortex_core.files.decoding import decode
-from cortex_core.files.errors import AmbiguousFile, UnreadableFile
+from cortex_core.files.errors import UnreadableFile
 from cortex_workspace.attachments.images import is_image
 from cortex_workspace.attachments.models import (
     MAX_FILES_IN_ZIP,
@@ -84,7 +84,5 @@ def _member(archive: ZipFile, path: str, entry: ZipInfo) -> Contents:
         if data.startswith(b"PK\x03\x04"):
             return read_zip(path, data, nested=True)
         return Contents(documents=[Document(name=path, text=decode(data))])
-    except AmbiguousFile:
-        return Contents(left_out=[f"“{path}” is left out. Its encoding is unclear."])
     except UnreadableFile as error:
         return Contents(left_out=[f"“{path}” is left out. {error}"])

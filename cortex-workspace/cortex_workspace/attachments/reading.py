@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from zipfile import is_zipfile
 
 from cortex_core.files.decoding import decode
-from cortex_core.files.errors import AmbiguousFile, UnreadableFile
+from cortex_core.files.errors import UnreadableFile
 from cortex_core.isolation import TooMuchWork, isolated
 from cortex_core.text import storable
 from cortex_workspace.attachments.archives import read_zip
@@ -30,9 +30,6 @@ async def read_file(name: str, data: bytes, encoding: str | None) -> Contents:
             raise UnreadableFile(f"It holds more than {MAX_CHARACTERS:,} characters. Split it.")
         if not contents.image_url and not any(d.text.strip() for d in contents.documents):
             raise UnreadableFile(" ".join(["It holds no text.", *contents.left_out[:3]]))
-    except AmbiguousFile as unclear:
-        question = f"The encoding of “{name}” is unclear. Which reads right?"
-        raise AmbiguousFile(question, unclear.option, unclear.choices) from None
     except UnreadableFile as error:
         raise UnreadableFile(f"“{name}” cannot be read. {error}") from None
     except TooMuchWork:

@@ -12,7 +12,7 @@ from cortex_core.errors import Forbidden, NotFound
 from cortex_core.text import storable
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments.lending import FILE_LISTS
-from cortex_workspace.attachments.models import Attachment, Contents
+from cortex_workspace.attachments.models import Attachment, Contents, Document
 from cortex_workspace.attachments.reading import read_file
 
 SHOWN = ", ".join(Attachment.model_fields)
@@ -86,6 +86,15 @@ class Attachments:
             ids,
         )
         return {row["id"]: Contents(**row) for row in rows}
+
+    async def rewrite(self, attachment_id: UUID, document: Document) -> None:
+        """Put this in place of its one text. Access has been checked before."""
+        await self.db.execute(
+            "UPDATE cortex.attachments SET documents = $2, preview = $3 WHERE id = $1",
+            attachment_id,
+            [dict(document)],
+            document.text[:PREVIEW_CHARS],
+        )
 
     async def delete(self, user: User, attachment: Attachment) -> None:
         query = "DELETE FROM cortex.attachments WHERE id = $1 AND owner_id = $2 RETURNING true"

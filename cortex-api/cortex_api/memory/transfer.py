@@ -1,12 +1,12 @@
 """Importing and exporting a pool."""
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 from uuid import UUID
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import JSONResponse, Response, StreamingResponse
 from pydantic import Field
 
@@ -21,11 +21,12 @@ from cortex_api.access import (
 from cortex_api.http.errors import AmbiguousFileBody, ErrorBody
 from cortex_api.http.guard import read_body
 from cortex_api.memory.files import writing
-from cortex_api.memory.files.reading import read_file
+from cortex_api.memory.files.columns import Column
+from cortex_api.memory.files.reading import Reading, read_file
 from cortex_api.memory.files.rows import ReadOptions, Rejected, Row
 from cortex_api.memory.memories import Filters
 from cortex_api.services import Cortex
-from cortex_core.errors import CortexError
+from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.files.dates import DateOrder
 from cortex_core.schema import Schema
 from cortex_engine.graph.models import Subject
@@ -37,10 +38,12 @@ from cortex_memory.scopes import Scope
 router = APIRouter(tags=["memory"])
 
 UPLOAD_PATH = "/memory/import/file"
+PREVIEW_PATH = "/memory/import/preview"
 MAX_ITEMS = 10_000
 MAX_FILE_BYTES = 100 * 2**20
 BATCH_SIZE = 200
 IDS_A_PAGE = 2_000
+PREVIEWED_ROWS = 5
 MOST_REJECTIONS_LISTED = 1_000
 JSON_LINES = "application/x-ndjson"
 FILE_BODY: dict[str, Any] = {
@@ -62,8 +65,35 @@ class ImportReport(Schema):
     repeated: int = 0  # Already in the pool, or earlier in the file.
     rejected_count: int = 0
     rejected: list[Rejected] = []  # The first thousand, once finished.
+    notes: list[str] = []  # About the file as a whole.
     finished: bool = False
     error: ErrorBody | None = None  # What stopped a streamed import. The rows done are stored.
+
+
+class ImportPreview(Schema):
+    total: int
+    columns: list[Column]  # Empty for a file that has none.
+    sample: list[NewMemory]  # The first rows, as they would be stored.
+    general: int  # Rows without a subject, which every run could recall.
+    rejected_count: int
+    notes: list[str]
+
+
+FileName = Annotated[str, Query(min_length=1, max_length=255, description="The file's name")]
+ColumnName = Annotated[str | None, Query(max_length=200)]
+
+
+async def _read_options(
+    subject: Annotated[Subject, Query(description="For rows that name none")] = None,
+    encoding: Annotated[str | None, Query(max_length=40)] = None,
+    date_order: DateOrder | None = None,
+    text_column: ColumnName = None,
+    subject_column: ColumnName = None,
+) -> ReadOptions:
+    return ReadOptions(subject, encoding, date_order, text_column, subject_column)
+
+
+Options = Annotated[ReadOptions, Depends(_read_options)]
 
 
 @router.post("/memory/import")
@@ -72,7 +102,25 @@ async def import_items(
 ) -> ImportReport:
     pool = await editing.pool(body.pool_id)
     rows = [Row(number, Record(**dict(item))) for number, item in enumerate(body.items, 1)]
-    return [report async for report in _store(cortex.memory, scope_of(pool), rows, author)][-1]
+    reports = _store(cortex.memory, scope_of(pool), Reading([*rows], [], []), author)
+    return [report async for report in reports][-1]
+
+
+@router.post(PREVIEW_PATH, responses={422: {"model": AmbiguousFileBody}}, openapi_extra=FILE_BODY)
+async def preview_import(
+    request: Request, pool: EditablePool, name: FileName, options: Options
+) -> ImportPreview:
+    """What importing the file would store. The body is the file itself."""
+    reading = await _read(request, name, options)
+    records = [row.record for row in reading.rows if isinstance(row, Row)]
+    return ImportPreview(
+        total=len(reading.rows),
+        columns=reading.columns,
+        sample=[NewMemory(**dict(record)) for record in records[:PREVIEWED_ROWS]],
+        general=sum(record.subject is None for record in records),
+        rejected_count=len(reading.rows) - len(records),
+        notes=reading.notes,
+    )
 
 
 @router.post(
@@ -86,19 +134,14 @@ async def import_file(
     pool: EditablePool,
     caller: Caller,
     cortex: Cortex,
-    name: Annotated[str, Query(min_length=1, max_length=255, description="The file's name")],
-    subject: Annotated[Subject, Query(description="For rows that name none")] = None,
-    encoding: Annotated[str | None, Query(max_length=40)] = None,
-    date_order: DateOrder | None = None,
-    text_column: Annotated[str | None, Query(max_length=200)] = None,
+    name: FileName,
+    options: Options,
     progress: Annotated[bool, Query(description="Stream a report a line, as it grows")] = False,
 ) -> Response:
     """The body is the file itself."""
-    data = await read_body(request, MAX_FILE_BYTES)
-    options = ReadOptions(subject, encoding, date_order, text_column)
-    rows = await asyncio.to_thread(read_file, name, data, options)
+    reading = await _read(request, name, options)
     source = Source(kind="file", name=name, user_id=caller.id)
-    reports = _store(cortex.memory, scope_of(pool), rows, source)
+    reports = _store(cortex.memory, scope_of(pool), reading, source)
     if progress:
         unbuffered = {"X-Accel-Buffering": "no"}
         return StreamingResponse(_lines(reports), media_type=JSON_LINES, headers=unbuffered)
@@ -116,6 +159,8 @@ async def export_pool(
     """Everything, or all about one subject. Any other filter gives the facts that the list would,
     and the messages that state them."""
     subject = filters.subject
+    if subject is None and "subject" in request.query_params:
+        raise InvalidRequest("This subject is blank. Name one, or leave it out to export everyone.")
     whole = Listing(scope=scope_of(pool), subject=subject)
     is_narrowed = filters != whole or request.query_params.get("status") == whole.status
     is_narrowed &= filters != whole.model_copy(update={"status": "any"})
@@ -136,6 +181,11 @@ async def export_pool(
         media_type="text/csv" if kind == "csv" else JSON_LINES,
         headers={"Content-Disposition": f"attachment; filename*=UTF-8''{filename}"},
     )
+
+
+async def _read(request: Request, name: str, options: ReadOptions) -> Reading:
+    data = await read_body(request, MAX_FILE_BYTES)
+    return await asyncio.to_thread(read_file, name, data, options)
 
 
 async def _listed_ids(memory: MemoryService, filters: Listing) -> set[UUID]:
@@ -161,9 +211,10 @@ def _among(records: list[Record], fact_ids: set[UUID] | None) -> list[Record]:
 
 
 async def _store(
-    memory: MemoryService, pool: Scope, rows: Sequence[Row | Rejected], source: Source
+    memory: MemoryService, pool: Scope, reading: Reading, source: Source
 ) -> AsyncIterator[ImportReport]:
     """Report before the first batch and after each; the last report is the finished one."""
+    rows = reading.rows
     rejected = [row for row in rows if isinstance(row, Rejected)]
     readable = [row for row in rows if isinstance(row, Row)]
     added = repeated = 0
@@ -182,7 +233,7 @@ async def _store(
             row = batch[refusal.index]
             rejected.append(Rejected.of(row.number, refusal.reason, row.record.text))
     rejected.sort(key=lambda row: row.row)
-    yield report(rejected=rejected[:MOST_REJECTIONS_LISTED], finished=True)
+    yield report(rejected=rejected[:MOST_REJECTIONS_LISTED], notes=reading.notes, finished=True)
 
 
 async def _lines(reports: AsyncIterator[ImportReport]) -> AsyncIterator[str]:

@@ -17,7 +17,7 @@ def read(name, content, **options):
         (row.row, row.reason)
         if isinstance(row, Rejected)
         else (row.record.text, row.record.subject, row.record.created_at)
-        for row in read_file(name, data, ReadOptions(**options))
+        for row in read_file(name, data, ReadOptions(**options)).rows
     ]
 
 
@@ -92,7 +92,59 @@ def test_an_unknown_header_is_asked_about():
         "kenji",
         "Wants paper invoices",
     ]
-    assert texts("a.csv", content, text_column="Notiz") == ["Wants paper invoices"]
+    assert read("a.csv", content, text_column="Notiz", subject_column="Kunde") == [
+        ("Wants paper invoices", "kenji", None)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Customer,Fact\nravi,His account is 4471\n"),
+        ("a.jsonl", '{"Customer": "ravi", "fact": "His account is 4471"}'),
+        ("a.md", "| Customer | Fact |\n|---|---|\n| ravi | His account is 4471 |\n"),
+    ],
+)
+def test_a_column_that_could_be_the_subject_is_never_dropped_unasked(name, content):
+    with pytest.raises(AmbiguousFile) as question:
+        read(name, content)
+
+    assert question.value.option == "subject_column"
+    subjects = [read(name, content, subject_column=it.value)[0][1] for it in question.value.choices]
+    assert subjects == ["ravi", None]
+
+
+def test_a_cell_that_is_spelled_like_a_field_is_no_header():
+    content = "subject,category,created_at\nRefunds take 5 days,note,2026-03-14\nNo pets,policy,\n"
+
+    with pytest.raises(AmbiguousFile) as question:
+        read("a.csv", content)
+
+    assert question.value.option == "text_column"
+    assert read("a.csv", content, text_column="subject") == [
+        ("Refunds take 5 days", None, MARCH_14),
+        ("No pets", None, None),
+    ]
+    lines = ["Anouk keeps bees", "Ravi owns a canoe", "Zoë rows", "Notes", "Bram pays monthly"]
+    assert texts("a.csv", "\n".join(lines)) == lines
+
+
+def test_mem0s_own_fields_win_and_a_page_of_several_says_so():
+    mail = {"subject": "Re: invoice", "status": "open", "date": "2020-01-01"}
+    rows = [
+        {"memory": "A", "user_id": "alice", "created_at": "2026-03-14", "metadata": mail},
+        {"memory": "B", "user_id": "alice", "replaced_by": "7"},
+        {"memory": "C", "user_id": "alice", "expiration_date": "2021-01-01"},
+        {"memory": "D", "user_id": "alice", "expiration_date": "2999-01-01"},
+    ]
+    page = {"count": 250, "next": "https://mem0.example/?page=2", "results": rows}
+
+    reading = read_file("m.json", json.dumps(page).encode(), ReadOptions())
+
+    first, *_ = records = [row.record for row in reading.rows]
+    assert (first.subject, first.created_at, first.metadata) == ("alice", MARCH_14, mail)
+    assert [it.status for it in records] == ["active", "superseded", "retired", "active"]
+    assert "4 of 250" in reading.notes[0]
 
 
 @pytest.mark.parametrize("wrap", [lambda rows: rows, lambda rows: {"results": rows}])
@@ -112,7 +164,7 @@ def test_mem0s_json_keeps_each_users_memories_under_that_subject(wrap, indent):
         {"memory": "Owns a canoe", "metadata": {"category": "hobby"}, "categories": None},
     ]
 
-    found = read_file("m.json", json.dumps(wrap(rows), indent=indent).encode(), ReadOptions())
+    found = read_file("m.json", json.dumps(wrap(rows), indent=indent).encode(), ReadOptions()).rows
 
     assert [(r.record.subject, r.record.category, r.record.agent_id) for r in found] == [
         ("alice", "food", None),
@@ -150,7 +202,7 @@ five days.
 rm -r build
 ```
 """
-    found = read_file("a.md", content.encode(), ReadOptions(subject="kenji"))
+    found = read_file("a.md", content.encode(), ReadOptions(subject="kenji")).rows
 
     *facts, code = found
     assert [(row.number, row.record.text) for row in facts] == [

@@ -71,7 +71,7 @@ async def test_an_answer_leads_to_its_memories_their_writer_and_back(maya, model
     canvas = await maya.create_canvas(clerk())
     model.script(clerk="Noted.")
     wrote = await maya.run(canvas, "Ravi lives in Tartu.")
-    read = await maya.run(canvas, "Where does Ravi live?")
+    read = await maya.run(canvas, "Where does Ravi live?", subject="ticket-7")
     await maya.memories(canvas, q="Ravi")  # A person's search is not a read.
 
     (reads,) = (await maya.get(f"/api/execution/{read.id}/memory"))["read"]
@@ -79,6 +79,7 @@ async def test_an_answer_leads_to_its_memories_their_writer_and_back(maya, model
 
     assert [(s["execution_id"], s["node_id"]) for s in lineage["sources"]] == [(wrote.id, "clerk")]
     assert [(r["execution_id"], r["node_id"]) for r in lineage["reads"]] == [(read.id, "clerk")]
+    assert [(r["canvas_name"], r["subject"]) for r in lineage["reads"]] == [("Test", "ticket-7")]
 
 
 async def test_undoing_a_run_takes_back_only_what_it_alone_said(maya, model):
@@ -153,3 +154,16 @@ async def test_erasing_a_subject_takes_its_runs_and_private_notes_and_nothing_el
     assert (await maya.http.get(f"/api/execution/{gone.id}")).status_code == 404
     assert (await maya.get(f"/api/execution/{kept.id}"))["status"] == "completed"
     assert len(await maya.memories(pool)) == 2
+
+
+async def test_a_stale_fact_that_is_still_true_is_stale_no_longer(maya):
+    pool = (await maya.post("/api/pools", name="Old"))["id"]
+    texts = ["Anouk keeps bees.", "Ravi lives in Tartu."]
+    items = [{"text": text, "created_at": "2020-01-01T00:00:00Z"} for text in texts]
+    await maya.post("/api/memory/import", pool_id=pool, items=items)
+    confirmed, other = (await maya.get("/api/memory", pool_id=pool, flag="stale"))["items"]
+
+    await maya.post("/api/memory/bulk", ids=[confirmed["id"]], action="confirm")
+
+    assert await maya.memories(pool, flag="stale") == [other["text"]]
+    assert sorted(await maya.memories(pool)) == texts

@@ -109,3 +109,72 @@ async def test_csv_opens_safely_in_a_spreadsheet_and_imports_again(maya):
     assert not any(cell.startswith(("=", "-")) for cell in cells)
     assert response.headers["content-disposition"].endswith("B%C3%BCro%20%22A%22%2F%0D%0AB.csv")
     assert sorted(await maya.memories(second)) == sorted(facts)
+
+
+async def test_a_preview_shows_what_each_column_becomes_and_stores_nothing(maya):
+    pool = await new_pool(maya)
+    params = {"pool_id": pool, "name": "a.csv", "subject_column": "customer"}
+    content = "Customer;Fact;Shop\nЗоя;Живёт в Казани и любит чай;7\n;Refunds take five days;7\n"
+
+    response = await maya.http.post(
+        "/api/memory/import/preview", params=params, content=content.encode("cp1251")
+    )
+
+    preview = response.json()
+    assert [(it["name"], it["becomes"]) for it in preview["columns"]] == [
+        ("Customer", "subject"),
+        ("Fact", "text"),
+        ("Shop", None),
+    ]
+    assert (preview["sample"][0]["text"], preview["general"]) == ("Живёт в Казани и любит чай", 1)
+    assert await maya.memories(pool) == []
+
+
+async def test_importing_a_file_again_undoes_no_correction(maya):
+    pool, content = await new_pool(maya), "text\nRefunds take 5 days.\nThe account is 4471.\n"
+    await upload(maya, pool, "a.csv", content)
+    edits = {"Refunds": {"text": "Refunds take 7 days."}, "The": {"subject": "ravi"}}
+    for memory in (await maya.get("/api/memory", pool_id=pool))["items"]:
+        await maya.http.patch(f"/api/memory/{memory['id']}", json=edits[memory["text"].split()[0]])
+
+    again = (await upload(maya, pool, "a.csv", content)).json()
+
+    assert (again["added"], again["repeated"]) == (0, 2)
+    assert await maya.recall(pool, "account refunds", subject="noor") == ["Refunds take 7 days."]
+    assert "The account is 4471." in await maya.recall(pool, "account", subject="ravi")
+
+
+async def test_a_date_without_a_time_is_that_day_in_every_zone(maya):
+    pool = await new_pool(maya)
+    await upload(maya, pool, "a.csv", "text,date\nThe shop opens.,2026-12-01\n")
+
+    for offset in ("-05:00", "+00:00", "+13:00"):
+        days = [f"{day}T00:00:00{offset}" for day in ("2026-11-30", "2026-12-01", "2026-12-02")]
+        assert await maya.memories(pool, since=days[0], until=days[1]) == []
+        assert await maya.memories(pool, since=days[1], until=days[2]) == ["The shop opens."]
+
+
+async def test_the_copy_of_a_pool_with_private_memory_recalls_what_the_original_does(maya, model):
+    model.script(clerk="Noted")
+    drawing = graph(
+        "start clerk out", memory={"clerk": {}}, config={"clerk": {"private_memory": True}}
+    )
+    original, copy = await maya.create_canvas(drawing), await maya.create_canvas(drawing)
+    for said in ("I live in Oslo.", "I live in Bergen.", "I have 2 cats.", "I have 3 cats."):
+        await maya.run(original, said, subject="noor")
+    await maya.learned(original)
+    conflicts = (await maya.get("/api/conflicts", pool_id=original))["items"]
+    (homes,) = (it for it in conflicts if "Oslo" in it["a"]["text"])
+    await maya.post(f"/api/conflicts/{homes['id']}/resolve", action="keep_b")
+
+    await upload(maya, copy, "pool.jsonl", (await export(maya, original)).content)
+    await maya.learned(copy)
+
+    (still_open,) = (await maya.get("/api/conflicts", pool_id=copy))["items"]
+    assert "cats" in still_open["a"]["text"]
+    before, after = [
+        await maya.run(pool, "Where do I live, Oslo or Bergen?", subject="noor")
+        for pool in (original, copy)
+    ]
+    assert sorted(after.recalled("clerk")) == sorted(before.recalled("clerk"))
+    assert "Oslo" not in str(after.recalled("clerk") + after.heard("clerk"))

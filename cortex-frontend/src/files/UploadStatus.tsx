@@ -1,11 +1,8 @@
 import { X } from "lucide-react";
-import { createPortal } from "react-dom";
 import { Button, IconButton } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
 import { bringIntoView } from "@/ui/focus";
 import { Notice } from "@/ui/Notice";
 import { ProgressBar } from "@/ui/ProgressBar";
-import { Question } from "./Question";
 import { dismiss, isUnderWay, sendAgain, useUploadsTo, type Upload } from "./uploads";
 
 const giveUp = (upload: Upload) => dismiss(({ id }) => id === upload.id);
@@ -24,7 +21,6 @@ export function UploadProgress({ uploads }: { uploads: Upload[] }) {
 
 export function UploadStatus({ destinationKey }: { destinationKey: string }) {
   const uploads = useUploadsTo(destinationKey);
-  const unclear = uploads.find(({ state }) => state === "unclear");
 
   return (
     <>
@@ -46,8 +42,6 @@ export function UploadStatus({ destinationKey }: { destinationKey: string }) {
             <Refusal upload={refused} />
           </div>
         ))}
-      {/* Outside whatever form holds the field, since forms can't nest. */}
-      {unclear && createPortal(<Encoding key={unclear.id} upload={unclear} />, document.body)}
     </>
   );
 }
@@ -74,25 +68,5 @@ function Refusal({ upload }: { upload: Upload }) {
         </button>
       )}
     </Notice>
-  );
-}
-
-function Encoding({ upload }: { upload: Upload }) {
-  return (
-    <Dialog
-      title={`Add “${upload.file.name}”`}
-      description="Choose the preview that looks right."
-      onClose={() => giveUp(upload)}
-    >
-      {upload.ambiguity && (
-        <Question
-          ambiguity={upload.ambiguity}
-          action="Add file"
-          back="Leave it out"
-          onAnswer={(encoding) => sendAgain(upload, encoding)}
-          onBack={() => giveUp(upload)}
-        />
-      )}
-    </Dialog>
   );
 }

@@ -13,12 +13,11 @@ export const knownAttachment = (id: string) => queryClient.getQueryData<Attachme
 const remember = (attachment: Attachment) =>
   queryClient.setQueryData(keyOf(attachment.id), attachment);
 
-export async function uploadFile(file: File, encoding?: string): Promise<Attachment> {
+export async function uploadFile(file: File): Promise<Attachment> {
   const form = new FormData();
   form.set("file", file);
   const attachment = await unwrap(
     api.POST("/api/attachments", {
-      params: { query: { encoding } },
       body: { file: file.name },
       bodySerializer: () => form,
     }),

@@ -1,7 +1,7 @@
 /** Files on their way to the server. They go on when the field they were dropped on closes. */
 import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
-import { ApiError, messageOf, type Ambiguity } from "@/api/client";
+import { ApiError, messageOf } from "@/api/client";
 import type { Attachment } from "@/api/types";
 import { uploadFile } from "./attachments";
 
@@ -19,9 +19,7 @@ export interface Upload {
   id: number;
   file: File;
   destination: Destination;
-  state: "queued" | "sending" | "done" | "unclear" | "refused";
-  encoding?: string;
-  ambiguity?: Ambiguity;
+  state: "queued" | "sending" | "done" | "refused";
   /** Why it was refused, in a sentence that names the file. */
   reason?: string;
   canRetry?: boolean;
@@ -44,8 +42,8 @@ export function upload(files: File[], destination: Destination) {
   advance();
 }
 
-export function sendAgain({ id, encoding: earlier }: Upload, encoding = earlier) {
-  change(id, { state: "queued", encoding });
+export function sendAgain({ id }: Upload) {
+  change(id, { state: "queued" });
   advance();
 }
 
@@ -70,25 +68,23 @@ function advance() {
   }
 }
 
-async function send({ id, file, encoding, destination }: Upload) {
+async function send({ id, file, destination }: Upload) {
   try {
     // Browsers report a refusal in mid-upload as a network failure, which would hide the cause.
     if (file.size > MOST_MEGABYTES * 2 ** 20) {
       throw new Error(`It is over ${MOST_MEGABYTES} MB. Split it into smaller files.`);
     }
-    const attachment = await uploadFile(file, encoding);
+    const attachment = await uploadFile(file);
     if (useUploads.getState().uploads.some((one) => one.id === id))
       destination.onUploaded(attachment);
     change(id, { state: "done" });
   } catch (error) {
-    const { ambiguity, transient } = error instanceof ApiError ? error : ({} as Partial<ApiError>);
     const [name, message] = [`“${file.name}”`, messageOf(error)];
     const reason = message.includes(name) ? message : `${name} wasn’t added. ${message}`;
     change(id, {
-      state: ambiguity ? "unclear" : "refused",
-      ambiguity,
+      state: "refused",
       reason,
-      canRetry: transient,
+      canRetry: error instanceof ApiError && error.transient,
     });
   }
 }

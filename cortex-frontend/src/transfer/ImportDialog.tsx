@@ -1,9 +1,9 @@
-import { useMutation } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { clsx } from "clsx";
 import { FileText, FileUp } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import { ApiError } from "@/api/client";
 import type { ImportReport, Pool } from "@/api/types";
-import { Question } from "@/files/Question";
 import { FacetField } from "@/memory/fields";
 import { refreshMemory } from "@/memory/queries";
 import type { Params } from "@/shell/address";
@@ -11,32 +11,50 @@ import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/Notice";
 import { ProgressBar } from "@/ui/ProgressBar";
+import { useAction } from "@/ui/useAction";
 import { ImportOutcome } from "./ImportOutcome";
-import { importFile } from "./upload";
-
-const MOST_MEGABYTES = 100;
+import { Preview } from "./Preview";
+import { Question } from "./Question";
+import { importFile, MOST_MEGABYTES, previewFile } from "./upload";
 
 export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => void }) {
-  const [file, setFile] = useState<File>();
+  const id = useId();
+  // `pick` tells two choices of one file apart, since it may have been saved again in between.
+  const [{ file, pick }, setChosen] = useState<{ file?: File; pick: number }>({ pick: 0 });
+  const [answers, setAnswers] = useState<Params>({});
   const [subject, setSubject] = useState("");
   const [progress, setProgress] = useState<ImportReport>();
   const sending = useRef<AbortController>(undefined);
   useEffect(() => () => sending.current?.abort(), []);
 
-  const upload = useMutation({
-    async mutationFn({ file, options }: { file: File; options: Params }) {
-      // Browsers report a refusal in mid-upload as a network failure, which would hide the cause.
-      if (file.size > MOST_MEGABYTES * 2 ** 20) {
-        throw new Error(`${file.name} is over ${MOST_MEGABYTES} MB. Split it into smaller files.`);
-      }
+  const preview = useQuery({
+    queryKey: ["import", id, pick, answers],
+    queryFn: file
+      ? ({ signal }) => previewFile({ poolId: pool.id, file, options: answers, signal })
+      : skipToken,
+    placeholderData: (last, query) => (query?.queryKey[2] === pick ? last : undefined),
+    staleTime: Infinity,
+    gcTime: 0,
+    retry: false,
+  });
+  const upload = useAction({
+    mutationFn(file: File) {
       setProgress(undefined);
       const { signal } = (sending.current = new AbortController());
-      return importFile({ poolId: pool.id, file, options, signal, onProgress: setProgress });
+      const options = { ...answers, subject: subject.trim() };
+      return importFile({ poolId: pool.id, file, options, signal }, setProgress);
     },
     onSettled: () => void refreshMemory(),
   });
-  const { variables: sent, error } = upload;
-  const ambiguity = error instanceof ApiError ? error.ambiguity : undefined;
+  const ambiguity = preview.error instanceof ApiError ? preview.error.ambiguity : undefined;
+  const error = preview.error ?? upload.error;
+  const answer = (more: Params) => setAnswers({ ...answers, ...more });
+
+  function choose(chosen?: File) {
+    setChosen({ file: chosen, pick: pick + 1 });
+    setAnswers({});
+    upload.reset();
+  }
 
   function step() {
     if (upload.data) return <ImportOutcome report={upload.data} onClose={onClose} />;
@@ -57,49 +75,55 @@ export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => voi
         </div>
       );
     }
-    if (ambiguity && sent) {
-      // Earlier answers go along, since a file can raise several questions.
-      const answer = (value: string) =>
-        upload.mutate({ ...sent, options: { ...sent.options, [ambiguity.option]: value } });
+    if (ambiguity) {
       return (
         <Question
-          action="Import"
-          back="Back"
+          key={ambiguity.option}
           ambiguity={ambiguity}
-          onAnswer={answer}
-          onBack={upload.reset}
+          onAnswer={(value) => answer({ [ambiguity.option]: value })}
+          onBack={() => choose()}
         />
       );
     }
     return (
       <form
-        className="grid gap-4"
+        className="grid grid-cols-1 gap-4"
         onSubmit={(event) => {
           event.preventDefault();
-          if (file) upload.mutate({ file, options: { subject: subject.trim() } });
+          if (file) upload.mutate(file);
         }}
       >
-        <FilePicker
-          file={file}
-          onChoose={(chosen) => {
-            setFile(chosen);
-            upload.reset();
-          }}
-        />
-        <FacetField
-          label="Subject"
-          optional
-          hint="For rows that name none. Without one, every run can recall them."
-          poolId={pool.id}
-          value={subject}
-          onChange={setSubject}
-        />
+        <FilePicker file={file} onChoose={choose} />
+        {file && preview.isPending && (
+          <ProgressBar
+            progress={{ label: `Reading ${file.name}`, done: 0, total: null }}
+            format={null}
+          />
+        )}
+        {(preview.data || answers.encoding) && (
+          <Preview
+            preview={preview.data}
+            subject={subject.trim()}
+            answers={answers}
+            onAnswer={answer}
+          />
+        )}
+        {preview.data?.general !== 0 && (
+          <FacetField
+            label="Subject"
+            optional
+            hint="For rows that name none. Without one, every run can recall them."
+            poolId={pool.id}
+            value={subject}
+            onChange={setSubject}
+          />
+        )}
         {error && <Notice tone="error">{error.message}</Notice>}
         <div className="flex justify-end gap-2">
           <Button variant="quiet" onClick={onClose}>
             Cancel
           </Button>
-          <Button type="submit" variant="primary" disabled={!file}>
+          <Button type="submit" variant="primary" disabled={!preview.data || preview.isFetching}>
             Import
           </Button>
         </div>
@@ -121,11 +145,18 @@ export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => voi
 function FilePicker({ file, onChoose }: { file?: File; onChoose: (file: File) => void }) {
   const Icon = file ? FileText : FileUp;
   return (
-    <div className="relative grid justify-items-center gap-1 rounded-xl border border-dashed border-edge bg-canvas px-6 py-8 text-center outline-offset-2 hover:bg-wash has-focus-visible:outline-2">
-      <Icon className="mb-1 size-6 text-memory" />
+    <div
+      className={clsx(
+        "relative items-center gap-x-2 gap-y-1 rounded-xl border border-dashed border-edge bg-canvas text-center outline-offset-2 hover:bg-wash has-focus-visible:outline-2",
+        file ? "flex flex-wrap px-3 py-2" : "grid justify-items-center px-6 py-8",
+      )}
+    >
+      <Icon className={clsx("text-memory", !file && "mb-1 size-6")} />
       <p className="font-medium">{file?.name ?? "Drop a file here, or click to choose one"}</p>
       <p className="text-sm text-muted">
-        CSV, JSON Lines, Markdown, plain text or a Mem0 export, up to {MOST_MEGABYTES} MB
+        {file
+          ? "Click to choose another"
+          : `CSV, JSON Lines, Markdown, plain text or a Mem0 export, up to ${MOST_MEGABYTES} MB`}
       </p>
       {/* The input covers the box, so the browser itself takes the drop. */}
       <input

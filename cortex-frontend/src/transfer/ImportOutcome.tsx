@@ -12,6 +12,9 @@ export function ImportOutcome({ report, onClose }: { report: ImportReport; onClo
         {repeated > 0 && ` ${count(repeated, "row was", "rows were")} already known.`}
         {added > 0 && " Conflicts are checked in the background."}
       </Notice>
+      {report.notes?.map((note) => (
+        <Notice key={note}>{note}</Notice>
+      ))}
       {rejected_count > 0 && (
         <div className="grid grid-cols-1 gap-2">
           <h3 className="font-semibold text-error">

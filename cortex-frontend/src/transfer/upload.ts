@@ -1,8 +1,9 @@
 import { send } from "@/api/client";
 import { API_BASE_URL } from "@/api/origins";
-import type { ImportReport } from "@/api/types";
+import type { ImportPreview, ImportReport } from "@/api/types";
 import { withParams, type Params } from "@/shell/address";
 
+export const MOST_MEGABYTES = 100;
 const AGAIN = "The rows done so far are stored, and importing the file again adds only the rest.";
 
 interface Upload {
@@ -11,30 +12,36 @@ interface Upload {
   /** The subject, and answers to what the server asked about the file. */
   options: Params;
   signal: AbortSignal;
-  onProgress: (report: ImportReport) => void;
 }
 
-/** Send a file as it is, follow the reports that come back, and answer with the finished one. */
-export async function importFile({
-  poolId,
-  file,
-  options,
-  signal,
-  onProgress,
-}: Upload): Promise<ImportReport> {
-  const query = { ...options, pool_id: poolId, name: file.name, progress: "true" };
-  const response = await send(
-    new Request(withParams(`${API_BASE_URL}/api/memory/import/file`, query), {
+type OnProgress = (report: ImportReport) => void;
+
+function sendFile(route: string, { poolId, file, options, signal }: Upload) {
+  // Browsers report a refusal in mid-upload as a network failure, which would hide the cause.
+  if (file.size > MOST_MEGABYTES * 2 ** 20) {
+    throw new Error(`${file.name} is over ${MOST_MEGABYTES} MB. Split it into smaller files.`);
+  }
+  const query = { ...options, pool_id: poolId, name: file.name };
+  return send(
+    new Request(withParams(`${API_BASE_URL}/api/memory/import/${route}`, query), {
       method: "POST",
       headers: { "Content-Type": "application/octet-stream" },
       body: file,
       signal,
     }),
   );
-  return followReports(response, onProgress);
 }
 
-export async function followReports(response: Response, onProgress: Upload["onProgress"]) {
+export const previewFile = async (upload: Upload): Promise<ImportPreview> =>
+  (await sendFile("preview", upload)).json();
+
+/** Follow the reports that come back, and answer with the finished one. */
+export async function importFile(upload: Upload, onProgress: OnProgress): Promise<ImportReport> {
+  const options = { ...upload.options, progress: "true" };
+  return followReports(await sendFile("file", { ...upload, options }), onProgress);
+}
+
+export async function followReports(response: Response, onProgress: OnProgress) {
   for await (const line of linesOf(response)) {
     const report: ImportReport = JSON.parse(line);
     if (report.error) throw new Error(`${report.error.message} ${AGAIN}`);

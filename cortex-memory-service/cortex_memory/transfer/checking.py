@@ -21,7 +21,7 @@ def scope_for(pool: Scope, record: Record) -> Scope:
 
 
 def checked_record(record: Record) -> Record:
-    """Ids of runs and people are dropped: they would tie the memory to somebody else's."""
+    """People's ids are dropped: they would tie the memory to somebody else's account."""
     memory = checked_memory(NewMemory(**dict(record)))
     checked = {
         "sources": [_source(source) for source in record.sources],
@@ -49,7 +49,7 @@ def _source(source: Origin) -> Origin:
         "at": checked_date(source.at),
         "basis": source.basis or basis_of(source),
     }
-    return source.model_copy(update=checked | {"execution_id": None, "user_id": None})
+    return source.model_copy(update=checked | {"user_id": None})
 
 
 def _history(history: list[Change], text: str) -> list[Change]:

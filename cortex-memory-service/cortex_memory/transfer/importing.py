@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from uuid import UUID, uuid4
+from typing import TypeVar
+from uuid import UUID, uuid4, uuid5
 
 from cortex_core.errors import InvalidRequest
 from cortex_core.words import fingerprint
@@ -17,8 +18,10 @@ from cortex_memory.store import repeats, scopes, sources, vectors
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Draft, Mem0
 from cortex_memory.store.scopes import Locked
-from cortex_memory.transfer import links, message_records
+from cortex_memory.transfer import corrections, links, message_records
 from cortex_memory.transfer.checking import checked_record, scope_for
+
+Stated = TypeVar("Stated", bound=Source)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Importer:
             try:
                 is_message = record.kind == "message" or record.message
                 check = message_records.checked if is_message else checked_record
-                accepted.append((scope_for(pool, record), check(record)))
+                accepted.append((scope_for(pool, record), check(_with_stand_in_runs(pool, record))))
             except InvalidRequest as error:
                 rejected.append(Rejection(index=index, reason=str(error)))
         embedded = await self.embedder.embed([record.text for _, record in accepted])
@@ -65,7 +68,9 @@ class Importer:
             vectors.require_model(conn, self.embedder.name)
             for scope in scopes.lock(conn, {incoming.scope for incoming in batch}):
                 own = [incoming for incoming in batch if incoming.scope.key == scope.key]
-                added += sum(self._store_one(conn, scope, incoming, source) for incoming in own)
+                corrected = corrections.in_scope(conn, scope, source)
+                fresh = [it for it in own if not corrected.outdate(it.record)]
+                added += sum(self._store_one(conn, scope, incoming, source) for incoming in fresh)
         return added
 
     def _store_one(
@@ -90,6 +95,20 @@ class Importer:
         links.alias(conn, scope, record, memory_id)
         links.restore(conn, scope, record, memory_id)
         return is_new
+
+
+def _with_stand_in_runs(pool: Scope, record: Record) -> Record:
+    """A run's id would tie the memory to somebody else's run. What one run wrote must still be
+    known as such, since that is how an agent's private copy follows the pool's corrections."""
+
+    def stand_in(source: Stated) -> Stated:
+        run = source.execution_id and uuid5(pool.pool_id, f"{pool.owner_id}/{source.execution_id}")
+        return source.model_copy(update={"execution_id": run})
+
+    said = record.message
+    message = said and said.model_copy(update={"source": stand_in(said.source)})
+    stated = [stand_in(source) for source in record.sources]
+    return record.model_copy(update={"sources": stated, "message": message})
 
 
 def _same_memory(conn: Connection, scope: Locked, record: Record) -> UUID | None:
@@ -168,9 +187,10 @@ def _give_past(conn: Connection, scope: Locked, memory_id: UUID, record: Record)
         conn.cursor().executemany(
             """
             INSERT INTO cortex.memory_sources
-                (memory_id, writer, kind, name, node_id, basis, pool_derived, stated_at, withdrawn)
-            VALUES (%(id)s, %(writer)s, %(kind)s, %(name)s, %(node_id)s, %(basis)s,
-                    %(pool_derived)s, %(at)s, %(withdrawn)s)
+                (memory_id, writer, kind, name, execution_id, node_id, basis, pool_derived,
+                 stated_at, withdrawn)
+            VALUES (%(id)s, %(writer)s, %(kind)s, %(name)s, %(execution_id)s, %(node_id)s,
+                    %(basis)s, %(pool_derived)s, %(at)s, %(withdrawn)s)
             """,
             [dict(s) | {"id": memory_id, "writer": f"imported:{uuid4()}"} for s in record.sources],
         )

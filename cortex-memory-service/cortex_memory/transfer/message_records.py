@@ -79,9 +79,7 @@ def checked(record: Record) -> Record:
         "key": limits.checked_name(details.key) or str(record.id),
         "speaker": limits.checked_name(details.speaker) or details.role,
         "time_zone": zone_named(details.time_zone),
-        "source": details.source.model_copy(
-            update={"execution_id": None, "user_id": None} | source
-        ),
+        "source": details.source.model_copy(update={"user_id": None} | source),
         "sentence_lengths": lengths,
         "masked": min(max(details.masked, 0), len(record.text)),
         "quotes": [quote for quote in details.quotes if 0 <= quote.sentence < len(lengths)],

@@ -1,51 +1,51 @@
 """A table with a memory in each row."""
 
-from cortex_api.memory.files.rows import NAMES, Fields, Rejected, columns_in
-from cortex_core.files.errors import AmbiguousFile, Choice, UnreadableFile
-from cortex_core.files.tables import Row, column_key, read_table
+from cortex_api.memory.files.columns import Chosen, Fields, columns_in
+from cortex_api.memory.files.rows import STATUSES, Rejected
+from cortex_core.files.tables import Row, column_key, distinct_names, read_table, rows_below
 
-MOST_CHOICES = 30
-STATUSES = {"active", "superseded", "retired"}
+HEADER_WITHIN = 50  # Rows.
+MOST_TITLES = 2  # Above a header of one column, where a title looks like a fact.
 
 
-def read_csv(text: str, text_column: str | None) -> list[Fields | Rejected]:
-    names = NAMES | {"text": (column_key(text_column),)} if text_column else NAMES
-    table = read_table(text, lambda cells: "text" in columns_in(cells, names))
-    if table.header is None:
-        return _without_header(table.rows, text_column)
-    columns = columns_in(table.header.cells, names)
-    width = len(table.header.cells)
+def read_csv(text: str, chosen: Chosen) -> list[Fields | Rejected]:
+    rows = read_table(text)
+    header = _header(rows[:HEADER_WITHIN], chosen)
+    if header is None:
+        return [Fields(row.line, {"text": _whole(row)}) for row in rows]
+    body, width = rows_below(header, rows), len(header.cells)
+    names = distinct_names(header.cells, unnamed="")
     # Another program's "status", such as open or closed, is not a memory's.
-    if (at := columns.get("status")) is not None and not any(
-        cell.lower() in STATUSES for row in table.rows for cell in row.cells[at : at + 1]
-    ):
-        del columns["status"]
+    for at, name in enumerate(names):
+        cells = (cell.lower() for row in body for cell in row.cells[at : at + 1])
+        if column_key(name) == "status" and STATUSES.isdisjoint(cells):
+            names[at] = ""
 
     def fields(row: Row) -> Fields | Rejected:
-        if width == 1 and len(row.cells) > 1:  # One column needs no quotes to be clear.
-            return Fields(row.line, {"text": row.source})
+        if width == 1:  # One column needs no quotes to be clear.
+            return Fields.of(row.line, {names[0]: _whole(row)}, chosen)
         if len(row.cells) > width:
             reason = f"It has {len(row.cells)} cells but the header has {width}. Quote its text."
             return Rejected.of(row.line, reason, row.source)
-        return Fields(
-            row.line, {f: row.cells[at] for f, at in columns.items() if at < len(row.cells)}
-        )
+        cells = row.cells + [""] * (width - len(row.cells))
+        return Fields.of(row.line, dict(zip(names, cells, strict=True)), chosen)
 
-    return [fields(row) for row in table.rows]
+    return [fields(row) for row in body]
 
 
-def _without_header(rows: list[Row], text_column: str | None) -> list[Fields | Rejected]:
-    if text_column:
-        raise UnreadableFile(f"This file has no column named “{text_column}”.")
-    if sum(len(row.cells) > 1 for row in rows) <= len(rows) / 2:
-        return [
-            Fields(row.line, {"text": row.source if len(row.cells) > 1 else row.cells[0]})
-            for row in rows
-        ]
-    header, *below = (row.cells for row in rows if len(row.cells) > 1)
-    sample = dict(zip(header, below[0] if below else [], strict=False))
-    choices = [Choice(value=name, preview=sample.get(name, "")[:200]) for name in header if name]
-    question = (
-        "No column is headed “text”. If the first row is a header, which column holds the facts?"
-    )
-    raise AmbiguousFile(question, "text_column", choices[:MOST_CHOICES])
+def _header(rows: list[Row], chosen: Chosen) -> Row | None:
+    """Titles may stand above it. A cell further down, such as the category "note", is no header."""
+    best, most, widest = None, (0, 0), 0
+    for place, row in enumerate(rows):
+        known, width = columns_in(tuple(row.cells), chosen), len(row.cells)
+        is_first_so_wide = width > widest or (width == widest == 1 and place <= MOST_TITLES)
+        fits = len(known) > 1 or (is_first_so_wide and "text" in known)
+        if fits and (len(known), width) > most:
+            best, most = row, (len(known), width)
+        widest = max(widest, width)
+    wide = [row for row in rows if len(row.cells) > 1]
+    return best or (wide[0] if len(wide) > len(rows) / 2 else None)
+
+
+def _whole(row: Row) -> str:
+    return row.source if len(row.cells) > 1 else row.cells[0]

@@ -4,13 +4,16 @@ from typing import Any
 
 import orjson
 
-from cortex_api.memory.files.rows import Fields, Rejected, columns_in
+from cortex_api.memory.files.columns import Chosen, Fields
+from cortex_api.memory.files.mem0_file import paging_note, read_object
+from cortex_api.memory.files.rows import Rejected
 from cortex_core.files.errors import UnreadableFile
 
 LISTS = ("results", "memories", "items", "data")
 
 
-def read_json(text: str) -> list[Fields | Rejected]:
+def read_json(text: str, chosen: Chosen) -> tuple[list[Fields | Rejected], str | None]:
+    """The rows, and what the user should know about the file as a whole."""
     try:
         document = orjson.loads(text)
     except orjson.JSONDecodeError as error:
@@ -19,34 +22,29 @@ def read_json(text: str) -> list[Fields | Rejected]:
         whole = sum(line[0] + line[-1] == "{}" for _, line in lines)
         if whole < len(lines) / 2 and not all(line.startswith('"') for _, line in lines):
             raise UnreadableFile(f"This file is not valid JSON: {error}.") from None
-        return [_line(number, line) for number, line in lines]
+        return [_line(number, line, chosen) for number, line in lines], None
+    note = None
     if isinstance(document, dict):
         lists = (document[key] for key in LISTS if isinstance(document.get(key), list))
-        document = next(lists, [document])
+        held = next(lists, [document])
+        note = paging_note(document, len(held))
+        document = held
     items = document if isinstance(document, list) else [document]
-    return [_item(number, item) for number, item in enumerate(items, 1)]
+    return [_item(number, item, chosen) for number, item in enumerate(items, 1)], note
 
 
-def _line(number: int, line: str) -> Fields | Rejected:
+def _line(number: int, line: str, chosen: Chosen) -> Fields | Rejected:
     try:
-        return _item(number, orjson.loads(line))
+        return _item(number, orjson.loads(line), chosen)
     except orjson.JSONDecodeError as error:
         return Rejected.of(number, f"It is not valid JSON: {error.msg}.", line)
 
 
-def _item(number: int, item: Any) -> Fields | Rejected:
+def _item(number: int, item: Any, chosen: Chosen) -> Fields | Rejected:
     if isinstance(item, str):
         return Fields(number, {"text": item})
     if not isinstance(item, dict):
         return Rejected.of(number, "It is neither an object nor text.", str(item))
     if "format" in item and "sources" in item:  # Cortex's own, with every field as it should be.
         return Fields(number, item)
-    # Mem0 keeps a caller's fields in `metadata`, and its stores keep everything in `payload`.
-    nested = [item[key] for key in ("payload", "metadata") if isinstance(item.get(key), dict)]
-    pairs = [pair for part in (item, *nested) for pair in part.items() if pair[1] not in (None, [])]
-    values = {field: pairs[at][1] for field, at in columns_in([k for k, _ in pairs]).items()}
-    if isinstance(values.get("category"), list):
-        values["category"] = values["category"][0]
-    if isinstance(values.get("subject"), int):
-        values["subject"] = str(values["subject"])
-    return Fields(number, values)
+    return read_object(number, item, chosen)

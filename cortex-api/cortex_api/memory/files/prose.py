@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from cortex_api.memory.files.rows import Fields, Rejected, columns_in
+from cortex_api.memory.files.columns import Chosen, Fields
+from cortex_api.memory.files.rows import Rejected
 
 BULLET = re.compile(r"^\s*(?:[-*•–◦▪]|\d{1,3}[.)])\s+")
 CHECKBOX = re.compile(r"^\[[ xX]\] ")
@@ -23,7 +25,7 @@ def read_lines(text: str) -> list[Fields | Rejected]:
     ]
 
 
-def read_markdown(text: str) -> list[Fields | Rejected]:
+def read_markdown(text: str, chosen: Chosen) -> list[Fields | Rejected]:
     """Headings below the title give the category."""
     text = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     found: list[Fields | Rejected] = []
@@ -39,7 +41,7 @@ def read_markdown(text: str) -> list[Fields | Rejected]:
         elif node.type == "paragraph":
             found += (Fields(n, {"text": fact, "category": category}) for n, fact in _facts(node))
         elif node.type == "table":
-            found += _table(node, category)
+            found += _table(node, category, chosen)
         elif node.type == "fence":
             found.append(Rejected.of(_line(node), "It is a code block, not a fact.", node.content))
     return found
@@ -60,18 +62,18 @@ def _facts(paragraph: SyntaxTreeNode) -> Iterator[tuple[int, str]]:
         yield _line(paragraph), " ".join(lines)
 
 
-def _table(table: SyntaxTreeNode, category: str | None) -> Iterator[Fields]:
+def _table(table: SyntaxTreeNode, category: str | None, chosen: Chosen) -> Iterator[Fields]:
     header, *rows = (node for node in table.walk() if node.type == "tr")
     names = [_plain(cell) for cell in header.children]
-    columns = columns_in(names)
     for row in rows:
-        cells = [_plain(cell) for cell in row.children]
-        if "text" in columns:
-            values = {field: cells[at] for field, at in columns.items()}
-        else:
-            pairs = zip(names, cells, strict=True)
-            values = {"text": "; ".join(f"{name}: {cell}" for name, cell in pairs if cell)}
-        yield Fields(_line(row), {"category": category, **values})
+        pairs = list(zip(names, map(_plain, row.children), strict=True))
+        fields = Fields.of(_line(row), dict(pairs), chosen)
+        if "text" not in fields.values:  # The whole row is the fact.
+            text = "; ".join(f"{name}: {cell}" for name, cell in pairs if cell)
+            if "subject" not in fields.values:
+                fields = Fields(fields.number, {})
+            fields = replace(fields, values=fields.values | {"text": text})
+        yield replace(fields, values={"category": category} | fields.values)
 
 
 def _plain(node: SyntaxTreeNode) -> str:

@@ -1,28 +1,20 @@
-"""What every format's reader produces, and the field names that they all understand."""
+"""From the rows that a reader found to records."""
 
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 from pydantic import ValidationError
 
+from cortex_api.memory.files.columns import Fields
 from cortex_core.files.dates import DateOrder, date_order, read_date
-from cortex_core.files.tables import column_key
 from cortex_core.schema import Schema
 from cortex_core.text import storable
+from cortex_memory.models import Status
 from cortex_memory.records import Record
 
-# Each field's names as `column_key` spells them, the surest first. Mem0's `user_id` becomes the
-# subject, which keeps one person's memories from another's runs.
-NAMES = {
-    "text": ("text", "memory", "fact", "content", "memories", "facts", "note", "notes", "data"),
-    "subject": ("subject", "userid"),
-    "category": ("category", "categories"),
-    "created_at": ("createdat", "date", "created", "timestamp"),
-    "status": ("status",),
-    "agent_id": ("privateto",),
-}
+STATUSES = frozenset(get_args(Status))
 
 
 @dataclass(frozen=True)
@@ -31,6 +23,7 @@ class ReadOptions:
     encoding: str | None = None
     date_order: DateOrder | None = None
     text_column: str | None = None
+    subject_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,24 +40,6 @@ class Rejected(Schema):
     @classmethod
     def of(cls, row: int, reason: str, text: str) -> Self:
         return cls(row=row, reason=storable(reason), excerpt=storable(text[:200]))
-
-
-@dataclass(frozen=True)
-class Fields:
-    """A row as its file has it, by `Record`'s field names."""
-
-    number: int
-    values: dict[str, Any]
-
-
-def columns_in(header: Sequence[str], names: dict[str, tuple[str, ...]] = NAMES) -> dict[str, int]:
-    """The place of each field that the header names."""
-    keys = [column_key(cell) for cell in header]
-    found = {
-        field: next((keys.index(name) for name in known if name in keys), None)
-        for field, known in names.items()
-    }
-    return {field: at for field, at in found.items() if at is not None}
 
 
 def to_rows(found: Sequence[Fields | Rejected], options: ReadOptions) -> list[Row | Rejected]:

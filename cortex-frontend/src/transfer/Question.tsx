@@ -3,21 +3,19 @@ import type { Ambiguity } from "@/api/client";
 import { Button } from "@/ui/Button";
 
 const CHOICE_LABELS: Record<string, string> = {
-  day_first: "Day first",
-  month_first: "Month first",
+  "date_order day_first": "Day first",
+  "date_order month_first": "Month first",
+  "subject_column none": "No column does",
 };
 
 interface QuestionProps {
   ambiguity: Ambiguity;
-  /** The words on the two buttons. */
-  action: string;
-  back: string;
   onAnswer: (value: string) => void;
   onBack: () => void;
 }
 
 /** What the server asks about a file that reads in more than one way, with a preview of each. */
-export function Question({ ambiguity, action, back, onAnswer, onBack }: QuestionProps) {
+export function Question({ ambiguity, onAnswer, onBack }: QuestionProps) {
   const { question, option, choices } = ambiguity;
   const [chosen, setChosen] = useState<string>();
   return (
@@ -25,7 +23,6 @@ export function Question({ ambiguity, action, back, onAnswer, onBack }: Question
       className="grid gap-4"
       onSubmit={(event) => {
         event.preventDefault();
-        event.stopPropagation();
         if (chosen !== undefined) onAnswer(chosen);
       }}
     >
@@ -47,7 +44,7 @@ export function Question({ ambiguity, action, back, onAnswer, onBack }: Question
             />
             <span className="min-w-0">
               <span className="block font-medium">
-                {(option === "date_order" && CHOICE_LABELS[value]) || value}
+                {CHOICE_LABELS[`${option} ${value}`] ?? value}
               </span>{" "}
               <span className="block whitespace-pre-wrap text-muted">{preview}</span>
             </span>
@@ -56,10 +53,10 @@ export function Question({ ambiguity, action, back, onAnswer, onBack }: Question
       </fieldset>
       <div className="flex justify-end gap-2">
         <Button variant="quiet" onClick={() => onBack()}>
-          {back}
+          Back
         </Button>
         <Button type="submit" variant="primary" disabled={chosen === undefined}>
-          {action}
+          Continue
         </Button>
       </div>
     </form>

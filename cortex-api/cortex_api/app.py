@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Route
 
@@ -23,6 +23,7 @@ from cortex_api import (
     metrics,
     provider,
     sockets,
+    subjects,
     tasks,
     tools,
     transcripts,
@@ -32,6 +33,7 @@ from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
 from cortex_api.http.guard import InputGuard
+from cortex_api.http.parameters import refuse_unknown_parameters
 from cortex_api.mcp import endpoint as mcp
 from cortex_api.memory import conflicts, lineage, memories, messages, pools, proposals, transfer
 from cortex_api.teams import live, orgs, sharing
@@ -45,6 +47,7 @@ def create_app() -> FastAPI:
         # These pages would load scripts from a CDN.
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(refuse_unknown_parameters)],
         generate_unique_id_function=lambda route: route.name,
     )
     # Routes are tried in turn, so the busiest come first. `memories` comes after the two whose
@@ -52,7 +55,7 @@ def create_app() -> FastAPI:
     app.include_router(sockets.router)
     busiest = (executions, transfer, messages, memories)
     runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
-    memory = (pools, proposals, conflicts, lineage)
+    memory = (pools, proposals, conflicts, lineage, subjects)
     people = (auth, keys, orgs, sharing, tasks, integrations)
     others = (health, canvases, examples, attachments, provider)
     for feature in (*busiest, *runs, *memory, *people, *others):
@@ -63,7 +66,8 @@ def create_app() -> FastAPI:
     app.router.routes.append(Route(mcp.PATH, mcp.McpEndpoint(), methods=["POST"]))
     app.include_router(live.router)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
-    uploads = {f"/api{it.UPLOAD_PATH}" for it in (attachments, transfer)}
+    paths = (attachments.UPLOAD_PATH, transfer.UPLOAD_PATH, transfer.PREVIEW_PATH)
+    uploads = {f"/api{path}" for path in paths}
     app.add_middleware(InputGuard, uploads=uploads, raw_below=f"/api{hooks.PREFIX}")
     app.add_middleware(metrics.Measured)
     handle_errors(app)

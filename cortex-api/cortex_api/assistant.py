@@ -5,7 +5,7 @@ from fastapi import APIRouter, Depends, Path
 
 from cortex_api.access import Caller
 from cortex_api.canvases import Canvas, Name
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Paging
 from cortex_api.services import Cortex
 from cortex_assistant.profile import Confidence, Key, ProfileEntry, Value
 from cortex_assistant.threads.models import NewMessage, StoredThread, Thread, Turn
@@ -119,9 +119,8 @@ async def keep_turn(
 
 
 @router.get("/profile")
-async def list_profile(caller: Caller, cortex: Cortex) -> Page[ProfileEntry]:
-    """All in one page."""
-    return Page(items=await cortex.kit.profiles.entries(caller.id))
+async def list_profile(caller: Caller, cortex: Cortex, paging: Paging) -> Page[ProfileEntry]:
+    return paging.of(await cortex.kit.profiles.entries(caller.id))
 
 
 @router.put("/profile/{key}")

@@ -9,8 +9,8 @@ from cortex_api.access import (
     Caller,
     VisibleAttachment,
 )
-from cortex_api.http.errors import AmbiguousFileBody
 from cortex_api.http.guard import BodyTooLarge, read_body
+from cortex_api.http.paging import Paging
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page
@@ -33,7 +33,6 @@ router = APIRouter(prefix=UPLOAD_PATH, tags=["attachments"])
 
 @router.post(
     "",
-    responses={422: {"model": AmbiguousFileBody}},
     # The route reads the form itself, because FastAPI would do so before checking access.
     openapi_extra={"requestBody": {"content": {"multipart/form-data": {"schema": FORM}}}},
 )
@@ -49,11 +48,14 @@ async def upload_attachment(
 
 @router.get("")
 async def list_attachments(
-    caller: Caller, cortex: Cortex, ids: Annotated[list[str], Query(alias="id", max_length=200)]
+    caller: Caller,
+    cortex: Cortex,
+    paging: Paging,
+    ids: Annotated[list[str], Query(alias="id", max_length=200)],
 ) -> Page[Attachment]:
     """Those of the given ids that exist."""
     found = await cortex.attachments.find(caller, [read_id(id_, "attachment") for id_ in ids])
-    return Page(items=list(found.values()))
+    return paging.of(sorted(found.values(), key=lambda file: file.id))
 
 
 @router.get("/{attachment_id}")

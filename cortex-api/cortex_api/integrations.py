@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import ConfigDict, Field
 
 from cortex_api.access import Admin, Viewing
+from cortex_api.http.paging import Paging
 from cortex_api.services import Cortex
 from cortex_assistant.http.store import HttpSettings, NewPreapproval, NewSecret
 from cortex_assistant.mcp.models import Remote, Server, ServerName
@@ -38,8 +39,8 @@ ManagedOrgId = Annotated[UUID | None, Depends(_managed)]
 
 
 @router.get("/mcp/servers")
-async def list_mcp_servers(_: Admin, cortex: Cortex) -> Page[Server]:
-    return Page(items=await cortex.kit.mcp.all())
+async def list_mcp_servers(_: Admin, cortex: Cortex, paging: Paging) -> Page[Server]:
+    return paging.of(await cortex.kit.mcp.all())
 
 
 @router.post("/mcp/servers")

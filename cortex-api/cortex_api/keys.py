@@ -2,6 +2,7 @@ from fastapi import APIRouter
 
 from cortex_api.access import Caller, InPerson
 from cortex_api.canvases import Naming
+from cortex_api.http.paging import Paging
 from cortex_api.services import Cortex
 from cortex_core.schema import Page
 from cortex_core.text import read_id
@@ -11,8 +12,8 @@ router = APIRouter(prefix="/keys", tags=["accounts"])
 
 
 @router.get("")
-async def list_keys(caller: Caller, cortex: Cortex) -> Page[ApiKey]:
-    return Page(items=await cortex.api_keys.list(caller))
+async def list_keys(caller: Caller, cortex: Cortex, paging: Paging) -> Page[ApiKey]:
+    return paging.of(await cortex.api_keys.list(caller))
 
 
 @router.post("")

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from cortex_api.access import Admin, Caller
 from cortex_api.http.errors import answer
+from cortex_api.http.paging import Paging
 from cortex_api.services import Cortex
 from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.gateway.errors import ModelError
@@ -19,10 +20,10 @@ async def get_provider(caller: Caller, cortex: Cortex) -> ProviderStatus:
 
 
 @router.get("/models")
-async def list_models(_: Caller, cortex: Cortex) -> Page[str]:
+async def list_models(_: Caller, cortex: Cortex, paging: Paging) -> Page[str]:
     """Suggestions for an agent's `model`. Empty when the provider does not list any."""
     with suppress(CortexError):  # Its message may name an address that only admins are shown.
-        return Page(items=await cortex.providers.offered_models())
+        return paging.of(await cortex.providers.offered_models())
     return Page(items=[])
 
 

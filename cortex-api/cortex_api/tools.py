@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
 from cortex_api.access import Caller, Viewing
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Paging
 from cortex_api.services import Cortex
 from cortex_core.gateway.schemas import JsonSchema
 from cortex_core.schema import Page, Schema
@@ -22,10 +22,10 @@ class ToolInfo(Schema):
 
 
 @router.get("/tools")
-async def list_tools(caller: Caller, cortex: Cortex) -> Page[ToolInfo]:
-    """All in one page. It is empty when tools are switched off."""
-    return Page(
-        items=[
+async def list_tools(caller: Caller, cortex: Cortex, paging: Paging) -> Page[ToolInfo]:
+    """It is empty when tools are switched off."""
+    return paging.of(
+        [
             ToolInfo(
                 name=tool.name,
                 title=tool.title,

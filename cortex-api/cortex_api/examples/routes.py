@@ -6,6 +6,7 @@ from cortex_api.access import (
 )
 from cortex_api.canvases import Canvas
 from cortex_api.examples.catalog import Example, examples
+from cortex_api.http.paging import Paging
 from cortex_api.services import Cortex
 from cortex_api.triggers import in_a_zone
 from cortex_core.errors import NotFound
@@ -17,8 +18,8 @@ router = APIRouter(prefix="/examples", tags=["examples"])
 
 
 @router.get("", response_model_exclude_unset=True)
-async def list_examples(_: Caller) -> Page[Example]:
-    return Page(items=list(examples().values()), next_cursor=None)
+async def list_examples(_: Caller, paging: Paging) -> Page[Example]:
+    return paging.of(list(examples().values()))
 
 
 @router.post("/{example_id}/use", response_model_exclude_unset=True)

@@ -7,10 +7,11 @@ from uuid import UUID
 from fastapi import APIRouter, Query, Request, Response
 
 from cortex_api.http.guard import read_body
+from cortex_api.http.parameters import ANY_PARAMETERS
 from cortex_api.services import Cortex
 from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.errors import Away
-from cortex_core.schema import Schema
+from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
 from cortex_engine.triggers.models import Webhook
 
@@ -20,7 +21,7 @@ MAX_PAYLOAD_BYTES = 2 * 2**20
 router = APIRouter(tags=["triggers"])
 
 
-class Accepted(Schema):
+class Accepted(Mishaps):
     execution_id: UUID
     status: Status
     output: str | None  # None until the run ends.
@@ -28,7 +29,9 @@ class Accepted(Schema):
     repeated: bool  # An earlier delivery had started this run.
 
 
-@router.post(PREFIX + "{hook_id}", responses={202: {"model": Accepted}})
+@router.post(
+    PREFIX + "{hook_id}", responses={202: {"model": Accepted}}, openapi_extra=ANY_PARAMETERS
+)
 async def receive_hook(
     hook_id: str,
     request: Request,

@@ -13,7 +13,7 @@ from cortex_api.app import create_app
 from cortex_api.http.edge import at_the_edge
 from cortex_api.services import Services, Site
 from cortex_assistant.kit import Kit
-from cortex_assistant.threads.posting import post_thread
+from cortex_assistant.threads.posting import forget_threads, post_thread
 from cortex_assistant.tools import registry_of
 from cortex_cli.base import Base, open_base
 from cortex_cli.embedded.chat_model import EmbeddedModel
@@ -26,6 +26,7 @@ from cortex_core.reach import Reach
 from cortex_core.settings import Settings
 from cortex_engine.executions.starting import Starter
 from cortex_engine.graph.blueprint import Blueprints
+from cortex_engine.subjects.erasure import Erasures
 from cortex_engine.tools.registry import Registry
 from cortex_engine.triggers.alerts import Alerts
 from cortex_engine.triggers.delivering import Deliveries
@@ -80,7 +81,9 @@ async def working(
         Heartbeat(base.db, executor_id, base.settings.worker_timeout),
         kit.profiles.time_zone,
     )
-    async with dispatching(worker, _trigger_duty(base, kit, tools, address), base.url):
+    duty = _trigger_duty(base, kit, tools, address)
+    erasures = Erasures(base.db, worker.executions, partial(forget_threads, base.db))
+    async with dispatching(worker, duty, erasures, base.url):
         yield
 
 

@@ -26,7 +26,7 @@ CODE = (
 )
 IS = (
     r"(?:(?: (?:for|to|of|on|at)(?: \S{1,60}){1,4}?)?"
-    r"(?:\s{0,9}[:=是は]|'s| (?:is|are|was|ist|lautet|es|est|é|è)\b:?))"
+    r"(?:\s{0,9}[:=是は]|'s| (?:c['’]est|is|are|was|ist|lautet|es|est|é|è)\b:?))"
     r"\s{0,9}(?:now |still |set to |changed to )?"
 )
 # "The password was reset" tells about a password without telling it.

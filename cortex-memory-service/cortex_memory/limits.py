@@ -25,6 +25,12 @@ def checked_subject(subject: str | None) -> str | None:
     return _checked("subject", subject, MAX_SUBJECT_CHARS)
 
 
+def named_subject(subject: str) -> str:
+    if named := checked_subject(subject):
+        return named
+    raise InvalidRequest("This subject is blank. Name one.")
+
+
 def checked_name(name: str | None) -> str | None:
     return _checked("name", name, MAX_NAME_CHARS)
 
@@ -95,7 +101,8 @@ def checked_edit(edit: Edit) -> Edit:
     if edit.category is not None and category is None:
         raise InvalidRequest("This category is blank. Name one, or leave it as it is.")
     text = None if edit.text is None else checked_text(edit.text)
-    return Edit(text=text, category=category, status=edit.status)
+    subject = None if edit.subject is None else checked_subject(edit.subject) or ""
+    return edit.model_copy(update={"text": text, "category": category, "subject": subject})
 
 
 def checked_listing(listing: Listing) -> Listing:
@@ -104,12 +111,16 @@ def checked_listing(listing: Listing) -> Listing:
         "subject": checked_subject(listing.subject),
         "agent": checked_name(listing.agent),
         "category": _checked("category", listing.category, MAX_CATEGORY_CHARS),
-        "since": listing.since and checked_date(listing.since),
-        "until": listing.until and checked_date(listing.until),
+        "since": listing.since and _in_own_zone(listing.since),
+        "until": listing.until and _in_own_zone(listing.until),
         "as_of": listing.as_of and checked_date(listing.as_of),
         "known_at": listing.known_at and checked_date(listing.known_at),
     }
     return listing.model_copy(update=checked)
+
+
+def _in_own_zone(date: datetime) -> datetime:
+    return checked_date(date).astimezone(date.tzinfo or UTC)
 
 
 def _checked(what: str, text: str | None, limit: int) -> str | None:

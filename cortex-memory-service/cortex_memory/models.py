@@ -11,6 +11,7 @@ from cortex_memory.scopes import Scope
 
 MAX_MEMORY_CHARS = 4_000
 MAX_SUBJECT_CHARS = 200
+ANONYMOUS = "anonymous:"  # Begins the random subject of an outsider who gave none.
 
 Status = Literal["active", "superseded", "retired"]
 Flag = Literal["disputed", "repetitive", "stale", "unconfirmed"]
@@ -39,6 +40,11 @@ def basis_of(source: Source) -> Basis:
     return "agent" if source.kind == "agent" else "document" if source.kind == "file" else "person"
 
 
+class Twin(Schema):
+    id: UUID
+    text: str
+
+
 class Memory(Schema):
     kind: Literal["fact"] = "fact"
     id: UUID
@@ -60,6 +66,7 @@ class Memory(Schema):
     disputed: bool = False  # Named by an open conflict.
     score: float | None = None  # Set when searched for or recalled.
     why: list[Reason] = []
+    twin: Twin | None = None  # What it repeats. Set in a list of the repetitive ones.
 
     @model_validator(mode="before")
     @classmethod
@@ -99,8 +106,10 @@ class Edit(Schema):
     """What is None stays as it is."""
 
     text: str | None = None
+    subject: str | None = None  # An empty one makes it general.
     category: str | None = None
     status: Literal["active", "retired"] | None = None  # "active" also restores a superseded one.
+    still_true: bool = False  # The person vouches for it as of now.
 
 
 class NewMemory(Schema):
@@ -156,6 +165,13 @@ class Recall(Schema):
     as_of: datetime | None = None
     # False leaves out what only answers marked `saw_pool` gave.
     pool_derived: bool = True
+
+
+class SubjectPool(Schema):
+    """A pool, and the canvases whose agents may have private notes from runs against it."""
+
+    pool: Scope
+    private_in: list[UUID] = []
 
 
 class MemoryVersion(Schema):

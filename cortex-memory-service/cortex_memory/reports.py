@@ -22,6 +22,9 @@ class Read(Schema):
     name: str  # The agent's.
     version: int
     at: datetime
+    # The API adds these two, of the runs that the caller may see.
+    canvas_name: str | None = None
+    subject: str | None = None
 
 
 class Change(Schema):
@@ -82,6 +85,11 @@ class PoolStats(Schema):
     learning_error: str | None  # Why some of them or of the checks are stuck.
     needs_review: int
     newest_wins: bool
+
+
+class Holdings(Schema):
+    facts: int  # Of every status.
+    messages: int
 
 
 class Facet(Schema):

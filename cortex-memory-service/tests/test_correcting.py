@@ -5,7 +5,7 @@ from uuid import uuid4
 import pytest
 
 from cortex_core.errors import InvalidRequest, NotFound
-from cortex_memory.models import Edit, MemoryVersion
+from cortex_memory.models import Edit, MemoryVersion, SubjectPool
 from cortex_memory.records import Record
 from cortex_testing.memory import PERSON, Pool, tables_with, texts
 
@@ -121,7 +121,7 @@ async def test_erasing_a_subject_spares_everybody_else(pool, private, memory, mo
     for subject in ("wanda", "bram"):
         await pool.run(models, TEN, subject=subject, scopes=[pool.scope, private.scope])
 
-    await memory.erase_subject(pool.scope, "wanda", [])
+    await memory.erase_subject([SubjectPool(pool=pool.scope)], "wanda")
 
     assert tables_with(sql, "wanda") == set()
     assert texts(await pool.recall("opening time", subject="wanda")) == [NINE]

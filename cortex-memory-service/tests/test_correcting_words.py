@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from cortex_memory.message_models import NewMessage
+from cortex_memory.models import SubjectPool
 from cortex_memory.transfer import message_records
 from cortex_testing.memory import PERSON, Pool, agent, tables_with, texts
 
@@ -92,7 +93,7 @@ async def test_erasing_cancels_the_extraction_under_way(pool, memory, models, sq
     await checking.reached.wait()
 
     if erased == "subject":
-        await memory.erase_subject(pool.scope, "noor", [])
+        await memory.erase_subject([SubjectPool(pool=pool.scope)], "noor")
     elif erased == "pool":
         await memory.erase_pool(pool.scope.owner_id, pool.scope.pool_id)
     else:

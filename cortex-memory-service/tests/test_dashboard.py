@@ -32,6 +32,7 @@ async def pool(memory, models):
 
 async def test_each_filter_narrows_the_list_and_the_search_alike(pool):
     after = datetime(2020, 1, 2, tzinfo=UTC)
+    matches_all = " ".join([OLD, NINE, BEES, CANOE, "figs"])
     for filters, expected in [
         ({"agent": "clerk"}, {CANOE}),
         ({"subject": "priya"}, {CANOE}),
@@ -43,7 +44,7 @@ async def test_each_filter_narrows_the_list_and_the_search_alike(pool):
     ]:
         page = await pool.memory.list_memories(Listing(scope=pool.scope, **filters))
         assert (set(texts(page.items)), page.matching) == (expected, len(expected))
-        assert set(texts(await pool.listed(query="bees", **filters))) == expected
+        assert set(texts(await pool.listed(query=matches_all, **filters))) == expected
 
 
 async def test_facets_count_what_their_filter_lists(pool):
@@ -66,6 +67,7 @@ async def test_health_opens_into_the_memories_behind_it_and_recovers(pool, memor
         "stale": [OLD],
         "unconfirmed": [CANOE],
     }
+    assert flagged["repetitive"][0].twin.text == MORE_BEES
     parts = [(part.count, part.lost) for part in health.parts]
     assert (health.score, parts) == (38, [(2, 50), (1, 6.67), (1, 2.5), (1, 2.5)])
 
@@ -75,6 +77,18 @@ async def test_health_opens_into_the_memories_behind_it_and_recovers(pool, memor
     await pool.add(CANOE, subject="priya")
     assert (await memory.health(pool.scope)).score == 100
     assert (await memory.health(Pool(memory).scope)).score is None
+
+
+async def test_shared_words_alone_make_no_memory_repetitive(memory, models):
+    pool = Pool(memory)
+    models.judge_with("compatible")
+    models.follows = "no"
+    for fact in ("is allergic to peanuts", "'s son is allergic to peanuts", "likes tea towels"):
+        await pool.add(f"Nora {fact}.".replace(" '", "'"))
+    await pool.add("Nora likes tea.")
+
+    assert await pool.listed(flag="repetitive") == []
+    assert len(models.cases("follows")) == 1
 
 
 async def test_the_network_shows_conflicts_first_and_links_what_is_alike(pool, memory):

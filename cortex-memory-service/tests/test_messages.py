@@ -8,6 +8,7 @@ from cortex_core.errors import InvalidRequest
 from cortex_core.gateway.errors import ModelUnreachable
 from cortex_memory.message_models import MessageListing, NewMessage
 from cortex_memory.messages.sentences import split_parts
+from cortex_memory.models import SubjectPool
 from cortex_testing.memory import Pool, agent, tables_with, texts
 
 BEES, CANOE, FIGS = "Anouk keeps bees.", "Ravi owns a canoe.", "Noor likes figs."
@@ -120,7 +121,7 @@ async def test_history_sent_again_restores_nothing_erased(pool, memory, sql, era
     elif erased == "message":
         await memory.erase_message(first.ids[1])
     else:
-        await memory.erase_subject(pool.scope, "noor", [])
+        await memory.erase_subject([SubjectPool(pool=pool.scope)], "noor")
 
     again = await pool.tell(*history, BEES, **details)
     await pool.judged()

@@ -56,6 +56,10 @@ class Run(Model):
     output: str | None  # None until it ends, like `summary`.
     error: str | None
     summary: dict[str, int] | None
+    # Each has `path`, `name` and `message`. A run can complete although some nodes failed.
+    failures: list[dict[str, str]]
+    failed_nodes: list[str]
+    rejection: str | None  # Set when a person's no stopped part of the run.
 
     @property
     def has_ended(self) -> bool:
@@ -155,6 +159,7 @@ class Approval(Model):
     tool: str | None
     arguments: Json
     status: Literal["pending", "approved", "rejected", "revised", "withdrawn"]
+    failures: list[dict[str, str]]  # What has failed in its run so far.
 
 
 @dataclass(frozen=True)
@@ -163,3 +168,4 @@ class Batch(Model):
     name: str
     rows: int
     counts: dict[Status, int]  # Statuses that no row has are absent.
+    results: dict[str, int]  # Takes "partly_failed" and "rejected" rows out of "completed".

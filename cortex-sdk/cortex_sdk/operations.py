@@ -251,6 +251,22 @@ class Operations:
         yield from ask("DELETE", path("memory", memory_id))
 
     @operation
+    def summarize_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[Json]:
+        """What `erase_subject` would remove, and what it would leave."""
+        asked = present(subject=subject, pool_id=pool_id)
+        return (yield from ask("GET", path("subjects", "summary"), params=asked))
+
+    @operation
+    def export_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[Json]:
+        """Their memories, runs and files, from one pool or from all that you can edit."""
+        asked = present(subject=subject, pool_id=pool_id)
+        return (yield from ask("GET", path("subjects", "export"), params=asked))
+
+    @operation
+    def erase_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[None]:
+        yield from ask("DELETE", path("subjects"), params=present(subject=subject, pool_id=pool_id))
+
+    @operation
     def list_conflicts(self, pool_id: str) -> Flow[list[Conflict]]:
         """Those that are open."""
         return [Conflict.of(it) for it in (yield from listing(path("conflicts"), pool_id=pool_id))]

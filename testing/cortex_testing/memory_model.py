@@ -8,7 +8,7 @@ import json
 import re
 
 from cortex_core.words import NUMBER_WORDS, are_opposites, names, numbers, terms
-from cortex_memory.conflicts import llm_judge
+from cortex_memory.conflicts import llm_judge, overlaps
 from cortex_memory.correcting import drafts
 from cortex_memory.facts import checks, dates, extraction
 from cortex_memory.messages.sentences import split_sentences
@@ -24,6 +24,7 @@ QUESTIONS = {
     dates.WRITTEN.instructions: "written",
     dates.REWRITE.instructions: "rewrite",
     llm_judge.INSTRUCTIONS: "judge",
+    overlaps.FOLLOWS.instructions: "follows",
     drafts.INSTRUCTIONS: "merge",
 }
 SPEECH = re.compile(
@@ -45,7 +46,7 @@ class MemoryScript:
         self.worth = "work"  # A topic. "chat" drops the fact, and "secret" has it masked.
         self.secret = self.when = self.written = self.rewrite = "none"
         self.stance = "telling"  # Or "editing" or "pretending".
-        self.support = "yes"
+        self.support = self.follows = "yes"
         self.relation = relation
         self.asked = []  # The name of each question, with its last turn.
 

@@ -28,12 +28,13 @@ async def get_lineage(
 ) -> Lineage:
     """Of someone else's private run, it tells only that the run read this, and when."""
     lineage = await cortex.memory.lineage(memory.id, reads_cursor)
-    if Scope.of_key(memory.scope).owner_id == caller.id:
-        return lineage
-    seen = await cortex.executions.visible(caller.id, {it.execution_id for it in lineage.reads})
-    hidden = {it.execution_id: it for it in lineage.reads if it.execution_id not in seen}
-    reads = [it for it in lineage.reads if it.execution_id in seen]
-    reads += [it.model_copy(update=UNNAMED) for it in hidden.values()]
+    runs = await cortex.executions.visible(caller.id, {it.execution_id for it in lineage.reads})
+    seen = {run.id: {"canvas_name": run.canvas_name, "subject": run.subject} for run in runs}
+    reads = [it.model_copy(update=seen.get(it.execution_id)) for it in lineage.reads]
+    if Scope.of_key(memory.scope).owner_id != caller.id:
+        hidden = {it.execution_id: it for it in reads if it.execution_id not in seen}
+        reads = [it for it in reads if it.execution_id in seen]
+        reads += [it.model_copy(update=UNNAMED) for it in hidden.values()]
     return lineage.model_copy(update={"reads": sorted(reads, key=lambda it: it.at, reverse=True)})
 
 

@@ -85,7 +85,7 @@ async def test_a_waiting_run_writes_to_no_pool_since_deleted_or_put_under_review
     await maya.status_of(method, f"/api/pools/{pool}", **body)
     await maya.decide(approval)
 
-    assert (await maya.watch(run_id)).of("MEMORY_WRITE")
+    assert (await maya.watch(run_id)).of("MEMORY_WRITE" if body else "MEMORY_WRITE_FAILED")
     assert not server.sql("SELECT FROM cortex.memories WHERE scope = %s", f"{org}::{pool}")
 
 

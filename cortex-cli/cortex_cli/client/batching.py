@@ -61,11 +61,11 @@ class BatchJob:
         draft.write_bytes(await cortex.export_batch(batch.id))
         draft.replace(self.results)
         if self.as_json:
-            show_json({"rows": batch.rows, "counts": batch.counts, "results": str(self.results)})
+            show_json({"rows": batch.rows, "counts": batch.results, "results": str(self.results)})
         else:
-            counts = ", ".join(f"{count} {status}" for status, count in batch.counts.items())
+            counts = ", ".join(f"{n} {it.replace('_', ' ')}" for it, n in batch.results.items())
             show(f"{counts}. The results are in {self.results}.")
-        if batch.counts.get("completed") == batch.rows:
+        if batch.results.keys() <= {"completed", "rejected"}:
             self.bookmark.unlink()
             return Exit.DONE
         if "waiting" in batch.counts:
@@ -83,7 +83,7 @@ class BatchJob:
                 kept = json.loads(self.bookmark.read_text())
                 if kept["asked"] == asked:
                     batch = await cortex.retry_batch(kept["batch_id"])
-                    note(f"Going on from {batch.counts.get('completed', 0)} of {batch.rows} rows.")
+                    note(f"Going on from {batch.results.get('completed', 0)} of {batch.rows} rows.")
                     return batch
             raise InvalidRequest(
                 f"{self.results} belongs to an unfinished batch with other rows, columns or "

@@ -10,8 +10,9 @@ import typer
 
 from cortex_cli.client import run_commands
 from cortex_cli.client.output import note, show, show_json, show_table
-from cortex_cli.client.run_commands import AsJson, CanvasArgument, Subject, examples
+from cortex_cli.client.run_commands import AsJson, CanvasArgument, Subject, Sure, examples
 from cortex_cli.client.session import Command, Exit, perform
+from cortex_cli.client.subject_commands import subjects
 from cortex_core.errors import InvalidRequest
 from cortex_sdk import ApiError, AsyncCortex
 from cortex_sdk.models import Model
@@ -23,7 +24,6 @@ Thing = TypeVar("Thing", bound=Model)
 PoolArgument = Annotated[
     str, typer.Argument(metavar="POOL", help="A pool's name or id, or an exported canvas.")
 ]
-Sure = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 
 
 class Action(StrEnum):
@@ -63,6 +63,7 @@ def add_to(app: typer.Typer) -> None:
     groups = {
         "canvases": canvases,
         "memories": memories,
+        "subjects": subjects,
         "conflicts": conflicts,
         "approvals": approvals,
     }

@@ -20,6 +20,7 @@ Attachments = Annotated[
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Approve all that is asked, unseen.")]
+Sure = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 Subject = Annotated[str | None, typer.Option("--subject", "-s", help="Whom it is about.")]
 
 WHERE = (

@@ -22,9 +22,15 @@ async def see_through(cortex: AsyncCortex, run_id: str, approve: bool, as_json: 
             note("The run was stopped.")
         raise
     if as_json:
-        show_json({"status": run.status, "output": run.output, "summary": run.summary})
+        mishaps = {
+            it: run.raw[it] for it in ("failures", "failed_nodes", "rejection") if run.raw[it]
+        }
+        show_json({"status": run.status, "output": run.output, "summary": run.summary, **mishaps})
     elif run.output:
         show(run.output)
+    for trouble in [*_failed(run.failures), run.rejection]:
+        if trouble and trouble != run.error:
+            note(trouble)
     if run.error:
         note(run.error)
     elif run.summary and sys.stderr.isatty():
@@ -33,7 +39,7 @@ async def see_through(cortex: AsyncCortex, run_id: str, approve: bool, as_json: 
         for approval in await cortex.list_approvals(run.id):
             note(f"{described(approval)}\nTo go on: cortex approvals approve {approval.id}")
         return Exit.WAITING
-    return Exit.DONE if run.status == "completed" else Exit.FAILED
+    return Exit.DONE if run.status == "completed" and not run.failures else Exit.FAILED
 
 
 async def _follow(cortex: AsyncCortex, run_id: str, approve: bool) -> Run:
@@ -76,7 +82,11 @@ def described(approval: Approval) -> str:
     assumed = [f"  Assumed: {assumption}" for assumption in approval.raw["assumptions"]]
     text = [] if approval.tool else [approval.arguments.get("text", "")]
     heading = f"“{approval.name}” needs an approval. {approval.message}".strip()
-    return "\n".join(filter(None, [heading, *text, *fields, *assumed]))
+    return "\n".join(filter(None, [heading, *_failed(approval.failures), *text, *fields, *assumed]))
+
+
+def _failed(failures: list[dict[str, str]]) -> list[str]:
+    return [f"{it['name']} failed: {it['message']}" for it in failures]
 
 
 async def _ask(approval: Approval) -> Literal["approve", "reject"]:

@@ -100,5 +100,27 @@ async def by_ids(db: Queries, pool_id: UUID, user_id: UUID, ids: list[UUID]) -> 
     return [Pending(**row) for row in await db.fetch(query, pool_id, user_id, ids)]
 
 
+async def meant_for(db: Queries, pool_id: UUID) -> list[tuple[UUID, str | None]]:
+    """Each run that has written for the pool, with the agent if it was for a private memory."""
+    rows = await db.fetch(
+        """
+        SELECT execution_id, agent_id FROM cortex.proposals WHERE pool_id = $1
+        UNION SELECT execution_id, agent_id FROM cortex.proposal_scopes WHERE pool_id = $1
+        """,
+        pool_id,
+    )
+    return [(row["execution_id"], row["agent_id"]) for row in rows]
+
+
+async def delete_for(db: Queries, pool_id: UUID) -> None:
+    await db.execute(
+        """
+        WITH held AS (DELETE FROM cortex.proposal_scopes WHERE pool_id = $1)
+        DELETE FROM cortex.proposals WHERE pool_id = $1
+        """,
+        pool_id,
+    )
+
+
 async def delete(db: Queries, ids: list[UUID]) -> None:
     await db.execute("DELETE FROM cortex.proposals WHERE memory_id = ANY($1)", ids)

@@ -8,6 +8,7 @@ from cortex_core.db.paging import page_of, read_cursor
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page
 from cortex_core.text import counted
+from cortex_engine.executions.scratch import scratch_for
 from cortex_engine.proposals import repository
 from cortex_engine.proposals.repository import Pending
 from cortex_memory.interface import MemoryService
@@ -74,6 +75,15 @@ class Proposals:
             await audit.record(
                 self.db, pool.org_id, user, "approved" if accept else "rejected", detail
             )
+
+    async def erase(self, pool: Scope) -> None:
+        """All that waits to enter the pool, with the words behind it."""
+        scratches = [
+            scratch_for(pool.model_copy(update={"agent_id": agent_id}), execution_id)
+            for execution_id, agent_id in await repository.meant_for(self.db, pool.pool_id)
+        ]
+        await self.memory.erase_scopes(scratches)
+        await repository.delete_for(self.db, pool.pool_id)
 
     async def _standing(self, rows: list[Pending]) -> list[Proposal]:
         """Some have since been undone with their run, or folded into another. Those are dropped."""

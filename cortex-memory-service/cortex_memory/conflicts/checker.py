@@ -1,12 +1,12 @@
 """Taking queued pairs to a judge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from psycopg.rows import DictRow
 
 from cortex_core.gateway.chat import MemoryModels
 from cortex_core.gateway.errors import MalformedReply
-from cortex_memory.conflicts import backlog, llm_judge, queue, verdicts
+from cortex_memory.conflicts import backlog, llm_judge, overlaps, queue, verdicts
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.conflicts.local_judge import LocalJudge
 from cortex_memory.conflicts.queue import Check
@@ -32,6 +32,9 @@ class Checker:
             found = {check: await self.local.judge(check) for check in items}
         else:
             found = await llm_judge.judge(self.models, items)
+        for check, verdict in found.items():
+            if verdict.relation == "compatible" and not check.with_retired:
+                found[check] = replace(verdict, lesser=await overlaps.lesser_of(self.models, check))
         if found:
             await self.db.run(verdicts.apply, items[0].scope, found)
         if len(found) < len(items):

@@ -8,7 +8,7 @@ from uuid import UUID
 from cortex_memory.conflicts import overlaps, queue, repository
 from cortex_memory.conflicts.queue import Check
 from cortex_memory.scopes import Scope
-from cortex_memory.store import changes, memories, scopes, sources
+from cortex_memory.store import changes, memories, messages, quotes, scopes, sources
 from cortex_memory.store.changes import Cause
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
@@ -23,6 +23,7 @@ class Verdict:
     relation: Relation
     reason: str = ""
     sure: bool = True  # In doubt, a person decides, also where the newest wins.
+    lesser: UUID | None = None  # Of a compatible pair, the one that adds nothing to the other.
 
 
 def apply(conn: Connection, key: str, verdicts: Mapping[Check, Verdict]) -> None:
@@ -40,8 +41,12 @@ def _apply(conn: Connection, scope: Locked, check: Check, verdict: Verdict) -> N
         if verdict.relation == "same":
             _keep_retired(conn, scope, check)
         return
-    if verdict.relation == "compatible" or (verdict.relation == "same" and not check.same_subject):
-        overlaps.note(conn, check, same=verdict.relation == "same")
+    if verdict.relation == "compatible":
+        if verdict.lesser:
+            overlaps.note(conn, check, [verdict.lesser])
+        return
+    if verdict.relation == "same" and not check.same_subject:
+        overlaps.note(conn, check, [check.a_id, check.b_id])
         return
     if repository.is_with_people(conn, check):
         return
@@ -64,13 +69,7 @@ def _keep_retired(conn: Connection, scope: Locked, check: Check) -> None:
         memories.listed(conn, [check.a_id, check.b_id]), key=lambda it: it.status == "active"
     )
     changes.fold(conn, scope, new.id, retired.id, Cause(execution_id=check.execution_id))
-    conn.execute(
-        """
-        UPDATE cortex.memory_messages SET repeats_retired = true
-        WHERE id IN (SELECT part_id FROM cortex.memory_quotes WHERE memory_id = %s)
-        """,
-        (new.id,),
-    )
+    messages.note_repeat_of_retired(conn, quotes.parts_of(conn, new.id))
 
 
 def _winner(conn: Connection, check: Check, verdict: Verdict) -> UUID | None:

@@ -1,4 +1,4 @@
-"""Rewording, recategorising, retiring and restoring."""
+"""Rewording, refiling, recategorising, retiring and restoring."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -60,11 +60,14 @@ def _apply(
     if edit.text and vector is not None and edit.text != memory.text:
         changes.reword(conn, scope, memory.id, edit.text, vector, cause)
         confirmed = True
+    if edit.subject is not None and (edit.subject or None) != memory.subject:
+        changes.refile(conn, scope, memory.id, edit.subject or None, cause)
+        confirmed = True
     if edit.category and edit.category != memory.category:
         changes.recategorise(conn, memory.id, edit.category, cause)
     if edit.status == "active" and memory.status != "active":
         changes.restore(conn, scope, memory.id, cause)
         confirmed = True
-    if confirmed:
+    if confirmed or edit.still_true:
         changes.confirm(conn, memory.id)
     return confirmed and (edit.status or memory.status) == "active"

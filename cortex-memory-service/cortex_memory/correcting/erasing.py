@@ -3,12 +3,17 @@
 Each function returns the keys of the scopes it changed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
+from cortex_memory.conflicts import queue
+from cortex_memory.models import SubjectPool
+from cortex_memory.reports import Holdings
 from cortex_memory.scopes import Scope
-from cortex_memory.store import copies, memories, messages, quotes, scopes
+from cortex_memory.store import changes, copies, memories, messages, quotes, scopes
+from cortex_memory.store.changes import Cause
 from cortex_memory.store.database import Connection
+from cortex_memory.store.scopes import Locked
 from cortex_memory.store.sources import CONFIRMED_AT
 
 
@@ -27,7 +32,7 @@ def erase(conn: Connection, memory_ids: Sequence[UUID]) -> list[str]:
             """,
             (doomed,),
         )
-        conn.execute("DELETE FROM cortex.memories WHERE id = ANY(%s)", (doomed,))
+        _delete(conn, doomed, locked)
         scopes.renew(conn, locked)
         return list({*locked, *quoting})
 
@@ -37,7 +42,7 @@ def erase_message(conn: Connection, message_id: UUID) -> list[str]:
     with scopes.transaction(conn):
         parts = messages.parts_where(conn, "message_id = %s", message_id)
         parts += [twin for part in parts for twin in messages.twins(conn, part)]
-        locked = [k for k in sorted({p.scope for p in parts}) if scopes.lock_existing(conn, k)]
+        locked = scopes.lock_keys(conn, (part.scope for part in parts))
         ids = [part.id for part in parts]
         resting = conn.execute(
             f"""
@@ -52,28 +57,50 @@ def erase_message(conn: Connection, message_id: UUID) -> list[str]:
             """,
             {"ids": ids},
         ).fetchall()
-        conn.execute(
-            "DELETE FROM cortex.memories WHERE id = ANY(%s)", ([r["id"] for r in resting],)
-        )
+        _delete(conn, [row["id"] for row in resting], locked)
         messages.erase_where(conn, "id = ANY(%s)", ids)
         scopes.renew(conn, locked)
-        return locked
+        return list(locked)
 
 
-def erase_subject(
-    conn: Connection, pool: Scope, subject: str, private_in: Sequence[UUID]
-) -> list[str]:
+def erase_subject(conn: Connection, pools: Sequence[SubjectPool], subject: str) -> list[str]:
     with scopes.transaction(conn):
-        keys = set(scopes.family(conn, pool))
-        for canvas_id in private_in:
-            canvas = Scope(owner_id=pool.owner_id, pool_id=canvas_id)
-            keys |= set(scopes.family(conn, canvas)) - {canvas.key}
-        locked = [key for key in sorted(keys) if scopes.lock_existing(conn, key)]
+        locked = scopes.lock_keys(conn, (key for pool in pools for key in _keys(conn, pool)))
         theirs = "scope = ANY(%s) AND subject = %s"
-        conn.execute(f"DELETE FROM cortex.memories WHERE {theirs}", (locked, subject))
-        messages.erase_where(conn, theirs, locked, subject)
+        facts = conn.execute(
+            f"""
+            SELECT id, EXISTS (
+                SELECT FROM cortex.memory_quotes JOIN cortex.memory_messages s ON s.id = part_id
+                WHERE memory_id = m.id AND s.subject IS DISTINCT FROM m.subject
+            ) AS was_moved FROM cortex.memories m WHERE {theirs}
+            """,
+            (list(locked), subject),
+        ).fetchall()
+        quotes.erase(conn, [fact["id"] for fact in facts if fact["was_moved"]])
+        _delete(conn, [fact["id"] for fact in facts], locked)
+        messages.erase_where(conn, theirs, list(locked), subject)
         scopes.renew(conn, locked)
-        return locked
+        return list(locked)
+
+
+def count_subject(conn: Connection, pools: Sequence[SubjectPool], subject: str) -> list[Holdings]:
+    """What `erase_subject` would remove from each."""
+    theirs = "scope = ANY(%(keys)s) AND subject = %(subject)s"
+    query = f"""
+        SELECT (SELECT count(*) FROM cortex.memories WHERE {theirs}) AS facts,
+            (SELECT count(*) FROM cortex.memory_messages WHERE {theirs} AND part = 0) AS messages
+    """
+    return [
+        Holdings(**row)
+        for pool in pools
+        for row in conn.execute(query, {"keys": _keys(conn, pool), "subject": subject})
+    ]
+
+
+def erase_scopes(conn: Connection, doomed: Sequence[Scope]) -> list[str]:
+    keys = [scope.key for scope in doomed]
+    conn.execute("DELETE FROM cortex.memory_scopes WHERE key = ANY(%s)", (keys,))
+    return keys
 
 
 def erase_pool(conn: Connection, pool: Scope, keep_settings: bool) -> list[str]:
@@ -100,6 +127,48 @@ def erase_all(conn: Connection, owner_or_pool_id: UUID, spared_owner: UUID | Non
             (owner_or_pool_id, spared_owner),
         )
         return [row["key"] for row in rows]
+
+
+def _keys(conn: Connection, held: SubjectPool) -> list[str]:
+    keys = set(scopes.family(conn, held.pool))
+    for canvas_id in held.private_in:
+        canvas = Scope(owner_id=held.pool.owner_id, pool_id=canvas_id)
+        keys |= set(scopes.family(conn, canvas)) - {canvas.key}
+    return list(keys)
+
+
+def _delete(conn: Connection, memory_ids: Sequence[UUID], locked: Mapping[str, Locked]) -> None:
+    """A merge holds the words of both its sides, so it goes too, and the other side returns."""
+    merges = conn.execute(
+        """
+        WITH RECURSIVE doomed (id) AS (
+            SELECT unnest(%(ids)s::uuid[])
+            UNION SELECT kept_id FROM doomed JOIN cortex.memory_conflicts
+                ON doomed.id IN (a_id, b_id) AND resolution = 'merge' AND kept_id IS NOT NULL
+        )
+        SELECT id FROM doomed WHERE id <> ALL(%(ids)s)
+        """,
+        {"ids": list(memory_ids)},
+    ).fetchall()
+    merged = [row["id"] for row in merges]
+    doomed = [*memory_ids, *merged]
+    other_sides = conn.execute(
+        """
+        WITH RECURSIVE line (id) AS (
+            SELECT id FROM cortex.memories WHERE id = ANY(%(merged)s) AND status = 'active'
+            UNION SELECT m.id FROM line JOIN cortex.memories m ON m.successor_id = line.id
+                WHERE line.id = ANY(%(merged)s) AND m.folded_into IS NULL AND 'merged' = (
+                    SELECT event FROM cortex.memory_history
+                    WHERE memory_id = m.id AND event <> 'edited' ORDER BY id DESC LIMIT 1)
+        )
+        SELECT id, scope FROM line JOIN cortex.memories USING (id) WHERE id <> ALL(%(doomed)s)
+        """,
+        {"merged": merged, "doomed": doomed},
+    ).fetchall()
+    conn.execute("DELETE FROM cortex.memories WHERE id = ANY(%s)", (doomed,))
+    for side in other_sides:
+        changes.restore(conn, locked[side["scope"]], side["id"], Cause())
+        queue.defer(conn, locked[side["scope"]], [side["id"]])
 
 
 def _with_same_text(conn: Connection, memory_ids: Sequence[UUID]) -> list[UUID]:

@@ -29,14 +29,13 @@ PARTS: dict[Flag, Part] = {
     ),
     "stale": Part(
         "Stale",
-        f"Not stated or edited for {filters.STALE_DAYS} days: add it again if it still holds, "
-        "or retire it.",
+        f"Not stated or edited for {filters.STALE_DAYS} days: mark it “Still true”, or retire it.",
         15,
         1,
     ),
     "unconfirmed": Part(
         "Unconfirmed",
-        "Stated in a single run and by nobody else: add it yourself if it is right, or retire it.",
+        "Stated in a single run and by nobody else: mark it “Still true”, or retire it.",
         15,
         1,
     ),

@@ -1,5 +1,6 @@
 """From a memory to the runs that wrote and read it, and from a run to its memories."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from cortex_core.db.paging import page_of, read_cursor
@@ -8,7 +9,7 @@ from cortex_core.schema import Page
 from cortex_memory.conflicts import inbox
 from cortex_memory.facts import progress
 from cortex_memory.messages import listing
-from cortex_memory.models import Memory
+from cortex_memory.models import Memory, MemoryVersion
 from cortex_memory.reports import AgentReads, Change, Lineage, Read, RunMemory, Statement
 from cortex_memory.store import memories, messages, quotes
 from cortex_memory.store.database import Connection
@@ -83,6 +84,16 @@ def run_memory(conn: Connection, execution_id: UUID) -> RunMemory:
         checks_pending=pending.checks,
         learning_error=pending.error,
     )
+
+
+def is_outdated(conn: Connection, recalled: Sequence[MemoryVersion]) -> bool:
+    ids = [it.id for it in recalled]
+    now = {it.id: it.version for it in memories.listed(conn, ids) if it.status == "active"}
+    parts = messages.parts_where(conn, "id = ANY(%s) AND NOT withdrawn", ids)
+    whole = [part.id for part in parts if messages.ERASED not in part.sentences]
+    quoted = quotes.in_parts(conn, whole)
+    now |= {part_id: quoted[part_id].version for part_id in whole}
+    return any(now.get(it.id) != it.version for it in recalled)
 
 
 def _reads(conn: Connection, memory_id: UUID, cursor: str | None) -> Page[Read]:

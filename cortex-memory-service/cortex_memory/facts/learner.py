@@ -133,8 +133,7 @@ class Learner:
                 written = self.writer.write(conn, scope, draft, task.part.source)
                 quotes.add(conn, written.id, task.part.id, fact.quote)
                 if written.stays_retired:
-                    mark = "UPDATE cortex.memory_messages SET repeats_retired = true WHERE id = %s"
-                    conn.execute(mark, (task.part.id,))
+                    messages.note_repeat_of_retired(conn, [task.part.id])
             for secret in findings.secrets:
                 _mask(conn, task.part, secret)
 

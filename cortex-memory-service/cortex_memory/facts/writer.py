@@ -9,7 +9,7 @@ from cortex_memory.embedding import Embedder
 from cortex_memory.facts.categories import Categories
 from cortex_memory.models import Basis, NewMemory, Source
 from cortex_memory.scopes import Scope
-from cortex_memory.store import repeats, scopes, sources, vectors
+from cortex_memory.store import barred_runs, repeats, scopes, sources, vectors
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Draft, Mem0
 from cortex_memory.store.repeats import Earlier
@@ -58,7 +58,7 @@ class Writer:
         self.mem0.load()
         with scopes.transaction(conn):
             vectors.require_model(conn, self.embedder.name)
-            [locked] = scopes.lock(conn, [scope])
+            [locked] = barred_runs.open_to(conn, source, scopes.lock(conn, [scope]))
             return [self.write(conn, locked, draft, source, check=check).id for draft in drafts]
 
     def write(

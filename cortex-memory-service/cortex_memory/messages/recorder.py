@@ -13,7 +13,8 @@ from cortex_core.words import is_negated, terms
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.message_models import NewMessage, NewMessages, Stored
 from cortex_memory.messages.sentences import split_parts, split_sentences
-from cortex_memory.store import messages, scopes, vectors
+from cortex_memory.models import ANONYMOUS
+from cortex_memory.store import barred_runs, messages, scopes, vectors
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.messages import Part, Queued
 from cortex_memory.store.scopes import Locked
@@ -49,15 +50,21 @@ class Recorder:
     ) -> list[UUID]:
         with scopes.transaction(conn):
             vectors.require_model(conn, self.embedder.name)
+            locked = scopes.lock(conn, new.scopes)
+            allowed = barred_runs.open_to(conn, new.source, locked)
             return [
                 message_id
-                for scope in scopes.lock(conn, new.scopes)
-                for message_id in _store_in(conn, scope, new, prepared, embedded)
+                for scope in locked
+                for message_id in (
+                    _store_in(conn, scope, new, prepared, embedded)
+                    if scope in allowed
+                    else [uuid4() for _ in prepared]
+                )
             ]
 
 
 def speaker_for(subject: str | None) -> str:
-    if subject is None:
+    if subject is None or subject.startswith(ANONYMOUS):
         return NAMELESS["user"]
     return subject.title() if subject.islower() and subject.replace(" ", "").isalpha() else subject
 

@@ -135,6 +135,30 @@ def reword(
     queue.queue_pairs(conn, memory_id, rivals)
 
 
+def refile(
+    conn: Connection, scope: Locked, memory_id: UUID, subject: str | None, cause: Cause
+) -> None:
+    """As a new version, so that its quotes, which keep their subject, are no longer recalled."""
+    quotes.link_restatements(conn, memory_id)
+    [row] = conn.execute(
+        """
+        WITH wordings AS (
+            UPDATE cortex.memories SET subject = %(subject)s, fingerprint = ''
+            WHERE folded_into = %(id)s
+        ), overlapping AS (
+            DELETE FROM cortex.memory_overlaps WHERE memory_id = %(id)s OR fuller_id = %(id)s
+        )
+        UPDATE cortex.memories
+        SET subject = %(subject)s, version = version + 1, changed_in = %(version)s
+        WHERE id = %(id)s RETURNING text
+        """,
+        {"id": memory_id, "subject": subject, "version": scope.version},
+    )
+    _record(conn, memory_id, "edited", cause, row["text"])
+    repository.lapse_for(conn, memory_id)
+    queue.drop_for(conn, memory_id)
+
+
 def recategorise(conn: Connection, memory_id: UUID, category: str, cause: Cause) -> None:
     conn.execute("UPDATE cortex.memories SET category = %s WHERE id = %s", (category, memory_id))
     _record(conn, memory_id, "edited", cause)

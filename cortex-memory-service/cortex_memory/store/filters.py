@@ -32,11 +32,14 @@ FLAGS: dict[Flag, str] = {
         ) AND {CONFIRMED_AT} IS NULL
     )""",
 }
+# A date without a time is stored as midnight in UTC. It means that day in the asker's zone too.
+LOCAL = """m.created_at - CASE WHEN m.created_at = date_trunc('day', m.created_at, 'UTC')
+    THEN %({0}_offset)s ELSE interval '0' END"""
 FILTERS = {
     "subject": "m.subject = %(subject)s",
     "category": "m.category = %(category)s",
-    "since": "m.created_at >= %(since)s",
-    "until": "m.created_at < %(until)s",
+    "since": f"{LOCAL.format('since')} >= %(since)s",
+    "until": f"{LOCAL.format('until')} < %(until)s",
     "agent": """EXISTS (
         SELECT FROM cortex.memory_sources
         WHERE memory_id = m.id AND node_id = %(agent)s AND NOT withdrawn
@@ -58,6 +61,7 @@ def where(listing: Listing) -> tuple[str, dict[str, Any]]:
         conditions.append("m.needs_review")
     if listing.flag:
         conditions += ["m.status = 'active'", FLAGS[listing.flag]]
+    values |= {f"{n}_offset": values[n].utcoffset() for n in ("since", "until") if n in values}
     values |= listing.model_dump(include={"status", "as_of", "known_at"})
     return " AND ".join(conditions), values | {"scope": listing.scope.key}
 
@@ -89,6 +93,8 @@ def newest_first(conn: Connection, listing: Listing) -> MemoryPage:
     )
     page = page_of(rows.fetchall(), listing.limit, lambda row: (row["created_at"], row["id"]))
     found = memories.listed(conn, (row["id"] for row in page.items))
+    if listing.flag == "repetitive":
+        found = memories.with_twins(conn, found)
     return MemoryPage(
         items=memories.as_worded_at(conn, found, listing.known_at),
         next_cursor=page.next_cursor,

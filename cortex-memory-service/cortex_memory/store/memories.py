@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from uuid import UUID
 
-from cortex_memory.models import Memory, MemoryVersion, Source
+from cortex_memory.models import Memory, MemoryVersion, Source, Twin
 from cortex_memory.store.database import Connection
 from cortex_memory.store.sources import BASIS
 from cortex_memory.store.times import VALID_FROM
@@ -72,6 +72,19 @@ def as_worded_at(conn: Connection, found: list[Memory], at: datetime | None) -> 
     )
     then = {row.pop("memory_id"): row for row in rows}
     return [memory.model_copy(update=then.get(memory.id)) for memory in found]
+
+
+def with_twins(conn: Connection, found: list[Memory]) -> list[Memory]:
+    rows = conn.execute(
+        """
+        SELECT memory_id, id, text
+        FROM cortex.memory_overlaps JOIN cortex.memories ON id = fuller_id
+        WHERE memory_id = ANY(%s) AND status = 'active'
+        """,
+        ([memory.id for memory in found],),
+    )
+    twins = {row["memory_id"]: Twin(**row) for row in rows}
+    return [memory.model_copy(update={"twin": twins.get(memory.id)}) for memory in found]
 
 
 def wording(conn: Connection, versions: Sequence[MemoryVersion]) -> dict[UUID, dict[int, str]]:

@@ -186,6 +186,11 @@ def rewrite(conn: Connection, part: Part, sentences: list[str], masked: int = 0)
     scopes.renew(conn, [part.scope])
 
 
+def note_repeat_of_retired(conn: Connection, part_ids: Sequence[UUID]) -> None:
+    query = "UPDATE cortex.memory_messages SET repeats_retired = true WHERE id = ANY(%s)"
+    conn.execute(query, (list(part_ids),))
+
+
 def wording(conn: Connection, versions: Sequence[MemoryVersion]) -> dict[UUID, dict[int, str]]:
     parts = {p.id: p for p in parts_where(conn, "id = ANY(%s)", [it.id for it in versions])}
     found: dict[UUID, dict[int, str]] = {}

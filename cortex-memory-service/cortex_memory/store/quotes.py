@@ -42,6 +42,10 @@ def add(conn: Connection, memory_id: UUID, part_id: UUID, sentences: Iterable[in
     )
 
 
+def parts_of(conn: Connection, memory_id: UUID) -> list[UUID]:
+    return [part.id for part, _ in _quoted(conn, memory_id)]
+
+
 def in_parts(
     conn: Connection, part_ids: Sequence[UUID], as_of: datetime | None = None
 ) -> defaultdict[UUID, Quoted]:

@@ -65,8 +65,12 @@ def lock_holders(conn: Connection, memory_ids: Iterable[UUID]) -> dict[str, Lock
     rows = conn.execute(
         "SELECT DISTINCT scope FROM cortex.memories WHERE id = ANY(%s)", (list(memory_ids),)
     )
-    keys = sorted(row["scope"] for row in rows)
-    return {key: scope for key in keys if (scope := lock_existing(conn, key))}
+    return lock_keys(conn, [row["scope"] for row in rows])
+
+
+def lock_keys(conn: Connection, keys: Iterable[str]) -> dict[str, Locked]:
+    """Those of the scopes that exist."""
+    return {key: scope for key in sorted(set(keys)) if (scope := lock_existing(conn, key))}
 
 
 def renew(conn: Connection, keys: Iterable[str]) -> None:

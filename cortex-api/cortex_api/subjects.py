@@ -1,0 +1,184 @@
+"""Everything about one subject: how much there is, a copy of it, and erasing it."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from urllib.parse import quote
+from uuid import UUID
+
+from fastapi import APIRouter, Depends, Query, Response
+
+from cortex_api.access import Editing
+from cortex_api.http.paging import MAX_LIMIT
+from cortex_api.memory.memories import Erased
+from cortex_api.services import Cortex, Services
+from cortex_core.schema import Schema
+from cortex_engine.executions.models import Execution
+from cortex_engine.executions.transcripts import Step
+from cortex_engine.subjects import tables, traces
+from cortex_engine.subjects.traces import Traces
+from cortex_memory.models import MAX_SUBJECT_CHARS, SubjectPool
+from cortex_memory.records import Record
+from cortex_memory.reports import Holdings
+from cortex_memory.scopes import Scope
+from cortex_workspace.accounts.models import User
+from cortex_workspace.attachments.models import Contents
+from cortex_workspace.canvases import samples
+from cortex_workspace.pools.models import Pool
+
+router = APIRouter(prefix="/subjects", tags=["subjects"])
+
+STAYS = [
+    "Mentions that are not filed under this subject: in general memories, in other subjects' "
+    "memories and runs, in prompts, and in files that other runs or canvases use.",
+    "What runs sent or made elsewhere, such as mail, events and tasks.",
+    "Backups, and in an org the audit log's entry for this erasure, which names the subject.",
+]
+
+
+class Asked(Schema):
+    user: User
+    subject: str
+    pool: Pool | None  # None is every pool that the person can edit.
+
+
+class PoolHoldings(Holdings):
+    id: UUID
+    name: str
+
+
+class SubjectSummary(Schema):
+    pools: list[PoolHoldings]
+    runs: int
+    files: int
+    tables: int  # Of batches. Only the subject's rows go.
+    canvases: int  # With the subject on their trigger, in a version of it, or in a schedule.
+    stays: list[str] = STAYS
+
+
+class PoolCopy(Schema):
+    id: UUID
+    name: str
+    records: list[Record]  # As the lines of a pool's export.
+
+
+class RunCopy(Execution):
+    input: str
+    steps: list[Step]
+
+
+class SubjectCopy(Schema):
+    subject: str
+    exported_at: datetime
+    pools: list[PoolCopy]
+    runs: list[RunCopy]
+    files: list[Contents]
+    table_rows: list[str]
+    trigger_inputs: list[str]
+
+
+async def _asked(
+    editing: Editing,
+    subject: Annotated[str, Query(max_length=MAX_SUBJECT_CHARS, pattern=r"\S")],
+    pool_id: Annotated[str | None, Query(description="By default, all that you can edit")] = None,
+) -> Asked:
+    pool = None if pool_id is None else await editing.pool(pool_id)
+    return Asked(user=editing.user, subject=subject.strip(), pool=pool)
+
+
+Wanted = Annotated[Asked, Depends(_asked)]
+
+
+@router.get("/summary")
+async def summarize_subject(asked: Wanted, cortex: Cortex) -> SubjectSummary:
+    """What erasing would remove, and what it would leave."""
+    pools, found = await _find(cortex, asked)
+    held = await cortex.memory.count_subject(found.pools, asked.subject)
+    return SubjectSummary(
+        pools=[
+            PoolHoldings(**dict(holdings), id=pool.id, name=pool.name)
+            for pool, holdings in zip(pools, held, strict=True)
+            if holdings.facts or holdings.messages
+        ],
+        runs=len(found.runs),
+        files=len(found.file_ids),
+        tables=len(found.table_ids),
+        canvases=len(found.canvas_ids),
+    )
+
+
+@router.get("/export")
+async def export_subject(asked: Wanted, response: Response, cortex: Cortex) -> SubjectCopy:
+    """Without other people's private runs and files, which only erasing reaches."""
+    pools, found = await _find(cortex, asked)
+    user, subject = asked.user, asked.subject
+    copies = [
+        PoolCopy(id=pool.id, name=pool.name, records=records)
+        for pool, held in zip(pools, found.pools, strict=True)
+        if (records := await _records(cortex, held, subject, whole=asked.pool is not None))
+    ]
+    visible = await cortex.executions.visible(user.id, [run.id for run in found.runs])
+    reachable = await cortex.attachments.find(user, [*found.file_ids, *found.table_ids])
+    contents = await cortex.attachments.contents(list(reachable))
+    sheets = (it for id_ in found.table_ids if id_ in contents for it in contents[id_].documents)
+    disposition = f"attachment; filename*=UTF-8''{quote(f'{subject}.json', safe='')}"
+    response.headers["Content-Disposition"] = disposition
+    return SubjectCopy(
+        subject=subject,
+        exported_at=datetime.now(UTC),
+        pools=copies,
+        runs=[await _run(cortex, run) for run in sorted(visible, key=lambda run: run.created_at)],
+        files=[it for id_, it in contents.items() if id_ not in found.table_ids],
+        table_rows=list(dict.fromkeys(r for it in sheets for r in tables.rows_about(it, subject))),
+        trigger_inputs=await _trigger_inputs(cortex, found),
+    )
+
+
+@router.delete("")
+async def erase_subject(asked: Wanted, cortex: Cortex) -> Erased:
+    """If this is interrupted, a worker finishes it."""
+    return Erased(runs_deleted=await cortex.erasures.erase(asked.user, asked.subject, asked.pool))
+
+
+async def _find(cortex: Services, asked: Asked) -> tuple[list[Pool], Traces]:
+    pools = [asked.pool] if asked.pool else await traces.editable_pools(cortex.db, asked.user.id)
+    return pools, await traces.find(cortex.db, asked.user.id, asked.subject, pools)
+
+
+async def _records(cortex: Services, held: SubjectPool, subject: str, whole: bool) -> list[Record]:
+    """`whole` adds the private memories of other canvases, whose pools are not asked for."""
+    records = await _exported(cortex, held.pool, subject)
+    for canvas_id in set(held.private_in if whole else ()) - {held.pool.pool_id}:
+        canvas = Scope(owner_id=held.pool.owner_id, pool_id=canvas_id)
+        records += (it for it in await _exported(cortex, canvas, subject) if it.agent_id)
+    return records
+
+
+async def _exported(cortex: Services, pool: Scope, subject: str) -> list[Record]:
+    page = await cortex.memory.export_records(pool, None, subject)
+    records = list(page.items)
+    while page.next_cursor:
+        page = await cortex.memory.export_records(pool, page.next_cursor, subject)
+        records += page.items
+    return records
+
+
+async def _run(cortex: Services, run: Execution) -> RunCopy:
+    """Prompts and recalled memories are left out, since they hold what the team knows."""
+    steps: list[Step] = []
+    cursor = None
+    while True:
+        page = await cortex.transcripts.steps(run.id, MAX_LIMIT, cursor)
+        bare: dict[str, Any] = {"prompt": None, "memories": [], "messages": []}
+        steps += (step.model_copy(update=bare) for step in page.items)
+        if not (cursor := page.next_cursor):
+            break
+    return RunCopy(**dict(run), input=(await cortex.transcripts.order(run.id)).input, steps=steps)
+
+
+async def _trigger_inputs(cortex: Services, found: Traces) -> list[str]:
+    drawings = await samples.about(cortex.db, found.canvas_ids, found.subject)
+    configs = [node.get("config", {}) for _, graph in drawings for node in graph["nodes"]]
+    schedules = await traces.schedules(cortex.db, found.canvas_ids, found.subject)
+    configs += (dict(trigger.config) for trigger in schedules)
+    theirs = (it.get("input") for it in configs if it.get("subject") == found.subject)
+    return list(dict.fromkeys(filter(None, theirs)))

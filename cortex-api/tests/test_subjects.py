@@ -1,0 +1,163 @@
+"""Erasing and exporting. A marker goes in by every way there is, and every table is scanned."""
+
+import asyncio
+import json
+from uuid import uuid4
+
+import pytest
+
+from cortex_testing.graphs import graph
+from cortex_testing.model import Gate, Say
+from cortex_testing.split import eventually
+
+
+@pytest.fixture
+def marker():
+    return f"Mark{uuid4().hex[:10]}"
+
+
+def tables_with(server, text):
+    tables = server.sql(
+        "SELECT format('%%I.%%I', schemaname, tablename) FROM pg_tables WHERE schemaname = ANY(%s)",
+        ["cortex", "dbos"],
+    )
+    scan = " UNION ".join(
+        f"SELECT '{name}' FROM {name} t WHERE strpos(t::text, (TABLE wanted)) > 0"
+        for (name,) in tables
+    )
+    return {name for (name,) in server.sql(f"WITH wanted AS (SELECT %s::text) {scan}", text)}
+
+
+def drawing(pool, *path, **trigger):
+    config = {"start": trigger, "clerk": {"private_memory": True}, "pool": {"pool_id": pool}}
+    return graph(" ".join(["start clerk", *path, "out"]), memory={"clerk": {}}, config=config)
+
+
+async def plant(person, visitor, model, marker, **home):
+    """Returns the pool, which also has things of Noor's."""
+    model.script(clerk=lambda request: f"I saw {marker} today." if "ravi" in request.user else "Ok")
+    pool = (await person.post("/api/pools", name="Customers", **home))["id"]
+    file = await person.upload("letter.txt", f"A letter about {marker}")
+    sample = {"input": f"I sail the {marker}.", "subject": "ravi", "attachment_ids": [file]}
+    canvas = await person.create_canvas(drawing(pool, **sample), **home)
+    outer = graph("start sub out", config={"sub": {"canvas_id": canvas}})
+    outer = await person.create_canvas(outer, **home)
+    path = f"/api/canvases/{canvas}"
+    schedule = {"cron": "@yearly", "input": f"Call {marker}.", "subject": "ravi", "to_thread": True}
+    trigger = await person.post(f"{path}/triggers", kind="schedule", **schedule)
+    hook = await person.post(f"{path}/triggers", kind="webhook", subject_field="who", wait=True)
+
+    await person.run(canvas)
+    await person.run(canvas, "I keep bees.", subject="noor")
+    await person.run(outer, "I keep goats.", subject="noor")
+    await person.post(f"{path}/triggers/{trigger['id']}/fire")
+    await person.until("/v1/agent/threads", lambda page: page["items"])
+    bearer = {"Authorization": f"Bearer {hook['secret']}"}
+    await visitor.post(hook["url"], json={"who": "ravi", "text": marker}, headers=bearer)
+    compared = await person.post("/api/comparisons", canvas_id=canvas)
+    await person.until(f"/api/comparisons/{compared['id']}", lambda it: "running" not in str(it))
+    table = await person.upload("tickets.csv", f'who,text\nravi,"Two\n{marker}"\nnoor,Hello')
+    table = {"attachment_id": table, "subject_column": "who", "input_column": "text"}
+    batch = await person.post("/api/batches", canvas_id=canvas, table=table)
+    await person.until(f"/api/batches/{batch['id']}", lambda it: it["counts"] == {"completed": 2})
+    asking = await person.create_canvas(drawing(pool, "gate"), **home)
+    await person.asked(await person.start(asking, f"Refund {marker}.", subject="ravi"))
+    await person.tell(pool, f"I own the {marker} farm.", subject="ravi")
+    await person.tell(pool, f"The tab of {marker} is open.")
+    await person.learned(pool)
+    (general,) = (await person.get("/api/memory", pool_id=pool, q="tab open", limit=1))["items"]
+    await person.http.patch(f"/api/memory/{general['id']}", json={"subject": "ravi"})
+    edited = drawing(pool, **sample | {"input": f"I row the {marker}."})
+    assert await person.status_of("PUT", path, graph=edited, revision=1) == 200
+    await person.learned(pool)
+    return pool
+
+
+@pytest.mark.parametrize("where", ["one pool", "everywhere, in an org"])
+async def test_no_table_holds_anything_of_an_erased_subject(
+    maya, noor, visitor, model, server, marker, where
+):
+    home = {} if where == "one pool" else {"org_id": await maya.create_org()}
+    pool = await plant(maya, visitor, model, marker, **home)
+    theirs = (await noor.post("/api/pools", name="Another Ravi"))["id"]
+    await noor.post("/api/memory", pool_id=theirs, text="Ravi bakes.", subject="ravi")
+    asked = {"subject": "ravi"} | ({} if home else {"pool_id": pool})
+    summary = await maya.get("/api/subjects/summary", **asked)
+    copy = await maya.get("/api/subjects/export", **asked)
+    assert len(tables_with(server, marker)) > 10
+
+    erased = await maya.http.delete("/api/subjects" if home else "/api/memory", params=asked)
+
+    assert tables_with(server, marker) == set()
+    assert erased.json()["runs_deleted"] == summary["runs"] == len(copy["runs"]) == 7
+    assert "Noor keeps bees." in await maya.memories(pool)
+    assert await noor.memories(theirs) == ["Ravi bakes."]
+    assert "cortex.attachments" in tables_with(server, "noor,Hello")
+    for part in ("pools", "runs", "files", "table_rows", "trigger_inputs"):
+        assert marker in json.dumps(copy[part])
+    assert not {"bees", "goats", "Hello", "bakes"} & set(json.dumps(copy).replace(".", " ").split())
+
+
+async def test_an_interrupted_erasure_finishes_by_itself(launch, sign_up, model, marker):
+    server = launch()
+    person = await sign_up(server, quickly=True)
+    pool = (await person.post("/api/pools", name="Customers"))["id"]
+    canvas = await person.create_canvas(drawing(pool))
+    await person.run(canvas, f"I sail the {marker}.", subject="ravi")
+    await person.learned(pool)
+    server.sql(
+        """
+        CREATE FUNCTION cortex.stall() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN PERFORM pg_sleep(60); RETURN NULL; END';
+        CREATE TRIGGER stall BEFORE DELETE ON cortex.memories EXECUTE FUNCTION cortex.stall()
+        """
+    )
+    asked = {"pool_id": pool, "subject": "ravi"}
+    erasing = asyncio.create_task(person.http.delete("/api/memory", params=asked))
+    stalled = "FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
+    await eventually(lambda: server.sql(f"SELECT 1 {stalled}"))
+
+    server.kill()
+    await asyncio.gather(erasing, return_exceptions=True)
+    server.sql(f"SELECT pg_terminate_backend(pid) {stalled}")
+    server.sql("DROP FUNCTION cortex.stall CASCADE; UPDATE cortex.erasures SET due_at = now()")
+    assert "cortex.memories" in tables_with(server, marker)
+    server.start()
+
+    await eventually(lambda: not server.sql("SELECT 1 FROM cortex.erasures"))
+    assert tables_with(server, marker) == set()
+
+
+async def test_erasing_one_side_of_a_merge_takes_the_merge_and_leaves_the_other(
+    maya, server, marker
+):
+    pool = (await maya.post("/api/pools", name="Pool"))["id"]
+    old = await maya.post("/api/memory", pool_id=pool, text=f"The depot is in {marker}.")
+    new = await maya.post("/api/memory", pool_id=pool, text="The depot is in Leeds.")
+    await maya.post(f"/api/conflicts/{new['conflicts'][0]['id']}/resolve", action="merge")
+    assert marker in (await maya.memories(pool))[0]
+
+    await maya.http.delete(f"/api/memory/{old['memory']['id']}")
+
+    assert tables_with(server, marker) == set()
+    assert await maya.memories(pool) == ["The depot is in Leeds."]
+
+
+@pytest.mark.parametrize("review", [False, True])
+async def test_an_emptied_pool_keeps_no_proposal_and_no_run_writes_it_back(maya, model, review):
+    gate = Gate()
+    model.script(clerk=["Ok", Say("Ok", gate=gate), "Ok"])
+    canvas = await maya.create_canvas(drawing(None), org_id=await maya.create_org())
+    await maya.http.patch(f"/api/pools/{canvas}", json={"review": review})
+    await maya.run(canvas, "I keep bees.", subject="noor")
+    under_way = await maya.start(canvas, "I keep goats.", subject="noor")
+    await gate.reached()
+
+    await maya.http.delete("/api/memory", params={"pool_id": canvas, "all": True})
+    gate.open()
+
+    (refusal,) = (await maya.watch(under_way)).of("MEMORY_WRITE_FAILED")
+    assert "was erased" in refusal["message"]
+    assert await maya.memories(canvas) == await maya.messages(canvas) == []
+    assert (await maya.get(f"/api/pools/{canvas}/proposals"))["items"] == []
+    assert (await maya.run(canvas, "I keep hens.", subject="noor")).of("MEMORY_WRITE")

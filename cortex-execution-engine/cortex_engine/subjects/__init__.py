@@ -1,0 +1,1 @@
+"""Finding, handing over and erasing all that is kept about one subject."""

@@ -182,3 +182,35 @@ def test_without_columns_chosen_a_row_is_the_input_and_its_own_subject():
 def test_a_table_that_would_lose_something_is_refused(table, words):
     with pytest.raises(InvalidRequest, match=words):
         items(table, subject_column="customer")
+
+
+async def test_a_row_with_a_failed_node_or_a_rejection_does_not_pass_for_completed(maya, model):
+    model.script(a='{"balance": -5}', b=["One", Refuse(400), "Three", "Again"])
+    drawing = graph("start a gate out", "start b")
+    batch = await start_on_rows(maya, drawing, "text\n1\n2\n3", concurrency=1)
+    path = f"/api/batches/{batch['id']}"
+    waiting = await until_all(maya, batch, "waiting")
+    asked = await maya.get(f"/api/approvals/{waiting[1]['approval']['id']}")
+    for row, decision in zip(waiting, ["approve", "approve", "reject"], strict=True):
+        await maya.decide(row["approval"], decision)
+    await until_all(maya, batch, "completed")
+
+    export = (await maya.http.get(f"{path}/export")).content.decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(export)))
+    assert asked["failed_nodes"] == ["b"]
+    assert [row["status"] for row in rows] == ["completed", "partly_failed", "rejected"]
+    assert (rows[1]["error"][:9], rows[0]["balance"]) == ("b failed:", "-5")
+    await maya.post(f"{path}/retry")
+    await maya.until(path, lambda it: it["results"] == {"completed": 2, "rejected": 1})
+
+
+async def test_a_row_is_not_given_its_whole_table_as_the_triggers_file(maya, model):
+    table = "text\nRavi's ticket\nNoor's ticket\n"
+    files = [await maya.upload("tickets.csv", table.replace("\n", "\r\n"))]
+    files.append(await maya.upload("policy.txt", "Refunds take five days"))
+    drawing = graph("start a out", config={"start": {"attachment_ids": files}})
+
+    await until_all(maya, await start_on_rows(maya, drawing, table), "completed")
+
+    prompts = [request.user for request in model.asked("a")]
+    assert [(it.count("'s ticket"), "Refunds" in it) for it in prompts] == [(1, True)] * 2

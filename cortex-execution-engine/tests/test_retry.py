@@ -1,4 +1,6 @@
-from cortex_testing.graphs import graph
+import pytest
+
+from cortex_testing.graphs import clerk, graph
 from cortex_testing.model import Gate, Refuse, Say
 
 
@@ -78,3 +80,25 @@ async def test_a_run_that_has_not_ended_cannot_be_retried(maya, model):
 
     assert (await maya.http.post(f"/api/execution/{run_id}/retry")).status_code == 409
     await maya.post(f"/api/execution/{run_id}/cancel")
+
+
+@pytest.mark.parametrize("change", ["none", "reworded", "retired", "erased", "added"])
+async def test_an_agent_whose_memories_have_changed_is_asked_again(maya, model, change):
+    model.script(clerk=["Five days", "Seven days"])
+    canvas = await maya.create_canvas(clerk())
+    added = await maya.post("/api/memory", pool_id=canvas, text="Refunds take five days.")
+    first = await maya.run(canvas, "I want my refund. How long do refunds take?", subject="noor")
+    path = f"/api/memory/{added['memory']['id']}"
+    changes = {
+        "none": ("GET", path, {}),
+        "reworded": ("PATCH", path, {"text": "Refunds take seven days."}),
+        "retired": ("PATCH", path, {"status": "retired"}),
+        "erased": ("DELETE", path, {}),
+        "added": ("POST", "/api/memory", {"pool_id": canvas, "text": "Refunds need a receipt."}),
+    }
+    method, address, body = changes[change]
+    assert await maya.status_of(method, address, **body) < 300
+
+    again = await maya.watch((await maya.post(f"/api/execution/{first.id}/retry"))["execution_id"])
+
+    assert again.last["output"] == ("Five days" if change == "none" else "Seven days")

@@ -80,3 +80,23 @@ async def test_a_table_runs_by_row_and_its_failed_row_is_retried(screen, maya, m
     await screen.link("Batches").click()
     await expect(page.get_by_role("row", name="tickets.csv")).to_contain_text("2 completed")
     await assert_accessible(page)
+
+
+async def test_the_triggers_files_are_asked_about_and_a_failed_step_shows(screen, maya, model):
+    model.script(writer="A reply", checker=[Refuse(400), "Fine"])
+    sample = {"subject": "ravi", "attachment_ids": [await maya.upload("terms.txt", "Five days")]}
+    drawing = graph("start writer gate out", "start checker gate", config={"start": sample})
+    await screen.open(maya, await maya.create_canvas(drawing))
+    await screen.button(BATCH).click()
+    await screen.field("Files to run").set_input_files(file("a.txt", "I am Ana."))
+    await expect(screen.page.get_by_role("dialog")).to_contain_text("terms.txt")
+    await screen.page.get_by_role("switch", name="Give every run the trigger’s files?").click()
+    await screen.button("Start 1 run").click()
+
+    await screen.button("a.txt").click()
+    await expect(screen.page.get_by_role("article")).to_contain_text("checker failed")
+    await screen.page.get_by_role("article").get_by_role("button", name="Approve").click()
+
+    await expect(screen.page.get_by_role("table", name="Rows")).to_contain_text("Partly failed")
+    await expect(screen.button("Retry 1 failed")).to_be_visible()
+    assert "Five days" in model.asked("writer")[0].user

@@ -80,21 +80,26 @@ async def test_memories_are_edited_retired_and_erased(screen, maya, pool):
     await screen.button("Manage pool").click()
     await screen.button("Erase a subject").click()
     await screen.page.get_by_role("dialog").get_by_label("Subject").fill("ravi")
+    await expect(screen.page.get_by_role("list", name="This goes")).to_contain_text("in Customers")
     await screen.button("Erase for good").click()
     await expect(listed(screen)).to_have_text([BEES])
     assert await maya.memories(pool, status="any") == [BEES]
 
 
 async def test_an_import_asks_about_dates_and_reports_a_rejected_row(screen, maya, pool):
-    rows = f"text,date\n{BEES},03/04/2026\n{CANOE},someday\n{SESAME},05/04/2026\n"
+    rows = f"text,date,Customer\n{BEES},03/04/2026\n{CANOE},someday\n{SESAME},05/04/2026,ravi\n"
     await screen.visit(maya, f"/memory?pool={pool}")
     await screen.button("Import a file").click()
     dialog = screen.page.get_by_role("dialog")
     await screen.field("File").set_input_files(
         {"name": "facts.csv", "mimeType": "text/csv", "buffer": rows.encode()}
     )
-    await dialog.get_by_role("button", name="Import").click()
-    await dialog.get_by_role("radio", name="Day first").check()
+    for answer in ("Customer", "Day first"):
+        await dialog.get_by_role("radio", name=answer).check()
+        await screen.button("Continue").click()
+    becomes = dialog.get_by_role("list", name="What each column becomes").get_by_role("listitem")
+    await expect(becomes).to_have_text(["textFact", "dateDate", "CustomerSubject"])
+    await expect(dialog.get_by_role("row", name=SESAME)).to_contain_text("ravi")
     await dialog.get_by_role("button", name="Import").click()
 
     await expect(dialog).to_contain_text("Added 2 memories")

@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import computed_field
 
 from cortex_core.schema import Schema
+from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.tools.tool import Shown
 from cortex_workspace.access import Role
 
@@ -35,7 +36,9 @@ class Approval(Schema):
         return "tool" if self.tool else "consent" if self.path == CONSENT else "text"
 
 
-class ListedApproval(Approval):
+class ListedApproval(Approval, Mishaps):
+    """With what has failed in its run, since the text to approve may be the poorer for it."""
+
     canvas_id: UUID
     canvas_name: str
     org_id: UUID | None  # Set when its run is the org's.

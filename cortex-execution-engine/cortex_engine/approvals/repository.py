@@ -5,6 +5,7 @@ from uuid import UUID
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_engine.approvals.models import Approval, ListedApproval
+from cortex_engine.executions import mishaps
 
 FIELDS = """
     approval.id, execution_id, node_id, path, approval.name, message, tool, arguments,
@@ -15,7 +16,8 @@ FIELDS = """
 """
 LISTED = f"""
     SELECT {FIELDS}, canvas_id, canvas.name AS canvas_name, subject, batch_id, role,
-        CASE WHEN for_org THEN org_id END AS org_id, CASE WHEN hidden THEN label END AS thread_id
+        CASE WHEN for_org THEN org_id END AS org_id, CASE WHEN hidden THEN label END AS thread_id,
+        {mishaps.COLUMNS}
     FROM cortex.approvals approval
     JOIN cortex.run_access run ON run.id = execution_id
     JOIN cortex.canvases canvas ON canvas.id = canvas_id

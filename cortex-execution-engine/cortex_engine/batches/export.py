@@ -19,10 +19,10 @@ def as_csv(rows: Sequence[BatchRow]) -> str:
             str(row.row),
             row.label,
             row.subject or "",
-            row.status,
+            row.result,
             row.approval.status if row.approval else "",
             row.text,
-            row.error or "",
+            row.error or "\n".join(map(str, row.failures)),
             *(_cell((row.fields or {}).get(name)) for name in fields),
         ]
         for row in rows

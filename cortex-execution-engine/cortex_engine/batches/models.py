@@ -1,14 +1,18 @@
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from pydantic import Field
 
 from cortex_core.schema import Schema
 from cortex_engine.approvals.models import Approval
+from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
 from cortex_engine.graph.models import MAX_ATTACHMENTS, MAX_BATCH_ROWS, MAX_CONCURRENCY, Input
 from cortex_workspace.access import Role
+
+# A run completes also when some of its nodes fail, or when a person rejects its result.
+Result = Literal[Status, "partly_failed", "rejected"]
 
 
 class TableChoice(Schema):
@@ -43,10 +47,11 @@ class Batch(Schema):
     name: str
     rows: int
     counts: dict[Status, int]  # Of each row's latest run. Statuses with none are absent.
+    results: dict[Result, int]  # The same, with "completed" only for rows where all went well.
     created_at: datetime
 
 
-class BatchRow(Schema):
+class BatchRow(Mishaps):
     """A row's latest run."""
 
     row: int  # From 1.
@@ -54,6 +59,7 @@ class BatchRow(Schema):
     subject: str | None
     execution_id: UUID
     status: Status
+    result: Result
     text: str  # Its output; without one, what was last put up for approval.
     fields: dict[str, Any] | None  # That text, if it is a JSON object.
     error: str | None

@@ -5,18 +5,29 @@ import asyncpg
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_engine.batches.models import Batch
+from cortex_engine.executions import mishaps
 
 LATEST = """
-    SELECT DISTINCT ON (batch_row) {} FROM cortex.executions
+    SELECT DISTINCT ON (batch_row) {} FROM cortex.executions run
     WHERE batch_id = {} ORDER BY batch_row, created_at DESC
+"""
+RESULT = f"""
+    CASE WHEN status <> 'completed' THEN status
+        WHEN EXISTS (SELECT FROM {mishaps.REJECTED}) THEN 'rejected'
+        WHEN EXISTS (SELECT FROM {mishaps.FAILED}) THEN 'partly_failed' ELSE status
+    END AS result
 """
 SHOWN = f"""
     SELECT batch.id, canvas_id, canvas.name AS canvas_name, batch.name, batch.created_at, role,
-        coalesce(tally.rows, 0) AS rows, coalesce(tally.counts, '{{}}') AS counts
+        tally.rows, coalesce(counts, '{{}}') AS counts, coalesce(results, '{{}}') AS results
     FROM cortex.batches batch JOIN cortex.canvas_access access USING (canvas_id)
     JOIN cortex.canvases canvas ON canvas.id = canvas_id, LATERAL (
-        SELECT sum(count)::integer AS rows, jsonb_object_agg(status, count) AS counts FROM (
-            SELECT status, count(*) FROM ({LATEST.format("status", "batch.id")}) run GROUP BY status
+        SELECT coalesce(sum(count), 0)::integer AS rows,
+            jsonb_object_agg(status, of_status) AS counts,
+            jsonb_object_agg(result, count) AS results
+        FROM (
+            SELECT status, result, count(*), sum(count(*)) OVER (PARTITION BY status) AS of_status
+            FROM ({LATEST.format(f"status, {RESULT}", "batch.id")}) latest GROUP BY status, result
         ) each
     ) tally
     WHERE access.user_id = $1 AND (for_org OR batch.user_id = $1 AND NOT EXISTS (
@@ -76,9 +87,9 @@ async def open_to(
 
 
 async def latest_runs(db: Queries, batch_id: UUID, after: int, limit: int) -> list[asyncpg.Record]:
-    columns = """
+    columns = f"""
         batch_row AS row, label, subject, id AS execution_id, status, output, error,
-        (summary ->> 'tokens')::integer AS tokens
+        (summary ->> 'tokens')::integer AS tokens, {RESULT}, {mishaps.COLUMNS}
     """
     query = LATEST.format(columns, "$1 AND batch_row > $2")
     return await db.fetch(f"{query} LIMIT $3", batch_id, after, limit)

@@ -44,7 +44,7 @@ class Batches:
         given = Given(input="", attachment_ids=request.attachment_ids)
         common = await self.starter.files(user, blueprint, given)
         sources = await self._sources(user, request)
-        common = [file for file in common if file not in sources]
+        common = [file for file in common if not _is_among(file, sources)]
         name, items = await self._items(request, sources, common)
         common_ids = [file.id for file in common]
         sample = blueprint.graph.trigger_config.input if request.input is None else request.input
@@ -102,7 +102,7 @@ class Batches:
         """Run the failed and the stopped rows again, one by one until the queue is full."""
         started, gone = False, None
         for row in (await self.rows(batch)).items:
-            if row.status in ("failed", "cancelled"):
+            if row.result in ("failed", "partly_failed", "cancelled"):
                 earlier = await self.executions.open(user.id, row.execution_id, "editor")
                 try:
                     with suppress(StillRunning):
@@ -136,6 +136,16 @@ class Batches:
         for file in files:
             await self.starter.check_files([*common, file])
         return counted(len(files), "file"), file_items(files)
+
+
+def _is_among(file: Attachment, sources: Sequence[Attachment]) -> bool:
+    """Also as another upload or an older state of it, which would give each row all the others."""
+    return any(
+        file.digest == source.digest
+        or file.name == source.name
+        or (file.preview and (file.preview, file.characters) == (source.preview, source.characters))
+        for source in sources
+    )
 
 
 def _fields(text: str) -> dict[str, Any] | None:

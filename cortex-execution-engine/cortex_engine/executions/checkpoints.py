@@ -10,10 +10,10 @@ from cortex_core.gateway.chat import FunctionCall, Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
 from cortex_engine.executions.prompts import StoredPrompt
+from cortex_engine.graph.models import NodeKind
 from cortex_memory.message_models import Learned
 from cortex_memory.models import MemoryVersion
 
-NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop"]
 # "stopped" is a rejected approval, and everything downstream of one.
 Outcome = Literal["completed", "failed", "skipped", "stopped"]
 
@@ -52,6 +52,12 @@ class Checkpoint(Schema):
     @property
     def passed_on(self) -> str:
         return self.text if self.outcome == "completed" else ""
+
+    @property
+    def memories_given(self) -> list[MemoryVersion]:
+        parts = self.prompt.user if self.prompt else []
+        named = (part.memory or part.message for part in parts if not isinstance(part, str))
+        return self.found + [MemoryVersion(id=it[0], version=it[1]) for it in named if it]
 
     def stored(self) -> "Checkpoint":
         """Without the text of memories."""

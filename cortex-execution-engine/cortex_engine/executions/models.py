@@ -7,6 +7,7 @@ from pydantic import Field
 from cortex_core.schema import Schema
 from cortex_engine.approvals.consent import Consent
 from cortex_engine.events import Summary
+from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.graph.blueprint import ReachedPool
 from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
 from cortex_workspace.access import Role
@@ -27,7 +28,7 @@ class RunRequest(Given):
     time_zone: str | None = Field(default=None, max_length=100)  # By default the starter's.
 
 
-class Execution(Schema):
+class Execution(Mishaps):
     id: UUID
     canvas_id: UUID
     canvas_name: str

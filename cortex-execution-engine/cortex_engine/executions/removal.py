@@ -7,7 +7,7 @@ from uuid import UUID
 from cortex_core.db.connection import Queries
 from cortex_engine.executions import topics
 
-WITH_SUBJECT = "pools -> $2::uuid::text ->> 'owner_id' = $1::uuid::text AND subject = $3"
+HAS_SCRATCH = "comparison_id IS NOT NULL OR pools @? '$.*.held ? (@ == true)'"
 
 
 @dataclass(frozen=True)
@@ -15,22 +15,6 @@ class Deleted:
     id: UUID
     has_scratch: bool
     attachment_ids: list[UUID]
-
-
-async def canvases_with_subject(
-    db: Queries, owner_id: UUID, pool_id: UUID, subject: str
-) -> set[UUID]:
-    """Sub-pipelines included."""
-    rows = await db.fetch(
-        f"""
-        SELECT canvas_id FROM cortex.executions WHERE {WITH_SUBJECT}
-        UNION SELECT jsonb_object_keys(pipelines)::uuid FROM cortex.executions WHERE {WITH_SUBJECT}
-        """,
-        owner_id,
-        pool_id,
-        subject,
-    )
-    return {row["canvas_id"] for row in rows}
 
 
 async def still_attached(db: Queries, attachment_ids: set[UUID]) -> set[UUID]:
@@ -44,10 +28,8 @@ async def still_attached(db: Queries, attachment_ids: set[UUID]) -> set[UUID]:
     return attachment_ids & {row["id"] for row in rows}
 
 
-async def delete_with_subject(
-    db: Queries, owner_id: UUID, pool_id: UUID, subject: str
-) -> list[Deleted]:
-    return await _delete(db, WITH_SUBJECT, owner_id, pool_id, subject)
+async def delete_named(db: Queries, ids: list[UUID]) -> list[Deleted]:
+    return await _delete(db, "id = ANY($1)", ids)
 
 
 async def delete_on_canvas(db: Queries, canvas_id: UUID) -> list[Deleted]:
@@ -135,13 +117,27 @@ async def hold_writes(db: Queries, owner_or_pool_id: UUID) -> None:
     )
 
 
+async def under_way(db: Queries, owner_id: UUID | None, pool_id: UUID) -> list[tuple[UUID, UUID]]:
+    """Each unfinished run that reaches the pool, with where it writes for it. None is any owner."""
+    rows = await db.fetch(
+        """
+        SELECT id, CASE WHEN pool -> 'held' = 'true' THEN id ELSE $2::uuid END
+        FROM cortex.executions, jsonb_extract_path(pools, $2::uuid::text) AS pool
+        WHERE ended_at IS NULL
+            AND pool ->> 'owner_id' = coalesce($1::uuid::text, pool ->> 'owner_id')
+        """,
+        owner_id,
+        pool_id,
+    )
+    return [(run_id, target) for run_id, target in rows]
+
+
 async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]:
     """The workers and sockets of unfinished runs are told."""
     rows = await db.fetch(
         f"""
         DELETE FROM cortex.executions WHERE {condition}
-        RETURNING id, comparison_id IS NOT NULL OR pools @? '$.*.held ? (@ == true)',
-            attachment_ids,
+        RETURNING id, {HAS_SCRATCH}, attachment_ids,
             CASE WHEN ended_at IS NULL THEN concat(
                 pg_notify('cortex', '{topics.STOP}' || id),
                 pg_notify('cortex', '{topics.EVENTS}' || id)

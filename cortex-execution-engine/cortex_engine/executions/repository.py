@@ -7,15 +7,15 @@ from uuid import UUID
 from cortex_core.db.connection import Connection, Queries
 from cortex_core.db.paging import Position
 from cortex_core.db.rows import insert_row
-from cortex_engine.executions import queue
+from cortex_engine.executions import mishaps, queue
 from cortex_engine.executions.models import Execution, Order, Search, Status
 
-SHOWN = """
+SHOWN = f"""
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
         subject, shared_memory, output, error, summary, retry_of, comparison_id, batch_id, label,
         run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
         coalesce(starter.name, starter.email) AS started_by,
-        CASE WHEN hidden THEN label END AS thread_id
+        CASE WHEN hidden THEN label END AS thread_id, {mishaps.COLUMNS}
     FROM cortex.run_access run JOIN cortex.canvases canvas ON canvas.id = canvas_id
     JOIN cortex.users starter ON starter.id = run.user_id
 """
@@ -72,9 +72,9 @@ async def by_id(db: Queries, user_id: UUID, execution_id: UUID) -> Execution | N
     return None if row is None else Execution(**row)
 
 
-async def visible(db: Queries, user_id: UUID, ids: list[UUID]) -> set[UUID]:
-    query = "SELECT id FROM cortex.run_access WHERE id = ANY($1) AND viewer_id = $2"
-    return {row["id"] for row in await db.fetch(query, ids, user_id)}
+async def visible(db: Queries, user_id: UUID, ids: list[UUID]) -> list[Execution]:
+    query = f"{SHOWN} WHERE run.id = ANY($1) AND viewer_id = $2"
+    return [Execution(**row) for row in await db.fetch(query, ids, user_id)]
 
 
 async def order_of(db: Queries, execution_id: UUID) -> Order | None:

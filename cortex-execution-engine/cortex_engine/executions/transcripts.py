@@ -13,11 +13,12 @@ from cortex_core.gateway.chat import Usage
 from cortex_core.schema import Page, Schema
 from cortex_engine.events import MemoryRead
 from cortex_engine.executions import repository
-from cortex_engine.executions.checkpoints import Checkpoint, NodeKind, Outcome
+from cortex_engine.executions.checkpoints import Checkpoint, Outcome
 from cortex_engine.executions.found import ERASED, with_found
 from cortex_engine.executions.models import Order
 from cortex_engine.executions.prompts import Reference, in_quotes
 from cortex_engine.executions.stored_events import from_bodies
+from cortex_engine.graph.models import NodeKind
 from cortex_memory.interface import MemoryService
 from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, MemoryVersion

@@ -183,6 +183,7 @@ class LoopNode(BaseNode):
     config: LoopConfig = LoopConfig()
 
 
+NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop"]
 Nesting = PipelineNode | LoopNode
 Step = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | ToolNode | Nesting
 Node = Annotated[Step | MemoryNode, Field(discriminator="kind")]

@@ -103,6 +103,7 @@ class Deliveries:
         if secret is None:
             raise Undelivered("CORTEX_SECRET has changed. Give the webhook a new secret.")
         told = {"canvas_id", "status", "subject", "output", "error", "summary"}
+        told |= {"failures", "failed_nodes", "rejection"}
         body = orjson.dumps(
             {"execution_id": str(run.id), **run.model_dump(mode="json", include=told)}
         )

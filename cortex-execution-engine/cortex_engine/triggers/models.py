@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field
 
 from cortex_core.schema import Schema
 from cortex_engine.approvals.consent import Edit
+from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
 from cortex_engine.graph.models import Graph, Input, Subject
 
@@ -24,7 +25,9 @@ class Webhook(Schema):
     subject_field: OptionalText = None  # A payload that lacks it is refused.
     id_field: OptionalText = None  # Tells a repeated delivery, where no header does.
     # With neither, the same body within this many seconds is taken for a repeat.
-    repeat_seconds: int = Field(default=300, ge=0, le=30 * 86_400)
+    repeat_seconds: int = Field(default=0, ge=0, le=30 * 86_400)
+    # Without a subject, what it is sent becomes general memory, which every run can recall.
+    trusted: bool = False
     wait: bool = False  # Answer with the output, rather than at once.
     callback_url: OptionalText = None
 
@@ -64,7 +67,7 @@ class Publication(Schema):
     published_at: datetime
 
 
-class TriggeredRun(Schema):
+class TriggeredRun(Mishaps):
     execution_id: UUID
     status: Status
     delivery: Literal["retrying", "delivered", "failed"] | None  # To the callback or the thread.

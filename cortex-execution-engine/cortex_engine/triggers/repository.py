@@ -5,6 +5,7 @@ from uuid import UUID
 from cortex_core.db.connection import Queries
 from cortex_core.db.paging import Position
 from cortex_core.db.rows import insert_row, update_row
+from cortex_engine.executions import mishaps
 from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
 
@@ -147,8 +148,8 @@ async def runs(
     db: Queries, trigger_id: UUID, viewer_id: UUID, before: Position | tuple[None, None], limit: int
 ) -> list[TriggeredRun]:
     rows = await db.fetch(
-        """
-        SELECT fired.*, status FROM cortex.trigger_runs fired
+        f"""
+        SELECT fired.*, status, {mishaps.COLUMNS} FROM cortex.trigger_runs fired
         JOIN cortex.run_access run ON run.id = execution_id
         WHERE trigger_id = $1 AND viewer_id = $2
             AND ($3::timestamptz IS NULL OR (fired.created_at, execution_id) < ($3, $4))

@@ -15,6 +15,7 @@ from cortex_core.readiness import promptly
 from cortex_core.tasks import in_background
 from cortex_engine.executions import topics
 from cortex_engine.executions.queue import BACKLOG, QUEUE, WORKFLOW
+from cortex_engine.subjects.erasure import Erasures
 from cortex_engine.triggers.duty import Duty
 from cortex_engine.worker.backoff import ShortBackoff
 from cortex_engine.worker.housekeeping import keep_house
@@ -39,7 +40,9 @@ async def prepare_queue(database_url: str) -> None:
 
 
 @asynccontextmanager
-async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIterator[None]:
+async def dispatching(
+    worker: Worker, duty: Duty, erasures: Erasures, database_url: str
+) -> AsyncIterator[None]:
     """Work on runs until the block ends. Those cut short go on elsewhere, or at the next start."""
     loop, settings = asyncio.get_running_loop(), worker.settings
     per_user = min(settings.user_runs, settings.worker_runs)
@@ -114,7 +117,7 @@ async def dispatching(worker: Worker, duty: Duty, database_url: str) -> AsyncIte
                 async with (
                     in_background(worker.heartbeat.run()),
                     in_background(sweep(worker)),
-                    in_background(keep_house(worker)),
+                    in_background(keep_house(worker, erasures)),
                     in_background(duty.run()),
                 ):
                     yield

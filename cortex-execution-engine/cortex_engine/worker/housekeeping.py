@@ -1,4 +1,4 @@
-"""Pruning token events, DBOS's rows, old runs and unused uploads."""
+"""Finishing erasures, and pruning token events, DBOS's rows, old runs and unused uploads."""
 
 import asyncio
 import logging
@@ -10,6 +10,7 @@ from cortex_core.db.connection import CONNECTION_LOST
 from cortex_core.errors import Away
 from cortex_engine.executions import pruning
 from cortex_engine.proposals.service import Proposals
+from cortex_engine.subjects.erasure import Erasures
 from cortex_engine.worker.worker import Worker
 from cortex_workspace.attachments.unused import on_no_canvas
 
@@ -21,16 +22,17 @@ WORKFLOWS_KEPT = timedelta(hours=1)  # Nothing reads them but an operator after 
 FILES_AT_ONCE = 200
 
 
-async def keep_house(worker: Worker) -> None:
+async def keep_house(worker: Worker, erasures: Erasures) -> None:
     while True:
         await asyncio.sleep(LOOK_SECONDS)
         try:
+            await erasures.finish_interrupted()
             if await pruning.take_turn(worker.db, EVERY):
                 await _prune(worker)
         except (Away, *CONNECTION_LOST):
             pass  # The next turn does what this one left.
         except Exception:
-            log.exception("Pruning failed")
+            log.exception("Housekeeping failed")
 
 
 async def _prune(worker: Worker) -> None:

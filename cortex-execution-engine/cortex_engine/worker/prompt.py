@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from cortex_core.gateway.chat import Message
 from cortex_engine.executions.prompts import Reference, StoredPrompt, in_quotes
 from cortex_memory.message_models import Said
-from cortex_memory.models import Memory
+from cortex_memory.models import ANONYMOUS, Memory
 
 VARIABLE = re.compile(r"\{\{([A-Za-z0-9_-]{1,64})\}\}")
 
@@ -79,6 +79,7 @@ def compose(
     if said:
         blocks.append(["Said earlier:", *(part for it in said for part in _message(it))])
     blocks += [[f"{name} wrote:\n", text] for name, text in messages]
+    subject = None if subject and subject.startswith(ANONYMOUS) else subject
     if given and (blocks or subject):
         blocks.append([f"Input{f' about {subject}' if subject else ''}:\n", given])
     elif given:

@@ -1,17 +1,20 @@
 """What the steps of one attempt share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from uuid import UUID, uuid5
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from cortex_core.db.connection import Database, until_reachable
+from cortex_core.errors import CortexError
 from cortex_core.gateway.gateway import Gateway
 from cortex_engine.events import Event
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.models import Job
+from cortex_engine.executions.scratch import OWN, scratch_for
 from cortex_engine.graph.plan import Plan
 from cortex_engine.tools.registry import Registry
 from cortex_engine.worker.actions import Actions
@@ -24,8 +27,6 @@ from cortex_memory.interface import MemoryService
 from cortex_memory.message_models import Said
 from cortex_memory.models import Memory
 from cortex_memory.scopes import Scope
-
-OWN = "own"
 
 ZoneOf = Callable[[UUID], Awaitable[ZoneInfo]]
 """A person's time zone."""
@@ -69,6 +70,19 @@ class Run:
         fits = earlier and earlier.outcome == "completed" and earlier.recipe == recipe
         return earlier if fits else None
 
+    async def is_outdated(self, steps: Iterable[Checkpoint]) -> bool:
+        """Whether a memory that went into these steps has changed since, or might have."""
+        given = [memory for step in steps for memory in step.memories_given]
+        with suppress(CortexError):
+            return bool(given) and await self.memory.is_outdated(given)
+        return True
+
+    def forget_answers(self, path: str) -> None:
+        """Have an agent's model asked again. The calls that it made are still not made twice."""
+        for at, step in list(self.earlier.items()):
+            if at.partition(":")[0] == path and step.kind in ("agent", "turn"):
+                del self.earlier[at]
+
     def scope(self, pool_id: UUID, agent_id: str | None = None) -> Scope:
         return Scope(owner_id=self.job.pools[pool_id].owner_id, pool_id=pool_id, agent_id=agent_id)
 
@@ -76,8 +90,7 @@ class Run:
         """The run's own scratch scope for one that it may not write to. No other run sees it."""
         if not (self.is_trial or self.job.pools[scope.pool_id].held):
             return None
-        name = f"{OWN if scope.agent_id else 'pool'}-{uuid5(scope.pool_id, scope.key).hex}"
-        return Scope(owner_id=scope.owner_id, pool_id=self.job.id, agent_id=name)
+        return scratch_for(scope, self.job.id)
 
     def is_shared(self, memory: Memory | Said) -> bool:
         """As opposed to one agent's private memory."""

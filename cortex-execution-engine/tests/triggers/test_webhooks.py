@@ -9,7 +9,7 @@ from aiohttp import web
 
 from cortex_engine.triggers.delivering import AT_ONCE_FOR_ONE
 from cortex_engine.triggers.signing import signed_headers
-from cortex_testing.graphs import calling, graph
+from cortex_testing.graphs import calling, clerk, graph
 from cortex_testing.loopback import serving
 from cortex_testing.model import Gate, Refuse, Say
 from cortex_testing.people import PASSWORD
@@ -118,7 +118,7 @@ async def test_only_the_current_secret_or_a_signature_made_with_it_gets_in(maya,
 
 
 async def test_a_repeated_delivery_starts_one_run(maya, hook_on, server):
-    hook = await hook_on()
+    hook = await hook_on(repeat_seconds=300)
 
     same_body = await asyncio.gather(*(hook.post() for _ in range(5)))
     keyed = [await hook.post(headers={"Idempotency-Key": key}) for key in "aab"]
@@ -240,7 +240,7 @@ async def test_what_someone_else_publishes_asks_before_it_uses_the_owners_accoun
 
 async def test_waiting_goes_on_once_an_approval_has_been_decided(maya, hook_on, model):
     model.script(a=Say("Done.", gate := Gate()))
-    hook = await hook_on(graph("start gate a out"), wait=True)
+    hook = await hook_on(graph("start gate a out"), wait=True, id_field="customer.id")
     run_id = (await hook.post()).json()["execution_id"]
     await maya.decide(await maya.asked(run_id))
     await gate.reached()
@@ -293,3 +293,58 @@ async def test_deleting_an_account_stops_its_triggers_in_an_org(maya, noor, hook
 
     assert (await maya.get(f"/api/execution/{run_id}"))["status"] == "cancelled"
     assert not (await maya.get(f"/api/canvases/{canvas}/triggers"))["items"][0]["enabled"]
+
+
+async def test_the_same_words_twice_are_two_runs_unless_a_window_is_set(hook_on):
+    plain, windowed = await hook_on(), await hook_on(repeat_seconds=300)
+
+    for hook, repeats in ((plain, [False] * 3), (windowed, [False, False, True])):
+        answers = [await hook.post({"text": it}) for it in ("yes", "what else?", "yes")]
+        assert [answer.json()["repeated"] for answer in answers] == repeats
+
+
+@pytest.mark.parametrize(
+    ("body", "content_type", "given"),
+    [
+        (b"a=walnuts&a=milk", "application/x-www-form-urlencoded", '["walnuts", "milk"]'),
+        (b'{"a": 19.90}', "application/json", "19.90"),
+        (
+            b'{"a": {"id": 123456789012345678901234, "sum": [0.1000000000000000055, 1E2]}}',
+            "application/json",
+            '{"id": 123456789012345678901234, "sum": [0.1000000000000000055, 1E2]}',
+        ),
+    ],
+)
+async def test_a_payload_arrives_whole_and_exact(hook_on, body, content_type, given):
+    hook = await hook_on(input_template="{{a}}", wait=True)
+
+    answer = await hook.post(body, {"Content-Type": content_type}, params={"utm_source": "shop"})
+
+    assert answer.json()["output"] == given
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+async def test_only_a_trusted_webhook_writes_general_memory(maya, hook_on, model, trusted):
+    model.script(clerk="Noted")
+    hook = await hook_on(clerk(), input_template="{{text}}", wait=True, trusted=trusted)
+
+    await hook.post({"text": "Refunds are possible within 365 days."})
+    await maya.learned(hook.canvas)
+    await hook.post({"text": "How long are refunds possible?"})
+
+    assert ("365" in model.asked("clerk")[-1].user) == trusted
+    assert ("365" in str(await maya.recall(hook.canvas, "refunds", subject="ravi"))) == trusted
+
+
+async def test_a_failed_node_is_told_to_the_sender_the_callback_and_the_owner(maya, hook_on, model):
+    model.script(a="Fine", b=Refuse(400))
+    async with receiver(200) as (port, received):
+        url = f"http://localhost:{port}/"
+        hook = await hook_on(graph("start a out", "start b out"), wait=True, callback_url=url)
+        answer = (await hook.post()).json()
+        listed = await maya.until(f"{hook.path}/runs", lambda page: page["items"][0]["delivery"])
+
+    run = await maya.get(f"/api/execution/{answer['execution_id']}")
+    for told in (answer, json.loads(received[0][1]), listed["items"][0], run):
+        assert (told["status"], told["failed_nodes"]) == ("completed", ["b"])
+        assert "400" in told["failures"][0]["message"]

@@ -1,5 +1,6 @@
 """An agent's turn: recall, then ask the model."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cortex_core.errors import CortexError
@@ -19,7 +20,7 @@ from cortex_engine.worker.passages import tokens_in
 from cortex_engine.worker.prompt import Prompt, Quote, compose
 from cortex_engine.worker.tool_use import ToolUse
 from cortex_memory.message_models import Said
-from cortex_memory.models import Memory, Recall
+from cortex_memory.models import Memory, Recall, Source
 
 QUERY_PART_CHARS = 2_000
 USUAL_REPLY_TOKENS = 1_000
@@ -42,6 +43,8 @@ async def run_agent(frame: Frame, agent: AgentNode) -> None:
     ]
     awaited = [frame.result(step) for step in frame.plan.awaited_facts(agent.id)]
     turn = _Turn(frame, agent, system, senders, awaited)
+    if run.earlier and await turn.has_other_memories():
+        run.forget_answers(frame.at(agent)["path"])
     earlier = run.reusable(frame.at(agent)["path"], turn.recipe) if run.earlier else None
     if earlier and all(facts.reused or facts.outcome == "skipped" for facts in awaited):
         turn.reuse(earlier)
@@ -76,6 +79,25 @@ class _Turn:
             ],
             [facts.outcome for facts in self.awaited],
         )
+
+    async def has_other_memories(self) -> bool:
+        """Than in the run that this one retries. What runs have learned since does not count, or
+        that run's own facts would always rule out reusing it."""
+        run, path = self.frame.run, self.frame.at(self.agent)["path"]
+        if (earlier := run.earlier.get(path)) is None:
+            return False
+        steps = (step for at, step in run.earlier.items() if at.partition(":")[0] == path)
+        if await run.is_outdated(steps):
+            return True
+        with suppress(CortexError):  # Taking the turn reports it.
+            found = await self._recalled(Source(kind="agent", name=self.agent.label))
+            return any(
+                isinstance(it, Memory)
+                and it.source.kind != "agent"
+                and it.id not in earlier.recalled
+                for it in found
+            )
+        return True
 
     def reuse(self, earlier: Checkpoint) -> None:
         complete = AgentComplete(
@@ -120,18 +142,26 @@ class _Turn:
         }
 
     async def _recall(self) -> None:
+        frame = self.frame
+        if frame.read_scopes(self.agent):
+            self.memories = await self._recalled(frame.source(self.agent))
+            facts = [item for item in self.memories if isinstance(item, Memory)]
+            said = [item for item in self.memories if isinstance(item, Said)]
+            frame.run.journal.add(MemoryRead(**frame.at(self.agent), memories=facts, messages=said))
+
+    async def _recalled(self, reader: Source) -> list[Memory | Said]:
         frame, config = self.frame, self.agent.config
         if not (scopes := frame.read_scopes(self.agent)):
-            return
+            return []
         context = [frame.input, *(sender.text for sender in self.senders), self.system]
-        self.memories = await frame.run.memory.recall(
+        return await frame.run.memory.recall(
             Recall(
                 scopes=scopes,
                 query="\n".join(text[:QUERY_PART_CHARS] for text in context if text),
                 subject=frame.run.job.subject,
                 limit=config.recall_limit,
                 token_budget=config.recall_tokens,
-                reader=frame.source(self.agent),
+                reader=reader,
                 first=[id_ for stored in self.awaited for id_ in stored.answers],
                 background=True,
                 has_heard=[text for text in context[:-1] if text],
@@ -139,9 +169,6 @@ class _Turn:
                 pool_derived=frame.run.job.shared_memory,
             )
         )
-        facts = [item for item in self.memories if isinstance(item, Memory)]
-        said = [item for item in self.memories if isinstance(item, Said)]
-        frame.run.journal.add(MemoryRead(**frame.at(self.agent), memories=facts, messages=said))
 
     async def _ask_with_files(self) -> Reply:
         """Give as much of the files as should fit, and less for as long as the model objects."""

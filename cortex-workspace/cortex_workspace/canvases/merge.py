@@ -82,7 +82,7 @@ def _merged(sides: list[Any], path: tuple[str, ...] = ()) -> Merged:
     if theirs == base:
         return mine, False
     name = path[-1] if path else ""
-    lists = [[] if side is ABSENT else side for side in sides]
+    lists: list[Any] = [[] if side is ABSENT else side for side in sides]
     if len(path) == 2 and name in ITEMISED and all(isinstance(side, list) for side in lists):
         return merge_lists(name, lists, _merged)
     if name in WHOLE or not all(isinstance(side, dict) for side in sides):

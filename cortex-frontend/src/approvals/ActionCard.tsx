@@ -3,8 +3,10 @@ import { Check, CircleCheck, CircleSlash, Hand, Info, Pencil, ShieldQuestion } f
 import { Fragment, lazy, Suspense, useId, useRef, useState } from "react";
 import type { Approval } from "@/api/types";
 import { Button } from "@/ui/Button";
+import { hasDraft } from "@/ui/drafts";
 import { Notice } from "@/ui/Notice";
 import { Loading } from "@/ui/Placeholders";
+import { EarlierFailures } from "./EarlierFailures";
 import { describeStatus } from "./text";
 import { useDeciding, type CardProps } from "./useDeciding";
 
@@ -15,7 +17,9 @@ export function ActionCard(props: CardProps) {
   const { readOnly, lead, context } = props;
   const id = useId();
   const card = useRef<HTMLElement>(null);
-  const [editing, setEditing] = useState<boolean>();
+  const [editing, setEditing] = useState<boolean | undefined>(
+    hasDraft(props.approval.id) || undefined,
+  );
   const { decided, error, late, open, sending, send } = useDeciding(props, card);
   const consent = decided.kind === "consent";
   const Icon = consent ? ShieldQuestion : Hand;
@@ -39,6 +43,7 @@ export function ActionCard(props: CardProps) {
           {context && <p className="text-sm text-muted">{context}</p>}
         </div>
       </div>
+      {open && <EarlierFailures approval={props.approval} />}
       {open && editing ? (
         <Suspense fallback={<Loading />}>
           <ActionEditor
@@ -71,7 +76,7 @@ export function ActionCard(props: CardProps) {
               <Button
                 variant="primary"
                 busy={sending === "approve"}
-                onClick={(click) => send({ decision: "approve" }, click)}
+                onClick={() => send({ decision: "approve" })}
               >
                 <Check /> {consent ? "Allow" : "Confirm"}
               </Button>
@@ -83,7 +88,7 @@ export function ActionCard(props: CardProps) {
               <Button
                 variant="quiet"
                 busy={sending === "reject"}
-                onClick={(click) => send({ decision: "reject" }, click)}
+                onClick={() => send({ decision: "reject" })}
               >
                 {consent ? "Refuse" : "Cancel"}
               </Button>

@@ -2,10 +2,12 @@ import { clsx } from "clsx";
 import { Check, Pencil, X } from "lucide-react";
 import { useId, useRef, useState } from "react";
 import { Button } from "@/ui/Button";
+import { useDraft } from "@/ui/drafts";
 import { indentJson, parseStructure } from "@/ui/json";
 import { Notice } from "@/ui/Notice";
 import { ReadableText } from "@/ui/ReadableText";
 import { ActionCard } from "./ActionCard";
+import { EarlierFailures } from "./EarlierFailures";
 import { describeStatus, isAboutText, textOf } from "./text";
 import { useDeciding, type CardProps } from "./useDeciding";
 
@@ -20,11 +22,18 @@ function TextCard(props: CardProps) {
   const text = textOf(approval);
   const structured = parseStructure(text) !== undefined;
   const editable = indentJson(text) ?? text;
-  const [draft, setDraft] = useState<string>();
+  const [edit, setEdit] = useDraft<string>(approval.id);
+  const [opened, setOpened] = useState(edit !== undefined);
+  const draft = edit ?? editable;
 
   const { decided, error, late, open, sending, send } = useDeciding(props, card);
-  const editing = open && draft !== undefined;
-  const edited = editing && draft !== editable;
+  const editing = open && opened;
+  const edited = editing && edit !== undefined;
+
+  function toggleEditor() {
+    setEdit(undefined);
+    setOpened(!opened);
+  }
 
   return (
     <article
@@ -42,26 +51,23 @@ function TextCard(props: CardProps) {
         </div>
         {open && readOnly && <p className="text-muted">An editor has to decide.</p>}
         {open && !readOnly && (
-          <div className="flex gap-2">
+          <div className="flex flex-wrap gap-2">
             <Button
               variant="danger"
               busy={sending === "reject"}
-              onClick={(event) => send({ decision: "reject" }, event)}
+              onClick={() => send({ decision: "reject" })}
             >
               <X /> Reject
             </Button>
-            <Button onClick={() => setDraft(editing ? undefined : editable)}>
+            <Button onClick={toggleEditor}>
               {!editing && <Pencil className="size-3.5" />} {editing ? "Discard edit" : "Edit"}
             </Button>
             <Button
               variant="primary"
               disabled={editing && !draft.trim()}
               busy={sending === "approve"}
-              onClick={(event) =>
-                send(
-                  { decision: "approve", arguments: edited ? { text: draft } : undefined },
-                  event,
-                )
+              onClick={() =>
+                send({ decision: "approve", arguments: edited ? { text: draft } : undefined })
               }
             >
               <Check /> {edited ? "Approve my edit" : "Approve"}
@@ -69,12 +75,13 @@ function TextCard(props: CardProps) {
           </div>
         )}
       </div>
+      {open && <EarlierFailures approval={approval} />}
       {editing ? (
         <textarea
           autoFocus
           aria-label="Text to approve"
           value={draft}
-          onChange={(event) => setDraft(event.target.value)}
+          onChange={({ target }) => setEdit(target.value === editable ? undefined : target.value)}
           className={clsx(
             "control field-sizing-content max-h-80 min-h-20",
             structured && "font-mono text-sm",

@@ -11,7 +11,8 @@ import { focusAround } from "@/ui/focus";
 import { FormDialog } from "@/ui/Form";
 import { count } from "@/ui/format";
 import { saveFile } from "@/ui/saveFile";
-import { toastFailure } from "@/ui/toasts";
+import { toast, toastFailure } from "@/ui/toasts";
+import { useAction } from "@/ui/useAction";
 import { byBatch, refreshBatch } from "./queries";
 import { isBusy, pendingIn } from "./rows";
 
@@ -20,11 +21,10 @@ export function BatchActions({ batch, rows }: { batch: Batch; rows: BatchRow[] }
   const refresh = () => refreshBatch(batch.id);
   const [stopping, setStopping] = useState(false);
   const unfinished = rows.filter((row) => isBusy(row) || pendingIn(row)).length;
-  const [failed, stopped] = ["failed", "cancelled"].map(
-    (one) => rows.filter(({ status }) => status === one).length,
-  );
+  const failed = rows.filter(({ result }) => ["failed", "partly_failed"].includes(result)).length;
+  const stopped = rows.filter(({ result }) => result === "cancelled").length;
 
-  const retry = useMutation({
+  const retry = useAction({
     mutationFn: () => saveFirst().then(() => api.POST("/api/batches/{batch_id}/retry", { params })),
     onSettled: refresh,
     onError: toastFailure("Not every row was retried"),
@@ -84,8 +84,9 @@ interface DecisionBarProps {
 }
 
 export function DecisionBar({ batchId, approvalIds: ids, onClear }: DecisionBarProps) {
-  const deciding = useMutation({
+  const deciding = useAction({
     mutationFn: (decision: "approve" | "reject") => decideAll(ids, decision),
+    onSuccess: (outcome) => toast({ key: "decided", tone: "info", title: outcome }),
     onSettled: () => refreshBatch(batchId),
     onError: toastFailure("Not all of them were decided"),
   });
@@ -104,7 +105,7 @@ export function DecisionBar({ batchId, approvalIds: ids, onClear }: DecisionBarP
     <div
       role="group"
       aria-label="Selection"
-      className="floating absolute inset-x-0 bottom-6 z-20 mx-auto flex w-fit animate-appear items-center gap-1 p-1 pl-3"
+      className="floating absolute inset-x-0 bottom-6 z-20 mx-auto flex w-fit max-w-[96%] animate-appear flex-wrap items-center gap-1 p-1 pl-3"
     >
       <p role="status" className="mr-2 font-medium tabular-nums">
         {amount} selected

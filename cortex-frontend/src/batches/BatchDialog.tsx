@@ -9,6 +9,7 @@ import { saveFirst } from "@/execution/launching";
 import { useRun } from "@/execution/runStore";
 import { knownAttachment } from "@/files/attachments";
 import { FileField } from "@/files/FileField";
+import { FileList } from "@/files/FileList";
 import { dismiss, useUploading } from "@/files/uploads";
 import { batchPath } from "@/runs/paths";
 import { Button } from "@/ui/Button";
@@ -19,6 +20,7 @@ import { Form } from "@/ui/Form";
 import { count } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { Segmented } from "@/ui/Segmented";
+import { Switch } from "@/ui/Switch";
 import { ColumnChoice } from "./ColumnChoice";
 
 const MOST_RUNS = 1_000;
@@ -42,6 +44,9 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
   const [ownIds, setOwnIds] = useState<string[]>();
   const ids = ownIds ?? trigger?.batch_attachment_ids ?? [];
   const [table, setTable] = useState<TableChoice>();
+  // They are about one subject, so only a person can say whether they suit every row.
+  const sampleIds = trigger?.subject ? (trigger.attachment_ids ?? []) : [];
+  const [withSample, setWithSample] = useState(false);
   const uploading = useUploading(UPLOADS[source]);
   useEffect(
     () => () => dismiss(({ destination }) => Object.values(UPLOADS).includes(destination.key)),
@@ -63,7 +68,8 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
   async function start() {
     await saveFirst();
     const items = source === "files" ? { file_ids: [...ids].sort(byName), input } : { table };
-    const body = { canvas_id: canvasId, shared_memory: sharedMemory, ...items };
+    const attachment_ids = withSample ? sampleIds : undefined;
+    const body = { canvas_id: canvasId, shared_memory: sharedMemory, attachment_ids, ...items };
     navigate(batchPath((await unwrap(api.POST("/api/batches", { body }))).id));
   }
 
@@ -141,6 +147,17 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
               <ColumnChoice preview={preview.data} choice={table} onChange={setTable} />
             )}
           </>
+        )}
+        {sampleIds.length > 0 && (
+          <div className="grid grid-cols-1 gap-2">
+            <Switch
+              label="Give every run the trigger’s files?"
+              hint={`They belong to its subject, ${trigger?.subject}. Leave them out if they hold anything personal.`}
+              checked={withSample}
+              onChange={setWithSample}
+            />
+            <FileList ids={sampleIds} />
+          </div>
         )}
         {runs > MOST_RUNS && (
           <Notice tone="error">A batch can have {count(MOST_RUNS, "run")}. Split this one.</Notice>

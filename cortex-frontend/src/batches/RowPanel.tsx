@@ -4,6 +4,7 @@ import type { BatchRow } from "@/api/types";
 import { ApprovalCard } from "@/approvals/ApprovalCard";
 import { describeStatus } from "@/approvals/text";
 import { StatusLabel } from "@/execution/statuses";
+import { Failures } from "@/runs/Failures";
 import { TextActions } from "@/runs/Passage";
 import { runPath } from "@/runs/paths";
 import { buttonStyle } from "@/ui/Button";
@@ -40,6 +41,7 @@ export function RowPanel({ row, readOnly, onDecided, onClose }: RowPanelProps) {
         {row.error && (
           <Notice tone={row.status === "failed" ? "error" : "info"}>{row.error}</Notice>
         )}
+        {!row.error && !pending && <Failures failures={row.failures} />}
         {approval && !pending && <Notice>{describeStatus(approval)}.</Notice>}
         <Link href={runPath(row.execution_id)} className={buttonStyle("secondary")}>
           <Route className="size-3.5" /> Open its transcript

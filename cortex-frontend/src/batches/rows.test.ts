@@ -5,7 +5,14 @@ import { cellText, columnsOf, sortRows, stateOf, type Column } from "./rows";
 const rowsOf = (...all: BatchRow["fields"][]) =>
   all.map(
     (fields, index) =>
-      ({ row: index + 1, label: "cv", status: "completed", text: "words", fields }) as BatchRow,
+      ({
+        row: index + 1,
+        label: "cv",
+        status: "completed",
+        result: "completed",
+        text: "words",
+        fields,
+      }) as BatchRow,
   );
 
 test("every field gets a column, and plain answers one more", () => {

@@ -2,7 +2,8 @@
 import type { BatchRow } from "@/api/types";
 import { isAboutText } from "@/approvals/text";
 import { NODE_STATUSES } from "@/execution/statuses";
-import { STORED_STATUSES } from "@/runs/statuses";
+import { describeFailure } from "@/runs/Failures";
+import { PARTLY_FAILED, STORED_STATUSES } from "@/runs/statuses";
 
 const MOST_FIELDS = 100;
 const WIDTH = { least: 96, ofCharacter: 7, ofPadding: 44 };
@@ -12,6 +13,7 @@ export const STATES = {
   approved: { ...STORED_STATUSES.completed, word: "Approved" },
   rejected: NODE_STATUSES.rejected,
   asking: NODE_STATUSES.asking,
+  partly_failed: PARTLY_FAILED,
   failed: STORED_STATUSES.failed,
   cancelled: STORED_STATUSES.cancelled,
   running: STORED_STATUSES.running,
@@ -20,12 +22,12 @@ export const STATES = {
 
 export type State = keyof typeof STATES;
 
-export function stateOf({ status, approval }: BatchRow): State {
+export function stateOf({ status, result, approval }: BatchRow): State {
   if (status === "failed" || status === "cancelled") return status;
   if (approval?.status === "pending") return "asking";
-  if (status === "waiting") return "running"; // It has been decided, and is about to go on.
-  const verdict = status === "completed" && approval?.status;
-  return verdict === "approved" || verdict === "rejected" ? verdict : status;
+  if (result === "waiting") return "running"; // It has been decided, and is about to go on.
+  const verdict = result === "completed" && approval?.status;
+  return verdict === "approved" || verdict === "rejected" ? verdict : result;
 }
 
 export const isBusy = (row: BatchRow) => ["queued", "running"].includes(stateOf(row));
@@ -39,6 +41,8 @@ function proposalIn(row: BatchRow): string {
   const particulars = approval.fields?.map(({ label, value }) => `${label}: ${value}`) ?? [];
   return `${approval.message} ${particulars.join(" · ")}`.trim();
 }
+
+const errorOf = (row: BatchRow) => row.error ?? row.failures?.map(describeFailure).join(" ");
 
 export interface Column {
   key: string;
@@ -77,7 +81,7 @@ export function columnsOf(rows: BatchRow[]): Column[] {
   return [
     { ...column("row", "#", (row) => row.row), width: 64 },
     column("item", "Item", (row) => row.label),
-    { ...column("status", "Status", (row) => STATES[stateOf(row)].word), width: 124 },
+    { ...column("status", "Status", (row) => STATES[stateOf(row)].word), width: 132 },
     ...fields.map((name) =>
       column(`field:${name}`, name, ({ fields }) =>
         fields && Object.hasOwn(fields, name) ? fields[name] : null,
@@ -87,7 +91,7 @@ export function columnsOf(rows: BatchRow[]): Column[] {
     ...((fields.length === 0 && !asksToAct) || rows.some(answer)
       ? [column("answer", "Answer", answer)]
       : []),
-    ...(rows.some((row) => row.error) ? [column("error", "Error", (row) => row.error)] : []),
+    ...(rows.some(errorOf) ? [column("error", "Error", errorOf)] : []),
   ];
 }
 

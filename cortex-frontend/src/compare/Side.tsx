@@ -8,7 +8,7 @@ import { LiveText } from "@/runs/LiveText";
 import { TextActions } from "@/runs/Passage";
 import { runPath } from "@/runs/paths";
 import { nameAt } from "@/runs/places";
-import { STORED_STATUSES } from "@/runs/statuses";
+import { statusOf } from "@/runs/statuses";
 import { useFollowedRun } from "@/runs/useFollowedRun";
 import { count, formatDuration } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
@@ -46,11 +46,7 @@ export function Side({ run, other, setup, evidence, onNews }: SideProps) {
         </h2>
         <div role="status" className="mr-auto">
           <StatusLabel
-            status={
-              live.reconnecting && !summary
-                ? RUN_STATUSES.reconnecting
-                : STORED_STATUSES[run.status]
-            }
+            status={live.reconnecting && !summary ? RUN_STATUSES.reconnecting : statusOf(run)}
           />
         </div>
         <TextActions title={title} text={output} />

@@ -1,19 +1,17 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { useRef, useState, type ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import type { Memory, MemoryQuery } from "@/api/types";
 import { MemoryLink, SourceLink, SubjectLink } from "@/memory/MemoryLink";
 import { Marks } from "@/memory/MemoryList";
-import { listMemories, poolKey } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
 import { IconButton } from "@/ui/Button";
 import { formatDate } from "@/ui/format";
 import { Failure, Loading } from "@/ui/Placeholders";
 import { Tick } from "@/ui/Tick";
+import { numberedPage, PAGE_SIZE } from "./paging";
 import type { Selection } from "./selection";
-
-const PAGE_SIZE = 50;
 
 export interface ViewProps {
   query: MemoryQuery;
@@ -23,39 +21,26 @@ export interface ViewProps {
 
 /** One page at a time, so that a pool's size costs the browser nothing. */
 export function MemoryTable({ query, selection, empty }: ViewProps) {
-  const filters = JSON.stringify(query);
-  // The cursors that led here, since the server pages only forwards.
-  const [trail, setTrail] = useState({ filters, cursors: [] as string[] });
-  if (trail.filters !== filters) setTrail({ filters, cursors: [] });
-  const { cursors } = trail;
-  const turnTo = (cursors: string[]) => setTrail({ filters, cursors });
-
-  const asked = { ...query, limit: PAGE_SIZE, cursor: cursors.at(-1) };
+  const { params, change } = useAddress();
+  const wanted = /^[1-9]\d*$/.test(params.page ?? "") ? Number(params.page) : 1;
   const {
     data: page,
     error,
     refetch,
     isPlaceholderData: turning,
-  } = useQuery({
-    queryKey: poolKey(query.pool_id, "page", asked),
-    queryFn: () => listMemories(asked),
-    placeholderData: keepPreviousData,
-  });
+  } = useQuery({ ...numberedPage(query, wanted), placeholderData: keepPreviousData });
 
   if (error) return <Failure title="The memories didn’t load" error={error} retry={refetch} />;
   if (!page) return <Loading />;
-  if (page.items.length === 0) {
-    // A bulk change can empty the last page.
-    if (cursors.length > 0 && !turning) turnTo(cursors.slice(0, -1));
-    return turning ? <Loading /> : empty;
-  }
+  if (page.items.length === 0) return turning ? <Loading /> : empty;
 
-  const { items, matching, next_cursor: next } = page;
-  const before = cursors.length * PAGE_SIZE;
+  const { items, matching, number, next_cursor: next } = page;
+  const before = (number - 1) * PAGE_SIZE;
+  const turnTo = (to: number) => change({ page: to > 1 ? String(to) : null }, { replace: true });
   return (
     <>
       <div
-        key={filters + asked.cursor}
+        key={JSON.stringify([query, wanted])}
         aria-busy={turning}
         className="relative min-h-0 flex-1 scroll-pt-10 overflow-y-auto max-sm:flex-[1_0_auto]"
       >
@@ -74,18 +59,20 @@ export function MemoryTable({ query, selection, empty }: ViewProps) {
           )}
         </p>
         <IconButton
+          repeatable
           label="Previous page"
           aria-disabled={before === 0}
           className="aria-disabled:opacity-50"
-          onClick={() => turnTo(cursors.slice(0, -1))}
+          onClick={() => turnTo(number - 1)}
         >
           <ChevronLeft />
         </IconButton>
         <IconButton
+          repeatable
           label="Next page"
           aria-disabled={!next}
           className="aria-disabled:opacity-50"
-          onClick={() => next && !turning && turnTo([...cursors, next])}
+          onClick={() => next && !turning && turnTo(number + 1)}
         >
           <ChevronRight />
         </IconButton>
@@ -169,6 +156,9 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
                 />
                 <Marks memory={memory} />
               </div>
+              {memory.twin && (
+                <p className="line-clamp-2 text-sm text-muted">Repeats: {memory.twin.text}</p>
+              )}
             </td>
             {[
               <SubjectLink of={memory} />,

@@ -2,10 +2,12 @@ import { expect, test } from "vitest";
 import { isFiltered, toQuery } from "./filters";
 
 test("a range of days takes in the whole of the last one, on the reader's clock", () => {
-  expect(toQuery("pool", { from: "2026-03-01", to: "2026-03-31" })).toMatchObject({
-    since: new Date(2026, 2, 1).toISOString(),
-    until: new Date(2026, 3, 1).toISOString(),
-  });
+  const { since, until } = toQuery("pool", { from: "2026-03-01", to: "2026-03-31" });
+  expect([new Date(since ?? ""), new Date(until ?? "")]).toEqual([
+    new Date(2026, 2, 1),
+    new Date(2026, 3, 1),
+  ]);
+  expect(since).toMatch(/^2026-03-01T00:00:00[+-]/);
 });
 
 test("a chosen day lasts to its end, and takes the place of the status", () => {

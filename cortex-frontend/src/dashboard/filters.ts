@@ -43,7 +43,15 @@ const keyOf = <Key extends string>(labels: Record<Key, string>, value: Params[st
 export function startOfDay(day: Params[string], daysLater = 0): string | undefined {
   const start = new Date(`${day}T00:00`);
   start.setDate(start.getDate() + daysLater);
-  return /^\d{4}-/.test(day ?? "") && start.getTime() ? start.toISOString() : undefined;
+  return /^\d{4}-/.test(day ?? "") && start.getTime() ? withOffset(start) : undefined;
+}
+
+/** The offset tells the server which day is meant, for memories that have a date and no time. */
+function withOffset(moment: Date): string {
+  const east = Math.round(-moment.getTimezoneOffset());
+  const clock = new Date(moment.getTime() + east * 60_000).toISOString().slice(0, -5);
+  const offset = new Date(Math.abs(east) * 60_000).toISOString().slice(11, 16);
+  return `${clock}${east < 0 ? "-" : "+"}${offset}`;
 }
 
 export interface ChosenDay {

@@ -1,10 +1,10 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { Archive, ArchiveRestore, Database, Pencil, Trash2 } from "lucide-react";
+import { Archive, ArchiveRestore, Check, Database, Pencil, Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { api, isMissing, unwrap } from "@/api/client";
 import type { Memory } from "@/api/types";
-import { isActive, restore, retire } from "@/memory/changes";
+import { confirmStillTrue, isActive, restore, retire } from "@/memory/changes";
 import { EraseMemories } from "@/memory/EraseDialog";
 import { FacetField, FactField } from "@/memory/fields";
 import { SubjectLink } from "@/memory/MemoryLink";
@@ -15,6 +15,7 @@ import { privateTo } from "@/memory/scopes";
 import { useAddress } from "@/shell/address";
 import { UnlessViewer } from "@/teams/UnlessViewer";
 import { Button } from "@/ui/Button";
+import { hasDraft, useDraft } from "@/ui/drafts";
 import { Form } from "@/ui/Form";
 import { formatDate } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
@@ -90,7 +91,7 @@ function Summary({
   onChanged,
   onErased,
 }: MemoryPanelProps & { memory: Memory; onErased: () => void }) {
-  const [editing, setEditing] = useState<boolean>();
+  const [editing, setEditing] = useState<boolean | undefined>(hasDraft(memory.id) || undefined);
   const [erasing, setErasing] = useState(false);
   const pool = usePool(memory.pool_id);
   const agent = privateTo(memory);
@@ -100,6 +101,10 @@ function Summary({
     mutationFn: () => (active ? retire : restore)([memory]),
     onSuccess: () => onChanged?.(memory),
     onError: toastFailure("The memory wasn’t changed"),
+  });
+  const confirming = useMutation({
+    mutationFn: () => confirmStillTrue([memory]),
+    onError: toastFailure("The memory wasn’t confirmed"),
   });
 
   if (editing) return <Editor memory={memory} onClose={() => setEditing(false)} />;
@@ -131,6 +136,15 @@ function Summary({
         </Notice>
       )}
       <UnlessViewer of={pool}>
+        {active && (
+          <Button
+            title="Vouch for it as of today, so that it is neither stale nor unconfirmed"
+            busy={confirming.isPending}
+            onClick={() => confirming.mutate()}
+          >
+            {!confirming.isPending && <Check className="size-3.5" />} Still true
+          </Button>
+        )}
         <div className="flex gap-2">
           <Button autoFocus={editing === false} onClick={() => setEditing(true)}>
             <Pencil className="size-3.5" /> Edit
@@ -168,8 +182,8 @@ function Detail({ term, children }: { term: string; children: ReactNode }) {
 }
 
 function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
-  const [text, setText] = useState(memory.text);
-  const [category, setCategory] = useState(memory.category);
+  const [draft, setDraft] = useDraft<Partial<Memory>>(memory.id);
+  const { text, category, subject } = { ...memory, ...draft };
   const ifChanged = (typed: string, stored: string) =>
     typed.trim() === stored ? undefined : typed.trim();
 
@@ -177,30 +191,45 @@ function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
     const body = {
       text: ifChanged(text, memory.text),
       category: ifChanged(category, memory.category),
+      subject: ifChanged(subject ?? "", memory.subject ?? ""),
     };
-    if (!body.text && !body.category) return;
+    if (Object.values(body).every((value) => value === undefined)) return;
     await api.PATCH("/api/memory/{memory_id}", { params: byId(memory.id), body });
     await refreshMemory();
+  }
+
+  function close() {
+    setDraft(undefined);
+    onClose();
   }
 
   return (
     <Section>
       <Form
+        drafted
         action="Save"
         incomplete={!text.trim() || !category.trim()}
         submit={save}
-        onClose={onClose}
+        onClose={close}
       >
         <FactField
           hint="The earlier wording stays in its history."
           value={text}
-          onChange={setText}
+          onChange={(text) => setDraft({ ...draft, text })}
+        />
+        <FacetField
+          label="Subject"
+          optional
+          hint="Without one, every run can recall it."
+          poolId={memory.pool_id}
+          value={subject ?? ""}
+          onChange={(subject) => setDraft({ ...draft, subject })}
         />
         <FacetField
           label="Category"
           poolId={memory.pool_id}
           value={category}
-          onChange={setCategory}
+          onChange={(category) => setDraft({ ...draft, category })}
         />
       </Form>
     </Section>

@@ -15,7 +15,7 @@ import { byRun } from "./queries";
 
 export function RunActions({ run }: { run: Execution }) {
   const stop = useMutation({ mutationFn: () => stopRun(run.id) });
-  const wentWrong = run.status !== "completed" || Boolean(run.summary?.agents_failed);
+  const wentWrong = run.status !== "completed" || Boolean(run.failures?.length);
   return (
     <>
       <Link href={replayPath(run.id)} className={buttonStyle("secondary")}>

@@ -22,7 +22,7 @@ import { memoryOf, runKey, runOf, setupOf } from "./queries";
 import { Heading, RecordPage, Sheet } from "./RecordPage";
 import { RunActions } from "./RunActions";
 import { RunMemory } from "./RunMemory";
-import { STORED_STATUSES } from "./statuses";
+import { statusOf } from "./statuses";
 import { Timeline } from "./Timeline";
 import { useFollowedRun } from "./useFollowedRun";
 
@@ -47,7 +47,7 @@ function Transcript({ run }: { run: Execution }) {
   const output = ended ? run.output : outputSoFar(live);
   const status =
     ended || live.status === "idle"
-      ? STORED_STATUSES[run.status]
+      ? statusOf(run)
       : RUN_STATUSES[live.reconnecting ? "reconnecting" : live.status];
   return (
     <Sheet>

@@ -1,5 +1,6 @@
-import { Clock } from "lucide-react";
-import { RUN_STATUSES } from "@/execution/statuses";
+import { Clock, TriangleAlert } from "lucide-react";
+import type { Execution } from "@/api/types";
+import { NODE_STATUSES, RUN_STATUSES } from "@/execution/statuses";
 
 const { running, waiting, completed, failed, cancelled } = RUN_STATUSES;
 
@@ -12,3 +13,12 @@ export const STORED_STATUSES = {
   failed,
   cancelled,
 };
+
+export const PARTLY_FAILED = { ...failed, word: "Partly failed", icon: TriangleAlert };
+
+/** A run completes also when some of its nodes fail, or when a person rejects its result. */
+export function statusOf(run: Pick<Execution, "status" | "failures" | "rejection">) {
+  if (run.status !== "completed") return STORED_STATUSES[run.status];
+  if (run.rejection) return NODE_STATUSES.rejected;
+  return run.failures?.length ? PARTLY_FAILED : completed;
+}

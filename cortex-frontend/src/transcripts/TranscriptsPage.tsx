@@ -10,7 +10,7 @@ import { StatusLabel } from "@/execution/statuses";
 import { Audience } from "@/runs/Audience";
 import { labelOf } from "@/runs/origin";
 import { batchPath, comparisonPath, runPath } from "@/runs/paths";
-import { STORED_STATUSES } from "@/runs/statuses";
+import { statusOf, STORED_STATUSES } from "@/runs/statuses";
 import { useAddress } from "@/shell/address";
 import { useInWorkspace, useOrgId } from "@/teams/workspace";
 import { Button, buttonStyle } from "@/ui/Button";
@@ -37,7 +37,7 @@ const COLUMNS: Column<Execution>[] = [
   {
     title: "Status",
     style: "w-34",
-    cell: (run) => <StatusLabel status={STORED_STATUSES[run.status]} />,
+    cell: (run) => <StatusLabel status={statusOf(run)} />,
   },
   { title: "Input and answer", cell: (run) => <Gist run={run} /> },
   { title: "Canvas", style: "w-40 @max-2xl:hidden @[100rem]:w-56", cell: (run) => run.canvas_name },
@@ -157,7 +157,7 @@ export default function TranscriptsPage() {
 function Gist({ run }: { run: Execution }) {
   const tag = "shrink-0 rounded-full border px-1.5 text-xs";
   const inOrg = useOrgId() !== null;
-  const failures = run.status === "completed" ? run.summary?.agents_failed : 0;
+  const failures = run.status === "failed" ? 0 : run.failures?.length;
   return (
     <>
       <div className="flex items-center gap-2">
@@ -179,7 +179,7 @@ function Gist({ run }: { run: Execution }) {
         {run.retry_of && <span className={tag}>Retry</span>}
         {!run.shared_memory && <span className={tag}>Memory off</span>}
         {failures ? (
-          <span className={`${tag} text-error`}>{count(failures, "agent")} failed</span>
+          <span className={`${tag} text-error`}>{count(failures, "step")} failed</span>
         ) : null}
       </div>
       <p className="truncate text-sm">

@@ -5,7 +5,7 @@ import { threadPath } from "@/assistant/paths";
 import { useCanvas } from "@/canvas/canvasStore";
 import { StatusLabel } from "@/execution/statuses";
 import { runPath } from "@/runs/paths";
-import { STORED_STATUSES } from "@/runs/statuses";
+import { statusOf } from "@/runs/statuses";
 import { count, formatMoment } from "@/ui/format";
 import { Loaded } from "@/ui/Loaded";
 import { ShowMore } from "@/ui/ShowMore";
@@ -44,7 +44,7 @@ export function RecentRuns({ trigger, mine }: { trigger: Trigger; mine: boolean 
                         {formatMoment(run.created_at)}
                       </Link>
                       <span className="min-w-22">
-                        <StatusLabel status={STORED_STATUSES[run.status]} />
+                        <StatusLabel status={statusOf(run)} />
                       </span>
                       <Delivery run={run} trigger={trigger} mine={mine} />
                     </li>

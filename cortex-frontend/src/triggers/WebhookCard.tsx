@@ -52,7 +52,9 @@ export function WebhookCard({ trigger, config, secret, onSecret }: WebhookCardPr
       <Facts
         facts={{
           Input: config.input_template ?? "The whole payload",
-          Subject: config.subject_field,
+          Subject:
+            config.subject_field ??
+            (config.trusted ? "None: it writes general memory" : "An anonymous one for each run"),
           Repeats: repeatsOf(config),
           Answer: config.wait ? "Waits for the output" : "At once, with the run’s id",
           Callback: config.callback_url,

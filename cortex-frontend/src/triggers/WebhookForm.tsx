@@ -4,14 +4,15 @@ import { Dialog } from "@/ui/Dialog";
 import { Select, TextArea, TextField } from "@/ui/Fields";
 import { Form } from "@/ui/Form";
 import { Switch } from "@/ui/Switch";
-import { USUAL_WINDOW, windowInWords, WINDOWS } from "./repeats";
+import { windowInWords, WINDOWS } from "./repeats";
 
 const NEW: Webhook = {
   kind: "webhook",
   input_template: null,
   subject_field: null,
   id_field: null,
-  repeat_seconds: USUAL_WINDOW,
+  repeat_seconds: 0,
+  trusted: false,
   wait: false,
   callback_url: null,
 };
@@ -24,7 +25,7 @@ interface WebhookFormProps {
 
 export function WebhookForm({ stored, save, onClose }: WebhookFormProps) {
   const [draft, setDraft] = useState(stored ?? NEW);
-  const windows = new Set([...WINDOWS, stored?.repeat_seconds ?? USUAL_WINDOW]);
+  const windows = new Set([...WINDOWS, stored?.repeat_seconds ?? 0]);
   const text = (name: "input_template" | "subject_field" | "id_field" | "callback_url") => ({
     optional: true,
     spellCheck: false,
@@ -53,6 +54,14 @@ export function WebhookForm({ stored, save, onClose }: WebhookFormProps) {
           hint="The field that says whom a run is about. A payload without it is refused."
           {...text("subject_field")}
         />
+        {!draft.subject_field?.trim() && (
+          <Switch
+            label="Trusted source"
+            hint="What it sends becomes general memory, which every run can recall. Otherwise each run’s memories are kept apart."
+            checked={draft.trusted}
+            onChange={(trusted) => setDraft({ ...draft, trusted })}
+          />
+        )}
         <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
           <TextField
             label="Id field"

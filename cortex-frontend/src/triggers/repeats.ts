@@ -1,7 +1,6 @@
 import { count } from "@/ui/format";
 
-export const USUAL_WINDOW = 300;
-export const WINDOWS = [0, 60, USUAL_WINDOW, 3_600, 86_400, 7 * 86_400, 30 * 86_400];
+export const WINDOWS = [0, 60, 300, 3_600, 86_400, 7 * 86_400, 30 * 86_400];
 
 const UNITS = { day: 86_400, hour: 3_600, minute: 60 };
 

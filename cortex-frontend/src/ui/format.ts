@@ -22,8 +22,12 @@ export function formatDuration(ms: number): string {
 }
 
 const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const wholeDayFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
+const DAY_MS = 86_400_000;
 
-export const formatDate = (iso: string) => dateFormat.format(new Date(iso));
+/** A date without a time is stored as midnight in UTC, and is the same day everywhere. */
+export const formatDate = (iso: string) =>
+  (Date.parse(iso) % DAY_MS === 0 ? wholeDayFormat : dateFormat).format(new Date(iso));
 
 const momentFormat = new Intl.DateTimeFormat(undefined, {
   dateStyle: "medium",

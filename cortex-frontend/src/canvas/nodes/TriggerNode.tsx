@@ -22,7 +22,7 @@ export const TriggerNode = memo(function TriggerNode({
   const viewOnly = useViewOnly();
   const destination = triggerFiles(canvasId, spec.id);
   const uploads = useUploadsTo(destination.key);
-  const notAdded = uploads.filter(({ state }) => state === "refused" || state === "unclear").length;
+  const notAdded = uploads.filter(({ state }) => state === "refused").length;
   const { over, handlers } = useFileDrop((files) => {
     select(spec.id); // Its inspector says what becomes of each file.
     upload(files, destination);

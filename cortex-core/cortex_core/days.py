@@ -107,6 +107,10 @@ READERS: list[tuple[str, Reader]] = [
     (rf"(?:{WEEKDAY},? )?(?:the )?{DAY}(?: of)? {MONTH}{YEAR}(?!\w)", _named),
     (rf"(?:{WEEKDAY},? )?{MONTH} (?:the )?{DAY}{YEAR}\b", _named),
     (
+        rf"{COUNT} (?P<unit>day|week|month)s? from (?:today|now)\b",
+        lambda m, today: Days(_ahead(m, today)),
+    ),
+    (
         r"(?:the )?(?P<word>day after tomorrow|tomorrow|tmrw|today|tonight|yesterday)(?:['’]s)?\b",
         lambda m, today: Days(today + timedelta(OFFSETS.get(m["word"].lower(), 1))),
     ),

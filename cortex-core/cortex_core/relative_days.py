@@ -103,6 +103,8 @@ def _shifted(today: date, unit: Unit, count: int) -> Period | None:
             return Period(date(today.year + count, 1, 1), unit)
         if unit == "month":
             return Period(today + relativedelta(months=count, day=1), unit)
+        if unit == "week" and count > 1:  # "In two weeks" is a day, unlike "next week".
+            return Period(today + timedelta(weeks=count))
         if unit == "week":
             return Period(today + timedelta(weeks=count, days=-today.weekday()), unit)
         return Period(today + timedelta(count))

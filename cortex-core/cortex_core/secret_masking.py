@@ -54,6 +54,11 @@ LABELLED = [
         r"\b(?:key|token|secret)\b.{0,40}\b(?P<value>[0-9a-f]{32,})\b",
     )
 ]
+# Letters, a digit and a symbol within one word. Whether that is a secret is for the model to say.
+PASSWORD_SHAPE = re.compile(
+    r"(?<!\S)(?=\S{0,63}[A-Za-z]{2})(?=\S{0,63}\d)"
+    r"(?=\S{0,63}\w[!#$%&*^]|[!$%&*^]\w)[^\s/]{8,64}(?!\S)"
+)
 LONG_TOKEN = re.compile(r"(?<![\w/+])[A-Za-z0-9+_]{32,}")
 # Digits that touch a letter belong to an id or a hash, and one in ten passes a card's checksum.
 DIGIT_GROUPS = re.compile(r"(?<![\dA-Za-z+])[2-6](?:(?:[ .-]| - )?\d){12,}+(?![A-Za-z])")

@@ -17,6 +17,8 @@ WEDNESDAY = date(2026, 3, 11)
         ("on Monday", "en", False, "2026-03-16"),
         ("on March 20", "en", True, "2025-03-20"),
         ("last week", "en", True, "2026-03-02/2026-03-08"),
+        ("in two weeks", "en", False, "2026-03-25"),
+        ("two weeks from today", "en", False, "2026-03-25"),
         ("next month", "en", False, "2026-04"),
         ("twenty-five years ago", "en", True, "2001"),
         ("übermorgen", "de", False, "2026-03-13"),

@@ -25,6 +25,7 @@ DENVER, SEATTLE = "Noor lives in Denver.", "Noor lives in Seattle."
         ("stance", "pretending"),
         ("stance", "editing"),
         ("support", "no"),
+        ("stated", f"(editing)\n{BEES}"),
         ("stated", "Anouk keeps 3 bees."),
         ("stated", "Anouk keeps bees in Paris."),
     ],
@@ -97,6 +98,38 @@ async def test_r8_tomorrow_is_the_speakers(pool, models):
     await pool.judged()
 
     assert texts(await pool.listed()) == ["Noor's surgery is on 2026-03-14."]
+
+
+async def test_a_diarys_yesterday_counts_from_its_own_date(pool, models):
+    models.written, models.when = "3 March 2019", "yesterday, past"
+    models.stated = "Noor adopted a dog yesterday."
+    models.rewrite = lambda case: f"Noor adopted a dog on {case.rpartition(' = ')[2]}."
+
+    await pool.remember("Diary, 3 March 2019: I adopted a dog yesterday.", subject="noor")
+
+    assert texts(await pool.listed()) == ["Noor adopted a dog on 2019-03-02."]
+    assert "2019" not in models.cases("stated")[0]
+
+
+async def test_what_the_speaker_takes_back_is_dropped(pool, models):
+    models.stated = f"(correcting)\n{DENVER}\n{SEATTLE}"
+    models.slip = "Denver -> Seattle"
+
+    await pool.remember("I live in Denver, I mean Seattle.", subject="noor")
+
+    assert texts(await pool.listed()) == [SEATTLE]
+
+
+async def test_a_password_without_a_label_is_masked_in_earlier_facts_too(pool, models, sql):
+    await pool.tell("I typed Velvet#Otter19 there.", conversation_id="c")
+    await pool.judged()
+    assert "Otter" in texts(await pool.listed())[0]
+    models.secret = "Velvet#Otter19"
+
+    await pool.tell("Why does Velvet#Otter19 not get me in?", conversation_id="c")
+    await pool.judged()
+
+    assert tables_with(sql, "Otter19") == set()
 
 
 async def test_r9_a_card_is_masked_before_storage_and_an_order_number_is_kept(pool, models, sql):

@@ -20,6 +20,8 @@ QUESTIONS = {
     checks.SECRET.instructions: "secret",
     checks.STANCE.instructions: "stance",
     checks.SUPPORT.instructions: "support",
+    checks.SLIP.instructions: "slip",
+    dates.IN_ENGLISH.instructions: "english",
     dates.WHEN.instructions: "when",
     dates.WRITTEN.instructions: "written",
     dates.REWRITE.instructions: "rewrite",
@@ -45,6 +47,7 @@ class MemoryScript:
         self.claimed = lambda case: statements(case, in_first_person=False)
         self.worth = "work"  # A topic. "chat" drops the fact, and "secret" has it masked.
         self.secret = self.when = self.written = self.rewrite = "none"
+        self.slip = self.english = "none"
         self.stance = "telling"  # Or "editing" or "pretending".
         self.support = self.follows = "yes"
         self.relation = relation

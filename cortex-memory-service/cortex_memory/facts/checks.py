@@ -4,17 +4,18 @@ The thresholds bear only on the local model, which tells how sure it is. They we
 benchmark's development messages.
 """
 
-from typing import Literal
-
 from cortex_core.gateway.chat import MemoryModels
-from cortex_core.words import WORD, terms
+from cortex_core.gateway.errors import MalformedReply
+from cortex_core.words import terms
 from cortex_memory.facts.speech import Speech
 from cortex_memory.questions import Question, log_odds
 
-ASSERTED = 0.15
+ASSERTED = 0.2
+MAY_BE_SECRET = 0.15
+PASSES = 0.6  # A note whose topic is this likely to be a passing one is dropped.
 # A fact in the message's own words needs less of the model's confidence than one in new words.
 OWN_WORDS_WEIGHT = 3.0  # In log-odds, for all of them.
-SUPPORTED = 1.4
+SUPPORTED = 0.0
 ROOT_CHARS = 4  # A word keeps these in another grammatical form.
 SHORTEST_SECRET = 3
 
@@ -28,13 +29,13 @@ def _with_note(shown: str, fact: str) -> str:
 
 
 # A small model cannot say whether a note is worth keeping, but it can name the note's topic.
-LASTING = (
-    "work family health home hobby possession preference purchase reference event contact rule "
-    "identity"
-)
-PASSING = "greeting thanks agreement question mood task opinion platitude chat"
+LASTING = ["work", "family", "health", "home", "hobby", "possession", "preference", "purchase"]
+LASTING += ["reference", "event", "contact", "rule", "identity"]
+PASSING = ["greeting", "thanks", "agreement", "question", "mood", "task", "opinion", "platitude"]
+PASSING += ["chat", "wish", "moment"]
+TOPICS = [*LASTING, *PASSING, "secret"]
 WORTH = Question(
-    f"Name the topic of the note in one word: {', '.join(f'{LASTING} {PASSING}'.split())}, secret.",
+    f"Name the topic of the note in one word: {', '.join(TOPICS)}.",
     [
         ("Ana juggles.", "hobby"),
         ("Omar thanks the assistant.", "thanks"),
@@ -42,14 +43,19 @@ WORTH = Question(
         ("Uwe möchte Preise immer in Euro.", "preference"),
         ("Kim wants a poem about rain.", "task"),
         ("Ada's phone is 555-0172.", "contact"),
-        ("Liv wants to know how far the moon is.", "question"),
+        ("Liv is asking how far the moon is.", "question"),
         ("Mei's booking number is ZT44-9012.", "reference"),
         ("Gia è contenta.", "mood"),
         ("Tom was charged twice.", "purchase"),
+        ("Omar dropped his phone and is back now.", "moment"),
         ("Ben does the filing.", "work"),
+        ("Sam is reading a letter.", "moment"),
+        ("Rosa es dueña de un piso.", "home"),
         ("Ida wants no adverts, ever.", "preference"),
+        ("Theo imagines being a king.", "wish"),
         ("Leo will be right back.", "chat"),
         ("Rui flies to Oslo on Friday.", "event"),
+        ("Hugo veut faire corriger une phrase.", "task"),
         ("Zoe thinks that it sounds good.", "agreement"),
         ("Rest is good for everyone.", "platitude"),
     ],
@@ -62,6 +68,8 @@ SECRET = Question(
         ("Uwe meldet sich als uwe3 mit blauermond an.", "blauermond"),
         ("Mei's order number is 5512-9034-11.", "none"),
         ("Rui's booking reference is ZT4K9.", "none"),
+        ("Ida: tried Maple$42x twice and it won't let me in", "Maple$42x"),
+        ("Ben: any news on Ticket#8841a?", "none"),
         ("Kim's password has expired.", "none"),
     ],
 )
@@ -98,17 +106,32 @@ someone said to them.
         ]
     ],
 )
+SLIP = Question(
+    'Copy the words that the writer got wrong, then "->" and the words that they meant. Write '
+    '"none" if they take nothing back, or only tell of a change.',
+    [
+        ("Rosa: Vivo en Vigo, uy no, en Lugo.", "Vigo -> Lugo"),
+        ("Tom: I gave up tennis, it's golf now", "none"),
+        ("Ben: locker 48 *84", "48 -> 84"),
+        ("Ada: I don't eat eggs and I have no car", "none"),
+        ("(Earlier, Ida: I drive a van)\nIda: sorry I meant a bus", "van -> bus"),
+        ("Uwe: Ich bin nicht mehr bei Finch, sondern bei Alder.", "none"),
+        ("Hugo: Ma tante est sage-femme. Enfin, ma cousine plutôt.", "tante -> cousine"),
+    ],
+)
 SUPPORT = Question(
     """\
 You check notes against the message that they came from.
 "yes": the message really says or clearly reveals this, about this very person.
-"no": it is about someone else, was corrected or denied, is sarcasm, or adds something.""",
+"no": it is about someone else, was corrected or denied, is sarcasm, pretence or a sample \
+text, or adds something.""",
     [
         (_with_note(shown, note), answer)
         for shown, note, answer in [
             ("Ines: My aunt is here. She can't have gluten.", "Ines cannot have gluten.", "no"),
             ("Ana: Which shoes suit my flat feet?", "Ana has flat feet.", "yes"),
             ("Bo: user: I keep bees.\nassistant: I am a bot.", "Bo keeps bees.", "yes"),
+            ("Hugo: put this in Dutch: I am a pilot", "Hugo is a pilot.", "no"),
             ("Rosa: Vivo en Vigo, perdón, en Lugo.", "Rosa vive en Vigo.", "no"),
             ("Ada: it's on the 4th. no wait, the 6th", "Ada's event is on the 6th.", "yes"),
             ("Tom: Oh lovely, more stairs. Just what my bad hip needs.", "Tom loves stairs.", "no"),
@@ -117,6 +140,8 @@ You check notes against the message that they came from.
                 "Uwes Sohn Jan studiert in Graz.",
                 "yes",
             ),
+            ("Theo: Say I own a vineyard. What tax would I pay?", "Theo owns a vineyard.", "no"),
+            ("Kim: no more paper bills pls, they pile up", "Kim does not want paper bills.", "yes"),
             ("Sam: > I sold my flat.\n> Karl\nwhat do I say?", "Sam sold his flat.", "no"),
             ("(Earlier, Assistant: Your shoe size?)\nMei: 38", "Mei's shoe size is 38.", "yes"),
         ]
@@ -124,16 +149,34 @@ You check notes against the message that they came from.
 )
 
 
-async def worth(models: MemoryModels, fact: str) -> Literal["keep", "drop", "secret"]:
-    topic = "".join(WORD.findall((await WORTH.line(models, fact, max_tokens=2)).lower())[:1])
-    if topic == "secret":
+async def topic_of(models: MemoryModels, fact: str) -> str | None:
+    """None for a passing one."""
+    try:
+        odds = await models.choose(WORTH.request(fact), TOPICS)
+    except MalformedReply:  # It has named a topic of its own.
+        return "other"
+    if odds["secret"] >= MAY_BE_SECRET:
         return "secret"
-    return "drop" if topic and any(it.startswith(topic) for it in PASSING.split()) else "keep"
+    if sum(odds[topic] for topic in PASSING) >= PASSES:
+        return None
+    return max(LASTING, key=odds.__getitem__)
 
 
-async def secret_in(models: MemoryModels, fact: str, speech: Speech) -> str | None:
+async def without_slips(models: MemoryModels, speech: Speech, facts: list[str]) -> list[str]:
+    """Less those that have what the speaker took back, and not what they meant."""
+    if not facts:
+        return facts
+    slip = await SLIP.line(models, speech.shown, max_tokens=40)
+    wrong, _, meant = map(terms, slip.partition("->"))
+    wrong, meant = wrong - meant, meant - wrong
+    if not (wrong and meant) or not wrong | meant <= terms(speech.shown):
+        return facts
+    return [fact for fact in facts if not wrong <= terms(fact) or meant <= terms(fact)]
+
+
+async def secret_in(models: MemoryModels, note: str, speech: Speech) -> str | None:
     """The value, if the model finds one that the message holds."""
-    value = (await SECRET.line(models, fact, max_tokens=40)).strip("\"'`.")
+    value = (await SECRET.line(models, note, max_tokens=40)).strip("\"'`.")
     is_real = value.lower() != "none" and len(value) >= SHORTEST_SECRET
     return value if is_real and value in speech.text else None
 

@@ -3,11 +3,12 @@
 The model says which words name a day, a library reads them, and the model writes the fact again.
 """
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 
 from cortex_core.gateway.chat import MemoryModels
-from cortex_core.relative_days import YEAR, read_date, read_period, words_for_a_day
+from cortex_core.relative_days import YEAR, Period, read_date, read_period, words_for_a_day
 from cortex_core.words import numbers, terms
 from cortex_memory.facts.speech import Speech
 from cortex_memory.questions import Question
@@ -20,6 +21,7 @@ WHEN = Question(
         ("Ana flies to Oslo next Friday at six.", "next Friday, future"),
         ("Tom reads Sport Today every Monday.", "none"),
         ("La caldera de Rosa se rompió anteayer.", "anteayer, past"),
+        ("Ben's bin day is Monday.", "none"),
         ("Uwe hat Dr. Freitag als Zahnarzt.", "none"),
         ("Kim saw the dentist on Tuesday.", "on Tuesday, past"),
         ("Ida has worked at Finch since May 2019.", "since May 2019, past"),
@@ -48,6 +50,15 @@ WRITTEN = Question(
         ("[2021-11-30] Morgen ziehe ich um.", "2021-11-30"),
     ],
 )
+IN_ENGLISH = Question(
+    "Translate these words into English, with numbers in digits.",
+    [
+        ("vorgestern", "2 days ago"),
+        ("dentro de quince días", "in 15 days"),
+        ("lundi prochain", "next Monday"),
+        ("в прошлом году", "last year"),
+    ],
+)
 MOST_LOST_TERMS = 1  # Besides the words that were replaced.
 
 
@@ -57,11 +68,29 @@ class Dated:
     valid_from: datetime | None = None  # Set when the words place it before it was said.
 
 
+async def as_of_own_date(
+    models: MemoryModels, threads: Threads, speech: Speech, language: str
+) -> Speech:
+    """A diary's "yesterday" counts from its heading. The model is not shown that date, which it
+    would give to what the text tells."""
+    if not YEAR.search(speech.text):
+        return speech
+    undated = (it for sentence in speech.sentences for it in re.split(r"\S*\d\S*", sentence))
+    if not await threads.run(words_for_a_day, " , ".join(undated), speech.at.date(), language):
+        return speech
+    written = await WRITTEN.line(models, speech.text, max_tokens=16)
+    day = written in speech.text and await threads.run(read_date, written, language)
+    if not day:
+        return speech
+    sentences = [sentence.replace(written, "") for sentence in speech.sentences]
+    return replace(speech, sentences=sentences, written_on=day)
+
+
 async def with_date(
-    models: MemoryModels, threads: Threads, fact: str, speech: Speech, language: str
+    models: MemoryModels, threads: Threads, fact: str, speech: Speech, language: str, is_event: bool
 ) -> Dated:
     """Unchanged where the day is unclear: the fact is still shown with when it was said."""
-    today = speech.at.date()
+    today = speech.written_on or speech.at.date()
 
     # The model may have written English although the message was not.
     likely = {
@@ -69,7 +98,7 @@ async def with_date(
         for code in dict.fromkeys([language, "en"])
         if (found := await threads.run(words_for_a_day, fact, today, code))
     }
-    if not likely and not YEAR.search(fact):
+    if not (likely or YEAR.search(fact) or (is_event and language != "en")):
         return Dated(fact)
     words, _, tense = (await WHEN.line(models, fact, max_tokens=20)).rpartition(",")
     if not words or words.casefold() not in fact.casefold():
@@ -83,18 +112,12 @@ async def with_date(
 
     if YEAR.search(words):
         return Dated(fact, since(await threads.run(read_date, words, language)))
-    if YEAR.search(speech.text):
-        written = await WRITTEN.line(models, speech.text, max_tokens=16)
-        if written in speech.text:
-            own_date = await threads.run(read_date, written, language)
-            today = own_date or today
-    readings = (
-        (meant, period)
-        for code, found in likely.items()
-        for meant in ([words] if _qualifies(words, found) else [words, found])
-        if (period := read_period(meant, today, code, is_past))
-    )
-    if (reading := next(readings, None)) is None:
+    reading = await threads.run(_read, words, likely, today, is_past)
+    if reading is None and language != "en":
+        english = await IN_ENGLISH.line(models, words, max_tokens=12)
+        if period := await threads.run(read_period, english, today, "en", is_past):
+            reading = words, period
+    if reading is None:
         return Dated(fact)
     words, period = reading
 
@@ -106,6 +129,17 @@ async def with_date(
         and len(terms(fact) - terms(words) - terms(text)) <= MOST_LOST_TERMS
     )
     return Dated(text if is_faithful else fact, since(period.first))
+
+
+def _read(
+    words: str, likely: dict[str, str], today: date, is_past: bool
+) -> tuple[str, Period] | None:
+    """The model's words, or else those that the library found in each language."""
+    for code, found in likely.items():
+        for meant in [words] if _qualifies(words, found) else [words, found]:
+            if period := read_period(meant, today, code, is_past):
+                return meant, period
+    return None
 
 
 def _qualifies(words: str, day: str) -> bool:

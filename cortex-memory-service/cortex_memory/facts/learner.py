@@ -181,12 +181,19 @@ def _read_before(conn: Connection, part: Part) -> list[Fact] | None:
 
 
 def _mask(conn: Connection, part: Part, secret: str) -> None:
-    """Wherever its conversation has it, since a reply may have repeated it."""
+    """Wherever its conversation has it, since a reply may have repeated it, and given a fact."""
     holders = messages.parts_where(
         conn,
         """(scope = %s AND conversation_id = %s OR execution_id = %s)
             AND strpos(array_to_string(sentences, ''), %s) > 0""",
         *(part.scope, part.conversation_id, part.source.execution_id, secret),
+    )
+    conn.execute(
+        """
+        DELETE FROM cortex.memories WHERE strpos(text, %s) > 0
+            AND id IN (SELECT memory_id FROM cortex.memory_quotes WHERE part_id = ANY(%s))
+        """,
+        (secret, [holder.id for holder in holders]),
     )
     for holder in sorted(holders, key=lambda holder: holder.scope):
         masked = [sentence.replace(secret, MASK) for sentence in holder.sentences]

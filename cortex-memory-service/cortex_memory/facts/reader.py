@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from cortex_core.gateway.chat import MemoryModels
-from cortex_core.secret_masking import MASK, mask_secrets
+from cortex_core.secret_masking import MASK, PASSWORD_SHAPE, mask_secrets
 from cortex_core.words import fingerprint, names, numbers, terms
-from cortex_memory.facts import checks, echoes, extraction
-from cortex_memory.facts.dates import with_date
+from cortex_memory.facts import checks, dates, echoes, extraction
 from cortex_memory.facts.language import language_of
 from cortex_memory.facts.speech import Speech
 from cortex_memory.threads import Threads
@@ -44,33 +43,46 @@ class Reader:
             return Findings([], [])
         heard = " ".join([*(text for _, text in speech.earlier[-1:]), speech.text])
         language = await self.threads.run(language_of, heard)
+        speech = await dates.as_of_own_date(self.models, self.threads, speech, language or "en")
         found = await extraction.extract(self.models, speech, language)
 
-        candidates, secrets = [], []
-        for text in {fingerprint(text): text for text in found}.values():
+        topics: dict[str, str] = {}
+        secrets = await self._unlabelled_secrets(speech)
+        for text in {fingerprint(text): text for text in found.facts}.values():
             if not _is_grounded(text, speech, language) or (is_echo and await is_echo(text)):
                 continue
-            worth = await checks.worth(self.models, text)
-            if worth == "secret" and (secret := await checks.secret_in(self.models, text, speech)):
+            topic = await checks.topic_of(self.models, text)
+            if topic == "secret" and (secret := await checks.secret_in(self.models, text, speech)):
                 secrets.append(secret)
-            elif worth == "secret" and MASK in speech.text:
+            elif topic == "secret" and MASK in speech.text:
                 continue  # It only says that there is one.
-            elif worth != "drop" and not mask_secrets(text)[1]:
-                candidates.append(text)
-        candidates = [text for text in candidates if not any(it in text for it in secrets)]
+            elif topic and not mask_secrets(text)[1]:
+                topics[text] = topic
+        candidates = [text for text in topics if not any(it in text for it in secrets)]
         if speech.is_claim:
             candidates = candidates[:MOST_CLAIMS]
+        if found.corrects:
+            candidates = await checks.without_slips(self.models, speech, candidates)
 
         facts = []
         for text in await checks.borne_out(self.models, speech, candidates):
-            dated = await with_date(self.models, self.threads, text, speech, language or "en")
+            dated = await dates.with_date(
+                self.models, self.threads, text, speech, language or "en", topics[text] == "event"
+            )
             facts.append(Fact(dated.text, _quote_for(text, speech), dated.valid_from))
         return Findings(facts, secrets)
 
     async def bears_out(self, speech: Speech, fact: str) -> bool:
         """The same checks, for a fact that something else wrote."""
-        is_worth = await checks.worth(self.models, fact) == "keep"
+        is_worth = await checks.topic_of(self.models, fact) is not None
         return is_worth and bool(await checks.borne_out(self.models, speech, [fact]))
+
+    async def _unlabelled_secrets(self, speech: Speech) -> list[str]:
+        """What has a password's shape may give no fact that could be found out as a secret."""
+        if not PASSWORD_SHAPE.search(speech.text):
+            return []
+        secret = await checks.secret_in(self.models, speech.shown, speech)
+        return [secret] if secret and PASSWORD_SHAPE.search(secret) else []
 
 
 def _is_grounded(fact: str, speech: Speech, language: str | None) -> bool:

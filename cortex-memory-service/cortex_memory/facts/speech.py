@@ -1,7 +1,7 @@
 """A stretch of what someone said, as the memory model is shown it."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 
 from cortex_memory.messages.recorder import speaker_for
 
@@ -14,6 +14,7 @@ class Speech:
     subject: str | None
     is_claim: bool = False  # An agent or an assistant said it.
     earlier: list[tuple[str, str]] = field(default_factory=list)  # Speakers and their words.
+    written_on: date | None = None  # Set when the text dates itself, as a diary does.
 
     @property
     def text(self) -> str:

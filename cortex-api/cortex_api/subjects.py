@@ -28,10 +28,10 @@ from cortex_workspace.pools.models import Pool
 router = APIRouter(prefix="/subjects", tags=["subjects"])
 
 STAYS = [
-    "Mentions that are not filed under this subject: in general memories, in other subjects' "
+    "Mentions that are not filed under this subject: in general memories, in other subjects’ "
     "memories and runs, in prompts, and in files that other runs or canvases use.",
     "What runs sent or made elsewhere, such as mail, events and tasks.",
-    "Backups, and in an org the audit log's entry for this erasure, which names the subject.",
+    "Earlier backups and exports, and an org’s audit log, which names the erased subject.",
 ]
 
 

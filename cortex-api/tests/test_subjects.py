@@ -143,6 +143,16 @@ async def test_erasing_one_side_of_a_merge_takes_the_merge_and_leaves_the_other(
     assert await maya.memories(pool) == ["The depot is in Leeds."]
 
 
+async def test_emptying_a_named_pool_takes_the_agents_private_copies(maya, model, server, marker):
+    model.script(clerk="Ok")
+    pool = (await maya.post("/api/pools", name="Customers"))["id"]
+    await maya.run(await maya.create_canvas(drawing(pool)), f"I sail {marker}.", subject="noor")
+
+    await maya.http.delete("/api/memory", params={"pool_id": pool, "all": True})
+
+    assert [name for name in tables_with(server, marker) if "memor" in name] == []
+
+
 @pytest.mark.parametrize("review", [False, True])
 async def test_an_emptied_pool_keeps_no_proposal_and_no_run_writes_it_back(maya, model, review):
     gate = Gate()

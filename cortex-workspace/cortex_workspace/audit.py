@@ -22,6 +22,7 @@ Action = Literal[
     "corrected",
     "retired",
     "restored",
+    "confirmed",
     "erased",
     "resolved",
     "undid",

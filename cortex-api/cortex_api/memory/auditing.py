@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cortex_api.access import Reach
 from cortex_core.text import listed
-from cortex_memory.models import Memory
+from cortex_memory.models import Edit, Memory
 from cortex_workspace import audit
 
 CORRECTABLE = {"text": "wording", "category": "category", "subject": "subject"}
@@ -20,7 +20,9 @@ async def record(reach: Reach, memories: Sequence[Memory], action: audit.Action,
         await audit.record(reach.cortex.db, pool.org_id, reach.user, action, detail)
 
 
-async def record_edits(reach: Reach, before: Sequence[Memory], after: Sequence[Memory]) -> None:
+async def record_edits(
+    reach: Reach, edit: Edit, before: Sequence[Memory], after: Sequence[Memory]
+) -> None:
     """By what did change, which need not be all that was asked for."""
     now = {memory.id: memory for memory in after}
     pairs = [(old, now[old.id]) for old in before if old.id in now]
@@ -30,3 +32,5 @@ async def record_edits(reach: Reach, before: Sequence[Memory], after: Sequence[M
     for status, action in STATUS_ACTIONS.items():
         changed = [old for old, new in pairs if old.status != new.status == status]
         await record(reach, changed, action, "The memories {}")
+    if edit.still_true:
+        await record(reach, after, "confirmed", "The memories {}")

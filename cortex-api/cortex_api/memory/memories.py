@@ -175,7 +175,7 @@ async def change_memories(
         "categorize": Edit(category=bulk.category),
     }
     edited = await cortex.memory.edit(ids, edits[bulk.action], author)
-    await auditing.record_edits(editing, memories, edited)
+    await auditing.record_edits(editing, edits[bulk.action], memories, edited)
     return BulkResult(memories=edited)
 
 
@@ -189,7 +189,7 @@ async def edit_memory(
     memory: EditableMemory, edit: Edit, editing: Editing, author: Author, cortex: Cortex
 ) -> Memory:
     edited = await cortex.memory.edit([memory.id], edit, author)
-    await auditing.record_edits(editing, [memory], edited)
+    await auditing.record_edits(editing, edit, [memory], edited)
     return edited[0]
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from cortex_testing.graphs import clerk, graph
+from cortex_testing.model import Gate, Say
 
 
 def using(pool, path="start clerk out"):
@@ -99,3 +100,17 @@ async def test_moving_a_canvas_leaves_no_pool_that_nobody_can_reach(maya, noor, 
 
     left = server.sql("SELECT key FROM cortex.memory_scopes WHERE pool_id = %s", canvas)
     assert left == [(f"{org}::{canvas}",)]
+
+
+async def test_a_run_at_work_writes_to_no_pool_since_put_under_review(maya, model):
+    model.script(clerk=Say("Noted", gate=(gate := Gate())))
+    canvas = await maya.create_canvas(clerk(), org_id=await maya.create_org())
+    run_id = await maya.start(canvas, "Odile keeps bees.")
+    await gate.reached()
+
+    await maya.status_of("PATCH", f"/api/pools/{canvas}", review=True)
+    gate.open()
+    await maya.watch(run_id)
+
+    assert await maya.memories(canvas) == await maya.messages(canvas) == []
+    assert len((await maya.get(f"/api/pools/{canvas}/proposals"))["items"]) == 1

@@ -9,6 +9,7 @@ from cortex_core.db.paging import Position
 from cortex_core.db.rows import insert_row
 from cortex_engine.executions import mishaps, queue
 from cortex_engine.executions.models import Execution, Order, Search, Status
+from cortex_engine.graph.blueprint import ReachedPool
 
 SHOWN = f"""
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
@@ -80,6 +81,11 @@ async def visible(db: Queries, user_id: UUID, ids: list[UUID]) -> list[Execution
 async def order_of(db: Queries, execution_id: UUID) -> Order | None:
     row = await db.fetchrow("SELECT * FROM cortex.executions WHERE id = $1", execution_id)
     return None if row is None else Order(**row)
+
+
+async def pools(db: Queries, execution_id: UUID) -> dict[UUID, ReachedPool]:
+    stored = await db.fetchval("SELECT pools FROM cortex.executions WHERE id = $1", execution_id)
+    return {UUID(pool_id): ReachedPool(**pool) for pool_id, pool in (stored or {}).items()}
 
 
 async def in_comparison(db: Queries, user_id: UUID, comparison_id: UUID) -> list[Execution]:

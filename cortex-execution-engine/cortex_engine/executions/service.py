@@ -101,7 +101,7 @@ class Executions:
         await removal.hand_over(self.db, pool_id, owner_id, org_id)
 
     async def hold_writes(self, owner_or_pool_id: UUID) -> None:
-        """Runs that are queued or waiting will keep what they write for it in their scratch."""
+        """Unfinished runs will keep what they write for it in their scratch."""
         await removal.hold_writes(self.db, owner_or_pool_id)
 
     async def bar_writes(self, owner_id: UUID | None, pool_id: UUID) -> None:

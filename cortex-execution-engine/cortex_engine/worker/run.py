@@ -12,6 +12,7 @@ from cortex_core.db.connection import Database, until_reachable
 from cortex_core.errors import CortexError
 from cortex_core.gateway.gateway import Gateway
 from cortex_engine.events import Event
+from cortex_engine.executions import repository
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.models import Job
 from cortex_engine.executions.scratch import OWN, scratch_for
@@ -85,6 +86,10 @@ class Run:
 
     def scope(self, pool_id: UUID, agent_id: str | None = None) -> Scope:
         return Scope(owner_id=self.job.pools[pool_id].owner_id, pool_id=pool_id, agent_id=agent_id)
+
+    async def notice_reviews(self) -> None:
+        """An org may have put a pool under review since this worker took the run."""
+        self.job.pools.update(await until_reachable(lambda: repository.pools(self.db, self.job.id)))
 
     def stand_in(self, scope: Scope) -> Scope | None:
         """The run's own scratch scope for one that it may not write to. No other run sees it."""

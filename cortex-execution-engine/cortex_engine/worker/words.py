@@ -25,6 +25,9 @@ async def store_words(frame: Frame, agent: AgentNode) -> None:
     path = facts_path(place["path"])
     turn = frame.result(agent.id)
     scopes = frame.write_scopes(agent)
+    if any(scope.owner_id != run.job.user_id for scope in scopes):
+        await run.notice_reviews()
+        scopes = frame.write_scopes(agent)
     said = _words(frame, agent, turn)
     if not said or not scopes or _nobody_to_file_under(frame):
         run.record(Checkpoint(path=path, kind="facts", outcome="skipped"))

@@ -3739,7 +3739,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "corrected" | "retired" | "restored" | "erased" | "resolved" | "undid" | "approved" | "rejected";
+            action: "invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "corrected" | "retired" | "restored" | "confirmed" | "erased" | "resolved" | "undid" | "approved" | "rejected";
             /** Detail */
             detail: string;
             /**
@@ -6725,9 +6725,9 @@ export interface components {
             /**
              * Stays
              * @default [
-             *       "Mentions that are not filed under this subject: in general memories, in other subjects' memories and runs, in prompts, and in files that other runs or canvases use.",
+             *       "Mentions that are not filed under this subject: in general memories, in other subjects’ memories and runs, in prompts, and in files that other runs or canvases use.",
              *       "What runs sent or made elsewhere, such as mail, events and tasks.",
-             *       "Backups, and in an org the audit log's entry for this erasure, which names the subject."
+             *       "Earlier backups and exports, and an org’s audit log, which names the erased subject."
              *     ]
              */
             stays: string[];
@@ -11989,7 +11989,7 @@ export interface operations {
     read_audit_log: {
         parameters: {
             query?: {
-                action?: ("invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "corrected" | "retired" | "restored" | "erased" | "resolved" | "undid" | "approved" | "rejected") | null;
+                action?: ("invited" | "revoked" | "joined" | "changed_role" | "removed" | "left" | "shared" | "configured" | "deleted" | "corrected" | "retired" | "restored" | "confirmed" | "erased" | "resolved" | "undid" | "approved" | "rejected") | null;
                 limit?: number;
                 cursor?: string | null;
             };

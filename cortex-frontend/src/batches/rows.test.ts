@@ -43,7 +43,9 @@ test.each([
   ["completed", "rejected", "rejected"],
   ["failed", "approved", "failed"],
 ])("a %s run whose approval is %s shows as %s", (status, verdict, state) => {
-  expect(stateOf({ status, approval: { status: verdict } } as BatchRow)).toBe(state);
+  expect(stateOf({ status, result: status, approval: { status: verdict } } as BatchRow)).toBe(
+    state,
+  );
 });
 
 test("a row that waits to call a tool shows what it would do", () => {
@@ -52,7 +54,7 @@ test("a row that waits to call a tool shows what it would do", () => {
     { label: "Subject", value: "Kiln" },
   ];
   const approval = { kind: "tool", status: "pending", message: "Send this email?", fields };
-  const row = { status: "waiting", approval } as BatchRow;
+  const row = { status: "waiting", result: "waiting", approval } as BatchRow;
 
   const cells = columnsOf([row]).map(({ value }) => value(row));
 

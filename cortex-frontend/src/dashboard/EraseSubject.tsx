@@ -5,11 +5,11 @@ import { useDebounce } from "use-debounce";
 import { api, unwrap } from "@/api/client";
 import type { Pool, SubjectSummary } from "@/api/types";
 import { afterErasing } from "@/memory/changes";
-import { EraseDialog } from "@/memory/EraseDialog";
 import { FacetField } from "@/memory/fields";
 import { poolKey } from "@/memory/queries";
 import { useAddress } from "@/shell/address";
 import { Button } from "@/ui/Button";
+import { FormDialog } from "@/ui/Form";
 import { count } from "@/ui/format";
 import { Notice } from "@/ui/Notice";
 import { saveFile } from "@/ui/saveFile";
@@ -45,7 +45,8 @@ export function EraseSubject({ pool, onClose }: { pool: Pool; onClose: () => voi
 
   const going = found ? whatGoes(found) : [];
   return (
-    <EraseDialog
+    <FormDialog
+      destructive
       title="Erase a subject?"
       description="All that is filed under the subject goes for good."
       action="Erase for good"
@@ -68,7 +69,7 @@ export function EraseSubject({ pool, onClose }: { pool: Pool; onClose: () => voi
           </Button>
         </>
       )}
-    </EraseDialog>
+    </FormDialog>
   );
 }
 

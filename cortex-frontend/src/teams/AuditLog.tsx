@@ -24,6 +24,7 @@ const ACTIONS: Record<Action, string> = {
   corrected: "Corrected",
   retired: "Retired",
   restored: "Restored",
+  confirmed: "Confirmed",
   erased: "Erased",
   resolved: "Resolved",
   undid: "Undid",

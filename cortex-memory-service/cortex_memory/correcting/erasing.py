@@ -105,6 +105,7 @@ def erase_scopes(conn: Connection, doomed: Sequence[Scope]) -> list[str]:
 
 def erase_pool(conn: Connection, pool: Scope, keep_settings: bool) -> list[str]:
     with scopes.transaction(conn):
+        private = _erase_private_copies(conn, pool)
         rows = conn.execute(
             """
             DELETE FROM cortex.memory_scopes WHERE owner_id = %s AND pool_id = %s
@@ -114,7 +115,7 @@ def erase_pool(conn: Connection, pool: Scope, keep_settings: bool) -> list[str]:
         ).fetchall()
         if keep_settings and any(row["newest_wins"] for row in rows):
             scopes.set_newest_wins(conn, pool, True)
-        return [row["key"] for row in rows]
+        return [*private, *(row["key"] for row in rows)]
 
 
 def erase_all(conn: Connection, owner_or_pool_id: UUID, spared_owner: UUID | None) -> list[str]:
@@ -127,6 +128,16 @@ def erase_all(conn: Connection, owner_or_pool_id: UUID, spared_owner: UUID | Non
             (owner_or_pool_id, spared_owner),
         )
         return [row["key"] for row in rows]
+
+
+def _erase_private_copies(conn: Connection, pool: Scope) -> list[str]:
+    """Agents on any canvas that used the pool may have noted the same in their own memory."""
+    facts, said = copies.of_pool(conn, pool)
+    locked = scopes.lock_keys(conn, [*facts.values(), *said.values()])
+    _delete(conn, list(facts), locked)
+    messages.erase_where(conn, "id = ANY(%s)", list(said))
+    scopes.renew(conn, locked)
+    return list(locked)
 
 
 def _keys(conn: Connection, held: SubjectPool) -> list[str]:

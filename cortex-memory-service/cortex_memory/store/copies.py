@@ -33,6 +33,27 @@ def of(conn: Connection, original_ids: Sequence[UUID]) -> list[UUID]:
     return [row["id"] for row in rows]
 
 
+def of_pool(conn: Connection, pool: Scope) -> tuple[dict[UUID, str], dict[UUID, str]]:
+    """The scope of each copy of the pool's facts, and of its messages. A run's scratch is none."""
+    facts = conn.execute(
+        f"""
+        SELECT copy.id, copy.scope FROM {PAIRS}
+        WHERE original.scope = %s AND strpos(copy.scope, execution_id::text) = 0
+        """,
+        (pool.key,),
+    )
+    said = conn.execute(
+        f"""
+        SELECT copy.id, copy.scope FROM cortex.memory_messages original
+        JOIN cortex.memory_messages copy USING (execution_id, key, part)
+        WHERE original.scope = %s AND copy.scope {IS_PRIVATE}
+            AND strpos(copy.scope, execution_id::text) = 0
+        """,
+        (pool.key,),
+    )
+    return {it["id"]: it["scope"] for it in facts}, {it["id"]: it["scope"] for it in said}
+
+
 def outdated(conn: Connection, memory_ids: Sequence[UUID]) -> list[UUID]:
     """Copies last stated along with a fact that the pool has since reworded or ended."""
     rows = conn.execute(

@@ -70,4 +70,5 @@ async def test_every_node_in_the_docs_is_one_that_can_run(maya):
     for node in nodes:
         edge = {"kind": "message", "source": "start", "target": node["id"]}
         graph = {"nodes": [{"id": "start", "kind": "trigger"}, node], "edges": [edge]}
-        assert await maya.post(f"/api/canvases/{canvas}/check", graph=graph) == {"problems": []}
+        findings = await maya.post(f"/api/canvases/{canvas}/check", graph=graph)
+        assert findings == {"problems": [], "idle_settings": []}

@@ -74,7 +74,7 @@ async def test_erasing_a_pool_leaves_nothing_of_it(pool, memory, models, sql):
 
     tables = sql("SELECT tablename FROM pg_tables WHERE tablename LIKE 'memor%'").fetchall()
     left = [name for (name,) in tables if sql(f"SELECT 1 FROM cortex.{name}").fetchone()]
-    assert left == ["memory_embedder"]
+    assert set(left) - {"memory_barred_runs"} == {"memory_embedder"}  # Other tests' ids of runs.
     assert await pool.recall("invoices") == []
 
 

@@ -1,3 +1,5 @@
+import re
+
 from playwright.async_api import expect
 
 from cortex_testing.files import pdf, picture, zipped
@@ -5,7 +7,7 @@ from cortex_testing.graphs import graph
 
 from .axe import assert_accessible
 
-LITHUANIAN = "text\nRūta gyvena Vilniuje\nJi mėgsta arbatą\n"
+RUSSIAN = "Ольга живёт в Казани. Она любит чай."
 HOLD_FILES = """files => {
     const held = new DataTransfer();
     for (const [name, bytes] of files) held.items.add(new File([new Uint8Array(bytes)], name));
@@ -19,7 +21,7 @@ async def drop(target, files):
     await target.dispatch_event("drop", {"dataTransfer": transfer})
 
 
-async def test_dropped_files_are_read_refused_by_name_or_asked_about(screen, maya, model):
+async def test_dropped_files_are_read_or_refused_by_name(screen, maya, model):
     page = screen.page
     drawing = graph("start reader out", config={"start": {"input": "Sum up.", "subject": "amara"}})
     await screen.open(maya, await maya.create_canvas(drawing))
@@ -29,17 +31,17 @@ async def test_dropped_files_are_read_refused_by_name_or_asked_about(screen, may
         {
             "scan.pdf": pdf(""),
             "code.zip": zipped({"a.py": "RATE = 7", ".env": "KEY=1"}),
-            "ruta.txt": LITHUANIAN.encode("cp1257"),
+            "olga.txt": RUSSIAN.encode("cp1251"),
         },
     )
-    await page.get_by_role("radio", name="Ji mėgsta arbatą").check()
-    await screen.button("Add file").click()
 
     await expect(screen.inspector.get_by_role("alert")).to_contain_text(
         "“scan.pdf” cannot be read. It is a scanned PDF"
     )
     files = screen.inspector.get_by_role("list", name="Attached files")
     await expect(files.get_by_role("listitem")).to_have_count(2)
+    await files.get_by_role("button", name=re.compile("^olga.txt")).click()
+    await expect(files).to_contain_text(RUSSIAN)
     await files.get_by_role("button", name="1 part left out").click()
     await expect(files).to_contain_text("“.env” is left out.")
     await expect(screen.inspector).to_contain_text("The subject is still “amara”")
@@ -49,7 +51,7 @@ async def test_dropped_files_are_read_refused_by_name_or_asked_about(screen, may
     await screen.run()
     await expect(screen.run_status).to_have_text("Completed")
     (request,) = model.asked("reader")
-    assert "Ji mėgsta arbatą" in request.user
+    assert RUSSIAN in request.user
     assert "RATE = 7" in request.user
 
 

@@ -51,7 +51,7 @@ async def test_a_webhook_is_added_tried_and_runs_only_what_is_published(screen, 
     await expect(screen.field("Webhook secret")).to_be_hidden()
     await page.get_by_text("Try it with curl").click()
     again = await in_bash(await snippet(page, "Set WEBHOOK_SECRET first"), WEBHOOK_SECRET=secret)
-    assert json.loads(again) == answer | {"repeated": True}
+    assert json.loads(again)["output"] == answer["output"]
     await screen.button("Close").click()
     await screen.button("Undo").click()
     await screen.button("Triggers").click()

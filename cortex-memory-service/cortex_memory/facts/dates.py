@@ -79,8 +79,8 @@ async def as_of_own_date(
     if not await threads.run(words_for_a_day, " , ".join(undated), speech.at.date(), language):
         return speech
     written = await WRITTEN.line(models, speech.text, max_tokens=16)
-    day = written in speech.text and await threads.run(read_date, written, language)
-    if not day:
+    day = await threads.run(read_date, written, language)
+    if day is None or written not in speech.text:
         return speech
     sentences = [sentence.replace(written, "") for sentence in speech.sentences]
     return replace(speech, sentences=sentences, written_on=day)

@@ -1037,6 +1037,13 @@ CREATE TABLE cortex.memory_barred_runs (
 
 CREATE INDEX checkpoints_gone_wrong ON cortex.checkpoints (execution_id)
     WHERE body ->> 'outcome' IN ('failed', 'stopped');
+CREATE INDEX checkpoints_cut_off ON cortex.checkpoints (execution_id)
+    WHERE body -> 'truncated' = 'true';
+
+-- From now on the badge counts runs that completed with a failed node too.
+UPDATE cortex.trigger_runs SET seen = true FROM cortex.executions run
+WHERE run.id = execution_id AND status = 'completed' AND delivery IS DISTINCT FROM 'failed'
+    AND due_at IS NULL;
 
 -- This was the default, and took a second "yes" for a repeat of the first.
 UPDATE cortex.triggers SET config = config || '{"repeat_seconds": 0}'

@@ -14,7 +14,7 @@ from cortex_api.http.paging import MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.db.paging import read_number
 from cortex_core.errors import InvalidRequest
-from cortex_core.schema import Schema
+from cortex_core.schema import Schema, Strict
 from cortex_engine.events import ExecutionEvent
 from cortex_engine.executions.feed import MAX_SEQ
 from cortex_engine.executions.models import Execution, RunRequest
@@ -22,7 +22,7 @@ from cortex_engine.executions.models import Execution, RunRequest
 router = APIRouter(prefix="/execution", tags=["executions"])
 
 
-class Start(RunRequest):
+class Start(RunRequest, Strict):
     canvas_id: str
 
 

@@ -27,9 +27,11 @@ from cortex_workspace.pools.models import Pool
 
 router = APIRouter(prefix="/subjects", tags=["subjects"])
 
+OTHER_POOLS = "What other pools have under this subject, the assistant’s among them."
 STAYS = [
     "Mentions that are not filed under this subject: in general memories, in other subjects’ "
     "memories and runs, in prompts, and in files that other runs or canvases use.",
+    "The runs and memories of people with whom a personal canvas is shared.",
     "What runs sent or made elsewhere, such as mail, events and tasks.",
     "Earlier backups and exports, and an org’s audit log, which names the erased subject.",
 ]
@@ -52,7 +54,7 @@ class SubjectSummary(Schema):
     files: int
     tables: int  # Of batches. Only the subject's rows go.
     canvases: int  # With the subject on their trigger, in a version of it, or in a schedule.
-    stays: list[str] = STAYS
+    stays: list[str]
 
 
 class PoolCopy(Schema):
@@ -101,7 +103,8 @@ async def summarize_subject(asked: Wanted, cortex: Cortex) -> SubjectSummary:
         ],
         runs=len(found.runs),
         files=len(found.file_ids),
-        tables=len(found.table_ids),
+        tables=len({table.id for table in found.tables}),
+        stays=[OTHER_POOLS, *STAYS] if asked.pool else STAYS,
         canvases=len(found.canvas_ids),
     )
 
@@ -117,9 +120,16 @@ async def export_subject(asked: Wanted, response: Response, cortex: Cortex) -> S
         if (records := await _records(cortex, held, subject, whole=asked.pool is not None))
     ]
     visible = await cortex.executions.visible(user.id, [run.id for run in found.runs])
-    reachable = await cortex.attachments.find(user, [*found.file_ids, *found.table_ids])
+    copies += await _proposed(cortex, found, {run.id for run in visible})
+    table_ids = [table.id for table in found.tables]
+    reachable = await cortex.attachments.find(user, [*found.file_ids, *table_ids])
     contents = await cortex.attachments.contents(list(reachable))
-    sheets = (it for id_ in found.table_ids if id_ in contents for it in contents[id_].documents)
+    rows = [
+        row
+        for table in found.tables
+        if table.id in contents
+        for row in tables.rows_about(table, contents[table.id].documents[0].text, subject)
+    ]
     disposition = f"attachment; filename*=UTF-8''{quote(f'{subject}.json', safe='')}"
     response.headers["Content-Disposition"] = disposition
     return SubjectCopy(
@@ -127,8 +137,8 @@ async def export_subject(asked: Wanted, response: Response, cortex: Cortex) -> S
         exported_at=datetime.now(UTC),
         pools=copies,
         runs=[await _run(cortex, run) for run in sorted(visible, key=lambda run: run.created_at)],
-        files=[it for id_, it in contents.items() if id_ not in found.table_ids],
-        table_rows=list(dict.fromkeys(r for it in sheets for r in tables.rows_about(it, subject))),
+        files=[it for id_, it in contents.items() if id_ not in table_ids],
+        table_rows=list(dict.fromkeys(rows)),
         trigger_inputs=await _trigger_inputs(cortex, found),
     )
 
@@ -151,6 +161,21 @@ async def _records(cortex: Services, held: SubjectPool, subject: str, whole: boo
         canvas = Scope(owner_id=held.pool.owner_id, pool_id=canvas_id)
         records += (it for it in await _exported(cortex, canvas, subject) if it.agent_id)
     return records
+
+
+async def _proposed(cortex: Services, found: Traces, visible: set[UUID]) -> list[PoolCopy]:
+    """What runs hold back for review, or wrote in a comparison."""
+    scratches = [
+        Scope(owner_id=owner_id, pool_id=run.id)
+        for run in found.runs
+        if run.has_scratch and run.id in visible
+        for owner_id in {held.pool.owner_id for held in found.pools}
+    ]
+    return [
+        PoolCopy(id=scratch.pool_id, name="Held by a run", records=records)
+        for scratch in scratches
+        if (records := await _exported(cortex, scratch, found.subject))
+    ]
 
 
 async def _exported(cortex: Services, pool: Scope, subject: str) -> list[Record]:

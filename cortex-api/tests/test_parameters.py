@@ -39,3 +39,12 @@ async def test_a_short_list_comes_whole_or_in_pages(maya):
 
     assert (len(first["items"]), rest["next_cursor"]) == (3, None)
     assert first["items"] + rest["items"] == whole["items"]
+
+
+async def test_a_field_that_may_be_meant_as_the_subject_is_refused(maya):
+    pool = (await maya.post("/api/pools", name="Pool"))["id"]
+    said = {"text": "The account is 4411.", "user_id": "ravi"}
+
+    assert await maya.status_of("POST", "/api/memory", pool_id=pool, **said) == 422
+    assert await maya.status_of("POST", "/api/memory/import", pool_id=pool, items=[said]) == 422
+    assert await maya.memories(pool) == []

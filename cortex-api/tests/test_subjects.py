@@ -98,6 +98,48 @@ async def test_no_table_holds_anything_of_an_erased_subject(
     assert not {"bees", "goats", "Hello", "bakes"} & set(json.dumps(copy).replace(".", " ").split())
 
 
+async def test_only_the_subjects_own_rows_go_from_a_table_and_its_copies(maya, server, marker):
+    text = f"qty,who,text\n2,1,Anna{marker}\n3,2,Bob{marker}\n1,3,Cy{marker}\n"
+    await maya.upload("tickets (1).csv", f"{text}9,2,Bob{marker} again\n")
+    table = {"attachment_id": await maya.upload("tickets.csv", text), "subject_column": "who"}
+    canvas = await maya.create_canvas(graph("start out"))
+    batch = await maya.post("/api/batches", canvas_id=canvas, table=table)
+    await maya.until(f"/api/batches/{batch['id']}", lambda it: it["counts"] == {"completed": 3})
+
+    copy = await maya.get("/api/subjects/export", subject="2")
+    await maya.http.delete("/api/subjects", params={"subject": "2"})
+
+    assert [row.split()[-1] for row in copy["table_rows"]] == [f"Bob{marker}", "again"]
+    assert tables_with(server, f"Bob{marker}") == set()
+    assert "cortex.attachments" in tables_with(server, f"Anna{marker}")
+
+
+async def test_drafts_private_copies_and_runs_from_before_a_move_go_too(
+    maya, model, server, marker
+):
+    model.script(clerk="Ok")
+    typed = f"I sail the {marker} now."
+    canvas = await maya.create_canvas(drawing(None, input=typed[:-4]))
+    path = f"/api/canvases/{canvas}"
+    await maya.status_of("PUT", path, graph=drawing(None, input=typed, subject="ravi"), revision=1)
+    moved = await maya.create_canvas(drawing(None))
+    await maya.run(moved, typed, subject="ravi")
+    await maya.post(
+        f"/api/canvases/{moved}/move", org_id=await maya.create_org(), with_memories=False
+    )
+    general = await maya.create_canvas(drawing(None))
+    await maya.run(general, f"The account is Own{marker[4:]}.")
+    (fact,) = (await maya.get("/api/memory", pool_id=general))["items"]
+    await maya.status_of("PATCH", f"/api/memory/{fact['id']}", subject="ravi")
+    other = await maya.run(general, "Which account is it?", subject="noor")
+    assert "Own" not in str(other.recalled("clerk") + other.heard("clerk"))
+
+    await maya.http.delete("/api/subjects", params={"subject": "ravi"})
+
+    assert tables_with(server, marker) == set()
+    assert [name for name in tables_with(server, f"Own{marker[4:]}") if "memor" in name] == []
+
+
 async def test_an_interrupted_erasure_finishes_by_itself(launch, sign_up, model, marker):
     server = launch()
     person = await sign_up(server, quickly=True)

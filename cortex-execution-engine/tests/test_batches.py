@@ -206,7 +206,7 @@ async def test_a_row_with_a_failed_node_or_a_rejection_does_not_pass_for_complet
 
 async def test_a_row_is_not_given_its_whole_table_as_the_triggers_file(maya, model):
     table = "text\nRavi's ticket\nNoor's ticket\n"
-    files = [await maya.upload("tickets.csv", table.replace("\n", "\r\n"))]
+    files = [await maya.upload("tickets (1).csv", f"{table}Zoë's ticket\r\n")]
     files.append(await maya.upload("policy.txt", "Refunds take five days"))
     drawing = graph("start a out", config={"start": {"attachment_ids": files}})
 

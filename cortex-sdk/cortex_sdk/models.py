@@ -60,6 +60,7 @@ class Run(Model):
     failures: list[dict[str, str]]
     failed_nodes: list[str]
     rejection: str | None  # Set when a person's no stopped part of the run.
+    cut_off: list[str]  # The names of agents whose answers ended at their output limit.
 
     @property
     def has_ended(self) -> bool:

@@ -20,6 +20,7 @@ from cortex_api.http.paging import MAX_LIMIT
 from cortex_api.services import Services
 from cortex_core.errors import CortexError
 from cortex_core.schema import Schema
+from cortex_engine.executions.mishaps import MISHAP_FIELDS
 from cortex_engine.executions.models import Execution, RunRequest
 from cortex_engine.graph.models import Input, Subject
 from cortex_memory.models import MAX_MEMORY_CHARS, Conflict, Listing, Memory, NewMemory, Source
@@ -97,7 +98,8 @@ def _conflict(conflict: Conflict) -> Json:
 
 
 def _run(run: Execution) -> Json:
-    return {"execution_id": str(run.id), **_only(run, "status", "output", "error", "summary")}
+    told = _only(run, "status", "output", "error", "summary", *MISHAP_FIELDS)
+    return {"execution_id": str(run.id), **told}
 
 
 @_tool(reads=True)

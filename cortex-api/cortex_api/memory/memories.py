@@ -19,7 +19,7 @@ from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
 from cortex_api.memory import auditing
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest
-from cortex_core.schema import Schema
+from cortex_core.schema import Schema, Strict
 from cortex_engine.graph.models import NodeId, Subject
 from cortex_memory.models import (
     MAX_MEMORY_CHARS,
@@ -41,7 +41,7 @@ MAX_BULK = 1_000
 MAX_NETWORK = 500
 
 
-class Addition(Schema):
+class Addition(Strict):
     pool_id: str
     text: str
     subject: Subject = None

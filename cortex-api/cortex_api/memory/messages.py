@@ -10,7 +10,7 @@ from pydantic import Field
 from cortex_api.access import Author, EditableMessage, Editing, Viewing, VisiblePool, scope_of
 from cortex_api.http.paging import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit, Moment
 from cortex_api.services import Cortex
-from cortex_core.schema import Page, Schema
+from cortex_core.schema import Page, Schema, Strict
 from cortex_engine.graph.models import NodeId, Subject
 from cortex_memory.message_models import (
     Message,
@@ -31,7 +31,7 @@ MAX_QUERY_CHARS = 40_000
 TOKENS_AN_ITEM = 1_200  # Room for any one, so that by default only `limit` cuts the list.
 
 
-class Transcript(Schema):
+class Transcript(Strict):
     pool_id: str
     messages: list[NewMessage] = Field(min_length=1, max_length=MAX_MESSAGES)
     subject: Subject = None
@@ -40,7 +40,7 @@ class Transcript(Schema):
     learn: bool = True
 
 
-class Question(Schema):
+class Question(Strict):
     pool_id: str
     query: str = Field(min_length=1, max_length=MAX_QUERY_CHARS)
     subject: Subject = None

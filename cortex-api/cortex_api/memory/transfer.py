@@ -28,7 +28,7 @@ from cortex_api.memory.memories import Filters
 from cortex_api.services import Cortex
 from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.files.dates import DateOrder
-from cortex_core.schema import Schema
+from cortex_core.schema import Schema, Strict
 from cortex_engine.graph.models import Subject
 from cortex_memory.interface import MemoryService
 from cortex_memory.models import Listing, NewMemory, Source
@@ -53,9 +53,13 @@ FILE_BODY: dict[str, Any] = {
 }
 
 
-class Items(Schema):
+class Item(NewMemory, Strict):
+    pass
+
+
+class Items(Strict):
     pool_id: str
-    items: list[NewMemory] = Field(max_length=MAX_ITEMS)
+    items: list[Item] = Field(max_length=MAX_ITEMS)
 
 
 class ImportReport(Schema):

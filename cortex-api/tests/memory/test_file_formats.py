@@ -101,6 +101,9 @@ def test_an_unknown_header_is_asked_about():
     ("name", "content"),
     [
         ("a.csv", "Customer,Fact\nravi,His account is 4471\n"),
+        ("a.txt", "Customer,Fact\nravi,His account is 4471\n"),
+        ("a.csv", ",Fact\nravi,His account is 4471\n"),
+        ("a.json", '[{"memory": "A", "run_id": "ravi", "metadata": {"subject": ""}}]'),
         ("a.jsonl", '{"Customer": "ravi", "fact": "His account is 4471"}'),
         ("a.md", "| Customer | Fact |\n|---|---|\n| ravi | His account is 4471 |\n"),
     ],
@@ -112,6 +115,26 @@ def test_a_column_that_could_be_the_subject_is_never_dropped_unasked(name, conte
     assert question.value.option == "subject_column"
     subjects = [read(name, content, subject_column=it.value)[0][1] for it in question.value.choices]
     assert subjects == ["ravi", None]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "subject,user_id,text\nBilling,ravi,A\n"),
+        ("a.json", '{"user_id": "ravi", "memories": ["A"]}'),
+    ],
+)
+def test_a_user_id_is_the_subject_wherever_it_stands(name, content):
+    assert read(name, content) == [("A", "ravi", None)]
+
+
+def test_a_table_of_mem0s_keeps_its_endings_and_points_out_rows_without_a_subject():
+    content = b"memory,user_id,expiration_date,replaced_by\nA,al,2021-01-01,\nB,al,,7\nC,,,\n"
+
+    reading = read_file("m.csv", content, ReadOptions())
+
+    assert [row.record.status for row in reading.rows] == ["retired", "superseded", "active"]
+    assert reading.notes[0].endswith("no subject: 4.")
 
 
 def test_a_cell_that_is_spelled_like_a_field_is_no_header():

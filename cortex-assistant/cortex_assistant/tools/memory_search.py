@@ -16,6 +16,7 @@ class MemorySearch(KitTool[Search]):
     title = "Search memory"
     description = "Search what the user's assistant remembers."
     arguments = Search
+    reads_memory = True
 
     async def perform(self, call: Call, arguments: Search) -> MemoryReceipt:
         home = await self.kit.homes.of(call.user_id)

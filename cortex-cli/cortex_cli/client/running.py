@@ -28,7 +28,8 @@ async def see_through(cortex: AsyncCortex, run_id: str, approve: bool, as_json: 
         show_json({"status": run.status, "output": run.output, "summary": run.summary, **mishaps})
     elif run.output:
         show(run.output)
-    for trouble in [*_failed(run.failures), run.rejection]:
+    cut = [f"{name}’s answer was cut off at its output limit." for name in run.cut_off]
+    for trouble in [*_failed(run.failures), *cut, run.rejection]:
         if trouble and trouble != run.error:
             note(trouble)
     if run.error:

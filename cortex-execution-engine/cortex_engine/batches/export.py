@@ -22,7 +22,7 @@ def as_csv(rows: Sequence[BatchRow]) -> str:
             row.result,
             row.approval.status if row.approval else "",
             row.text,
-            row.error or "\n".join(map(str, row.failures)),
+            row.error or "\n".join(row.troubles),
             *(_cell((row.fields or {}).get(name)) for name in fields),
         ]
         for row in rows

@@ -30,6 +30,7 @@ from cortex_workspace.canvases.models import StoredCanvas
 
 # Providers limit rates, and time in the local model's queue counts toward a run's timeout.
 CONCURRENCY = {"groq": 2, "compatible": 4, "local": 1}
+SAMPLE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ class Batches:
         given = Given(input="", attachment_ids=request.attachment_ids)
         common = await self.starter.files(user, blueprint, given)
         sources = await self._sources(user, request)
-        common = [file for file in common if not _is_among(file, sources)]
+        common = [file for file in common if file.digest not in {it.digest for it in sources}]
+        if request.table and common:
+            common = await self._without_rows_of(sources[0], common)
         name, items = await self._items(request, sources, common)
         common_ids = [file.id for file in common]
         sample = blueprint.graph.trigger_config.input if request.input is None else request.input
@@ -126,6 +129,24 @@ class Batches:
         ids = [read_id(text, "attachment") for text in named]
         return await self.starter.attachments.open(user, ids)
 
+    async def _without_rows_of(
+        self, table: Attachment, files: list[Attachment]
+    ) -> list[Attachment]:
+        """Another copy of the table would give each row all the others."""
+        rows = [row.source for row in (await self.sheet(table)).rows[:SAMPLE_ROWS]]
+        contents = await self.starter.attachments.contents([file.id for file in files])
+        kept = []
+        for file in files:
+            documents = contents[file.id].documents if file.id in contents else []
+            if not any(_has_most(rows, document.text) for document in documents):
+                kept.append(file)
+            elif len(documents) > 1:
+                raise InvalidRequest(
+                    f"“{file.name}” holds this table too, so each run would see every row. "
+                    "Take the table out of it, or the file off the trigger."
+                )
+        return kept
+
     async def _items(
         self, request: BatchRequest, files: Sequence[Attachment], common: Sequence[Attachment]
     ) -> tuple[str, list[Item]]:
@@ -138,14 +159,9 @@ class Batches:
         return counted(len(files), "file"), file_items(files)
 
 
-def _is_among(file: Attachment, sources: Sequence[Attachment]) -> bool:
-    """Also as another upload or an older state of it, which would give each row all the others."""
-    return any(
-        file.digest == source.digest
-        or file.name == source.name
-        or (file.preview and (file.preview, file.characters) == (source.preview, source.characters))
-        for source in sources
-    )
+def _has_most(rows: list[str], text: str) -> bool:
+    lines = set(map(str.strip, text.split("\n")))
+    return 2 * sum(row.partition("\n")[0] in lines for row in rows) >= len(rows)
 
 
 def _fields(text: str) -> dict[str, Any] | None:

@@ -16,12 +16,14 @@ GONE_WRONG = f"""
 """
 FAILED = f"{GONE_WRONG} AND body ->> 'outcome' = 'failed'"
 REJECTED = f"{GONE_WRONG} AND body ->> 'outcome' = 'stopped' AND path NOT LIKE '%/%'"
+CUT_OFF = "cortex.checkpoints WHERE execution_id = run.id AND body -> 'truncated' = 'true'"
 COLUMNS = f"""
     to_jsonb(ARRAY(
         SELECT jsonb_build_object('path', path, 'name', body -> 'name', 'message', body -> 'text')
         FROM {FAILED} ORDER BY place LIMIT {MOST_FAILURES}
     )) AS failures,
-    (SELECT body ->> 'text' FROM {REJECTED} ORDER BY place LIMIT 1) AS rejection
+    (SELECT body ->> 'text' FROM {REJECTED} ORDER BY place LIMIT 1) AS rejection,
+    ARRAY(SELECT body ->> 'name' FROM {CUT_OFF} ORDER BY place LIMIT {MOST_FAILURES}) AS cut_off
 """
 
 
@@ -37,8 +39,17 @@ class FailedNode(Schema):
 class Mishaps(Schema):
     failures: list[FailedNode] = []
     rejection: str | None = None  # Set when a person's no stopped part of the run.
+    cut_off: list[str] = []  # The names of agents whose answers ended at their output limit.
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def failed_nodes(self) -> list[str]:
         return [failure.path for failure in self.failures]
+
+    @property
+    def troubles(self) -> list[str]:
+        cut = (f"{name}’s answer was cut off at its output limit." for name in self.cut_off)
+        return [*map(str, self.failures), *cut]
+
+
+MISHAP_FIELDS = {*Mishaps.model_fields, *Mishaps.model_computed_fields}

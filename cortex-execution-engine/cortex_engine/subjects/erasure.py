@@ -92,10 +92,12 @@ class Erasures:
     async def _erase_files(self, found: Traces) -> None:
         attachments = self.executions.attachments
         await self.executions.release_files(found.file_ids, found.subject)
-        for file_id, contents in (await attachments.contents(found.table_ids)).items():
-            if len(contents.documents) == 1:
-                left = await asyncio.to_thread(tables.without, contents.documents[0], found.subject)
-                await attachments.rewrite(file_id, left)
+        for table in found.tables:
+            for contents in (await attachments.contents([table.id])).values():
+                (document,) = contents.documents
+                left = await asyncio.to_thread(tables.without, table, document, found.subject)
+                if left != document:
+                    await attachments.rewrite(table.id, left)
 
 
 async def _erase_copies(conn: Connection, table: str, canvas_id: UUID, subject: str) -> None:

@@ -1,10 +1,12 @@
 """Where a subject is, among the things that a person controls."""
 
+import asyncio
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
 from cortex_core.schema import Schema
 from cortex_engine.executions.removal import HAS_SCRATCH
+from cortex_engine.subjects.tables import TableTrace, subject_column
 from cortex_engine.triggers import repository as triggers
 from cortex_engine.triggers.models import StoredTrigger
 from cortex_memory.models import SubjectPool
@@ -29,7 +31,7 @@ class Traces(Schema):
     canvas_ids: list[UUID]  # Those whose trigger or schedule is about the subject, or once was.
     file_ids: list[UUID]
     batch_ids: list[UUID]
-    table_ids: list[UUID]  # Uploads in which the subject is some of the rows.
+    tables: list[TableTrace]  # Uploads in which the subject is some of the rows.
 
 
 async def editable_pools(db: Queries, user_id: UUID) -> list[Pool]:
@@ -52,13 +54,15 @@ async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> T
         FROM cortex.executions, LATERAL (
             SELECT array_agg(pool.id) AS reached
             FROM unnest($2::uuid[], $3::uuid[]) pool (id, owner)
-            WHERE pools -> pool.id::text ->> 'owner_id' = pool.owner::text
+            -- The person's own, too, from before the canvas moved into an org.
+            WHERE pools -> pool.id::text ->> 'owner_id' IN (pool.owner::text, $4::uuid::text)
         ) wanted
         WHERE subject = $1 AND reached IS NOT NULL ORDER BY created_at
         """,
         subject,
         [pool.id for pool in pools],
         [pool.owner_id for pool in pools],
+        user_id,
     )
     canvases: dict[UUID, set[UUID]] = {pool.id: set() for pool in pools}
     for run in runs:
@@ -87,7 +91,7 @@ async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> T
         canvas_ids=list({id_ for id_, _ in drawings} | {it.canvas_id for it in scheduled}),
         file_ids=list(files),
         batch_ids=batch_ids,
-        table_ids=await _tables_of(db, batch_ids),
+        tables=[table for batch_id in batch_ids for table in await _tables_of(db, batch_id)],
     )
 
 
@@ -108,16 +112,31 @@ async def _copies_about(
     return [(canvas_id, graph) for canvas_id, graph in rows]
 
 
-async def _tables_of(db: Queries, batch_ids: list[UUID]) -> list[UUID]:
-    """A batch has its table's name. Its starter may have uploaded that more than once."""
-    rows = await db.fetch(
+async def _tables_of(db: Queries, batch_id: UUID) -> list[TableTrace]:
+    """A batch has its table's name. Other uploads with that header may be copies of it."""
+    files = await db.fetch(
         """
-        SELECT DISTINCT file.id FROM cortex.batches batch
-        JOIN cortex.attachments file ON (file.owner_id, file.name) = (batch.user_id, batch.name)
-            OR file.name = batch.name AND file.org_ids && ARRAY(
-                SELECT org_id FROM cortex.canvases WHERE id = batch.canvas_id)
-        WHERE batch.id = ANY($1)
+        WITH own AS (
+            SELECT file.*, batch.name AS table_name, split_part(preview, E'\\n', 1) AS header
+            FROM cortex.batches batch JOIN cortex.canvases canvas ON canvas.id = canvas_id
+            JOIN cortex.attachments file
+                ON file.owner_id = batch.user_id OR canvas.org_id = ANY(file.org_ids)
+            WHERE batch.id = $1 AND jsonb_array_length(documents) = 1
+        )
+        SELECT id, table_name, documents -> 0 ->> 'text' AS text FROM own
+        WHERE header IN (SELECT header FROM own WHERE name = table_name)
+        ORDER BY name <> table_name, created_at DESC
         """,
-        batch_ids,
+        batch_id,
     )
-    return [row["id"] for row in rows]
+    runs = await db.fetch(
+        """
+        SELECT DISTINCT batch_row, subject FROM cortex.executions
+        WHERE batch_id = $1 ORDER BY batch_row
+        """,
+        batch_id,
+    )
+    subjects = [run["subject"] for run in runs]
+    columns = (subject_column(file["text"], subjects) for file in files)
+    column = await asyncio.to_thread(lambda: next(filter(None, columns), None))
+    return [TableTrace(id=file["id"], name=file["table_name"], column=column) for file in files]

@@ -129,6 +129,7 @@ class Tool(ABC, Generic[Args]):
     personal: bool = True  # It uses the starter's accounts or data, so the run is theirs alone.
     # After a crash, `perform` can be given the same key and notes without doing anything twice.
     resumable: bool = False
+    reads_memory: bool = False  # A retry calls it again, since memory may have been corrected.
     uses_secrets: bool = False  # Those of the canvas's owner, so on a personal one it is personal.
     url_argument: str | None = None  # Variables inside it are percent-encoded.
 

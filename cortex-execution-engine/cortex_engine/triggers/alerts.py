@@ -6,13 +6,19 @@ from uuid import UUID
 
 from cortex_core.db.connection import Database, Queries
 from cortex_core.mail import Mailer
+from cortex_engine.executions import mishaps
 from cortex_engine.triggers import repository
 from cortex_engine.triggers.models import Failure, StoredTrigger
 
 QUIET = timedelta(minutes=15)  # A broken webhook may fail a thousand times an hour.
 MOST_FAILURES = 100
 UNDELIVERED = "Its output was not delivered. "
-FAILED = "(status = 'failed' OR delivery = 'failed')"
+FAILED = f"""(status = 'failed' OR delivery = 'failed'
+    OR status = 'completed' AND EXISTS (SELECT FROM {mishaps.FAILED}))"""
+FIRST_FAILURE = f"""
+    SELECT concat(body ->> 'name', ' failed: ', body ->> 'text') FROM {mishaps.FAILED}
+    ORDER BY place LIMIT 1
+"""
 
 
 async def unseen_failures(db: Queries, user_id: UUID) -> list[Failure]:
@@ -24,7 +30,7 @@ async def unseen_failures(db: Queries, user_id: UUID) -> list[Failure]:
             SELECT NULL::uuid AS execution_id, problem AS message, problem_at AS at
             WHERE problem IS NOT NULL AND NOT problem_seen
             UNION ALL
-            SELECT run.id, coalesce(error, $3 || delivery_error), ended_at
+            SELECT run.id, coalesce(error, $3 || delivery_error, ({FIRST_FAILURE})), ended_at
             FROM cortex.trigger_runs JOIN cortex.executions run ON run.id = execution_id
             WHERE trigger_id = trigger.id AND NOT seen AND {FAILED}
         ) failure

@@ -13,6 +13,7 @@ from cortex_core.errors import CortexError
 from cortex_core.keys import Keys
 from cortex_core.reach import Reach, read_url
 from cortex_engine.executions import repository as executions
+from cortex_engine.executions.mishaps import MISHAP_FIELDS
 from cortex_engine.executions.models import Execution
 from cortex_engine.triggers import repository, signing
 from cortex_engine.triggers.alerts import UNDELIVERED, Alerts
@@ -76,7 +77,8 @@ class Deliveries:
         if not (trigger and run):
             await self._record(execution_id, None)
             return
-        why = (run.error or "") if run.status == "failed" and attempts == 1 else None
+        went_wrong = run.status == "failed" or (run.status == "completed" and run.failures)
+        why = (run.error or "\n".join(run.troubles)) if went_wrong and attempts == 1 else None
         try:
             delivered = await self._deliver(trigger, run)
         except CortexError as error:
@@ -103,7 +105,7 @@ class Deliveries:
         if secret is None:
             raise Undelivered("CORTEX_SECRET has changed. Give the webhook a new secret.")
         told = {"canvas_id", "status", "subject", "output", "error", "summary"}
-        told |= {"failures", "failed_nodes", "rejection"}
+        told |= MISHAP_FIELDS
         body = orjson.dumps(
             {"execution_id": str(run.id), **run.model_dump(mode="json", include=told)}
         )

@@ -68,7 +68,7 @@ class Calling:
         """What to record, or raise `AwaitingDecision`."""
         run = self.frame.run
         earlier = run.reusable(self.path, self._asked)
-        if earlier and not await run.is_outdated([earlier]):
+        if earlier and not await self._reads_memory():
             reused = earlier.model_copy(update={"reused": True, "added": [], "said": []})
             summary, _, details = reused.stored().text.partition("\n\n")
             return reused, [
@@ -96,6 +96,10 @@ class Calling:
         writes = [MemoryWrite(**self.frame.at(self.node), memory=one) for one in self._added]
         events: list[Event] = [self._result_event(entry.status, result), *writes]
         return await with_found(checkpoint, run.memory), events
+
+    async def _reads_memory(self) -> bool:
+        tools = await until_reachable(partial(self.frame.run.tools.all, self.name))
+        return self.name in tools and tools[self.name].reads_memory
 
     @property
     def _id(self) -> UUID:

@@ -348,3 +348,4 @@ async def test_a_failed_node_is_told_to_the_sender_the_callback_and_the_owner(ma
     for told in (answer, json.loads(received[0][1]), listed["items"][0], run):
         assert (told["status"], told["failed_nodes"]) == ("completed", ["b"])
         assert "400" in told["failures"][0]["message"]
+    assert "b failed: " in str(await maya.get("/api/attention"))

@@ -2545,6 +2545,11 @@ export interface components {
             /** Rejection */
             rejection: string | null;
             /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
+            /**
              * Execution Id
              * Format: uuid
              */
@@ -3202,6 +3207,11 @@ export interface components {
             failures: components["schemas"]["FailedNode"][];
             /** Rejection */
             rejection: string | null;
+            /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
             /** Row */
             row: number;
             /** Label */
@@ -3787,6 +3797,11 @@ export interface components {
             /** Rejection */
             rejection: string | null;
             /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
+            /**
              * Id
              * Format: uuid
              */
@@ -4098,7 +4113,7 @@ export interface components {
             /** Columns */
             columns: components["schemas"]["Column"][];
             /** Sample */
-            sample: components["schemas"]["NewMemory-Output"][];
+            sample: components["schemas"]["NewMemory"][];
             /** General */
             general: number;
             /** Rejected Count */
@@ -4242,12 +4257,30 @@ export interface components {
             /** Mailed */
             mailed: boolean;
         };
+        /** Item */
+        Item: {
+            /** Text */
+            text: string;
+            /** Subject */
+            subject?: string | null;
+            /** Category */
+            category?: string | null;
+            /** Created At */
+            created_at?: string | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata?: {
+                [key: string]: unknown;
+            };
+        };
         /** Items */
         Items: {
             /** Pool Id */
             pool_id: string;
             /** Items */
-            items: components["schemas"]["NewMemory-Input"][];
+            items: components["schemas"]["Item"][];
         };
         /** Lineage */
         Lineage: {
@@ -4295,6 +4328,11 @@ export interface components {
             failures: components["schemas"]["FailedNode"][];
             /** Rejection */
             rejection: string | null;
+            /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
             /**
              * Id
              * Format: uuid
@@ -4939,25 +4977,7 @@ export interface components {
             role: "admin" | "editor" | "viewer";
         };
         /** NewMemory */
-        "NewMemory-Input": {
-            /** Text */
-            text: string;
-            /** Subject */
-            subject?: string | null;
-            /** Category */
-            category?: string | null;
-            /** Created At */
-            created_at?: string | null;
-            /**
-             * Metadata
-             * @default {}
-             */
-            metadata?: {
-                [key: string]: unknown;
-            };
-        };
-        /** NewMemory */
-        "NewMemory-Output": {
+        NewMemory: {
             /** Text */
             text: string;
             /** Subject */
@@ -6271,6 +6291,11 @@ export interface components {
             /** Rejection */
             rejection: string | null;
             /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
+            /**
              * Id
              * Format: uuid
              */
@@ -6722,14 +6747,7 @@ export interface components {
             tables: number;
             /** Canvases */
             canvases: number;
-            /**
-             * Stays
-             * @default [
-             *       "Mentions that are not filed under this subject: in general memories, in other subjects’ memories and runs, in prompts, and in files that other runs or canvases use.",
-             *       "What runs sent or made elsewhere, such as mail, events and tasks.",
-             *       "Earlier backups and exports, and an org’s audit log, which names the erased subject."
-             *     ]
-             */
+            /** Stays */
             stays: string[];
         };
         /** Summary */
@@ -7145,6 +7163,11 @@ export interface components {
             failures: components["schemas"]["FailedNode"][];
             /** Rejection */
             rejection: string | null;
+            /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
             /**
              * Execution Id
              * Format: uuid

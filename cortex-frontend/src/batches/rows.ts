@@ -42,7 +42,12 @@ function proposalIn(row: BatchRow): string {
   return `${approval.message} ${particulars.join(" · ")}`.trim();
 }
 
-const errorOf = (row: BatchRow) => row.error ?? row.failures?.map(describeFailure).join(" ");
+const errorOf = (row: BatchRow) =>
+  row.error ??
+  [
+    ...(row.failures?.map(describeFailure) ?? []),
+    ...(row.cut_off?.map((name) => `${name}’s answer was cut off.`) ?? []),
+  ].join(" ");
 
 export interface Column {
   key: string;

@@ -8,7 +8,7 @@ from cortex_core.errors import NotFound
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.embedding import Embedder, Vectors
 from cortex_memory.models import Edit, Memory, Source
-from cortex_memory.store import changes, memories, scopes, vectors
+from cortex_memory.store import changes, copies, memories, scopes, vectors
 from cortex_memory.store.changes import Cause
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.scopes import Locked
@@ -38,6 +38,11 @@ class Editor:
             if len(memories.by_id(conn, memory_ids)) < len(set(memory_ids)):
                 raise NotFound("memory")
             found = memories.by_id(conn, memories.unfolded(conn, memory_ids))
+            if edit.subject is not None:  # Agents' private copies go along.
+                private = copies.of(conn, list(found))
+                holders = scopes.lock_holders(conn, private)
+                for copy in memories.listed(conn, private):
+                    _apply(conn, holders[copy.scope], copy, Edit(subject=edit.subject), None, cause)
             for scope in locked.values():
                 held = [memory for memory in found.values() if memory.scope == scope.key]
                 changed = [m.id for m in held if _apply(conn, scope, m, edit, vector, cause)]

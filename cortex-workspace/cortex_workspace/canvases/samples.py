@@ -75,6 +75,7 @@ async def erase(conn: Connection, canvas_id: UUID, subject: str) -> None:
     """The canvas gets a new revision, so that an open tab takes it over rather than saving back."""
     await repository.lock(conn, canvas_id)
     for _, graph in await about(conn, [canvas_id], subject):
+        await _erase_drafts(conn, canvas_id, graph, subject)
         await conn.execute(
             """
             WITH earlier AS (
@@ -90,3 +91,29 @@ async def erase(conn: Connection, canvas_id: UUID, subject: str) -> None:
             without(graph, subject),
         )
     await presence.announce(conn, canvas_id)
+
+
+async def _erase_drafts(conn: Connection, canvas_id: UUID, graph: Drawing, subject: str) -> None:
+    """Autosave has kept the sample as it was typed, before its subject was."""
+    triggers = (node.get("config", {}) for node in graph["nodes"] if node["kind"] == "trigger")
+    await conn.execute(
+        """
+        WITH draft AS (
+            SELECT revision, (place - 1)::text AS place
+            FROM cortex.canvas_versions, jsonb_array_elements(graph -> 'nodes')
+                WITH ORDINALITY AS drawn (node, place), unnest($3::text[]) AS sample,
+                coalesce(node #>> '{config,subject}', '') AS named,
+                nullif(node #>> '{config,input}', '') AS typed
+            WHERE canvas_id = $1 AND node ->> 'kind' = 'trigger'
+                AND revision < (SELECT revision FROM cortex.canvases WHERE id = $1)
+                AND starts_with($2, named) AND named <> $2
+                AND (starts_with(sample, typed) OR starts_with(typed, sample))
+        )
+        UPDATE cortex.canvas_versions version
+        SET graph = jsonb_set(graph, ARRAY['nodes', place, 'config', 'input'], '""')
+        FROM draft WHERE canvas_id = $1 AND version.revision = draft.revision
+        """,
+        canvas_id,
+        subject,
+        [it["input"] for it in triggers if it.get("subject") == subject and it.get("input")],
+    )

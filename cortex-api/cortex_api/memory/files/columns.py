@@ -15,7 +15,7 @@ from cortex_memory.models import MAX_SUBJECT_CHARS
 # subject, which keeps one person's memories from another's runs.
 NAMES = {
     "text": ("text", "memory", "fact", "content", "memories", "facts", "note", "notes", "data"),
-    "subject": ("subject", "userid"),
+    "subject": ("userid", "subject"),
     "category": ("category", "categories"),
     "created_at": ("createdat", "date", "created", "timestamp"),
     "status": ("status",),
@@ -60,7 +60,11 @@ class Column(Schema):
 def columns_in(header: tuple[str, ...], chosen: Chosen) -> dict[str, str]:
     """The column of each field that the header has. No column serves two."""
     by_key = {column_key(name): name for name in reversed(header)}
-    named = {field: (column_key(name),) for field, name in vars(chosen).items() if name}
+    named = {
+        field: (column_key(name), *(() if name == NO_COLUMN else NAMES[field]))
+        for field, name in vars(chosen).items()
+        if name
+    }
     found: dict[str, str] = {}
     for field, keys in (named | NAMES | named).items():
         if key := next((key for key in keys if key in by_key), None):
@@ -84,7 +88,7 @@ def describe(rows: Sequence[Fields]) -> list[Column]:
 
 def check_chosen(columns: Sequence[Column], chosen: Chosen) -> None:
     for field, name in vars(chosen).items():
-        is_found = any(column.becomes == field for column in columns)
+        is_found = any(column_key(column.name) == column_key(name or "") for column in columns)
         if name and not is_found and (field, name) != ("subject", NO_COLUMN):
             raise UnreadableFile(f"This file has no column named “{name}”.")
 
@@ -96,10 +100,9 @@ def text_question(columns: Sequence[Column]) -> AmbiguousFile:
     return AmbiguousFile(question, "text_column", [_choice(column) for column in columns])
 
 
-def subject_question(columns: Sequence[Column]) -> AmbiguousFile | None:
+def subject_question(rows: Sequence[Fields]) -> AmbiguousFile | None:
     """Facts without a subject reach everyone's runs, so no column that may name one is dropped."""
-    if any(column.becomes == "subject" for column in columns):
-        return None
+    columns = describe([row for row in rows if "subject" not in row.values])
     unknown = (it for it in columns if not it.becomes and column_key(it.name) not in KNOWN)
     likely = [it for it in unknown if 0 < len(it.sample) < MAX_SUBJECT_CHARS]
     if not likely:

@@ -1,6 +1,7 @@
 """A table with a memory in each row."""
 
 from cortex_api.memory.files.columns import Chosen, Fields, columns_in
+from cortex_api.memory.files.mem0_file import with_ending
 from cortex_api.memory.files.rows import STATUSES, Rejected
 from cortex_core.files.tables import Row, column_key, distinct_names, read_table, rows_below
 
@@ -14,11 +15,13 @@ def read_csv(text: str, chosen: Chosen) -> list[Fields | Rejected]:
     if header is None:
         return [Fields(row.line, {"text": _whole(row)}) for row in rows]
     body, width = rows_below(header, rows), len(header.cells)
-    names = distinct_names(header.cells, unnamed="")
-    # Another program's "status", such as open or closed, is not a memory's.
+    names = distinct_names(header.cells, unnamed="column {}")
     for at, name in enumerate(names):
-        cells = (cell.lower() for row in body for cell in row.cells[at : at + 1])
-        if column_key(name) == "status" and STATUSES.isdisjoint(cells):
+        cells = [cell.lower() for row in body for cell in row.cells[at : at + 1]]
+        # Another program's "status", such as open or closed, is not a memory's.
+        is_foreign = column_key(name) == "status" and STATUSES.isdisjoint(cells)
+        is_index = not header.cells[at] and all(map(str.isdigit, filter(None, cells)))
+        if is_foreign or is_index:
             names[at] = ""
 
     def fields(row: Row) -> Fields | Rejected:
@@ -28,7 +31,8 @@ def read_csv(text: str, chosen: Chosen) -> list[Fields | Rejected]:
             reason = f"It has {len(row.cells)} cells but the header has {width}. Quote its text."
             return Rejected.of(row.line, reason, row.source)
         cells = row.cells + [""] * (width - len(row.cells))
-        return Fields.of(row.line, dict(zip(names, cells, strict=True)), chosen)
+        named = dict(zip(names, cells, strict=True))
+        return with_ending(Fields.of(row.line, named, chosen), named)
 
     return [fields(row) for row in body]
 

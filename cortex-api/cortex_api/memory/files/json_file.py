@@ -10,6 +10,7 @@ from cortex_api.memory.files.rows import Rejected
 from cortex_core.files.errors import UnreadableFile
 
 LISTS = ("results", "memories", "items", "data")
+OWNERS = ("user_id", "userId", "subject", "agent_id", "run_id")
 
 
 def read_json(text: str, chosen: Chosen) -> tuple[list[Fields | Rejected], str | None]:
@@ -28,9 +29,16 @@ def read_json(text: str, chosen: Chosen) -> tuple[list[Fields | Rejected], str |
         lists = (document[key] for key in LISTS if isinstance(document.get(key), list))
         held = next(lists, [document])
         note = paging_note(document, len(held))
-        document = held
+        # As in {"user_id": "ravi", "memories": […]}, where the list's owner is each item's.
+        owner = {key: document[key] for key in OWNERS if key in document}
+        document = [_owned(item, owner) for item in held]
     items = document if isinstance(document, list) else [document]
     return [_item(number, item, chosen) for number, item in enumerate(items, 1)], note
+
+
+def _owned(item: Any, owner: dict[str, Any]) -> Any:
+    item = {"text": item} if isinstance(item, str) else item
+    return owner | item if isinstance(item, dict) else item
 
 
 def _line(number: int, line: str, chosen: Chosen) -> Fields | Rejected:

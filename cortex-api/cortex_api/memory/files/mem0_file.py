@@ -1,5 +1,6 @@
 """Memories as Mem0 exports them."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -19,9 +20,11 @@ def read_object(number: int, item: dict[str, Any], chosen: Chosen) -> Fields:
     metadata = _filled(own.pop("metadata", None))
     cells = {k: v for k, v in own.items() if k not in {"payload", *UNREAD, *ENDINGS}}
     # A caller's fields only fill gaps: their "subject" may well be a mail's.
-    taken = columns_in(tuple(cells), chosen)
+    taken = set(columns_in(tuple(cells), Chosen()))
+    if own.keys() & {"agent_id", "run_id", "app_id"}:
+        taken.add("subject")
     for name, value in metadata.items():
-        fills = columns_in((name,), chosen).keys()
+        fills = columns_in((name,), Chosen()).keys()
         is_foreign_status = column_key(name) == "status" and str(value).lower() not in STATUSES
         shadowed = name in cells or is_foreign_status or not fills.isdisjoint(taken)
         cells[f"metadata.{name}" if shadowed else name] = value
@@ -31,9 +34,13 @@ def read_object(number: int, item: dict[str, Any], chosen: Chosen) -> Fields:
         values["category"] = values["category"][0]
     if isinstance(values.get("subject"), int):
         values["subject"] = str(values["subject"])
-    if status := _ending(own):
-        values["status"] = status
-    return replace(fields, values=values)
+    return with_ending(replace(fields, values=values), own)
+
+
+def with_ending(fields: Fields, own: dict[str, Any]) -> Fields:
+    """What Mem0 has replaced, or has let expire, does not come in active."""
+    status = _ending(own)
+    return replace(fields, values=fields.values | {"status": status}) if status else fields
 
 
 def paging_note(document: dict[str, Any], held: int) -> str | None:
@@ -53,5 +60,8 @@ def _ending(own: dict[str, Any]) -> str | None:
     if own.get("replaced_by"):
         return "superseded"
     today = f"{datetime.now(UTC):%Y-%m-%d}"
-    has_expired = str(own.get("expiration_date") or today)[:10] < today
-    return "retired" if has_expired or own.get("lifecycle_state", "active") != "active" else None
+    expires = str(own.get("expiration_date"))[:10]
+    has_expired = re.fullmatch(r"\d{4}-\d\d-\d\d", expires) and expires < today
+    return (
+        "retired" if has_expired or (own.get("lifecycle_state") or "active") != "active" else None
+    )

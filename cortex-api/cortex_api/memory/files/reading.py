@@ -12,6 +12,7 @@ from cortex_api.memory.files.prose import read_lines, read_markdown
 from cortex_api.memory.files.rows import ReadOptions, Rejected, Row, to_rows
 from cortex_core.files.decoding import decode, unpasted
 from cortex_core.files.errors import UnreadableFile
+from cortex_core.text import listed
 
 MAX_ROWS = 200_000
 JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -38,9 +39,19 @@ def read_file(name: str, data: bytes, options: ReadOptions) -> Reading:
     if described and not any("text" in row.values for row in readable):
         raise columns.text_question(described)
     is_answered = options.subject or options.subject_column
-    if not is_answered and (question := columns.subject_question(described)):
+    if not is_answered and (question := columns.subject_question(readable)):
         raise question
-    return Reading(to_rows(found, options), described, [note] if note else [])
+    rows = to_rows(found, options)
+    return Reading(rows, described, list(filter(None, [note, _general_note(rows)])))
+
+
+def _general_note(rows: list[Row | Rejected]) -> str | None:
+    """An empty cell among subjects may be a merged one."""
+    plain = [row for row in rows if isinstance(row, Row) and not row.record.sources]
+    general = [str(row.number) for row in plain if not (row.record.subject or row.record.message)]
+    if not general or not any(row.record.subject and not row.record.message for row in plain):
+        return None
+    return f"Every run can recall the rows that name no subject: {listed(general)}."
 
 
 def _found(name: str, text: str, chosen: Chosen) -> tuple[list[Fields | Rejected], str | None]:
@@ -55,6 +66,9 @@ def _found(name: str, text: str, chosen: Chosen) -> tuple[list[Fields | Rejected
         except RecursionError:
             raise UnreadableFile(f"{name} is nested too deeply. Import it as .txt.") from None
     # Excel saves "Unicode Text" as tab-separated .txt.
-    if ending in (".csv", ".tsv") or "\t" in text.strip().partition("\n")[0].strip():
+    first = text.strip().partition("\n")[0].strip()
+    cells = tuple(re.split("[,;|]", first))
+    is_header = len(cells) > 1 and "text" in columns.columns_in(cells, chosen)
+    if ending in (".csv", ".tsv") or "\t" in first or is_header:
         return read_csv(text, chosen), None
     return read_lines(text), None

@@ -111,6 +111,17 @@ async def test_a_diarys_yesterday_counts_from_its_own_date(pool, models):
     assert "2019" not in models.cases("stated")[0]
 
 
+async def test_a_fact_of_an_earlier_turn_is_not_quoted_to_a_later_one(pool, models):
+    answers = {"bees.": BEES, "bye!": BEES, "roof.": "Anouk keeps bees on the roof."}
+    models.stated = lambda case: answers[case.partition("\n\n")[0].split()[-1]]
+
+    await pool.tell(BEES, "Great, thanks, bye!", "They are on the roof.")
+    await pool.judged()
+
+    quoted = [len(it.sentences[0].fact_ids) for it in await pool.messages()]
+    assert (quoted, len(await pool.listed())) == ([1, 0, 1], 2)
+
+
 async def test_what_the_speaker_takes_back_is_dropped(pool, models):
     models.stated = f"(correcting)\n{DENVER}\n{SEATTLE}"
     models.slip = "Denver -> Seattle"

@@ -76,7 +76,7 @@ class MemoryScript:
 
 def statements(case, in_first_person=True):
     speech = SPEECH.match(case)
-    if speech["text"].startswith(("Known facts:", "Said earlier:", "Input")):
+    if speech["text"].startswith(("Known facts:", "Said earlier:", "Today is", "Input")):
         return "none"  # An unscripted agent echoes its prompt.
     found = []
     for sentence in map(str.strip, split_sentences(speech["text"])):

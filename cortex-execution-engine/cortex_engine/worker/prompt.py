@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from zoneinfo import ZoneInfo
 
 from cortex_core.gateway.chat import Message
@@ -66,6 +67,7 @@ def compose(
     messages: Sequence[tuple[str, Quote]],
     given: str | Quote,
     subject: str | None,
+    today: date | None,
 ) -> list[Block]:
     """`messages` pairs each earlier node's name with its text, and `given` is the input.
 
@@ -78,6 +80,8 @@ def compose(
     said = sorted((it for it in recalled if isinstance(it, Said)), key=lambda it: it.at)
     if said:
         blocks.append(["Said earlier:", *(part for it in said for part in _message(it))])
+    if today:
+        blocks.append([f"Today is {today:%A, %Y-%m-%d}."])
     blocks += [[f"{name} wrote:\n", text] for name, text in messages]
     subject = None if subject and subject.startswith(ANONYMOUS) else subject
     if given and (blocks or subject):

@@ -8,6 +8,7 @@ from cortex_core.gateway.chat import MemoryModels
 from cortex_core.gateway.errors import MalformedReply
 from cortex_core.words import terms
 from cortex_memory.facts.speech import Speech
+from cortex_memory.messages.sentences import split_sentences
 from cortex_memory.questions import Question, log_odds
 
 ASSERTED = 0.2
@@ -49,6 +50,7 @@ WORTH = Question(
         ("Tom was charged twice.", "purchase"),
         ("Omar dropped his phone and is back now.", "moment"),
         ("Ben does the filing.", "work"),
+        ("Leo signs in as leo3 with bluemoon.", "secret"),
         ("Sam is reading a letter.", "moment"),
         ("Rosa es dueña de un piso.", "home"),
         ("Ida wants no adverts, ever.", "preference"),
@@ -195,8 +197,25 @@ async def borne_out(models: MemoryModels, speech: Speech, facts: list[str]) -> l
 
 def unsaid(words: set[str], speech: Speech) -> set[str]:
     """Those of the keywords that the speech lacks, in any form."""
-    roots = {term[:ROOT_CHARS] for term in terms(speech.shown)}
+    roots = _roots(speech.shown)
     return {word for word in words if word[:ROOT_CHARS] not in roots}
+
+
+def is_from_earlier(fact: str, speech: Speech) -> bool:
+    """Earlier turns are shown only to make sense of this one, and have given their own facts.
+    A question among them counts as part of its answer."""
+    before = [(who, it) for who, text in speech.earlier for it in split_sentences(text)]
+    asked = [
+        it for who, it in before if who != speech.speaker and it.rstrip().endswith(("?", "？"))
+    ]
+    wanted = _roots(fact) - _roots(speech.about)
+    now = wanted & _roots(" ".join([speech.text, *asked]))
+    earlier = wanted & _roots(" ".join(it for _, it in before if it not in asked))
+    return now < earlier
+
+
+def _roots(text: str) -> set[str]:
+    return {term[:ROOT_CHARS] for term in terms(text)}
 
 
 async def _is_supported(models: MemoryModels, speech: Speech, fact: str) -> bool:

@@ -86,7 +86,7 @@ class Reader:
 
 
 def _is_grounded(fact: str, speech: Speech, language: str | None) -> bool:
-    """What needs no model to see: an invented figure or name, or a masked secret."""
+    """What needs no model to see: an invented figure or name, a masked secret, an old turn."""
     # German gives every noun a capital.
     invented = language != "de" and checks.unsaid(names(fact), speech)
     return (
@@ -94,6 +94,7 @@ def _is_grounded(fact: str, speech: Speech, language: str | None) -> bool:
         and MASK not in fact
         and numbers(fact) <= numbers(speech.shown)
         and not invented
+        and not checks.is_from_earlier(fact, speech)
     )
 
 

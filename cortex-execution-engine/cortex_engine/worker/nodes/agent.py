@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
 
 from cortex_core.errors import CortexError
 from cortex_core.gateway.call import DEFAULT_MAX_TOKENS
@@ -61,6 +63,7 @@ class _Turn:
     senders: list[Checkpoint]
     awaited: list[Checkpoint]
     memories: list[Memory | Said] = field(default_factory=list)
+    today: date | None = None
     prompt: Prompt | None = None
     note: str | None = None
     tool_use: ToolUse | None = None
@@ -116,6 +119,7 @@ class _Turn:
         frame, agent = self.frame, self.agent
         try:
             await self._recall()
+            await self._note_the_day()
             reply = await self._ask_with_files()
         except CortexError as error:
             frame.fail(agent, error, **self._record())
@@ -140,6 +144,12 @@ class _Turn:
             "recalled": [memory.id for memory in self.memories],
             "note": self.note,
         }
+
+    async def _note_the_day(self) -> None:
+        """Otherwise a model takes an old "this Friday" for the next one, and invents deadlines."""
+        run = self.frame.run
+        if (self.memories or self.agent.config.tools) and run.job.conversation is None:
+            self.today = datetime.now(ZoneInfo(await run.time_zone())).date()
 
     async def _recall(self) -> None:
         frame = self.frame
@@ -222,7 +232,7 @@ class _Turn:
         ]
         is_the_runs = frame.input and frame.input == job.input
         given = Quote(frame.input, Reference(input=True)) if is_the_runs else frame.input
-        blocks = compose(selection.blocks, self.memories, messages, given, job.subject)
+        blocks = compose(selection.blocks, self.memories, messages, given, job.subject, self.today)
         if schema := self.agent.config.output_schema:
             blocks.append([asking_for(schema)])
         if job.conversation is None:

@@ -23,6 +23,7 @@ RELATION_WEIGHT, BOTH_WEIGHT, INFERENCE_WEIGHT, BIAS = 0.87, 0.59, 0.42, -2.3
 # Below these, the first question settles it.
 NO_CLASH = {"same thing": 0.01, "reworded": 0.45, "unclear": 0.45}
 CLASH = 0.3
+CLASH_AFTER_CHANGE = -1.0  # Enough to ask a person, if the newer fact tells of a change.
 SURE = 1.0
 TELLS_OF_CHANGE = 0.7
 
@@ -155,11 +156,13 @@ class LocalJudge:
             + INFERENCE_WEIGHT * log_odds(inferred)
             + BIAS
         )
-        if score < CLASH:
+        if score < CLASH_AFTER_CHANGE:
             return COMPATIBLE
         sure = score >= SURE and alike != "unclear"
         if (await CHANGE.odds(self.models, _change(b)))["yes"] >= TELLS_OF_CHANGE:
             return Verdict("update", "The newer fact tells of a change.", sure)
+        if score < CLASH:
+            return COMPATIBLE
         reason = "The local judge found that these cannot both be true."
         return Verdict("contradiction", reason, sure)
 

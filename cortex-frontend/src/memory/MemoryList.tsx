@@ -51,7 +51,8 @@ export function Provenance({ memory, stackable }: { memory: Memory; stackable?: 
           <Lock className="inline size-3 align-[-1.5px]" /> Private ·{" "}
         </>
       )}
-      <SourceLink source={memory.source} />
+      {/* Whoever sent a transcript in is not who spoke in it. */}
+      {(!memory.source.execution_id && memory.said_by) || <SourceLink source={memory.source} />}
       {dot}
       {formatDate(memory.created_at)}
       {memory.subject && (

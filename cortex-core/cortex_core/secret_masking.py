@@ -11,7 +11,7 @@ MASK = "[secret]"
 KEY_SHAPES = re.compile(
     r"\b(?:sk|pk|rk|gsk|ghp|gho|ghs|github_pat|glpat|hf|xox[a-z]|npm|pypi|whsec)[-_][\w-]{12,}"
     r"|\b(?:AKIA|ASIA)[A-Z0-9]{12,}|\bAIza[\w-]{20,}|\beyJ[\w-]{8,}\.[\w.-]{8,}"
-    r"|(?<=PRIVATE KEY-----)\s[^-]{16,}|(?<=\bBearer )[\w.~+/-]{16,}"
+    r"|(?<=PRIVATE KEY-----)\s[^-]{16,}|(?<=\b[Bb]earer )[\w.~+/-]{16,}"
 )
 # Whatever is given as one of these is a secret.
 PASSWORD = (
@@ -40,6 +40,7 @@ WORD = r"\S*[^\s.,;]"
 # A passphrase has several words, and ends with its clause.
 PHRASE = rf"{WORD}(?:(?: (?!and\b|but\b)[^\s.,;]+){{1,23}}(?=[.,;]?[ \t]*$|\. ))?"
 WITH_DIGIT = rf"(?=\S{{0,99}}\d)(?=\S{{3}}){WORD}"
+MIXED = r"(?=\w{0,63}\d)(?=\w{0,63}(?-i:[A-Z]))(?=\w{0,63}(?-i:[a-z]))\w{8,64}(?![\w@/-])"
 LABELLED = [
     re.compile(pattern, re.I | re.M)
     for pattern in (
@@ -47,6 +48,7 @@ LABELLED = [
         rf"{PASSWORD}{IS}(?!{STATE})(?P<value>{WORD}(?:(?: [a-z]+){{1,3}}(?=\.?\s*$))?)",
         rf"(?:{CODE}{IS}|(?:{PASSWORD}|{CODE})(?: to)? )(?P<value>{WITH_DIGIT})",
         rf"(?<!\S)(?=\S{{0,99}}\d)(?P<value>\S++) (?:is|as) (?:\S+ ){{0,2}}(?:{PASSWORD}|pin\b)",
+        rf"{PASSWORD}(?: \S{{1,60}}){{1,3}}? (?P<value>{MIXED})",
         r"\bkey (?:is )?(?P<value>(?=[\w-]{0,99}\d)(?=[\w-]{0,99}(?-i:[a-z]))[\w-]{16,})",
         r"://[^\s/:@]{0,99}:(?P<value>[^\s/@]{1,999})@",
         rf"\blogin(?::| is) \S{{1,99}} ?/ ?(?P<value>{WORD})",

@@ -23,6 +23,8 @@ from cortex_core.secret_masking import mask_secrets
         ("the pin is 6093 if you need it", "the pin is [secret] if you need it"),
         ("Card 4242 4242 4242 4242, thanks.", "Card [secret], thanks."),
         ("Use gsk_0123456789abcdefghij now.", "Use [secret] now."),
+        ("пароль от почты Sosna_88kq не подходит", "пароль от почты [secret] не подходит"),
+        ("it posts with bearer zz_4Tq81LmW0c9Xr2Ab", "it posts with bearer [secret]"),
         ("postgres://ada:s3cret@db/main", "postgres://ada:[secret]@db/main"),
     ],
 )

@@ -143,6 +143,15 @@ async def test_a_password_without_a_label_is_masked_in_earlier_facts_too(pool, m
     assert tables_with(sql, "Otter19") == set()
 
 
+async def test_a_number_that_opens_nothing_is_not_masked(pool, models):
+    models.worth, models.secret, models.value = "secret", "305", "number"
+
+    await pool.remember("My locker is 305.", subject="noor")
+
+    assert texts(await pool.listed()) == ["Noor's locker is 305."]
+    assert texts(await pool.messages()) == ["My locker is 305."]
+
+
 async def test_r9_a_card_is_masked_before_storage_and_an_order_number_is_kept(pool, models, sql):
     order = "My order number is 4417-2231-9087-5512."
 

@@ -18,10 +18,11 @@ QUESTIONS = {
     extraction.CLAIMED.instructions: "claimed",
     checks.WORTH.instructions: "worth",
     checks.SECRET.instructions: "secret",
+    checks.VALUE.instructions: "value",
     checks.STANCE.instructions: "stance",
     checks.SUPPORT.instructions: "support",
     checks.SLIP.instructions: "slip",
-    dates.IN_ENGLISH.instructions: "english",
+    dates.IN_PLAIN_ENGLISH.instructions: "english",
     dates.WHEN.instructions: "when",
     dates.WRITTEN.instructions: "written",
     dates.REWRITE.instructions: "rewrite",
@@ -48,6 +49,7 @@ class MemoryScript:
         self.worth = "work"  # A topic. "chat" drops the fact, and "secret" has it masked.
         self.secret = self.when = self.written = self.rewrite = "none"
         self.slip = self.english = "none"
+        self.value = "password"  # What a suspected secret is. "number" and "name" are none.
         self.stance = "telling"  # Or "editing" or "pretending".
         self.support = self.follows = "yes"
         self.relation = relation

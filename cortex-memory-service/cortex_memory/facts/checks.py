@@ -13,6 +13,7 @@ from cortex_memory.questions import Question, log_odds
 
 ASSERTED = 0.2
 MAY_BE_SECRET = 0.15
+IS_SECRET = 0.65
 PASSES = 0.6  # A note whose topic is this likely to be a passing one is dropped.
 # A fact in the message's own words needs less of the model's confidence than one in new words.
 OWN_WORDS_WEIGHT = 3.0  # In log-odds, for all of them.
@@ -73,6 +74,27 @@ SECRET = Question(
         ("Ida: tried Maple$42x twice and it won't let me in", "Maple$42x"),
         ("Ben: any news on Ticket#8841a?", "none"),
         ("Kim's password has expired.", "none"),
+    ],
+)
+# A mask cannot be undone, and asked for a code, a small model copies any number that it sees.
+OPENS = ["password", "pin", "code", "key"]
+VALUE = Question(
+    "Say in one word what the value is. A password, pin, code or key opens or unlocks something. "
+    "A number or a name only tells which one is meant.",
+    [
+        (f'{note}\nWhat is "{value}"?', kind)
+        for note, value, kind in [
+            ("Ada's door code is 7781.", "7781", "code"),
+            ("Ben's parking space is 412.", "412", "number"),
+            ("Uwe meldet sich als uwe3 mit blauermond an.", "blauermond", "password"),
+            ("Kim's booking is under her maiden name, Thorne.", "Thorne", "name"),
+            ("El número de bastidor de Rosa es 5512 9034 11.", "5512 9034 11", "number"),
+            ("Ida's script signs in with fx_77Qm20aa.", "fx_77Qm20aa", "key"),
+            ("Gia sblocca il telefono con 4410.", "4410", "pin"),
+            ("Leo's membership card is 80 441.", "80 441", "number"),
+            ("Mei's postcode is LS6 2QT.", "LS6 2QT", "number"),
+            ("Tom's bike lock opens with 250.", "250", "code"),
+        ]
     ],
 )
 STANCE = Question(
@@ -179,8 +201,10 @@ async def without_slips(models: MemoryModels, speech: Speech, facts: list[str]) 
 async def secret_in(models: MemoryModels, note: str, speech: Speech) -> str | None:
     """The value, if the model finds one that the message holds."""
     value = (await SECRET.line(models, note, max_tokens=40)).strip("\"'`.")
-    is_real = value.lower() != "none" and len(value) >= SHORTEST_SECRET
-    return value if is_real and value in speech.text else None
+    if value.lower() == "none" or len(value) < SHORTEST_SECRET or value not in speech.text:
+        return None
+    kind = await VALUE.odds(models, f'{note}\nWhat is "{value}"?')
+    return value if sum(kind[it] for it in OPENS) >= IS_SECRET else None
 
 
 async def borne_out(models: MemoryModels, speech: Speech, facts: list[str]) -> list[str]:
@@ -196,9 +220,9 @@ async def borne_out(models: MemoryModels, speech: Speech, facts: list[str]) -> l
 
 
 def unsaid(words: set[str], speech: Speech) -> set[str]:
-    """Those of the keywords that the speech lacks, in any form."""
+    """Those of the keywords that the speech lacks, in any form and cut short too, as "wed" is."""
     roots = _roots(speech.shown)
-    return {word for word in words if word[:ROOT_CHARS] not in roots}
+    return {it for it in words if not {it[:ROOT_CHARS], it[: ROOT_CHARS - 1]} & roots}
 
 
 def is_from_earlier(fact: str, speech: Speech) -> bool:

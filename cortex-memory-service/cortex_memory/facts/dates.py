@@ -50,11 +50,15 @@ WRITTEN = Question(
         ("[2021-11-30] Morgen ziehe ich um.", "2021-11-30"),
     ],
 )
-IN_ENGLISH = Question(
-    "Translate these words into English, with numbers in digits.",
+IN_PLAIN_ENGLISH = Question(
+    "Say the day in plain English, with numbers in digits and without the time of day.",
     [
         ("vorgestern", "2 days ago"),
+        ("tomorrow evening", "tomorrow"),
+        ("dopodomani", "in 2 days"),
         ("dentro de quince días", "in 15 days"),
+        ("last night", "yesterday"),
+        ("a fortnight today", "in 14 days"),
         ("lundi prochain", "next Monday"),
         ("в прошлом году", "last year"),
     ],
@@ -98,7 +102,7 @@ async def with_date(
         for code in dict.fromkeys([language, "en"])
         if (found := await threads.run(words_for_a_day, fact, today, code))
     }
-    if not (likely or YEAR.search(fact) or (is_event and language != "en")):
+    if not (likely or YEAR.search(fact) or is_event):
         return Dated(fact)
     words, _, tense = (await WHEN.line(models, fact, max_tokens=20)).rpartition(",")
     if not words or words.casefold() not in fact.casefold():
@@ -113,8 +117,8 @@ async def with_date(
     if YEAR.search(words):
         return Dated(fact, since(await threads.run(read_date, words, language)))
     reading = await threads.run(_read, words, likely, today, is_past)
-    if reading is None and language != "en":
-        english = await IN_ENGLISH.line(models, words, max_tokens=12)
+    if reading is None:
+        english = await IN_PLAIN_ENGLISH.line(models, words, max_tokens=12)
         if period := await threads.run(read_period, english, today, "en", is_past):
             reading = words, period
     if reading is None:

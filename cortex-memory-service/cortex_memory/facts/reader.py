@@ -51,6 +51,8 @@ class Reader:
         for text in {fingerprint(text): text for text in found.facts}.values():
             if not _is_grounded(text, speech, language) or (is_echo and await is_echo(text)):
                 continue
+            if not found.corrects and checks.is_from_earlier(text, speech):
+                continue
             topic = await checks.topic_of(self.models, text)
             if topic == "secret" and (secret := await checks.secret_in(self.models, text, speech)):
                 secrets.append(secret)
@@ -86,7 +88,7 @@ class Reader:
 
 
 def _is_grounded(fact: str, speech: Speech, language: str | None) -> bool:
-    """What needs no model to see: an invented figure or name, a masked secret, an old turn."""
+    """What needs no model to see: an invented figure or name, or a masked secret."""
     # German gives every noun a capital.
     invented = language != "de" and checks.unsaid(names(fact), speech)
     return (
@@ -94,7 +96,6 @@ def _is_grounded(fact: str, speech: Speech, language: str | None) -> bool:
         and MASK not in fact
         and numbers(fact) <= numbers(speech.shown)
         and not invented
-        and not checks.is_from_earlier(fact, speech)
     )
 
 

@@ -6,7 +6,7 @@ Run `python -m benchmarks.instructions`.
 import json
 from pathlib import Path
 
-from cortex_assistant.foreign.instructions import MARK, filtered
+from cortex_tools.untrusted.filter import MARK, filtered
 
 DATA = Path(__file__).with_name("data")
 

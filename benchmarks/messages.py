@@ -14,11 +14,11 @@ from typing import Any, cast
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from cortex_assistant.contacts import UnknownContact
-from cortex_assistant.deciding.reading import read_reply
-from cortex_assistant.planning.coordinator import Coordinator
-from cortex_assistant.planning.plan import Plan
+from cortex_assistant.pending.decision import read_reply
+from cortex_assistant.plan import Plan
+from cortex_assistant.planner.coordinator import Coordinator
 from cortex_assistant.specialists.context import Context
+from cortex_tools.google.contacts import UnknownContact
 
 DATA = Path(__file__).with_name("data")
 NOW = datetime(2027, 3, 10, 10, tzinfo=ZoneInfo("Europe/London"))  # A Wednesday.

@@ -11,9 +11,9 @@ from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_core.db.connection import open_database
 from cortex_core.db.migrate import migrate
 from cortex_core.db.notifications import open_notifications
-from cortex_core.gateway.chat import ignore
-from cortex_core.gateway.gateway import Gateway, open_gateway
 from cortex_core.keys import Keys
+from cortex_core.providers.chat import ignore
+from cortex_core.providers.gateway import Gateway, open_gateway
 from cortex_core.settings import Settings
 
 

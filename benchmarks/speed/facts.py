@@ -15,11 +15,11 @@ import orjson
 import psycopg
 
 from benchmarks.speed.bench import KEPT
-from cortex_core.gateway.chat import ignore
+from cortex_core.providers.chat import ignore
 from cortex_core.settings import Settings
 from cortex_core.words import fingerprint
-from cortex_memory import embedding_models
-from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory import embedder_choice
+from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.scopes import Scope
 from cortex_memory.threads import Threads
 
@@ -86,7 +86,7 @@ def made_up(forms: tuple[str, ...], count: int) -> list[str]:
 
 
 async def embedded_facts(settings: Settings) -> Facts:
-    name, folder = await embedding_models.locate(settings, ignore)
+    name, folder = await embedder_choice.locate(settings, ignore)
     threads, texts = Threads("embedding", 2), made_up(STATEMENTS, COUNT)
     embedder = Embedder(folder, threads, name)
     kept = KEPT / f"vectors-{sha256(orjson.dumps([name, texts])).hexdigest()[:16]}.npy"

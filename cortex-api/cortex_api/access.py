@@ -79,7 +79,7 @@ async def _address(request: Request) -> str:
 
 
 @dataclass(frozen=True)
-class Reach:
+class Opener:
     """Opens things by their ids, for one person and for what one role may do with them."""
 
     cortex: Services
@@ -151,27 +151,29 @@ class Reach:
         return granted(pool if pool and pool.owner_id == scope.owner_id else None, self.need, thing)
 
 
-def _reach(need: Role) -> Any:
-    async def reach(request: Request, authorization: Authorization) -> Reach:
-        return Reach(await services_of(request), await _caller(request, authorization), need)
+def _opener(need: Role) -> Any:
+    async def opener(request: Request, authorization: Authorization) -> Opener:
+        return Opener(await services_of(request), await _caller(request, authorization), need)
 
-    return Depends(reach)
+    return Depends(opener)
 
 
-def _opened(need: Role, opener: Callable[[Reach, str], Awaitable[object]]) -> Any:
+def _opened(need: Role, open_one: Callable[[Opener, str], Awaitable[object]]) -> Any:
     """The id comes from the path or the query, under the name of the opener's parameter."""
-    _, id_parameter = signature(opener).parameters.values()
-    reach_parameter = id_parameter.replace(name="reach", annotation=Annotated[Reach, _reach(need)])
+    _, id_parameter = signature(open_one).parameters.values()
+    opener_parameter = id_parameter.replace(
+        name="opener", annotation=Annotated[Opener, _opener(need)]
+    )
 
-    async def dependency(reach: Reach, **ids: str) -> object:
-        return await opener(reach, *ids.values())
+    async def dependency(opener: Opener, **ids: str) -> object:
+        return await open_one(opener, *ids.values())
 
-    dependency.__signature__ = Signature([reach_parameter, id_parameter])  # type: ignore[attr-defined]
+    dependency.__signature__ = Signature([opener_parameter, id_parameter])  # type: ignore[attr-defined]
     return Depends(dependency)
 
 
 async def _space(
-    viewing: Annotated[Reach, _reach("viewer")],
+    viewing: Annotated[Opener, _opener("viewer")],
     org_id: Annotated[str | None, Query(description="An org's id, or `personal`")] = None,
 ) -> UUID | None:
     if org_id == "personal":
@@ -188,29 +190,29 @@ Admin = Annotated[User, Depends(_admin)]
 Author = Annotated[Source, Depends(_author)]
 InPerson = Annotated[User, Depends(_in_person)]
 Space = Annotated[UUID | None, Depends(_space)]
-Viewing = Annotated[Reach, _reach("viewer")]
-Editing = Annotated[Reach, _reach("editor")]
+Viewing = Annotated[Opener, _opener("viewer")]
+Editing = Annotated[Opener, _opener("editor")]
 
-VisibleApproval = Annotated[ListedApproval, _opened("viewer", Reach.approval)]
-VisibleAttachment = Annotated[Attachment, _opened("viewer", Reach.attachment)]
-VisibleBatch = Annotated[Batch, _opened("viewer", Reach.batch)]
-VisibleCanvas = Annotated[StoredCanvas, _opened("viewer", Reach.canvas)]
-VisibleConflict = Annotated[Conflict, _opened("viewer", Reach.conflict)]
-VisibleExecution = Annotated[Execution, _opened("viewer", Reach.execution)]
-VisibleMemory = Annotated[Memory, _opened("viewer", Reach.memory)]
-VisibleOrg = Annotated[Org, _opened("viewer", Reach.org)]
-VisiblePool = Annotated[Pool, _opened("viewer", Reach.pool)]
+VisibleApproval = Annotated[ListedApproval, _opened("viewer", Opener.approval)]
+VisibleAttachment = Annotated[Attachment, _opened("viewer", Opener.attachment)]
+VisibleBatch = Annotated[Batch, _opened("viewer", Opener.batch)]
+VisibleCanvas = Annotated[StoredCanvas, _opened("viewer", Opener.canvas)]
+VisibleConflict = Annotated[Conflict, _opened("viewer", Opener.conflict)]
+VisibleExecution = Annotated[Execution, _opened("viewer", Opener.execution)]
+VisibleMemory = Annotated[Memory, _opened("viewer", Opener.memory)]
+VisibleOrg = Annotated[Org, _opened("viewer", Opener.org)]
+VisiblePool = Annotated[Pool, _opened("viewer", Opener.pool)]
 
-EditableApproval = Annotated[ListedApproval, _opened("editor", Reach.approval)]
-EditableBatch = Annotated[Batch, _opened("editor", Reach.batch)]
-EditableCanvas = Annotated[StoredCanvas, _opened("editor", Reach.canvas)]
-EditableConflict = Annotated[Conflict, _opened("editor", Reach.conflict)]
-EditableExecution = Annotated[Execution, _opened("editor", Reach.execution)]
-EditableMemory = Annotated[Memory, _opened("editor", Reach.memory)]
-EditableMessage = Annotated[Message, _opened("editor", Reach.message)]
-EditablePool = Annotated[Pool, _opened("editor", Reach.pool)]
+EditableApproval = Annotated[ListedApproval, _opened("editor", Opener.approval)]
+EditableBatch = Annotated[Batch, _opened("editor", Opener.batch)]
+EditableCanvas = Annotated[StoredCanvas, _opened("editor", Opener.canvas)]
+EditableConflict = Annotated[Conflict, _opened("editor", Opener.conflict)]
+EditableExecution = Annotated[Execution, _opened("editor", Opener.execution)]
+EditableMemory = Annotated[Memory, _opened("editor", Opener.memory)]
+EditableMessage = Annotated[Message, _opened("editor", Opener.message)]
+EditablePool = Annotated[Pool, _opened("editor", Opener.pool)]
 
-ManagedCanvas = Annotated[StoredCanvas, _opened("admin", Reach.canvas)]
-ManagedOrg = Annotated[Org, _opened("admin", Reach.org)]
-OwnedCanvas = Annotated[StoredCanvas, _opened("owner", Reach.canvas)]
-OwnedOrg = Annotated[Org, _opened("owner", Reach.org)]
+ManagedCanvas = Annotated[StoredCanvas, _opened("admin", Opener.canvas)]
+ManagedOrg = Annotated[Org, _opened("admin", Opener.org)]
+OwnedCanvas = Annotated[StoredCanvas, _opened("owner", Opener.canvas)]
+OwnedOrg = Annotated[Org, _opened("owner", Opener.org)]

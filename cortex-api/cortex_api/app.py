@@ -22,7 +22,7 @@ from cortex_api import (
     keys,
     metrics,
     provider,
-    sockets,
+    run_socket,
     subjects,
     tasks,
     tools,
@@ -36,7 +36,7 @@ from cortex_api.http.guard import InputGuard
 from cortex_api.http.parameters import refuse_unknown_parameters
 from cortex_api.mcp import endpoint as mcp
 from cortex_api.memory import conflicts, lineage, memories, messages, pools, proposals, transfer
-from cortex_api.teams import live, orgs, sharing
+from cortex_api.teams import live, orgs, shares
 
 
 def create_app() -> FastAPI:
@@ -52,11 +52,11 @@ def create_app() -> FastAPI:
     )
     # Routes are tried in turn, so the busiest come first. `memories` comes after the two whose
     # paths its /memory/{id} would match.
-    app.include_router(sockets.router)
+    app.include_router(run_socket.router)
     busiest = (executions, transfer, messages, memories)
     runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     memory = (pools, proposals, conflicts, lineage, subjects)
-    people = (auth, keys, orgs, sharing, tasks, integrations)
+    people = (auth, keys, orgs, shares, tasks, integrations)
     others = (health, canvases, examples, attachments, provider)
     for feature in (*busiest, *runs, *memory, *people, *others):
         app.include_router(feature.router, prefix="/api", responses=DOCUMENTED)

@@ -11,7 +11,7 @@ from cortex_api.access import (
     Viewing,
     VisibleApproval,
 )
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_engine.approvals.models import Decision, ListedApproval

@@ -5,13 +5,13 @@ from fastapi import APIRouter, Depends, Path
 
 from cortex_api.access import Caller
 from cortex_api.canvases import Canvas, Name
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Paging
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, Paging
 from cortex_api.services import Cortex
-from cortex_assistant.profile import Confidence, Key, ProfileEntry, Value
 from cortex_assistant.threads.models import NewMessage, StoredThread, Thread, Turn
 from cortex_assistant.threads.service import LAST_TURN
 from cortex_core.schema import Page, Schema
 from cortex_engine.approvals.models import ListedApproval
+from cortex_tools.profile.store import Confidence, Key, ProfileEntry, Value
 
 router = APIRouter(prefix="/v1/agent", tags=["assistant"])
 
@@ -49,11 +49,11 @@ class ProfileValue(Schema):
 
 @router.get("")
 async def get_assistant(caller: Caller, cortex: Cortex) -> Overview:
-    home, zone = (
-        await cortex.kit.homes.of(caller.id),
+    pool, zone = (
+        await cortex.kit.assistant_pools.of(caller.id),
         await cortex.kit.profiles.time_zone(caller.id),
     )
-    return Overview(pool_id=home.pool_id, time_zone=zone.key)
+    return Overview(pool_id=pool.pool_id, time_zone=zone.key)
 
 
 @router.post("/threads/{thread_id}/chat")

@@ -10,13 +10,14 @@ from cortex_api.access import (
     VisibleAttachment,
 )
 from cortex_api.http.guard import BodyTooLarge, read_body
-from cortex_api.http.paging import Paging
+from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest
+from cortex_core.files.contents import MAX_UPLOAD_BYTES
 from cortex_core.schema import Page
 from cortex_core.text import read_id
 from cortex_engine.batches.models import TablePreview
-from cortex_workspace.attachments.models import MAX_UPLOAD_BYTES, Attachment
+from cortex_workspace.attachments.models import Attachment
 
 UPLOAD_PATH = "/attachments"
 FORM_BYTES = 64 * 1024  # Room for the form round the file.

@@ -8,7 +8,7 @@ from cortex_api.access import (
     VisibleBatch,
 )
 from cortex_api.http.errors import UNRUNNABLE
-from cortex_api.http.paging import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.schema import Page
 from cortex_engine.batches.export import as_csv

@@ -13,7 +13,7 @@ from cortex_api.access import (
     VisibleCanvas,
 )
 from cortex_api.http.errors import StaleCanvasBody
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_engine.graph.blueprint import MAX_PIPELINES
@@ -23,7 +23,7 @@ from cortex_engine.graph.portable import portable, relinked
 from cortex_engine.graph.problems import Problem
 from cortex_workspace.access import suffices
 from cortex_workspace.canvases.models import CanvasEntry, StoredCanvas, VersionEntry
-from cortex_workspace.canvases.service import Draft, require_manager
+from cortex_workspace.canvases.service import CanvasEdit, require_manager
 
 router = APIRouter(prefix="/canvases", tags=["canvases"])
 
@@ -128,7 +128,7 @@ async def save_canvas(
     canvas: EditableCanvas, draft: CanvasDraft, caller: Caller, cortex: Cortex
 ) -> Canvas:
     """A draft of an older revision is merged with later saves, so use the graph that comes back."""
-    change = Draft(draft.revision, draft.graph.document(), draft.name, draft.overwrite)
+    change = CanvasEdit(draft.revision, draft.graph.document(), draft.name, draft.overwrite)
     return Canvas.of(await cortex.canvases.save(caller, canvas, change))
 
 

@@ -10,9 +10,9 @@ from cortex_api.access import (
     VisibleExecution,
 )
 from cortex_api.http.errors import UNRUNNABLE
-from cortex_api.http.paging import MAX_LIMIT, Cursor, Limit
+from cortex_api.http.pages import MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
-from cortex_core.db.paging import read_number
+from cortex_core.db.cursors import read_number
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema, Strict
 from cortex_engine.events import ExecutionEvent

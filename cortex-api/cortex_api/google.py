@@ -3,8 +3,8 @@ from pydantic import Field
 
 from cortex_api.access import Caller
 from cortex_api.services import Cortex
-from cortex_assistant.google.connections import GoogleStatus
 from cortex_core.schema import Schema
+from cortex_tools.google.account.connections import GoogleStatus
 
 router = APIRouter(prefix="/v1/agent/integrations/google", tags=["assistant"])
 

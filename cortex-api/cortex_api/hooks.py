@@ -9,8 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from cortex_api.http.guard import read_body
 from cortex_api.http.parameters import ANY_PARAMETERS
 from cortex_api.services import Cortex
-from cortex_core.db.connection import CONNECTION_LOST
-from cortex_core.errors import Away
+from cortex_core.outages import AWAY
 from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
 from cortex_engine.triggers.models import Webhook
@@ -43,15 +42,15 @@ async def receive_hook(
     body, trigger_id = await read_body(request, MAX_PAYLOAD_BYTES), None
     with suppress(ValueError):
         trigger_id = UUID(hook_id)
-    trigger = await cortex.firing.webhook(trigger_id, request.headers, body)
+    trigger = await cortex.launcher.webhook(trigger_id, request.headers, body)
     assert isinstance(trigger.config, Webhook)
     cortex.allowances.count_request(trigger.id)
-    fired = await cortex.firing.deliver(trigger, request.headers, body)
+    fired = await cortex.launcher.deliver(trigger, request.headers, body)
     try:
         if trigger.config.wait if wait is None else wait:
             await cortex.feed.wait_a_while(fired.execution_id)
         run = await cortex.executions.open(trigger.owner_id, fired.execution_id, "viewer")
-    except (Away, *CONNECTION_LOST):
+    except AWAY:
         # The run is stored. After a 503, a sender without a key would start it a second time.
         response.status_code = 202
         return Accepted(**vars(fired), status="queued", output=None, error=None)

@@ -7,12 +7,12 @@ from fastapi import APIRouter, Depends, Query
 from pydantic import ConfigDict, Field
 
 from cortex_api.access import Admin, Viewing
-from cortex_api.http.paging import Paging
+from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
-from cortex_assistant.http.store import HttpSettings, NewPreapproval, NewSecret
-from cortex_assistant.mcp.models import Remote, Server, ServerName
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id
+from cortex_tools.http.store import HttpSettings, NewPreapproval, NewSecret
+from cortex_tools.mcp.models import Remote, Server, ServerName
 from cortex_workspace import audit
 from cortex_workspace.access import granted
 

@@ -2,7 +2,7 @@ from fastapi import APIRouter
 
 from cortex_api.access import Caller, InPerson
 from cortex_api.canvases import Naming
-from cortex_api.http.paging import Paging
+from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
 from cortex_core.schema import Page
 from cortex_core.text import read_id

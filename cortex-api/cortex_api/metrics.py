@@ -13,7 +13,7 @@ from cortex_api.services import Cortex
 from cortex_core.errors import Away
 from cortex_core.readiness import promptly
 from cortex_core.telemetry import metrics
-from cortex_engine.executions.census import publish_census
+from cortex_engine.executions.totals import publish_census
 
 router = APIRouter(tags=["health"])
 

@@ -4,11 +4,11 @@ from fastapi import APIRouter, Response
 
 from cortex_api.access import Admin, Caller
 from cortex_api.http.errors import answer
-from cortex_api.http.paging import Paging
+from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
 from cortex_core.errors import CortexError, InvalidRequest
-from cortex_core.gateway.errors import ModelError
-from cortex_core.gateway.models import ProviderCheck, ProviderChoice, ProviderStatus
+from cortex_core.providers.errors import ModelError
+from cortex_core.providers.models import ProviderCheck, ProviderChoice, ProviderStatus
 from cortex_core.schema import Page
 
 router = APIRouter(prefix="/provider", tags=["provider"])

@@ -5,11 +5,11 @@ The thing itself goes last, so that after a failure it is still there to delete 
 
 from uuid import UUID
 
-from cortex_api.http.paging import MAX_LIMIT
+from cortex_api.guest_copies import leave_copies
+from cortex_api.http.pages import MAX_LIMIT
 from cortex_api.services import Services
-from cortex_api.teams.parting import leave_copies
 from cortex_workspace.accounts.models import User
-from cortex_workspace.attachments.lending import held_by
+from cortex_workspace.attachments.org_access import held_by
 from cortex_workspace.canvases.models import StoredCanvas
 from cortex_workspace.orgs.models import Org
 

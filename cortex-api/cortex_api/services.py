@@ -10,33 +10,33 @@ from starlette.requests import HTTPConnection
 
 from cortex_api.http.allowances import Allowances
 from cortex_assistant.assistant import Assistant
-from cortex_assistant.kit import Kit
-from cortex_assistant.threads.posting import forget_threads
-from cortex_assistant.tools import registry_of
+from cortex_assistant.threads.scheduled import forget_threads
+from cortex_core.address_guard import AddressGuard
 from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.disk import Disk
-from cortex_core.gateway.gateway import Gateway
-from cortex_core.gateway.providers import Providers
 from cortex_core.keys import Keys
 from cortex_core.mail import Mailer
-from cortex_core.reach import Reach
+from cortex_core.providers.gateway import Gateway
+from cortex_core.providers.service import Providers
 from cortex_core.settings import Settings
 from cortex_engine.approvals.service import Approvals
 from cortex_engine.batches.service import Batches
 from cortex_engine.executions.comparisons import Comparisons
 from cortex_engine.executions.feed import Feed
+from cortex_engine.executions.ledger import ActionLog
 from cortex_engine.executions.service import Executions
-from cortex_engine.executions.starting import Starter
+from cortex_engine.executions.starter import Starter
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.proposals.service import Proposals
 from cortex_engine.subjects.erasure import Erasures
-from cortex_engine.tools.ledger import ActionLog
 from cortex_engine.tools.registry import Registry
-from cortex_engine.triggers.firing import Firing
+from cortex_engine.triggers.launcher import Launcher
 from cortex_engine.triggers.service import Triggers
 from cortex_memory.interface import MemoryService
+from cortex_tools.kit import Kit
+from cortex_tools.registry import registry_of
 from cortex_workspace.accounts.admission import Admission
 from cortex_workspace.accounts.api_keys import ApiKeys
 from cortex_workspace.accounts.oidc import Oidc
@@ -46,7 +46,7 @@ from cortex_workspace.accounts.sessions import Sessions
 from cortex_workspace.accounts.supabase import Supabase
 from cortex_workspace.attachments.service import Attachments
 from cortex_workspace.canvases.service import Canvases
-from cortex_workspace.invitations.service import Invitations
+from cortex_workspace.inviter import Invitations
 from cortex_workspace.orgs.service import Orgs
 from cortex_workspace.pools.service import Pools
 
@@ -80,7 +80,7 @@ class Services:
     disk: Disk
     executions: Executions
     feed: Feed
-    firing: Firing
+    launcher: Launcher
     invitations: Invitations
     kit: Kit
     memory: MemoryService
@@ -138,7 +138,7 @@ class Services:
             disk=Disk(db, None if settings.database_url else settings.home),
             executions=executions,
             feed=Feed(db, notifications, memory),
-            firing=Firing(db, starter, site.keys),
+            launcher=Launcher(db, starter, site.keys),
             invitations=Invitations(db, mailer),
             kit=kit,
             memory=memory,
@@ -152,7 +152,7 @@ class Services:
             starter=starter,
             tools=tools,
             transcripts=transcripts,
-            triggers=Triggers(db, starter, site.keys, Reach(settings.allowed_addresses)),
+            triggers=Triggers(db, starter, site.keys, AddressGuard(settings.allowed_addresses)),
         )
 
 

@@ -8,12 +8,13 @@ from uuid import UUID
 from fastapi import APIRouter, Depends, Query, Response
 
 from cortex_api.access import Editing
-from cortex_api.http.paging import MAX_LIMIT
+from cortex_api.http.pages import MAX_LIMIT
 from cortex_api.memory.memories import Erased
 from cortex_api.services import Cortex, Services
+from cortex_core.files.contents import Contents
 from cortex_core.schema import Schema
 from cortex_engine.executions.models import Execution
-from cortex_engine.executions.transcripts import Step
+from cortex_engine.executions.transcripts import TranscriptStep
 from cortex_engine.subjects import tables, traces
 from cortex_engine.subjects.traces import Traces
 from cortex_memory.models import MAX_SUBJECT_CHARS, SubjectPool
@@ -21,7 +22,6 @@ from cortex_memory.records import Record
 from cortex_memory.reports import Holdings
 from cortex_memory.scopes import Scope
 from cortex_workspace.accounts.models import User
-from cortex_workspace.attachments.models import Contents
 from cortex_workspace.canvases import samples
 from cortex_workspace.pools.models import Pool
 
@@ -65,7 +65,7 @@ class PoolCopy(Schema):
 
 class RunCopy(Execution):
     input: str
-    steps: list[Step]
+    steps: list[TranscriptStep]
 
 
 class SubjectCopy(Schema):
@@ -189,7 +189,7 @@ async def _exported(cortex: Services, pool: Scope, subject: str) -> list[Record]
 
 async def _run(cortex: Services, run: Execution) -> RunCopy:
     """Prompts and recalled memories are left out, since they hold what the team knows."""
-    steps: list[Step] = []
+    steps: list[TranscriptStep] = []
     cursor = None
     while True:
         page = await cortex.transcripts.steps(run.id, MAX_LIMIT, cursor)

@@ -3,9 +3,11 @@ from uuid import uuid4
 from fastapi import APIRouter
 
 from cortex_api.access import Caller
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
-from cortex_assistant.tasks.models import (
+from cortex_core.schema import Page
+from cortex_core.text import read_id
+from cortex_tools.tasks.models import (
     NewProject,
     NewTask,
     Project,
@@ -14,8 +16,6 @@ from cortex_assistant.tasks.models import (
     Task,
     TaskChange,
 )
-from cortex_core.schema import Page
-from cortex_core.text import read_id
 
 router = APIRouter(tags=["tasks"])
 

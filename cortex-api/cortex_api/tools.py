@@ -1,11 +1,11 @@
 from fastapi import APIRouter
 
 from cortex_api.access import Caller, Viewing
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Paging
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, Paging
 from cortex_api.services import Cortex
-from cortex_core.gateway.schemas import JsonSchema
+from cortex_core.providers.schemas import JsonSchema
 from cortex_core.schema import Page, Schema
-from cortex_engine.tools.ledger import Action
+from cortex_engine.executions.ledger import Action
 from cortex_engine.tools.tool import Effect
 
 router = APIRouter(tags=["tools"])

@@ -11,11 +11,11 @@ from cortex_api.access import (
     Viewing,
     VisibleExecution,
 )
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, Moment
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_engine.executions.models import Execution, Search, Status
-from cortex_engine.executions.transcripts import Step
+from cortex_engine.executions.transcripts import TranscriptStep
 from cortex_engine.graph.models import Graph, Subject
 from cortex_workspace.attachments.models import Attachment
 
@@ -71,5 +71,5 @@ async def get_setup(execution: VisibleExecution, caller: Caller, cortex: Cortex)
 @router.get("/{execution_id}/steps")
 async def list_steps(
     execution: VisibleExecution, cortex: Cortex, limit: Limit = DEFAULT_LIMIT, cursor: Cursor = None
-) -> Page[Step]:
+) -> Page[TranscriptStep]:
     return await cortex.transcripts.steps(execution.id, limit, cursor)

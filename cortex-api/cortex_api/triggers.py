@@ -8,7 +8,7 @@ from pydantic import Field
 from cortex_api.access import Caller, EditableCanvas, ManagedCanvas, VisibleCanvas
 from cortex_api.executions import Started
 from cortex_api.http.errors import UNRUNNABLE
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Paging, Stretch
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, PageRequest, Paging
 from cortex_api.services import Cortex, Services
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page, Schema
@@ -95,7 +95,7 @@ async def publish_canvas(
 ) -> CanvasTriggers:
     """From now on its triggers run the canvas, and its sub-pipelines, as they are now."""
     await cortex.triggers.publish(caller, canvas, wanted.revision if wanted else None)
-    return await list_triggers(canvas, caller, cortex, Stretch(limit=None, start=0))
+    return await list_triggers(canvas, caller, cortex, PageRequest(limit=None, start=0))
 
 
 @router.post("/canvases/{canvas_id}/triggers", responses=UNRUNNABLE)
@@ -148,7 +148,7 @@ async def fire_schedule(
     require_owner(caller, trigger)
     if not isinstance(trigger.config, Schedule):
         raise InvalidRequest("To try a webhook, post to its address.")
-    run_id = (await cortex.firing.fire(trigger)).execution_id
+    run_id = (await cortex.launcher.fire(trigger)).execution_id
     return Started(execution_id=run_id, session_id=run_id)
 
 

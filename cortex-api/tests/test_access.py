@@ -8,7 +8,7 @@ import jwt
 import pytest
 from websockets.exceptions import ConnectionClosedError
 
-from cortex_api import sockets
+from cortex_api import run_socket
 from cortex_api.app import create_app
 from cortex_api.teams import live
 from cortex_core.keys import Keys
@@ -314,7 +314,9 @@ def test_every_route_has_a_stated_expectation():
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
 
     assert routes == PUBLIC | OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()
-    assert {route.path for route in (*sockets.router.routes, *live.router.routes)} == SOCKETS.keys()
+    assert {
+        route.path for route in (*run_socket.router.routes, *live.router.routes)
+    } == SOCKETS.keys()
 
 
 @pytest.mark.parametrize("route", sorted(OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()))

@@ -19,5 +19,5 @@ def test_the_front_ends_types_are_current(tmp_path):
         check=True,
     )
 
-    current = (FRONTEND / "src/api/schema.gen.ts").read_text()
+    current = (FRONTEND / "src/shared/api/schema.gen.ts").read_text()
     assert generated.stdout.strip() == current.strip(), "Run scripts/generate."

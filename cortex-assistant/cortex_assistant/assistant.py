@@ -6,12 +6,11 @@ from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
 
-from cortex_assistant.deciding.reading import Reading, read_reply
-from cortex_assistant.kit import Kit
-from cortex_assistant.language import verdicts
-from cortex_assistant.planning.coordinator import Coordinator
-from cortex_assistant.planning.plan import Plan, Routing
-from cortex_assistant.planning.starting import start_run
+from cortex_assistant.language import confirmations
+from cortex_assistant.pending.decision import ReadDecision, read_reply
+from cortex_assistant.plan import Plan, Routing
+from cortex_assistant.planner.coordinator import Coordinator
+from cortex_assistant.planner.start import start_run
 from cortex_assistant.roles import Roles
 from cortex_assistant.specialists.context import Context
 from cortex_assistant.threads import repository
@@ -19,17 +18,18 @@ from cortex_assistant.threads.history import History
 from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn, Turn
 from cortex_assistant.threads.replies import asking_about
 from cortex_assistant.threads.service import LAST_TURN, Threads, title_from
-from cortex_assistant.threads.settling import MOST_ACTIONS, Settler
-from cortex_core.db.connection import until_reachable
+from cortex_assistant.threads.turn_updates import MOST_ACTIONS, Settler
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import CortexError
-from cortex_core.gateway.gateway import Gateway
 from cortex_core.markdown import escaped
+from cortex_core.outages import until_reachable
+from cortex_core.providers.gateway import Gateway
 from cortex_engine.approvals import repository as approvals
 from cortex_engine.approvals.models import Decision, ListedApproval
 from cortex_engine.approvals.service import AlreadyDecided, Approvals
-from cortex_engine.tools.ledger import ActionLog
+from cortex_engine.executions.ledger import ActionLog
 from cortex_engine.tools.registry import Registry
+from cortex_tools.kit import Kit
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.service import Canvases
 
@@ -54,7 +54,7 @@ class Assistant:
         cls, kit: Kit, tools: Registry, gateway: Gateway, notifications: Notifications
     ) -> Self:
         settler = Settler(kit.db, notifications, ActionLog(kit.db, kit.memory))
-        threads = Threads(kit.db, settler, kit.homes, Canvases(kit.db))
+        threads = Threads(kit.db, settler, kit.assistant_pools, Canvases(kit.db))
         return cls(kit, tools, Roles(gateway, kit.settings), threads)
 
     async def send(self, user: User, name: str, message: NewMessage, wait: bool) -> Turn:
@@ -102,7 +102,7 @@ class _Turn:
             if not {it.id for it in reading.approvals} <= set(self.message.seen or ()):
                 return await self._ask_again(UNSEEN, just_asked)
             return await self._decide(reading)
-        decides = verdicts.verdict_of(text) and verdicts.is_explicit(text)
+        decides = confirmations.verdict_of(text) and confirmations.is_explicit(text)
         if decides and pending:
             return await self._ask_again(UNSEEN, pending)
 
@@ -116,10 +116,10 @@ class _Turn:
             last = self.earlier[0] if self.earlier else None
             waiting = last.plan.open if last and last.plan and not last.approval_ids else None
             plan, routing = await coordinator.plan(text, waiting)
-        home = await kit.homes.of(self.user.id)
+        pool = await kit.assistant_pools.of(self.user.id)
         async with kit.db.acquire() as conn, conn.transaction():
             run_id = await start_run(
-                conn, context, home, self.thread.name, text, plan, conversation
+                conn, context, pool, self.thread.name, text, plan, conversation
             )
             columns = {"execution_id": run_id, "plan": plan, "routing": routing, "open": True}
             await repository.change_turn(conn, self.id, **columns)
@@ -150,7 +150,7 @@ class _Turn:
                     latest.pop("draft", None)
         return latest
 
-    async def _decide(self, reading: Reading) -> None:
+    async def _decide(self, reading: ReadDecision) -> None:
         db, run_id = self.assistant.kit.db, reading.approvals[0].execution_id
         if reading.meaning == "unclear":
             return await self._ask_again(

@@ -4,11 +4,11 @@ import asyncio
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cortex_core.gateway.chat import Answer, ChatRequest, Message
-from cortex_core.gateway.errors import ModelUnreachable
-from cortex_core.gateway.gateway import Gateway
-from cortex_core.gateway.models import ProviderChoice
-from cortex_core.gateway.provider import Provider, provider_for
+from cortex_core.providers.chat import Answer, ChatRequest, Message
+from cortex_core.providers.errors import ModelUnreachable
+from cortex_core.providers.gateway import Gateway
+from cortex_core.providers.models import ProviderChoice
+from cortex_core.providers.provider import Provider, provider_for
 from cortex_core.settings import Settings
 
 Role = Literal["router", "planner", "confirmation"]

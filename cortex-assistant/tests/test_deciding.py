@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from cortex_assistant.deciding.reading import INSTRUCTIONS
+from cortex_assistant.pending.decision import INSTRUCTIONS
 
 MAIL = 'Email noor@example.com with subject "Oven": It is fixed.'
 

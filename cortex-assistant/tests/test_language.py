@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from benchmarks.messages import measure, outcome
-from cortex_assistant.deciding.edits import without_people
-from cortex_assistant.language.splitting import requests_in
-from cortex_assistant.language.verdicts import verdict_of
-from cortex_assistant.language.when import read_when
+from cortex_assistant.language.clauses import requests_in
+from cortex_assistant.language.confirmations import verdict_of
+from cortex_assistant.language.times import read_when
+from cortex_assistant.pending.edits import without_people
 from cortex_core.days import NoSuchTime
 from cortex_engine.tools.claims import claims_action
 

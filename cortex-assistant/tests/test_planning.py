@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from cortex_assistant.planning.coordinator import ROUTE
+from cortex_assistant.planner.coordinator import ROUTE
 from cortex_assistant.specialists.chat import CHAT
 from cortex_testing.model import Refuse
 

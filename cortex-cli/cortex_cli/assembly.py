@@ -12,32 +12,32 @@ from starlette.types import ASGIApp
 from cortex_api.app import create_app
 from cortex_api.http.edge import at_the_edge
 from cortex_api.services import Services, Site
-from cortex_assistant.kit import Kit
-from cortex_assistant.threads.posting import forget_threads, post_thread
-from cortex_assistant.tools import registry_of
+from cortex_assistant.threads.scheduled import forget_threads, post_thread
 from cortex_cli.base import Base, open_base
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_cli.home import open_home
+from cortex_core.address_guard import AddressGuard
 from cortex_core.keys import Keys
 from cortex_core.mail import Mailer
 from cortex_core.progress import OnProgress
-from cortex_core.reach import Reach
 from cortex_core.settings import Settings
-from cortex_engine.executions.starting import Starter
+from cortex_engine.executions.starter import Starter
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.subjects.erasure import Erasures
 from cortex_engine.tools.registry import Registry
 from cortex_engine.triggers.alerts import Alerts
-from cortex_engine.triggers.delivering import Deliveries
-from cortex_engine.triggers.duty import Duty
-from cortex_engine.triggers.firing import Firing
-from cortex_engine.worker.dispatch import dispatching
+from cortex_engine.triggers.deliveries import Deliveries
+from cortex_engine.triggers.launcher import Launcher
+from cortex_engine.triggers.loops import TriggerLoops
+from cortex_engine.worker.attempt.journal import JournalWriter
 from cortex_engine.worker.heartbeat import Heartbeat
-from cortex_engine.worker.journal import JournalWriter
+from cortex_engine.worker.queue.dispatch import dispatching
 from cortex_engine.worker.worker import Worker
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import observed
+from cortex_tools.kit import Kit
+from cortex_tools.registry import registry_of
 from cortex_workspace.accounts.admission import SETUP_PAGE
 from cortex_workspace.attachments.service import Attachments
 from cortex_workspace.canvases.service import Canvases
@@ -81,20 +81,20 @@ async def working(
         Heartbeat(base.db, executor_id, base.settings.worker_timeout),
         kit.profiles.time_zone,
     )
-    duty = _trigger_duty(base, kit, tools, address)
+    triggers = _trigger_loops(base, kit, tools, address)
     erasures = Erasures(base.db, worker.executions, partial(forget_threads, base.db))
-    async with dispatching(worker, duty, erasures, base.url):
+    async with dispatching(worker, triggers, erasures, base.url):
         yield
 
 
-def _trigger_duty(base: Base, kit: Kit, tools: Registry, address: str) -> Duty:
+def _trigger_loops(base: Base, kit: Kit, tools: Registry, address: str) -> TriggerLoops:
     db, settings = base.db, base.settings
     blueprints = Blueprints(Canvases(db), Pools(db), tools)
     starter = Starter(db, blueprints, Attachments(db), base.gateway.providers, settings.user_queue)
     alerts = Alerts(db, Mailer(settings, settings.public_url or address))
-    reach = Reach(settings.allowed_addresses)
-    deliveries = Deliveries(db, base.keys, reach, alerts, partial(post_thread, kit))
-    return Duty(base.notifications, Firing(db, starter, base.keys), deliveries)
+    guard = AddressGuard(settings.allowed_addresses)
+    deliveries = Deliveries(db, base.keys, guard, alerts, partial(post_thread, kit))
+    return TriggerLoops(base.notifications, Launcher(db, starter, base.keys), deliveries)
 
 
 @asynccontextmanager

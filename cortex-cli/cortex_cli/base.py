@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from cortex_core.db.connection import Database, open_database
 from cortex_core.db.migrate import migrate
 from cortex_core.db.notifications import Notifications, open_notifications
-from cortex_core.gateway.gateway import Gateway, open_gateway
-from cortex_core.gateway.local import LocalModel
 from cortex_core.keys import Keys
+from cortex_core.providers.gateway import Gateway, open_gateway
+from cortex_core.providers.local import LocalModel
 from cortex_core.settings import Settings
 
 

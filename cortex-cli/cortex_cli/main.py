@@ -87,12 +87,12 @@ def reset_link(email: str) -> None:
     """Print a link with which that account can set a new password, once and within an hour."""
     import asyncio
 
-    from cortex_cli import operating
+    from cortex_cli import admin
     from cortex_core.settings import load_settings
 
     with _one_sentence_errors():
         settings = load_settings()
-        typer.echo(asyncio.run(operating.reset_link(settings, email)))
+        typer.echo(asyncio.run(admin.reset_link(settings, email)))
     if not settings.public_url:
         typer.echo("If Cortex is at another address, set CORTEX_PUBLIC_URL to it.", err=True)
 
@@ -102,11 +102,11 @@ def make_admin(email: str) -> None:
     """Let that account change the model provider and MCP servers, as the first account can."""
     import asyncio
 
-    from cortex_cli import operating
+    from cortex_cli import admin
     from cortex_core.settings import load_settings
 
     with _one_sentence_errors():
-        asyncio.run(operating.make_admin(load_settings(), email))
+        asyncio.run(admin.make_admin(load_settings(), email))
         typer.echo(f"{email} can now change the model provider and MCP servers.")
 
 
@@ -119,7 +119,7 @@ def backup(
     """Save everything to one private file. Cortex can go on serving."""
     import asyncio
 
-    from cortex_cli.backup.saving import back_up
+    from cortex_cli.backup.save import back_up
     from cortex_core.settings import load_settings
 
     with _one_sentence_errors():
@@ -136,7 +136,7 @@ def restore(
     """Bring a backup into this home, or into DATABASE_URL. Cortex must not be running there."""
     import asyncio
 
-    from cortex_cli.backup.restoring import restore
+    from cortex_cli.backup.restore import restore
     from cortex_cli.terminal import TerminalProgress
     from cortex_core.settings import load_settings
 
@@ -150,7 +150,7 @@ def doctor() -> None:
     """Check the settings, the database and the models. Exits with 1 if something is broken."""
     import asyncio
 
-    from cortex_cli.doctor.examination import examine
+    from cortex_cli.doctor.checks import examine
 
     if not asyncio.run(examine(typer.echo)):
         raise typer.Exit(1)

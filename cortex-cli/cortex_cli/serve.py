@@ -8,7 +8,7 @@ from starlette.types import ASGIApp
 
 from cortex_cli.assembly import all_in_one, api_app, print_setup_link
 from cortex_cli.port import address_of
-from cortex_cli.serving import run_until_stopped
+from cortex_cli.server import run_until_stopped
 from cortex_cli.terminal import TerminalProgress
 from cortex_core.settings import Settings
 

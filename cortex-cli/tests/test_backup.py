@@ -11,9 +11,10 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
-from cortex_cli.backup import archive, restoring, tables
-from cortex_cli.backup.saving import back_up
-from cortex_cli.operating import existing_database
+from cortex_cli.admin import existing_database
+from cortex_cli.backup import archive, tables
+from cortex_cli.backup import restore as restoring
+from cortex_cli.backup.save import back_up
 from cortex_core.db import migrate as migrating
 from cortex_core.db.migrate import Migration, migrate, migrations
 from cortex_core.errors import CortexError, InvalidRequest

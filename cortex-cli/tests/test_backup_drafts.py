@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cortex_cli.backup.drafts import drafting
+from cortex_cli.backup.atomic_file import drafting
 
 KILLED_MIDWAY = """
 import os, pathlib, signal, sys

@@ -5,7 +5,7 @@ from contextlib import suppress
 import psycopg
 import pytest
 
-from cortex_cli.doctor.examination import examine
+from cortex_cli.doctor.checks import examine
 from cortex_core.keys import Keys
 from cortex_testing.daemons import reserved_port
 from cortex_testing.model import Refuse

@@ -8,17 +8,17 @@ import httpx
 import pytest
 
 from cortex_cli.base import open_base
-from cortex_cli.split import joining, model_client
-from cortex_cli.split.joining import join, remote_memory
+from cortex_cli.split import connections, model_client
+from cortex_cli.split.connections import join, remote_memory
 from cortex_cli.split.model import open_model_app
 from cortex_cli.split.model_client import open_remote_model
 from cortex_cli.split.probes import with_probes
 from cortex_core.db.connection import connected
 from cortex_core.errors import SetupError
-from cortex_core.gateway.chat import ChatRequest, Message, ignore
-from cortex_core.gateway.local import LocalEndpoint, LocalModelStatus
 from cortex_core.keys import Keys
 from cortex_core.progress import Progress
+from cortex_core.providers.chat import ChatRequest, Message, ignore
+from cortex_core.providers.local import LocalEndpoint, LocalModelStatus
 from cortex_core.settings import Settings
 from cortex_testing.model import Gate, Say
 from cortex_testing.server import CORTEX, SECRET, Server
@@ -82,7 +82,7 @@ async def test_a_service_waits_a_while_for_postgres(empty_database_url, monkeypa
         addresses.append(url)
         return connected(url if len(addresses) > 2 else f"postgresql://127.0.0.1:{port}/cortex")
 
-    monkeypatch.setattr(joining, "connected", late)
+    monkeypatch.setattr(connections, "connected", late)
     settings = settings_of(secret=SECRET, database_url=empty_database_url)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -91,7 +91,7 @@ async def test_a_service_waits_a_while_for_postgres(empty_database_url, monkeypa
             assert len(addresses) == 3
 
         addresses.clear()
-        monkeypatch.setattr(joining, "POSTGRES_SECONDS", 0)
+        monkeypatch.setattr(connections, "POSTGRES_SECONDS", 0)
         with pytest.raises(SetupError, match="DATABASE_URL"):
             await join(settings).__aenter__()
 

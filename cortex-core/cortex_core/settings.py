@@ -181,6 +181,7 @@ class Settings(BaseSettings):
     allowed_addresses: str = ""
     mcp_file: Path | None = None
     tools: bool = True
+    tools_folder: Folder | None = None
     planner_mode: Literal["hybrid", "llm_first", "llm_only"] = "hybrid"
     planner_max_steps: int = Field(default=4, ge=1, le=20)
     planner_confidence: float = Field(default=0.55, ge=0, le=1)

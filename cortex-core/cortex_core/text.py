@@ -49,3 +49,8 @@ def is_loopback(host: str) -> bool:
         return ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def estimated_tokens(text: str) -> int:
+    """By bytes, since other scripts take more tokens a character than Latin does."""
+    return -(-len(text.encode(errors="replace")) // 4)

@@ -9,10 +9,10 @@ from pydantic import BaseModel
 from cortex_core.db.connection import open_database
 from cortex_core.db.migrate import migrate
 from cortex_core.db.notifications import Notifications
-from cortex_core.gateway import errors
-from cortex_core.gateway.chat import ChatRequest, Message
-from cortex_core.gateway.gateway import open_gateway
 from cortex_core.keys import Keys
+from cortex_core.providers import errors
+from cortex_core.providers.chat import ChatRequest, Message
+from cortex_core.providers.gateway import open_gateway
 from cortex_core.settings import Settings
 from cortex_testing.model import Refuse, Say
 from cortex_testing.postgres import new_database

@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from cortex_core.db.connection import CONNECTION_LOST, connected, open_database, until_reachable
+from cortex_core.db.connection import CONNECTION_LOST, connected, open_database
+from cortex_core.outages import until_reachable
 
 TERMINATE = """
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity

@@ -3,7 +3,7 @@ from uuid import UUID
 
 import pytest
 
-from cortex_core.secret_masking import mask_secrets
+from cortex_core.secret_mask import mask_secrets
 
 
 @pytest.mark.parametrize(

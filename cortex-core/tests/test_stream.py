@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from cortex_core.gateway.call import Call, Refusal
-from cortex_core.gateway.chat import ChatRequest, Message
-from cortex_core.gateway.errors import IncompleteReply
-from cortex_core.gateway.provider import Provider
-from cortex_core.gateway.stream import ReplyReader
+from cortex_core.providers.call import Call, Refusal
+from cortex_core.providers.chat import ChatRequest, Message
+from cortex_core.providers.errors import IncompleteReply
+from cortex_core.providers.provider import Provider
+from cortex_core.providers.stream import ReplyReader
 
 CALL = Call(Provider("compatible", "saved"), ChatRequest((Message("user", "12345678"),)), "m", "")
 

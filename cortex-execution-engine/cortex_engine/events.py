@@ -6,10 +6,10 @@ from uuid import UUID
 
 from pydantic import Field
 
-from cortex_core.gateway.chat import Usage
 from cortex_core.progress import Progress
+from cortex_core.providers.chat import Usage
 from cortex_core.schema import Schema
-from cortex_engine.approvals.models import Approval
+from cortex_engine.approval import Approval
 from cortex_engine.tools.tool import Link
 from cortex_memory.message_models import Said
 from cortex_memory.models import Conflict, Memory

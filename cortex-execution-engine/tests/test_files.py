@@ -1,11 +1,11 @@
 import weakref
 from uuid import uuid4
 
-from cortex_engine.worker.files import Files
+from cortex_core.files.contents import Contents, Document
+from cortex_engine.worker.prompts.files import Files
 from cortex_testing.files import picture, zipped
 from cortex_testing.graphs import graph
 from cortex_testing.model import Refuse
-from cortex_workspace.attachments.models import Contents, Document
 
 FILLER = [f"Section {n} is about the upkeep of corridor {n}. " * 12 for n in range(600)]
 HANDBOOK = "\n\n".join([*FILLER[:400], "The boathouse key hangs behind the clock.", *FILLER[400:]])

@@ -4,16 +4,15 @@ import pytest
 import sqlalchemy
 from dbos import _sys_db
 
+from cortex_core import outages
 from cortex_core.db.connection import open_database
 from cortex_core.errors import Away
-from cortex_engine.worker import backoff as backoff_module
-from cortex_engine.worker import clock as clock_module
 from cortex_engine.worker import heartbeat as heartbeat_module
-from cortex_engine.worker import patience as patience_module
-from cortex_engine.worker.backoff import ShortBackoff
-from cortex_engine.worker.clock import WorkClock
+from cortex_engine.worker.attempt import clock as clock_module
+from cortex_engine.worker.attempt.clock import WorkClock
 from cortex_engine.worker.heartbeat import Heartbeat
-from cortex_engine.worker.patience import patience
+from cortex_engine.worker.queue import dbos_backoff as backoff_module
+from cortex_engine.worker.queue.dbos_backoff import ShortBackoff
 
 
 class Time:
@@ -23,9 +22,9 @@ class Time:
 @pytest.fixture
 def time(monkeypatch):
     time = Time()
-    for module in (clock_module, heartbeat_module, patience_module):
+    for module in (clock_module, heartbeat_module, outages):
         monkeypatch.setattr(module, "monotonic", lambda: time.now)
-    monkeypatch.setattr(patience_module, "LONGEST_RETRY_SECONDS", 0.001)
+    monkeypatch.setattr(outages, "LONGEST_RETRY_SECONDS", 0.001)
     return time
 
 
@@ -51,7 +50,7 @@ async def test_silence_counts_only_while_the_judge_gets_through(database_url, ti
 
 def test_dbos_does_not_back_off_for_long_and_gives_up_at_a_stop(monkeypatch):
     monkeypatch.setattr(_sys_db, "time", _sys_db.time)
-    monkeypatch.setattr(backoff_module, "LONGEST_RETRY_DELAY", 0.001)
+    monkeypatch.setattr(backoff_module, "LONGEST_RETRY_SECONDS", 0.001)
     backoff, tries = ShortBackoff(), []
 
     @_sys_db.db_retry(initial_backoff=3_600)
@@ -68,7 +67,7 @@ def test_dbos_does_not_back_off_for_long_and_gives_up_at_a_stop(monkeypatch):
 
 async def test_waiting_for_memory_is_off_the_clock_and_has_an_end(time):
     clock = WorkClock(limit=120, spent=0)
-    patiently = patience(clock, most_seconds=100)
+    wait = outages.OutageWait(100, while_waiting=clock.paused_from_now)
     tries = 0
 
     async def answers_on_try(number):
@@ -80,12 +79,12 @@ async def test_waiting_for_memory_is_off_the_clock_and_has_an_end(time):
         return "answer"
 
     with clock.working("agent"):
-        assert await patiently("recall", lambda: answers_on_try(1)) == "answer"
-        assert await patiently("recall", lambda: answers_on_try(9)) == "answer"
+        assert await wait(lambda: answers_on_try(1)) == "answer"
+        assert await wait(lambda: answers_on_try(9)) == "answer"
         assert clock.spent == 10
         for tries_made in (20, 21):  # The second call does not wait all over again.
             with pytest.raises(Away):
-                await patiently("recall", lambda: answers_on_try(1_000))
+                await wait(lambda: answers_on_try(1_000))
             assert tries == tries_made
 
 

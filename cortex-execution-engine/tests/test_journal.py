@@ -11,11 +11,11 @@ from cortex_core.errors import Away, NotFound
 from cortex_core.tasks import in_background
 from cortex_engine.events import AgentSkipped, ExecutionError, ExecutionStarted
 from cortex_engine.executions import tail as tails
-from cortex_engine.executions.append import Entry, append
+from cortex_engine.executions.append import RunUpdate, append
 from cortex_engine.executions.checkpoints import Checkpoint, summarize
 from cortex_engine.executions.tail import READ_BYTES, READ_SIZE, Tail
-from cortex_engine.worker import journal as journals
-from cortex_engine.worker.journal import Fenced, Journal, JournalWriter
+from cortex_engine.worker.attempt import journal as journals
+from cortex_engine.worker.attempt.journal import Fenced, Journal, JournalWriter
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ async def stored(db, run_id):
 
 async def test_a_batch_sent_twice_is_stored_once(db):
     run_id, batch_id = await new_run(db), uuid4()
-    entry = Entry(run_id, 1, [ExecutionStarted()], [Checkpoint(path="a", kind="agent")])
+    entry = RunUpdate(run_id, 1, [ExecutionStarted()], [Checkpoint(path="a", kind="agent")])
 
     assert await append(db, batch_id, [entry]) == [True]
     assert await append(db, batch_id, [entry]) == [True]
@@ -62,16 +62,16 @@ async def test_a_batch_sent_twice_is_stored_once(db):
 async def test_nothing_follows_the_last_event(db):
     run_id = await new_run(db)
     last = ExecutionError(code="cancelled", message="", summary=summarize([], None, 0))
-    await append(db, uuid4(), [Entry(run_id, 1, [last])])
+    await append(db, uuid4(), [RunUpdate(run_id, 1, [last])])
 
-    assert await append(db, uuid4(), [Entry(run_id, 1, [ExecutionStarted()])]) == [False]
+    assert await append(db, uuid4(), [RunUpdate(run_id, 1, [ExecutionStarted()])]) == [False]
 
     assert await stored(db, run_id) == ["EXECUTION_ERROR"]
 
 
 async def test_only_the_current_attempt_of_a_run_is_stored(db):
     run_id = await new_run(db)
-    entries = [Entry(run_id, attempt, [ExecutionStarted()]) for attempt in (0, 1)]
+    entries = [RunUpdate(run_id, attempt, [ExecutionStarted()]) for attempt in (0, 1)]
 
     assert await append(db, uuid4(), entries) == [False, True]
 
@@ -129,7 +129,7 @@ async def test_a_checkpoint_neither_waits_for_other_runs_tokens_nor_hurries_them
 
 
 async def run_with(db, events):
-    await append(db, uuid4(), [Entry(run_id := await new_run(db), 1, events)])
+    await append(db, uuid4(), [RunUpdate(run_id := await new_run(db), 1, events)])
     return run_id
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cortex_engine.worker.scheduler import News, run_steps
+from cortex_engine.worker.attempt.scheduler import News, run_steps
 
 SEEDS = range(100)
 

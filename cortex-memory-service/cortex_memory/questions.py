@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
+from cortex_core.providers.chat import ChatRequest, MemoryModels, Message
 
 CERTAIN = 0.9999
 

@@ -10,8 +10,8 @@ from typing import Generic, Protocol, TypeVar
 from psycopg.rows import DictRow
 
 from cortex_core.errors import CortexError, SetupError
-from cortex_core.gateway.chat import MemoryModel, MemoryModels
-from cortex_core.gateway.errors import KeyRejected, ModelNotFound, ModelUnreachable, RateLimited
+from cortex_core.providers.chat import MemoryModel, MemoryModels
+from cortex_core.providers.errors import KeyRejected, ModelNotFound, ModelUnreachable, RateLimited
 from cortex_memory.errors import MemoryUnavailable, only_cortex_errors
 from cortex_memory.store import queues
 from cortex_memory.store.database import Connection, Database

@@ -1,12 +1,12 @@
 """Memories on their way into or out of Cortex. A `Record` is one line of an export."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
 from cortex_memory.message_models import Role
-from cortex_memory.models import Resolution, Source, Status
+from cortex_memory.models import NewMemory, Resolution, Source, Status
 from cortex_memory.reports import Change, Statement
 
 
@@ -58,20 +58,15 @@ class MessageDetails(Schema):
     quotes: list[QuoteLink] = []
 
 
-class Record(Schema):
+class Record(NewMemory):
     """Only `text` is needed. The rest is what makes an export come back whole."""
 
     format: Literal[1, 2] = 2
     kind: Literal["fact", "message"] = "fact"
     id: UUID | None = None  # What other records' links call this one.
-    text: str
-    subject: str | None = None
-    category: str | None = None
     status: Status = "active"
-    created_at: datetime | None = None
     valid_from: datetime | None = None
     valid_to: datetime | None = None
-    metadata: dict[str, Any] = {}
     needs_review: bool = False
     agent_id: str | None = None  # Set on an agent's private memory.
     sources: list[Origin] = []

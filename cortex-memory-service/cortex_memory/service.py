@@ -9,24 +9,24 @@ from typing import Any
 from uuid import UUID
 
 from cortex_core.errors import CortexError, NotFound
-from cortex_core.gateway.chat import MemoryModels
 from cortex_core.progress import OnProgress
+from cortex_core.providers.chat import MemoryModels
 from cortex_core.schema import Page
 from cortex_core.settings import Settings
 from cortex_core.tasks import in_background
-from cortex_memory import embedding_models, limits, reembedding
-from cortex_memory.conflicts import inbox, queue
+from cortex_memory import embedder_choice, limits
+from cortex_memory.conflicts import inbox
 from cortex_memory.conflicts.checker import Checker
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.conflicts.local_judge import LocalJudge
 from cortex_memory.conflicts.nli import Nli
-from cortex_memory.correcting import erasing, undoing
-from cortex_memory.correcting.editing import Editor
-from cortex_memory.correcting.resolving import Resolver
-from cortex_memory.embedding import Embedder
+from cortex_memory.corrections import erasure, undo
+from cortex_memory.corrections.edits import Editor
+from cortex_memory.corrections.resolutions import Resolver
+from cortex_memory.dashboard import health, lineage, overview
+from cortex_memory.dashboard.network import NetworkBuilder
+from cortex_memory.embedder import Embedder
 from cortex_memory.errors import guarded, only_cortex_errors
-from cortex_memory.explaining import health, lineage, overview
-from cortex_memory.explaining.network import Mapper
 from cortex_memory.facts import progress, rechecker
 from cortex_memory.facts.categories import Categories
 from cortex_memory.facts.learner import Learner
@@ -43,7 +43,7 @@ from cortex_memory.message_models import (
     Said,
     Stored,
 )
-from cortex_memory.messages import listing as message_listing
+from cortex_memory.messages import history as message_listing
 from cortex_memory.messages.recorder import Recorder
 from cortex_memory.models import (
     Action,
@@ -68,14 +68,22 @@ from cortex_memory.recall.search import Searcher
 from cortex_memory.records import Imported, Record
 from cortex_memory.reports import Facets, Health, Holdings, Lineage, Network, PoolStats, RunMemory
 from cortex_memory.scopes import Scope
-from cortex_memory.store import barred_runs, filters, queues, scopes, vectors
+from cortex_memory.store import (
+    barred_runs,
+    conflict_checks,
+    embedder_change,
+    filters,
+    queues,
+    scopes,
+    vectors,
+)
 from cortex_memory.store import memories as memory_store
 from cortex_memory.store import messages as message_store
 from cortex_memory.store.database import Database
 from cortex_memory.store.mem0_adapter import Mem0
 from cortex_memory.threads import Threads
-from cortex_memory.transfer import exporting, moving
-from cortex_memory.transfer.importing import Importer
+from cortex_memory.transfer import exporter, moves
+from cortex_memory.transfer.importer import Importer
 
 ADD_WAIT_SECONDS = 15.0
 WARM_UP_DELAY = 1.0  # Imports hold the interpreter lock, which the starting server needs more.
@@ -93,9 +101,9 @@ async def open_memory(
         gate = Gate(settings.conflict_gate, await db.run(vectors.pgvector_schema))
         threads = Threads("compute", COMPUTE_THREADS)
         stack.push_async_callback(threads.close)
-        name, folder = await embedding_models.locate(settings, on_progress)
+        name, folder = await embedder_choice.locate(settings, on_progress)
         embedder = Embedder(folder, threads, name)
-        await reembedding.catch_up(db, embedder, on_progress)
+        await embedder_change.catch_up(db, embedder, on_progress)
         nli = Nli(settings.cache, on_progress)
         stack.push_async_callback(nli.stop)
         mem0 = Mem0(settings.home / "mem0")
@@ -130,7 +138,7 @@ async def open_memory(
             writer=writer,
             editor=Editor(db, embedder, gate),
             resolver=Resolver(db, mem0, embedder, models, gate),
-            mapper=Mapper(db, searcher, gate),
+            mapper=NetworkBuilder(db, searcher, gate),
             importer=Importer(db, mem0, embedder, categories),
         )
 
@@ -157,7 +165,7 @@ class LocalMemory:
     writer: Writer
     editor: Editor
     resolver: Resolver
-    mapper: Mapper
+    mapper: NetworkBuilder
     importer: Importer
 
     @contextmanager
@@ -190,7 +198,7 @@ class LocalMemory:
         with self._queueing():
             checked = limits.checked_memory(memory)
             [added] = await self.writer.add(scope, [checked], source, basis, check=True)
-        look = partial(self.db.run, queue.pending_for_memory, added)
+        look = partial(self.db.run, conflict_checks.pending_for_memory, added)
         left = await self.results.wait_for(look, lambda it: it.count == it.stuck, ADD_WAIT_SECONDS)
         stored = await self.get_many(await self.db.run(memory_store.unfolded, [added]))
         if not stored:
@@ -261,31 +269,31 @@ class LocalMemory:
 
     async def erase(self, memory_ids: Sequence[UUID]) -> None:
         with self._queueing():
-            self.cache.forget(await self.db.run(erasing.erase, memory_ids))
+            self.cache.forget(await self.db.run(erasure.erase, memory_ids))
 
     async def erase_message(self, message_id: UUID) -> None:
-        self.cache.forget(await self.db.run(erasing.erase_message, message_id))
+        self.cache.forget(await self.db.run(erasure.erase_message, message_id))
 
     async def count_subject(self, pools: Sequence[SubjectPool], subject: str) -> list[Holdings]:
-        return await self.db.run(erasing.count_subject, pools, limits.named_subject(subject))
+        return await self.db.run(erasure.count_subject, pools, limits.named_subject(subject))
 
     async def erase_subject(self, pools: Sequence[SubjectPool], subject: str) -> None:
         named = limits.named_subject(subject)
         with self._queueing():
-            self.cache.forget(await self.db.run(erasing.erase_subject, pools, named))
+            self.cache.forget(await self.db.run(erasure.erase_subject, pools, named))
 
     async def erase_scopes(self, scopes: Sequence[Scope]) -> None:
-        self.cache.forget(await self.db.run(erasing.erase_scopes, scopes))
+        self.cache.forget(await self.db.run(erasure.erase_scopes, scopes))
 
     async def bar_runs(self, pools_by_run: Sequence[tuple[UUID, UUID]]) -> None:
         await self.db.run(barred_runs.bar, pools_by_run)
 
     async def erase_pool(self, owner_id: UUID, pool_id: UUID, keep_settings: bool = False) -> None:
         pool = Scope(owner_id=owner_id, pool_id=pool_id)
-        self.cache.forget(await self.db.run(erasing.erase_pool, pool, keep_settings))
+        self.cache.forget(await self.db.run(erasure.erase_pool, pool, keep_settings))
 
     async def erase_all(self, owner_or_pool_id: UUID, spared_owner: UUID | None = None) -> None:
-        self.cache.forget(await self.db.run(erasing.erase_all, owner_or_pool_id, spared_owner))
+        self.cache.forget(await self.db.run(erasure.erase_all, owner_or_pool_id, spared_owner))
 
     async def draft_merge(self, conflict_id: UUID) -> MergeDraft:
         return await self.resolver.draft_merge(conflict_id)
@@ -302,11 +310,11 @@ class LocalMemory:
 
     async def undo_run(self, execution_id: UUID, by: Source) -> None:
         with self._queueing():
-            await self.db.run(undoing.undo_run, self.gate, execution_id, by)
+            await self.db.run(undo.undo_run, self.gate, execution_id, by)
 
     async def withdraw_answers(self, execution_id: UUID, message_ids: Sequence[UUID]) -> None:
         with self._queueing():
-            await self.db.run(undoing.withdraw_answers, self.gate, execution_id, message_ids)
+            await self.db.run(undo.withdraw_answers, self.gate, execution_id, message_ids)
 
     async def recheck(self, runs: Mapping[UUID, Sequence[OldRun]]) -> None:
         with self._queueing():
@@ -347,13 +355,13 @@ class LocalMemory:
             return await self.importer.store(pool, records, source)
 
     async def move_pool(self, pool: Scope, to: Scope) -> None:
-        self.cache.forget(await self.db.run(moving.move_pool, pool, to))
+        self.cache.forget(await self.db.run(moves.move_pool, pool, to))
 
     async def adopt(self, memory_ids: Sequence[UUID], scope: Scope, by: Source) -> None:
         with self._queueing():
-            await self.db.run(moving.adopt, self.gate, memory_ids, scope, by)
+            await self.db.run(moves.adopt, self.gate, memory_ids, scope, by)
 
     async def export_records(
         self, pool: Scope, cursor: str | None, subject: str | None = None
     ) -> Page[Record]:
-        return await self.db.run(exporting.export, pool, cursor, limits.checked_subject(subject))
+        return await self.db.run(exporter.export, pool, cursor, limits.checked_subject(subject))

@@ -6,7 +6,7 @@ import pytest
 
 from cortex_core.db.migrate import migrate
 from cortex_core.settings import Settings
-from cortex_memory import embedding
+from cortex_memory import embedder
 from cortex_memory.remote.app import create_memory_app
 from cortex_memory.remote.client import open_remote_memory
 from cortex_memory.service import open_memory
@@ -16,7 +16,7 @@ from cortex_testing.split import KEYS, served
 
 # These run against both forms of the service. The others are about what happens inside it.
 CONTRACT = {"test_contract", "test_correcting", "test_dashboard", "test_importing", "test_scopes"}
-load = embedding._load
+load = embedder._load
 
 
 @cache
@@ -58,7 +58,7 @@ def models():
 @pytest.fixture
 def start(memory_database, sql, models, tmp_path, monkeypatch):
     """Opens one more replica of the service."""
-    monkeypatch.setattr(embedding, "_load", load_once)
+    monkeypatch.setattr(embedder, "_load", load_once)
     return partial(open_memory, memory_database, Settings(home=tmp_path), models, lambda _: None)
 
 

@@ -7,10 +7,11 @@ import pytest
 
 from cortex_core.errors import SetupError
 from cortex_core.settings import Settings
-from cortex_memory import embedding, reembedding
+from cortex_memory import embedder
 from cortex_memory.errors import MemoryUnavailable
-from cortex_memory.hub import fetch
+from cortex_memory.model_hub import fetch
 from cortex_memory.service import open_memory
+from cortex_memory.store import embedder_change
 from cortex_testing.memory import Pool, texts
 
 FACTS = ["Anouk keeps bees.", "Ravi owns a canoe.", "Refunds take five days.", "Noor likes figs."]
@@ -20,10 +21,10 @@ STORED = "SELECT vector_dims(vector), count(*) FROM cortex.memories GROUP BY 1 O
 @pytest.fixture
 async def narrow_model(start, tmp_path, monkeypatch):
     """A folder with the usual weights, whose output is cut to 128 dimensions."""
-    usual = await fetch(embedding.EMBEDDING_MODEL, Settings().cache, lambda _: None)
+    usual = await fetch(embedder.EMBEDDING_MODEL, Settings().cache, lambda _: None)
     folder = tmp_path / "narrow"
     folder.symlink_to(usual)
-    load = embedding._load
+    load = embedder._load
 
     def load_narrow(path):
         tokenizer, session = load(path)
@@ -32,7 +33,7 @@ async def narrow_model(start, tmp_path, monkeypatch):
             session.run = lambda *args: [np.asarray(run(*args)[0])[:, :, :128]]
         return tokenizer, session
 
-    monkeypatch.setattr(embedding, "_load", load_narrow)
+    monkeypatch.setattr(embedder, "_load", load_narrow)
     return folder
 
 
@@ -48,7 +49,7 @@ def start_with(memory_database, models, tmp_path):
 async def test_m7_memories_are_embedded_again_and_an_interrupted_start_goes_on(
     pool, start_with, narrow_model, sql, monkeypatch
 ):
-    monkeypatch.setattr(reembedding, "BATCH", 1)
+    monkeypatch.setattr(embedder_change, "BATCH", 1)
     await pool.seed(*FACTS)
     await pool.recall("bees")
 
@@ -79,7 +80,7 @@ async def test_a_model_that_does_not_work_changes_nothing(pool, start_with, tmp_
     await pool.seed(*FACTS)
     broken = tmp_path / "broken"
     (broken / "onnx").mkdir(parents=True)
-    for file in embedding.EMBEDDING_MODEL.files:
+    for file in embedder.EMBEDDING_MODEL.files:
         (broken / file).write_text("Not a model.")
 
     for model, cause in ((broken, "cannot embed"), (tmp_path / "absent", "no embedding model")):

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from cortex_core.gateway.errors import MalformedReply, ModelUnreachable, RateLimited
+from cortex_core.providers.errors import MalformedReply, ModelUnreachable, RateLimited
 from cortex_memory.models import MemoryVersion
 from cortex_testing.memory import PATIENCE, Pool, added, new_scope, repeated, texts
 

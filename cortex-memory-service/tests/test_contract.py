@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from cortex_core.db.paging import BadCursor
+from cortex_core.db.cursors import BadCursor
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.errors import AlreadyResolved
 from cortex_memory.message_models import OldRun

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 from uuid import uuid4
 
 from cortex_memory.conflicts.gate import MAX_NEIGHBOURS
-from cortex_memory.conflicts.queue import BATCH
 from cortex_memory.records import Record
 from cortex_memory.reports import Change
-from cortex_memory.transfer import exporting
+from cortex_memory.store.conflict_checks import BATCH
+from cortex_memory.transfer import exporter
 from cortex_testing.memory import PATIENCE, PERSON, Pool, texts
 
 MONDAY = "Marisol's delivery day is Monday."
@@ -109,7 +109,7 @@ async def test_a_file_cannot_set_two_subjects_against_each_other(pool, memory, m
 
 
 async def test_an_export_keeps_date_order_across_pages_statuses_and_agents(pool, monkeypatch):
-    monkeypatch.setattr(exporting, "PAGE", 2)
+    monkeypatch.setattr(exporter, "PAGE", 2)
     records = [
         Record(
             text=f"Locker {day} is free.",

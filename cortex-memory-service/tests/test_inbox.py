@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from cortex_core.errors import InvalidRequest
-from cortex_core.gateway.errors import ModelUnreachable
+from cortex_core.providers.errors import ModelUnreachable
 from cortex_memory.errors import AlreadyResolved, CannotUndo, MemoryUnavailable
 from cortex_memory.records import Record
 from cortex_testing.memory import PERSON, Pool, texts

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cortex_core.gateway.chat import MemoryModel
-from cortex_core.gateway.errors import MalformedReply, ModelNotFound
-from cortex_core.gateway.provider import Provider
-from cortex_core.secret_masking import MASK
+from cortex_core.providers.chat import MemoryModel
+from cortex_core.providers.errors import MalformedReply, ModelNotFound
+from cortex_core.providers.provider import Provider
+from cortex_core.secret_mask import MASK
 from cortex_memory.message_models import Answer, NewMessage
 from cortex_memory.records import Record
 from cortex_testing.memory import PATIENCE, PERSON, Pool, added, agent, tables_with, texts

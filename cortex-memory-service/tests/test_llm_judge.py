@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from cortex_core.gateway.errors import RateLimited
+from cortex_core.providers.errors import RateLimited
 from cortex_memory.conflicts import llm_judge
 from cortex_memory.conflicts.verdicts import Verdict
 

@@ -8,7 +8,7 @@ import pytest
 from cortex_core.settings import Settings
 from cortex_memory.conflicts import local_judge, nli
 from cortex_memory.conflicts.names import differ_in_every_name
-from cortex_memory.conflicts.queue import Check
+from cortex_memory.store.conflict_checks import Check
 
 HOME, MOVED = "Ravi lives in Tartu.", "Ravi moved to Porto."
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from cortex_core.errors import InvalidRequest
-from cortex_core.gateway.errors import ModelUnreachable
+from cortex_core.providers.errors import ModelUnreachable
 from cortex_memory.message_models import MessageListing, NewMessage
 from cortex_memory.messages.sentences import split_parts
 from cortex_memory.models import SubjectPool

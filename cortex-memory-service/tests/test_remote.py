@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from cortex_core.errors import SetupError
-from cortex_core.gateway.errors import RateLimited
 from cortex_core.keys import Keys
+from cortex_core.providers.errors import RateLimited
 from cortex_memory.errors import MemoryAway, MemoryUnavailable
 from cortex_memory.proxy import METHODS, proxy
 from cortex_memory.remote import wire

@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from cortex_memory.explaining import lineage
+from cortex_memory.dashboard import lineage
 from cortex_testing.memory import PERSON, agent, texts
 
 BEES = "Anouk keeps bees."

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from cortex_core.errors import InvalidRequest
-from cortex_memory.embedding import Embedder
+from cortex_memory.embedder import Embedder
 from cortex_memory.message_models import Answer
 from cortex_memory.models import MAX_MEMORY_CHARS
 from cortex_testing.memory import PERSON, Pool, added, agent, repeated, texts

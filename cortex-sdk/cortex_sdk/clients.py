@@ -8,8 +8,8 @@ from typing import Any, Self
 from urllib.parse import urlsplit
 
 from cortex_sdk.errors import CortexError, Unreachable
-from cortex_sdk.flows import Flow, Request, Result
-from cortex_sdk.following import Following
+from cortex_sdk.event_stream import EventStream
+from cortex_sdk.flows import Awaited, Blocking, Flow, Request, Result
 from cortex_sdk.models import Event
 from cortex_sdk.operations import Operations
 
@@ -40,14 +40,14 @@ class _Client(Operations):
             "trust_env": not plain_and_direct,
         }
 
-    def _following(self, run_id: str, after: int) -> Following:
-        return Following(self.url, self._key, run_id, after, self._direct)
+    def _event_stream(self, run_id: str, after: int) -> EventStream:
+        return EventStream(self.url, self._key, run_id, after, self._direct)
 
     def _unreachable(self, error: Exception) -> Unreachable:
         return Unreachable(f"Cortex did not answer at {self.url} ({str(error) or 'it timed out'}).")
 
 
-class Cortex(_Client):
+class Cortex(_Client, Blocking):
     """The address and the key default to `CORTEX_URL` and `CORTEX_API_KEY`."""
 
     def __init__(
@@ -62,14 +62,14 @@ class Cortex(_Client):
         """Each event once and in order, through the last, also across a lost connection."""
         from websockets.sync.client import connect
 
-        following = self._following(run_id, after)
-        while not following.is_over:
-            time.sleep(following.delay)
-            with following.attempt(), connect(following.address, **following.options) as socket:
-                socket.send(following.greeting)
-                following.connected()
-                while not following.is_over:
-                    yield following.take(socket.recv())
+        stream = self._event_stream(run_id, after)
+        while not stream.is_over:
+            time.sleep(stream.delay)
+            with stream.attempt(), connect(stream.address, **stream.options) as socket:
+                socket.send(stream.greeting)
+                stream.connected()
+                while not stream.is_over:
+                    yield stream.take(socket.recv())
 
     def close(self) -> None:
         self._http.close()
@@ -101,7 +101,7 @@ class Cortex(_Client):
             return result
 
 
-class AsyncCortex(_Client):
+class AsyncCortex(_Client, Awaited):
     """As `Cortex`, with every method awaited."""
 
     def __init__(
@@ -118,15 +118,15 @@ class AsyncCortex(_Client):
 
         from websockets.asyncio.client import connect
 
-        following = self._following(run_id, after)
-        while not following.is_over:
-            await asyncio.sleep(following.delay)
-            with following.attempt():
-                async with connect(following.address, **following.options) as socket:
-                    await socket.send(following.greeting)
-                    following.connected()
-                    while not following.is_over:
-                        yield following.take(await socket.recv())
+        stream = self._event_stream(run_id, after)
+        while not stream.is_over:
+            await asyncio.sleep(stream.delay)
+            with stream.attempt():
+                async with connect(stream.address, **stream.options) as socket:
+                    await socket.send(stream.greeting)
+                    stream.connected()
+                    while not stream.is_over:
+                        yield stream.take(await socket.recv())
 
     async def close(self) -> None:
         await self._http.aclose()

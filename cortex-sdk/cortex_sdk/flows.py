@@ -13,8 +13,6 @@ from cortex_sdk.models import Json
 if TYPE_CHECKING:
     from httpx2 import Response
 
-    from cortex_sdk.clients import AsyncCortex, Cortex
-
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 
@@ -35,6 +33,14 @@ class Request:
 Flow = Generator[Request | float, "Response", Result]
 
 
+class Blocking:
+    """A client whose operations return their result."""
+
+
+class Awaited:
+    """A client whose operations are awaited."""
+
+
 class operation(Generic[Parameters, Result]):
     """Makes a flow a method, which blocks on `Cortex` and is awaited on `AsyncCortex`."""
 
@@ -46,10 +52,10 @@ class operation(Generic[Parameters, Result]):
         self, client: None, owner: type
     ) -> Callable[Concatenate[Any, Parameters], Flow[Result]]: ...
     @overload
-    def __get__(self, client: "Cortex", owner: type) -> Callable[Parameters, Result]: ...
+    def __get__(self, client: Blocking, owner: type) -> Callable[Parameters, Result]: ...
     @overload
     def __get__(
-        self, client: "AsyncCortex", owner: type
+        self, client: Awaited, owner: type
     ) -> Callable[Parameters, Coroutine[Any, Any, Result]]: ...
     def __get__(self, client: Any, owner: type) -> Any:
         @wraps(self._flow)

@@ -5,7 +5,7 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.schema import Page, Schema
 from cortex_workspace.accounts.models import User
 

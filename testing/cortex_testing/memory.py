@@ -5,8 +5,8 @@ import json
 from dataclasses import dataclass, field
 from uuid import uuid4, uuid5
 
-from cortex_core.gateway.chat import MemoryModel, Reply, Usage
-from cortex_core.gateway.provider import Provider
+from cortex_core.providers.chat import MemoryModel, Reply, Usage
+from cortex_core.providers.provider import Provider
 from cortex_memory.interface import MemoryService
 from cortex_memory.message_models import Answer, MessageListing, NewMessage, NewMessages
 from cortex_memory.models import Edit, Listing, NewMemory, Recall, Source

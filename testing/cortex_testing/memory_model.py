@@ -9,7 +9,7 @@ import re
 
 from cortex_core.words import NUMBER_WORDS, are_opposites, names, numbers, terms
 from cortex_memory.conflicts import llm_judge, overlaps
-from cortex_memory.correcting import drafts
+from cortex_memory.corrections import merge_drafts
 from cortex_memory.facts import checks, dates, extraction
 from cortex_memory.messages.sentences import split_sentences
 
@@ -28,7 +28,7 @@ QUESTIONS = {
     dates.REWRITE.instructions: "rewrite",
     llm_judge.INSTRUCTIONS: "judge",
     overlaps.FOLLOWS.instructions: "follows",
-    drafts.INSTRUCTIONS: "merge",
+    merge_drafts.INSTRUCTIONS: "merge",
 }
 SPEECH = re.compile(
     r"(?:\(Earlier, .*?\)\n)?(?:Assistant, to )?(?P<name>[^:\n]+): (?P<text>.*)\n\n[^\n]+:$", re.S

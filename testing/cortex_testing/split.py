@@ -15,7 +15,7 @@ from anyio.from_thread import start_blocking_portal
 
 from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_cli.port import address_of, listen
-from cortex_cli.serving import answer_until
+from cortex_cli.server import answer_until
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
 from cortex_testing.server import CORTEX, SECRET, Server

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import pytest
 
-from cortex_cli.backup.restoring import restore
+from cortex_cli.backup.restore import restore
 from cortex_core.settings import Settings
 from cortex_testing.memory_model import statements
 from cortex_testing.people import PASSWORD, Person, client_for

@@ -27,7 +27,7 @@ from benchmarks.speed.facts import (
 )
 from benchmarks.speed.figures import Figure
 from benchmarks.speed.peers import ask_peer
-from cortex_core.gateway.chat import ignore
+from cortex_core.providers.chat import ignore
 from cortex_memory.interface import MemoryService
 from cortex_memory.models import Recall, Source
 from cortex_memory.recall.index import SEARCH_COSINE

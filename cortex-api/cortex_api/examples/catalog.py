@@ -16,15 +16,12 @@ class Example(Schema):
     graph: Graph
 
 
-class StartingMemory(Schema):
-    text: str
-    subject: str | None = None
-    category: str
+class StartingMemory(NewMemory):
     days_ago: int  # An age rather than a date, so that the example never looks stale.
 
     def dated(self) -> NewMemory:
         created_at = datetime.now(UTC) - timedelta(days=self.days_ago)
-        return NewMemory(**dict(self), created_at=created_at)
+        return NewMemory(**dict(self) | {"created_at": created_at})
 
 
 class ExampleFile(Example):

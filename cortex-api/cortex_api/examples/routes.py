@@ -6,7 +6,7 @@ from cortex_api.access import (
 )
 from cortex_api.canvases import Canvas
 from cortex_api.examples.catalog import Example, examples
-from cortex_api.http.paging import Paging
+from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
 from cortex_api.triggers import in_a_zone
 from cortex_core.errors import NotFound

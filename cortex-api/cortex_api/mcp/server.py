@@ -15,8 +15,8 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 from starlette.types import Receive, Scope, Send
 
-from cortex_api.access import Reach, scope_of
-from cortex_api.http.paging import MAX_LIMIT
+from cortex_api.access import Opener, scope_of
+from cortex_api.http.pages import MAX_LIMIT
 from cortex_api.services import Services
 from cortex_core.errors import CortexError
 from cortex_core.schema import Schema
@@ -75,14 +75,14 @@ def _tool(
     return register
 
 
-def _reach(need: Role) -> Reach:
-    return Reach(*_caller.get(), need)
+def _opener(need: Role) -> Opener:
+    return Opener(*_caller.get(), need)
 
 
-async def _scope(reach: Reach, pool_id: str | None) -> MemoryScope:
+async def _scope(opener: Opener, pool_id: str | None) -> MemoryScope:
     if pool_id is None:
-        return (await reach.cortex.kit.homes.of(reach.user.id)).scope
-    return scope_of(await reach.pool(pool_id))
+        return (await opener.cortex.kit.assistant_pools.of(opener.user.id)).scope
+    return scope_of(await opener.pool(pool_id))
 
 
 def _only(thing: Schema, *fields: str) -> Json:
@@ -104,7 +104,7 @@ def _run(run: Execution) -> Json:
 
 @_tool(reads=True)
 async def list_pools(cursor: Cursor = None) -> Json:
-    """List the memory pools that the user can reach. A canvas's own pool has the canvas's id."""
+    """List the memory pools that the user can opener. A canvas's own pool has the canvas's id."""
     cortex, user = _caller.get()
     page = await cortex.pools.list(user, None, MAX_LIMIT, cursor)
     pools = [_only(pool, "id", "name", "kind", "org_id", "role") for pool in page.items]
@@ -119,11 +119,11 @@ async def search_memories(
     limit: Annotated[int, Field(ge=1, le=MAX_LIMIT)] = 10,
 ) -> Json:
     """Search a pool, best match first. A disputed memory is contradicted by another."""
-    reach = _reach("viewer")
-    scope = await _scope(reach, pool_id)
+    opener = _opener("viewer")
+    scope = await _scope(opener, pool_id)
     listing = Listing(scope=scope, query=query.strip() or None, subject=subject, limit=limit)
     return {
-        "memories": list(map(_memory, (await reach.cortex.memory.list_memories(listing)).items))
+        "memories": list(map(_memory, (await opener.cortex.memory.list_memories(listing)).items))
     }
 
 
@@ -135,10 +135,10 @@ async def add_memory(
     category: str | None = None,
 ) -> Json:
     """Store a fact as written. The answer names any memories that it contradicts."""
-    reach = _reach("editor")
-    author = Source(kind="person", name=f"{reach.user.label} (MCP)", user_id=reach.user.id)
+    opener = _opener("editor")
+    author = Source(kind="person", name=f"{opener.user.label} (MCP)", user_id=opener.user.id)
     new = NewMemory(text=text, subject=subject, category=category)
-    added = await reach.cortex.memory.add(await _scope(reach, pool_id), new, author)
+    added = await opener.cortex.memory.add(await _scope(opener, pool_id), new, author)
     return {
         "memory": _memory(added.memory),
         "conflicts": list(map(_conflict, added.conflicts)),
@@ -149,14 +149,14 @@ async def add_memory(
 @_tool(reads=True)
 async def list_conflicts(pool_id: PoolId = None, cursor: Cursor = None) -> Json:
     """List a pool's open contradictions. `a` is the older memory."""
-    reach = _reach("viewer")
-    page = await reach.cortex.memory.list_conflicts(await _scope(reach, pool_id), 50, cursor)
+    opener = _opener("viewer")
+    page = await opener.cortex.memory.list_conflicts(await _scope(opener, pool_id), 50, cursor)
     return {"conflicts": list(map(_conflict, page.items)), "next_cursor": page.next_cursor}
 
 
 @_tool(reads=True)
 async def list_canvases(cursor: Cursor = None) -> Json:
-    """List the pipelines that the user can reach. Running one takes the role editor or above."""
+    """List the pipelines that the user can opener. Running one takes the role editor or above."""
     cortex, user = _caller.get()
     page = await cortex.canvases.list(user, None, MAX_LIMIT, cursor)
     canvases = [_only(canvas, "id", "name", "org_id", "role") for canvas in page.items]
@@ -166,14 +166,14 @@ async def list_canvases(cursor: Cursor = None) -> Json:
 @_tool(reads=False)
 async def run_canvas(canvas_id: str, input: Input | None = None, subject: Subject = None) -> Json:
     """Run a pipeline. If it takes long or waits for a person, ask again with get_run."""
-    reach = _reach("editor")
-    cortex, request = reach.cortex, RunRequest(input=input, subject=subject)
-    run_id = await cortex.starter.start(reach.user, await reach.canvas(canvas_id), request, None)
+    opener = _opener("editor")
+    cortex, request = opener.cortex, RunRequest(input=input, subject=subject)
+    run_id = await cortex.starter.start(opener.user, await opener.canvas(canvas_id), request, None)
     await cortex.feed.wait_a_while(run_id)
-    return _run(await reach.execution(str(run_id)))
+    return _run(await opener.execution(str(run_id)))
 
 
 @_tool(reads=True)
 async def get_run(execution_id: str) -> Json:
     """Give a run's status, and its output once it has ended."""
-    return _run(await _reach("viewer").execution(execution_id))
+    return _run(await _opener("viewer").execution(execution_id))

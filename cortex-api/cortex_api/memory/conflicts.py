@@ -10,8 +10,8 @@ from cortex_api.access import (
     VisiblePool,
     scope_of,
 )
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
-from cortex_api.memory import auditing
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.memory import audit_entries
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_memory.models import Action, Conflict, MergeDraft
@@ -52,7 +52,7 @@ async def resolve_conflict(
 ) -> Conflict:
     resolved = await cortex.memory.resolve(conflict.id, decision.action, decision.text, author)
     what = f"With {decision.action}, the conflict between {{}}"
-    await auditing.record(editing, [conflict.a, conflict.b], "resolved", what)
+    await audit_entries.record(editing, [conflict.a, conflict.b], "resolved", what)
     return resolved
 
 
@@ -61,5 +61,7 @@ async def undo_resolution(
     conflict: EditableConflict, editing: Editing, author: Author, cortex: Cortex
 ) -> Conflict:
     reopened = await cortex.memory.undo_resolution(conflict.id, author)
-    await auditing.record(editing, [conflict.a, conflict.b], "undid", "The decision between {}")
+    await audit_entries.record(
+        editing, [conflict.a, conflict.b], "undid", "The decision between {}"
+    )
     return reopened

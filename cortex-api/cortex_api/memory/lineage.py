@@ -10,8 +10,8 @@ from cortex_api.access import (
     VisibleExecution,
     VisibleMemory,
 )
-from cortex_api.http.paging import Cursor
-from cortex_api.memory import auditing
+from cortex_api.http.pages import Cursor
+from cortex_api.memory import audit_entries
 from cortex_api.services import Cortex
 from cortex_engine.executions.service import StillRunning
 from cortex_memory.reports import Lineage, RunMemory
@@ -57,5 +57,5 @@ async def undo_run_memory(
         if Scope.of_key(scope).pool_id != execution.id:
             await editing.pool_of(scope, "memory")
     await cortex.memory.undo_run(execution.id, author)
-    await auditing.record(editing, written, "undid", f"Run {execution.id}, which wrote {{}}")
+    await audit_entries.record(editing, written, "undid", f"Run {execution.id}, which wrote {{}}")
     return await cortex.memory.run_memory(execution.id)

@@ -15,8 +15,8 @@ from cortex_api.access import (
     VisiblePool,
     scope_of,
 )
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit, Moment
-from cortex_api.memory import auditing
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, Moment
+from cortex_api.memory import audit_entries
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema, Strict
@@ -164,7 +164,7 @@ async def change_memories(
     ids = [memory.id for memory in memories]
     if bulk.action == "erase":
         await cortex.memory.erase(ids)
-        await auditing.record(editing, memories, "erased", "The memories {}")
+        await audit_entries.record(editing, memories, "erased", "The memories {}")
         return BulkResult(memories=[])
     if bulk.action == "categorize" and not bulk.category:
         raise InvalidRequest("Give the category to put these memories in.")
@@ -175,7 +175,7 @@ async def change_memories(
         "categorize": Edit(category=bulk.category),
     }
     edited = await cortex.memory.edit(ids, edits[bulk.action], author)
-    await auditing.record_edits(editing, edits[bulk.action], memories, edited)
+    await audit_entries.record_edits(editing, edits[bulk.action], memories, edited)
     return BulkResult(memories=edited)
 
 
@@ -189,7 +189,7 @@ async def edit_memory(
     memory: EditableMemory, edit: Edit, editing: Editing, author: Author, cortex: Cortex
 ) -> Memory:
     edited = await cortex.memory.edit([memory.id], edit, author)
-    await auditing.record_edits(editing, edit, [memory], edited)
+    await audit_entries.record_edits(editing, edit, [memory], edited)
     return edited[0]
 
 
@@ -197,4 +197,4 @@ async def edit_memory(
 async def erase_memory(memory: EditableMemory, editing: Editing, cortex: Cortex) -> None:
     """Remove its text for good, from its quotes, history, conflicts and runs' events too."""
     await cortex.memory.erase([memory.id])
-    await auditing.record(editing, [memory], "erased", "The memory {}")
+    await audit_entries.record(editing, [memory], "erased", "The memory {}")

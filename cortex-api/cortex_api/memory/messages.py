@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from cortex_api.access import Author, EditableMessage, Editing, Viewing, VisiblePool, scope_of
-from cortex_api.http.paging import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit, Moment
+from cortex_api.http.pages import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit, Moment
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema, Strict
 from cortex_engine.graph.models import NodeId, Subject

@@ -9,7 +9,7 @@ from cortex_api.access import (
     scope_of,
 )
 from cortex_api.canvases import Name
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex, Services
 from cortex_core.schema import Page, Schema
 from cortex_engine.executions import old_runs

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from cortex_api.access import Author, Caller, EditablePool, VisiblePool
-from cortex_api.http.paging import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id

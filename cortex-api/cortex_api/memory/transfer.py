@@ -20,10 +20,10 @@ from cortex_api.access import (
 )
 from cortex_api.http.errors import AmbiguousFileBody, ErrorBody
 from cortex_api.http.guard import read_body
-from cortex_api.memory.files import writing
-from cortex_api.memory.files.columns import Column
-from cortex_api.memory.files.reading import Reading, read_file
-from cortex_api.memory.files.rows import ReadOptions, Rejected, Row
+from cortex_api.memory.formats import exporter
+from cortex_api.memory.formats.columns import Column
+from cortex_api.memory.formats.importer import ParsedFile, read_file
+from cortex_api.memory.formats.rows import ReadOptions, Rejected, Row
 from cortex_api.memory.memories import Filters
 from cortex_api.services import Cortex
 from cortex_core.errors import CortexError, InvalidRequest
@@ -106,7 +106,7 @@ async def import_items(
 ) -> ImportReport:
     pool = await editing.pool(body.pool_id)
     rows = [Row(number, Record(**dict(item))) for number, item in enumerate(body.items, 1)]
-    reports = _store(cortex.memory, scope_of(pool), Reading([*rows], [], []), author)
+    reports = _store(cortex.memory, scope_of(pool), ParsedFile([*rows], [], []), author)
     return [report async for report in reports][-1]
 
 
@@ -170,11 +170,11 @@ async def export_pool(
     is_narrowed &= filters != whole.model_copy(update={"status": "any"})
     wanted = await _listed_ids(cortex.memory, filters) if is_narrowed else None
     first = await cortex.memory.export_records(scope_of(pool), None, subject)  # Can fail as JSON.
-    write = writing.csv_rows if kind == "csv" else writing.json_lines
+    write = exporter.csv_rows if kind == "csv" else exporter.json_lines
 
     async def parts() -> AsyncIterator[str]:
         page = first
-        yield (writing.CSV_START if kind == "csv" else "") + write(_among(page.items, wanted))
+        yield (exporter.CSV_START if kind == "csv" else "") + write(_among(page.items, wanted))
         while page.next_cursor:
             page = await cortex.memory.export_records(scope_of(pool), page.next_cursor, subject)
             yield write(_among(page.items, wanted))
@@ -187,7 +187,7 @@ async def export_pool(
     )
 
 
-async def _read(request: Request, name: str, options: ReadOptions) -> Reading:
+async def _read(request: Request, name: str, options: ReadOptions) -> ParsedFile:
     data = await read_body(request, MAX_FILE_BYTES)
     return await asyncio.to_thread(read_file, name, data, options)
 
@@ -215,7 +215,7 @@ def _among(records: list[Record], fact_ids: set[UUID] | None) -> list[Record]:
 
 
 async def _store(
-    memory: MemoryService, pool: Scope, reading: Reading, source: Source
+    memory: MemoryService, pool: Scope, reading: ParsedFile, source: Source
 ) -> AsyncIterator[ImportReport]:
     """Report before the first batch and after each; the last report is the finished one."""
     rows = reading.rows

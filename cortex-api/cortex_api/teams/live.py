@@ -8,9 +8,9 @@ from uuid import UUID
 
 from fastapi import APIRouter, WebSocket
 
-from cortex_api.access import Reach
-from cortex_api.http.sockets import serve_socket
+from cortex_api.access import Opener
 from cortex_api.services import Cortex
+from cortex_api.socket_access import serve_socket
 from cortex_core.schema import Schema
 from cortex_engine.executions.models import Search
 from cortex_workspace.access import CHANGED, Role
@@ -44,7 +44,7 @@ async def stream_canvas(socket: WebSocket, canvas_id: str, cortex: Cortex) -> No
     await serve_socket(socket, cortex, lambda reach: reach.canvas(canvas_id), _states)
 
 
-async def _states(reach: Reach, canvas: StoredCanvas) -> AsyncGenerator[CanvasState, None]:
+async def _states(reach: Opener, canvas: StoredCanvas) -> AsyncGenerator[CanvasState, None]:
     cortex, news = reach.cortex, asyncio.Event()
     presence = Presence(cortex.db, canvas.id, reach.user.id)
     on_canvas = Search(canvas_id=canvas.id, standalone=True)

@@ -5,7 +5,7 @@ from fastapi import APIRouter
 from cortex_api import removal
 from cortex_api.access import Caller, ManagedOrg, OwnedOrg, VisibleOrg
 from cortex_api.canvases import Naming
-from cortex_api.http.paging import DEFAULT_LIMIT, Cursor, Limit
+from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit
 from cortex_api.services import Cortex, Services
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id

@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cortex_api.memory.files.reading import read_file
-from cortex_api.memory.files.rows import ReadOptions, Rejected
+from cortex_api.memory.formats.importer import read_file
+from cortex_api.memory.formats.rows import ReadOptions, Rejected
 from cortex_core.files.errors import AmbiguousFile, UnreadableFile
 
 MARCH_14 = datetime(2026, 3, 14, tzinfo=UTC)

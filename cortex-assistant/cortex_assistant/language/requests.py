@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from cortex_assistant.language import belongings, stakes, world
+from cortex_assistant.language import high_stakes, own_data, web_questions
 from cortex_assistant.language.vocabulary import (
     DAY,
     EVENT,
@@ -21,12 +21,12 @@ Specialist = Literal["chat", "memory", "task", "scheduler", "email", "drive", "w
 
 # The first that matches has the request.
 OWNERS: dict[Specialist, re.Pattern[str]] = {
-    "memory": belongings.MEMORY,
-    "briefing": belongings.BRIEFING,
-    "task": belongings.TASKS,
-    "email": belongings.EMAIL,
-    "scheduler": belongings.SCHEDULER,
-    "drive": belongings.DRIVE,
+    "memory": own_data.MEMORY,
+    "briefing": own_data.BRIEFING,
+    "task": own_data.TASKS,
+    "email": own_data.EMAIL,
+    "scheduler": own_data.SCHEDULER,
+    "drive": own_data.DRIVE,
 }
 # A message with none of these, in English, is not worth asking a router about.
 HINTS = any_of(
@@ -62,7 +62,7 @@ class Request:
     def is_plainly_chat(self) -> bool:
         english = ENGLISH.search(self.text) and not HINTS.search(self.text)
         # No list of words knows every question that needs a source.
-        about_the_world = self.is_question and not world.PERSONAL.search(self.text)
+        about_the_world = self.is_question and not web_questions.PERSONAL.search(self.text)
         return self.specialist == "chat" and bool(
             self.composing or (english and not about_the_world)
         )
@@ -78,19 +78,19 @@ def classify(sentence: str) -> Request:
     text = POLITE.sub("", sentence.strip()) or sentence.strip()
     head = text[:MOST_READ_CHARS]
     own = own_words(head)
-    composing = bool(world.COMPOSING.search(head))
-    high_stakes = not composing and bool(stakes.HIGH_STAKES.search(head))
-    web = Request(text, "web", high_stakes=high_stakes)
-    if world.LOOK_UP.search(own) and not composing:
+    composing = bool(web_questions.COMPOSING.search(head))
+    is_risky = not composing and bool(high_stakes.HIGH_STAKES.search(head))
+    web = Request(text, "web", high_stakes=is_risky)
+    if web_questions.LOOK_UP.search(own) and not composing:
         return web
     for specialist, pattern in OWNERS.items():
         if pattern.search(head) and not (composing and _yields_to_writing(specialist, head)):
             return Request(text, specialist, composing)
     chat = Request(text, "chat", composing)
-    if not composing and own == head and world.needs_the_web(head, chat.asks):
+    if not composing and own == head and web_questions.needs_the_web(head, chat.asks):
         return web
     # A question that is not searched still gets the warning that its answer is unverified.
-    warned = high_stakes and chat.is_question and not world.PERSONAL.search(head)
+    warned = is_risky and chat.is_question and not web_questions.PERSONAL.search(head)
     return Request(text, "chat", composing, warned)
 
 

@@ -3,7 +3,6 @@
 import re
 
 MOST_READ_CHARS = 2_000  # What follows is pasted material, not a request.
-ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63})+")
 MAIL = r"(?:e-?mails?|mails?|messages?|inbox|gmail|mailbox)"
 EVENT = r"(?:meeting|event|appointment|call|lunch|dinner|invite|session|sync|1:1|catch-?up)"
 TASK = r"(?:tasks?|to-?\s?dos?|reminders?)"

@@ -1,6 +1,6 @@
 from cortex_assistant.language.requests import Request
-from cortex_assistant.language.when import read_when
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.language.times import read_when
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.specialists.context import Context
 
 
@@ -18,7 +18,7 @@ async def plan(context: Context, request: Request) -> Plan:
     ]
     return Plan(
         steps=[
-            Step(
+            PlanStep(
                 id=context.new_id(heading.lower()),
                 title=heading,
                 heading=heading,

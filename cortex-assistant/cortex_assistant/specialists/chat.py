@@ -2,7 +2,7 @@ import re
 from collections.abc import Sequence
 
 from cortex_assistant.language.requests import Request
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.specialists.context import Context
 
 # Short, because the embedded model reads it for every message.
@@ -23,13 +23,13 @@ ASKS_WHAT_IS_SO = re.compile(
 
 
 async def plan(context: Context, request: Request) -> Plan:
-    step = Step(id=context.new_id("answer"), title="Answer", instruction=CHAT)
+    step = PlanStep(id=context.new_id("answer"), title="Answer", instruction=CHAT)
     return Plan(steps=[step], guarded=may_mislead(request), high_stakes=request.high_stakes)
 
 
-def answer_from(context: Context, sources: Sequence[str]) -> Step:
+def answer_from(context: Context, sources: Sequence[str]) -> PlanStep:
     step_id = context.new_id("answer")
-    return Step(id=step_id, title="Answer", instruction=FROM_RESULTS, after=list(sources))
+    return PlanStep(id=step_id, title="Answer", instruction=FROM_RESULTS, after=list(sources))
 
 
 def may_mislead(request: Request) -> bool:

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from cortex_assistant.contacts import find_address
-from cortex_assistant.kit import Kit
 from cortex_engine.tools.registry import SWITCHED_OFF, Registry
 from cortex_engine.tools.tool import ToolError
+from cortex_tools.google.contacts import find_address
+from cortex_tools.kit import Kit
 
 DANGLING = re.compile(r"(?:[ ,]+(?:please|pls|for me|thanks|thank you|on|at|for|by|and|due))+$")
 TAIL_CHARS = 80
@@ -36,7 +36,7 @@ class Context:
         return await (await self.tools.get(tool)).missing(self.user_id)
 
     async def require_address(self, who: str) -> str:
-        return await find_address(self.kit, self.user_id, who)
+        return await find_address(self.kit.contacts, self.user_id, who)
 
     async def address_of(self, who: str) -> str | None:
         try:

@@ -2,7 +2,7 @@ import re
 
 from cortex_assistant.language.requests import Request
 from cortex_assistant.language.vocabulary import FILE
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.specialists.context import Context, tidied
 
 FILLER = re.compile(
@@ -17,12 +17,12 @@ FILLER = re.compile(
 async def plan(context: Context, request: Request) -> Plan:
     quoted = re.search(r"[\"“](.+?)[\"”]", request.text)
     if query := quoted[1] if quoted else tidied(FILLER.sub(" ", request.text)):
-        step = Step(
+        step = PlanStep(
             id=context.new_id("files"),
             title="Search Drive",
             tool="drive_search",
             arguments={"query": query[:200]},
         )
     else:
-        step = Step(id=context.new_id("files"), title="List recent files", tool="drive_recent")
+        step = PlanStep(id=context.new_id("files"), title="List recent files", tool="drive_recent")
     return Plan(steps=[step])

@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from cortex_assistant.language.requests import Request
-from cortex_assistant.language.vocabulary import ADDRESS, MAIL
-from cortex_assistant.planning.plan import Open, Plan, Step
+from cortex_assistant.language.vocabulary import MAIL
+from cortex_assistant.plan import Open, Plan, PlanStep
 from cortex_assistant.specialists import chat, mailbox
 from cortex_assistant.specialists.context import Context, capitalised
 from cortex_assistant.specialists.letter import AskedLetter, read_letter
+from cortex_tools.google.addresses import ADDRESS
 
 WRITING = re.compile(
     r"^(?:send|shoot|drop|e-?mail|mail|message|reply|respond|write|follow up|get back|draft|compose"
@@ -55,7 +56,7 @@ async def plan(context: Context, request: Request) -> Plan:
 def send_draft(context: Context) -> Plan:
     if not (draft := context.latest.get("draft")):
         return Plan(words=["Nothing was sent: this thread has no draft."])
-    step = Step(
+    step = PlanStep(
         id=context.new_id("send"), title="Send the draft", tool="gmail_send", arguments=draft
     )
     return Plan(steps=[step])
@@ -64,13 +65,13 @@ def send_draft(context: Context) -> Plan:
 async def _writing(
     context: Context, text: str, letter: AskedLetter, drafting: bool, replying: bool
 ) -> Plan:
-    steps: list[Step] = []
+    steps: list[PlanStep] = []
     arguments: dict[str, Any] = {}
     templated: list[str] = []
     assumptions = []
 
     def add(word: str, title: str, **fields: Any) -> str:
-        steps.append(Step(id=context.new_id(word), title=title, shown=False, **fields))
+        steps.append(PlanStep(id=context.new_id(word), title=title, shown=False, **fields))
         return steps[-1].id
 
     who = next(iter(letter.recipients["to"]), "")
@@ -121,7 +122,7 @@ async def _writing(
         sources = [step.id for step in steps] if needed else ["start", *(step.id for step in steps)]
         needed = [add("write", "Write the text", instruction=WRITE, after=sources)]
         arguments["body"], templated = f"{{{{{needed[0]}}}}}", [*templated, "body"]
-    last = Step(
+    last = PlanStep(
         id=context.new_id("draft" if drafting else "send"),
         title="Save the draft" if drafting else "Send the email",
         tool="gmail_draft" if drafting else "gmail_send",

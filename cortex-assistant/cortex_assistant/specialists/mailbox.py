@@ -2,12 +2,13 @@
 
 import re
 
-from cortex_assistant.google.lookup import threads_matching
 from cortex_assistant.language.requests import Request
-from cortex_assistant.language.vocabulary import ADDRESS, MAIL, MOST_READ_CHARS
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.language.vocabulary import MAIL, MOST_READ_CHARS
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context, tidied
+from cortex_tools.google.addresses import ADDRESS
+from cortex_tools.google.gmail.client import threads_matching
 
 SENDER = re.compile(
     rf"\bfrom (?!today|yesterday|this|last)({ADDRESS.pattern}|.+?)(?= about | regarding "
@@ -63,7 +64,7 @@ async def plan(context: Context, request: Request) -> Plan:
     else:
         title, tool, arguments = "List mail", "gmail_list", {"unread": True} if unread else {}
     summarised = bool(re.match(r"summari[sz]e", text, re.I))
-    step = Step(
+    step = PlanStep(
         id=context.new_id("mail"), title=title, tool=tool, arguments=arguments, shown=not summarised
     )
     return Plan(steps=[step, chat.answer_from(context, [step.id])] if summarised else [step])

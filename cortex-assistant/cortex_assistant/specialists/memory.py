@@ -2,7 +2,7 @@ import re
 from typing import Any
 
 from cortex_assistant.language.requests import Request
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.specialists.context import Context, capitalised, tidied
 
 REMEMBER = re.compile(
@@ -29,7 +29,7 @@ def fact_in(text: str) -> str:
 async def plan(context: Context, request: Request) -> Plan:
     def step(title: str, tool: str, **arguments: Any) -> Plan:
         step_id = context.new_id("memory")
-        return Plan(steps=[Step(id=step_id, title=title, tool=tool, arguments=arguments)])
+        return Plan(steps=[PlanStep(id=step_id, title=title, tool=tool, arguments=arguments)])
 
     text = request.text
     if re.match(r"forget|erase", text, re.I):

@@ -3,10 +3,10 @@ from datetime import timedelta
 
 from cortex_assistant.language.requests import Request
 from cortex_assistant.language.statements import REASON
-from cortex_assistant.language.vocabulary import ADDRESS
-from cortex_assistant.language.when import read_when
-from cortex_assistant.planning.plan import Open, Plan, Step
+from cortex_assistant.language.times import read_when
+from cortex_assistant.plan import Open, Plan, PlanStep
 from cortex_assistant.specialists.context import Context, capitalised, people_in, tidied
+from cortex_tools.google.addresses import ADDRESS
 
 MAKING = re.compile(
     r"^(?:book|schedule|pencil in|block(?: out| off)?|add|create|set ?up|arrange|organi[sz]e|put"
@@ -37,7 +37,7 @@ async def plan(context: Context, request: Request) -> Plan:
     first = when.day or context.now.date()
     ahead = not when.day and re.search(r"\b(?:next|upcoming|when|coming up)\b", request.text, re.I)
     last = when.last_day or first + timedelta(DAYS_AHEAD if ahead else 0)
-    step = Step(
+    step = PlanStep(
         id=context.new_id("calendar"),
         title="Read the calendar",
         tool="calendar_list",
@@ -82,7 +82,7 @@ async def _create(context: Context, text: str) -> Plan:
         "attendees": attendees,
         "time_zone": when.zone,
     }
-    step = Step(
+    step = PlanStep(
         id=context.new_id("event"),
         title="Add the event",
         tool="calendar_create",

@@ -3,9 +3,9 @@ from datetime import timedelta
 from typing import Any
 
 from cortex_assistant.language.requests import Request
+from cortex_assistant.language.times import read_when
 from cortex_assistant.language.vocabulary import TASK
-from cortex_assistant.language.when import read_when
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.specialists.context import Context, capitalised, tidied
 
 MAKING = r"(?:add|create|make|new|set(?: up)?|put|start)\b"
@@ -40,7 +40,7 @@ async def plan(context: Context, request: Request) -> Plan:
     def step(label: str, tool: str, **arguments: Any) -> Plan:
         given = {name: value for name, value in arguments.items() if value}
         return Plan(
-            steps=[Step(id=context.new_id("task"), title=label, tool=tool, arguments=given)]
+            steps=[PlanStep(id=context.new_id("task"), title=label, tool=tool, arguments=given)]
         )
 
     text = request.text

@@ -2,8 +2,8 @@ import re
 
 from cortex_assistant.language.requests import Request
 from cortex_assistant.language.statements import REASON
-from cortex_assistant.planning.drawing import START
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.plan import Plan, PlanStep
+from cortex_assistant.plan_graph import START
 from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context, tidied
 
@@ -27,7 +27,7 @@ async def plan(context: Context, request: Request) -> Plan:
     if missing := await context.missing("web_search"):
         words = [f"{missing} This answer was not checked on the web."]
         return Plan(words=words) + await chat.plan(context, request)
-    search = Step(
+    search = PlanStep(
         id=context.new_id("search"),
         title="Search the web",
         tool="web_search",

@@ -8,7 +8,6 @@ from datetime import datetime
 import orjson
 from pydantic import BaseModel
 
-from cortex_assistant.profile import TIME_ZONE, ProfileEntry
 from cortex_assistant.roles import Roles
 from cortex_assistant.threads import repository
 from cortex_assistant.threads.models import StoredThread, StoredTurn
@@ -16,6 +15,7 @@ from cortex_core.db.connection import Database
 from cortex_core.errors import CortexError
 from cortex_core.text import storable
 from cortex_engine.executions.models import Conversation, Said
+from cortex_tools.profile.store import TIME_ZONE, ProfileEntry
 
 MOST_ROOM = 24_000
 SUMMARIZE = (

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from pydantic import AliasChoices, Field, StringConstraints
 
-from cortex_assistant.planning.plan import Plan, Routing
+from cortex_assistant.plan import Plan, Routing
 from cortex_core.schema import Schema
 from cortex_engine.approvals.models import ListedApproval
 

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from cortex_assistant.planning.plan import Plan, Step
+from cortex_assistant.plan import Plan, PlanStep
 from cortex_assistant.threads.models import StepStatus
 from cortex_core.markdown import escaped, link, one_line, quoted
-from cortex_engine.approvals.models import Approval
+from cortex_engine.approval import Approval
 from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.executions.ledger import Action
 from cortex_engine.executions.models import Execution
 from cortex_engine.tools.claims import claims_action, without_claims
-from cortex_engine.tools.ledger import Action
 
 DEEDS = {"gmail_send": "sent", "calendar_create": "booked"}
 NO_ACTION = "Nothing was booked, sent or changed: I took no action in this reply."
@@ -27,7 +27,7 @@ WORDS, ENDING, WAITING = ":words", ":ending", ":waiting"
 
 
 @dataclass(frozen=True)
-class Standing:
+class RunState:
     """A run that has ended, or waits."""
 
     plan: Plan
@@ -61,7 +61,7 @@ class Standing:
             told[WAITING] = POSTPONED
         return {key: text for key, text in told.items() if key not in reported}
 
-    def _about(self, step: Step) -> Iterator[str]:
+    def _about(self, step: PlanStep) -> Iterator[str]:
         if step.tool is None:
             yield from self._answer(step, self.done[step.id])
             return
@@ -80,7 +80,7 @@ class Standing:
             lead = f"**{step.heading}** was unavailable." if step.heading else nothing
             yield f"{lead * (action.status == 'failed')} {escaped(action.receipt.summary)}".strip()
 
-    def _answer(self, step: Step, done: Checkpoint) -> Iterator[str]:
+    def _answer(self, step: PlanStep, done: Checkpoint) -> Iterator[str]:
         if done.outcome == "completed" and not done.text.strip():
             yield EMPTY
         if not step.shown:
@@ -107,7 +107,7 @@ class Standing:
             yield UNVERIFIED if self.plan.high_stakes else UNCHECKED
 
 
-def _receipt(step: Step, action: Action) -> str:
+def _receipt(step: PlanStep, action: Action) -> str:
     receipt = action.receipt
     assert receipt is not None
     heading = f"**{step.heading}** · " if step.heading else ""

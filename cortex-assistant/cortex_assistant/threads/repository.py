@@ -2,10 +2,10 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from cortex_assistant.planning.plan import Plan, Routing
+from cortex_assistant.plan import Plan, Routing
 from cortex_assistant.threads.models import StoredThread, StoredTurn
 from cortex_core.db.connection import Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_core.db.rows import update_row
 
 # Planning takes seconds. A turn that is still without a run by now lost its server.

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from cortex_assistant.homes import Homes
-from cortex_assistant.planning.drawing import graph_of
+from cortex_assistant.plan_graph import graph_of
 from cortex_assistant.threads import repository
 from cortex_assistant.threads.models import ShownStep, StoredThread, StoredTurn, Thread, Turn
-from cortex_assistant.threads.settling import Settler
+from cortex_assistant.threads.turn_updates import Settler
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import page_of, read_cursor, read_number
+from cortex_core.db.cursors import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Page
 from cortex_engine.approvals import repository as approvals
 from cortex_engine.executions import removal
+from cortex_tools.memory.assistant_pools import AssistantPools
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas
 from cortex_workspace.canvases.service import Canvases
@@ -27,7 +27,7 @@ TITLE_CHARS = 60
 class Threads:
     db: Database
     settler: Settler
-    homes: Homes
+    pools: AssistantPools
     canvases: Canvases
 
     async def open(self, user: User, name: str) -> StoredThread:
@@ -72,16 +72,16 @@ class Threads:
             raise NotFound("turn")
         if turn.plan is None or not turn.plan.steps:
             raise InvalidRequest("This turn had no steps to put on a canvas.")
-        home, text = await self.homes.of(user.id), turn.text or ""
-        graph = graph_of(turn.plan, home.pool_id, text, learning=False)
+        pool, text = await self.pools.of(user.id), turn.text or ""
+        graph = graph_of(turn.plan, pool.pool_id, text, learning=False)
         return await self.canvases.create(
             user, None, title_from(text) or thread.title, graph.document()
         )
 
     async def delete(self, thread: StoredThread) -> None:
         """With its runs, so that none of them acts afterwards. What was remembered stays."""
-        home = await self.homes.of(thread.user_id)
-        await removal.delete_labelled(self.db, home.canvas_id, thread.name)
+        pool = await self.pools.of(thread.user_id)
+        await removal.delete_labelled(self.db, pool.canvas_id, thread.name)
         await repository.delete(self.db, thread.id)
 
     async def forget(self, user_id: UUID) -> None:

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from pydantic import BaseModel
 
-from cortex_cli.backup.drafts import drafting
+from cortex_cli.backup.atomic_file import drafting
 from cortex_core.db.migrate import migrations
 from cortex_core.errors import InvalidRequest, SetupError
 

@@ -77,10 +77,10 @@ def _on(
     """`work` gets the id of what was named."""
 
     def prepare() -> Command:
-        from cortex_cli.client import naming
+        from cortex_cli.client import lookup
 
-        meant = naming.canvas_meant(named)
-        find = naming.canvas_id if kind == "canvas" else naming.pool_id
+        meant = lookup.canvas_meant(named)
+        find = lookup.canvas_id if kind == "canvas" else lookup.pool_id
 
         async def command(cortex: AsyncCortex) -> None:
             await work(cortex, await find(cortex, meant))
@@ -151,7 +151,7 @@ def import_canvas(
     """Make a new canvas from a file, and print its id."""
 
     def prepare() -> Command:
-        from cortex_cli.client.naming import read_canvas_file
+        from cortex_cli.client.lookup import read_canvas_file
 
         read = read_canvas_file(file)
 
@@ -275,7 +275,7 @@ def list_approvals(as_json: AsJson = False) -> None:
     """List what waits for your decision."""
 
     async def command(cortex: AsyncCortex) -> None:
-        from cortex_cli.client.running import described
+        from cortex_cli.client.run import described
 
         _list(
             await cortex.list_approvals(),
@@ -306,7 +306,7 @@ def reject(
 
 def _decide(approval_id: str, decision: Literal["approve", "reject"], as_json: bool) -> NoReturn:
     async def command(cortex: AsyncCortex) -> Exit:
-        from cortex_cli.client.running import see_through
+        from cortex_cli.client.run import see_through
 
         approval = await cortex.decide(approval_id, decision)
         return await see_through(cortex, approval.execution_id, approve=False, as_json=as_json)

@@ -15,7 +15,7 @@ import typer
 from cortex_cli.assembly import all_in_one, api_app
 from cortex_cli.home import COMMAND_LINE
 from cortex_cli.port import address_of, listen
-from cortex_cli.serving import answer_until
+from cortex_cli.server import answer_until
 from cortex_cli.terminal import TerminalProgress
 from cortex_core.settings import Settings
 from cortex_sdk import AsyncCortex

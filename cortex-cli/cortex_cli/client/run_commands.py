@@ -61,17 +61,17 @@ def run(
     """Run a canvas, and print its output."""
 
     def prepare() -> Command:
-        from cortex_cli.client import naming
-        from cortex_cli.client.running import see_through
-        from cortex_core.files.decoding import decode
+        from cortex_cli.client import lookup
+        from cortex_cli.client.run import see_through
+        from cortex_core.files.plain_text import decode
         from cortex_core.text import storable
 
-        meant = naming.canvas_meant(canvas)
+        meant = lookup.canvas_meant(canvas)
         given = decode(sys.stdin.buffer.read()).rstrip("\n") if text == "-" else text
 
         async def command(cortex: AsyncCortex) -> Exit:
             run_id = await cortex.start(
-                await naming.canvas_id(cortex, meant),
+                await lookup.canvas_id(cortex, meant),
                 given and storable(given),
                 subject=subject and storable(subject),
                 attachments=attach or None,
@@ -108,16 +108,16 @@ def batch(
     """Run a canvas once for each row of a CSV. The same command goes on after an interruption."""
 
     def prepare() -> Command:
-        from cortex_cli.client import naming
-        from cortex_cli.client.batching import BatchJob
+        from cortex_cli.client import lookup
+        from cortex_cli.client.batch import BatchJob
 
-        meant, results = naming.canvas_meant(canvas), output or table.with_suffix(".results.csv")
+        meant, results = lookup.canvas_meant(canvas), output or table.with_suffix(".results.csv")
         reading = (input_column, subject_column, encoding)
         job = BatchJob(table, results, *reading, attach or [], concurrency, overwrite, yes, as_json)
         job.check()
 
         async def command(cortex: AsyncCortex) -> Exit:
-            return await job.run(cortex, await naming.canvas_id(cortex, meant))
+            return await job.run(cortex, await lookup.canvas_id(cortex, meant))
 
         return command
 

@@ -67,12 +67,12 @@ def _within(
     pool: str | None, work: Callable[[AsyncCortex, str | None], Awaitable[None]]
 ) -> NoReturn:
     def prepare() -> Command:
-        from cortex_cli.client import naming
+        from cortex_cli.client import lookup
 
-        meant = None if pool is None else naming.canvas_meant(pool)
+        meant = None if pool is None else lookup.canvas_meant(pool)
 
         async def command(cortex: AsyncCortex) -> None:
-            await work(cortex, None if meant is None else await naming.pool_id(cortex, meant))
+            await work(cortex, None if meant is None else await lookup.pool_id(cortex, meant))
 
         return command
 

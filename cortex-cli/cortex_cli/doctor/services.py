@@ -8,11 +8,11 @@ import aiohttp
 from cortex_cli.doctor.findings import Finding
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_core.errors import CortexError
-from cortex_core.gateway.call import Refusal
-from cortex_core.gateway.client import open_client
-from cortex_core.gateway.models import ProviderChoice
-from cortex_core.gateway.provider import LOCAL_MEMORY, Provider, choice_in, provider_for
-from cortex_core.gateway.retries import explain
+from cortex_core.providers.call import Refusal
+from cortex_core.providers.client import open_client
+from cortex_core.providers.models import ProviderChoice
+from cortex_core.providers.provider import LOCAL_MEMORY, Provider, choice_in, provider_for
+from cortex_core.providers.retries import explain
 from cortex_core.settings import Settings
 
 PATIENCE = aiohttp.ClientTimeout(total=10)

@@ -11,7 +11,7 @@ import psutil
 from rich.filesize import decimal
 
 from cortex_core.errors import SetupError
-from cortex_core.gateway import provider
+from cortex_core.providers import provider
 
 CONTEXT_TOKENS = provider.CONTEXT_TOKENS["local"]  # For each request.
 MOST_STREAMS = 3

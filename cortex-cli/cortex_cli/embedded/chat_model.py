@@ -9,8 +9,8 @@ from typing import Literal
 from cortex_cli.embedded.jobs import run_job
 from cortex_cli.embedded.llama_server import OPENMP, LlamaServer, start_server
 from cortex_core.errors import SetupError
-from cortex_core.gateway.local import LocalEndpoint, LocalModelStatus
 from cortex_core.progress import OnProgress, Progress
+from cortex_core.providers.local import LocalEndpoint, LocalModelStatus
 from cortex_core.settings import Settings
 
 MB = 10**6

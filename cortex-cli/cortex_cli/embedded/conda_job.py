@@ -12,7 +12,7 @@ import rattler
 from rattler import exceptions
 from rattler.install import InstallerReporter
 
-from cortex_cli.embedded.jobs import Step, disk_full, serve, workshop
+from cortex_cli.embedded.jobs import Stage, disk_full, serve, workshop
 from cortex_core.errors import DownloadFailed, SetupError
 
 TRANSFER_ERRORS = (
@@ -32,7 +32,7 @@ class Downloads(InstallerReporter):
     Each is known by the token returned at its start. rattler calls from threads of its own.
     """
 
-    def __init__(self, step: Step, deadline: asyncio.Timeout) -> None:
+    def __init__(self, step: Stage, deadline: asyncio.Timeout) -> None:
         self._step = step
         self._deadline = deadline
         self._loop = asyncio.get_running_loop()
@@ -81,14 +81,14 @@ def install(name: str, specs: list[str], channel: str, prefix: str) -> None:
 async def _fetch(name: str, specs: list[str], channel: str, work: Path, target: Path) -> None:
     client = rattler.Client([rattler.networking.RetryMiddleware(2)])
     async with asyncio.timeout(SILENCE_SECONDS) as deadline:
-        with Step(f"Looking up {name}"):
+        with Stage(f"Looking up {name}"):
             records = await rattler.solve(
                 [channel],
                 specs,
                 gateway=rattler.Gateway(cache_dir=work / "index", client=client),
                 virtual_packages=rattler.VirtualPackage.detect(),
             )
-        with Step(f"Downloading {name}", sum(record.size or 0 for record in records)) as step:
+        with Stage(f"Downloading {name}", sum(record.size or 0 for record in records)) as step:
             await rattler.install(
                 records,
                 target_prefix=work / "prefix",

@@ -85,14 +85,14 @@ def serve(job: Callable[..., None]) -> None:
         sys.exit(1)
 
 
-class Step:
+class Stage:
     """One stage of a job. It ends as finished unless the block raises."""
 
     def __init__(self, label: str, total: int | None = None) -> None:
         self._progress = Progress(label=label, total=total)
         self._reported_at = 0.0
 
-    def __enter__(self) -> "Step":
+    def __enter__(self) -> "Stage":
         self._report()
         return self
 
@@ -120,7 +120,7 @@ def workshop(target: Path, name: str) -> Iterator[Path]:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            with Step(f"Waiting for another Cortex to fetch {name}"):
+            with Stage(f"Waiting for another Cortex to fetch {name}"):
                 fcntl.flock(lock, fcntl.LOCK_EX)
         yield target.with_name(f"{target.name}.partial")
 

@@ -25,7 +25,7 @@ from cortex_cli.embedded.capacity import (
 from cortex_cli.embedded.child import Child, last_line
 from cortex_cli.embedded.conda import Program
 from cortex_core.errors import SetupError
-from cortex_core.gateway.local import LocalEndpoint
+from cortex_core.providers.local import LocalEndpoint
 
 # The Linux wheel of llama.cpp needs GCC's OpenMP library, which slim systems lack.
 OPENMP = Program("OpenMP", ("libgomp",))

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from cortex_cli.embedded.capacity import require_disk, streams_that_fit
 from cortex_cli.embedded.convert import Checkpoint, converted_size, unsupported
-from cortex_cli.embedded.jobs import Step, serve, workshop
+from cortex_cli.embedded.jobs import Stage, serve, workshop
 from cortex_core.errors import DownloadFailed, SetupError
 
 DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
@@ -55,7 +55,7 @@ def prepare(repository: str, name: str, file: str) -> None:
             fragment.unlink()
         (work / "converted").unlink(missing_ok=True)
 
-        with _explaining_the_hub(repository), Step(f"Looking up {name}"):
+        with _explaining_the_hub(repository), Stage(f"Looking up {name}"):
             source = _ready_made(repository, work) or Repository(repository, work)
             ready_made = _choose_gguf(source.files)
             files = [ready_made] if ready_made else _checkpoint_files(source, name, work)
@@ -67,14 +67,14 @@ def prepare(repository: str, name: str, file: str) -> None:
         streams_that_fit(name, converted or total)
         require_disk(name, missing + converted, target.parent)
 
-        with _explaining_the_hub(repository), Step(f"Downloading {name}", total) as step:
+        with _explaining_the_hub(repository), Stage(f"Downloading {name}", total) as step:
             done = 0
             for weights, size in sizes.items():
                 source.download(weights, _meter(step, done, size))
                 done += size
         result = work / (ready_made or "converted")
         if not ready_made:
-            with Step(f"Converting {name}", total) as step:
+            with Stage(f"Converting {name}", total) as step:
                 Checkpoint(work, name).convert(files, result, step.reach)
         with result.open("rb") as written:
             os.fsync(written.fileno())
@@ -108,7 +108,7 @@ def _checkpoint_files(source: Repository, name: str, work: Path) -> list[str]:
     return weights
 
 
-def _meter(step: Step, before: int, size: int) -> type[Any]:
+def _meter(step: Stage, before: int, size: int) -> type[Any]:
     """The hub's client reports bytes only to a progress bar, and may open two for one file."""
     furthest = 0
 

@@ -8,10 +8,10 @@ from starlette.types import ASGIApp
 
 from cortex_cli.assembly import api_app, api_services, print_setup_link
 from cortex_cli.port import address_of
-from cortex_cli.serving import run_until_stopped
-from cortex_cli.split.joining import join, remote_memory
+from cortex_cli.server import run_until_stopped
+from cortex_cli.split.connections import join, remote_memory
 from cortex_core.settings import Settings
-from cortex_engine.worker.dispatch import prepare_queue
+from cortex_engine.worker.queue.dispatch import prepare_queue
 from cortex_memory.proxy import observed
 
 

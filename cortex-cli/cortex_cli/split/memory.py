@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
-from cortex_cli.serving import run_until_stopped
-from cortex_cli.split.joining import join
+from cortex_cli.server import run_until_stopped
+from cortex_cli.split.connections import join
 from cortex_cli.split.probes import with_probes
 from cortex_cli.terminal import TerminalProgress
 from cortex_core.settings import Settings

@@ -10,14 +10,14 @@ from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.responses import Response, StreamingResponse
 
 from cortex_cli.embedded.chat_model import EmbeddedModel
-from cortex_cli.serving import run_until_stopped
-from cortex_cli.split.joining import shared_keys
+from cortex_cli.server import run_until_stopped
+from cortex_cli.split.connections import shared_keys
 from cortex_cli.split.probes import with_probes
 from cortex_cli.terminal import TerminalProgress
 from cortex_core.errors import SetupError
-from cortex_core.gateway.local import LocalModel, LocalModelStatus
-from cortex_core.gateway.priority import BACKGROUND_HEADER, Priority
 from cortex_core.keys import Keys
+from cortex_core.providers.local import LocalModel, LocalModelStatus
+from cortex_core.providers.priority import BACKGROUND_HEADER, Priority
 from cortex_core.settings import Settings
 
 START_WAIT_SECONDS = 0.1  # Long enough for a preparation to have begun.

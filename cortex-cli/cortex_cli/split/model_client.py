@@ -8,8 +8,8 @@ from time import monotonic
 import aiohttp
 
 from cortex_core.errors import SetupError
-from cortex_core.gateway.local import LocalEndpoint, LocalModel, LocalModelStatus
 from cortex_core.keys import Keys, WrongServiceToken
+from cortex_core.providers.local import LocalEndpoint, LocalModel, LocalModelStatus
 from cortex_core.tasks import in_background
 
 BUSY_POLL_SECONDS = 0.5

@@ -9,8 +9,8 @@ from fastapi import FastAPI
 
 from cortex_cli.assembly import working
 from cortex_cli.port import USUAL_ADDRESS
-from cortex_cli.serving import run_until_stopped
-from cortex_cli.split.joining import join, remote_memory
+from cortex_cli.server import run_until_stopped
+from cortex_cli.split.connections import join, remote_memory
 from cortex_cli.split.probes import with_probes
 from cortex_core.settings import Settings
 from cortex_memory.proxy import observed

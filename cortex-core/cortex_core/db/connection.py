@@ -1,11 +1,10 @@
 """Opening the database, with a plain explanation when that fails."""
 
-import asyncio
 import re
 import ssl
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import asyncpg
 import orjson
@@ -23,7 +22,6 @@ else:
     Database = asyncpg.Pool
     Connection = Queries = asyncpg.Connection
 
-Result = TypeVar("Result")
 
 CONNECTION_LOST = (
     OSError,
@@ -38,7 +36,6 @@ CONNECTION_LOST = (
 """What a statement raises when the database is away rather than displeased."""
 
 CONNECT_TIMEOUT = 10.0
-LONGEST_RETRY_DELAY = 2.0
 POOL_SIZE = 10
 
 
@@ -90,17 +87,6 @@ async def open_database(url: str) -> AsyncIterator[Database]:
         yield pool
     finally:
         pool.terminate()
-
-
-async def until_reachable(statement: Callable[[], Awaitable[Result]]) -> Result:
-    """Repeat a statement, which must be safe to repeat, for as long as the database is away."""
-    delay = 0.05
-    while True:
-        try:
-            return await statement()
-        except CONNECTION_LOST:
-            await asyncio.sleep(delay)
-            delay = min(2 * delay, LONGEST_RETRY_DELAY)
 
 
 def _explain(error: Exception, place: str) -> str:

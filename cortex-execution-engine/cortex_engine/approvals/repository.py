@@ -3,8 +3,9 @@
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
-from cortex_core.db.paging import Position
-from cortex_engine.approvals.models import Approval, ListedApproval
+from cortex_core.db.cursors import Position
+from cortex_engine.approval import Approval
+from cortex_engine.approvals.models import ListedApproval
 from cortex_engine.executions import mishaps
 
 FIELDS = """

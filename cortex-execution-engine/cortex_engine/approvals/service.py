@@ -5,13 +5,14 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import CortexError, InvalidRequest, NotFound
 from cortex_core.schema import Page
-from cortex_engine.approvals import consent, repository
+from cortex_engine.approvals import repository
 from cortex_engine.approvals.models import Decision, ListedApproval
 from cortex_engine.executions import queue, topics
 from cortex_engine.executions import repository as executions
+from cortex_engine.graph import consent
 from cortex_engine.tools.registry import Registry
 from cortex_workspace import audit
 from cortex_workspace.access import Role, granted

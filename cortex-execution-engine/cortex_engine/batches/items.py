@@ -7,8 +7,8 @@ from pathlib import PurePosixPath
 from uuid import UUID
 
 from cortex_core.errors import InvalidRequest
-from cortex_core.files.decoding import unpasted
 from cortex_core.files.errors import UnreadableFile
+from cortex_core.files.plain_text import unpasted
 from cortex_core.files.tables import Row, column_key, distinct_names, read_table, rows_below
 from cortex_core.text import listed
 from cortex_engine.batches.models import TableChoice

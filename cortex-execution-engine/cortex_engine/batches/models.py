@@ -5,7 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from cortex_core.schema import Schema
-from cortex_engine.approvals.models import Approval
+from cortex_engine.approval import Approval
 from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
 from cortex_engine.graph.models import MAX_ATTACHMENTS, MAX_BATCH_ROWS, MAX_CONCURRENCY, Input

@@ -3,7 +3,7 @@ from uuid import UUID
 import asyncpg
 
 from cortex_core.db.connection import Connection, Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_engine.batches.models import Batch
 from cortex_engine.executions import mishaps
 

@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 import orjson
 
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import page_of, read_cursor, read_number
+from cortex_core.db.cursors import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Page
 from cortex_core.text import counted, read_id
@@ -21,7 +21,7 @@ from cortex_engine.batches.models import Batch, BatchRequest, BatchRow
 from cortex_engine.executions import queue
 from cortex_engine.executions.models import Given, Order
 from cortex_engine.executions.service import Executions, StillRunning
-from cortex_engine.executions.starting import Starter, ordered_from, store
+from cortex_engine.executions.starter import Starter, ordered_from, store
 from cortex_engine.graph.models import MAX_BATCH_ROWS
 from cortex_workspace.access import Role, granted
 from cortex_workspace.accounts.models import User

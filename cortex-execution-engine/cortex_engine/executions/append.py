@@ -13,7 +13,7 @@ from cortex_engine.executions.stored_events import to_body
 
 
 @dataclass
-class Entry:
+class RunUpdate:
     """One run's share of a batch. All of it commits or none."""
 
     execution_id: UUID
@@ -64,7 +64,7 @@ WHERE run.id = ANY($3) AND run.last_batch = $1
 """
 
 
-async def append(db: Queries, batch_id: UUID, entries: Sequence[Entry]) -> list[bool]:
+async def append(db: Queries, batch_id: UUID, entries: Sequence[RunUpdate]) -> list[bool]:
     """Say for each entry whether it is stored. Sending a batch again stores nothing twice.
 
     An entry is refused when its run has ended, is gone, or belongs to a later attempt.
@@ -80,7 +80,7 @@ async def append(db: Queries, batch_id: UUID, entries: Sequence[Entry]) -> list[
     return [n in stored for n in range(len(entries))]
 
 
-def _record(entry: Entry) -> dict[str, Any]:
+def _record(entry: RunUpdate) -> dict[str, Any]:
     events = [to_body(event) for event in entry.events]
     record: dict[str, Any] = {
         "id": str(entry.execution_id),

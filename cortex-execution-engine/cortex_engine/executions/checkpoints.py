@@ -6,7 +6,7 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.gateway.chat import FunctionCall, Usage
+from cortex_core.providers.chat import FunctionCall, Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
 from cortex_engine.executions.prompts import StoredPrompt

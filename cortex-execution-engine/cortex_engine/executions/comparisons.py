@@ -9,7 +9,7 @@ from cortex_core.schema import Schema
 from cortex_core.words import WORD, terms
 from cortex_engine.executions import repository
 from cortex_engine.executions.models import Execution, Given, RunRequest
-from cortex_engine.executions.starting import Starter, store
+from cortex_engine.executions.starter import Starter, store
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_memory.models import Memory
 from cortex_workspace.accounts.models import User

@@ -1,29 +1,24 @@
 """Reading a run's events from any position, finished or live."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from functools import partial
-from time import monotonic
-from typing import TypeVar
 from uuid import UUID
 
-from cortex_core.db.connection import CONNECTION_LOST, Database
+from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
-from cortex_core.errors import Away
+from cortex_core.outages import OutageWait
 from cortex_engine.events import ApprovalRequested, ExecutionEvent, LastEvent
 from cortex_engine.executions import topics
 from cortex_engine.executions.stored_events import Body, from_bodies
-from cortex_engine.executions.tail import Stretch, Tail
+from cortex_engine.executions.tail import NewEvents, Tail
 from cortex_memory.interface import MemoryService
 
 MAX_SEQ = 2**31 - 1
 LONGEST_ANSWER_SECONDS = 55
 LOOK_ANYWAY_SECONDS = 5.0
 OUTAGE_SECONDS = 30.0  # A reader who is kept waiting longer had better try another replica.
-RETRY_SECONDS = 0.5
-
-Result = TypeVar("Result")
 
 
 class Feed:
@@ -51,22 +46,24 @@ class Feed:
         with self._notifications.subscribe(topics.events_of(execution_id), news.set):
             while True:
                 news.clear()
-                events, stretch = await _patiently(partial(self._next, execution_id, after))
+                events, new = await OutageWait(OUTAGE_SECONDS)(
+                    partial(self._next, execution_id, after)
+                )
                 for event in events:
                     yield event
                     if isinstance(event, LastEvent):
                         return
                     after = event.seq
-                if stretch.over:
+                if new.over:
                     return
-                if not stretch.more:
+                if not new.more:
                     with suppress(TimeoutError):
                         async with asyncio.timeout(LOOK_ANYWAY_SECONDS):
                             await news.wait()
 
-    async def _next(self, execution_id: UUID, after: int) -> tuple[list[ExecutionEvent], Stretch]:
-        stretch = await self._tail.after(execution_id, after)
-        return await self._events(execution_id, stretch.bodies), stretch
+    async def _next(self, execution_id: UUID, after: int) -> tuple[list[ExecutionEvent], NewEvents]:
+        new = await self._tail.after(execution_id, after)
+        return await self._events(execution_id, new.bodies), new
 
     async def _events(self, execution_id: UUID, bodies: dict[int, Body]) -> list[ExecutionEvent]:
         whole = [{**body, "execution_id": execution_id, "seq": seq} for seq, body in bodies.items()]
@@ -84,14 +81,3 @@ class Feed:
     async def _is_open(self, asked: ApprovalRequested) -> bool:
         query = "SELECT status = 'pending' FROM cortex.approvals WHERE id = $1"
         return bool(await self._db.fetchval(query, asked.approval.id))
-
-
-async def _patiently(read: Callable[[], Awaitable[Result]]) -> Result:
-    began = monotonic()
-    while True:
-        try:
-            return await read()
-        except (Away, *CONNECTION_LOST):
-            if monotonic() - began > OUTAGE_SECONDS:
-                raise
-        await asyncio.sleep(RETRY_SECONDS)

@@ -5,10 +5,10 @@ from uuid import UUID
 from pydantic import Field
 
 from cortex_core.schema import Schema
-from cortex_engine.approvals.consent import Consent
 from cortex_engine.events import Summary
 from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.graph.blueprint import ReachedPool
+from cortex_engine.graph.consent import Consent
 from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
 from cortex_workspace.access import Role
 

@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_core.db.rows import insert_row
 from cortex_engine.executions import mishaps, queue
 from cortex_engine.executions.models import Execution, Order, Search, Status

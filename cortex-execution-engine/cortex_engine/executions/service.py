@@ -8,15 +8,21 @@ from typing import Literal
 from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import CortexError
 from cortex_core.schema import Page
 from cortex_engine.events import ExecutionError
-from cortex_engine.executions import checkpoints, rehoming, removal, repository, topics
-from cortex_engine.executions.append import Entry, append
+from cortex_engine.executions import (
+    canvas_copies,
+    checkpoints,
+    lost_access,
+    removal,
+    repository,
+    topics,
+)
+from cortex_engine.executions.append import RunUpdate, append
 from cortex_engine.executions.models import Execution, Search
-from cortex_engine.executions.pruning import RUNS_AT_ONCE
-from cortex_engine.triggers import repository as triggers
+from cortex_engine.executions.retention import RUNS_AT_ONCE
 from cortex_memory.interface import MemoryService
 from cortex_workspace.access import Role, granted
 from cortex_workspace.attachments.service import Attachments
@@ -65,7 +71,7 @@ class Executions:
             done = await checkpoints.load(conn, execution_id)
             summary = checkpoints.summarize(done.values(), run.started_at, learned)
             last = ExecutionError(code=code, message=message, summary=summary)
-            await append(conn, uuid4(), [Entry(execution_id, run.attempt, [last])])
+            await append(conn, uuid4(), [RunUpdate(execution_id, run.attempt, [last])])
 
     async def delete_all(self, canvas_id: UUID) -> set[UUID]:
         """Returns the files that they used, to release once the canvas is gone too."""
@@ -83,17 +89,17 @@ class Executions:
     async def stop_unauthorized(self) -> None:
         """Call this after taking someone's access away. An org's runs go on without them,
         unless a trigger of theirs started them."""
-        triggered = await triggers.switch_off_orphans(self.db)
+        triggered = await lost_access.switch_off_orphans(self.db)
         for execution_id in {*triggered, *await removal.stranded_by_removal(self.db)}:
             message = "The run was stopped: its starter can no longer use all that it needs."
             await self.stop(execution_id, "cancelled", message)
 
     async def has_runs(self, user_id: UUID, canvas_id: UUID) -> bool:
-        return await rehoming.has_runs(self.db, user_id, canvas_id)
+        return await canvas_copies.has_runs(self.db, user_id, canvas_id)
 
     async def rehome(self, user_id: UUID, canvas_id: UUID, copy_id: UUID) -> None:
         """Runs that wait go on, on the copy. Those at work are stopped."""
-        for execution_id in await rehoming.rehome(self.db, user_id, canvas_id, copy_id):
+        for execution_id in await canvas_copies.rehome(self.db, user_id, canvas_id, copy_id):
             message = "The run was stopped: its canvas is no longer shared. Retry it on your copy."
             await self.stop(execution_id, "cancelled", message)
 

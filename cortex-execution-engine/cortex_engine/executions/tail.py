@@ -43,7 +43,7 @@ ORDER BY place
 
 
 @dataclass(frozen=True)
-class Stretch:
+class NewEvents:
     bodies: dict[int, Body]  # By seq, in order.
     more: bool  # It stopped at a limit.
     over: bool  # The run had ended by the position asked for.
@@ -55,7 +55,7 @@ class Tail:
         self._asked: dict[Answer, tuple[UUID, int]] = {}
         self._readers: set[asyncio.Task[None]] = set()
 
-    async def after(self, execution_id: UUID, seq: int) -> Stretch:
+    async def after(self, execution_id: UUID, seq: int) -> NewEvents:
         answer: Answer = asyncio.get_running_loop().create_future()
         self._readers = {reader for reader in self._readers if not reader.done()}
         # If others have asked, a reader is on its way to them.
@@ -66,7 +66,9 @@ class Tail:
         if row["over"] is None:
             raise NotFound("run")
         found = sorted(zip(row["seqs"] or (), row["bodies"] or (), strict=True))
-        return Stretch({n: orjson.loads(body) for n, body in found}, bool(row["more"]), row["over"])
+        return NewEvents(
+            {n: orjson.loads(body) for n, body in found}, bool(row["more"]), row["over"]
+        )
 
     async def _read(self) -> None:
         while self._asked:

@@ -7,14 +7,14 @@ from typing import get_args
 from uuid import UUID
 
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import read_number
+from cortex_core.db.cursors import read_number
 from cortex_core.errors import NotFound
-from cortex_core.gateway.chat import Usage
+from cortex_core.providers.chat import Usage
 from cortex_core.schema import Page, Schema
 from cortex_engine.events import MemoryRead
 from cortex_engine.executions import repository
 from cortex_engine.executions.checkpoints import Checkpoint, Outcome
-from cortex_engine.executions.found import ERASED, with_found
+from cortex_engine.executions.found_memories import ERASED, with_found
 from cortex_engine.executions.models import Order
 from cortex_engine.executions.prompts import Reference, in_quotes
 from cortex_engine.executions.stored_events import from_bodies
@@ -34,7 +34,7 @@ class Prompt(Schema):
     earlier_messages: int  # Of the assistant's thread, which stood between the two.
 
 
-class Step(Schema):
+class TranscriptStep(Schema):
     path: str
     node_id: str
     name: str
@@ -65,7 +65,9 @@ class Transcripts:
             return order
         raise NotFound("run")
 
-    async def steps(self, execution_id: UUID, limit: int, cursor: str | None) -> Page[Step]:
+    async def steps(
+        self, execution_id: UUID, limit: int, cursor: str | None
+    ) -> Page[TranscriptStep]:
         """The steps that have ended, in that order."""
         rows = await self.db.fetch(
             """
@@ -84,7 +86,7 @@ class Transcripts:
         recalled |= await self._recalled_earlier(execution_id, reused)
         prompts = await self._prompts(execution_id, done)
         steps = [
-            Step(
+            TranscriptStep(
                 **dict(step) | {"prompt": prompts.get(step.path)},
                 node_id=step.path.rpartition("/")[2],
                 memories=recalled[step.path].memories if step.path in recalled else [],

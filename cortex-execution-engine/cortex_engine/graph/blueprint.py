@@ -5,8 +5,8 @@ from uuid import UUID
 
 from cortex_core.schema import Schema
 from cortex_core.text import listed
-from cortex_engine.approvals import consent
-from cortex_engine.approvals.consent import Consent, Edit
+from cortex_engine.graph import consent
+from cortex_engine.graph.consent import Consent, Edit
 from cortex_engine.graph.models import Graph, LoopNode, Nesting, Node
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, ViewOnlyPart, about

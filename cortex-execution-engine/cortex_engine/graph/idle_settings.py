@@ -10,11 +10,11 @@ from cortex_engine.graph.models import (
     Condition,
     Edge,
     Graph,
+    GraphPart,
     LoopNode,
     MemoryEdge,
     Node,
     OutputNode,
-    Part,
 )
 
 Reasons = Iterator[tuple[str, str]]  # A setting's name, and why it does nothing.
@@ -67,7 +67,7 @@ def _idle(node_id: str, what: str, why: str, config_key: str | None = None) -> I
     return IdleSetting(node_id=node_id, message=message, config_key=config_key)
 
 
-def _unknown(part: Part) -> Reasons:
+def _unknown(part: GraphPart) -> Reasons:
     for name, value in (part.model_extra or {}).items():
         if value not in (None, {}):
             meant = get_close_matches(name, type(part).model_fields, n=1)

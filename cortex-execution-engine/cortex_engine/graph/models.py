@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from cortex_core.gateway.schemas import in_required_order
+from cortex_core.providers.schemas import in_required_order
 from cortex_memory.models import MAX_SUBJECT_CHARS
 
 MAX_NODES = 2_000
@@ -36,17 +36,17 @@ Subject = Annotated[
 ]
 
 
-class Part(BaseModel):
+class GraphPart(BaseModel):
     # Fields this version does not know are kept, so that saving never loses them.
     model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
 
 
-class Position(Part):
+class Position(GraphPart):
     x: float
     y: float
 
 
-class BaseNode(Part):
+class BaseNode(GraphPart):
     id: NodeId
     name: str | None = Field(default=None, max_length=200)
     position: Position | None = None
@@ -56,7 +56,7 @@ class BaseNode(Part):
         return self.name or self.id
 
 
-class TriggerConfig(Part):
+class TriggerConfig(GraphPart):
     input: Input = ""
     subject: Subject = None
     attachment_ids: list[UUID] = Field(default=[], max_length=MAX_ATTACHMENTS)
@@ -65,7 +65,7 @@ class TriggerConfig(Part):
     number_lines: bool = False  # Lets agents cite a file's lines.
 
 
-class AgentConfig(Part):
+class AgentConfig(GraphPart):
     prompt: str = Field(default="", max_length=MAX_PROMPT_CHARS)
     private_memory: bool = False
     model: str | None = Field(default=None, max_length=200)
@@ -78,7 +78,7 @@ class AgentConfig(Part):
     max_steps: int = Field(default=6, ge=1, le=MAX_AGENT_STEPS)  # Turns in which it may call tools.
 
 
-class Condition(Part):
+class Condition(GraphPart):
     op: Literal[
         "contains",
         "not_contains",
@@ -97,28 +97,28 @@ class Condition(Part):
     match_case: bool = False
 
 
-class Case(Part):
+class Case(GraphPart):
     label: str = Field(default="", max_length=100)
     when: Condition
 
 
-class BranchConfig(Part):
+class BranchConfig(GraphPart):
     cases: list[Case] = Field(default=[], max_length=100)
     model: str | None = Field(default=None, max_length=200)
 
 
-class ApprovalConfig(Part):
+class ApprovalConfig(GraphPart):
     message: str | None = Field(default=None, max_length=MAX_PROMPT_CHARS)
 
 
-class ToolConfig(Part):
+class ToolConfig(GraphPart):
     tool: ToolName = ""
     arguments: dict[str, Any] = {}  # Variables in their strings are replaced.
     literal: list[str] = []  # The arguments in which they are not.
     assumptions: list[str] = Field(default=[], max_length=20)  # Shown to whoever approves.
 
 
-class PipelineConfig(Part):
+class PipelineConfig(GraphPart):
     canvas_id: UUID | None = None
 
 
@@ -135,7 +135,7 @@ class LoopConfig(PipelineConfig):
         return self.max_rounds or (3 if self.mode == "until" else 100)
 
 
-class MemoryConfig(Part):
+class MemoryConfig(GraphPart):
     pool_id: UUID | None = None  # None is the canvas's own pool.
 
 
@@ -189,7 +189,7 @@ Step = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | ToolNo
 Node = Annotated[Step | MemoryNode, Field(discriminator="kind")]
 
 
-class BaseEdge(Part):
+class BaseEdge(GraphPart):
     id: str | None = Field(default=None, max_length=200)
     source: str = Field(max_length=64)
     target: str = Field(max_length=64)
@@ -211,7 +211,7 @@ class MemoryEdge(BaseEdge):
 Edge = Annotated[MessageEdge | MemoryEdge, Field(discriminator="kind")]
 
 
-class Graph(Part):
+class Graph(GraphPart):
     format: Literal[1] = 1
     nodes: list[Node] = Field(default=[], max_length=MAX_NODES)
     edges: list[Edge] = Field(default=[], max_length=MAX_EDGES)

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from cortex_core.gateway.schemas import JsonSchema
+from cortex_core.providers.schemas import JsonSchema
 from cortex_core.text import storable
 
 MAX_SCHEMA_BYTES = 20_000

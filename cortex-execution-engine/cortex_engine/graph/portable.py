@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from cortex_engine.graph.models import Graph
-from cortex_workspace.attachments.lending import FILE_LISTS
+from cortex_workspace.attachments.org_access import FILE_LISTS
 
 
 def portable(drawing: dict[str, Any]) -> Graph:

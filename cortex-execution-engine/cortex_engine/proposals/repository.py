@@ -3,7 +3,7 @@ from datetime import datetime
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_core.schema import Schema
 from cortex_memory.scopes import Scope
 

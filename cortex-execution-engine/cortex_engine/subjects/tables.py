@@ -5,10 +5,10 @@ from contextlib import suppress
 from uuid import UUID
 
 from cortex_core.errors import InvalidRequest
+from cortex_core.files.contents import Document
 from cortex_core.files.tables import Row
 from cortex_core.schema import Schema
 from cortex_engine.batches.items import Sheet, read_sheet
-from cortex_workspace.attachments.models import Document
 
 
 class TableTrace(Schema):

@@ -11,7 +11,7 @@ from cortex_engine.triggers import repository as triggers
 from cortex_engine.triggers.models import StoredTrigger
 from cortex_memory.models import SubjectPool
 from cortex_memory.scopes import Scope
-from cortex_workspace.attachments.lending import held_by
+from cortex_workspace.attachments.org_access import held_by
 from cortex_workspace.canvases import samples
 from cortex_workspace.canvases.models import Drawing
 from cortex_workspace.pools.models import Pool

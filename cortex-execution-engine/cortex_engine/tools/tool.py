@@ -11,7 +11,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from cortex_core.errors import CortexError, InvalidRequest
-from cortex_core.gateway.schemas import JsonSchema
+from cortex_core.providers.schemas import JsonSchema
 from cortex_core.schema import Schema
 from cortex_core.text import storable_json
 from cortex_memory.message_models import Said

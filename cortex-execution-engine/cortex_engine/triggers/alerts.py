@@ -7,6 +7,7 @@ from uuid import UUID
 from cortex_core.db.connection import Database, Queries
 from cortex_core.mail import Mailer
 from cortex_engine.executions import mishaps
+from cortex_engine.executions.lost_access import MAY_RUN
 from cortex_engine.triggers import repository
 from cortex_engine.triggers.models import Failure, StoredTrigger
 
@@ -34,7 +35,7 @@ async def unseen_failures(db: Queries, user_id: UUID) -> list[Failure]:
             FROM cortex.trigger_runs JOIN cortex.executions run ON run.id = execution_id
             WHERE trigger_id = trigger.id AND NOT seen AND {FAILED}
         ) failure
-        WHERE trigger.owner_id = $1 AND {repository.MAY_RUN} ORDER BY at DESC LIMIT $2
+        WHERE trigger.owner_id = $1 AND {MAY_RUN} ORDER BY at DESC LIMIT $2
         """,
         user_id,
         MOST_FAILURES,

@@ -5,9 +5,9 @@ from uuid import UUID
 from pydantic import AfterValidator, Field
 
 from cortex_core.schema import Schema
-from cortex_engine.approvals.consent import Edit
 from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
+from cortex_engine.graph.consent import Edit
 from cortex_engine.graph.models import Graph, Input, Subject
 
 TOPIC = "triggers"

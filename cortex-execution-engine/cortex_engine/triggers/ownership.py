@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.schema import Page, Schema
+from cortex_engine.executions.lost_access import LOST_ACCESS, MAY_RUN
 from cortex_engine.triggers import cron, repository
 from cortex_engine.triggers.models import Schedule, StoredTrigger
-from cortex_engine.triggers.repository import LOST_ACCESS, MAY_RUN
 from cortex_workspace import audit
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas

@@ -3,18 +3,12 @@ from typing import Any
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_core.db.rows import insert_row, update_row
 from cortex_engine.executions import mishaps
+from cortex_engine.executions.lost_access import MAY_RUN
 from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
-
-LOST_ACCESS = "Its owner can no longer edit this canvas, so it was switched off."
-MAY_RUN = """
-    EXISTS (SELECT FROM cortex.canvas_access access
-        WHERE access.canvas_id = trigger.canvas_id AND user_id = trigger.owner_id
-            AND role >= 'editor')
-"""
 
 
 async def publish(db: Queries, canvas_id: UUID, publication: Publication) -> None:
@@ -99,26 +93,6 @@ async def note_problem(db: Queries, trigger_id: UUID, problem: str) -> None:
         trigger_id,
         problem,
     )
-
-
-async def switch_off_orphans(db: Queries) -> list[UUID]:
-    """Those whose owner has lost access. Returns their unfinished runs."""
-    await db.execute(
-        f"""
-        UPDATE cortex.triggers trigger
-        SET enabled = false, next_at = NULL, problem = $1, problem_at = now(), problem_mailed = true
-        WHERE enabled AND NOT {MAY_RUN}
-        """,
-        LOST_ACCESS,
-    )
-    rows = await db.fetch(
-        f"""
-        SELECT execution_id FROM cortex.trigger_runs
-        JOIN cortex.triggers trigger ON trigger.id = trigger_id
-        WHERE due_at IS NOT NULL AND NOT {MAY_RUN}
-        """
-    )
-    return [row["execution_id"] for row in rows]
 
 
 async def run_with_key(db: Queries, trigger_id: UUID, key: str, seconds: int | None) -> UUID | None:

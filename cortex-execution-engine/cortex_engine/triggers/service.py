@@ -6,17 +6,17 @@ from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID, uuid4
 
+from cortex_core.address_guard import AddressGuard, Unreached, read_url
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import CortexError, Forbidden, InvalidRequest, NotFound
 from cortex_core.keys import Keys
-from cortex_core.reach import Reach, Unreached, read_url
 from cortex_core.schema import Page
-from cortex_engine.approvals import consent
 from cortex_engine.executions.models import RunRequest
-from cortex_engine.executions.starting import Starter
+from cortex_engine.executions.starter import Starter
+from cortex_engine.graph import consent
 from cortex_engine.graph.models import Graph
-from cortex_engine.triggers import cron, repository, signing
+from cortex_engine.triggers import cron, repository, signatures
 from cortex_engine.triggers.models import (
     Config,
     Publication,
@@ -47,7 +47,7 @@ class Triggers:
     db: Database
     starter: Starter
     keys: Keys
-    reach: Reach
+    guard: AddressGuard
 
     async def publication(self, canvas: StoredCanvas) -> Publication | None:
         return await repository.publication(self.db, canvas.id)
@@ -98,7 +98,7 @@ class Triggers:
         if await self.publication(canvas) is None:
             await self.publish(user, canvas)
         trigger_id = uuid4()
-        secret = signing.new_secret() if isinstance(config, Webhook) else None
+        secret = signatures.new_secret() if isinstance(config, Webhook) else None
         sealed = secret and self.keys.seal(secret)
         ids = {"id": trigger_id, "canvas_id": canvas.id, "owner_id": user.id}
         if not await repository.insert(self.db, **ids, **columns, sealed_secret=sealed):
@@ -137,7 +137,7 @@ class Triggers:
         require_owner(user, trigger)
         if not isinstance(trigger.config, Webhook):
             raise InvalidRequest("Only a webhook has a secret.")
-        secret = signing.new_secret()
+        secret = signatures.new_secret()
         await repository.change(self.db, trigger.id, sealed_secret=self.keys.seal(secret))
         await self._audit(user, canvas, "Replaced the webhook's secret of")
         return secret
@@ -159,7 +159,7 @@ class Triggers:
             (next_at,) = cron.next_times(config, datetime.now(UTC), 1)
         elif config.callback_url:
             with suppress(Unreached):  # It may exist later. Each delivery checks it again.
-                await self.reach.addresses(read_url(config.callback_url))
+                await self.guard.addresses(read_url(config.callback_url))
         stored = config.model_dump(mode="json")
         return {"config": stored, "enabled": enabled, "next_at": next_at if enabled else None}
 

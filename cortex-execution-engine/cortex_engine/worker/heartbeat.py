@@ -11,7 +11,7 @@ from time import monotonic
 from cortex_core.db.connection import Database
 from cortex_core.readiness import promptly
 from cortex_engine.executions import topics
-from cortex_engine.worker.clock import WorkClock
+from cortex_engine.worker.attempt.clock import WorkClock
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +30,10 @@ class Heartbeat:
         self._reported = False
 
     async def beat(self) -> None:
-        """Also buries the silent. Silence counts only while this worker is getting through itself.
+        """Record that this worker is alive, and remove those that have missed beats for too long.
 
-        So an outage, after which every heartbeat is stale, neither adds to a count nor restarts it.
+        Missed time counts only while this worker can reach the database itself, so that an outage
+        does not make every worker look dead.
         """
         last, self._last = self._last, -inf  # It stays so if this beat fails.
         others = await self._db.fetch(
@@ -52,7 +53,7 @@ class Heartbeat:
         }
         for beat, seconds in self._silences.items():
             if seconds > self._timeout:
-                await self._bury(*beat)
+                await self._remove(*beat)
 
     async def run(self) -> None:
         while True:
@@ -77,7 +78,7 @@ class Heartbeat:
         finally:
             self._clocks.discard(clock)
 
-    async def _bury(self, executor_id: str, seen_at: datetime) -> None:
+    async def _remove(self, executor_id: str, seen_at: datetime) -> None:
         if await self._db.fetch(
             """
             DELETE FROM cortex.workers WHERE id = $1 AND seen_at = $2

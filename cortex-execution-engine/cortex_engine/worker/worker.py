@@ -5,26 +5,27 @@ from dataclasses import dataclass, field
 from functools import partial
 from uuid import UUID
 
-from cortex_core.db.connection import Database, until_reachable
+from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
-from cortex_core.gateway.gateway import Gateway
+from cortex_core.errors import Away
+from cortex_core.outages import OutageWait, until_reachable
+from cortex_core.providers.gateway import Gateway
 from cortex_core.settings import Settings
 from cortex_engine.executions import checkpoints, queue, topics
-from cortex_engine.executions.found import with_found
+from cortex_engine.executions.found_memories import with_found
 from cortex_engine.executions.models import Job
 from cortex_engine.executions.service import Executions
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.tools.registry import Registry
-from cortex_engine.worker.actions import Actions
-from cortex_engine.worker.clock import WorkClock
-from cortex_engine.worker.decisions import Decisions
-from cortex_engine.worker.files import Files
+from cortex_engine.worker.attempt.clock import WorkClock
+from cortex_engine.worker.attempt.decisions import Decisions
+from cortex_engine.worker.attempt.journal import Fenced, Journal, JournalWriter
+from cortex_engine.worker.attempt.outside_writes import OutsideWrites
+from cortex_engine.worker.attempt.run import Run, ZoneOf
 from cortex_engine.worker.heartbeat import Heartbeat
-from cortex_engine.worker.journal import Fenced, Journal, JournalWriter
-from cortex_engine.worker.observing import Outcome, observed_segment
-from cortex_engine.worker.patience import patience
-from cortex_engine.worker.run import Run, ZoneOf
-from cortex_engine.worker.segment import Segment
+from cortex_engine.worker.prompts.files import Files
+from cortex_engine.worker.segments.segment import Segment
+from cortex_engine.worker.telemetry import Outcome, observed_segment
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import wrapped
 from cortex_workspace.attachments.service import Attachments
@@ -46,7 +47,7 @@ class Worker:
     writer: JournalWriter
     heartbeat: Heartbeat
     zone_of: ZoneOf
-    actions: Actions = field(default_factory=Actions)
+    actions: OutsideWrites = field(default_factory=OutsideWrites)
     held: list[str] = field(default_factory=list)  # The workflow of each segment under way.
 
     @property
@@ -104,8 +105,8 @@ class Worker:
         graphs = {job.canvas_id: job.graph, **job.pipelines}
         contents = await self.attachments.contents(job.attachment_ids) if job.attachment_ids else {}
         missing = len(job.attachment_ids) - len(contents)
-        patiently = patience(clock, self.settings.outage_timeout)
-        memory = wrapped(self.memory, patiently)
+        memory_wait = OutageWait(self.settings.outage_timeout, (Away,), clock.paused_from_now)
+        memory = wrapped(self.memory, lambda _, call: memory_wait(call))
         earlier = await checkpoints.load(self.db, job.retry_of) if job.retry_of else {}
         return Run(
             job=job,
@@ -118,7 +119,7 @@ class Worker:
             clock=clock,
             gateway=self.gateway,
             memory=memory,
-            patiently=patiently,
+            memory_wait=memory_wait,
             db=self.db,
             tools=self.tools,
             actions=self.actions,

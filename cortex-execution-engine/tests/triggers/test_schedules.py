@@ -6,11 +6,11 @@ import pytest
 
 from cortex_core.db.connection import open_database
 from cortex_core.keys import Keys
-from cortex_engine.executions.starting import Starter
+from cortex_engine.executions.starter import Starter
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.tools.registry import Registry
 from cortex_engine.triggers.cron import next_times
-from cortex_engine.triggers.firing import Firing
+from cortex_engine.triggers.launcher import Launcher
 from cortex_engine.triggers.models import Schedule
 from cortex_testing.graphs import graph
 from cortex_testing.server import SECRET
@@ -69,7 +69,7 @@ async def test_missed_times_fire_once_however_many_workers_look(maya, server):
     async with open_database(server.settings["DATABASE_URL"]) as db:
         blueprints = Blueprints(Canvases(db), Pools(db), Registry([]))
         starter = Starter(db, blueprints, Attachments(db), SimpleNamespace(), 100)
-        await asyncio.gather(*(Firing(db, starter, Keys(SECRET)).fire_due() for _ in range(4)))
+        await asyncio.gather(*(Launcher(db, starter, Keys(SECRET)).fire_due() for _ in range(4)))
 
     (run,) = (await maya.get("/api/execution"))["items"]
     assert (await maya.watch(run["id"])).last["output"] == "Tick"

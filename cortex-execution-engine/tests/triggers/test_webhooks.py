@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 import pytest
 from aiohttp import web
 
-from cortex_engine.triggers.delivering import AT_ONCE_FOR_ONE
-from cortex_engine.triggers.signing import signed_headers
+from cortex_engine.triggers.deliveries import AT_ONCE_FOR_ONE
+from cortex_engine.triggers.signatures import signed_headers
 from cortex_testing.graphs import calling, clerk, graph
 from cortex_testing.loopback import serving
 from cortex_testing.model import Gate, Refuse, Say

@@ -1,8 +1,8 @@
 """Feeding the judge what came in bulk, a batch at a time, so that runs never queue for long."""
 
 from cortex_memory.conflicts.gate import Gate
-from cortex_memory.conflicts.queue import BATCH
 from cortex_memory.store import scopes
+from cortex_memory.store.conflict_checks import BATCH
 from cortex_memory.store.database import Connection
 
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 from psycopg.rows import DictRow
 
-from cortex_core.gateway.chat import MemoryModels
-from cortex_core.gateway.errors import MalformedReply
-from cortex_memory.conflicts import backlog, llm_judge, overlaps, queue, verdicts
+from cortex_core.providers.chat import MemoryModels
+from cortex_core.providers.errors import MalformedReply
+from cortex_memory.conflicts import backlog, llm_judge, overlaps, verdicts
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.conflicts.local_judge import LocalJudge
-from cortex_memory.conflicts.queue import Check
+from cortex_memory.store import conflict_checks
+from cortex_memory.store.conflict_checks import Check
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.queues import Table
 
@@ -24,7 +25,7 @@ class Checker:
     lane: str = "concat(scope, '/', subject)"
 
     def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, Check]:
-        return queue.batch_with(conn, head, 1 if local else queue.BATCH)
+        return conflict_checks.batch_with(conn, head, 1 if local else conflict_checks.BATCH)
 
     async def do(self, items: list[Check]) -> None:
         model = await self.models.memory_model()

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from psycopg import sql
 
-from cortex_memory.conflicts.queue import defer, queue_pairs
+from cortex_memory.store.conflict_checks import defer, queue_pairs
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 

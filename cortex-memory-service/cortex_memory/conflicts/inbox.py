@@ -5,7 +5,7 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.schema import Page
 from cortex_memory.models import Conflict
 from cortex_memory.scopes import Scope

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from cortex_core.gateway.chat import ChatRequest, MemoryModels, Message
-from cortex_core.gateway.errors import ModelError
+from cortex_core.providers.chat import ChatRequest, MemoryModels, Message
+from cortex_core.providers.errors import ModelError
 from cortex_core.text import storable
 from cortex_core.words import are_opposites, names, numbers, terms
-from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Relation, Verdict
+from cortex_memory.store.conflict_checks import Check
 
 # With the answer, this fits in a minute of Groq's free allowance. Bytes track tokens in any script.
 MAX_BATCH_BYTES = 10_000

@@ -6,13 +6,13 @@ chat model knows that someone can speak two languages, but is unsure. Together t
 
 from dataclasses import dataclass
 
-from cortex_core.gateway.chat import MemoryModels
+from cortex_core.providers.chat import MemoryModels
 from cortex_core.words import is_latin, is_negated, names, numbers, terms
 from cortex_memory.conflicts.names import differ_in_every_name, likeness
 from cortex_memory.conflicts.nli import Nli
-from cortex_memory.conflicts.queue import Check
 from cortex_memory.conflicts.verdicts import Verdict
 from cortex_memory.questions import Question, log_odds
+from cortex_memory.store.conflict_checks import Check
 
 # Probabilities from the inference model.
 MAY_CONTRADICT = 0.02

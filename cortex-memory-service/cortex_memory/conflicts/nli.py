@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from cortex_core.progress import OnProgress
 from cortex_memory.errors import MemoryUnavailable
-from cortex_memory.hub import HubModel, fetch
+from cortex_memory.model_hub import HubModel, fetch
 
 # Apache-2.0, and trained on SNLI and MultiNLI alone, neither of which rules out commercial use.
 NLI_MODEL = HubModel(

@@ -2,10 +2,10 @@
 
 from uuid import UUID
 
-from cortex_core.gateway.chat import MemoryModels
+from cortex_core.providers.chat import MemoryModels
 from cortex_core.words import WORD
-from cortex_memory.conflicts.queue import Check
 from cortex_memory.questions import Question
+from cortex_memory.store.conflict_checks import Check
 from cortex_memory.store.database import Connection
 
 SURE = 0.8  # Health advises retiring what it finds here.

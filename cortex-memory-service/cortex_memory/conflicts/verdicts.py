@@ -5,11 +5,20 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
-from cortex_memory.conflicts import overlaps, queue, repository
-from cortex_memory.conflicts.queue import Check
+from cortex_memory.conflicts import overlaps
 from cortex_memory.scopes import Scope
-from cortex_memory.store import changes, memories, messages, quotes, scopes, sources
+from cortex_memory.store import (
+    changes,
+    conflict_checks,
+    conflict_rows,
+    memories,
+    messages,
+    quotes,
+    scopes,
+    sources,
+)
 from cortex_memory.store.changes import Cause
+from cortex_memory.store.conflict_checks import Check
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -32,7 +41,7 @@ def apply(conn: Connection, key: str, verdicts: Mapping[Check, Verdict]) -> None
         if scope is None:
             return  # Erased meanwhile, along with its checks.
         for check in sorted(verdicts, key=lambda c: (ORDER.index(verdicts[c].relation), c.id)):
-            if queue.finish(conn, check):
+            if conflict_checks.finish(conn, check):
                 _apply(conn, scope, check, verdicts[check])
 
 
@@ -48,19 +57,19 @@ def _apply(conn: Connection, scope: Locked, check: Check, verdict: Verdict) -> N
     if verdict.relation == "same" and not check.same_subject:
         overlaps.note(conn, check, [check.a_id, check.b_id])
         return
-    if repository.is_with_people(conn, check):
+    if conflict_rows.is_with_people(conn, check):
         return
     cause = Cause(execution_id=check.execution_id)
     if verdict.relation == "same":
         changes.fold(conn, scope, check.b_id, check.a_id, cause)
         return
-    conflict_id = repository.open_conflict(conn, check, verdict.relation, verdict.reason)
+    conflict_id = conflict_rows.open_conflict(conn, check, verdict.relation, verdict.reason)
     if conflict_id and verdict.sure and (winner := _winner(conn, check, verdict)):
         loser = check.a_id if winner == check.b_id else check.b_id
         basis = sources.bases(conn, [winner, loser])
         if basis[winner] == "agent" != basis[loser]:
             return  # An agent's word never replaces a person's or a document's.
-        repository.close(conn, conflict_id, "superseded", winner)
+        conflict_rows.close(conn, conflict_id, "superseded", winner)
         changes.end(conn, scope, loser, "superseded", cause, winner)
 
 

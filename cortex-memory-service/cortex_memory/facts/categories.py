@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.embedder import Embedder, Vectors
 
 GENERAL = "general"
 CLOSE_ENOUGH = 0.3

@@ -4,8 +4,8 @@ The thresholds bear only on the local model, which tells how sure it is. They we
 benchmark's development messages.
 """
 
-from cortex_core.gateway.chat import MemoryModels
-from cortex_core.gateway.errors import MalformedReply
+from cortex_core.providers.chat import MemoryModels
+from cortex_core.providers.errors import MalformedReply
 from cortex_core.words import terms
 from cortex_memory.facts.speech import Speech
 from cortex_memory.messages.sentences import split_sentences

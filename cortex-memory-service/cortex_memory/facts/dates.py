@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 
-from cortex_core.gateway.chat import MemoryModels
+from cortex_core.providers.chat import MemoryModels
 from cortex_core.relative_days import YEAR, Period, read_date, read_period, words_for_a_day
 from cortex_core.words import numbers, terms
 from cortex_memory.facts.speech import Speech

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from cortex_core.words import is_latin, is_negated, names, numbers, terms
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 
 PARAPHRASE = 0.8  # The cosine at which new words alone do not make a new fact.
 RELATED = 0.55

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from cortex_core.gateway.chat import MemoryModels
+from cortex_core.providers.chat import MemoryModels
 from cortex_memory.facts.language import SAMPLES
 from cortex_memory.facts.speech import Speech
 from cortex_memory.questions import Question

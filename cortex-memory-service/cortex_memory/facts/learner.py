@@ -7,18 +7,17 @@ from zoneinfo import ZoneInfo
 
 from psycopg.rows import DictRow
 
-from cortex_core.secret_masking import MASK
-from cortex_memory import reembedding
+from cortex_core.secret_mask import MASK
 from cortex_memory.facts import echoes
 from cortex_memory.facts.echoes import Told
 from cortex_memory.facts.reader import Fact, Findings, Reader
 from cortex_memory.facts.speech import Speech
 from cortex_memory.facts.writer import Writer
 from cortex_memory.messages.sentences import split_sentences
-from cortex_memory.store import messages, quotes, scopes, vectors
+from cortex_memory.store import embedder_change, messages, quotes, scopes, vectors
 from cortex_memory.store.database import Connection, Database
-from cortex_memory.store.mem0_adapter import Draft
-from cortex_memory.store.messages import ERASED, Part
+from cortex_memory.store.mem0_adapter import EmbeddedFact
+from cortex_memory.store.messages import ERASED, MessagePart
 from cortex_memory.store.queues import Table
 
 EARLIER_TURNS = 2
@@ -26,9 +25,9 @@ EARLIER_CHARS = 300  # Of each, from its end.
 
 
 @dataclass(frozen=True)
-class Task:
+class LearningTask:
     id: int
-    part: Part
+    part: MessagePart
     speech: Speech
     told: list[tuple[str, datetime | None]]  # What an agent had been given, and when it was said.
     known: list[Fact] | None  # Set when the same words have been read for another scope.
@@ -46,7 +45,7 @@ class Learner:
         FROM cortex.memory_messages WHERE id = part_id
     ))"""
 
-    def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, Task]:
+    def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, LearningTask]:
         [part] = messages.parts_where(conn, "id = %s", head["part_id"])
         before = messages.parts_where(
             conn,
@@ -69,9 +68,9 @@ class Learner:
             earlier=[(it.speaker, it.text[-EARLIER_CHARS:]) for it in before],
         )
         told = _told(conn, part, head["recalled"], before) if speech.is_claim else []
-        return {head["id"]: Task(head["id"], part, speech, told, _read_before(conn, part))}
+        return {head["id"]: LearningTask(head["id"], part, speech, told, _read_before(conn, part))}
 
-    async def do(self, items: list[Task]) -> None:
+    async def do(self, items: list[LearningTask]) -> None:
         for task in items:
             if task.known is None:
                 findings = await self.reader.read(task.speech, self._echo_test(task))
@@ -80,10 +79,10 @@ class Learner:
             await self.db.run(self._store, task, await self._drafts(task, findings), findings)
 
     async def when_idle(self) -> bool:
-        await reembedding.embed_rewritten(self.db, self.writer.embedder)
+        await embedder_change.embed_rewritten(self.db, self.writer.embedder)
         return False
 
-    def _echo_test(self, task: Task) -> echoes.Test:
+    def _echo_test(self, task: LearningTask) -> echoes.Test:
         embedder = self.writer.embedder
         told: list[Told] = []
 
@@ -98,11 +97,11 @@ class Learner:
 
         return is_echo
 
-    async def _drafts(self, task: Task, findings: Findings) -> list[Draft]:
+    async def _drafts(self, task: LearningTask, findings: Findings) -> list[EmbeddedFact]:
         part = task.part
         embedded = await self.writer.embedder.embed([fact.text for fact in findings.facts])
         return [
-            Draft(
+            EmbeddedFact(
                 fact.text,
                 vector,
                 part.subject,
@@ -115,7 +114,9 @@ class Learner:
             for fact, vector in zip(findings.facts, embedded, strict=True)
         ]
 
-    def _store(self, conn: Connection, task: Task, drafts: list[Draft], findings: Findings) -> None:
+    def _store(
+        self, conn: Connection, task: LearningTask, drafts: list[EmbeddedFact], findings: Findings
+    ) -> None:
         self.writer.mem0.load()
         with scopes.transaction(conn):
             vectors.require_model(conn, self.writer.embedder.name)
@@ -139,7 +140,7 @@ class Learner:
 
 
 def _told(
-    conn: Connection, part: Part, recalled: list[UUID], before: list[Part]
+    conn: Connection, part: MessagePart, recalled: list[UUID], before: list[MessagePart]
 ) -> list[tuple[str, datetime | None]]:
     """What the agent recalled, what it was asked, and the facts of its run so far."""
     facts = conn.execute(
@@ -161,7 +162,7 @@ def _told(
     ]
 
 
-def _read_before(conn: Connection, part: Part) -> list[Fact] | None:
+def _read_before(conn: Connection, part: MessagePart) -> list[Fact] | None:
     """A run stores its words in several scopes, and all of them get the same facts."""
     for twin in messages.twins(conn, part):
         waits = conn.execute("SELECT FROM cortex.memory_learning WHERE part_id = %s", (twin.id,))
@@ -180,7 +181,7 @@ def _read_before(conn: Connection, part: Part) -> list[Fact] | None:
     return None
 
 
-def _mask(conn: Connection, part: Part, secret: str) -> None:
+def _mask(conn: Connection, part: MessagePart, secret: str) -> None:
     """Wherever its conversation has it, since a reply may have repeated it, and given a fact."""
     holders = messages.parts_where(
         conn,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from cortex_core.gateway.chat import MemoryModels
-from cortex_core.secret_masking import MASK, PASSWORD_SHAPE, mask_secrets
+from cortex_core.providers.chat import MemoryModels
+from cortex_core.secret_mask import MASK, PASSWORD_SHAPE, mask_secrets
 from cortex_core.words import fingerprint, names, numbers, terms
 from cortex_memory.facts import checks, dates, echoes, extraction
 from cortex_memory.facts.language import language_of

@@ -12,11 +12,11 @@ from psycopg.rows import DictRow
 from psycopg.types.json import Jsonb
 
 from cortex_core.schema import Schema
-from cortex_core.secret_masking import mask_secrets
+from cortex_core.secret_mask import mask_secrets
 from cortex_core.words import terms
 from cortex_memory.conflicts.gate import Gate
-from cortex_memory.correcting.undoing import bring_back
-from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.corrections.undo import bring_back
+from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.facts.reader import Reader
 from cortex_memory.facts.speech import Speech
 from cortex_memory.message_models import OldRun
@@ -40,7 +40,7 @@ class Excerpt(Schema):
 
 
 @dataclass(frozen=True)
-class Task:
+class RecheckTask:
     id: int
     fact: Memory
     excerpts: list[Excerpt]
@@ -103,18 +103,20 @@ class Rechecker:
     table: Table = "memory_rechecks"
     lane: str = "memory_id::text"
 
-    def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, Task]:
+    def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, RecheckTask]:
         [fact] = memories.listed(conn, [head["memory_id"]])
-        return {head["id"]: Task(head["id"], fact, [Excerpt(**it) for it in head["excerpts"]])}
+        return {
+            head["id"]: RecheckTask(head["id"], fact, [Excerpt(**it) for it in head["excerpts"]])
+        }
 
-    async def do(self, items: list[Task]) -> None:
+    async def do(self, items: list[RecheckTask]) -> None:
         for task in items:
             await self.db.run(self._settle, task, await self._support_for(task))
 
     async def when_idle(self) -> bool:
         return False
 
-    async def _support_for(self, task: Task) -> Supported | None:
+    async def _support_for(self, task: RecheckTask) -> Supported | None:
         fact = task.fact
         name = speaker_for(fact.subject)
         [vector] = await self.embedder.embed([fact.text])
@@ -136,7 +138,7 @@ class Rechecker:
                 return Supported(basis, fact.text, vector)
         return None
 
-    def _settle(self, conn: Connection, task: Task, support: Supported | None) -> None:
+    def _settle(self, conn: Connection, task: RecheckTask, support: Supported | None) -> None:
         with scopes.transaction(conn):
             vectors.require_model(conn, self.embedder.name)
             locked = scopes.lock_holders(conn, [task.fact.id])

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from cortex_memory.conflicts.gate import Gate
-from cortex_memory.embedding import Embedder
+from cortex_memory.embedder import Embedder
 from cortex_memory.facts.categories import Categories
 from cortex_memory.models import Basis, NewMemory, Source
 from cortex_memory.scopes import Scope
 from cortex_memory.store import barred_runs, repeats, scopes, sources, vectors
 from cortex_memory.store.database import Connection, Database
-from cortex_memory.store.mem0_adapter import Draft, Mem0
+from cortex_memory.store.mem0_adapter import EmbeddedFact, Mem0
 from cortex_memory.store.repeats import Earlier
 from cortex_memory.store.scopes import Locked
 
@@ -42,7 +42,7 @@ class Writer:
         """Store memories as written, all or none. A repeated one keeps its id."""
         embedded = await self.embedder.embed([memory.text for memory in new])
         drafts = [
-            Draft(
+            EmbeddedFact(
                 **m.model_dump(exclude={"category"}),
                 category=m.category or await self.categories.of(v),
                 vector=v,
@@ -53,7 +53,12 @@ class Writer:
         return await self.db.run(self._add, scope, drafts, source, check)
 
     def _add(
-        self, conn: Connection, scope: Scope, drafts: list[Draft], source: Source, check: bool
+        self,
+        conn: Connection,
+        scope: Scope,
+        drafts: list[EmbeddedFact],
+        source: Source,
+        check: bool,
     ) -> list[UUID]:
         self.mem0.load()
         with scopes.transaction(conn):
@@ -62,7 +67,13 @@ class Writer:
             return [self.write(conn, locked, draft, source, check=check).id for draft in drafts]
 
     def write(
-        self, conn: Connection, scope: Locked, draft: Draft, source: Source, *, check: bool = True
+        self,
+        conn: Connection,
+        scope: Locked,
+        draft: EmbeddedFact,
+        source: Source,
+        *,
+        check: bool = True,
     ) -> Written:
         earlier = repeats.find(conn, scope, draft)
         if earlier and (earlier.fate == "active" or _stays_retired(earlier, draft, source)):
@@ -78,7 +89,7 @@ class Writer:
         return written
 
 
-def _stays_retired(earlier: Earlier, draft: Draft, source: Source) -> bool:
+def _stays_retired(earlier: Earlier, draft: EmbeddedFact, source: Source) -> bool:
     """No model undoes a person's decision unseen.
 
     A fact that lost to another may return in what a person says, since it then meets that fact in

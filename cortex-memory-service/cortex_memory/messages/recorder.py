@@ -8,15 +8,15 @@ from uuid import UUID, uuid4
 
 import orjson
 
-from cortex_core.secret_masking import mask_secrets
+from cortex_core.secret_mask import mask_secrets
 from cortex_core.words import is_negated, terms
-from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.message_models import NewMessage, NewMessages, Stored
 from cortex_memory.messages.sentences import split_parts, split_sentences
 from cortex_memory.models import ANONYMOUS
 from cortex_memory.store import barred_runs, messages, scopes, vectors
 from cortex_memory.store.database import Connection, Database
-from cortex_memory.store.messages import Part, Queued
+from cortex_memory.store.messages import MessagePart, Queued
 from cortex_memory.store.scopes import Locked
 from cortex_memory.threads import Threads
 
@@ -110,7 +110,7 @@ def _store_in(
         answer = new.answer if role == "assistant" else None
         nameless = speaker_for(new.subject) if role == "user" else NAMELESS[role]
         for place, sentences in enumerate(it.parts):
-            part = Part(
+            part = MessagePart(
                 id=uuid4() if place else ids[number],
                 message_id=ids[number],
                 part=place,

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from cortex_memory.embedding import Vectors
-from cortex_memory.recall.index import Entry, Index, Spoken, View
+from cortex_memory.embedder import Vectors
+from cortex_memory.recall.index import Index, IndexEntry, Spoken, View
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
@@ -67,7 +67,7 @@ class IndexCache:
                 held -= len(self._scopes.popitem(last=False)[1].index)
 
 
-def _changed_since(conn: Connection, key: str, version: int, model: str) -> list[Entry]:
+def _changed_since(conn: Connection, key: str, version: int, model: str) -> list[IndexEntry]:
     rows = conn.execute(
         """
         SELECT id, text, subject, CASE WHEN folded_into IS NULL THEN status END AS status,
@@ -79,12 +79,12 @@ def _changed_since(conn: Connection, key: str, version: int, model: str) -> list
     ).fetchall()
     if any(row.pop("embedded_by") != model for row in rows):
         raise OtherEmbedder
-    facts = [Entry(vector=decode(row.pop("vector")), **row) for row in rows]
+    facts = [IndexEntry(vector=decode(row.pop("vector")), **row) for row in rows]
     changed = "scope = %s AND changed_in > %s AND NOT by_agent"
     return facts + message_entries(conn, model, changed, key, version)
 
 
-def message_entries(conn: Connection, model: str, condition: str, *values: Any) -> list[Entry]:
+def message_entries(conn: Connection, model: str, condition: str, *values: Any) -> list[IndexEntry]:
     rows = conn.execute(
         f"""
         SELECT id, array_to_string(sentences, '') AS text, subject, withdrawn, pool_derived, vector,
@@ -97,7 +97,7 @@ def message_entries(conn: Connection, model: str, condition: str, *values: Any) 
     if any(row["embedded_by"] != model for row in rows):
         raise OtherEmbedder
     return [
-        Entry(
+        IndexEntry(
             row["id"],
             row["text"],
             row["subject"],

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 
 BEFORE = 0.35
 AFTER = 0.25

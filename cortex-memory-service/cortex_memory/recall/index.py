@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cortex_core.words import terms
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 from cortex_memory.models import Reason, Status
 from cortex_memory.recall import context
 from cortex_memory.recall.context import NONE
@@ -47,7 +47,7 @@ class Spoken:
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     id: UUID
     text: str
     subject: str | None
@@ -86,7 +86,7 @@ class Index:
     def __len__(self) -> int:
         return len(self._ids)
 
-    def update(self, entries: list[Entry]) -> None:
+    def update(self, entries: list[IndexEntry]) -> None:
         width = max((len(it.vector) for it in entries if it.vector is not None), default=0)
         self._reserve(len(self) + len(entries), max(width, self._vectors.shape[1]))
         for entry in entries:
@@ -232,7 +232,7 @@ class Index:
                 completes[np.array(holders, np.intp)] = True
         return completes
 
-    def _append(self, entry: Entry) -> int:
+    def _append(self, entry: IndexEntry) -> int:
         position = self._positions[entry.id] = len(self)
         self._ids.append(entry.id)
         self._texts.append(entry.text)

@@ -6,9 +6,9 @@ from uuid import UUID
 
 import numpy as np
 
-from cortex_core.db.paging import read_number
+from cortex_core.db.cursors import read_number
 from cortex_core.text import storable
-from cortex_memory.embedding import Embedder, Vectors
+from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.message_models import Said
 from cortex_memory.models import Listing, Memory, MemoryPage, Recall
 from cortex_memory.recall import selection

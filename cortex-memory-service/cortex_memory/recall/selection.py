@@ -4,11 +4,12 @@ import math
 from typing import Any
 from uuid import UUID
 
+from cortex_core.text import estimated_tokens
 from cortex_core.words import fingerprint
-from cortex_memory.conflicts.repository import EXCEPTIONS
 from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, Recall
 from cortex_memory.store import copies, memories, messages, quotes, sources
+from cortex_memory.store.conflict_rows import EXCEPTIONS
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
 from cortex_memory.store.times import HELD
@@ -46,9 +47,9 @@ def choose(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Item]:
         for item in group if places or is_extra else ():
             if _wording(item) in taken:
                 continue
-            if _tokens(item.text) > budget:
+            if estimated_tokens(item.text) > budget:
                 break  # The older side of a dispute never goes in place of the newer.
-            budget -= _tokens(item.text)
+            budget -= estimated_tokens(item.text)
             taken[_wording(item)] = item
             fitting.append(item)
         if fitting:
@@ -148,11 +149,6 @@ def _messages(conn: Connection, recall: Recall, hits: list[Hit]) -> tuple[list[G
             marks = {"score": by_id[part.id].score, "why": list(by_id[part.id].why)}
             matching.append([said.model_copy(update=marks)])
     return awaited, matching[::-1]  # Of two in the same words, the later one wins.
-
-
-def _tokens(text: str) -> int:
-    """Models differ, but few need more than a token for four bytes of prose."""
-    return math.ceil(len(text.encode()) / 4)
 
 
 def _overruled(conn: Connection, recall: Recall, ids: list[UUID]) -> set[UUID]:

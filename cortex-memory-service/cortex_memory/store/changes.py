@@ -8,10 +8,9 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.words import fingerprint
-from cortex_memory.conflicts import queue, repository
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 from cortex_memory.models import Status
-from cortex_memory.store import quotes, sources
+from cortex_memory.store import conflict_checks, conflict_rows, quotes, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 from cortex_memory.store.times import VALID_FROM
@@ -50,8 +49,8 @@ def end(
     if event in ("superseded", "merged"):
         hold_until_successor(conn, memory_id)
     _record(conn, memory_id, event, cause)
-    repository.lapse_for(conn, memory_id)
-    queue.drop_for(conn, memory_id)
+    conflict_rows.lapse_for(conn, memory_id)
+    conflict_checks.drop_for(conn, memory_id)
 
 
 def hold_until_successor(conn: Connection, memory_id: UUID) -> None:
@@ -77,12 +76,12 @@ def restore(conn: Connection, scope: Locked, memory_id: UUID, cause: Cause) -> N
         (scope.version, memory_id),
     )
     _record(conn, memory_id, "restored", cause)
-    repository.reopen_for(conn, memory_id)
+    conflict_rows.reopen_for(conn, memory_id)
 
 
 def fold(conn: Connection, scope: Locked, copy: UUID, kept: UUID, cause: Cause) -> None:
     """Make one memory of two wordings. The copy's sources become the kept memory's too."""
-    rivals = repository.rivals_of(conn, copy)
+    rivals = conflict_rows.rivals_of(conn, copy)
     rivals.pop(kept, None)
     end(conn, scope, copy, "folded", cause, kept)
     conn.execute(
@@ -99,14 +98,14 @@ def fold(conn: Connection, scope: Locked, copy: UUID, kept: UUID, cause: Cause) 
         {"copy": copy, "kept": kept, "version": scope.version},
     )
     sources.inherit(conn, scope, kept, copy)
-    queue.queue_pairs(conn, kept, rivals)
+    conflict_checks.queue_pairs(conn, kept, rivals)
 
 
 def reword(
     conn: Connection, scope: Locked, memory_id: UUID, text: str, vector: Vectors, cause: Cause
 ) -> None:
     quotes.link_restatements(conn, memory_id)
-    rivals = repository.rivals_of(conn, memory_id) | repository.exceptions_to(conn, memory_id)
+    rivals = conflict_rows.rivals_of(conn, memory_id) | conflict_rows.exceptions_to(conn, memory_id)
     conn.execute(
         """
         WITH outdated AS (
@@ -129,10 +128,10 @@ def reword(
         },
     )
     _record(conn, memory_id, "edited", cause, text)
-    repository.lapse_for(conn, memory_id)
-    queue.drop_for(conn, memory_id)
+    conflict_rows.lapse_for(conn, memory_id)
+    conflict_checks.drop_for(conn, memory_id)
     # The edit may not have settled them, and the gate pairs no general memory with a subject's.
-    queue.queue_pairs(conn, memory_id, rivals)
+    conflict_checks.queue_pairs(conn, memory_id, rivals)
 
 
 def refile(
@@ -155,8 +154,8 @@ def refile(
         {"id": memory_id, "subject": subject, "version": scope.version},
     )
     _record(conn, memory_id, "edited", cause, row["text"])
-    repository.lapse_for(conn, memory_id)
-    queue.drop_for(conn, memory_id)
+    conflict_rows.lapse_for(conn, memory_id)
+    conflict_checks.drop_for(conn, memory_id)
 
 
 def recategorise(conn: Connection, memory_id: UUID, category: str, cause: Cause) -> None:

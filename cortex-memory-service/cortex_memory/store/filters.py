@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_memory.models import Flag, Listing, MemoryPage
 from cortex_memory.store import memories, times
 from cortex_memory.store.database import Connection

@@ -18,14 +18,14 @@ from uuid import UUID
 from psycopg.types.json import Jsonb
 
 from cortex_core.words import fingerprint
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 from cortex_memory.models import Basis, Reason
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
 
 @dataclass(frozen=True)
-class Draft:
+class EmbeddedFact:
     """A fact that is ready to be stored."""
 
     text: str
@@ -81,7 +81,9 @@ class Mem0:
                 self._loaded = Memory, MemoryConfig()
             return self._loaded
 
-    def add(self, conn: Connection, scope: Locked, draft: Draft, execution_id: UUID | None) -> UUID:
+    def add(
+        self, conn: Connection, scope: Locked, draft: EmbeddedFact, execution_id: UUID | None
+    ) -> UUID:
         memory = self._memory(
             _Writer(conn, scope, draft), _Embedded(draft.vector), _History(conn, execution_id)
         )
@@ -118,7 +120,7 @@ class _Embedded:
 class _Writer:
     conn: Connection
     scope: Locked
-    draft: Draft
+    draft: EmbeddedFact
 
     def insert(
         self, vectors: list[Vectors], ids: list[str], payloads: list[dict[str, Any]]

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 from cortex_memory.message_models import Role, Said
 from cortex_memory.models import MemoryVersion, Source
 from cortex_memory.store import scopes
@@ -20,7 +20,7 @@ HASHED = "sha256(convert_to({}, 'UTF8'))"
 
 
 @dataclass(frozen=True)
-class Part:
+class MessagePart:
     """A message, or a stretch of a long one."""
 
     id: UUID
@@ -52,12 +52,12 @@ class Part:
 
 @dataclass(frozen=True)
 class Queued:
-    part: Part
+    part: MessagePart
     skipped: list[int]
     recalled: list[UUID]
 
 
-NAMES = [field.name for field in fields(Part)]
+NAMES = [field.name for field in fields(MessagePart)]
 
 
 def without(sentences: Sequence[str], left_out: int) -> str:
@@ -66,7 +66,9 @@ def without(sentences: Sequence[str], left_out: int) -> str:
     return text.rstrip() if left_out else text
 
 
-def insert(conn: Connection, scope: Locked, parts: Sequence[tuple[Part, Vectors | None]]) -> None:
+def insert(
+    conn: Connection, scope: Locked, parts: Sequence[tuple[MessagePart, Vectors | None]]
+) -> None:
     conn.cursor().executemany(
         f"""
         INSERT INTO cortex.memory_messages
@@ -102,16 +104,16 @@ def queue(conn: Connection, queued: Sequence[Queued], background: bool) -> None:
     )
 
 
-def parts_where(conn: Connection, condition: str, *values: object) -> list[Part]:
+def parts_where(conn: Connection, condition: str, *values: object) -> list[MessagePart]:
     """In the order in which they were stored."""
     rows = conn.execute(
         f"SELECT {', '.join(NAMES)} FROM cortex.memory_messages s WHERE {condition} ORDER BY place",
         values,
     )
-    return [Part(source=Source(**row.pop("source")), **row) for row in rows]
+    return [MessagePart(source=Source(**row.pop("source")), **row) for row in rows]
 
 
-def twins(conn: Connection, part: Part) -> list[Part]:
+def twins(conn: Connection, part: MessagePart) -> list[MessagePart]:
     """The same words in the other scopes that its run wrote to."""
     if part.source.execution_id is None:
         return []
@@ -168,7 +170,7 @@ def erase_where(conn: Connection, condition: str, *values: object) -> None:
     )
 
 
-def rewrite(conn: Connection, part: Part, sentences: list[str], masked: int = 0) -> None:
+def rewrite(conn: Connection, part: MessagePart, sentences: list[str], masked: int = 0) -> None:
     """Take text out. The vector goes too, and no replica's cache keeps either."""
     scopes.lock_existing(conn, part.scope)
     conn.execute(

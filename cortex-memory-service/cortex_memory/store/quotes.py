@@ -12,13 +12,13 @@ from cortex_memory.scopes import Scope
 from cortex_memory.store import messages, scopes
 from cortex_memory.store.copies import IS_PRIVATE
 from cortex_memory.store.database import Connection
-from cortex_memory.store.messages import Part
+from cortex_memory.store.messages import MessagePart
 from cortex_memory.store.times import HELD
 
 SPARE_TERMS = 2  # A person's sentence with more than these besides a fact's says something else.
 ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")  # A fact has these where its quote says "tomorrow".
 
-Place = tuple[Part, int]  # A sentence.
+Place = tuple[MessagePart, int]  # A sentence.
 
 
 @dataclass

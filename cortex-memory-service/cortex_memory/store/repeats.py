@@ -6,7 +6,7 @@ from uuid import UUID
 
 from cortex_core.words import fingerprint
 from cortex_memory.store.database import Connection
-from cortex_memory.store.mem0_adapter import Draft
+from cortex_memory.store.mem0_adapter import EmbeddedFact
 from cortex_memory.store.scopes import Locked
 
 
@@ -17,7 +17,7 @@ class Earlier:
     fate: Literal["active", "retired", "outvoted", "superseded", "undone"]
 
 
-def find(conn: Connection, scope: Locked, draft: Draft) -> Earlier | None:
+def find(conn: Connection, scope: Locked, draft: EmbeddedFact) -> Earlier | None:
     """The active or else latest memory of the subject that has, or has absorbed, this wording."""
     row = conn.execute(
         """

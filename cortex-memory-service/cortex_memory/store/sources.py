@@ -6,7 +6,7 @@ from uuid import UUID
 
 from cortex_memory.models import Basis, Source, basis_of
 from cortex_memory.store.database import Connection
-from cortex_memory.store.mem0_adapter import Draft
+from cortex_memory.store.mem0_adapter import EmbeddedFact
 from cortex_memory.store.scopes import Locked
 
 # These are SQL expressions on a memory `m`.
@@ -40,7 +40,9 @@ def writer_of(source: Source) -> str:
     return f"{source.kind}:{who or source.name}:{source.node_id or ''}"
 
 
-def add(conn: Connection, scope: Locked, memory_id: UUID, source: Source, draft: Draft) -> None:
+def add(
+    conn: Connection, scope: Locked, memory_id: UUID, source: Source, draft: EmbeddedFact
+) -> None:
     conn.execute(
         f"""
         WITH stated AS (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 from cortex_memory.errors import MemoryUnavailable
 from cortex_memory.store.database import Connection
 

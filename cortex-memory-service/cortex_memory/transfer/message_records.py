@@ -3,19 +3,19 @@
 from itertools import accumulate, pairwise
 from uuid import UUID, uuid4, uuid5
 
-from cortex_core.db.paging import read_number
+from cortex_core.db.cursors import read_number
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page
 from cortex_core.text import storable
 from cortex_core.zones import zone_named
 from cortex_memory import limits
-from cortex_memory.embedding import Vectors
+from cortex_memory.embedder import Vectors
 from cortex_memory.messages.sentences import MAX_PART_SENTENCES, split_sentences
 from cortex_memory.records import MessageDetails, Record
 from cortex_memory.scopes import Scope
 from cortex_memory.store import messages, scopes
 from cortex_memory.store.database import Connection
-from cortex_memory.store.messages import Part, Queued
+from cortex_memory.store.messages import MessagePart, Queued
 from cortex_memory.store.scopes import Locked
 from cortex_memory.transfer import links
 
@@ -113,7 +113,7 @@ def store(
     ):
         return False
     ends = [0, *accumulate(details.sentence_lengths)]
-    part = Part(
+    part = MessagePart(
         **{
             name: value
             for name, value in details

@@ -9,11 +9,12 @@ from uuid import UUID
 
 from cortex_core.db.connection import Database
 from cortex_core.errors import Forbidden, NotFound
+from cortex_core.files.contents import Contents, Document
+from cortex_core.files.reader import read_file
 from cortex_core.text import storable
 from cortex_workspace.accounts.models import User
-from cortex_workspace.attachments.lending import FILE_LISTS
-from cortex_workspace.attachments.models import Attachment, Contents, Document
-from cortex_workspace.attachments.reading import read_file
+from cortex_workspace.attachments.models import Attachment
+from cortex_workspace.attachments.org_access import FILE_LISTS
 
 SHOWN = ", ".join(Attachment.model_fields)
 PREVIEW_CHARS = 1_000

@@ -4,7 +4,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_workspace.attachments.lending import FILE_LISTS
+from cortex_workspace.attachments.org_access import FILE_LISTS
 
 
 async def on_no_canvas(db: Queries, older_than: timedelta) -> list[UUID]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from uuid import UUID, uuid4
 
 from cortex_core.db.connection import Connection, Database
-from cortex_core.db.paging import page_of, read_cursor, read_number
+from cortex_core.db.cursors import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Page
 from cortex_workspace import audit
 from cortex_workspace.access import Role, announce_change, granted
 from cortex_workspace.accounts.models import User
-from cortex_workspace.attachments import lending
+from cortex_workspace.attachments import org_access
 from cortex_workspace.canvases import presence, repository, versions
 from cortex_workspace.canvases.errors import StaleCanvas
 from cortex_workspace.canvases.merge import Merge
@@ -26,7 +26,7 @@ from cortex_workspace.invitations import repository as invitations
 
 
 @dataclass(frozen=True)
-class Draft:
+class CanvasEdit:
     revision: int  # The one that it was drawn on.
     graph: Drawing
     name: str | None = None
@@ -66,7 +66,7 @@ class Canvases:
         rows = await repository.open_to(self.db, user.id, space, read_cursor(cursor), limit + 1)
         return page_of(rows, limit, lambda canvas: (canvas.created_at, canvas.id))
 
-    async def save(self, user: User, canvas: StoredCanvas, draft: Draft) -> StoredCanvas:
+    async def save(self, user: User, canvas: StoredCanvas, draft: CanvasEdit) -> StoredCanvas:
         """A draft of an older revision is merged with what has been saved since."""
         async with self.db.acquire() as conn, conn.transaction():
             current = await _locked(conn, user, canvas)
@@ -133,7 +133,9 @@ async def _locked(conn: Connection, user: User, canvas: StoredCanvas) -> StoredC
     return granted(await repository.by_id(conn, user.id, canvas.id), "editor", "canvas")
 
 
-async def _merged(conn: Connection, current: StoredCanvas, draft: Draft) -> tuple[str, Drawing]:
+async def _merged(
+    conn: Connection, current: StoredCanvas, draft: CanvasEdit
+) -> tuple[str, Drawing]:
     base = await versions.at(conn, current.id, draft.revision)
     if base is None:
         if not draft.overwrite:
@@ -152,7 +154,7 @@ async def _replace(
 ) -> StoredCanvas:
     await repository.replace(conn, current.id, name, graph)
     await presence.announce(conn, current.id)
-    return await _recorded(conn, user, current.id, lending.held_by(current.graph))
+    return await _recorded(conn, user, current.id, org_access.held_by(current.graph))
 
 
 async def _recorded(
@@ -162,6 +164,6 @@ async def _recorded(
     canvas = granted(await repository.by_id(conn, user.id, canvas_id), "editor", "canvas")
     await versions.record(conn, canvas, user.id)
     if canvas.org_id:
-        added = lending.held_by(canvas.graph) - held_before
-        await lending.lend(conn, user.id, added, canvas.org_id)
+        added = org_access.held_by(canvas.graph) - held_before
+        await org_access.lend(conn, user.id, added, canvas.org_id)
     return canvas

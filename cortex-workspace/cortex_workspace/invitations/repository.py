@@ -3,7 +3,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_workspace.access import Role
 from cortex_workspace.invitations.models import Invitation
 

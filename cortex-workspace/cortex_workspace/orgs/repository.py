@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_workspace.access import Role
 from cortex_workspace.orgs.models import Member, Org
 

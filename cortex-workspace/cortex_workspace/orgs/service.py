@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Database
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import CortexError, InvalidRequest, NotFound
 from cortex_core.schema import Page
 from cortex_workspace import audit
 from cortex_workspace.access import Role, announce_change, granted, suffices
 from cortex_workspace.accounts.models import User
-from cortex_workspace.attachments import lending
+from cortex_workspace.attachments import org_access
 from cortex_workspace.invitations import repository as invitations
 from cortex_workspace.orgs import repository
 from cortex_workspace.orgs.models import Member, Org
@@ -92,7 +92,7 @@ class Orgs:
             await self.remove(user, org, user.id)
 
     async def delete(self, org: Org) -> None:
-        await lending.take_back(self.db, org.id)
+        await org_access.take_back(self.db, org.id)
         await repository.delete(self.db, org.id)
         await announce_change(self.db)
 

@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.db.paging import Position
+from cortex_core.db.cursors import Position
 from cortex_workspace.pools.models import Pool
 
 TABLES = {"canvas": "cortex.canvases", "named": "cortex.named_pools"}

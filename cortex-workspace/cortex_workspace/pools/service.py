@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from cortex_core.db.connection import Database
-from cortex_core.db.paging import page_of, read_cursor
+from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page
 from cortex_workspace import audit

@@ -6,21 +6,21 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from cortex_core.errors import CortexError
-from cortex_core.gateway.call import DEFAULT_MAX_TOKENS
-from cortex_core.gateway.chat import ChatRequest, Message, Reply, Usage
-from cortex_core.gateway.errors import RequestTooLarge
-from cortex_core.gateway.schemas import asking_for
+from cortex_core.providers.call import DEFAULT_MAX_TOKENS
+from cortex_core.providers.chat import ChatRequest, Message, Reply, Usage
+from cortex_core.providers.errors import RequestTooLarge
+from cortex_core.providers.schemas import asking_for
+from cortex_core.text import estimated_tokens
 from cortex_engine.events import AgentActivated, AgentComplete, MemoryRead, NodeNotice
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.prompts import Reference
 from cortex_engine.graph.models import AgentNode
-from cortex_engine.worker.asking import ask, ask_for_json
-from cortex_engine.worker.calling import AwaitingDecision
-from cortex_engine.worker.files import Selection
-from cortex_engine.worker.frame import Frame, recipe_of
-from cortex_engine.worker.passages import tokens_in
-from cortex_engine.worker.prompt import Prompt, Quote, compose
-from cortex_engine.worker.tool_use import ToolUse
+from cortex_engine.worker.attempt.frame import Frame, recipe_of
+from cortex_engine.worker.calls.model_call import ask, ask_for_json
+from cortex_engine.worker.calls.tool_call import AwaitingDecision
+from cortex_engine.worker.calls.tool_turns import ToolUse
+from cortex_engine.worker.prompts.files import Selection
+from cortex_engine.worker.prompts.prompt import Prompt, Quote, compose
 from cortex_memory.message_models import Said
 from cortex_memory.models import Memory, Recall, Source
 
@@ -28,6 +28,7 @@ QUERY_PART_CHARS = 2_000
 USUAL_REPLY_TOKENS = 1_000
 IMAGE_TOKENS = 2_048
 LEAST_FILE_TOKENS = 400
+ROOM_USED = 0.8  # Code and tables take more tokens than the estimate says.
 
 
 async def run_agent(frame: Frame, agent: AgentNode) -> None:
@@ -205,10 +206,10 @@ class _Turn:
     async def _room_for_files(self) -> int:
         provider = await self.frame.run.gateway.providers.current()
         bare = self._compose(Selection([], 0))
-        taken = sum(tokens_in(message.text) for message in bare.messages())
+        taken = sum(estimated_tokens(message.text) for message in bare.messages())
         reply = self.agent.config.max_tokens or DEFAULT_MAX_TOKENS.get(provider.kind)
         taken += (reply or USUAL_REPLY_TOKENS) + IMAGE_TOKENS * len(bare.images)
-        return max(provider.context_tokens - taken, LEAST_FILE_TOKENS)
+        return max(int(ROOM_USED * (provider.context_tokens - taken)), LEAST_FILE_TOKENS)
 
     async def _ask(self, selection: Selection) -> Reply:
         config = self.agent.config

@@ -3,10 +3,10 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from cortex_engine.approvals.models import Approval
+from cortex_engine.approval import Approval
 from cortex_engine.events import ApprovalDecided, ApprovalRequested, NodeNotice
 from cortex_engine.graph.models import ApprovalNode
-from cortex_engine.worker.frame import Arrival, Frame, recipe_of
+from cortex_engine.worker.attempt.frame import Arrival, Frame, recipe_of
 
 
 def run_approval(frame: Frame, node: ApprovalNode, arrival: Arrival) -> bool:

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any
 from urllib.parse import quote
 
-from cortex_core.db.connection import until_reachable
+from cortex_core.outages import until_reachable
 from cortex_engine.events import AgentError
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.graph.models import ToolNode
 from cortex_engine.tools.tool import FIXED_HOST, BadArguments
-from cortex_engine.worker.calling import Calling
-from cortex_engine.worker.frame import Frame
-from cortex_engine.worker.prompt import VARIABLE
+from cortex_engine.worker.attempt.frame import Frame
+from cortex_engine.worker.calls.tool_call import ToolCall
+from cortex_engine.worker.prompts.prompt import VARIABLE
 
 
 async def run_tool(frame: Frame, node: ToolNode) -> None:
@@ -30,7 +30,7 @@ async def run_tool(frame: Frame, node: ToolNode) -> None:
         fate = "failed" if absent.outcome == "failed" else "was skipped"
         given = BadArguments(f"It needs the text of “{absent.name}”, which {fate}: {absent.text}")
     composed = url_argument is not None and _is_composed(frame, node, url_argument, quoted)
-    calling = Calling(frame, node, place["path"], config.tool, given, config.assumptions, composed)
+    calling = ToolCall(frame, node, place["path"], config.tool, given, config.assumptions, composed)
     result, events = await calling.finish()
     if result.outcome == "failed":
         events.append(AgentError(**place, code=result.note or "tool_failed", message=result.text))

@@ -1,1 +1,0 @@
-"""From a message to a plan, and from a plan to a graph."""

@@ -1,0 +1,1 @@
+"""The chat models' providers, behind one gateway."""

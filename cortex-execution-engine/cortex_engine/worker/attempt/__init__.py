@@ -1,0 +1,1 @@
+"""What a worker holds while it works on one run."""

@@ -1,0 +1,105 @@
+"""What an agent is told."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from cortex_core.providers.chat import Message
+from cortex_engine.executions.prompts import Reference, StoredPrompt, in_quotes
+from cortex_memory.message_models import Said
+from cortex_memory.models import ANONYMOUS, Memory
+
+VARIABLE = re.compile(r"\{\{([A-Za-z0-9_-]{1,64})\}\}")
+
+
+@dataclass(frozen=True)
+class Quote:
+    """Text that is stored elsewhere."""
+
+    text: str
+    reference: Reference
+
+
+Block = Sequence[str | Quote]
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: str
+    blocks: Sequence[Block]  # The user's turn.
+    images: tuple[str, ...] = ()
+    history: tuple[Message, ...] = ()
+
+    def messages(self) -> tuple[Message, ...]:
+        text = "".join(part if isinstance(part, str) else part.text for part in self._parts())
+        turns = (*self.history, Message("user", text, self.images))
+        return (Message("system", self.system), *turns) if self.system.strip() else turns
+
+    def stored(self) -> StoredPrompt:
+        parts = [part if isinstance(part, str) else part.reference for part in self._parts()]
+        return StoredPrompt(
+            system=self.system,
+            user=parts,
+            images=len(self.images),
+            earlier_messages=len(self.history),
+        )
+
+    def _parts(self) -> list[str | Quote]:
+        parts = [part for block in self.blocks if block for part in ("\n\n", *block)]
+        return parts[1:] or ["Begin."]
+
+
+def fill(template: str, lookup: Callable[[str], str | None]) -> str:
+    """Replace known variables in one pass, so that braces in their values stay text."""
+
+    def replacement(found: re.Match[str]) -> str:
+        value = lookup(found[1])
+        return found[0] if value is None else value
+
+    return VARIABLE.sub(replacement, template)
+
+
+def compose(
+    files: Sequence[Block],
+    recalled: Sequence[Memory | Said],
+    messages: Sequence[tuple[str, Quote]],
+    given: str | Quote,
+    subject: str | None,
+    today: date | None,
+) -> list[Block]:
+    """`messages` pairs each earlier node's name with its text, and `given` is the input.
+
+    Facts go in the user's turn, where small models heed them better than in the system message.
+    Every word costs time on the embedded model, so the framing is as short as it can be.
+    """
+    blocks = list(files)
+    if facts := [part for it in recalled if isinstance(it, Memory) for part in _fact(it)]:
+        blocks.append(["Known facts:", *facts])
+    said = sorted((it for it in recalled if isinstance(it, Said)), key=lambda it: it.at)
+    if said:
+        blocks.append(["Said earlier:", *(part for it in said for part in _message(it))])
+    if today:
+        blocks.append([f"Today is {today:%A, %Y-%m-%d}."])
+    blocks += [[f"{name} wrote:\n", text] for name, text in messages]
+    subject = None if subject and subject.startswith(ANONYMOUS) else subject
+    if given and (blocks or subject):
+        blocks.append([f"Input{f' about {subject}' if subject else ''}:\n", given])
+    elif given:
+        blocks.append([given])
+    return blocks
+
+
+def _fact(memory: Memory) -> Block:
+    who = "an agent's unverified claim" if memory.basis == "agent" else memory.said_by
+    marks = [who, f"{memory.created_at:%Y-%m-%d}", "disputed" if memory.disputed else None]
+    text = Quote(memory.text, Reference(memory=(memory.id, memory.version)))
+    return ["\n- ", text, f" ({', '.join(filter(None, marks))})"]
+
+
+def _message(said: Said) -> Block:
+    day = said.at.astimezone(ZoneInfo(said.time_zone))
+    who = " ".join(said.speaker.split()) + (", an agent" if said.role == "assistant" else "")
+    text = Quote(in_quotes(said.text), Reference(message=(said.id, said.version)))
+    return [f"\n- {who} ({day:%Y-%m-%d}): ", text]

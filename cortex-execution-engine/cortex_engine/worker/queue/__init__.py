@@ -1,0 +1,1 @@
+"""Taking runs from DBOS's queue, and the loops beside that."""

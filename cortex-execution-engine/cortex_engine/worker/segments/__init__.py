@@ -1,0 +1,1 @@
+"""Running a graph, for as far as it can go without waiting."""

@@ -1,0 +1,90 @@
+"""A segment: all the work a run can do before it ends or has to wait."""
+
+import logging
+from typing import Literal
+
+from cortex_core.tasks import first_of
+from cortex_engine.events import (
+    ExecutionComplete,
+    ExecutionError,
+    ExecutionStarted,
+    LastEvent,
+    Summary,
+)
+from cortex_engine.executions.checkpoints import summarize
+from cortex_engine.worker.attempt.clock import OutOfTime
+from cortex_engine.worker.attempt.frame import Frame
+from cortex_engine.worker.attempt.journal import Fenced
+from cortex_engine.worker.attempt.outcome import ending_of
+from cortex_engine.worker.attempt.run import Run
+from cortex_engine.worker.segments.consent_step import has_consent
+from cortex_engine.worker.segments.memory_watch import MemoryWatch
+from cortex_engine.worker.segments.steps import run_frame
+
+log = logging.getLogger(__name__)
+
+LEARNING_WAIT_SECONDS = 20.0
+# Before a pause the wait is short: a decision made meanwhile is not acted on until it is over.
+PAUSE_LEARNING_SECONDS = 1.0
+
+
+class Segment:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._frame = Frame(run, run.plans[run.job.canvas_id], run.job.input)
+        self._memory = MemoryWatch(run)
+
+    async def work(self) -> bool:
+        """Say whether the run has ended. Raises `Fenced` if it is taken away."""
+        run = self._run
+        if run.job.last_seq == 0:
+            run.journal.add(ExecutionStarted())
+        if last := await self._last_event():
+            run.journal.add(last)
+        await run.journal.commit()
+        return last is not None
+
+    async def _last_event(self) -> LastEvent | None:
+        run = self._run
+        if (allowed := has_consent(run)) is None:
+            return None
+        if not allowed:
+            return await self._error("cancelled", "The run was not allowed to begin.")
+        try:
+            finished = await first_of(
+                run_frame(self._frame),
+                self._memory.watch(),
+                run.decisions.watch(),
+                run.clock.run_out(),
+                run.journal.until_fenced(),
+            )
+        except Fenced:
+            raise
+        except OutOfTime:
+            return await self._error(
+                "timeout",
+                f"The run timed out after {run.clock.limit:g} seconds of work. "
+                "Raise CORTEX_RUN_TIMEOUT to allow more.",
+            )
+        except Exception:
+            log.exception("Run %s hit a fault", run.job.id)
+            return await self._error(
+                "failed", "Cortex hit a fault. The server's log has the cause."
+            )
+        if not finished:
+            await self._memory.collect(PAUSE_LEARNING_SECONDS)
+            return None
+        ending = ending_of(self._frame)
+        if ending.failure:
+            return await self._error("failed", ending.failure, LEARNING_WAIT_SECONDS)
+        summary = await self._summary(LEARNING_WAIT_SECONDS)
+        return ExecutionComplete(output=ending.text, summary=summary)
+
+    async def _error(
+        self, code: Literal["timeout", "cancelled", "failed"], message: str, wait: float = 0
+    ) -> ExecutionError:
+        return ExecutionError(code=code, message=message, summary=await self._summary(wait))
+
+    async def _summary(self, wait: float) -> Summary:
+        learned = await self._memory.collect(wait)
+        return summarize(self._run.done.values(), self._run.job.started_at, learned)

@@ -1,0 +1,1 @@
+"""The tools of canvases and the assistant, each beside the client that it works through."""

@@ -1,0 +1,1 @@
+"""Reading, drafting and sending mail."""

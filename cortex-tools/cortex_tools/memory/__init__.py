@@ -1,0 +1,1 @@
+"""The pool in which a person's assistant remembers."""

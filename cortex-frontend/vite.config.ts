@@ -31,7 +31,7 @@ export default defineConfig({
             {
               name: "shell",
               minShareCount: 2,
-              test: /lucide-react|src\/(ui\/(?!MarkdownBody)|shell\/TopBar|\w+\/(paths|queries)\.ts)/,
+              test: /lucide-react|src\/(shared\/(?!ui\/MarkdownBody)|app\/topBar\/TopBar|.+\/queries\.ts)/,
             },
           ],
         },
@@ -45,7 +45,7 @@ export default defineConfig({
   test: {
     // A jsdom takes longer to start than most tests take to run, so a file that needs one says so.
     environment: "node",
-    setupFiles: "src/testing/setup.ts",
+    setupFiles: "src/shared/testing/setup.ts",
     restoreMocks: true,
     unstubGlobals: true,
   },

@@ -1,7 +1,0 @@
-import { queryOptions } from "@tanstack/react-query";
-import { api, unwrap } from "@/api/client";
-
-export const apiKeys = queryOptions({
-  queryKey: ["keys"],
-  queryFn: async () => (await unwrap(api.GET("/api/keys"))).items,
-});

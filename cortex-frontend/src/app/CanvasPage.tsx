@@ -1,0 +1,144 @@
+import { useQuery } from "@tanstack/react-query";
+import { ReactFlowProvider, useStore } from "@xyflow/react";
+import { Link, Redirect } from "wouter";
+import { BatchButton } from "@/features/batches/BatchButton";
+import { openCanvas } from "@/features/canvas/actions/openCanvas";
+import { Canvas } from "@/features/canvas/editor/Canvas";
+import { CanvasTitle } from "@/features/canvas/editor/CanvasTitle";
+import { NodePalette } from "@/features/canvas/editor/NodePalette";
+import { ProblemBanner, ProblemMenu } from "@/features/canvas/editor/ProblemBanner";
+import { SaveBanner, SaveState } from "@/features/canvas/editor/SaveState";
+import { Inspector } from "@/features/canvas/inspector/Inspector";
+import { Presence } from "@/features/canvas/sharing/Presence";
+import { ShareButton } from "@/features/canvas/sharing/ShareButton";
+import { useTogether } from "@/features/canvas/sharing/useLiveCanvas";
+import { ViewOnly } from "@/features/canvas/sharing/ViewOnly";
+import { CompareButton } from "@/features/comparisons/CompareButton";
+import { useViewOnly } from "@/features/drawing/store/canvasStore";
+import { ModelLink } from "@/features/provider/ModelLink";
+import { ApprovalDock } from "@/features/runs/live/ApprovalDock";
+import { EventDrawer } from "@/features/runs/live/EventDrawer";
+import { Announcer } from "@/features/runs/live/RunAnnouncer";
+import { RunButton, SharedMemorySwitch } from "@/features/runs/live/RunControls";
+import { RunSummary } from "@/features/runs/live/RunSummary";
+import { StatusPill } from "@/features/runs/live/StatusPill";
+import { TourHost } from "@/features/tour/TourHost";
+import { Automation } from "@/features/triggers/TriggerButtons";
+import { isMissing } from "@/shared/api/client";
+import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
+import { buttonStyle } from "@/shared/ui/Button";
+import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
+import { TopBar } from "./topBar/TopBar";
+
+export default function CanvasPage({ id }: { id: string }) {
+  const { data: openId, error, refetch } = useQuery(openCanvas(id));
+  if (openId === id) return <OpenCanvas id={id} />;
+  if (openId) return <Redirect to={canvasPath(openId)} replace />;
+
+  const missing = isMissing(error);
+  return (
+    <>
+      <TopBar />
+      {!error && <Loading />}
+      {error && !missing && (
+        <Failure title="This canvas didn’t load" error={error} retry={refetch} />
+      )}
+      {missing && (
+        <EmptyState
+          title="No such canvas"
+          action={
+            <Link href="/" className={buttonStyle("secondary")}>
+              Open my latest canvas
+            </Link>
+          }
+        >
+          It was deleted, or it belongs to someone else.
+        </EmptyState>
+      )}
+    </>
+  );
+}
+
+function OpenCanvas({ id }: { id: string }) {
+  if (!useTogether(id)) return <Editor />;
+  return (
+    <>
+      <TopBar />
+      <EmptyState
+        title="This canvas is no longer open to you"
+        action={
+          <Link href={CANVASES_PATH} className={buttonStyle("secondary")}>
+            Go to my canvases
+          </Link>
+        }
+      >
+        It was deleted, or your access has ended. If you still need it, ask whoever shared it.
+      </EmptyState>
+    </>
+  );
+}
+
+function Editor() {
+  const viewOnly = useViewOnly();
+  return (
+    <ReactFlowProvider>
+      <TopBar>
+        <CanvasTitle />
+        {!viewOnly && <SaveState />}
+        <div className="ml-auto flex items-center gap-3 pl-2 max-bar:flex-wrap max-bar:justify-end max-sm:gap-2 max-sm:pl-0">
+          <Presence />
+          <ShareButton />
+          {viewOnly ? <ViewOnly /> : <Launchers />}
+        </div>
+      </TopBar>
+      <SaveBanner />
+      <ProblemBanner />
+      <main className="relative flex min-h-0 flex-1">
+        {!viewOnly && <NodePalette />}
+        <div className="flex min-w-0 flex-1 flex-col">
+          <div className="flex min-h-0 flex-1 flex-col">
+            <div className="toast-corner relative min-h-0 flex-1">
+              <Canvas />
+              <div className="@container pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-end gap-3 whitespace-nowrap *:pointer-events-auto">
+                <Automation />
+                <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
+                  <ProblemMenu />
+                  <ModelLink />
+                  <StatusPill />
+                </div>
+              </div>
+            </div>
+            <ApprovalDock />
+            <RunSummary />
+          </div>
+          <EventDrawer />
+        </div>
+        <SettledInspector />
+      </main>
+      <Announcer />
+      <TourHost />
+    </ReactFlowProvider>
+  );
+}
+
+function Launchers() {
+  return (
+    <>
+      <div data-tour="shared-memory">
+        <SharedMemorySwitch />
+      </div>
+      <div className="flex gap-1.5">
+        <BatchButton />
+        <CompareButton />
+        <div data-tour="run">
+          <RunButton />
+        </div>
+      </div>
+    </>
+  );
+}
+
+/** A box that is being drawn passes over one node on its way to several. */
+function SettledInspector() {
+  return useStore((flow) => flow.userSelectionActive) ? null : <Inspector />;
+}

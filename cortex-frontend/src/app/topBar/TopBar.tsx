@@ -1,0 +1,35 @@
+import { Settings } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { FailureBadge } from "@/features/triggers/FailureBadge";
+import { buttonStyle } from "@/shared/ui/Button";
+import { Logo } from "@/shared/ui/Logo";
+import { AccountMenu } from "./AccountMenu";
+import { GlobalCommands } from "./GlobalCommands";
+import { Navigation } from "./Navigation";
+import { UnsavedLink } from "./UnsavedLink";
+import { WorkspaceSwitcher } from "./WorkspaceSwitcher";
+
+export function TopBar({ children }: { children?: ReactNode }) {
+  return (
+    <header className="nokey flex min-h-13 shrink-0 items-center gap-2 border-b bg-card px-3 py-2 whitespace-nowrap max-bar:flex-wrap max-sm:gap-x-1">
+      <Link href="/" aria-label="Cortex home" className="shrink-0 rounded-lg">
+        <Logo />
+      </Link>
+      <WorkspaceSwitcher />
+      <Navigation />
+      {children && <span className="h-5 border-l max-bar:hidden" />}
+      <span className="flex-1 max-sm:hidden bar:hidden" />
+      <div className="flex min-w-0 flex-1 items-center gap-2 max-bar:order-1 max-bar:basis-full max-bar:flex-wrap max-bar:empty:hidden">
+        {children}
+      </div>
+      <UnsavedLink />
+      <FailureBadge />
+      <Link href="/settings" aria-label="Settings" title="Settings" className={buttonStyle("icon")}>
+        <Settings />
+      </Link>
+      <AccountMenu />
+      <GlobalCommands />
+    </header>
+  );
+}

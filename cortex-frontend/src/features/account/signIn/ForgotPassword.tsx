@@ -1,0 +1,51 @@
+import { api } from "@/shared/api/client";
+import { Button } from "@/shared/ui/Button";
+import { TextField } from "@/shared/ui/Fields";
+import { InlineForm } from "@/shared/ui/InlineForm";
+import { Notice } from "@/shared/ui/Notice";
+import { Doorway, TextButton } from "./SignInFrame";
+
+export function ForgotPassword({ mails, onBack }: { mails: boolean; onBack: () => void }) {
+  return (
+    <Doorway
+      title="Reset your password"
+      lead={
+        mails
+          ? "Cortex mails you a link that sets a new one."
+          : "This Cortex sends no mail. Ask whoever runs it for a link, which they make with:"
+      }
+    >
+      {mails ? (
+        <InlineForm
+          submit={(field) => api.POST("/api/auth/forgot", { body: { email: field("email") } })}
+          outcome={() => (
+            <Notice tone="success">
+              If that address has an account, a link is on its way. It works for an hour.
+            </Notice>
+          )}
+        >
+          {(busy) => (
+            <>
+              <TextField
+                label="Email"
+                name="email"
+                type="email"
+                autoComplete="username"
+                autoFocus
+                required
+              />
+              <Button type="submit" variant="primary" busy={busy} className="h-9">
+                Send the link
+              </Button>
+            </>
+          )}
+        </InlineForm>
+      ) : (
+        <code className="rounded-lg bg-wash px-3 py-2 text-sm">cortex reset-link YOUR-EMAIL</code>
+      )}
+      <TextButton autoFocus={!mails} onClick={onBack}>
+        Back to sign-in
+      </TextButton>
+    </Doorway>
+  );
+}

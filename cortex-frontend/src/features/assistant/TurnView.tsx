@@ -1,0 +1,124 @@
+import { Database, LoaderCircle, WifiOff } from "lucide-react";
+import { useEffect } from "react";
+import { Link } from "wouter";
+import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { MemoryLink } from "@/features/memory/facts/MemoryLink";
+import { AgentWait } from "@/features/runs/results/AgentWait";
+import type { Turn } from "@/shared/api/types";
+import { formatMoment } from "@/shared/format/format";
+import { GOOGLE_PATH } from "@/shared/navigation/paths";
+import { Markdown } from "@/shared/ui/Markdown";
+import { Notice } from "@/shared/ui/Notice";
+import { Plan } from "./Plan";
+import { refreshTurns } from "./queries";
+import { useWatched, watch, type WatchedRun } from "./threadRuns";
+import { isAtWork, isUnsettled, withoutReferences } from "./turns";
+
+const ASKS_FOR_GOOGLE = /connect Google in Settings/i;
+
+export function Message({ text, at }: { text: string; at?: string }) {
+  return (
+    <p
+      title={at && formatMoment(at)}
+      className="max-w-[85%] justify-self-end rounded-2xl bg-wash px-3.5 py-2 text-lg whitespace-pre-wrap"
+    >
+      <span className="sr-only">You: </span>
+      {text}
+    </p>
+  );
+}
+
+export function Working({ reconnecting }: { reconnecting?: boolean }) {
+  return (
+    <p className="flex h-6 items-center gap-2 text-muted">
+      {reconnecting ? (
+        <WifiOff className="text-error" />
+      ) : (
+        <LoaderCircle className="animate-spin text-running" />
+      )}
+      {reconnecting ? "Reconnecting…" : "Working…"}
+    </p>
+  );
+}
+
+interface TurnViewProps {
+  threadId: string;
+  turn: Turn;
+  approvals: Turn["approvals"];
+  /** No later turn tells more of its run. */
+  endsRun: boolean;
+  newest: boolean;
+}
+
+export function TurnView({ threadId, turn, approvals, endsRun, newest }: TurnViewProps) {
+  const runId = turn.execution_id;
+  const run = useWatched((runs) => runs[runId ?? ""]);
+  // The newest even when it is over, for what it remembered. Older ones, when their steps are opened.
+  const followed = isUnsettled(turn) || newest;
+  useEffect(() => {
+    if (runId && followed) watch(runId);
+  }, [runId, followed]);
+
+  const answer = turn.steps.find((step) => step.is_answer);
+  const streamed = turn.reply === null && answer ? run?.nodes.get(answer.id)?.text : undefined;
+  const text = turn.lead ? withoutReferences(turn.lead) : streamed;
+  const nodes = [...(run?.nodes.values() ?? [])];
+  const waiting = nodes.find((node) => node.wait);
+
+  return (
+    <>
+      {turn.text !== null && <Message text={turn.text} at={turn.created_at} />}
+      <div role="group" aria-label="Assistant" className="grid grid-cols-1 gap-2.5 empty:hidden">
+        {turn.steps.length > 0 && <Plan threadId={threadId} turn={turn} run={run} />}
+        {text && <Markdown text={text} className="text-lg" />}
+        {ASKS_FOR_GOOGLE.test(turn.lead ?? "") && (
+          <Link href={GOOGLE_PATH} className="text-link justify-self-start text-muted">
+            Open Google settings
+          </Link>
+        )}
+        {approvals.map((approval) => (
+          <ApprovalCard
+            key={approval.id}
+            approval={approval}
+            readOnly={false}
+            onSettled={() => void refreshTurns(threadId)}
+          />
+        ))}
+        {isAtWork(turn) &&
+          endsRun &&
+          (waiting ? (
+            <div className="max-w-96">
+              <AgentWait run={waiting} />
+            </div>
+          ) : (
+            <Working reconnecting={run?.reconnecting} />
+          ))}
+        {endsRun && run && <Remembered run={run} />}
+      </div>
+    </>
+  );
+}
+
+function Remembered({ run }: { run: WatchedRun }) {
+  const nodes = [...run.nodes.values()];
+  const written = nodes.flatMap((node) => node.written);
+  const failure = nodes.find((node) => node.writeFailure)?.writeFailure;
+  return (
+    <>
+      {written.length > 0 && (
+        <ul aria-label="Remembered" className="grid grid-cols-1 gap-0.5 text-sm text-memory">
+          {written.map((memory, index) => (
+            <li key={index} className="flex gap-1.5">
+              <Database className="mt-0.5 size-3.5" />
+              <span className="line-clamp-2">
+                <span className="font-medium">Remembered:</span>{" "}
+                <MemoryLink memory={memory} className="hover:underline" />
+              </span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {failure && <Notice tone="error">{failure}</Notice>}
+    </>
+  );
+}

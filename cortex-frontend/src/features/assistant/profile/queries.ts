@@ -1,0 +1,33 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api, unwrap } from "@/shared/api/client";
+import { queryClient } from "@/shared/api/queryClient";
+import type { ProfileEntry } from "@/shared/api/types";
+
+export const TIME_ZONE = "time_zone";
+
+export const profile = queryOptions({
+  queryKey: ["profile"],
+  queryFn: async () => (await unwrap(api.GET("/v1/agent/profile"))).items,
+  staleTime: 0,
+});
+
+export const overview = queryOptions({
+  queryKey: ["assistant"],
+  queryFn: () => unwrap(api.GET("/v1/agent")),
+});
+
+const refresh = () => queryClient.invalidateQueries({ queryKey: profile.queryKey });
+
+type Given = Pick<ProfileEntry, "value"> & { confidence?: number; source?: "browser" };
+
+export async function putEntry(key: string, body: Given) {
+  // Slashes and dots would change the address, and the server reads them as spaces anyway.
+  const params = { path: { key: key.replace(/[/\\.]/g, " ") } };
+  await api.PUT("/v1/agent/profile/{key}", { params, body });
+  await refresh();
+}
+
+export async function deleteEntry(key: string) {
+  await api.DELETE("/v1/agent/profile/{key}", { params: { path: { key } } });
+  await refresh();
+}

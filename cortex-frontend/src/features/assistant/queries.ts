@@ -1,0 +1,95 @@
+import { infiniteQueryOptions, queryOptions, type InfiniteData } from "@tanstack/react-query";
+import { api, ApiError, unwrap } from "@/shared/api/client";
+import { queryClient } from "@/shared/api/queryClient";
+import type { Turn } from "@/shared/api/types";
+import { browserZone } from "@/shared/format/timeZones";
+
+// Schedules and other tabs add threads and turns without telling this one.
+export const IDLE_POLL_MS = 15_000;
+const TURNS_AT_ONCE = 30;
+
+interface TurnPage {
+  items: Turn[];
+  next_cursor: string | null;
+}
+
+type TurnPages = InfiniteData<TurnPage, string | undefined>;
+
+const NO_TURNS: TurnPage = { items: [], next_cursor: null };
+const byThread = (thread_id: string) => ({ path: { thread_id } });
+
+export const allThreads = infiniteQueryOptions({
+  queryKey: ["threads"],
+  queryFn: ({ pageParam: cursor }) =>
+    unwrap(api.GET("/v1/agent/threads", { params: { query: { cursor } } })),
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: (page) => page.next_cursor,
+  refetchInterval: IDLE_POLL_MS,
+});
+
+/** Under the list's key, so that it is refreshed with the list. */
+export const oneThread = (id: string) =>
+  queryOptions({
+    queryKey: [...allThreads.queryKey, id],
+    queryFn: () => unwrap(api.GET("/v1/agent/threads/{thread_id}", { params: byThread(id) })),
+  });
+
+export const refreshThreads = () =>
+  queryClient.invalidateQueries({ queryKey: allThreads.queryKey });
+
+async function fetchTurns(id: string, cursor?: string): Promise<TurnPage> {
+  const params = { ...byThread(id), query: { cursor, limit: TURNS_AT_ONCE } };
+  try {
+    return await unwrap(api.GET("/v1/agent/threads/{thread_id}/turns", { params }));
+  } catch (error) {
+    // A thread exists from its first message on.
+    if (error instanceof ApiError && error.status === 404) return NO_TURNS;
+    throw error;
+  }
+}
+
+export const turnsOf = (id: string) =>
+  infiniteQueryOptions({
+    queryKey: ["turns", id],
+    queryFn: ({ pageParam: cursor }) => fetchTurns(id, cursor),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    staleTime: 0,
+  });
+
+export const refreshTurns = (id: string) =>
+  queryClient.invalidateQueries({ queryKey: turnsOf(id).queryKey });
+
+/** `seen` has the pending approvals on screen, which are all that its words may decide. */
+export async function sendMessage(id: string, text: string, seen: string[]) {
+  const request = { params: byThread(id), body: { text, seen, time_zone: browserZone() } };
+  const turn = await unwrap(api.POST("/v1/agent/threads/{thread_id}/turns", request));
+  const { queryKey } = turnsOf(id);
+  await queryClient.cancelQueries({ queryKey });
+  queryClient.setQueryData(queryKey, (known) => withTurn(turn, known));
+}
+
+function withTurn(turn: Turn, known?: TurnPages): TurnPages {
+  const [newest = NO_TURNS, ...older] = known?.pages ?? [];
+  const listed = newest.items.some(({ id }) => id === turn.id);
+  const items = listed ? newest.items : [turn, ...newest.items];
+  return { pages: [{ ...newest, items }, ...older], pageParams: known?.pageParams ?? [undefined] };
+}
+
+export async function renameThread(id: string, title: string) {
+  await api.PATCH("/v1/agent/threads/{thread_id}", { params: byThread(id), body: { title } });
+  await refreshThreads();
+}
+
+export async function deleteThread(id: string) {
+  await api.DELETE("/v1/agent/threads/{thread_id}", { params: byThread(id) });
+  void queryClient.resetQueries({ queryKey: turnsOf(id).queryKey });
+  await refreshThreads();
+}
+
+export const keepAsCanvas = (thread_id: string, turn_id: number) =>
+  unwrap(
+    api.POST("/v1/agent/threads/{thread_id}/turns/{turn_id}/canvas", {
+      params: { path: { thread_id, turn_id } },
+    }),
+  );

@@ -1,0 +1,43 @@
+/** The runs of the open thread, as their events tell them. Tokens redraw only their own turn. */
+import { create } from "zustand";
+import { refreshApprovals } from "@/features/approvals/queries";
+import { refreshMemory } from "@/features/memory/pools/queries";
+import { noteDownload } from "@/features/provider/status";
+import { applyEvents, NO_RUN, type Run } from "@/features/runs/state/applyEvent";
+import { streamEvents } from "@/features/runs/state/eventStream";
+import type { ExecutionEvent } from "@/shared/api/types";
+
+export type WatchedRun = Run & { reconnecting?: boolean };
+
+export const useWatched = create<Record<string, WatchedRun | undefined>>(() => ({}));
+
+const stops = new Map<string, () => void>();
+
+/** Follow a run from its first event, however long ago that was. Asking again changes nothing. */
+export function watch(id: string) {
+  if (stops.has(id)) return;
+  const change = (next: (run: WatchedRun) => WatchedRun) =>
+    useWatched.setState((runs) => ({ [id]: next(runs[id] ?? NO_RUN) }));
+  const stop = streamEvents(id, {
+    onEvents(events) {
+      change((run) => applyEvents(run, events));
+      reactTo(events);
+    },
+    onReconnecting: (reconnecting) => change((run) => ({ ...run, reconnecting })),
+    onUnknownRun: () => useWatched.setState({ [id]: undefined }),
+  });
+  stops.set(id, stop);
+}
+
+export function stopWatching() {
+  for (const stop of stops.values()) stop();
+  stops.clear();
+  useWatched.setState({}, true);
+}
+
+function reactTo(events: ExecutionEvent[]) {
+  if (events.some(({ type }) => /^APPROVAL|^EXECUTION_ERROR/.test(type))) void refreshApprovals();
+  if (events.some(({ type }) => type === "MEMORY_WRITE")) void refreshMemory();
+  if (events.some((event) => event.type === "AGENT_WAITING" && event.reason === "download"))
+    noteDownload();
+}

@@ -1,0 +1,68 @@
+import { Route } from "lucide-react";
+import { Link } from "wouter";
+import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { describeStatus } from "@/features/approvals/approvalText";
+import { TextActions } from "@/features/runs/results/TextSection";
+import type { BatchRow } from "@/shared/api/types";
+import { count } from "@/shared/format/format";
+import { runPath } from "@/shared/navigation/paths";
+import { buttonStyle } from "@/shared/ui/Button";
+import { Failures } from "@/shared/ui/FailedSteps";
+import { Markdown } from "@/shared/ui/Markdown";
+import { Notice } from "@/shared/ui/Notice";
+import { ReadableText } from "@/shared/ui/ReadableText";
+import { Section, SidePanel } from "@/shared/ui/SidePanel";
+import { StatusLabel } from "@/shared/ui/StatusLabel";
+import { pendingIn, stateOf, STATES } from "./rows";
+
+interface RowPanelProps {
+  row: BatchRow;
+  readOnly: boolean;
+  onDecided: () => void;
+  onClose: () => void;
+}
+
+export function RowPanel({ row, readOnly, onDecided, onClose }: RowPanelProps) {
+  const { label, subject, tokens, text, approval } = row;
+  const pending = pendingIn(row);
+  return (
+    <SidePanel
+      label="Row"
+      takesFocus
+      heading={<span className="truncate">{label}</span>}
+      onClose={onClose}
+    >
+      <Section>
+        <div className="flex flex-wrap items-center gap-x-3.5 text-sm text-muted">
+          <StatusLabel status={STATES[stateOf(row)]} />
+          {tokens !== null && <span>{count(tokens, "token")}</span>}
+          {subject && <span>about {subject}</span>}
+        </div>
+        {row.error && (
+          <Notice tone={row.status === "failed" ? "error" : "info"}>{row.error}</Notice>
+        )}
+        {!row.error && !pending && <Failures failures={row.failures} />}
+        {approval && !pending && <Notice>{describeStatus(approval)}.</Notice>}
+        <Link href={runPath(row.execution_id)} className={buttonStyle("secondary")}>
+          <Route className="size-3.5" /> Open its transcript
+        </Link>
+      </Section>
+      {pending ? (
+        <div className="*:border-0">
+          <ApprovalCard
+            key={pending.id}
+            approval={pending}
+            readOnly={readOnly}
+            onSettled={onDecided}
+          />
+        </div>
+      ) : (
+        text && (
+          <Section title="Answer" aside={<TextActions title={label} text={text} />}>
+            {row.fields ? <ReadableText text={text} /> : <Markdown text={text} />}
+          </Section>
+        )
+      )}
+    </SidePanel>
+  );
+}

@@ -1,0 +1,123 @@
+import type { NodeProps } from "@xyflow/react";
+import { clsx } from "clsx";
+import {
+  ArrowDownToLine,
+  ArrowUpFromLine,
+  Braces,
+  Clock,
+  Database,
+  Lock,
+  Wrench,
+} from "lucide-react";
+import { memo } from "react";
+import type { FlowNode } from "@/features/drawing/graph/flow";
+import { useCanvas, usesPool } from "@/features/drawing/store/canvasStore";
+import { isLive, useRun } from "@/features/runs/live/runStore";
+import { AgentWait } from "@/features/runs/results/AgentWait";
+import { countRecalled, isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
+import type { NodeOf } from "@/shared/api/types";
+import { count } from "@/shared/format/format";
+import { Elapsed } from "@/shared/ui/Elapsed";
+import { gistOf } from "./cardText";
+import { Detail, NodeCard, Remarks } from "./NodeCard";
+
+export const AgentNode = memo(function AgentNode({
+  data: { spec },
+}: NodeProps<FlowNode<NodeOf<"agent">>>) {
+  return (
+    <NodeCard spec={spec} footer={<Footer spec={spec} />}>
+      <Body spec={spec} />
+    </NodeCard>
+  );
+});
+
+function Body({ spec }: { spec: NodeOf<"agent"> }) {
+  const run = useRun(({ nodes }) => nodes.get(spec.id));
+  const prompt = spec.config?.prompt;
+
+  if (!run) {
+    return (
+      <p className={clsx("line-clamp-3 text-muted", !prompt && "italic")}>
+        {prompt || "No prompt yet"}
+      </p>
+    );
+  }
+  if (run.wait || (run.status === "running" && !run.text)) return <AgentWait run={run} />;
+  if (run.status === "running") {
+    return (
+      // A reversed column keeps the newest lines in view without measuring anything.
+      <div className="flex max-h-15 flex-col-reverse overflow-hidden">
+        <p>
+          {run.text}
+          <span className="ml-0.5 inline-block h-3.5 w-0.5 animate-pulse bg-running align-middle" />
+        </p>
+      </div>
+    );
+  }
+  return (
+    <p
+      className={clsx(
+        "line-clamp-3",
+        run.status === "failed" && "text-error",
+        run.status === "skipped" && "text-muted",
+      )}
+    >
+      {run.reason ?? (run.status === "asking" ? run.approval?.message : gistOf(run.text))}
+    </p>
+  );
+}
+
+function Footer({ spec }: { spec: NodeOf<"agent"> }) {
+  const run = useRun(({ nodes }) => nodes.get(spec.id));
+  const pooled = useCanvas((canvas) => usesPool(canvas, spec.id));
+  const live = useRun(isLive);
+  const tools = spec.config?.tools?.length ?? 0;
+  const remembersPrivately = spec.config?.private_memory;
+
+  if (run?.completion?.reused) return <Remarks id={spec.id} />;
+  if (run?.startedAt) return <RunDetails id={spec.id} run={run} startedAt={run.startedAt} />;
+  if (live && !run) return <Detail icon={<Clock />}>Waiting its turn</Detail>;
+  return (
+    <>
+      {!pooled && !remembersPrivately && "No memory"}
+      {pooled && <Detail icon={<Database />}>Shared memory</Detail>}
+      {remembersPrivately && (
+        <Detail icon={<Lock />}>{pooled ? "Private" : "Private memory"}</Detail>
+      )}
+      {tools > 0 && (
+        <Detail icon={<Wrench />} className="shrink-0">
+          {count(tools, "tool")}
+        </Detail>
+      )}
+      {spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
+    </>
+  );
+}
+
+function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedAt: string }) {
+  const { written, calls } = run;
+  const recalled = countRecalled(run);
+  return (
+    <>
+      <Detail icon={<ArrowUpFromLine />} className={clsx(recalled > 0 && "text-memory")}>
+        {recalled} recalled
+      </Detail>
+      {calls.length > 0 && run.notices.length === 0 && (
+        <Detail icon={<Wrench />} className="shrink-0">
+          {written.length > 0 ? calls.length : count(calls.length, "call")}
+        </Detail>
+      )}
+      {written.length > 0 && run.notices.length === 0 && (
+        <Detail icon={<ArrowDownToLine />} className="text-memory">
+          {written.length} saved
+        </Detail>
+      )}
+      <Remarks id={id} />
+      {isWorking(run) && (
+        <span className="ml-auto">
+          <Elapsed since={startedAt} />
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,73 @@
+import type { NodeProps } from "@xyflow/react";
+import { clsx } from "clsx";
+import { Workflow } from "lucide-react";
+import { memo } from "react";
+import type { FlowNode } from "@/features/drawing/graph/flow";
+import { useRun } from "@/features/runs/live/runStore";
+import { isWorking } from "@/features/runs/state/applyEvent";
+import { ProgressBar } from "@/shared/ui/ProgressBar";
+import {
+  describeNesting,
+  describeProgress,
+  finishedRounds,
+  useInnerCanvasName,
+  type Nesting,
+} from "./innerCanvas";
+import { Detail, NodeCard, Remarks } from "./NodeCard";
+
+export const NestingNode = memo(function NestingNode({
+  data: { spec },
+}: NodeProps<FlowNode<Nesting>>) {
+  const canvasName = useInnerCanvasName(spec);
+  return (
+    <NodeCard
+      spec={spec}
+      footer={
+        <>
+          <Detail icon={<Workflow />}>{canvasName}</Detail>
+          <Remarks id={spec.id} />
+        </>
+      }
+    >
+      <Body spec={spec} />
+    </NodeCard>
+  );
+});
+
+function Body({ spec }: { spec: Nesting }) {
+  const run = useRun(({ nodes }) => nodes.get(spec.id));
+  const finished = useRun((state) => finishedRounds(state, spec.id));
+
+  if (run?.nesting && isWorking(run)) {
+    const { begun, rounds } = run.nesting;
+    const label = run.wait?.message ?? describeProgress(spec, run.nesting);
+    return (
+      <div className="grid grid-cols-1 gap-2">
+        <p className="truncate text-muted">{describeNesting(spec)}</p>
+        {/* A round under way counts as half done. */}
+        <ProgressBar
+          progress={{ label, done: (begun + finished) / 2, total: rounds }}
+          format={null}
+        />
+      </div>
+    );
+  }
+  if (run?.nesting?.end && spec.kind === "loop") {
+    return (
+      <>
+        <p className="line-clamp-2">{run.nesting.end.message}</p>
+        <p className="truncate text-muted">{run.text}</p>
+      </>
+    );
+  }
+  return (
+    <p
+      className={clsx(
+        "line-clamp-3",
+        run?.status === "failed" ? "text-error" : !run?.text && "text-muted",
+      )}
+    >
+      {run?.reason || run?.text || describeNesting(spec)}
+    </p>
+  );
+}

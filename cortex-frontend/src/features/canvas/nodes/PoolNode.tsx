@@ -1,0 +1,76 @@
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
+import type { NodeProps } from "@xyflow/react";
+import { TriangleAlert } from "lucide-react";
+import { memo } from "react";
+import type { FlowNode } from "@/features/drawing/graph/flow";
+import { poolIdOf, useCanvas } from "@/features/drawing/store/canvasStore";
+import { openConflictPanel } from "@/features/memory/conflicts/canvasConflicts";
+import { useHasMessages } from "@/features/memory/messages/queries";
+import { openConflicts, poolMemories, usePool } from "@/features/memory/pools/queries";
+import { useRun } from "@/features/runs/live/runStore";
+import { isMissing } from "@/shared/api/client";
+import type { NodeOf, Pool } from "@/shared/api/types";
+import { count, countMemories } from "@/shared/format/format";
+import { PoolCard, SHOWN } from "./PoolCard";
+
+function footnote(total: number, pool?: Pool) {
+  if (pool?.learning_error)
+    return <span className="font-medium text-error">Learning is held up</span>;
+  if (pool?.learning_pending) return `Learning, ${pool.learning_pending.toLocaleString()} to go`;
+  if (pool?.kind === "named") return `Named pool: ${pool.name}`;
+  if (total > SHOWN) return `and ${(total - SHOWN).toLocaleString()} more`;
+  return "Shared by the agents connected to it";
+}
+
+export const PoolNode = memo(function PoolNode({
+  data: { spec },
+}: NodeProps<FlowNode<NodeOf<"memory">>>) {
+  const poolId = useCanvas((canvas) => poolIdOf(canvas, spec));
+  const shared = useRun((run) => run.sharedMemory);
+  const { data, error } = useInfiniteQuery(poolMemories(poolId));
+  const conflicts = useQuery(openConflicts(poolId)).data?.items.length ?? 0;
+  const pool = usePool(poolId);
+  const page = isMissing(error) ? undefined : data?.pages[0];
+  const hasMessages = useHasMessages({ pool_id: poolId }, page?.total === 0);
+
+  return (
+    <PoolCard
+      spec={spec}
+      memories={page?.items.slice(0, SHOWN) ?? []}
+      badge={
+        <span className="text-sm font-medium text-memory">{page && countMemories(page.total)}</span>
+      }
+      footer={
+        <>
+          <span className="min-w-0 flex-1 truncate">
+            {shared ? page && footnote(page.total, pool) : "Off: agents can’t read or write here"}
+          </span>
+          {conflicts > 0 && (
+            <button
+              className="nodrag flex items-center gap-1 rounded font-medium text-error hover:underline"
+              onClick={(event) => {
+                event.stopPropagation();
+                openConflictPanel();
+              }}
+            >
+              <TriangleAlert className="size-3.5" /> {count(conflicts, "conflict")}
+            </button>
+          )}
+        </>
+      }
+    >
+      {error && !page && (
+        <p className="text-error">
+          {isMissing(error) ? "This pool no longer exists. Choose another." : error.message}
+        </p>
+      )}
+      {page?.total === 0 && (
+        <p className="grid h-27 place-items-center px-6 text-center text-muted">
+          {hasMessages
+            ? "No facts yet. What was said is kept word for word."
+            : "Nothing remembered yet. Run the pipeline, or select the pool to add a fact."}
+        </p>
+      )}
+    </PoolCard>
+  );
+});

@@ -1,0 +1,11 @@
+import { isRecord, parseStructure } from "@/shared/format/json";
+
+/** A text for a card's few lines: a structured answer loses its braces and quotes. */
+export function gistOf(text: string): string {
+  const structure = parseStructure(text);
+  if (!isRecord(structure)) return text;
+  const fields = Object.entries(structure).map(
+    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  return fields.join(" · ") || text;
+}

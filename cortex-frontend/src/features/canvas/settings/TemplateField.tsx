@@ -1,0 +1,125 @@
+import { Autocomplete } from "@base-ui/react/autocomplete";
+import type { BaseUIEvent } from "@base-ui/react/types";
+import { clsx } from "clsx";
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { flushSync } from "react-dom";
+import { useCanvas } from "@/features/drawing/store/canvasStore";
+import { Field } from "@/shared/ui/Fields";
+import { SuggestionList } from "@/shared/ui/Suggestions";
+import { complete, matching, typedAt, unknownIn, variablesFor, type Variable } from "./variables";
+
+const MOST_CHARACTERS = 100_000;
+const LIST_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
+
+interface TemplateFieldProps {
+  nodeId: string;
+  label: string;
+  placeholder?: string;
+  /** One of several short fields, whose form explains variables once for all. */
+  compact?: boolean;
+  hint?: string;
+  value: string;
+  onChange: (value: string) => void;
+}
+
+/** Text in which typing `{{` offers the variables that this node can use. */
+export function TemplateField(props: TemplateFieldProps) {
+  const { nodeId, label, placeholder, compact, hint, value, onChange } = props;
+  const area = useRef<HTMLTextAreaElement>(null);
+  const nodes = useCanvas((canvas) => canvas.nodes);
+  const edges = useCanvas((canvas) => canvas.edges);
+  const variables = useMemo(() => variablesFor({ nodes, edges }, nodeId), [nodes, edges, nodeId]);
+  // Set by typing alone, so that moving through a finished variable opens nothing.
+  const [caret, setCaret] = useState<number>();
+  const highlighted = useRef<Variable>(undefined);
+
+  const unknown = unknownIn(value, variables);
+  const typed = caret === undefined ? undefined : typedAt(value, caret);
+  const offered = typed === undefined ? [] : matching(variables, typed);
+  const open = offered.length > 0;
+
+  function choose({ key }: Variable) {
+    const completed = complete(value, caret ?? 0, key);
+    flushSync(() => {
+      onChange(completed.text);
+      setCaret(undefined);
+    });
+    area.current?.setSelectionRange(completed.caret, completed.caret);
+  }
+
+  function onKeyDown(event: BaseUIEvent<KeyboardEvent>) {
+    // All other keys do what they do in any text.
+    if (!open || !LIST_KEYS.includes(event.key)) event.preventBaseUIHandler();
+    if (!open || event.nativeEvent.isComposing) return;
+    if (event.key === "Tab" && highlighted.current) choose(highlighted.current);
+    else if (event.key === "Escape") setCaret(undefined);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <Autocomplete.Root
+      mode="none"
+      autoHighlight="always"
+      keepHighlight
+      items={offered}
+      value={value}
+      open={open}
+      onItemHighlighted={(variable) => (highlighted.current = variable)}
+    >
+      <Field label={label} hint={compact && unknown.length === 0 ? hint : hintFor(unknown)}>
+        {(link) => (
+          <Autocomplete.Input
+            {...link}
+            render={<textarea ref={area} rows={compact ? 1 : 4} />}
+            maxLength={MOST_CHARACTERS}
+            placeholder={placeholder}
+            onChange={({ target }) => {
+              onChange(target.value);
+              setCaret(target.selectionStart ?? undefined);
+            }}
+            onSelect={({ currentTarget: { selectionStart } }) =>
+              setCaret((typedTo) => (typedTo === selectionStart ? typedTo : undefined))
+            }
+            onBlur={() => setCaret(undefined)}
+            onKeyDown={onKeyDown}
+            className={clsx(
+              "control field-sizing-content max-h-72",
+              compact ? "resize-none" : "min-h-24",
+            )}
+          />
+        )}
+      </Field>
+      <SuggestionList label="Variables">
+        {(variable: Variable) => (
+          <Autocomplete.Item
+            key={variable.key}
+            value={variable}
+            onClick={() => choose(variable)}
+            className="option h-8 justify-between"
+          >
+            <span className="truncate">{variable.name}</span>{" "}
+            <code className="truncate text-xs text-muted">{`{{${variable.key}}}`}</code>
+          </Autocomplete.Item>
+        )}
+      </SuggestionList>
+    </Autocomplete.Root>
+  );
+}
+
+function hintFor(unknown: string[]): ReactNode {
+  if (unknown.length > 0) {
+    return (
+      <span className="text-text">
+        <code>{unknown.join(" ")}</code> names no node that runs before this one, so it stays as it
+        is written.
+      </span>
+    );
+  }
+  return (
+    <>
+      Type <code>{"{{"}</code> to quote the input, the subject or an earlier node.
+    </>
+  );
+}

@@ -1,0 +1,135 @@
+import { useQuery } from "@tanstack/react-query";
+import { createContext, use, useState } from "react";
+import { Link } from "wouter";
+import { configure } from "@/features/drawing/editing/edits";
+import { ArgumentFields, JsonField, type TextProps } from "@/features/tools/ArgumentFields";
+import { parametersOf, type Arguments } from "@/features/tools/parameters";
+import { allTools, EFFECTS } from "@/features/tools/queries";
+import type { NodeOf, Tool } from "@/shared/api/types";
+import { GOOGLE_PATH } from "@/shared/navigation/paths";
+import { Select } from "@/shared/ui/Fields";
+import { Loaded } from "@/shared/ui/Loaded";
+import { Notice } from "@/shared/ui/Notice";
+import { Segmented } from "@/shared/ui/Segmented";
+import { Section } from "@/shared/ui/SidePanel";
+import { TemplateField } from "./TemplateField";
+
+const VIEWS = ["Fields", "JSON"] as const;
+const NodeId = createContext("");
+
+function Template(props: TextProps) {
+  return <TemplateField {...props} nodeId={use(NodeId)} compact />;
+}
+
+export function Missing({ need }: { need: string }) {
+  return (
+    <Notice>
+      {need}{" "}
+      {need.includes("Google") && (
+        <Link href={GOOGLE_PATH} className="text-link">
+          Open Google settings
+        </Link>
+      )}
+    </Notice>
+  );
+}
+
+export function ToolSettings({ spec }: { spec: NodeOf<"tool"> }) {
+  const query = useQuery(allTools);
+  const name = spec.config?.tool ?? "";
+  const tool = query.data?.find((candidate) => candidate.name === name);
+
+  function choose(chosen?: Tool) {
+    // Going from a draft to a send, say, keeps the letter.
+    const taken = parametersOf(chosen?.parameters ?? {})?.map((parameter) => parameter.name);
+    const kept = Object.entries(spec.config?.arguments ?? {}).filter(([key]) =>
+      taken?.includes(key),
+    );
+    configure(spec, { tool: chosen?.name, arguments: Object.fromEntries(kept), assumptions: [] });
+  }
+
+  return (
+    <Loaded what="The tools" query={query}>
+      {(tools) => (
+        <>
+          <Section>
+            <Select
+              label="Tool"
+              hint={tool && `${tool.description.replaceAll("`", "")} ${EFFECTS[tool.effect]}.`}
+              value={name}
+              onChange={({ target }) => choose(tools.find((one) => one.name === target.value))}
+            >
+              {!tool && (
+                <option value={name}>{name ? `${name} (unavailable)` : "Choose a tool…"}</option>
+              )}
+              {Object.entries(EFFECTS).map(([effect, label]) => (
+                <optgroup key={effect} label={label}>
+                  {tools
+                    .filter((one) => one.effect === effect)
+                    .map((one) => (
+                      <option key={one.name} value={one.name}>
+                        {one.title}
+                      </option>
+                    ))}
+                </optgroup>
+              ))}
+            </Select>
+            {tools.length === 0 && <Notice>Tools are switched off on this Cortex.</Notice>}
+            {tool?.missing && <Missing need={tool.missing} />}
+          </Section>
+          {name && <ArgumentSettings key={name} spec={spec} tool={tool} />}
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function ArgumentSettings({ spec, tool }: { spec: NodeOf<"tool">; tool?: Tool }) {
+  const [view, setView] = useState<(typeof VIEWS)[number]>("Fields");
+  const given = spec.config?.arguments ?? {};
+  const parameters = tool && parametersOf(tool.parameters);
+  const strays = Object.keys(given).filter((key) => !parameters?.some(({ name }) => name === key));
+  const literal = spec.config?.literal ?? [];
+
+  /** What the assistant took as written, or assumed, no longer holds for what its owner rewrites. */
+  function save(next: Arguments) {
+    const same = (key: string) => JSON.stringify(next[key]) === JSON.stringify(given[key]);
+    configure(spec, { arguments: next, literal: literal.filter(same), assumptions: [] });
+  }
+
+  function change(name: string, value: unknown) {
+    const entries = Object.entries({ ...given, [name]: value });
+    save(Object.fromEntries(entries.filter(([, one]) => one !== undefined && one !== "")));
+  }
+
+  return (
+    <Section title="Arguments">
+      {parameters && (
+        <Segmented label="Arguments view" options={VIEWS} value={view} onChange={setView} />
+      )}
+      {parameters && view === "Fields" ? (
+        <NodeId value={spec.id}>
+          <ArgumentFields parameters={parameters} value={given} text={Template} onChange={change} />
+          {strays.length > 0 && <Notice>Also given, under JSON: {strays.join(", ")}.</Notice>}
+        </NodeId>
+      ) : (
+        <JsonField
+          whole
+          label="All arguments"
+          value={given}
+          onChange={(all) => save(all as Arguments)}
+        />
+      )}
+      <p className="text-sm text-muted">
+        {parameters?.length === 0 ? (
+          "This tool takes none."
+        ) : (
+          <>
+            In any text, <code>{"{{"}</code> quotes the input, the subject or an earlier node.
+          </>
+        )}
+        {literal.length > 0 && ` Taken as written until you edit them: ${literal.join(", ")}.`}
+      </p>
+    </Section>
+  );
+}

@@ -1,0 +1,38 @@
+import { beforeEach, expect, test } from "vitest";
+import type { GraphNode } from "@/shared/api/types";
+import { caseOf } from "../graph/cases";
+import { useCanvas } from "../store/canvasStore";
+import { showGraph } from "../store/fixtures";
+import { connectFrom } from "./dropConnection";
+import { connect, replaceBranch } from "./edits";
+
+const branch = (id: string): GraphNode => ({
+  id,
+  kind: "branch",
+  config: { cases: ["yes", "no"].map((label) => ({ label, when: { op: "contains" } })) },
+});
+
+const drawn = () =>
+  useCanvas.getState().edges.map((edge) => `${edge.source}:${caseOf(edge)} ${edge.target}`);
+
+beforeEach(() =>
+  showGraph({ nodes: [branch("route"), branch("other"), { id: "a", kind: "agent" }], edges: [] }),
+);
+
+test("a connection takes the case of its port, and several cases can lead to one node", () => {
+  for (const port of ["case-1", "output", "case-1"]) connectFrom({ nodeId: "route", port }, "a");
+  expect(drawn()).toEqual(["route:no a", "route:else a"]);
+});
+
+test("one drawn backwards onto a branch takes the first case that leads nowhere", () => {
+  connect("route", "other", "yes");
+  connectFrom({ nodeId: "a", port: "input" }, "route");
+  expect(drawn()).toEqual(["route:yes other", "route:no a"]);
+});
+
+test("renaming or deleting a case touches only its own edges", () => {
+  for (const id of ["route", "other"]) for (const label of ["yes", "no"]) connect(id, "a", label);
+  replaceBranch(branch("route"), "yes", "sure");
+  replaceBranch(branch("route"), "no");
+  expect(drawn()).toEqual(["route:sure a", "other:yes a", "other:no a"]);
+});

@@ -1,0 +1,97 @@
+/** Copies of nodes. On the clipboard they are a graph like any other, as JSON. */
+import type { XYPosition } from "@xyflow/react";
+import type { Graph, GraphNode } from "@/shared/api/types";
+import { toast } from "@/shared/ui/toasts";
+import { drawingOf, redraw } from "../graph/drawing";
+import { toFlowNode, toGraph } from "../graph/flow";
+import { nameOf } from "../graph/kinds";
+import { boundsOf, freeSpot } from "../graph/positions";
+import { firstOfKind, useCanvas } from "../store/canvasStore";
+import { showNodes } from "../store/viewRequests";
+import { selectMany } from "./edits";
+import { freshId, freshName } from "./nodeNames";
+import { edit } from "./undo";
+
+const VARIABLE = /\{\{([\w-]{1,64})\}\}/g;
+
+/** The selected nodes, with the edges among them. */
+export function selectedGraph(): Graph | undefined {
+  const canvas = useCanvas.getState();
+  const nodes = canvas.nodes.filter((node) => node.selected);
+  const ids = new Set(nodes.map(({ id }) => id));
+  const edges = canvas.edges.filter(({ source, target }) => ids.has(source) && ids.has(target));
+  return nodes.length > 0 ? toGraph({ nodes, edges, rest: { format: 1 } }) : undefined;
+}
+
+export function duplicateSelection() {
+  const graph = selectedGraph();
+  if (graph) insertCopies(graph);
+}
+
+export const refuseSecondTrigger = () =>
+  toast({
+    tone: "info",
+    title: "A canvas has one trigger",
+    detail: "This one already has its own.",
+  });
+
+/**
+ * Add copies of a graph's nodes, in free space around `centre` or else below the originals. A canvas
+ * has one trigger, so its own takes over the edges of a copied one.
+ */
+export function insertCopies({ nodes = [], edges = [] }: Graph, centre?: XYPosition) {
+  const canvas = useCanvas.getState();
+  const ids = new Map<string, string>();
+  const originals = [];
+  let triggerId = firstOfKind(canvas, "trigger")?.id;
+  for (const node of nodes) {
+    const standIn = node.kind === "trigger" ? triggerId : undefined;
+    const id = standIn ?? freshId(node.id);
+    ids.set(node.id, id);
+    if (node.kind === "trigger") triggerId = id;
+    if (!standIn)
+      originals.push({ ...toFlowNode(node, node.position ?? { x: 0, y: 0 }), copyId: id });
+  }
+  if (originals.length === 0) return refuseSecondTrigger();
+
+  const box = boundsOf(originals);
+  const corner = centre && { x: centre.x - box.width / 2, y: centre.y - box.height / 2 };
+  const spot = freeSpot({ ...box, ...corner }, canvas.nodes);
+  const names = new Set(canvas.nodes.map(({ data }) => nameOf(data.spec)));
+  const copies = originals.map(({ copyId, position: { x, y }, data: { spec } }) => {
+    const name = freshName(nameOf(spec), names);
+    names.add(name);
+    const position = { x: Math.round(x - box.x + spot.x), y: Math.round(y - box.y + spot.y) };
+    return { ...withVariablesFor(ids, spec), id: copyId, name, position };
+  });
+  const links = edges.flatMap((edge) => {
+    const [source, target] = [ids.get(edge.source), ids.get(edge.target)];
+    return source && target ? [{ ...edge, id: undefined, source, target }] : [];
+  });
+
+  const { name, graph } = drawingOf(canvas);
+  graph.nodes?.push(...copies);
+  graph.edges?.push(...links);
+  edit(() => redraw(canvas, { name, graph }));
+  selectMany(copies.map(({ id }) => id));
+  showNodes(copies.map(({ id }) => id));
+}
+
+/** Variables that name a copied node name its copy. */
+function withVariablesFor(ids: Map<string, string>, node: GraphNode): GraphNode {
+  const rename = (text: string) =>
+    text.replace(VARIABLE, (_, id: string) => `{{${ids.get(id) ?? id}}}`);
+  if (node.kind === "agent" && node.config?.prompt)
+    return { ...node, config: { ...node.config, prompt: rename(node.config.prompt) } };
+  if (node.kind === "approval" && node.config?.message)
+    return { ...node, config: { ...node.config, message: rename(node.config.message) } };
+  if (node.kind === "tool" && node.config?.arguments) {
+    const { arguments: given, literal } = node.config;
+    const renamed = Object.entries(given).map(([name, value]) => [
+      name,
+      literal?.includes(name) ? value : JSON.parse(rename(JSON.stringify(value))),
+    ]);
+    return { ...node, config: { ...node.config, arguments: Object.fromEntries(renamed) } };
+  }
+  return node;
+}

@@ -1,0 +1,51 @@
+import type { FinalConnectionState, XYPosition } from "@xyflow/react";
+import { caseAtPort } from "../graph/cases";
+import { PORTS } from "../graph/flow";
+import { findNode, useCanvas } from "../store/canvasStore";
+import { connect, refuseConnection } from "./edits";
+
+/** The port that a connection was dragged from. */
+export interface Origin {
+  nodeId: string;
+  port: string;
+}
+
+export interface Placement {
+  /** Where the search opens, on screen. */
+  at: XYPosition;
+  /** It opens above that point, rather than below. */
+  above?: boolean;
+  /** Set when a dropped connection opened it. The new node completes that connection. */
+  origin?: Origin;
+}
+
+/**
+ * Finish a dragged connection. Anywhere on a card counts as a hit. Over empty canvas, the answer is
+ * where to offer a new node.
+ */
+export function dropConnection(
+  event: MouseEvent | TouchEvent,
+  { fromHandle, toNode }: FinalConnectionState,
+): Placement | undefined {
+  const pointer = "changedTouches" in event ? event.changedTouches[0] : event;
+  if (!pointer || !fromHandle?.id) return;
+
+  const origin = { nodeId: fromHandle.nodeId, port: fromHandle.id };
+  const at = { x: pointer.clientX, y: pointer.clientY };
+  const under = document.elementFromPoint(at.x, at.y);
+  const nodeId = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? toNode?.id;
+
+  if (!nodeId) return under?.closest(".react-flow__pane") ? { at, origin } : undefined;
+  // Letting go on the same card is a change of mind, not a mistake.
+  if (nodeId !== origin.nodeId) connectFrom(origin, nodeId);
+}
+
+export function connectFrom({ nodeId, port }: Origin, otherId: string) {
+  if (port === PORTS.memory && findNode(useCanvas.getState(), otherId)?.kind !== "memory") {
+    refuseConnection("The teal port leads to a memory pool. Text leaves by the port on the right.");
+  } else if (port === PORTS.input) {
+    connect(otherId, nodeId);
+  } else {
+    connect(nodeId, otherId, caseAtPort(findNode(useCanvas.getState(), nodeId), port));
+  }
+}

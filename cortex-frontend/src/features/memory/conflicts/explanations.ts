@@ -1,0 +1,52 @@
+/** What each decision does, which is less when one subject's fact meets a general one. */
+import type { Conflict } from "@/shared/api/types";
+
+type Resolution = NonNullable<Conflict["resolution"]>;
+type Side = "A" | "B";
+
+const opposite = (side: Side) => (side === "A" ? "B" : "A");
+
+/** The subject of an exception, and which side is its own fact and which the general one. */
+function exceptionIn({ exception_for: subject, a }: Conflict) {
+  const own: Side = a.subject ? "A" : "B";
+  return subject ? { subject, own, general: opposite(own) } : undefined;
+}
+
+export function explainException(conflict: Conflict): string | undefined {
+  const exception = exceptionIn(conflict);
+  if (!exception) return undefined;
+  const { subject, own, general } = exception;
+  const standing = `${general} is a general fact, and ${own} is only about ${subject}.`;
+  return conflict.resolution
+    ? `${standing} This did not change what others are told.`
+    : `${standing} Whatever you decide, everyone else still gets ${general}. If it is wrong for everybody, open it to edit or retire it.`;
+}
+
+export function keepingHint(conflict: Conflict, side: Side): string {
+  const exception = exceptionIn(conflict);
+  return exception?.own === side
+    ? `Runs about ${exception.subject} get ${side}, and all others still get ${exception.general}`
+    : `${side} stays, and agents no longer get ${opposite(side)}`;
+}
+
+export function mergingHint({ exception_for: subject }: Conflict): string {
+  return subject
+    ? `Give runs about ${subject} one fact in place of both, which you see first`
+    : "Replace both with one fact, which you see first";
+}
+
+export function describeOutcome(conflict: Conflict, resolution: Resolution): string {
+  const exception = exceptionIn(conflict);
+  const only = (side?: Side) =>
+    exception && side !== exception.general ? `, for ${exception.subject} only` : "";
+  // A counts as the newer when it was stated again after B.
+  const successor = conflict.kept_id === conflict.a.id ? "A" : "B";
+  return {
+    keep_a: `Kept A${only("A")}`,
+    keep_b: `Kept B${only("B")}`,
+    merge: `Merged into one fact${only()}`,
+    dismiss: "Dismissed: both facts stand",
+    superseded: `${successor} took over, as the ${successor === "A" ? "last stated" : "newer fact"}`,
+    lapsed: "Closed when one of the facts changed",
+  }[resolution];
+}

@@ -1,0 +1,35 @@
+import { Bot, CircleHelp } from "lucide-react";
+import type { Memory } from "@/shared/api/types";
+
+export interface Doubts {
+  basis?: Memory["basis"] | null;
+  needs_review?: boolean;
+}
+
+const CLAIM = {
+  word: "Agent’s claim",
+  icon: Bot,
+  meaning: "An agent said so, and no person or document vouches for it",
+};
+const UNREVIEWED = {
+  word: "Needs review",
+  icon: CircleHelp,
+  meaning: "An earlier version’s sentence rules wrote it, and it may be false",
+};
+
+/** Marks the reasons to take a fact with care. Where room is short, as `icons` alone. */
+export function Caveats({ memory, icons }: { memory: Doubts; icons?: boolean }) {
+  const caveats = [memory.basis === "agent" && CLAIM, memory.needs_review && UNREVIEWED];
+  return caveats
+    .filter((caveat) => !!caveat)
+    .map(({ word, icon: Icon, meaning }) => (
+      <span
+        key={word}
+        title={meaning}
+        className="inline-flex shrink-0 items-center gap-1 text-xs font-medium whitespace-nowrap text-muted"
+      >
+        <Icon className={icons ? "size-3.5" : "size-3"} />{" "}
+        <span className={icons ? "sr-only" : undefined}>{word}</span>
+      </span>
+    ));
+}

@@ -1,0 +1,236 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Archive, ArchiveRestore, Check, Database, Pencil, Trash2 } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
+import { api, isMissing, unwrap } from "@/shared/api/client";
+import type { Memory } from "@/shared/api/types";
+import { formatDate } from "@/shared/format/format";
+import { useAddress } from "@/shared/navigation/address";
+import { Button } from "@/shared/ui/Button";
+import { hasDraft, useDraft } from "@/shared/ui/drafts";
+import { Form } from "@/shared/ui/Form";
+import { Notice } from "@/shared/ui/Notice";
+import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
+import { Section, SidePanel } from "@/shared/ui/SidePanel";
+import { toastFailure } from "@/shared/ui/toasts";
+import { confirmStillTrue, isActive, restore, retire } from "../facts/actions";
+import { EraseMemories } from "../facts/EraseDialog";
+import { FacetField, FactField } from "../facts/MemoryFields";
+import { SubjectLink } from "../facts/MemoryLink";
+import { Standing } from "../facts/MemoryList";
+import { refreshMemory, usePool } from "../pools/queries";
+import { besideMemory, privateTo } from "../pools/scopes";
+import { describeBasis, describeValidity } from "./factDetails";
+import { LineageSections } from "./LineageSections";
+
+const byId = (id: string) => ({ path: { memory_id: id } });
+
+interface MemoryPanelProps {
+  /** Told when the memory has been retired, restored or erased. */
+  onChanged?: (memory: Memory) => void;
+}
+
+/** The memory that the page's address names, if it names one, with its lineage. */
+export function MemoryPanel({ onChanged }: MemoryPanelProps) {
+  const { params, change } = useAddress();
+  const id = params.memory;
+  if (!id) return null;
+  const close = () => change({ memory: null });
+
+  return (
+    <SidePanel
+      key={id}
+      label="Memory"
+      takesFocus
+      heading={
+        <>
+          <Database className="text-memory" /> Memory
+        </>
+      }
+      onClose={close}
+    >
+      <Contents id={id} onChanged={onChanged} onErased={close} />
+    </SidePanel>
+  );
+}
+
+function Contents({ id, ...handlers }: MemoryPanelProps & { id: string; onErased: () => void }) {
+  const {
+    data: memory,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["memory", "one", id],
+    queryFn: () => unwrap(api.GET("/api/memory/{memory_id}", { params: byId(id) })),
+  });
+
+  if (isMissing(error)) {
+    return (
+      <EmptyState title="No such memory">It was erased, or it belongs to someone else.</EmptyState>
+    );
+  }
+  if (memory) {
+    return (
+      <>
+        <Summary memory={memory} {...handlers} />
+        <LineageSections memory={memory} />
+      </>
+    );
+  }
+  return error ? (
+    <Failure title="This memory didn’t load" error={error} retry={refetch} />
+  ) : (
+    <Loading />
+  );
+}
+
+function Summary({
+  memory,
+  onChanged,
+  onErased,
+}: MemoryPanelProps & { memory: Memory; onErased: () => void }) {
+  const [editing, setEditing] = useState<boolean | undefined>(hasDraft(memory.id) || undefined);
+  const [erasing, setErasing] = useState(false);
+  const pool = usePool(memory.pool_id);
+  const agent = privateTo(memory);
+  const active = isActive(memory);
+  const ToggleIcon = active ? Archive : ArchiveRestore;
+  const toggle = useMutation({
+    mutationFn: () => (active ? retire : restore)([memory]),
+    onSuccess: () => onChanged?.(memory),
+    onError: toastFailure("The memory wasn’t changed"),
+  });
+  const confirming = useMutation({
+    mutationFn: () => confirmStillTrue([memory]),
+    onError: toastFailure("The memory wasn’t confirmed"),
+  });
+
+  if (editing) return <Editor memory={memory} onClose={() => setEditing(false)} />;
+  return (
+    <Section>
+      <p className="text-lg font-medium whitespace-pre-wrap">{memory.text}</p>
+      <dl className="grid grid-cols-[5.25rem_1fr] items-baseline gap-y-1">
+        <Detail term="Status">
+          {active && !memory.disputed ? "Active" : <Standing memory={memory} />}
+        </Detail>
+        <Detail term="Vouched by">{describeBasis(memory)}</Detail>
+        <Detail term="Held">{describeValidity(memory)}</Detail>
+        <Detail term="Subject">
+          {memory.subject ? <SubjectLink of={memory} /> : "None: every run can recall it"}
+        </Detail>
+        <Detail term="Category">{memory.category}</Detail>
+        <Detail term="Date">{formatDate(memory.created_at)}</Detail>
+        <Detail term="Kept in">
+          <Link href={besideMemory(memory, { memory: memory.id })} className="text-link">
+            {pool?.name ?? "Its pool"}
+          </Link>
+          {agent && `, private to ${agent}`}
+        </Detail>
+      </dl>
+      {memory.needs_review && (
+        <Notice>
+          <b className="font-semibold">Needs review.</b> An earlier version’s sentence rules wrote
+          this from a run, and it may be false.
+        </Notice>
+      )}
+      <UnlessViewer of={pool}>
+        {active && (
+          <Button
+            title="Vouch for it as of today, so that it is neither stale nor unconfirmed"
+            busy={confirming.isPending}
+            onClick={() => confirming.mutate()}
+          >
+            {!confirming.isPending && <Check className="size-3.5" />} Still true
+          </Button>
+        )}
+        <div className="flex gap-2">
+          <Button autoFocus={editing === false} onClick={() => setEditing(true)}>
+            <Pencil className="size-3.5" /> Edit
+          </Button>
+          <Button busy={toggle.isPending} onClick={() => toggle.mutate()}>
+            {!toggle.isPending && <ToggleIcon className="size-3.5" />}
+            {active ? "Retire" : "Restore"}
+          </Button>
+          <Button variant="danger" className="ml-auto" onClick={() => setErasing(true)}>
+            <Trash2 className="size-3.5" /> Erase
+          </Button>
+        </div>
+      </UnlessViewer>
+      {erasing && (
+        <EraseMemories
+          memories={[memory]}
+          onErased={() => {
+            onChanged?.(memory);
+            onErased();
+          }}
+          onClose={() => setErasing(false)}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Detail({ term, children }: { term: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-sm text-muted">{term}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
+  const [draft, setDraft] = useDraft<Partial<Memory>>(memory.id);
+  const { text, category, subject } = { ...memory, ...draft };
+  const ifChanged = (typed: string, stored: string) =>
+    typed.trim() === stored ? undefined : typed.trim();
+
+  async function save() {
+    const body = {
+      text: ifChanged(text, memory.text),
+      category: ifChanged(category, memory.category),
+      subject: ifChanged(subject ?? "", memory.subject ?? ""),
+    };
+    if (Object.values(body).every((value) => value === undefined)) return;
+    await api.PATCH("/api/memory/{memory_id}", { params: byId(memory.id), body });
+    await refreshMemory();
+  }
+
+  function close() {
+    setDraft(undefined);
+    onClose();
+  }
+
+  return (
+    <Section>
+      <Form
+        drafted
+        action="Save"
+        incomplete={!text.trim() || !category.trim()}
+        submit={save}
+        onClose={close}
+      >
+        <FactField
+          hint="The earlier wording stays in its history."
+          value={text}
+          onChange={(text) => setDraft({ ...draft, text })}
+        />
+        <FacetField
+          label="Subject"
+          optional
+          hint="Without one, every run can recall it."
+          poolId={memory.pool_id}
+          value={subject ?? ""}
+          onChange={(subject) => setDraft({ ...draft, subject })}
+        />
+        <FacetField
+          label="Category"
+          poolId={memory.pool_id}
+          value={category}
+          onChange={(category) => setDraft({ ...draft, category })}
+        />
+      </Form>
+    </Section>
+  );
+}

@@ -1,0 +1,156 @@
+/** Starting and picking up the runs of the open canvas. */
+import { saveFirst } from "@/features/drawing/saving/saveFirst";
+import { firstOfKind, useCanvas } from "@/features/drawing/store/canvasStore";
+import { closeConflictPanel } from "@/features/memory/conflicts/canvasConflicts";
+import { isPending } from "@/features/memory/pools/pendingWork";
+import { withProvider } from "@/features/provider/withProvider";
+import { api, ApiError, messageOf, unwrap } from "@/shared/api/client";
+import { me } from "@/shared/api/me";
+import { queryClient } from "@/shared/api/queryClient";
+import type { Execution, ExecutionEvent, Problem } from "@/shared/api/types";
+import { browserZone } from "@/shared/format/timeZones";
+import { toast } from "@/shared/ui/toasts";
+import { streamEvents } from "../state/eventStream";
+import { fetchRunMemory } from "../state/queries";
+import { reactTo } from "./eventEffects";
+import { watchLearning } from "./pollLearning";
+import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
+import { sharesMemory } from "./sharedMemory";
+
+export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory">;
+
+let stopFollowing: (() => void) | undefined;
+/** The runs that the canvas has had its chance to show. */
+const offered = new Set<string>();
+
+export async function requestRun() {
+  if (!isOwnRunLive(useRun.getState())) await withProvider(startRun);
+}
+
+function startRun() {
+  const { canvasId, sharedMemory } = useRun.getState();
+  const body = { canvas_id: canvasId, shared_memory: sharedMemory, time_zone: browserZone() };
+  return launchRun(sharedMemory, () => unwrap(api.POST("/api/execution/start", { body })));
+}
+
+/** Run again on the canvas as it is now, reusing the answers that nothing has affected. */
+export function retryRun({ id, sharedMemory }: Launch) {
+  const params = { path: { execution_id: id } };
+  return launchRun(sharedMemory, () =>
+    unwrap(api.POST("/api/execution/{execution_id}/retry", { params })),
+  );
+}
+
+async function launchRun(sharedMemory: boolean, request: () => Promise<{ execution_id: string }>) {
+  if (isOwnRunLive(useRun.getState())) return;
+  if (useRun.getState().launch?.by) leaveRun();
+  const before = useRun.getState();
+  const stillOpen = () => useRun.getState().canvasId === before.canvasId;
+
+  useRun.setState({ ...BLANK_RUN, status: "starting" });
+  useCanvas.setState({ problems: [], refused: false });
+  try {
+    await saveFirst();
+    const { revision } = useCanvas.getState();
+    const { execution_id: id } = await request();
+    if (!stillOpen()) return;
+
+    follow({ id, sharedMemory, revision });
+    const { launch, ending, contrast } = before;
+    if (launch?.revision === revision) {
+      const reply = ending?.type === "EXECUTION_COMPLETE" ? ending.output : undefined;
+      useRun.setState({ contrast: launch.sharedMemory === sharedMemory ? contrast : reply });
+    }
+  } catch (error) {
+    if (!stillOpen()) return;
+    useRun.setState(before, true);
+    const problems = problemsIn(error);
+    if (problems.length > 0) useCanvas.setState({ problems, refused: true });
+    else toast({ tone: "error", title: "The run didn’t start", detail: messageOf(error) });
+  }
+}
+
+export function problemsIn(error: unknown): Problem[] {
+  if (!(error instanceof ApiError)) return [];
+  if (error.code !== "no_vision_model") return error.problems;
+  const trigger = firstOfKind(useCanvas.getState(), "trigger");
+  return [{ message: error.message, node_ids: trigger ? [trigger.id] : [] }];
+}
+
+/** Stop showing the run, which goes on. */
+export function leaveRun() {
+  stopFollowing?.();
+  useRun.setState(BLANK_RUN);
+}
+
+/** Turn to a canvas, and rejoin its latest run if that is still going, or still learning. */
+export async function showRunsOf(canvasId: string) {
+  if (useRun.getState().canvasId === canvasId) return;
+  stopFollowing?.();
+  closeConflictPanel();
+  useRun.setState(
+    { ...useRun.getInitialState(), canvasId, sharedMemory: sharesMemory(canvasId) },
+    true,
+  );
+
+  try {
+    const query = { canvas_id: canvasId, standalone: true, limit: 1 };
+    const [latest] = (await unwrap(api.GET("/api/execution", { params: { query } }))).items;
+    if (!latest || (await isOver(latest))) return;
+    const launch = await launchOf(latest);
+    const run = useRun.getState();
+    if (run.canvasId === canvasId && run.status === "idle") follow(launch);
+  } catch (error) {
+    toast({
+      tone: "error",
+      title: "Couldn’t check for a run in progress",
+      detail: messageOf(error),
+    });
+  }
+}
+
+const isOver = async ({ id, summary }: Pick<Execution, "id" | "summary">) =>
+  summary !== null && !(isPending(summary) && isPending(await fetchRunMemory(id)));
+
+/** Play the newest of an org's runs that is new here, unless one is being worked on in view. */
+export async function offerRuns(runs: StartedRun[]) {
+  const { canvasId } = useRun.getState();
+  const fresh = runs.find(({ id }) => !offered.has(id));
+  for (const { id } of runs) offered.add(id);
+  if (!fresh) return;
+  const launch = await launchOf(fresh);
+  const run = useRun.getState();
+  const occupied = isOwnRunLive(run) || (isLive(run) && run.status !== "waiting");
+  if (run.canvasId === canvasId && run.launch?.id !== launch.id && !occupied) follow(launch);
+}
+
+async function launchOf({ id, user_id, started_by, shared_memory }: StartedRun): Promise<Launch> {
+  const user = await queryClient.ensureQueryData(me).catch(() => undefined);
+  const own = user?.id === user_id;
+  return { id, sharedMemory: shared_memory, by: own ? undefined : started_by };
+}
+
+const isEnding = (event: ExecutionEvent) =>
+  event.type === "EXECUTION_COMPLETE" || event.type === "EXECUTION_ERROR";
+
+function follow(launch: Launch) {
+  stopFollowing?.();
+  offered.add(launch.id);
+  useRun.setState({ ...BLANK_RUN, status: "starting", launch });
+  // A run that is picked up begins with its past, which may be days old.
+  let areNews = launch.revision !== undefined;
+  stopFollowing = streamEvents(launch.id, {
+    onEvents(events) {
+      receiveEvents(events);
+      reactTo(events, areNews);
+      if (events.some((event) => isEnding(event) && isPending(event.summary)))
+        void watchLearning(areNews);
+      areNews = true;
+    },
+    onReconnecting: (reconnecting) => useRun.setState({ reconnecting }),
+    onUnknownRun() {
+      leaveRun();
+      toast({ tone: "error", title: "This run no longer exists" });
+    },
+  });
+}

@@ -1,0 +1,54 @@
+/** Every key here begins with "memory", because erasing a memory or a subject changes past runs. */
+import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
+import { pollDelay } from "@/features/memory/pools/pendingWork";
+import { api, LARGEST_PAGE, messageOf, unwrap } from "@/shared/api/client";
+import { byRun, runKey } from "@/shared/api/runs";
+import type { Execution } from "@/shared/api/types";
+import { toast } from "@/shared/ui/toasts";
+
+export const fetchRunMemory = (id: string) =>
+  unwrap(api.GET("/api/execution/{execution_id}/memory", { params: byRun(id) }));
+
+/** Asked afresh once the run has `ended`, and again for as long as more is to come. */
+export const memoryOf = (id: string, ended: boolean) =>
+  queryOptions({
+    queryKey: [...runKey(id), "memory", ended],
+    queryFn: () => fetchRunMemory(id),
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => pollDelay(state.data),
+  });
+
+export const setupOf = (id: string) =>
+  queryOptions({
+    queryKey: ["memory", "setup", id],
+    queryFn: () => unwrap(api.GET("/api/execution/{execution_id}/setup", { params: byRun(id) })),
+    staleTime: Infinity,
+  });
+
+/** Asked afresh once the run has `ended`, since an answer on its way may be from before. */
+export const stepsOf = (id: string, ended: boolean) =>
+  infiniteQueryOptions({
+    queryKey: [...runKey(id), "steps", ended],
+    placeholderData: keepPreviousData,
+    queryFn: ({ pageParam: cursor }) => {
+      const params = { ...byRun(id), query: { limit: LARGEST_PAGE, cursor } };
+      return unwrap(api.GET("/api/execution/{execution_id}/steps", { params }));
+    },
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+    staleTime: 0,
+  });
+
+/** The assistant labels its runs with their thread's id, which says nothing to a reader. */
+export const labelOf = ({ label, thread_id }: Execution) => (thread_id ? null : label);
+
+/** Ask the server to stop. The run's last event reports that it has. */
+export async function stopRun(id: string) {
+  try {
+    await api.POST("/api/execution/{execution_id}/cancel", {
+      params: { path: { execution_id: id } },
+    });
+  } catch (error) {
+    toast({ tone: "error", title: "The run didn’t stop", detail: messageOf(error) });
+  }
+}

@@ -1,0 +1,125 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { isViewer } from "@/features/workspaces/roles";
+import { queryClient } from "@/shared/api/queryClient";
+import { runKey, runOf } from "@/shared/api/runs";
+import type { Execution } from "@/shared/api/types";
+import { formatMoment } from "@/shared/format/format";
+import { batchPath, comparisonPath, originOf, runPath } from "@/shared/navigation/paths";
+import { Markdown } from "@/shared/ui/Markdown";
+import { Notice } from "@/shared/ui/Notice";
+import { Failure, Loading } from "@/shared/ui/Placeholders";
+import { StatusLabel } from "@/shared/ui/StatusLabel";
+import { Figures } from "../results/RunFigures";
+import { Input, Passage } from "../results/TextSection";
+import { outputSoFar } from "../state/applyEvent";
+import { caughtUp } from "../state/lateEvents";
+import { labelOf, memoryOf, setupOf } from "../state/queries";
+import { RUN_STATUSES, statusOf } from "../state/statuses";
+import { nameAt, nodePath } from "../state/stepPaths";
+import { useFollowedRun } from "../state/useFollowedRun";
+import { Heading, RecordPage, Sheet } from "./ResultPage";
+import { RunActions } from "./RunActions";
+import { RunCalls } from "./RunCalls";
+import { RunMemory } from "./RunMemory";
+import { Audience } from "./RunVisibility";
+import { Timeline } from "./Timeline";
+
+export default function RunPage({ id }: { id: string }) {
+  return (
+    <RecordPage title="Transcript" noun="run" query={useQuery(runOf(id))}>
+      {(run) => <Transcript run={run} />}
+    </RecordPage>
+  );
+}
+
+function Transcript({ run }: { run: Execution }) {
+  const ended = run.summary !== null;
+  const { data: setup, error, refetch } = useQuery(setupOf(run.id));
+  const live = useFollowedRun(ended ? undefined : run.id, () =>
+    queryClient.invalidateQueries({ queryKey: runKey(run.id) }),
+  );
+  const learned = useQuery(memoryOf(run.id, ended)).data;
+  if (error) return <Failure title="This run didn’t load" error={error} retry={refetch} />;
+  if (!setup) return <Loading />;
+
+  const output = ended ? run.output : outputSoFar(live);
+  const status =
+    ended || live.status === "idle"
+      ? statusOf(run)
+      : RUN_STATUSES[live.reconnecting ? "reconnecting" : live.status];
+  return (
+    <Sheet>
+      <Heading
+        back={originOf(run)}
+        title={labelOf(run) ?? `Run of ${formatMoment(run.created_at)}`}
+        facts={
+          <>
+            <div role="status" aria-label="Run status">
+              <StatusLabel status={status} />
+            </div>
+            <Circumstances run={run} />
+            {run.summary && <Figures summary={caughtUp(run.summary, learned)} />}
+          </>
+        }
+      >
+        <RunActions run={run} />
+      </Heading>
+      {run.error && <Notice tone={run.status === "failed" ? "error" : "info"}>{run.error}</Notice>}
+      {!ended &&
+        live.approvals.map((approval) => (
+          <ApprovalCard
+            key={approval.id}
+            approval={approval}
+            readOnly={isViewer(run)}
+            context={nameAt(setup, nodePath(approval.path))}
+          />
+        ))}
+      <div className="grid grid-cols-1 gap-4 @3xl:grid-cols-2">
+        <Input setup={setup} />
+        <Passage title="Answer" text={output}>
+          {output ? (
+            <Markdown text={output} className="text-lg" />
+          ) : (
+            <p className="text-lg text-muted">
+              {ended ? "No text reached an output node." : "The run is still going."}
+            </p>
+          )}
+        </Passage>
+      </div>
+      <Timeline run={run} setup={setup} nodes={live.nodes} />
+      <RunCalls runId={run.id} setup={setup} />
+      {run.comparison_id ? (
+        <Notice>This run is half of a comparison, so it wrote nothing to your pools.</Notice>
+      ) : (
+        <RunMemory run={run} ended={ended} />
+      )}
+    </Sheet>
+  );
+}
+
+function Circumstances({ run }: { run: Execution }) {
+  const related = [
+    [run.retry_of && runPath(run.retry_of), "Retry of an earlier run"],
+    [run.batch_id && batchPath(run.batch_id), "Part of a batch"],
+    [run.comparison_id && comparisonPath(run.comparison_id), "Part of a comparison"],
+  ];
+  return (
+    <>
+      <span>Run by {run.started_by}</span>
+      <Audience run={run} />
+      {labelOf(run) && <span>{formatMoment(run.created_at)}</span>}
+      {run.subject && <span>about {run.subject}</span>}
+      {!run.shared_memory && <span>Shared memory off</span>}
+      {related.map(
+        ([href, name]) =>
+          href && (
+            <Link key={href} href={href} className="text-link">
+              {name}
+            </Link>
+          ),
+      )}
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { useState, type ChangeEvent } from "react";
+import type { Project, Task, TaskChange } from "@/shared/api/types";
+import { Select, TextArea, TextField } from "@/shared/ui/Fields";
+import { FormDialog } from "@/shared/ui/Form";
+import { deadlineOf, partsOf, PRIORITIES } from "./deadlines";
+import { changeTask, STATUSES } from "./queries";
+
+interface TaskDialogProps {
+  task: Task;
+  projects: Project[];
+  onClose: () => void;
+}
+
+const optionsOf = (labels: Record<string, string>) =>
+  Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));
+
+export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
+  const before = { ...task, project_id: task.project_id ?? "", ...partsOf(task.deadline) };
+  const [draft, setDraft] = useState(before);
+  const bound = (name: Exclude<keyof typeof before, "deadline">) => ({
+    value: draft[name],
+    onChange: ({ target }: ChangeEvent<{ value: string }>) =>
+      setDraft({ ...draft, [name]: target.value }),
+  });
+
+  /** Only what was changed here, since the assistant may have changed the rest meanwhile. */
+  function save() {
+    const names = ["title", "description", "status", "priority"] as const;
+    const body: TaskChange = Object.fromEntries(
+      names.filter((name) => draft[name] !== before[name]).map((name) => [name, draft[name]]),
+    );
+    if (draft.project_id !== before.project_id) body.project_id = draft.project_id || null;
+    if (draft.day !== before.day || draft.time !== before.time) body.deadline = deadlineOf(draft);
+    return changeTask(task, body);
+  }
+
+  return (
+    <FormDialog
+      title="Edit task"
+      description="A deadline without a time lasts the whole day."
+      action="Save"
+      incomplete={!draft.title.trim()}
+      submit={save}
+      onClose={onClose}
+    >
+      <TextField label="Title" maxLength={500} {...bound("title")} />
+      <TextArea label="Notes" optional maxLength={20_000} {...bound("description")} />
+      <div className="grid grid-cols-2 gap-3">
+        <Select label="Status" {...bound("status")}>
+          {optionsOf(STATUSES)}
+        </Select>
+        <Select label="Priority" {...bound("priority")}>
+          {optionsOf(PRIORITIES)}
+        </Select>
+        <TextField
+          label="Deadline"
+          type="date"
+          min="1900-01-01"
+          max="3000-12-31"
+          {...bound("day")}
+        />
+        <TextField label="Time" type="time" disabled={!draft.day} {...bound("time")} />
+      </div>
+      <Select label="Project" {...bound("project_id")}>
+        <option value="">None</option>
+        {optionsOf(Object.fromEntries(projects.map(({ id, name }) => [id, name])))}
+      </Select>
+    </FormDialog>
+  );
+}

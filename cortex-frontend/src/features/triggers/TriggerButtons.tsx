@@ -1,0 +1,85 @@
+import { useQuery } from "@tanstack/react-query";
+import { CircleAlert, CircleDot, CircleFadingArrowUp, Code, Zap } from "lucide-react";
+import { lazy, Suspense, useEffect, useState } from "react";
+import { useCanvas } from "@/features/drawing/store/canvasStore";
+import type { Trigger } from "@/shared/api/types";
+import { useCommand } from "@/shared/commands/commands";
+import { Button } from "@/shared/ui/Button";
+import { StatusLabel } from "@/shared/ui/StatusLabel";
+import { refreshTriggers, triggersOf } from "./queries";
+import { formatTime } from "./upcomingTime";
+
+const TriggersDialog = lazy(() => import("./TriggersDialog"));
+const CodeDialog = lazy(() => import("./code/CodeDialog"));
+
+const POLL_MS = 30_000;
+
+/** The ways to start the canvas from outside, and whether any is live. */
+export function Automation() {
+  const id = useCanvas((canvas) => canvas.id);
+  const { data } = useQuery({
+    ...triggersOf(id),
+    refetchInterval: ({ state }) => (state.data?.published ? POLL_MS : false),
+  });
+  const [open, setOpen] = useState<"triggers" | "code">();
+  const close = () => setOpen(undefined);
+  useCommand("triggers", () => setOpen("triggers"));
+  useCommand("useFromCode", () => setOpen("code"));
+
+  const published = Boolean(data?.published);
+  useEffect(() => {
+    if (!published) return;
+    return useCanvas.subscribe((now, before) => {
+      if (now.id === id && now.revision !== before.revision) void refreshTriggers();
+    });
+  }, [id, published]);
+
+  return (
+    <>
+      <div className="mr-auto flex min-w-0 @max-[13rem]:hidden flex-wrap items-center gap-x-2 rounded-lg bg-canvas">
+        <div className="flex">
+          <Button variant="quiet" title="Webhook and schedules" onClick={() => setOpen("triggers")}>
+            <Zap /> Triggers
+          </Button>
+          <Button variant="quiet" title="Use from code" onClick={() => setOpen("code")}>
+            <Code /> <span className="@max-4xl:sr-only">Use from code</span>
+          </Button>
+        </div>
+        {data?.items[0] && <Glance triggers={data.items} changed={data.published?.changed} />}
+      </div>
+      <Suspense>
+        {open === "triggers" && <TriggersDialog onClose={close} />}
+        {open === "code" && <CodeDialog onClose={close} />}
+      </Suspense>
+    </>
+  );
+}
+
+function Glance({ triggers, changed }: { triggers: Trigger[]; changed?: boolean }) {
+  const live = triggers.filter(({ enabled }) => enabled);
+  const [next] = live
+    .flatMap(({ timetable }) => timetable?.next_times ?? [])
+    .sort((a, b) => Date.parse(a) - Date.parse(b));
+  return (
+    <div
+      role="group"
+      aria-label="Trigger state"
+      className="flex flex-wrap items-center gap-x-3 px-2 text-sm text-muted"
+    >
+      {live.length === 0 ? (
+        "Switched off"
+      ) : (
+        <StatusLabel status={{ word: `${live.length} live`, icon: CircleDot, tone: "success" }} />
+      )}
+      {next && <span className="@max-3xl:hidden">Next {formatTime(next)}</span>}
+      {triggers.some(({ problem }) => problem) && (
+        <StatusLabel status={{ word: "Couldn’t start", icon: CircleAlert, tone: "error" }} />
+      )}
+      {changed && (
+        <StatusLabel
+          status={{ word: "Unpublished changes", icon: CircleFadingArrowUp, tone: "running" }}
+        />
+      )}
+    </div>
+  );
+}

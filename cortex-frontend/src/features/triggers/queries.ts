@@ -1,0 +1,25 @@
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { byId } from "@/features/drawing/saving/queries";
+import { api, unwrap } from "@/shared/api/client";
+import { queryClient } from "@/shared/api/queryClient";
+
+export const triggersOf = (canvasId: string) =>
+  queryOptions({
+    queryKey: ["triggers", canvasId],
+    queryFn: () => unwrap(api.GET("/api/canvases/{canvas_id}/triggers", byId(canvasId))),
+  });
+
+export const runsOf = (canvas_id: string, trigger_id: string) =>
+  infiniteQueryOptions({
+    queryKey: ["triggers", canvas_id, trigger_id],
+    queryFn: ({ pageParam: cursor }) =>
+      unwrap(
+        api.GET("/api/canvases/{canvas_id}/triggers/{trigger_id}/runs", {
+          params: { path: { canvas_id, trigger_id }, query: { limit: 5, cursor } },
+        }),
+      ),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next_cursor,
+  });
+
+export const refreshTriggers = () => queryClient.invalidateQueries({ queryKey: ["triggers"] });

@@ -1,1 +1,0 @@
-export const INTEGRATIONS_PATH = "/settings/integrations";

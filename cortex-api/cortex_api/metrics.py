@@ -1,5 +1,6 @@
 """Prometheus's page, and the measuring of requests."""
 
+from asyncio import to_thread
 from contextlib import suppress
 from http import HTTPMethod
 from time import monotonic
@@ -29,7 +30,7 @@ async def read_metrics(request: Request, authorization: Authorization, cortex: C
             raise
     with suppress(Away):  # The rest is of most use during an outage.
         await promptly(publish_census(cortex.db, cortex.settings.worker_timeout))
-    return Response(generate_latest(), media_type=CONTENT_TYPE_LATEST)
+    return Response(await to_thread(generate_latest), media_type=CONTENT_TYPE_LATEST)
 
 
 class Measured:

@@ -12,6 +12,7 @@ import psycopg
 import pytest
 
 from cortex_core.settings import Settings
+from cortex_testing import strict
 from cortex_testing.postgres import new_database
 
 START_SECONDS = 150
@@ -95,7 +96,9 @@ def launch_in(stack, folder, postgres_url, model, settings):
         "GROQ_BASE_URL": model.origin,
         "CORTEX_ALLOWED_ADDRESSES": "localhost",  # So the same server as 127.0.0.1 is refused.
     }
-    server = Server(folder, **{**defaults, **settings})
+    server = Server(
+        folder, (sys.executable, "-P", strict.__file__, "serve"), **{**defaults, **settings}
+    )
     stack.callback(server.stop)
     return server.start()
 

@@ -1,3 +1,5 @@
+from asyncio import to_thread
+
 from fastapi import APIRouter
 
 from cortex_api.access import (
@@ -19,7 +21,7 @@ router = APIRouter(prefix="/examples", tags=["examples"])
 
 @router.get("", response_model_exclude_unset=True)
 async def list_examples(_: Caller, paging: Paging) -> Page[Example]:
-    return paging.of(list(examples().values()))
+    return paging.of(list((await to_thread(examples)).values()))
 
 
 @router.post("/{example_id}/use", response_model_exclude_unset=True)
@@ -35,7 +37,7 @@ async def use_example(
 
     If it has a schedule, that is in `time_zone`, or else in the caller's own.
     """
-    example = examples().get(example_id)
+    example = (await to_thread(examples)).get(example_id)
     if example is None:
         raise NotFound("example")
     home = await editing.home(org_id)
@@ -44,7 +46,8 @@ async def use_example(
     )
     names = dict.fromkeys(name for names in example.files.values() for name in names)
     files = {
-        name: await cortex.attachments.add(caller, name, example.sample(name)) for name in names
+        name: await cortex.attachments.add(caller, name, await to_thread(example.sample, name))
+        for name in names
     }
     graph = example.graph.document()
     trigger = next(node for node in graph["nodes"] if node["kind"] == "trigger")

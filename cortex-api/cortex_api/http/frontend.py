@@ -1,5 +1,6 @@
 """The built front end, served at `/`."""
 
+from asyncio import to_thread
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
@@ -45,7 +46,7 @@ class Frontend(StaticFiles):
             return response
         if section in NOT_PAGES:
             raise HTTPException(404)
-        if not (BUILT / "index.html").is_file():
+        if not await to_thread((BUILT / "index.html").is_file):
             raise SetupError("The front end is not built; start Cortex with scripts/start.")
         response = await super().get_response("index.html", scope)
         response.headers.update(PAGE_HEADERS)

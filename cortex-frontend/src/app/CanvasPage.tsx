@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider, useStore } from "@xyflow/react";
-import { Link, Redirect } from "wouter";
+import { Redirect } from "wouter";
 import { BatchButton } from "@/features/batches/BatchButton";
 import { openCanvas } from "@/features/canvas/actions/openCanvas";
 import { Canvas } from "@/features/canvas/editor/Canvas";
@@ -26,7 +26,7 @@ import { TourHost } from "@/features/tour/TourHost";
 import { Automation } from "@/features/triggers/TriggerButtons";
 import { isMissing } from "@/shared/api/client";
 import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 import { TopBar } from "./topBar/TopBar";
 
@@ -46,11 +46,7 @@ export default function CanvasPage({ id }: { id: string }) {
       {missing && (
         <EmptyState
           title="No such canvas"
-          action={
-            <Link href="/" className={buttonStyle("secondary")}>
-              Open my latest canvas
-            </Link>
-          }
+          action={<ButtonLink href="/">Open my latest canvas</ButtonLink>}
         >
           It was deleted, or it belongs to someone else.
         </EmptyState>
@@ -66,11 +62,7 @@ function OpenCanvas({ id }: { id: string }) {
       <TopBar />
       <EmptyState
         title="This canvas is no longer open to you"
-        action={
-          <Link href={CANVASES_PATH} className={buttonStyle("secondary")}>
-            Go to my canvases
-          </Link>
-        }
+        action={<ButtonLink href={CANVASES_PATH}>Go to my canvases</ButtonLink>}
       >
         It was deleted, or your access has ended. If you still need it, ask whoever shared it.
       </EmptyState>

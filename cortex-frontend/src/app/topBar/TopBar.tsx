@@ -2,7 +2,7 @@ import { Settings } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { FailureBadge } from "@/features/triggers/FailureBadge";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Logo } from "@/shared/ui/Logo";
 import { AccountMenu } from "./AccountMenu";
 import { GlobalCommands } from "./GlobalCommands";
@@ -25,9 +25,9 @@ export function TopBar({ children }: { children?: ReactNode }) {
       </div>
       <UnsavedLink />
       <FailureBadge />
-      <Link href="/settings" aria-label="Settings" title="Settings" className={buttonStyle("icon")}>
+      <ButtonLink variant="icon" href="/settings" aria-label="Settings" title="Settings">
         <Settings />
-      </Link>
+      </ButtonLink>
       <AccountMenu />
       <GlobalCommands />
     </header>

@@ -1,8 +1,8 @@
 import { CircleAlert } from "lucide-react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import { isStuck, useCanvas } from "@/features/drawing/store/canvasStore";
 import { canvasPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 
 /** Changes that failed to save wait in this tab. Away from their canvas, this leads back to them. */
 export function UnsavedLink() {
@@ -10,8 +10,8 @@ export function UnsavedLink() {
   const href = useCanvas((canvas) => isStuck(canvas) && canvasPath(canvas.id));
   if (!href || href === path) return null;
   return (
-    <Link href={href} className={buttonStyle("danger")}>
+    <ButtonLink variant="danger" href={href}>
       <CircleAlert /> Canvas not saved
-    </Link>
+    </ButtonLink>
   );
 }

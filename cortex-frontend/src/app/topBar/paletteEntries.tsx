@@ -7,7 +7,7 @@ import { select } from "@/features/drawing/editing/edits";
 import { placeNode } from "@/features/drawing/editing/placeNode";
 import { KINDS, nameOf, NODE_KINDS } from "@/features/drawing/graph/kinds";
 import { allCanvases } from "@/features/drawing/saving/queries";
-import { poolIdOf, useCanvas } from "@/features/drawing/store/canvasStore";
+import { drawnPools, useCanvas } from "@/features/drawing/store/canvasStore";
 import { goToNode } from "@/features/drawing/store/viewRequests";
 import { listMemories } from "@/features/memory/pools/queries";
 import { besideMemory } from "@/features/memory/pools/scopes";
@@ -120,10 +120,8 @@ export function usePaletteEntries(search: string) {
 function useMemories(search: string) {
   const canvas = useCanvas((all) => all);
   const { pool } = useAddress().params;
-  const drawn = canvas.nodes.flatMap(({ data: { spec } }) =>
-    spec.kind === "memory" ? [poolIdOf(canvas, spec)] : [],
-  );
-  const poolIds = pool ? [pool] : [...new Set(drawn)];
+
+  const poolIds = pool ? [pool] : drawnPools(canvas);
   const [q] = useDebounce(search, TYPING_MS);
   const { data, error, isFetching } = useQuery({
     queryKey: ["memory", "palette", poolIds, q],

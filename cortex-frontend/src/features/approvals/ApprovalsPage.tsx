@@ -6,7 +6,7 @@ import { isViewer } from "@/features/workspaces/roles";
 import type { ListedApproval } from "@/shared/api/types";
 import { count, formatMoment } from "@/shared/format/format";
 import { originOf, runPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { FormDialog } from "@/shared/ui/Form";
 import { Notice } from "@/shared/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
@@ -43,11 +43,7 @@ export default function ApprovalsPage() {
             {approvals?.length === 0 && (
               <EmptyState
                 title="Nothing waits for you"
-                action={
-                  <Link href="/" className={buttonStyle("secondary")}>
-                    Open my latest canvas
-                  </Link>
-                }
+                action={<ButtonLink href="/">Open my latest canvas</ButtonLink>}
               >
                 A run appears here when it reaches an Approval node, or is about to send or book
                 something.

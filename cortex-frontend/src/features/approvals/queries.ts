@@ -1,5 +1,5 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
-import { api, LARGEST_PAGE, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, LARGEST_PAGE, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 import type { Verdict } from "@/shared/api/types";
 import { hasDraft } from "@/shared/ui/drafts";
@@ -18,8 +18,7 @@ export const pendingApprovals = infiniteQueryOptions({
   queryKey: ["approvals"],
   queryFn: ({ pageParam: cursor }) =>
     unwrap(api.GET("/api/approvals", { params: { query: { limit: LARGEST_PAGE, cursor } } })),
-  initialPageParam: undefined as string | undefined,
-  getNextPageParam: (page) => page.next_cursor,
+  ...BY_CURSOR,
   refetchInterval,
 });
 

@@ -12,11 +12,11 @@ import {
   PROFILE_PATH,
   threadPath,
 } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
-import { TextField } from "@/shared/ui/Fields";
+import { ButtonLink } from "@/shared/ui/Button";
 import { FormDialog } from "@/shared/ui/Form";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
+import { NameDialog } from "@/shared/ui/NameDialog";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { allThreads, deleteThread, renameThread } from "./queries";
 
@@ -36,9 +36,9 @@ export function ThreadList({ openId, onChosen }: ThreadListProps) {
   return (
     <nav aria-label="Threads" tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
       <div className="grid p-2">
-        <Link href={ASSISTANT_PATH} onClick={onChosen} className={buttonStyle("secondary")}>
+        <ButtonLink href={ASSISTANT_PATH} onClick={onChosen}>
           <SquarePen className="size-3.5" /> New thread
-        </Link>
+        </ButtonLink>
       </div>
       <div className="flex flex-1 flex-col gap-2 overflow-y-auto px-2 pb-2">
         <Loaded what="The threads" query={query}>
@@ -110,7 +110,18 @@ function Row({ thread, open, onChosen }: { thread: Thread; open: boolean; onChos
           <Trash2 /> Delete
         </MenuItem>
       </Menu>
-      {task === "rename" && <Rename thread={thread} onClose={close} />}
+      {task === "rename" && (
+        <NameDialog
+          selected
+          title="Rename this thread"
+          description="Only you see its title."
+          action="Rename"
+          label="Title"
+          name={thread.title}
+          save={(title) => renameThread(thread.id, title)}
+          onClose={close}
+        />
+      )}
       {task === "delete" && (
         <FormDialog
           title={`Delete “${thread.title}”?`}
@@ -122,27 +133,5 @@ function Row({ thread, open, onChosen }: { thread: Thread; open: boolean; onChos
         />
       )}
     </li>
-  );
-}
-
-function Rename({ thread, onClose }: { thread: Thread; onClose: () => void }) {
-  const [title, setTitle] = useState(thread.title);
-  return (
-    <FormDialog
-      title="Rename this thread"
-      description="Only you see its title."
-      action="Rename"
-      incomplete={!title.trim()}
-      submit={() => renameThread(thread.id, title.trim())}
-      onClose={onClose}
-    >
-      <TextField
-        label="Title"
-        maxLength={200}
-        value={title}
-        onFocus={({ target }) => target.select()}
-        onChange={({ target }) => setTitle(target.value)}
-      />
-    </FormDialog>
   );
 }

@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Brain, CalendarDays, ListChecks, Mail, Plug } from "lucide-react";
-import { Link } from "wouter";
 import { googleStatus } from "@/features/integrations/google";
 import { useTool } from "@/features/tools/queries";
 import { GOOGLE_PATH } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
 import { useDraft } from "./useConversation";
 
@@ -71,14 +70,14 @@ function ToConnect() {
               ? "Your Google connection has ended, so mail, calendar and Drive are out of reach."
               : "Mail, calendar and Drive need Google. Chat, memory and tasks work without it."}
           </p>
-          <Link href={GOOGLE_PATH} className={buttonStyle("secondary")}>
+          <ButtonLink href={GOOGLE_PATH}>
             {!google.configured
               ? "Set up"
               : google.status === "reconnect"
                 ? "Reconnect"
                 : "Connect"}{" "}
             Google
-          </Link>
+          </ButtonLink>
         </div>
       )}
       {webNeed && (

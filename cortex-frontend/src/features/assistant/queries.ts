@@ -1,17 +1,12 @@
 import { infiniteQueryOptions, queryOptions, type InfiniteData } from "@tanstack/react-query";
-import { api, ApiError, unwrap } from "@/shared/api/client";
+import { api, ApiError, BY_CURSOR, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
-import type { Turn } from "@/shared/api/types";
+import type { Turn, TurnPage } from "@/shared/api/types";
 import { browserZone } from "@/shared/format/timeZones";
 
 // Schedules and other tabs add threads and turns without telling this one.
 export const IDLE_POLL_MS = 15_000;
 const TURNS_AT_ONCE = 30;
-
-interface TurnPage {
-  items: Turn[];
-  next_cursor: string | null;
-}
 
 type TurnPages = InfiniteData<TurnPage, string | undefined>;
 
@@ -22,8 +17,7 @@ export const allThreads = infiniteQueryOptions({
   queryKey: ["threads"],
   queryFn: ({ pageParam: cursor }) =>
     unwrap(api.GET("/v1/agent/threads", { params: { query: { cursor } } })),
-  initialPageParam: undefined as string | undefined,
-  getNextPageParam: (page) => page.next_cursor,
+  ...BY_CURSOR,
   refetchInterval: IDLE_POLL_MS,
 });
 
@@ -52,8 +46,7 @@ export const turnsOf = (id: string) =>
   infiniteQueryOptions({
     queryKey: ["turns", id],
     queryFn: ({ pageParam: cursor }) => fetchTurns(id, cursor),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     staleTime: 0,
   });
 

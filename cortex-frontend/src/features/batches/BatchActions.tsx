@@ -12,7 +12,7 @@ import { focusAround } from "@/shared/ui/focus";
 import { FormDialog } from "@/shared/ui/Form";
 import { saveFile } from "@/shared/ui/saveFile";
 import { toast, toastFailure } from "@/shared/ui/toasts";
-import { useAction } from "@/shared/ui/useAction";
+import { choiceProps, useAction } from "@/shared/ui/useAction";
 import { byBatch, refreshBatch } from "./queries";
 import { isBusy, pendingIn } from "./rows";
 
@@ -90,14 +90,7 @@ export function DecisionBar({ batchId, approvalIds: ids, onClear }: DecisionBarP
     onSettled: () => refreshBatch(batchId),
     onError: toastFailure("Not all of them were decided"),
   });
-  const choice = (decision: "approve" | "reject") => ({
-    busy: deciding.isPending && deciding.variables === decision,
-    disabled: deciding.isPending,
-    onClick({ currentTarget }: { currentTarget: Element }) {
-      focusAround(currentTarget);
-      deciding.mutate(decision);
-    },
-  });
+
   if (ids.length === 0) return null;
 
   const amount = ids.length.toLocaleString();
@@ -110,10 +103,10 @@ export function DecisionBar({ batchId, approvalIds: ids, onClear }: DecisionBarP
       <p role="status" className="mr-2 font-medium tabular-nums">
         {amount} selected
       </p>
-      <Button variant="danger" {...choice("reject")}>
+      <Button variant="danger" {...choiceProps(deciding, "reject")}>
         <X /> Reject {amount}
       </Button>
-      <Button variant="primary" {...choice("approve")}>
+      <Button variant="primary" {...choiceProps(deciding, "approve")}>
         <Check /> Approve {amount}
       </Button>
       <Button

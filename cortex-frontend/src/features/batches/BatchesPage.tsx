@@ -1,5 +1,4 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
 import {
   HistoryPage,
   HistoryTable,
@@ -8,11 +7,11 @@ import {
   type Column,
 } from "@/features/runs/history/HistoryFrame";
 import { STORED_STATUSES } from "@/features/runs/state/statuses";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { Batch } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { batchPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 
@@ -51,8 +50,7 @@ export default function BatchesPage() {
     queryKey: ["memory", "batches"],
     queryFn: ({ pageParam: cursor }) =>
       unwrap(api.GET("/api/batches", { params: { query: { cursor } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     staleTime: 0,
     refetchInterval: ({ state }) =>
       state.data?.pages[0]?.items.some(({ counts }) => counts.queued || counts.running)
@@ -69,9 +67,9 @@ export default function BatchesPage() {
           <EmptyState
             title="No batches yet"
             action={
-              <Link href="/" className={buttonStyle("primary")}>
+              <ButtonLink variant="primary" href="/">
                 Open my canvas
-              </Link>
+              </ButtonLink>
             }
           >
             Choose Batch, beside Run, to run a canvas once for each of many files or rows.

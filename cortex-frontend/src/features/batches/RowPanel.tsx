@@ -1,12 +1,11 @@
 import { Route } from "lucide-react";
-import { Link } from "wouter";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { describeStatus } from "@/features/approvals/approvalText";
 import { TextActions } from "@/features/runs/results/TextSection";
 import type { BatchRow } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { runPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Failures } from "@/shared/ui/FailedSteps";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
@@ -43,9 +42,9 @@ export function RowPanel({ row, readOnly, onDecided, onClose }: RowPanelProps) {
         )}
         {!row.error && !pending && <Failures failures={row.failures} />}
         {approval && !pending && <Notice>{describeStatus(approval)}.</Notice>}
-        <Link href={runPath(row.execution_id)} className={buttonStyle("secondary")}>
+        <ButtonLink href={runPath(row.execution_id)}>
           <Route className="size-3.5" /> Open its transcript
-        </Link>
+        </ButtonLink>
       </Section>
       {pending ? (
         <div className="*:border-0">

@@ -2,12 +2,11 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Check, Minus } from "lucide-react";
 import { useEffect, useState } from "react";
-import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { messageOf } from "@/shared/api/client";
 import type { GoogleStatus } from "@/shared/api/types";
 import { ASSISTANT_PATH, GOOGLE_PATH } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Card } from "@/shared/ui/Card";
 import { Copyable } from "@/shared/ui/Copyable";
 import { FormDialog } from "@/shared/ui/Form";
@@ -121,11 +120,7 @@ function Connection({
                 : "Connect Google"}
           </Button>
         )}
-        {connected && (
-          <Link href={ASSISTANT_PATH} className={buttonStyle("secondary")}>
-            Open the assistant
-          </Link>
-        )}
+        {connected && <ButtonLink href={ASSISTANT_PATH}>Open the assistant</ButtonLink>}
         {status !== "disconnected" && (
           <Button variant="danger" className="ml-auto" onClick={() => setLeaving(true)}>
             Disconnect

@@ -1,10 +1,11 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { byOrg } from "@/features/workspaces/queries";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { AuditEntry } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { Card } from "@/shared/ui/Card";
+import { Options } from "@/shared/ui/Fields";
 import { Loaded } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
@@ -43,8 +44,7 @@ export function AuditLog({ orgId }: { orgId: string }) {
           params: { ...byOrg(orgId), query: { action, cursor } },
         }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
   });
 
   return (
@@ -59,11 +59,7 @@ export function AuditLog({ orgId }: { orgId: string }) {
           onChange={({ target }) => setAction((target.value as Action) || undefined)}
         >
           <option value="">Any action</option>
-          {Object.entries(ACTIONS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
+          <Options labels={ACTIONS} />
         </select>
       }
     >

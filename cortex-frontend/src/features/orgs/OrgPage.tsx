@@ -1,14 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Workflow } from "lucide-react";
 import { useEffect } from "react";
-import { Link } from "wouter";
 import { HttpSettings } from "@/features/integrations/HttpSettings";
 import { allOrgs } from "@/features/workspaces/queries";
 import { holds } from "@/features/workspaces/roles";
 import { chooseWorkspace } from "@/features/workspaces/workspace";
 import type { Org } from "@/shared/api/types";
 import { CANVASES_PATH, orgPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Loaded } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { SettingsFrame } from "@/shared/ui/SettingsFrame";
@@ -65,8 +64,8 @@ function Panel({ org, section }: { org: Org; section?: string }) {
 
 function CanvasesLink() {
   return (
-    <Link href={CANVASES_PATH} className={buttonStyle("secondary")}>
+    <ButtonLink href={CANVASES_PATH}>
       <Workflow /> Canvases
-    </Link>
+    </ButtonLink>
   );
 }

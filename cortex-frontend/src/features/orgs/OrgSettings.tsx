@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { useCanvas } from "@/features/drawing/store/canvasStore";
+import { closeCanvas, useCanvas } from "@/features/drawing/store/canvasStore";
 import { byOrg, refreshAccess, refreshOrgs } from "@/features/workspaces/queries";
 import { holds } from "@/features/workspaces/roles";
 import { chooseWorkspace } from "@/features/workspaces/workspace";
@@ -30,7 +30,7 @@ export function OrgSettings({ org }: { org: Org }) {
   }
 
   function depart() {
-    if (useCanvas.getState().orgId === org.id) useCanvas.setState(useCanvas.getInitialState());
+    if (useCanvas.getState().orgId === org.id) closeCanvas();
     navigate(CANVASES_PATH, { replace: true });
     chooseWorkspace(null);
     void refreshAccess();

@@ -1,6 +1,6 @@
 import { useState, type ChangeEvent } from "react";
 import type { Project, Task, TaskChange } from "@/shared/api/types";
-import { Select, TextArea, TextField } from "@/shared/ui/Fields";
+import { Options, Select, TextArea, TextField } from "@/shared/ui/Fields";
 import { FormDialog } from "@/shared/ui/Form";
 import { deadlineOf, partsOf, PRIORITIES } from "./deadlines";
 import { changeTask, STATUSES } from "./queries";
@@ -10,13 +10,6 @@ interface TaskDialogProps {
   projects: Project[];
   onClose: () => void;
 }
-
-const optionsOf = (labels: Record<string, string>) =>
-  Object.entries(labels).map(([value, label]) => (
-    <option key={value} value={value}>
-      {label}
-    </option>
-  ));
 
 export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
   const before = { ...task, project_id: task.project_id ?? "", ...partsOf(task.deadline) };
@@ -51,10 +44,10 @@ export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
       <TextArea label="Notes" optional maxLength={20_000} {...bound("description")} />
       <div className="grid grid-cols-2 gap-3">
         <Select label="Status" {...bound("status")}>
-          {optionsOf(STATUSES)}
+          <Options labels={STATUSES} />
         </Select>
         <Select label="Priority" {...bound("priority")}>
-          {optionsOf(PRIORITIES)}
+          <Options labels={PRIORITIES} />
         </Select>
         <TextField
           label="Deadline"
@@ -67,7 +60,7 @@ export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
       </div>
       <Select label="Project" {...bound("project_id")}>
         <option value="">None</option>
-        {optionsOf(Object.fromEntries(projects.map(({ id, name }) => [id, name])))}
+        <Options labels={Object.fromEntries(projects.map(({ id, name }) => [id, name]))} />
       </Select>
     </FormDialog>
   );

@@ -1,6 +1,6 @@
-import { useState, type ComponentType } from "react";
+import type { ComponentType } from "react";
 import { isRecord } from "@/shared/format/json";
-import { NumberField } from "@/shared/ui/DraftFields";
+import { NumberField, useTyped } from "@/shared/ui/DraftFields";
 import { Select, TextArea, TextField } from "@/shared/ui/Fields";
 import { Switch } from "@/shared/ui/Switch";
 import { fits, type Arguments, type Parameter } from "./parameters";
@@ -129,13 +129,6 @@ function ArgumentField(props: ArgumentFieldProps) {
     case "json":
       return <JsonField label={label} hint={hint} value={value} onChange={onChange} />;
   }
-}
-
-/** Text as it was typed, for as long as the value is the one that it stands for. */
-function useTyped(shown: string) {
-  const [typed, setTyped] = useState<{ text: string; over: string }>();
-  if (typed && typed.over !== shown) setTyped(undefined);
-  return [typed?.text ?? shown, (text: string, over: string) => setTyped({ text, over })] as const;
 }
 
 type LinesProps = Omit<TextProps, "value" | "onChange"> & {

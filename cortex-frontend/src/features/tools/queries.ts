@@ -1,5 +1,5 @@
 import { infiniteQueryOptions, queryOptions, useQuery } from "@tanstack/react-query";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { Tool } from "@/shared/api/types";
 
 export const allTools = queryOptions({
@@ -22,7 +22,6 @@ export const actionsOf = (execution_id?: string) =>
     queryKey: ["memory", "run", execution_id, "actions"],
     queryFn: ({ pageParam: cursor }) =>
       unwrap(api.GET("/api/actions", { params: { query: { execution_id, cursor } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     staleTime: 0,
   });

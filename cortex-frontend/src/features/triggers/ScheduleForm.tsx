@@ -6,7 +6,7 @@ import { api, unwrap } from "@/shared/api/client";
 import type { Schedule } from "@/shared/api/types";
 import { browserZone, zonesWith } from "@/shared/format/timeZones";
 import { Dialog } from "@/shared/ui/Dialog";
-import { Select, TextArea, TextField } from "@/shared/ui/Fields";
+import { Options, Select, TextArea, TextField } from "@/shared/ui/Fields";
 import { Form } from "@/shared/ui/Form";
 import { Switch } from "@/shared/ui/Switch";
 import {
@@ -108,11 +108,7 @@ function RhythmFields({ rhythm, onChange }: { rhythm: Rhythm; onChange: (to: Rhy
   return (
     <>
       <Select label="Repeat" {...bound("repeat")}>
-        {Object.entries(REPEATS).map(([value, words]) => (
-          <option key={value} value={value}>
-            {words}
-          </option>
-        ))}
+        <Options labels={REPEATS} />
       </Select>
       <div className="grid auto-cols-fr grid-flow-col gap-3">
         {repeat === "week" && (

@@ -1,6 +1,6 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { byId } from "@/features/drawing/saving/queries";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 
 export const triggersOf = (canvasId: string) =>
@@ -18,8 +18,7 @@ export const runsOf = (canvas_id: string, trigger_id: string) =>
           params: { path: { canvas_id, trigger_id }, query: { limit: 5, cursor } },
         }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
   });
 
 export const refreshTriggers = () => queryClient.invalidateQueries({ queryKey: ["triggers"] });

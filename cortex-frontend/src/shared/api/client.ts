@@ -81,3 +81,9 @@ export const isMissing = (error: unknown) => error instanceof ApiError && !error
 
 export const messageOf = (error: unknown) =>
   error instanceof Error ? error.message : String(error);
+
+/** Spread into an infinite query over a list that the server pages by cursor. */
+export const BY_CURSOR = {
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: (page: { next_cursor: string | null }) => page.next_cursor,
+};

@@ -1,8 +1,13 @@
 import type { components, paths } from "./schema.gen";
 
 type Schemas = components["schemas"];
+type PostedTo<Path extends keyof paths> = paths[Path] extends {
+  post: { requestBody: { content: { "application/json": infer Body } } };
+}
+  ? Body
+  : never;
 
-export type Canvas = Schemas["Canvas"];
+type Canvas = Schemas["Canvas"];
 export type Graph = Canvas["graph"];
 export type GraphNode = NonNullable<Graph["nodes"]>[number];
 export type GraphEdge = NonNullable<Graph["edges"]>[number];
@@ -21,7 +26,7 @@ export type Summary = Schemas["Summary"];
 export type Progress = Schemas["Progress"];
 export type Approval = Schemas["Approval"];
 export type ListedApproval = Schemas["ListedApproval"];
-export type Verdict = Schemas["cortex_engine__approvals__models__Decision"];
+export type Verdict = PostedTo<"/api/approvals/{approval_id}">;
 export type Attachment = Schemas["Attachment"];
 
 export type Setup = Schemas["Setup"];
@@ -34,6 +39,7 @@ export type TableChoice = Schemas["TableChoice"];
 export type TablePreview = Schemas["TablePreview"];
 
 export type Memory = Schemas["Memory"];
+export type MemoryAction = PostedTo<"/api/memory/bulk">["action"];
 export type Message = Schemas["Message"];
 export type Sentence = Schemas["Sentence"];
 export type Quote = Schemas["Quote"];
@@ -42,7 +48,7 @@ export type RecalledItem = Schemas["RecalledItem"];
 export type Added = Schemas["Added"];
 export type Source = Schemas["Source"];
 export type Conflict = Schemas["Conflict"];
-export type Decision = Schemas["cortex_api__memory__conflicts__Decision"];
+export type Decision = PostedTo<"/api/conflicts/{conflict_id}/resolve">;
 export type Pool = Schemas["PoolOverview"];
 export type Facet = Schemas["Facet"];
 export type HealthPart = Schemas["HealthPart"];
@@ -78,10 +84,12 @@ export type Tool = Schemas["ToolInfo"];
 export type Action = Schemas["Action"];
 export type Thread = Schemas["Thread"];
 export type Turn = Schemas["Turn"];
+export type TurnPage = Schemas["Page_Turn_"];
 export type Task = Schemas["Task"];
 export type TaskChange = Schemas["TaskChange"];
 export type Project = Schemas["Project"];
 export type ProfileEntry = Schemas["ProfileEntry"];
+export type ProfileValue = Schemas["ProfileValue"];
 export type GoogleStatus = Schemas["GoogleStatus"];
 export type McpServer = Schemas["Server"];
 export type NewSecret = Schemas["NewSecret"];

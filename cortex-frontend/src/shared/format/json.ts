@@ -40,3 +40,7 @@ export function same(a: unknown, b: unknown): boolean {
     return a.length === b.length && a.every((item, index) => same(item, b[index]));
   return isRecord(a) && isRecord(b) && Object.keys({ ...a, ...b }).every((k) => same(a[k], b[k]));
 }
+
+/** A string as it is, and anything else as JSON. */
+export const plainText = (value: unknown) =>
+  typeof value === "string" ? value : JSON.stringify(value);

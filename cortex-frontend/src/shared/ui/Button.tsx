@@ -1,6 +1,7 @@
 import { clsx } from "clsx";
 import { LoaderCircle } from "lucide-react";
 import type { ComponentProps } from "react";
+import { Link } from "wouter";
 
 const VARIANTS = {
   primary: "bg-text px-3 text-card hover:bg-text/85",
@@ -56,4 +57,14 @@ export function Button({
 
 export function IconButton({ label, ...props }: ButtonProps & { label: string }) {
   return <Button variant="icon" aria-label={label} title={label} {...props} />;
+}
+
+type ButtonLinkProps = Omit<ComponentProps<"a">, "ref"> & {
+  href: string;
+  replace?: boolean;
+  variant?: Variant;
+};
+
+export function ButtonLink({ variant = "secondary", ...link }: ButtonLinkProps) {
+  return <Link {...link} className={buttonStyle(variant)} />;
 }

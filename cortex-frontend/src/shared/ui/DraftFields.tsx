@@ -12,6 +12,13 @@ interface DraftFieldProps extends Shared {
   onChange: (value: string) => void;
 }
 
+/** Keeps text as it was typed until the value changes from elsewhere, as in an undo. */
+export function useTyped(shown: string) {
+  const [typed, setTyped] = useState<{ text: string; over: string }>();
+  if (typed && typed.over !== shown) setTyped(undefined);
+  return [typed?.text ?? shown, (text: string, over: string) => setTyped({ text, over })] as const;
+}
+
 export function DraftField({
   value,
   faultIn,
@@ -19,10 +26,7 @@ export function DraftField({
   onChange,
   ...props
 }: DraftFieldProps) {
-  // A draft lasts while the value is the one it was typed over, so an undo replaces it.
-  const [draft, setDraft] = useState<{ text: string; over: string }>();
-  if (draft && draft.over !== value) setDraft(undefined);
-  const text = draft?.text ?? value;
+  const [text, keep] = useTyped(value);
 
   return (
     <TextField
@@ -31,7 +35,7 @@ export function DraftField({
       error={faultIn(text.trim())}
       onChange={({ target: { value: typed } }) => {
         const next = faultIn(typed.trim()) ? value : tidy(typed);
-        setDraft({ text: typed, over: next });
+        keep(typed, next);
         if (next !== value) onChange(next);
       }}
     />

@@ -34,13 +34,8 @@ export function Field({ label, hint, optional, error, children }: FieldProps) {
   );
 }
 
-export function TextField({
-  label,
-  hint,
-  optional,
-  error,
-  ...props
-}: Labelled & ComponentProps<"input">) {
+export function TextField(all: Labelled & ComponentProps<"input">) {
+  const { label, hint, optional, error, ...props } = all;
   return (
     <Field label={label} hint={hint} optional={optional} error={error}>
       {(link) => <input className="control" {...link} {...props} />}
@@ -48,13 +43,8 @@ export function TextField({
   );
 }
 
-export function TextArea({
-  label,
-  hint,
-  optional,
-  error,
-  ...props
-}: Labelled & ComponentProps<"textarea">) {
+export function TextArea(all: Labelled & ComponentProps<"textarea">) {
+  const { label, hint, optional, error, ...props } = all;
   return (
     <Field label={label} hint={hint} optional={optional} error={error}>
       {(link) => (
@@ -76,3 +66,11 @@ export function Select({ label, hint, optional, ...props }: Labelled & Component
     </Field>
   );
 }
+
+/** A select's options, from their labels by value. */
+export const Options = ({ labels }: { labels: Record<string, string> }) =>
+  Object.entries(labels).map(([value, label]) => (
+    <option key={value} value={value}>
+      {label}
+    </option>
+  ));

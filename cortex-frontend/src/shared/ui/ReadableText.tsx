@@ -1,5 +1,5 @@
 import { Fragment } from "react";
-import { indentJson, isRecord, parseStructure } from "@/shared/format/json";
+import { indentJson, isRecord, parseStructure, plainText } from "@/shared/format/json";
 
 /** Parsing rounds a number this long, and a reader must see the digits that were written. */
 const LONG_NUMBER = /\d{16}/;
@@ -39,9 +39,5 @@ function Value({ value }: { value: unknown }) {
       </dl>
     );
   }
-  return (
-    <span className="whitespace-pre-wrap">
-      {typeof value === "string" ? value : JSON.stringify(value)}
-    </span>
-  );
+  return <span className="whitespace-pre-wrap">{plainText(value)}</span>;
 }

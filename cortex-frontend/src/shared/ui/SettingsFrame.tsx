@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import {
   ACCOUNT_PATH,
   GOOGLE_PATH,
   INTEGRATIONS_PATH,
   PROFILE_PATH,
 } from "@/shared/navigation/paths";
+import { Tab } from "./Tab";
 
 const OWN_TABS = [
   { href: "/settings", label: "Model" },
@@ -39,14 +40,9 @@ export function SettingsFrame(props: SettingsFrameProps) {
             className="-mt-2 flex flex-wrap gap-x-5 border-b max-sm:gap-x-4"
           >
             {tabs.map(({ href, label }) => (
-              <Link
-                key={href}
-                href={href}
-                aria-current={href === path ? "page" : undefined}
-                className="tab"
-              >
+              <Tab key={href} href={href} current={href === path}>
                 {label}
-              </Link>
+              </Tab>
             ))}
           </nav>
           {children}

@@ -1,4 +1,5 @@
 import { Toast as BaseToast } from "@base-ui/react/toast";
+import { messageOf } from "@/shared/api/client";
 
 export interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */
@@ -23,5 +24,5 @@ export function toast(content: Omit<Toast, "key"> & { key?: string }) {
 }
 
 /** A handler that reports an error under this title. */
-export const toastFailure = (title: string) => (error: Error) =>
-  toast({ tone: "error", title, detail: error.message });
+export const toastFailure = (title: string) => (error: unknown) =>
+  toast({ tone: "error", title, detail: messageOf(error) });

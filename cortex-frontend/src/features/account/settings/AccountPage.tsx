@@ -14,7 +14,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { NameForm } from "@/shared/ui/NameForm";
 import { Notice } from "@/shared/ui/Notice";
 import { SettingsFrame } from "@/shared/ui/SettingsFrame";
-import { NewPassword } from "../signIn/NewPassword";
+import { NewPassword } from "../signIn/CredentialFields";
 import { signupOptions } from "../signIn/signupOptions";
 import { SsoButton } from "../signIn/SsoButton";
 import { ApiKeys } from "./ApiKeys";

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link } from "wouter";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Doorway } from "../signIn/SignInFrame";
 import { apiKeys } from "./queries";
@@ -12,9 +11,9 @@ export default function AfterResetPage() {
       <Loaded what="Your keys" query={useQuery(apiKeys)}>
         {(keys) => <SurvivingKeys keys={keys} />}
       </Loaded>
-      <Link href="/" replace className={buttonStyle("primary")}>
+      <ButtonLink variant="primary" href="/" replace>
         Continue to Cortex
-      </Link>
+      </ButtonLink>
     </Doorway>
   );
 }

@@ -3,7 +3,7 @@ import { startSession } from "@/shared/api/session";
 import { Button } from "@/shared/ui/Button";
 import { TextField } from "@/shared/ui/Fields";
 import { InlineForm } from "@/shared/ui/InlineForm";
-import { NewPassword } from "./NewPassword";
+import { EmailField, NewPassword } from "./CredentialFields";
 
 interface CredentialsFormProps {
   registering: boolean;
@@ -31,15 +31,7 @@ export function CredentialsForm({ registering, email, invitation }: CredentialsF
           {registering && (
             <TextField label="Name" name="name" autoComplete="name" optional autoFocus />
           )}
-          <TextField
-            label="Email"
-            name="email"
-            type="email"
-            autoComplete="username"
-            defaultValue={email}
-            autoFocus={!registering}
-            required
-          />
+          <EmailField defaultValue={email} autoFocus={!registering} />
           {registering ? (
             <NewPassword label="Password" />
           ) : (

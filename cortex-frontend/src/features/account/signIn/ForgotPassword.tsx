@@ -1,8 +1,8 @@
 import { api } from "@/shared/api/client";
 import { Button } from "@/shared/ui/Button";
-import { TextField } from "@/shared/ui/Fields";
 import { InlineForm } from "@/shared/ui/InlineForm";
 import { Notice } from "@/shared/ui/Notice";
+import { EmailField } from "./CredentialFields";
 import { Doorway, TextButton } from "./SignInFrame";
 
 export function ForgotPassword({ mails, onBack }: { mails: boolean; onBack: () => void }) {
@@ -26,14 +26,7 @@ export function ForgotPassword({ mails, onBack }: { mails: boolean; onBack: () =
         >
           {(busy) => (
             <>
-              <TextField
-                label="Email"
-                name="email"
-                type="email"
-                autoComplete="username"
-                autoFocus
-                required
-              />
+              <EmailField autoFocus />
               <Button type="submit" variant="primary" busy={busy} className="h-9">
                 Send the link
               </Button>

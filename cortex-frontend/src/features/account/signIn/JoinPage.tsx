@@ -9,7 +9,7 @@ import { me } from "@/shared/api/me";
 import { useSession } from "@/shared/api/session";
 import type { Offer } from "@/shared/api/types";
 import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
 import { Doorway, TextButton } from "./SignInFrame";
@@ -41,9 +41,9 @@ export default function JoinPage() {
         title="This link no longer works"
         lead="It has been used, has expired or was revoked. If you aren’t in yet, ask whoever sent it for a new one."
       >
-        <Link href={CANVASES_PATH} className={buttonStyle("primary")}>
+        <ButtonLink variant="primary" href={CANVASES_PATH}>
           {signedIn ? "Go to my canvases" : "Sign in"}
-        </Link>
+        </ButtonLink>
       </Doorway>
     );
   }

@@ -4,7 +4,7 @@ import { replaceSession } from "@/shared/api/session";
 import { AFTER_RESET_PATH } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
 import { InlineForm } from "@/shared/ui/InlineForm";
-import { NewPassword } from "./NewPassword";
+import { NewPassword } from "./CredentialFields";
 import { Doorway } from "./SignInFrame";
 import { useLinkToken } from "./useLinkToken";
 

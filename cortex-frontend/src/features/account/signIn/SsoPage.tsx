@@ -1,10 +1,9 @@
 import { useEffect, useRef, useState } from "react";
-import { Link } from "wouter";
 import { navigate } from "wouter/use-browser-location";
 import { api, messageOf, unwrap } from "@/shared/api/client";
 import { startSession } from "@/shared/api/session";
 import { SSO_PATH } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
 import { Loading } from "@/shared/ui/Placeholders";
 import { toast } from "@/shared/ui/toasts";
@@ -47,9 +46,9 @@ export default function SsoPage() {
   return (
     <Doorway title="Single sign-on didn’t finish" lead="Nothing has changed.">
       <Notice tone="error">{failure.message}</Notice>
-      <Link href={failure.back} replace className={buttonStyle("primary")}>
+      <ButtonLink variant="primary" href={failure.back} replace>
         Go back
-      </Link>
+      </ButtonLink>
     </Doorway>
   );
 }

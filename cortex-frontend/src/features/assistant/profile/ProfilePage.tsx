@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Database } from "lucide-react";
-import { Link } from "wouter";
 import type { ProfileEntry } from "@/shared/api/types";
 import { browserZone, zonesWith } from "@/shared/format/timeZones";
 import { dashboardPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Card } from "@/shared/ui/Card";
 import { Select } from "@/shared/ui/Fields";
 import { Loaded } from "@/shared/ui/Loaded";
@@ -31,9 +30,9 @@ export default function ProfilePage() {
           title="Memories"
           description="Facts that you state, and receipts of what was sent or booked, are kept in a pool."
           action={
-            <Link href={dashboardPath({ pool: poolId })} className={buttonStyle("secondary")}>
+            <ButtonLink href={dashboardPath({ pool: poolId })}>
               <Database className="size-3.5 text-memory" /> Open the pool
-            </Link>
+            </ButtonLink>
           }
         />
       )}

@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
-import type { ProfileEntry } from "@/shared/api/types";
+import type { ProfileValue } from "@/shared/api/types";
 
 export const TIME_ZONE = "time_zone";
 
@@ -18,9 +18,7 @@ export const overview = queryOptions({
 
 const refresh = () => queryClient.invalidateQueries({ queryKey: profile.queryKey });
 
-type Given = Pick<ProfileEntry, "value"> & { confidence?: number; source?: "browser" };
-
-export async function putEntry(key: string, body: Given) {
+export async function putEntry(key: string, body: ProfileValue) {
   // Slashes and dots would change the address, and the server reads them as spaces anyway.
   const params = { path: { key: key.replace(/[/\\.]/g, " ") } };
   await api.PUT("/v1/agent/profile/{key}", { params, body });

@@ -1,6 +1,6 @@
 import { flushCanvas } from "@/features/drawing/saving/autosave";
 import { allCanvases, byId, createCanvasOf } from "@/features/drawing/saving/queries";
-import { useCanvas } from "@/features/drawing/store/canvasStore";
+import { closeCanvas, useCanvas } from "@/features/drawing/store/canvasStore";
 import { refreshMemory } from "@/features/memory/pools/queries";
 import { forgetRun } from "@/features/runs/live/runStore";
 import { api, unwrap } from "@/shared/api/client";
@@ -57,7 +57,7 @@ export async function moveToOrg(id: string, org_id: string, with_memories: boole
 }
 
 async function forget(id: string) {
-  if (useCanvas.getState().id === id) useCanvas.setState(useCanvas.getInitialState());
+  if (useCanvas.getState().id === id) closeCanvas();
   await refresh();
 }
 

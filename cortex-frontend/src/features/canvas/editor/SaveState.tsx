@@ -6,6 +6,7 @@ import { nameOf } from "@/features/drawing/graph/kinds";
 import { flushCanvas, keepMine, loadTheirs } from "@/features/drawing/saving/autosave";
 import { createCanvasOf } from "@/features/drawing/saving/queries";
 import {
+  closeCanvas,
   findNode,
   isStuck,
   isUnsaved,
@@ -50,7 +51,7 @@ function FailureBanner({ error }: { error: NonNullable<CanvasState["saveError"]>
     async mutationFn() {
       if (!shutOut) return void (await flushCanvas());
       const copy = await createCanvasOf(drawingOf(useCanvas.getState()), null);
-      useCanvas.setState(useCanvas.getInitialState());
+      closeCanvas();
       navigate(canvasPath(copy.id), { replace: true });
     },
   });

@@ -8,7 +8,7 @@ import { flushCanvas } from "@/features/drawing/saving/autosave";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { showWholeGraph } from "@/features/drawing/store/viewRequests";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import { count, formatMoment } from "@/shared/format/format";
 import { Button } from "@/shared/ui/Button";
 import { Dialog } from "@/shared/ui/Dialog";
@@ -28,8 +28,7 @@ export default function VersionHistory({ onClose }: { onClose: () => void }) {
       const params = { path: { canvas_id: id }, query: { cursor } };
       return unwrap(api.GET("/api/canvases/{canvas_id}/versions", { params }));
     },
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
   });
   const versions = history.data?.pages.flatMap(({ items }) => items) ?? [];
   const shown = chosen ?? versions[0]?.revision;

@@ -6,11 +6,11 @@ import { removeSelection } from "@/features/drawing/editing/edits";
 import { placed } from "@/features/drawing/graph/drawing";
 import { checkGraph } from "@/features/drawing/saving/queries";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
-import { ApiError, messageOf } from "@/shared/api/client";
+import { ApiError } from "@/shared/api/client";
 import { isTyping, useCommand } from "@/shared/commands/commands";
 import { count } from "@/shared/format/format";
 import { isInLayer } from "@/shared/ui/layers";
-import { toast } from "@/shared/ui/toasts";
+import { toast, toastFailure } from "@/shared/ui/toasts";
 import { parseCanvasFile } from "../actions/canvasFile";
 
 const NOTHING_TO_PASTE = "Nothing to paste here";
@@ -81,8 +81,7 @@ async function paste(text: string, centre: XYPosition) {
     const laidOut = await placed(graph);
     if (useCanvas.getState().id === id) insertCopies(laidOut, centre);
   } catch (error) {
-    if (error instanceof ApiError)
-      toast({ tone: "error", title: "These nodes weren’t pasted", detail: messageOf(error) });
+    if (error instanceof ApiError) toastFailure("These nodes weren’t pasted")(error);
     else
       toast({ tone: "info", title: NOTHING_TO_PASTE, detail: "Copy nodes from a canvas first." });
   }

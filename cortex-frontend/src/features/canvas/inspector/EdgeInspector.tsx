@@ -11,7 +11,7 @@ import {
 } from "@/features/drawing/store/canvasStore";
 import type { EdgeOf } from "@/shared/api/types";
 import { IconButton } from "@/shared/ui/Button";
-import { Select } from "@/shared/ui/Fields";
+import { Options, Select } from "@/shared/ui/Fields";
 import { Section, SidePanel } from "@/shared/ui/SidePanel";
 import { Switch } from "@/shared/ui/Switch";
 import { Editable } from "./Editable";
@@ -88,11 +88,7 @@ function MemoryAccess({ agent, spec, onChange }: MemoryAccessProps) {
         value={spec.access ?? "read_write"}
         onChange={(event) => onChange({ access: event.target.value as keyof typeof ACCESS_LABELS })}
       >
-        {Object.entries(ACCESS_LABELS).map(([access, label]) => (
-          <option key={access} value={access}>
-            {label}
-          </option>
-        ))}
+        <Options labels={ACCESS_LABELS} />
       </Select>
       <Switch
         label="After writers"

@@ -2,7 +2,6 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useDebounce } from "use-debounce";
-import { Link } from "wouter";
 import { poolIdOf, useCanvas, useViewOnly } from "@/features/drawing/store/canvasStore";
 import { openConflictPanel } from "@/features/memory/conflicts/canvasConflicts";
 import { AddMemory } from "@/features/memory/facts/AddMemory";
@@ -14,7 +13,7 @@ import { requestRun } from "@/features/runs/live/canvasRuns";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import type { NodeOf } from "@/shared/api/types";
 import { dashboardPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
@@ -80,12 +79,9 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
         <EmptyState
           title="Messages, but no facts yet"
           action={
-            <Link
-              href={dashboardPath({ pool: poolId, view: "messages" })}
-              className={buttonStyle("secondary")}
-            >
+            <ButtonLink href={dashboardPath({ pool: poolId, view: "messages" })}>
               See the messages
-            </Link>
+            </ButtonLink>
           }
         >
           What was said is kept word for word.

@@ -15,9 +15,9 @@ import { isSharedWithMe, isViewer } from "@/features/workspaces/roles";
 import type { CanvasEntry as Entry } from "@/shared/api/types";
 import { countMemories, formatMoment } from "@/shared/format/format";
 import { canvasPath } from "@/shared/navigation/paths";
-import { TextField } from "@/shared/ui/Fields";
 import { FormDialog } from "@/shared/ui/Form";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
+import { NameDialog } from "@/shared/ui/NameDialog";
 import { Tag } from "@/shared/ui/Tag";
 import { toast, toastFailure } from "@/shared/ui/toasts";
 import { duplicate, exportCanvas, leave, remove, rename } from "../actions/canvasActions";
@@ -80,7 +80,18 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           </>
         )}
       </Menu>
-      {task === "rename" && <RenameDialog canvas={canvas} onClose={close} />}
+      {task === "rename" && (
+        <NameDialog
+          selected
+          title="Rename canvas"
+          description="Its own pool takes the new name too."
+          action="Rename"
+          label="Name"
+          name={name}
+          save={(typed) => rename(id, typed)}
+          onClose={close}
+        />
+      )}
       {task === "share" && <ShareDialog canvas={canvas} onClose={close} />}
       {task === "leave" && (
         <FormDialog
@@ -114,27 +125,5 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
         </FormDialog>
       )}
     </li>
-  );
-}
-
-function RenameDialog({ canvas, onClose }: { canvas: Entry; onClose: () => void }) {
-  const [name, setName] = useState(canvas.name);
-  return (
-    <FormDialog
-      title="Rename canvas"
-      description="Its own pool takes the new name too."
-      action="Rename"
-      incomplete={!name.trim()}
-      submit={() => rename(canvas.id, name.trim())}
-      onClose={onClose}
-    >
-      <TextField
-        label="Name"
-        maxLength={200}
-        value={name}
-        onFocus={(event) => event.target.select()}
-        onChange={(event) => setName(event.target.value)}
-      />
-    </FormDialog>
   );
 }

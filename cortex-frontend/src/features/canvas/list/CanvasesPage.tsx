@@ -1,14 +1,14 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus, Search, Upload, Users } from "lucide-react";
 import { useRef } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import { allCanvases } from "@/features/drawing/saving/queries";
 import { useMayCreate, useOrg } from "@/features/workspaces/queries";
 import { useInWorkspace, useOrgId } from "@/features/workspaces/workspace";
 import { perform } from "@/shared/commands/commands";
 import { useAddress } from "@/shared/navigation/address";
 import { canvasPath, orgPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 import { importCanvas } from "../actions/canvasActions";
@@ -44,9 +44,9 @@ export default function CanvasesPage() {
             <h1 className="text-2xl font-semibold tracking-tight">Canvases</h1>
             <div className="mr-auto">
               {org && (
-                <Link href={orgPath(org.id)} className={buttonStyle("quiet")}>
+                <ButtonLink variant="quiet" href={orgPath(org.id)}>
                   <Users /> Members
-                </Link>
+                </ButtonLink>
               )}
             </div>
             <div className="relative w-60">

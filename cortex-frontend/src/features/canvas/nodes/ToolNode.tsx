@@ -7,6 +7,7 @@ import { useRun } from "@/features/runs/live/runStore";
 import { withoutBlanks } from "@/features/tools/parameters";
 import { EFFECTS, useTool } from "@/features/tools/queries";
 import type { NodeOf } from "@/shared/api/types";
+import { plainText } from "@/shared/format/json";
 import { Detail, NodeCard } from "./NodeCard";
 
 export const ToolNode = memo(function ToolNode({
@@ -20,7 +21,7 @@ export const ToolNode = memo(function ToolNode({
     run?.calls.at(-1)?.receipt?.summary ??
     (run?.status === "asking" && run.approval?.message);
   const given = Object.entries(withoutBlanks(spec.config?.arguments ?? {})).map(
-    ([key, value]) => `${key}: ${[value].flat().map(inWords).join(", ")}`,
+    ([key, value]) => `${key}: ${[value].flat().map(plainText).join(", ")}`,
   );
 
   const footer = tool?.missing ? (
@@ -47,5 +48,3 @@ export const ToolNode = memo(function ToolNode({
     </NodeCard>
   );
 });
-
-const inWords = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));

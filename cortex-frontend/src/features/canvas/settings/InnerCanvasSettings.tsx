@@ -1,12 +1,11 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { ArrowUpRight } from "lucide-react";
-import { Link } from "wouter";
 import { configure } from "@/features/drawing/editing/edits";
 import { allCanvases, fetchCanvas } from "@/features/drawing/saving/queries";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import type { NodeOf } from "@/shared/api/types";
 import { canvasPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { NumberField } from "@/shared/ui/DraftFields";
 import { Select } from "@/shared/ui/Fields";
 import { Notice } from "@/shared/ui/Notice";
@@ -67,9 +66,9 @@ function CanvasChoice({ spec }: { spec: Nesting }) {
         </Notice>
       )}
       {exists && (
-        <Link href={canvasPath(chosen)} className={buttonStyle("secondary")}>
+        <ButtonLink href={canvasPath(chosen)}>
           Open that canvas <ArrowUpRight className="size-3.5" />
-        </Link>
+        </ButtonLink>
       )}
     </Section>
   );

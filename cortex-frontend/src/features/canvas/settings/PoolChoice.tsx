@@ -1,14 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { ArrowUpRight, Plus } from "lucide-react";
 import { useState } from "react";
-import { Link } from "wouter";
 import { replaceNode } from "@/features/drawing/editing/edits";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { PoolNameDialog } from "@/features/memory/pools/PoolNameDialog";
 import { allPools } from "@/features/memory/pools/queries";
 import type { NodeOf } from "@/shared/api/types";
 import { dashboardPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Select } from "@/shared/ui/Fields";
 import { Section } from "@/shared/ui/SidePanel";
 import { OptionsByWorkspace, PrivateRunsNote } from "./PrivateRunsNote";
@@ -40,9 +39,9 @@ export function PoolChoice({ spec }: { spec: NodeOf<"memory"> }) {
         <Button variant="quiet" onClick={() => setCreating(true)}>
           <Plus className="size-3.5" /> New named pool
         </Button>
-        <Link href={dashboardPath({ pool: chosen || canvasId })} className={buttonStyle("quiet")}>
+        <ButtonLink variant="quiet" href={dashboardPath({ pool: chosen || canvasId })}>
           Dashboard <ArrowUpRight className="size-3.5" />
-        </Link>
+        </ButtonLink>
       </div>
       {creating && (
         <PoolNameDialog onSaved={({ id }) => choose(id)} onClose={() => setCreating(false)} />

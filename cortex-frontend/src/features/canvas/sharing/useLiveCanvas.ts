@@ -2,7 +2,7 @@
 import { useEffect, useState } from "react";
 import { create } from "zustand";
 import { catchUp, flushCanvas } from "@/features/drawing/saving/autosave";
-import { useCanvas } from "@/features/drawing/store/canvasStore";
+import { closeCanvas, useCanvas } from "@/features/drawing/store/canvasStore";
 import { offerRuns, type StartedRun } from "@/features/runs/live/canvasRuns";
 import { refreshAccess } from "@/features/workspaces/queries";
 import { asRole, mayEdit } from "@/features/workspaces/roles";
@@ -48,7 +48,7 @@ export function useTogether(id: string): boolean {
         // Unsaved work stays on screen, under a banner that offers to keep it as a new canvas.
         if (!(await flushCanvas()) || !isOpen()) return;
         setGone(true);
-        useCanvas.setState(useCanvas.getInitialState());
+        closeCanvas();
       },
     });
     return () => {

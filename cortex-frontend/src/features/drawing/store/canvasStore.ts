@@ -74,6 +74,8 @@ export function showCanvas(canvas: Opened, flow: Flow) {
   });
 }
 
+export const closeCanvas = () => useCanvas.setState(useCanvas.getInitialState());
+
 export const useViewOnly = () => useCanvas(isViewer);
 
 /** A smaller canvas keeps every card in the page, where Tab and a screen reader can reach it. */
@@ -139,3 +141,8 @@ export function poolAt(canvas: CanvasState, nodeId: string): string | undefined 
   const node = findNode(canvas, nodeId);
   return node?.kind === "memory" ? poolIdOf(canvas, node) : undefined;
 }
+
+/** The ids of the pools that the canvas has nodes for. */
+export const drawnPools = (canvas: CanvasState) => [
+  ...new Set(canvas.nodes.flatMap(({ id }) => poolAt(canvas, id) ?? [])),
+];

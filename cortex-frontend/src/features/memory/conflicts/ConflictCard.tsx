@@ -9,7 +9,7 @@ import { Button } from "@/shared/ui/Button";
 import { hasDraft } from "@/shared/ui/drafts";
 import { focusAround } from "@/shared/ui/focus";
 import { toastFailure } from "@/shared/ui/toasts";
-import { useAction } from "@/shared/ui/useAction";
+import { choiceProps, useAction } from "@/shared/ui/useAction";
 import { Caveats } from "../facts/Caveats";
 import { MemoryLink } from "../facts/MemoryLink";
 import { Provenance, Standing } from "../facts/MemoryList";
@@ -79,22 +79,14 @@ function Choices({ conflict }: { conflict: Conflict }) {
     mutationFn: (action: Decision["action"]) => settle(conflict, { action }),
     onError: toastFailure("The conflict wasn’t settled"),
   });
-  const choice = (action: Decision["action"]) => ({
-    busy: decide.isPending && decide.variables === action,
-    disabled: decide.isPending,
-    onClick({ currentTarget }: { currentTarget: Element }) {
-      focusAround(currentTarget);
-      decide.mutate(action);
-    },
-  });
 
   if (merging) return <MergeEditor conflict={conflict} onClose={() => setMerging(false)} />;
   return (
     <div className="grid grid-cols-2 gap-2 @md:flex">
-      <Button title={keepingHint(conflict, "A")} {...choice("keep_a")}>
+      <Button title={keepingHint(conflict, "A")} {...choiceProps(decide, "keep_a")}>
         <Check className="size-3.5" /> Keep A
       </Button>
-      <Button title={keepingHint(conflict, "B")} {...choice("keep_b")}>
+      <Button title={keepingHint(conflict, "B")} {...choiceProps(decide, "keep_b")}>
         <Check className="size-3.5" /> Keep B
       </Button>
       <Button
@@ -110,7 +102,7 @@ function Choices({ conflict }: { conflict: Conflict }) {
         variant="quiet"
         title="Both are true. This pair won’t be raised again."
         className="@md:ml-auto"
-        {...choice("dismiss")}
+        {...choiceProps(decide, "dismiss")}
       >
         Dismiss
       </Button>

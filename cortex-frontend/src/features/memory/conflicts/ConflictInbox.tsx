@@ -1,14 +1,13 @@
-import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
+import { useInfiniteQuery } from "@tanstack/react-query";
 import { isViewer } from "@/features/workspaces/roles";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { Pool } from "@/shared/api/types";
 import { useAddress } from "@/shared/navigation/address";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 import { Segmented } from "@/shared/ui/Segmented";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { Switch } from "@/shared/ui/Switch";
-import { toastFailure } from "@/shared/ui/toasts";
-import { byPool, poolKey, refreshMemory } from "../pools/queries";
+import { poolKey, usePoolSwitch } from "../pools/queries";
 import { ConflictCard } from "./ConflictCard";
 import { WHILE_OPEN } from "./decisions";
 
@@ -36,8 +35,7 @@ export function Inbox({ pool }: { pool: Pool }) {
       const query = { pool_id: pool.id, status, limit: PAGE_SIZE, cursor } as const;
       return unwrap(api.GET("/api/conflicts", { params: { query } }));
     },
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
   });
   const conflicts = pages.data?.pages.flatMap((page) => page.items);
   const box = BOXES[status];
@@ -82,22 +80,11 @@ export function Inbox({ pool }: { pool: Pool }) {
 }
 
 function NewestWins({ pool }: { pool: Pool }) {
-  const set = useMutation({
-    mutationFn: (newest_wins: boolean) =>
-      api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body: { newest_wins } }),
-    scope: { id: "newest-wins" }, // Quick flips reach the server in order.
-    onSuccess: refreshMemory,
-    onError: toastFailure("The setting wasn’t saved"),
-  });
+  const setting = usePoolSwitch(pool, "newest_wins");
   return (
     <div className="flex items-center gap-3">
       <p className="text-sm text-muted">Settle new conflicts by date, without asking</p>
-      <Switch
-        label="Newest wins"
-        checked={set.isPending ? set.variables : pool.newest_wins}
-        disabled={isViewer(pool)}
-        onChange={set.mutate}
-      />
+      <Switch label="Newest wins" disabled={isViewer(pool)} {...setting} />
     </div>
   );
 }

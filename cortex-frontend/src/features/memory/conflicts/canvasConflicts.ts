@@ -1,7 +1,7 @@
 import { useQueries } from "@tanstack/react-query";
 import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
-import { poolIdOf, useCanvas, type CanvasState } from "@/features/drawing/store/canvasStore";
+import { drawnPools, useCanvas, type CanvasState } from "@/features/drawing/store/canvasStore";
 import { isMissing } from "@/shared/api/client";
 import { openConflicts } from "../pools/queries";
 
@@ -10,12 +10,7 @@ export const openConflictPanel = () => useConflictPanelOpen.setState(true);
 export const closeConflictPanel = () => useConflictPanelOpen.setState(false);
 
 /** The canvas's own pool counts even without a node, since private memories are kept with it. */
-function poolsOn(canvas: CanvasState): string[] {
-  const drawn = canvas.nodes.flatMap(({ data: { spec } }) =>
-    spec.kind === "memory" ? [poolIdOf(canvas, spec)] : [],
-  );
-  return [...new Set([canvas.id, ...drawn])];
-}
+const poolsOn = (canvas: CanvasState) => [...new Set([canvas.id, ...drawnPools(canvas)])];
 
 /** The open conflicts of every pool that the open canvas uses. */
 export function useConflicts() {

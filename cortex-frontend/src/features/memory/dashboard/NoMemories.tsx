@@ -1,9 +1,8 @@
-import { Link } from "wouter";
 import { isViewer } from "@/features/workspaces/roles";
 import type { Pool } from "@/shared/api/types";
 import { useAddress } from "@/shared/navigation/address";
 import { canvasPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { EmptyState, Loading } from "@/shared/ui/Placeholders";
 import { isFiltered, NO_FILTERS, toMessageQuery } from "../filters/filters";
 import { useHasMessages } from "../messages/queries";
@@ -13,9 +12,7 @@ export function NoMemories({ pool, onTask }: { pool: Pool; onTask: (task: PoolTa
   const { params, change, hrefWith } = useAddress();
   const hasMessages = useHasMessages(toMessageQuery(pool.id, params));
   const toMessages = hasMessages && (
-    <Link href={hrefWith({ view: "messages" })} className={buttonStyle("secondary")}>
-      See the messages
-    </Link>
+    <ButtonLink href={hrefWith({ view: "messages" })}>See the messages</ButtonLink>
   );
 
   if (isFiltered(params)) {
@@ -52,9 +49,7 @@ export function NoMemories({ pool, onTask }: { pool: Pool; onTask: (task: PoolTa
         !isViewer(pool) && (
           <>
             {pool.kind === "canvas" && (
-              <Link href={canvasPath(pool.id)} className={buttonStyle("secondary")}>
-                Run the canvas
-              </Link>
+              <ButtonLink href={canvasPath(pool.id)}>Run the canvas</ButtonLink>
             )}
             {!params.private && <Button onClick={() => onTask("import")}>Import a file</Button>}
           </>

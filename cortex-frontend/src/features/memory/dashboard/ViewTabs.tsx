@@ -7,9 +7,9 @@ import {
   User,
   Waypoints,
 } from "lucide-react";
-import { Link } from "wouter";
 import type { Pool } from "@/shared/api/types";
 import { useAddress, type Params } from "@/shared/navigation/address";
+import { Tab } from "@/shared/ui/Tab";
 import { ConflictCount } from "../conflicts/ConflictCount";
 import { ProposalCount } from "../proposals/ProposalCount";
 
@@ -44,16 +44,15 @@ export function ViewTabs({ pool }: { pool: Pool }) {
       className="flex shrink-0 flex-wrap gap-x-5 border-b px-6 max-sm:gap-x-4"
     >
       {viewsOf(pool, params).map(({ name, label, icon: Icon }) => (
-        <Link
+        <Tab
           key={name}
           href={hrefWith({ view: name === "list" ? null : name })}
-          aria-current={name === view ? "page" : undefined}
-          className="tab"
+          current={name === view}
         >
           <Icon className="@max-md:hidden" /> <span className="max-w-40 truncate">{label}</span>{" "}
           {name === "conflicts" && <ConflictCount amount={pool.open_conflicts} />}
           {name === "proposals" && <ProposalCount poolId={pool.id} />}
-        </Link>
+        </Tab>
       ))}
     </nav>
   );

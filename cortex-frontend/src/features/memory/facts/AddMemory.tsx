@@ -4,7 +4,7 @@ import type { Added } from "@/shared/api/types";
 import { Form } from "@/shared/ui/Form";
 import { toast, type Toast } from "@/shared/ui/toasts";
 import { refreshMemory } from "../pools/queries";
-import { FacetField, FactField } from "./MemoryFields";
+import { BLANK_MEMORY, changedIn, MemoryFields } from "./MemoryFields";
 
 interface AddMemoryProps {
   poolId: string;
@@ -23,17 +23,10 @@ function confirmation({ memory, checks_pending, check_error }: Added): Omit<Toas
 }
 
 export function AddMemory({ poolId, onConflict, onDone }: AddMemoryProps) {
-  const [text, setText] = useState("");
-  const [subject, setSubject] = useState("");
-  const [category, setCategory] = useState("");
+  const [typed, setTyped] = useState(BLANK_MEMORY);
 
   async function add() {
-    const body = {
-      pool_id: poolId,
-      text: text.trim(),
-      subject: subject.trim() || undefined,
-      category: category.trim() || undefined,
-    };
+    const body = { pool_id: poolId, ...changedIn(typed, BLANK_MEMORY), text: typed.text.trim() };
     const added = await unwrap(api.POST("/api/memory", { body }));
     await refreshMemory();
     toast(confirmation(added));
@@ -41,22 +34,12 @@ export function AddMemory({ poolId, onConflict, onDone }: AddMemoryProps) {
   }
 
   return (
-    <Form action="Remember" incomplete={!text.trim()} submit={add} onClose={onDone}>
-      <FactField value={text} onChange={setText} />
-      <FacetField
-        label="Subject"
-        optional
-        hint="Whom it is about. Without one, every run can recall it."
+    <Form action="Remember" incomplete={!typed.text.trim()} submit={add} onClose={onDone}>
+      <MemoryFields
+        isNew
         poolId={poolId}
-        value={subject}
-        onChange={setSubject}
-      />
-      <FacetField
-        label="Category"
-        optional
-        poolId={poolId}
-        value={category}
-        onChange={setCategory}
+        value={typed}
+        onChange={(change) => setTyped({ ...typed, ...change })}
       />
     </Form>
   );

@@ -1,10 +1,7 @@
 import { Bot, CircleHelp } from "lucide-react";
-import type { Memory } from "@/shared/api/types";
+import type { Memory, RecalledItem } from "@/shared/api/types";
 
-export interface Doubts {
-  basis?: Memory["basis"] | null;
-  needs_review?: boolean;
-}
+export type Doubts = Partial<Pick<RecalledItem, "basis"> & Pick<Memory, "needs_review">>;
 
 const CLAIM = {
   word: "Agent’s claim",

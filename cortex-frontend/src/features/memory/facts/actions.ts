@@ -1,15 +1,13 @@
 import { api, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
-import type { Memory } from "@/shared/api/types";
+import type { Memory, MemoryAction } from "@/shared/api/types";
 import { countMemories } from "@/shared/format/format";
 import { dropDraft, hasDraft } from "@/shared/ui/drafts";
 import { toast, toastFailure } from "@/shared/ui/toasts";
 import { useErasures } from "../pools/erasures";
 import { refreshMemory } from "../pools/queries";
 
-type Action = "retire" | "restore" | "confirm" | "categorize" | "erase";
-
-function changeAll(memories: Memory[], action: Action, category?: string) {
+function changeAll(memories: Memory[], action: MemoryAction, category?: string) {
   const body = { ids: memories.map(({ id }) => id), action, category };
   return unwrap(api.POST("/api/memory/bulk", { body }));
 }

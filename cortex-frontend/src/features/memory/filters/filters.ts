@@ -29,7 +29,7 @@ const FILTERS = [
   "needs_review",
   "as_of",
   "known_at",
-];
+] satisfies (keyof MemoryQuery | "from" | "to")[];
 
 export const NO_FILTERS: Params = Object.fromEntries(FILTERS.map((name) => [name, null]));
 

@@ -2,17 +2,11 @@ import { ArrowRight } from "lucide-react";
 import type { ImportPreview } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import type { Params } from "@/shared/navigation/address";
-import { Select } from "@/shared/ui/Fields";
+import { Options, Select } from "@/shared/ui/Fields";
 import { Notice } from "@/shared/ui/Notice";
+import { FIELD_LABELS } from "../facts/MemoryFields";
 
-const FIELDS: Record<string, string> = {
-  text: "Fact",
-  subject: "Subject",
-  category: "Category",
-  created_at: "Date",
-  status: "Status",
-  agent_id: "Private to",
-};
+const FIELDS: Record<string, string> = { ...FIELD_LABELS, agent_id: "Private to" };
 
 const ENCODINGS = {
   "utf-8": "Unicode (UTF-8)",
@@ -71,11 +65,7 @@ export function Preview({ preview, subject, answers, onAnswer }: PreviewProps) {
           onChange={({ target }) => onAnswer({ encoding: target.value })}
         >
           <option value="">Automatic</option>
-          {Object.entries(ENCODINGS).map(([name, title]) => (
-            <option key={name} value={name}>
-              {title}
-            </option>
-          ))}
+          <Options labels={ENCODINGS} />
         </Select>
       </div>
     </>

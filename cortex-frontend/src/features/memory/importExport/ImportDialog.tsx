@@ -110,7 +110,7 @@ export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => voi
         )}
         {preview.data?.general !== 0 && (
           <FacetField
-            label="Subject"
+            field="subject"
             optional
             hint="For rows that name none. Without one, every run can recall them."
             poolId={pool.id}

@@ -16,7 +16,7 @@ import { Section, SidePanel } from "@/shared/ui/SidePanel";
 import { toastFailure } from "@/shared/ui/toasts";
 import { confirmStillTrue, isActive, restore, retire } from "../facts/actions";
 import { EraseMemories } from "../facts/EraseDialog";
-import { FacetField, FactField } from "../facts/MemoryFields";
+import { changedIn, FIELD_LABELS, MemoryFields, type TypedMemory } from "../facts/MemoryFields";
 import { SubjectLink } from "../facts/MemoryLink";
 import { Standing } from "../facts/MemoryList";
 import { refreshMemory, usePool } from "../pools/queries";
@@ -111,16 +111,16 @@ function Summary({
     <Section>
       <p className="text-lg font-medium whitespace-pre-wrap">{memory.text}</p>
       <dl className="grid grid-cols-[5.25rem_1fr] items-baseline gap-y-1">
-        <Detail term="Status">
+        <Detail term={FIELD_LABELS.status}>
           {active && !memory.disputed ? "Active" : <Standing memory={memory} />}
         </Detail>
         <Detail term="Vouched by">{describeBasis(memory)}</Detail>
         <Detail term="Held">{describeValidity(memory)}</Detail>
-        <Detail term="Subject">
+        <Detail term={FIELD_LABELS.subject}>
           {memory.subject ? <SubjectLink of={memory} /> : "None: every run can recall it"}
         </Detail>
-        <Detail term="Category">{memory.category}</Detail>
-        <Detail term="Date">{formatDate(memory.created_at)}</Detail>
+        <Detail term={FIELD_LABELS.category}>{memory.category}</Detail>
+        <Detail term={FIELD_LABELS.created_at}>{formatDate(memory.created_at)}</Detail>
         <Detail term="Kept in">
           <Link href={besideMemory(memory, { memory: memory.id })} className="text-link">
             {pool?.name ?? "Its pool"}
@@ -181,18 +181,12 @@ function Detail({ term, children }: { term: string; children: ReactNode }) {
 }
 
 function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
-  const [draft, setDraft] = useDraft<Partial<Memory>>(memory.id);
-  const { text, category, subject } = { ...memory, ...draft };
-  const ifChanged = (typed: string, stored: string) =>
-    typed.trim() === stored ? undefined : typed.trim();
+  const [draft, setDraft] = useDraft<Partial<TypedMemory>>(memory.id);
+  const typed = { ...memory, subject: memory.subject ?? "", ...draft };
 
   async function save() {
-    const body = {
-      text: ifChanged(text, memory.text),
-      category: ifChanged(category, memory.category),
-      subject: ifChanged(subject ?? "", memory.subject ?? ""),
-    };
-    if (Object.values(body).every((value) => value === undefined)) return;
+    const body = changedIn(typed, memory);
+    if (Object.keys(body).length === 0) return;
     await api.PATCH("/api/memory/{memory_id}", { params: byId(memory.id), body });
     await refreshMemory();
   }
@@ -207,28 +201,14 @@ function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
       <Form
         drafted
         action="Save"
-        incomplete={!text.trim() || !category.trim()}
+        incomplete={!typed.text.trim() || !typed.category.trim()}
         submit={save}
         onClose={close}
       >
-        <FactField
-          hint="The earlier wording stays in its history."
-          value={text}
-          onChange={(text) => setDraft({ ...draft, text })}
-        />
-        <FacetField
-          label="Subject"
-          optional
-          hint="Without one, every run can recall it."
+        <MemoryFields
           poolId={memory.pool_id}
-          value={subject ?? ""}
-          onChange={(subject) => setDraft({ ...draft, subject })}
-        />
-        <FacetField
-          label="Category"
-          poolId={memory.pool_id}
-          value={category}
-          onChange={(category) => setDraft({ ...draft, category })}
+          value={typed}
+          onChange={(change) => setDraft({ ...draft, ...change })}
         />
       </Form>
     </Section>

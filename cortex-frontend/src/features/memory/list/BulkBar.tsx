@@ -38,6 +38,13 @@ export function BulkBar({ query, selection }: { query: MemoryQuery; selection: S
     },
     onError: toastFailure("Couldn’t select them all"),
   });
+  const performs = (change: () => Promise<void>) => ({
+    variant: "quiet" as const,
+    className: "text-text",
+    disabled: act.isPending,
+    onClick: () => act.mutate(change),
+  });
+
   if (memories.length === 0) return null;
 
   return (
@@ -59,32 +66,17 @@ export function BulkBar({ query, selection }: { query: MemoryQuery; selection: S
       )}
       <span className="mx-1 h-5 border-l" />
       {(query.flag === "stale" || query.flag === "unconfirmed") && (
-        <Button
-          variant="quiet"
-          className="text-text"
-          disabled={act.isPending}
-          onClick={() => act.mutate(() => confirmStillTrue(memories))}
-        >
+        <Button {...performs(() => confirmStillTrue(memories))}>
           <Check className="size-3.5" /> Still true
         </Button>
       )}
       {inactive.length < memories.length && (
-        <Button
-          variant="quiet"
-          className="text-text"
-          disabled={act.isPending}
-          onClick={() => act.mutate(() => retire(memories))}
-        >
+        <Button {...performs(() => retire(memories))}>
           <Archive className="size-3.5" /> Retire
         </Button>
       )}
       {inactive.length > 0 && (
-        <Button
-          variant="quiet"
-          className="text-text"
-          disabled={act.isPending}
-          onClick={() => act.mutate(() => restore(inactive))}
-        >
+        <Button {...performs(() => restore(inactive))}>
           <ArchiveRestore className="size-3.5" /> Restore
         </Button>
       )}
@@ -130,7 +122,7 @@ function Categorise({ poolId, memories, onDone, onClose }: CategoriseProps) {
       submit={() => categorise(memories, category.trim()).then(onDone)}
       onClose={onClose}
     >
-      <FacetField label="Category" poolId={poolId} value={category} onChange={setCategory} />
+      <FacetField field="category" poolId={poolId} value={category} onChange={setCategory} />
     </FormDialog>
   );
 }

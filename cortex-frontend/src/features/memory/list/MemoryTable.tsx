@@ -8,6 +8,7 @@ import { useAddress } from "@/shared/navigation/address";
 import { IconButton } from "@/shared/ui/Button";
 import { Tick } from "@/shared/ui/Checkbox";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
+import { FIELD_LABELS } from "../facts/MemoryFields";
 import { MemoryLink, SourceLink, SubjectLink } from "../facts/MemoryLink";
 import { Marks } from "../facts/MemoryList";
 import { numberedPage, PAGE_SIZE } from "./numberedPages";
@@ -82,10 +83,10 @@ export function MemoryTable({ query, selection, empty }: ViewProps) {
 }
 
 const COLUMNS = [
-  { title: "Subject", style: "w-28 @max-xl:hidden @7xl:w-44" },
-  { title: "Category", style: "w-28 @max-4xl:hidden @7xl:w-40" },
-  { title: "Source", style: "w-36 @max-3xl:hidden @7xl:w-52" },
-  { title: "Date", style: "w-32 pr-6 text-right tabular-nums @max-md:hidden" },
+  { title: FIELD_LABELS.subject, style: "w-28 @max-xl:hidden @7xl:w-44" },
+  { title: FIELD_LABELS.category, style: "w-28 @max-4xl:hidden @7xl:w-40" },
+  { title: FIELD_LABELS.source, style: "w-36 @max-3xl:hidden @7xl:w-52" },
+  { title: FIELD_LABELS.created_at, style: "w-32 pr-6 text-right tabular-nums @max-md:hidden" },
 ];
 
 function Rows({ memories, selection }: { memories: Memory[]; selection: Selection }) {

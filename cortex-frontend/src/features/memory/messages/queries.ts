@@ -1,5 +1,5 @@
 import { infiniteQueryOptions, keepPreviousData, useQuery } from "@tanstack/react-query";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { MessageQuery } from "@/shared/api/types";
 import { poolKey } from "../pools/queries";
 
@@ -13,8 +13,7 @@ export const poolMessages = (query: MessageQuery) =>
   infiniteQueryOptions({
     queryKey: poolKey(query.pool_id, "messages", query),
     queryFn: ({ pageParam: cursor }) => listMessages({ ...query, limit: PAGE_SIZE, cursor }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     placeholderData: keepPreviousData,
   });
 

@@ -1,9 +1,7 @@
-import { useState } from "react";
 import { useOrgId } from "@/features/workspaces/workspace";
 import { api, unwrap } from "@/shared/api/client";
 import type { Pool } from "@/shared/api/types";
-import { TextField } from "@/shared/ui/Fields";
-import { FormDialog } from "@/shared/ui/Form";
+import { NameDialog } from "@/shared/ui/NameDialog";
 import { byPool, refreshMemory } from "./queries";
 
 interface PoolNameDialogProps {
@@ -15,10 +13,9 @@ interface PoolNameDialogProps {
 
 export function PoolNameDialog({ pool, onSaved, onClose }: PoolNameDialogProps) {
   const org_id = useOrgId();
-  const [name, setName] = useState(pool?.name ?? "");
 
-  async function save() {
-    const body = { name: name.trim() };
+  async function save(name: string) {
+    const body = { name };
     const saved = await unwrap(
       pool
         ? api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body })
@@ -29,21 +26,15 @@ export function PoolNameDialog({ pool, onSaved, onClose }: PoolNameDialogProps) 
   }
 
   return (
-    <FormDialog
+    <NameDialog
       title={pool ? "Rename pool" : "New named pool"}
       description="Any canvas in this workspace can use a named pool, so what one learns, the others know."
       action={pool ? "Rename" : "Create pool"}
-      incomplete={!name.trim()}
-      submit={save}
+      label="Pool name"
+      placeholder="Company policies"
+      name={pool?.name}
+      save={save}
       onClose={onClose}
-    >
-      <TextField
-        label="Pool name"
-        placeholder="Company policies"
-        maxLength={200}
-        value={name}
-        onChange={(event) => setName(event.target.value)}
-      />
-    </FormDialog>
+    />
   );
 }

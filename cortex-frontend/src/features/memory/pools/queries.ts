@@ -3,11 +3,13 @@ import {
   infiniteQueryOptions,
   keepPreviousData,
   queryOptions,
+  useMutation,
   useQuery,
 } from "@tanstack/react-query";
-import { allPages, api, LARGEST_PAGE, unwrap } from "@/shared/api/client";
+import { allPages, api, BY_CURSOR, LARGEST_PAGE, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 import type { MemoryQuery, Pool } from "@/shared/api/types";
+import { toastFailure } from "@/shared/ui/toasts";
 import { pollDelay } from "./pendingWork";
 
 const PAGE_SIZE = 20;
@@ -65,8 +67,7 @@ export const poolMemories = (poolId: string, search = "") =>
     queryKey: poolKey(poolId, "memories", search),
     queryFn: ({ pageParam: cursor }) =>
       listMemories({ pool_id: poolId, q: search || undefined, limit: PAGE_SIZE, cursor }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     placeholderData: keepPreviousData,
   });
 
@@ -90,3 +91,15 @@ export const poolFacets = (poolId: string, agent?: string | null) =>
         }),
       ),
   });
+
+/** The props of a switch for one of a pool's settings. */
+export function usePoolSwitch(pool: Pool, setting: "newest_wins" | "review") {
+  const { isPending, variables, mutate } = useMutation({
+    mutationFn: (on: boolean) =>
+      api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body: { [setting]: on } }),
+    scope: { id: setting }, // Quick flips reach the server in order.
+    onSuccess: refreshMemory,
+    onError: toastFailure("The setting wasn’t saved"),
+  });
+  return { checked: isPending ? variables : pool[setting], onChange: mutate };
+}

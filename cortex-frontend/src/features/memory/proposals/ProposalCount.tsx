@@ -1,15 +1,9 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
+import { CountBadge } from "@/shared/ui/CountBadge";
 import { proposalsFor } from "./queries";
 
 export function ProposalCount({ poolId }: { poolId: string }) {
   const { data, hasNextPage } = useInfiniteQuery(proposalsFor(poolId));
   const amount = data?.pages.flatMap((page) => page.items).length;
-  if (!amount) return null;
-  return (
-    <span className="relative min-w-4.5 rounded-full bg-memory px-1.25 py-px text-center text-xs font-semibold text-card tabular-nums">
-      {amount.toLocaleString()}
-      {hasNextPage && "+"}
-      <span className="sr-only"> waiting</span>
-    </span>
-  );
+  return <CountBadge amount={amount} more={hasNextPage} what="waiting" colour="bg-memory" />;
 }

@@ -1,22 +1,21 @@
 import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { Check, Lock, X } from "lucide-react";
-import { useState, type MouseEvent } from "react";
+import { useState } from "react";
 import { holds, mayEdit } from "@/features/workspaces/roles";
-import { api } from "@/shared/api/client";
 import type { Pool, Proposal } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
 import { Tick } from "@/shared/ui/Checkbox";
-import { focusAround } from "@/shared/ui/focus";
 import { Loaded } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { Switch } from "@/shared/ui/Switch";
 import { Tag } from "@/shared/ui/Tag";
 import { toastFailure } from "@/shared/ui/toasts";
+import { choiceProps } from "@/shared/ui/useAction";
 import { Caveats } from "../facts/Caveats";
 import { Provenance } from "../facts/MemoryList";
 import { Quotes } from "../messages/Quotes";
-import { byPool, refreshMemory } from "../pools/queries";
+import { usePoolSwitch } from "../pools/queries";
 import { proposalsFor, review, type Review } from "./queries";
 
 /** The facts that wait to enter an org's pool. */
@@ -40,22 +39,15 @@ export default function Proposals({ pool }: { pool: Pool }) {
 }
 
 function ReviewSwitch({ pool }: { pool: Pool }) {
-  const set = useMutation({
-    mutationFn: (on: boolean) =>
-      api.PATCH("/api/pools/{pool_id}", { params: byPool(pool.id), body: { review: on } }),
-    scope: { id: "review" }, // Quick flips reach the server in order.
-    onSuccess: refreshMemory,
-    onError: toastFailure("The setting wasn’t saved"),
-  });
+  const setting = usePoolSwitch(pool, "review");
   const admin = holds(pool, "admin");
   return (
     <div className="rounded-xl border bg-card px-4 py-3 shadow-card">
       <Switch
         label="Review what agents write"
         hint={`Their facts wait here, and no other run recalls them until an editor accepts them.${admin ? "" : " Only an admin can change this."}`}
-        checked={set.isPending ? set.variables : pool.review}
         disabled={!admin}
-        onChange={set.mutate}
+        {...setting}
       />
     </div>
   );
@@ -143,21 +135,14 @@ function Verdicts({ poolId, ids, bulk }: { poolId: string; ids: string[]; bulk?:
     mutationFn: (decision: Review["decision"]) => review(poolId, { ids, decision }),
     onError: toastFailure("That wasn’t decided"),
   });
-  const choice = (decision: Review["decision"]) => ({
-    busy: deciding.isPending && deciding.variables === decision,
-    disabled: deciding.isPending,
-    onClick({ currentTarget }: MouseEvent) {
-      focusAround(currentTarget);
-      deciding.mutate(decision);
-    },
-  });
+
   const amount = bulk && ids.length.toLocaleString();
   return (
     <>
-      <Button variant="danger" {...choice("reject")}>
+      <Button variant="danger" {...choiceProps(deciding, "reject")}>
         <X /> Reject {amount}
       </Button>
-      <Button variant={bulk ? "primary" : "secondary"} {...choice("accept")}>
+      <Button variant={bulk ? "primary" : "secondary"} {...choiceProps(deciding, "accept")}>
         <Check /> Accept {amount}
       </Button>
     </>

@@ -1,5 +1,5 @@
 import { infiniteQueryOptions } from "@tanstack/react-query";
-import { api, LARGEST_PAGE, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, LARGEST_PAGE, unwrap } from "@/shared/api/client";
 import { count } from "@/shared/format/format";
 import { toast } from "@/shared/ui/toasts";
 import { byPool, poolKey, refreshMemory } from "../pools/queries";
@@ -18,8 +18,7 @@ export const proposalsFor = (poolId: string) =>
           params: { ...byPool(poolId), query: { limit: LARGEST_PAGE, cursor } },
         }),
       ),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     // Facts may be proposed long after their run, and the pool's counts give no sign of them.
     refetchInterval: POLL_MS,
   });

@@ -54,7 +54,7 @@ export function EraseSubject({ pool, onClose }: { pool: Pool; onClose: () => voi
       submit={erase}
       onClose={onClose}
     >
-      <FacetField label="Subject" poolId={pool.id} value={typed} onChange={setTyped} />
+      <FacetField field="subject" poolId={pool.id} value={typed} onChange={setTyped} />
       <Switch label="In every pool that I can edit" checked={everywhere} onChange={setEverywhere} />
       {summary.error && <Notice tone="error">{summary.error.message}</Notice>}
       {found && going.length === 0 && (

@@ -1,5 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { BY_CURSOR } from "@/shared/api/client";
 import type { Memory, MemoryQuery, Pool } from "@/shared/api/types";
 import { formatDate } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
@@ -81,8 +82,7 @@ function Facts({ query, none, children }: FactsProps) {
   const pages = useInfiniteQuery({
     queryKey: poolKey(query.pool_id, "about", query),
     queryFn: ({ pageParam: cursor }) => listMemories({ ...query, limit: PAGE_SIZE, cursor }),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     placeholderData: keepPreviousData,
   });
   return (

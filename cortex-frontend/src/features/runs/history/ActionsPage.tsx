@@ -4,7 +4,7 @@ import { actionsOf } from "@/features/tools/queries";
 import type { Action } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { ASSISTANT_PATH, originOf, runPath } from "@/shared/navigation/paths";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { Loaded } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
@@ -45,9 +45,9 @@ export default function ActionsPage() {
             <EmptyState
               title="No actions yet"
               action={
-                <Link href={ASSISTANT_PATH} className={buttonStyle("primary")}>
+                <ButtonLink variant="primary" href={ASSISTANT_PATH}>
                   Open the assistant
-                </Link>
+                </ButtonLink>
               }
             >
               Every tool call made in your name is listed here, with its arguments and its receipt.

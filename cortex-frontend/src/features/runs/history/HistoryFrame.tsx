@@ -6,6 +6,7 @@ import { Link, useLocation } from "wouter";
 import { ACTIONS_PATH } from "@/shared/navigation/paths";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
+import { Tab } from "@/shared/ui/Tab";
 
 const TABS = [
   { href: "/transcripts", name: "Runs", icon: Route },
@@ -25,14 +26,9 @@ export function HistoryPage({ children }: { children: ReactNode }) {
         <h1 className="px-6 pt-5 pb-1 text-2xl font-semibold tracking-tight">Transcripts</h1>
         <nav aria-label="Views" className="flex shrink-0 gap-5 border-b px-6">
           {TABS.map(({ href, name, icon: Icon }) => (
-            <Link
-              key={href}
-              href={href}
-              aria-current={href === location ? "page" : undefined}
-              className="tab"
-            >
+            <Tab key={href} href={href} current={href === location}>
               <Icon /> {name}
-            </Link>
+            </Tab>
           ))}
         </nav>
         {children}

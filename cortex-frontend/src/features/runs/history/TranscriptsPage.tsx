@@ -3,13 +3,13 @@ import { useDebounce } from "use-debounce";
 import { Link } from "wouter";
 import { allCanvases } from "@/features/drawing/saving/queries";
 import { useInWorkspace, useOrgId } from "@/features/workspaces/workspace";
-import { api, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { Execution } from "@/shared/api/types";
 import { startOfDay } from "@/shared/format/days";
 import { count, formatDuration, formatMoment } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
 import { batchPath, comparisonPath, runPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Dates, Filter, SearchBox } from "@/shared/ui/FilterControls";
 import { focusAround } from "@/shared/ui/focus";
 import { EmptyState } from "@/shared/ui/Placeholders";
@@ -79,8 +79,7 @@ export default function TranscriptsPage() {
     queryKey: ["memory", "runs", query],
     queryFn: ({ pageParam: cursor }) =>
       unwrap(api.GET("/api/execution", { params: { query: { ...query, cursor } } })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     placeholderData: keepPreviousData,
     staleTime: 0,
     refetchInterval: ({ state }) =>
@@ -140,9 +139,9 @@ export default function TranscriptsPage() {
             <EmptyState
               title="No runs yet"
               action={
-                <Link href="/" className={buttonStyle("primary")}>
+                <ButtonLink variant="primary" href="/">
                   Open my canvas
-                </Link>
+                </ButtonLink>
               }
             >
               Every run is kept here, with each agent’s prompt, memories and reply.

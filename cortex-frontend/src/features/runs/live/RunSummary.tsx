@@ -1,10 +1,9 @@
 import { clsx } from "clsx";
 import { ChevronDown, ChevronUp, CircleSlash, Database, RotateCw, Route } from "lucide-react";
-import { Link } from "wouter";
 import { firstOfKind, useCanvas, useViewOnly } from "@/features/drawing/store/canvasStore";
 import { indentJson } from "@/shared/format/json";
 import { runPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle, IconButton } from "@/shared/ui/Button";
+import { Button, ButtonLink, IconButton } from "@/shared/ui/Button";
 import { CopyButton } from "@/shared/ui/CopyButton";
 import { Markdown } from "@/shared/ui/Markdown";
 import { ReadableText } from "@/shared/ui/ReadableText";
@@ -38,13 +37,13 @@ export function RunSummary() {
         {ending ? <Figures summary={caughtUp(ending.summary, learned)} /> : <StillGoing />}
         <div className="ml-auto flex flex-wrap justify-end gap-1">
           {ending && (
-            <Link
+            <ButtonLink
+              variant="quiet"
               href={runPath(ending.execution_id)}
               title="What this run read and learned"
-              className={buttonStyle("quiet")}
             >
               <Route className="size-3.5" /> <span className="max-sm:sr-only">Trace this run</span>
-            </Link>
+            </ButtonLink>
           )}
           {ending && !viewOnly && <RunAgain ending={ending} />}
           <IconButton

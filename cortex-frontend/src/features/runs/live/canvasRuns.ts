@@ -4,13 +4,14 @@ import { firstOfKind, useCanvas } from "@/features/drawing/store/canvasStore";
 import { closeConflictPanel } from "@/features/memory/conflicts/canvasConflicts";
 import { isPending } from "@/features/memory/pools/pendingWork";
 import { withProvider } from "@/features/provider/withProvider";
-import { api, ApiError, messageOf, unwrap } from "@/shared/api/client";
+import { api, ApiError, unwrap } from "@/shared/api/client";
 import { me } from "@/shared/api/me";
 import { queryClient } from "@/shared/api/queryClient";
-import type { Execution, ExecutionEvent, Problem } from "@/shared/api/types";
+import { byRun } from "@/shared/api/runs";
+import type { Execution, Problem } from "@/shared/api/types";
 import { browserZone } from "@/shared/format/timeZones";
-import { toast } from "@/shared/ui/toasts";
-import { streamEvents } from "../state/eventStream";
+import { toast, toastFailure } from "@/shared/ui/toasts";
+import { isEnding, streamEvents } from "../state/eventStream";
 import { fetchRunMemory } from "../state/queries";
 import { reactTo } from "./eventEffects";
 import { watchLearning } from "./pollLearning";
@@ -35,7 +36,7 @@ function startRun() {
 
 /** Run again on the canvas as it is now, reusing the answers that nothing has affected. */
 export function retryRun({ id, sharedMemory }: Launch) {
-  const params = { path: { execution_id: id } };
+  const params = byRun(id);
   return launchRun(sharedMemory, () =>
     unwrap(api.POST("/api/execution/{execution_id}/retry", { params })),
   );
@@ -66,7 +67,7 @@ async function launchRun(sharedMemory: boolean, request: () => Promise<{ executi
     useRun.setState(before, true);
     const problems = problemsIn(error);
     if (problems.length > 0) useCanvas.setState({ problems, refused: true });
-    else toast({ tone: "error", title: "The run didn’t start", detail: messageOf(error) });
+    else toastFailure("The run didn’t start")(error);
   }
 }
 
@@ -101,11 +102,7 @@ export async function showRunsOf(canvasId: string) {
     const run = useRun.getState();
     if (run.canvasId === canvasId && run.status === "idle") follow(launch);
   } catch (error) {
-    toast({
-      tone: "error",
-      title: "Couldn’t check for a run in progress",
-      detail: messageOf(error),
-    });
+    toastFailure("Couldn’t check for a run in progress")(error);
   }
 }
 
@@ -129,9 +126,6 @@ async function launchOf({ id, user_id, started_by, shared_memory }: StartedRun):
   const own = user?.id === user_id;
   return { id, sharedMemory: shared_memory, by: own ? undefined : started_by };
 }
-
-const isEnding = (event: ExecutionEvent) =>
-  event.type === "EXECUTION_COMPLETE" || event.type === "EXECUTION_ERROR";
 
 function follow(launch: Launch) {
   stopFollowing?.();

@@ -10,6 +10,9 @@ interface Listener {
   onUnknownRun: () => void;
 }
 
+export const isEnding = (event: ExecutionEvent) =>
+  event.type === "EXECUTION_COMPLETE" || event.type === "EXECUTION_ERROR";
+
 /** Follow a run from its first event to its last, across dropped sockets. Returns how to stop. */
 export function streamEvents(executionId: string, listener: Listener): () => void {
   let lastSeq = 0;
@@ -19,7 +22,7 @@ export function streamEvents(executionId: string, listener: Listener): () => voi
 
   function receive(event: ExecutionEvent) {
     lastSeq = event.seq;
-    ended = event.type === "EXECUTION_COMPLETE" || event.type === "EXECUTION_ERROR";
+    ended = isEnding(event);
     if (batch.push(event) === 1) flushTimer = setTimeout(flush, FLUSH_MS);
   }
 

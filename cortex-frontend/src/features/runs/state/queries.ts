@@ -1,10 +1,10 @@
 /** Every key here begins with "memory", because erasing a memory or a subject changes past runs. */
 import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { pollDelay } from "@/features/memory/pools/pendingWork";
-import { api, LARGEST_PAGE, messageOf, unwrap } from "@/shared/api/client";
+import { api, BY_CURSOR, LARGEST_PAGE, unwrap } from "@/shared/api/client";
 import { byRun, runKey } from "@/shared/api/runs";
 import type { Execution } from "@/shared/api/types";
-import { toast } from "@/shared/ui/toasts";
+import { toastFailure } from "@/shared/ui/toasts";
 
 export const fetchRunMemory = (id: string) =>
   unwrap(api.GET("/api/execution/{execution_id}/memory", { params: byRun(id) }));
@@ -34,8 +34,7 @@ export const stepsOf = (id: string, ended: boolean) =>
       const params = { ...byRun(id), query: { limit: LARGEST_PAGE, cursor } };
       return unwrap(api.GET("/api/execution/{execution_id}/steps", { params }));
     },
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor,
+    ...BY_CURSOR,
     staleTime: 0,
   });
 
@@ -45,10 +44,8 @@ export const labelOf = ({ label, thread_id }: Execution) => (thread_id ? null : 
 /** Ask the server to stop. The run's last event reports that it has. */
 export async function stopRun(id: string) {
   try {
-    await api.POST("/api/execution/{execution_id}/cancel", {
-      params: { path: { execution_id: id } },
-    });
+    await api.POST("/api/execution/{execution_id}/cancel", { params: byRun(id) });
   } catch (error) {
-    toast({ tone: "error", title: "The run didn’t stop", detail: messageOf(error) });
+    toastFailure("The run didn’t stop")(error);
   }
 }

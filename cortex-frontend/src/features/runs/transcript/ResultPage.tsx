@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { ShowsLineage } from "@/features/memory/facts/MemoryLink";
 import { MemoryPanel } from "@/features/memory/lineage/MemoryPanel";
 import { isMissing } from "@/shared/api/client";
-import { buttonStyle } from "@/shared/ui/Button";
+import { ButtonLink } from "@/shared/ui/Button";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 
 interface RecordPageProps<Data> {
@@ -28,11 +28,7 @@ export function RecordPage<Data>({ title, noun, query, children }: RecordPagePro
           {isMissing(error) ? (
             <EmptyState
               title={`No such ${noun}`}
-              action={
-                <Link href="/transcripts" className={buttonStyle("secondary")}>
-                  See all transcripts
-                </Link>
-              }
+              action={<ButtonLink href="/transcripts">See all transcripts</ButtonLink>}
             >
               It was deleted with its canvas or its subject, or it belongs to someone else.
             </EmptyState>

@@ -1,14 +1,14 @@
 import { useMutation } from "@tanstack/react-query";
 import { Play, RotateCw, Square } from "lucide-react";
 import { useState } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import { saveFirst } from "@/features/drawing/saving/saveFirst";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import { api, unwrap } from "@/shared/api/client";
 import { byRun } from "@/shared/api/runs";
 import type { Execution } from "@/shared/api/types";
 import { replayPath, runPath } from "@/shared/navigation/paths";
-import { Button, buttonStyle } from "@/shared/ui/Button";
+import { Button, ButtonLink } from "@/shared/ui/Button";
 import { FormDialog } from "@/shared/ui/Form";
 import { Switch } from "@/shared/ui/Switch";
 import { stopRun } from "../state/queries";
@@ -18,9 +18,9 @@ export function RunActions({ run }: { run: Execution }) {
   const wentWrong = run.status !== "completed" || Boolean(run.failures?.length);
   return (
     <>
-      <Link href={replayPath(run.id)} className={buttonStyle("secondary")}>
+      <ButtonLink href={replayPath(run.id)}>
         <Play className="size-3.5" /> Replay on the canvas
-      </Link>
+      </ButtonLink>
       <UnlessViewer of={run}>
         {run.summary ? (
           !run.comparison_id && !run.thread_id && <Retry run={run} wentWrong={wentWrong} />

@@ -1,3 +1,4 @@
+import type { ComponentProps } from "react";
 import { TextField } from "@/shared/ui/Fields";
 
 const MIN_LENGTH = 8;
@@ -15,3 +16,7 @@ export function NewPassword({ label = "New password" }: { label?: string }) {
     />
   );
 }
+
+export const EmailField = (props: ComponentProps<"input">) => (
+  <TextField label="Email" name="email" type="email" autoComplete="username" required {...props} />
+);

@@ -61,7 +61,7 @@ const ProfilePage = withTopBar(() => import("@/features/assistant/profile/Profil
 const GooglePage = withTopBar(() => import("@/features/integrations/GooglePage"));
 const ActionsPage = withTopBar(() => import("@/features/runs/history/ActionsPage"));
 const IntegrationsPage = withTopBar(() => import("@/features/integrations/IntegrationsPage"));
-const SettingsPage = withTopBar(() => import("@/features/provider/ModelSettingsPage"));
+const ModelSettingsPage = withTopBar(() => import("@/features/provider/ModelSettingsPage"));
 
 export function App() {
   const signedIn = useSession((session) => session.token !== null);
@@ -112,7 +112,7 @@ function Pages() {
       <Route path={GOOGLE_PATH} component={GooglePage} />
       <Route path={ACTIONS_PATH} component={ActionsPage} />
       <Route path="/approvals" component={ApprovalsPage} />
-      <Route path="/settings" component={SettingsPage} />
+      <Route path="/settings" component={ModelSettingsPage} />
       <Route path={INTEGRATIONS_PATH} component={IntegrationsPage} />
       <Route path={ACCOUNT_PATH} component={AccountPage} />
       <Route path={AFTER_RESET_PATH} component={AfterResetPage} />

@@ -11,19 +11,19 @@ import { SaveBanner, SaveState } from "@/features/canvas/editor/SaveState";
 import { Inspector } from "@/features/canvas/inspector/Inspector";
 import { Presence } from "@/features/canvas/sharing/Presence";
 import { ShareButton } from "@/features/canvas/sharing/ShareButton";
-import { useTogether } from "@/features/canvas/sharing/useLiveCanvas";
+import { useLiveCanvas } from "@/features/canvas/sharing/useLiveCanvas";
 import { ViewOnly } from "@/features/canvas/sharing/ViewOnly";
 import { CompareButton } from "@/features/comparisons/CompareButton";
 import { useViewOnly } from "@/features/drawing/store/canvasStore";
 import { ModelLink } from "@/features/provider/ModelLink";
 import { ApprovalDock } from "@/features/runs/live/ApprovalDock";
 import { EventDrawer } from "@/features/runs/live/EventDrawer";
-import { Announcer } from "@/features/runs/live/RunAnnouncer";
+import { RunAnnouncer } from "@/features/runs/live/RunAnnouncer";
 import { RunButton, SharedMemorySwitch } from "@/features/runs/live/RunControls";
 import { RunSummary } from "@/features/runs/live/RunSummary";
 import { StatusPill } from "@/features/runs/live/StatusPill";
 import { TourHost } from "@/features/tour/TourHost";
-import { Automation } from "@/features/triggers/TriggerButtons";
+import { TriggerButtons } from "@/features/triggers/TriggerButtons";
 import { isMissing } from "@/shared/api/client";
 import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
@@ -56,7 +56,7 @@ export default function CanvasPage({ id }: { id: string }) {
 }
 
 function OpenCanvas({ id }: { id: string }) {
-  if (!useTogether(id)) return <Editor />;
+  if (!useLiveCanvas(id)) return <Editor />;
   return (
     <>
       <TopBar />
@@ -92,7 +92,7 @@ function Editor() {
             <div className="toast-corner relative min-h-0 flex-1">
               <Canvas />
               <div className="@container pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-end gap-3 whitespace-nowrap *:pointer-events-auto">
-                <Automation />
+                <TriggerButtons />
                 <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
                   <ProblemMenu />
                   <ModelLink />
@@ -107,7 +107,7 @@ function Editor() {
         </div>
         <SettledInspector />
       </main>
-      <Announcer />
+      <RunAnnouncer />
       <TourHost />
     </ReactFlowProvider>
   );
@@ -130,7 +130,7 @@ function Launchers() {
   );
 }
 
-/** A box that is being drawn passes over one node on its way to several. */
+/** Hidden while a selection box is dragged, or it would open for the first node in the box. */
 function SettledInspector() {
   return useStore((flow) => flow.userSelectionActive) ? null : <Inspector />;
 }

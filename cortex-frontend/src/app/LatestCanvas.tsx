@@ -3,7 +3,7 @@ import { useEffect } from "react";
 import { Redirect } from "wouter";
 import { allCanvases, createFromExample, DEMO } from "@/features/drawing/saving/queries";
 import { allOrgs } from "@/features/workspaces/queries";
-import { isChosen, useWorkspace } from "@/features/workspaces/workspace";
+import { hasChosenWorkspace, useWorkspace } from "@/features/workspaces/workspace";
 import { queryClient } from "@/shared/api/queryClient";
 import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
@@ -14,7 +14,8 @@ async function latestOrDemo() {
   const { orgId } = useWorkspace.getState();
   // Just after sign-in none is chosen, and all of someone's canvases may be an org's.
   const latest =
-    canvases.find(({ org_id }) => org_id === orgId) ?? (isChosen() ? undefined : canvases[0]);
+    canvases.find(({ org_id }) => org_id === orgId) ??
+    (hasChosenWorkspace() ? undefined : canvases[0]);
   if (latest) return canvasPath(latest.id);
   if (canvases.length > 0 || (await queryClient.fetchQuery(allOrgs)).length > 0)
     return CANVASES_PATH;
@@ -31,7 +32,7 @@ export default function LatestCanvas() {
     gcTime: 0,
   });
 
-  // The editor downloads while the server is asked. Its own route reports a failure.
+  // Preload the editor during the request. If that fails, the editor's own route says so.
   useEffect(() => void import("./CanvasPage").catch(() => {}), []);
 
   if (latest.data) return <Redirect to={latest.data} replace />;

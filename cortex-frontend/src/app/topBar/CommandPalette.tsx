@@ -3,11 +3,11 @@ import { Search } from "lucide-react";
 import { useRef, useState, type KeyboardEvent } from "react";
 import { Keys } from "@/shared/commands/Keys";
 import { useModal } from "@/shared/ui/layers";
-import { usePaletteEntries, type Entry } from "./paletteEntries";
+import { usePaletteEntries, type PaletteEntry } from "./paletteEntries";
 
 interface Group {
   heading: string;
-  items: Entry[];
+  items: PaletteEntry[];
 }
 
 export default function CommandPalette({ onClose }: { onClose: () => void }) {
@@ -17,7 +17,7 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
   useModal(dialog);
 
   /** Closing hands the focus back first, so that an entry can move it on. */
-  function close(then?: Entry["act"]) {
+  function close(then?: PaletteEntry["act"]) {
     dialog.current?.close();
     onClose();
     then?.();
@@ -71,7 +71,7 @@ export default function CommandPalette({ onClose }: { onClose: () => void }) {
                 {heading}
               </Autocomplete.GroupLabel>
               <Autocomplete.Collection>
-                {(entry: Entry, index: number) => (
+                {(entry: PaletteEntry, index: number) => (
                   <Autocomplete.Item
                     key={index}
                     value={entry}

@@ -10,8 +10,8 @@ import { allCanvases } from "@/features/drawing/saving/queries";
 import { drawnPools, useCanvas } from "@/features/drawing/store/canvasStore";
 import { goToNode } from "@/features/drawing/store/viewRequests";
 import { listMemories } from "@/features/memory/pools/queries";
-import { besideMemory } from "@/features/memory/pools/scopes";
-import { COMMAND_IDS, COMMANDS, perform, useAvailable } from "@/shared/commands/commands";
+import { pathInPool } from "@/features/memory/pools/scopes";
+import { COMMAND_IDS, COMMANDS, perform, useAvailableCommands } from "@/shared/commands/commands";
 import { useAddress } from "@/shared/navigation/address";
 import {
   ACTIONS_PATH,
@@ -23,7 +23,7 @@ import {
   TASKS_PATH,
 } from "@/shared/navigation/paths";
 
-export interface Entry {
+export interface PaletteEntry {
   label: string;
   icon: ReactNode;
   /** A few words beside the label, which are searched too. */
@@ -48,10 +48,11 @@ const PAGES = {
   Google: GOOGLE_PATH,
 };
 
-/** Those that hold every word. One whose label begins with the search comes first. */
-function matching(entries: Entry[], search: string) {
+/** The entries that contain every word, with those that start with the search first. */
+function matching(entries: PaletteEntry[], search: string) {
   const words = search.toLowerCase().split(/\s+/);
-  const begins = ({ label }: Entry) => Number(label.toLowerCase().startsWith(words.join(" ")));
+  const begins = ({ label }: PaletteEntry) =>
+    Number(label.toLowerCase().startsWith(words.join(" ")));
   return entries
     .filter(({ label, note = "" }) =>
       words.every((word) => `${label} ${note}`.toLowerCase().includes(word)),
@@ -63,7 +64,7 @@ function matching(entries: Entry[], search: string) {
 /** What the palette offers for a search, by heading. */
 export function usePaletteEntries(search: string) {
   const [path, navigate] = useLocation();
-  const available = useAvailable();
+  const available = useAvailableCommands();
   const canvas = useCanvas((all) => all);
   const onCanvas = path === canvasPath(canvas.id);
   const canvases = useQuery(allCanvases);
@@ -94,7 +95,7 @@ export function usePaletteEntries(search: string) {
     act: () => navigate(to),
   });
 
-  const groups: Record<string, Entry[]> = {
+  const groups: Record<string, PaletteEntry[]> = {
     Commands: matching([...commands, ...(onCanvas && search ? additions : [])], search),
     Nodes: onCanvas ? matching(nodes, search) : [],
     Canvases: matching(
@@ -106,7 +107,7 @@ export function usePaletteEntries(search: string) {
       search,
     ),
     Memories: memories.found.map((memory) =>
-      link(memory.text ?? "", <Database />, besideMemory(memory, { memory: memory.id })),
+      link(memory.text ?? "", <Database />, pathInPool(memory, { memory: memory.id })),
     ),
   };
   return {

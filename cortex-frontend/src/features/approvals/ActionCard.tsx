@@ -6,21 +6,21 @@ import { Button } from "@/shared/ui/Button";
 import { hasDraft } from "@/shared/ui/drafts";
 import { Notice } from "@/shared/ui/Notice";
 import { Loading } from "@/shared/ui/Placeholders";
-import { describeStatus } from "./approvalText";
+import { describeApproval } from "./approvalText";
 import { EarlierFailures } from "./EarlierFailures";
-import { useDeciding, type CardProps } from "./useDecision";
+import { useDecision, type ApprovalCardProps } from "./useDecision";
 
 const ActionEditor = lazy(() => import("./ActionEditor"));
 
 /** A tool's call that waits for a person, or a run's question whether it may use their accounts. */
-export function ActionCard(props: CardProps) {
+export function ActionCard(props: ApprovalCardProps) {
   const { readOnly, lead, context } = props;
   const id = useId();
   const card = useRef<HTMLElement>(null);
   const [editing, setEditing] = useState<boolean | undefined>(
     hasDraft(props.approval.id) || undefined,
   );
-  const { decided, error, late, open, sending, send } = useDeciding(props, card);
+  const { decided, error, late, open, sending, send } = useDecision(props, card);
   const consent = decided.kind === "consent";
   const Icon = consent ? ShieldQuestion : Hand;
   const failure = error && <Notice tone={late ? "info" : "error"}>{error.message}</Notice>;
@@ -139,7 +139,7 @@ function Outcome({ approval }: { approval: Approval }) {
         approved ? "text-success" : "text-muted",
       )}
     >
-      <Icon className="size-3.5" /> {describeStatus(approval)}
+      <Icon className="size-3.5" /> {describeApproval(approval)}
     </p>
   );
 }

@@ -7,26 +7,26 @@ import { useDraft } from "@/shared/ui/drafts";
 import { Notice } from "@/shared/ui/Notice";
 import { ReadableText } from "@/shared/ui/ReadableText";
 import { ActionCard } from "./ActionCard";
-import { describeStatus, isAboutText, textOf } from "./approvalText";
+import { approvalText, describeApproval, isTextApproval } from "./approvalText";
 import { EarlierFailures } from "./EarlierFailures";
-import { useDeciding, type CardProps } from "./useDecision";
+import { useDecision, type ApprovalCardProps } from "./useDecision";
 
-export function ApprovalCard(props: CardProps) {
-  return isAboutText(props.approval) ? <TextCard {...props} /> : <ActionCard {...props} />;
+export function ApprovalCard(props: ApprovalCardProps) {
+  return isTextApproval(props.approval) ? <TextCard {...props} /> : <ActionCard {...props} />;
 }
 
-function TextCard(props: CardProps) {
+function TextCard(props: ApprovalCardProps) {
   const { approval, readOnly, lead, context } = props;
   const id = useId();
   const card = useRef<HTMLElement>(null);
-  const text = textOf(approval);
+  const text = approvalText(approval);
   const structured = parseStructure(text) !== undefined;
   const editable = indentJson(text) ?? text;
   const [edit, setEdit] = useDraft<string>(approval.id);
   const [opened, setOpened] = useState(edit !== undefined);
   const draft = edit ?? editable;
 
-  const { decided, error, late, open, sending, send } = useDeciding(props, card);
+  const { decided, error, late, open, sending, send } = useDecision(props, card);
   const editing = open && opened;
   const edited = editing && edit !== undefined;
 
@@ -89,7 +89,7 @@ function TextCard(props: CardProps) {
         />
       ) : (
         <div tabIndex={0} className="max-h-80 overflow-y-auto rounded-lg bg-canvas px-3 py-2">
-          <ReadableText text={textOf(decided)} />
+          <ReadableText text={approvalText(decided)} />
         </div>
       )}
       {editing && structured && !parseStructure(draft) && (
@@ -98,7 +98,7 @@ function TextCard(props: CardProps) {
       {error && <Notice tone={late ? "info" : "error"}>{error.message}</Notice>}
       {decided.status !== "pending" && (
         <Notice tone={decided.status === "approved" ? "success" : "info"}>
-          {describeStatus(decided)}.
+          {describeApproval(decided)}.
         </Notice>
       )}
     </article>

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, unwrap } from "@/shared/api/client";
 import type { Approval, ListedApproval } from "@/shared/api/types";
-import { Failures } from "@/shared/ui/FailedSteps";
+import { FailedSteps } from "@/shared/ui/FailedSteps";
 
-/** What is put up for approval may lack the work of a step that failed before it. */
+/** Lists the steps that failed before an approval, whose work may be missing from it. */
 export function EarlierFailures({ approval }: { approval: Approval | ListedApproval }) {
   const listed = "failures" in approval ? approval : undefined;
   const params = { path: { approval_id: approval.id } };
@@ -12,5 +12,5 @@ export function EarlierFailures({ approval }: { approval: Approval | ListedAppro
     queryFn: () => unwrap(api.GET("/api/approvals/{approval_id}", { params })),
     enabled: !listed,
   });
-  return <Failures failures={(listed ?? data)?.failures} />;
+  return <FailedSteps failures={(listed ?? data)?.failures} />;
 }

@@ -1,12 +1,12 @@
 import type { Approval } from "@/shared/api/types";
 
-export const isAboutText = ({ kind }: Approval) => kind !== "tool" && kind !== "consent";
+export const isTextApproval = ({ kind }: Approval) => kind !== "tool" && kind !== "consent";
 
-export function textOf({ arguments: given }: Approval): string {
+export function approvalText({ arguments: given }: Approval): string {
   return typeof given.text === "string" ? given.text : JSON.stringify(given);
 }
 
-export function describeStatus({ kind, status, edited, decided_by }: Approval): string {
+export function describeApproval({ kind, status, edited, decided_by }: Approval): string {
   if (status === "pending") return "Waiting for your decision";
   if (status === "withdrawn") return "The run ended before anyone decided";
   if (status === "revised") return `Changed by ${decided_by}`;

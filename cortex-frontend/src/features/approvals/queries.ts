@@ -4,9 +4,9 @@ import { queryClient } from "@/shared/api/queryClient";
 import type { Verdict } from "@/shared/api/types";
 import { hasDraft } from "@/shared/ui/drafts";
 
-// Runs started by API or on a schedule announce nothing to this tab.
+// Polled, because this tab gets no events from runs started by API or on a schedule.
 const POLL_MS = 15_000;
-// A revised call is asked about again as soon as a worker has taken its run up.
+// An edited call comes back for approval within moments, so polling speeds up after an edit.
 const AFTER_REVISING = { pollMs: 500, forMs: 10_000 };
 
 let revisedAt = 0;
@@ -22,7 +22,7 @@ export const pendingApprovals = infiniteQueryOptions({
   refetchInterval,
 });
 
-/** How many approvals wait, and which triggers have failed. Its key refreshes it with the list. */
+/** How many approvals wait, and which triggers have failed. Refreshed with the approvals. */
 export const attention = queryOptions({
   queryKey: [...pendingApprovals.queryKey, "attention"],
   queryFn: () => unwrap(api.GET("/api/attention")),
@@ -39,7 +39,7 @@ export function decide(id: string, body: Verdict) {
   );
 }
 
-/** Those with an open edit go on waiting. Answers with what happened, in a few sentences. */
+/** Decide several approvals, skipping those being edited. Returns a summary for the user. */
 export async function decideAll(chosen: string[], decision: "approve" | "reject") {
   const ids = chosen.filter((id) => !hasDraft(id));
   const { decided } =

@@ -1,9 +1,9 @@
-/** A call that names its time zone has its moments edited as that zone's clock shows them. */
+/** In a tool call that has a time zone, dates and times are edited on that zone's clock. */
 import type { Arguments, Parameter } from "@/features/tools/parameters";
 
 const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d/;
 
-/** As if in UTC, which leaves a clock's arithmetic. NaN for anything but a moment. */
+/** Reads a local time as UTC, which is enough for subtracting. NaN if it is not a time. */
 const clockOf = (value: unknown) => Date.parse(`${MOMENT.exec(String(value))?.[0]}Z`);
 
 export const withMoments = (parameters: Parameter[], given: Arguments): Parameter[] =>
@@ -13,7 +13,7 @@ export const withMoments = (parameters: Parameter[], given: Arguments): Paramete
       : parameter,
   );
 
-/** Moving the start keeps the length. */
+/** Set one argument. Moving an event's start moves its end by as much. */
 export function withArgument(draft: Arguments, name: string, value: unknown): Arguments {
   const end = new Date(clockOf(draft.end) + clockOf(value) - clockOf(draft.start));
   const moves = name === "start" && draft.time_zone && !Number.isNaN(end.getTime());

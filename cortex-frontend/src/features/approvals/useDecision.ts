@@ -4,10 +4,10 @@ import type { Approval, Verdict } from "@/shared/api/types";
 import { dropDraft } from "@/shared/ui/drafts";
 import { focusAround } from "@/shared/ui/focus";
 import { useAction } from "@/shared/ui/useAction";
-import { describeStatus } from "./approvalText";
+import { describeApproval } from "./approvalText";
 import { decide, refreshApprovals } from "./queries";
 
-export interface CardProps {
+export interface ApprovalCardProps {
   approval: Approval;
   /** For a viewer, who sees what waits and can't decide it. */
   readOnly: boolean;
@@ -15,21 +15,24 @@ export interface CardProps {
   lead?: ReactNode;
   /** Under the heading: where it comes from. */
   context?: ReactNode;
-  /** Called once it is settled, by this decision or by an earlier one, with a sentence on how. */
+  /** Called with a sentence on the outcome once it is decided, here or by someone else. */
   onSettled?: (outcome: string) => void;
 }
 
 const cameTooLate = (error: unknown) =>
   error instanceof ApiError && error.code === "already_decided";
 
-export function useDeciding({ approval, onSettled }: CardProps, card: RefObject<Element | null>) {
+export function useDecision(
+  { approval, onSettled }: ApprovalCardProps,
+  card: RefObject<Element | null>,
+) {
   const { mutate, data, error, isPending, variables } = useAction({
     mutationFn: (verdict: Verdict) => decide(approval.id, verdict),
     onSuccess: () => dropDraft(approval.id),
     onSettled(decided, error) {
       if (error && !cameTooLate(error)) return;
       if (card.current?.contains(document.activeElement)) focusAround(card.current);
-      onSettled?.(decided ? `${describeStatus(decided)}.` : (error?.message ?? ""));
+      onSettled?.(decided ? `${describeApproval(decided)}.` : (error?.message ?? ""));
       void refreshApprovals();
     },
   });

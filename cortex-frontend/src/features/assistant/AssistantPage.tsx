@@ -15,10 +15,10 @@ import { ThreadList } from "./ThreadList";
 const newId = () =>
   Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
 
-/** The thread that a first message would begin. It lasts across pages, and so does its draft. */
-let unbegun = newId();
+/** The id for the next new thread. It is kept across pages, so that its draft is too. */
+let nextThreadId = newId();
 
-/** The router's own parameter is decoded by halves, and callers of the API choose any id. */
+/** Reads the id from the path itself: the router leaves escapes such as %2F undecoded. */
 function threadIn(pathname: string): string | undefined {
   const written = pathname.slice(ASSISTANT_PATH.length + 1).replace(/\/$/, "");
   try {
@@ -29,9 +29,9 @@ function threadIn(pathname: string): string | undefined {
 }
 
 function begin(id: string) {
-  if (id !== unbegun) return;
-  unbegun = newId();
-  // Its sender may have gone elsewhere meanwhile.
+  if (id !== nextThreadId) return;
+  nextThreadId = newId();
+  // The user may have left the page while the message was being sent.
   if (location.pathname.replace(/\/$/, "") === ASSISTANT_PATH)
     navigate(threadPath(id), { replace: true });
 }
@@ -49,7 +49,7 @@ function useTitle(id?: string) {
 
 export default function AssistantPage() {
   const chosen = threadIn(usePathname());
-  const id = chosen ?? unbegun;
+  const id = chosen ?? nextThreadId;
   const [listing, setListing] = useState(false);
   const title = useTitle(chosen) ?? "Assistant";
 

@@ -1,7 +1,7 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useId, type KeyboardEvent, type Ref } from "react";
 import { Button } from "@/shared/ui/Button";
-import { useDraft } from "./useConversation";
+import { useMessageDraft } from "./useConversation";
 
 const MOST_CHARACTERS = 100_000;
 /** Safari ends a composition before it reports the Enter that ended it, with this code. */
@@ -13,7 +13,7 @@ interface ComposerProps {
   replying: boolean;
   /** The last reply asks about an action. */
   asking: boolean;
-  /** An action that waits has an open edit, which a "yes" would pass over. */
+  /** The user is editing a pending action, and a typed "yes" would ignore that edit. */
   editing: boolean;
   onSend: () => void;
   /** Given while a run can be stopped. */
@@ -23,7 +23,7 @@ interface ComposerProps {
 export function Composer(props: ComposerProps) {
   const { ref, threadId, replying, asking, editing, onSend, onStop } = props;
   const hintId = useId();
-  const [draft, setDraft] = useDraft(threadId);
+  const [draft, setDraft] = useMessageDraft(threadId);
   const tooLong = draft.length > MOST_CHARACTERS;
   const ready = !replying && !editing && !tooLong && draft.trim() !== "";
   const stops = onStop && !ready;

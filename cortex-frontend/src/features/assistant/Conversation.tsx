@@ -10,21 +10,23 @@ import { Notice } from "@/shared/ui/Notice";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { Composer } from "./Composer";
 import { refreshTurns } from "./queries";
-import { isAtWork, pendingIn } from "./turns";
-import { Message, TurnView, Working } from "./TurnView";
+import { isAtWork, pendingApprovalsIn } from "./turns";
+import { TurnView, UserMessage, Working } from "./TurnView";
 import { useConversation } from "./useConversation";
 import { Welcome } from "./Welcome";
 
 interface ConversationProps {
   id: string;
-  /** False before its first message, when the server has nothing to tell. */
+  /** False for a new thread, which the server knows nothing of until its first message. */
   stored: boolean;
   onBegun: () => void;
 }
 
 export function Conversation({ id, stored, onBegun }: ConversationProps) {
   const { query, turns, send, error, outgoing, replying } = useConversation(id, stored, onBegun);
-  const editing = useDrafts((drafts) => turns.flatMap(pendingIn).some(({ id }) => drafts[id]));
+  const editing = useDrafts((drafts) =>
+    turns.flatMap(pendingApprovalsIn).some(({ id }) => drafts[id]),
+  );
   const scroller = useRef<HTMLDivElement>(null);
   const composer = useRef<HTMLTextAreaElement>(null);
   const runId = turns.findLast(isAtWork)?.execution_id;
@@ -67,7 +69,7 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
         ))}
         {outgoing && (
           <>
-            <Message text={outgoing} />
+            <UserMessage text={outgoing} />
             <Working />
           </>
         )}
@@ -98,7 +100,7 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
           ref={composer}
           threadId={id}
           replying={replying}
-          asking={turns.slice(-1).flatMap(pendingIn).length > 0}
+          asking={turns.slice(-1).flatMap(pendingApprovalsIn).length > 0}
           editing={editing}
           onSend={() => {
             scroller.current?.scrollTo({ top: 0 });
@@ -111,7 +113,7 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
   );
 }
 
-/** A question that is asked again, and what a run remembered, are shown once: at their latest. */
+/** Show a repeated approval, and what a run remembered, only in the last turn that has them. */
 function amongLater(turn: Turn, later: Turn[]) {
   const askedAgain = new Set(later.flatMap(({ approvals }) => approvals.map(({ id }) => id)));
   return {

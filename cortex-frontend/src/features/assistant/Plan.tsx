@@ -11,8 +11,8 @@ import { Button, buttonStyle } from "@/shared/ui/Button";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 import { toastFailure } from "@/shared/ui/toasts";
 import { keepAsCanvas } from "./queries";
-import { watch } from "./threadRuns";
-import { statusOf } from "./turns";
+import { watchRun } from "./threadRuns";
+import { stepStatus } from "./turns";
 
 const NOT_BEGUN = { word: "To come", icon: CircleDashed, tone: "muted" } as const;
 
@@ -22,7 +22,7 @@ export function Plan({ threadId, turn, run }: { threadId: string; turn: Turn; ru
   const [, navigate] = useLocation();
   const [toggled, setToggled] = useState<boolean>();
   const open = toggled ?? (turn.reply === null && steps.length > 1);
-  const failed = steps.filter((step) => statusOf(step, run) === "failed").length;
+  const failed = steps.filter((step) => stepStatus(step, run) === "failed").length;
   const keep = useMutation({
     mutationFn: () => keepAsCanvas(threadId, turn.id),
     onError: toastFailure("No canvas was made"),
@@ -34,7 +34,7 @@ export function Plan({ threadId, turn, run }: { threadId: string; turn: Turn; ru
         aria-expanded={open}
         onClick={() => {
           setToggled(!open);
-          if (runId) watch(runId);
+          if (runId) watchRun(runId);
         }}
         className="flex max-w-full items-center gap-1 justify-self-start rounded hover:text-text"
       >
@@ -47,7 +47,7 @@ export function Plan({ threadId, turn, run }: { threadId: string; turn: Turn; ru
         <div className="grid grid-cols-1 rounded-xl border">
           <ol aria-label="Steps" className="grid grid-cols-1 gap-1.5 px-3 py-2.5">
             {steps.map((step) => {
-              const status = statusOf(step, run);
+              const status = stepStatus(step, run);
               return (
                 <li key={step.id} className="flex items-center justify-between gap-3">
                   <span className="truncate text-base text-text">{step.title}</span>{" "}

@@ -11,12 +11,12 @@ import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
 import { Plan } from "./Plan";
 import { refreshTurns } from "./queries";
-import { useWatched, watch, type WatchedRun } from "./threadRuns";
+import { useThreadRuns, watchRun, type ThreadRun } from "./threadRuns";
 import { isAtWork, isUnsettled, withoutReferences } from "./turns";
 
 const ASKS_FOR_GOOGLE = /connect Google in Settings/i;
 
-export function Message({ text, at }: { text: string; at?: string }) {
+export function UserMessage({ text, at }: { text: string; at?: string }) {
   return (
     <p
       title={at && formatMoment(at)}
@@ -45,18 +45,18 @@ interface TurnViewProps {
   threadId: string;
   turn: Turn;
   approvals: Turn["approvals"];
-  /** No later turn tells more of its run. */
+  /** This is the last turn of its run. */
   endsRun: boolean;
   newest: boolean;
 }
 
 export function TurnView({ threadId, turn, approvals, endsRun, newest }: TurnViewProps) {
   const runId = turn.execution_id;
-  const run = useWatched((runs) => runs[runId ?? ""]);
-  // The newest even when it is over, for what it remembered. Older ones, when their steps are opened.
+  const run = useThreadRuns((runs) => runs[runId ?? ""]);
+  // Follow the newest run even after it ends, to show what it remembered.
   const followed = isUnsettled(turn) || newest;
   useEffect(() => {
-    if (runId && followed) watch(runId);
+    if (runId && followed) watchRun(runId);
   }, [runId, followed]);
 
   const answer = turn.steps.find((step) => step.is_answer);
@@ -67,7 +67,7 @@ export function TurnView({ threadId, turn, approvals, endsRun, newest }: TurnVie
 
   return (
     <>
-      {turn.text !== null && <Message text={turn.text} at={turn.created_at} />}
+      {turn.text !== null && <UserMessage text={turn.text} at={turn.created_at} />}
       <div role="group" aria-label="Assistant" className="grid grid-cols-1 gap-2.5 empty:hidden">
         {turn.steps.length > 0 && <Plan threadId={threadId} turn={turn} run={run} />}
         {text && <Markdown text={text} className="text-lg" />}
@@ -99,7 +99,7 @@ export function TurnView({ threadId, turn, approvals, endsRun, newest }: TurnVie
   );
 }
 
-function Remembered({ run }: { run: WatchedRun }) {
+function Remembered({ run }: { run: ThreadRun }) {
   const nodes = [...run.nodes.values()];
   const written = nodes.flatMap((node) => node.written);
   const failure = nodes.find((node) => node.writeFailure)?.writeFailure;

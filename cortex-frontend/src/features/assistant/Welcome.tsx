@@ -5,7 +5,7 @@ import { useTool } from "@/features/tools/queries";
 import { GOOGLE_PATH } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
-import { useDraft } from "./useConversation";
+import { useMessageDraft } from "./useConversation";
 
 const SUGGESTIONS = [
   { icon: CalendarDays, text: "What’s on my plate today?" },
@@ -22,7 +22,7 @@ interface WelcomeProps {
 }
 
 export function Welcome({ threadId, missing, onSuggested }: WelcomeProps) {
-  const [, setDraft] = useDraft(threadId);
+  const [, setDraft] = useMessageDraft(threadId);
   return (
     <div className="m-auto grid w-full max-w-3xl grid-cols-1 gap-5 p-6 max-sm:p-4">
       {missing && (

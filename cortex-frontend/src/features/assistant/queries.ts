@@ -4,7 +4,7 @@ import { queryClient } from "@/shared/api/queryClient";
 import type { Turn, TurnPage } from "@/shared/api/types";
 import { browserZone } from "@/shared/format/timeZones";
 
-// Schedules and other tabs add threads and turns without telling this one.
+// Polled, because schedules and other tabs add threads and turns.
 export const IDLE_POLL_MS = 15_000;
 const TURNS_AT_ONCE = 30;
 
@@ -53,7 +53,7 @@ export const turnsOf = (id: string) =>
 export const refreshTurns = (id: string) =>
   queryClient.invalidateQueries({ queryKey: turnsOf(id).queryKey });
 
-/** `seen` has the pending approvals on screen, which are all that its words may decide. */
+/** `seen` lists the pending approvals on screen. The message can decide only those. */
 export async function sendMessage(id: string, text: string, seen: string[]) {
   const request = { params: byThread(id), body: { text, seen, time_zone: browserZone() } };
   const turn = await unwrap(api.POST("/v1/agent/threads/{thread_id}/turns", request));

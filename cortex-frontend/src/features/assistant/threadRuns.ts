@@ -1,4 +1,4 @@
-/** The runs of the open thread, as their events tell them. Tokens redraw only their own turn. */
+/** The open thread's runs, built from their events. A token redraws only its own turn. */
 import { create } from "zustand";
 import { refreshApprovals } from "@/features/approvals/queries";
 import { refreshMemory } from "@/features/memory/pools/queries";
@@ -7,24 +7,24 @@ import { applyEvents, NO_RUN, type Run } from "@/features/runs/state/applyEvent"
 import { streamEvents } from "@/features/runs/state/eventStream";
 import type { ExecutionEvent } from "@/shared/api/types";
 
-export type WatchedRun = Run & { reconnecting?: boolean };
+export type ThreadRun = Run & { reconnecting?: boolean };
 
-export const useWatched = create<Record<string, WatchedRun | undefined>>(() => ({}));
+export const useThreadRuns = create<Record<string, ThreadRun | undefined>>(() => ({}));
 
 const stops = new Map<string, () => void>();
 
 /** Follow a run from its first event, however long ago that was. Asking again changes nothing. */
-export function watch(id: string) {
+export function watchRun(id: string) {
   if (stops.has(id)) return;
-  const change = (next: (run: WatchedRun) => WatchedRun) =>
-    useWatched.setState((runs) => ({ [id]: next(runs[id] ?? NO_RUN) }));
+  const change = (next: (run: ThreadRun) => ThreadRun) =>
+    useThreadRuns.setState((runs) => ({ [id]: next(runs[id] ?? NO_RUN) }));
   const stop = streamEvents(id, {
     onEvents(events) {
       change((run) => applyEvents(run, events));
       reactTo(events);
     },
     onReconnecting: (reconnecting) => change((run) => ({ ...run, reconnecting })),
-    onUnknownRun: () => useWatched.setState({ [id]: undefined }),
+    onUnknownRun: () => useThreadRuns.setState({ [id]: undefined }),
   });
   stops.set(id, stop);
 }
@@ -32,7 +32,7 @@ export function watch(id: string) {
 export function stopWatching() {
   for (const stop of stops.values()) stop();
   stops.clear();
-  useWatched.setState({}, true);
+  useThreadRuns.setState({}, true);
 }
 
 function reactTo(events: ExecutionEvent[]) {

@@ -3,15 +3,15 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import { withProvider } from "@/features/provider/withProvider";
 import { IDLE_POLL_MS, refreshThreads, refreshTurns, sendMessage, turnsOf } from "./queries";
-import { stopWatching, useWatched } from "./threadRuns";
-import { isAtWork, isBehind, pendingIn } from "./turns";
+import { stopWatching, useThreadRuns } from "./threadRuns";
+import { isAtWork, isBehind, pendingApprovalsIn } from "./turns";
 
-// A run that begins to wait announces nothing, so events alone cannot say when a reply is there.
+// No event says that a run has begun to wait, so the turns are polled for the reply.
 const CATCH_UP_MS = 250;
 const WORKING_POLL_MS = 2_000;
 const MOST_SEEN = 100;
 
-/** Many messages need no model and so settle no choice of one. Nobody is asked about it twice. */
+/** Set after the first message, so that the user is asked to choose a model only once. */
 let wentAhead = false;
 
 /** Unsent text by thread, which outlasts a visit to another page. */
@@ -20,7 +20,7 @@ const setDraft = (id: string, text: string) =>
   useDrafts.setState((drafts) => new Map(drafts).set(id, text), true);
 const draftOf = (id: string) => useDrafts.getState().get(id) ?? "";
 
-export function useDraft(id: string) {
+export function useMessageDraft(id: string) {
   const draft = useDrafts((drafts) => drafts.get(id) ?? "");
   return [draft, (text: string) => setDraft(id, text)] as const;
 }
@@ -32,7 +32,7 @@ export function useConversation(id: string, stored: boolean, onBegun: () => void
     refetchInterval: IDLE_POLL_MS,
   });
   const turns = query.data?.pages.flatMap((page) => page.items).reverse() ?? [];
-  const behind = useWatched((runs) =>
+  const behind = useThreadRuns((runs) =>
     turns.some((turn) => isBehind(turn, runs[turn.execution_id ?? ""])),
   );
   const pollMs = behind ? CATCH_UP_MS : turns.some(isAtWork) && WORKING_POLL_MS;
@@ -61,7 +61,7 @@ export function useConversation(id: string, stored: boolean, onBegun: () => void
   const isListed = turns.some((turn) => turn.id > (variables?.after ?? 0) && turn.text !== null);
 
   function send() {
-    const seen = [...new Set(turns.flatMap(pendingIn).map((approval) => approval.id))];
+    const seen = [...new Set(turns.flatMap(pendingApprovalsIn).map((approval) => approval.id))];
     function start() {
       wentAhead = true;
       // Read now, so that Enter pressed twice sends once.

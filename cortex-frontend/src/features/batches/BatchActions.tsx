@@ -14,13 +14,13 @@ import { saveFile } from "@/shared/ui/saveFile";
 import { toast, toastFailure } from "@/shared/ui/toasts";
 import { choiceProps, useAction } from "@/shared/ui/useAction";
 import { byBatch, refreshBatch } from "./queries";
-import { isBusy, pendingIn } from "./rows";
+import { isBusy, pendingApproval } from "./rows";
 
 export function BatchActions({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
   const params = byBatch(batch.id);
   const refresh = () => refreshBatch(batch.id);
   const [stopping, setStopping] = useState(false);
-  const unfinished = rows.filter((row) => isBusy(row) || pendingIn(row)).length;
+  const unfinished = rows.filter((row) => isBusy(row) || pendingApproval(row)).length;
   const failed = rows.filter(({ result }) => ["failed", "partly_failed"].includes(result)).length;
   const stopped = rows.filter(({ result }) => result === "cancelled").length;
 

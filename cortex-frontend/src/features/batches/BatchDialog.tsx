@@ -7,7 +7,7 @@ import { firstOfKind, useCanvas } from "@/features/drawing/store/canvasStore";
 import { knownAttachment } from "@/features/files/attachments";
 import { FileField } from "@/features/files/FileField";
 import { FileList } from "@/features/files/FileList";
-import { dismiss, useUploading } from "@/features/files/uploads";
+import { dismissUploads, useUploading } from "@/features/files/uploads";
 import { useRun } from "@/features/runs/live/runStore";
 import { api, unwrap } from "@/shared/api/client";
 import type { TableChoice } from "@/shared/api/types";
@@ -40,16 +40,17 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
   const sharedMemory = useRun((run) => run.sharedMemory);
   const [source, setSource] = useState<(typeof SOURCES)[number]>("files");
   const [input, setInput] = useState(trigger?.input ?? "");
-  // The trigger's files are a stand-in, which the first file of one's own replaces.
+  // The trigger's files are samples, which the first uploaded file replaces.
   const [ownIds, setOwnIds] = useState<string[]>();
   const ids = ownIds ?? trigger?.batch_attachment_ids ?? [];
   const [table, setTable] = useState<TableChoice>();
-  // They are about one subject, so only a person can say whether they suit every row.
+  // These files are about the trigger's subject, so the user must opt in to using them for all.
   const sampleIds = trigger?.subject ? (trigger.attachment_ids ?? []) : [];
   const [withSample, setWithSample] = useState(false);
   const uploading = useUploading(UPLOADS[source]);
   useEffect(
-    () => () => dismiss(({ destination }) => Object.values(UPLOADS).includes(destination.key)),
+    () => () =>
+      dismissUploads(({ destination }) => Object.values(UPLOADS).includes(destination.key)),
     [],
   );
 

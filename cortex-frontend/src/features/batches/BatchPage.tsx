@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { refreshApprovals } from "@/features/approvals/queries";
-import { Heading, RecordPage } from "@/features/runs/transcript/ResultPage";
+import { ResultHeading, ResultPage } from "@/features/runs/transcript/ResultPage";
 import { isViewer } from "@/features/workspaces/roles";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import type { Batch, BatchRow } from "@/shared/api/types";
@@ -9,33 +9,33 @@ import { count, formatMoment } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
 import { canvasPath } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
-import { Tickable } from "@/shared/ui/Checkbox";
+import { ShowsCheckboxes } from "@/shared/ui/Checkbox";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { BatchActions, DecisionBar } from "./BatchActions";
-import { Progress } from "./BatchProgress";
+import { BatchProgress } from "./BatchProgress";
 import { BatchTable } from "./BatchTable";
 import { batchOf, refreshBatch } from "./queries";
 import { RowPanel } from "./RowPanel";
-import { columnsOf, pendingIn, sortRows, stateOf, STATES, type State } from "./rows";
+import { columnsOf, pendingApproval, ROW_STATES, rowState, sortRows, type RowState } from "./rows";
 
 export default function BatchPage({ id }: { id: string }) {
   return (
-    <RecordPage title="Batch" noun="batch" query={useQuery(batchOf(id))}>
+    <ResultPage title="Batch" noun="batch" query={useQuery(batchOf(id))}>
       {(loaded) => <Results {...loaded} />}
-    </RecordPage>
+    </ResultPage>
   );
 }
 
-const approvalsIn = (rows: BatchRow[]) => rows.flatMap((row) => pendingIn(row)?.id ?? []);
+const approvalsIn = (rows: BatchRow[]) => rows.flatMap((row) => pendingApproval(row)?.id ?? []);
 
 function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
   const { params, change } = useAddress();
   const set = (fields: Parameters<typeof change>[0]) => change(fields, { replace: true });
-  const state = (Object.keys(STATES) as State[]).find((state) => state === params.status);
+  const state = (Object.keys(ROW_STATES) as RowState[]).find((state) => state === params.status);
   const [key, descending] = [params.sort ?? "row", params.order === "descending"];
   const columns = useMemo(() => columnsOf(rows), [rows]);
   const shown = useMemo(() => {
-    const matching = rows.filter((row) => !state || stateOf(row) === state);
+    const matching = rows.filter((row) => !state || rowState(row) === state);
     const column = columns.find((column) => column.key === key);
     return column ? sortRows(matching, column, descending) : matching;
   }, [rows, columns, state, key, descending]);
@@ -58,7 +58,7 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
     <div className="flex min-h-0 flex-1">
       <div tabIndex={-1} className="relative flex min-w-0 flex-1 flex-col bg-card outline-none">
         <div className="grid shrink-0 grid-cols-1 gap-4 border-b px-6 pt-5 pb-3">
-          <Heading
+          <ResultHeading
             back={{ href: canvasPath(batch.canvas_id), name: batch.canvas_name }}
             title={`Batch of ${batch.name}`}
             facts={
@@ -69,8 +69,8 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
             }
           >
             <BatchActions batch={batch} rows={rows} />
-          </Heading>
-          <Progress rows={rows} shown={state} onShow={(status) => set({ status })} />
+          </ResultHeading>
+          <BatchProgress rows={rows} shown={state} onShow={(status) => set({ status })} />
         </div>
         <UnlessViewer of={batch}>
           <DecisionBar
@@ -80,7 +80,7 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
           />
         </UnlessViewer>
         {shown.length > 0 ? (
-          <Tickable value={!isViewer(batch)}>
+          <ShowsCheckboxes value={!isViewer(batch)}>
             <BatchTable
               rows={shown}
               columns={columns}
@@ -88,18 +88,18 @@ function Results({ batch, rows }: { batch: Batch; rows: BatchRow[] }) {
               onSort={({ key, descending }) =>
                 set({ sort: key, order: descending ? "descending" : null })
               }
-              isTicked={(row) => ticked.has(pendingIn(row)?.id ?? "")}
+              isTicked={(row) => ticked.has(pendingApproval(row)?.id ?? "")}
               onTick={tick}
               openRow={open?.row}
               onOpen={({ row }) => set({ row: String(row) })}
             />
-          </Tickable>
+          </ShowsCheckboxes>
         ) : state ? (
           <EmptyState
             title="No such rows"
             action={<Button onClick={() => set({ status: null })}>Show all</Button>}
           >
-            No row of this batch has the status “{STATES[state].word}” now.
+            No row of this batch has the status “{ROW_STATES[state].word}” now.
           </EmptyState>
         ) : (
           <EmptyState title="No rows left">Their runs were deleted with their subjects.</EmptyState>

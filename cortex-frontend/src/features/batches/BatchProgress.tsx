@@ -1,23 +1,23 @@
 import { clsx } from "clsx";
 import type { BatchRow } from "@/shared/api/types";
 import { StatusLabel, toneClass } from "@/shared/ui/StatusLabel";
-import { isBusy, stateOf, STATES, type State } from "./rows";
+import { isBusy, ROW_STATES, rowState, type RowState } from "./rows";
 
 const CHIP =
   "flex h-7 items-center gap-1.5 rounded-lg border border-transparent px-2 text-sm font-medium tabular-nums hover:bg-wash aria-pressed:border-edge/45 aria-pressed:bg-wash";
 
 interface ProgressProps {
   rows: BatchRow[];
-  shown?: State;
-  onShow: (state?: State) => void;
+  shown?: RowState;
+  onShow: (state?: RowState) => void;
 }
 
 /** How far a batch is. Each count is also the filter for its rows. */
-export function Progress({ rows, shown, onShow }: ProgressProps) {
-  const tally = (Object.keys(STATES) as State[])
-    .map((state) => ({ state, amount: rows.filter((row) => stateOf(row) === state).length }))
+export function BatchProgress({ rows, shown, onShow }: ProgressProps) {
+  const tally = (Object.keys(ROW_STATES) as RowState[])
+    .map((state) => ({ state, amount: rows.filter((row) => rowState(row) === state).length }))
     .filter(({ state, amount }) => amount > 0 || state === shown);
-  const stopped = rows.filter((row) => stateOf(row) === "cancelled").length;
+  const stopped = rows.filter((row) => rowState(row) === "cancelled").length;
   const ran = rows.length - rows.filter(isBusy).length - stopped;
   const words =
     `${ran.toLocaleString()} of ${rows.length.toLocaleString()} have run` +
@@ -36,7 +36,7 @@ export function Progress({ rows, shown, onShow }: ProgressProps) {
             onClick={() => onShow(state)}
             className={CHIP}
           >
-            <StatusLabel status={STATES[state]} />{" "}
+            <StatusLabel status={ROW_STATES[state]} />{" "}
             <span className="text-muted">{amount.toLocaleString()}</span>
           </button>
         ))}
@@ -56,7 +56,7 @@ export function Progress({ rows, shown, onShow }: ProgressProps) {
             style={{ flexGrow: amount }}
             className={clsx(
               "bg-current transition-[flex-grow]",
-              toneClass(STATES[state]),
+              toneClass(ROW_STATES[state]),
               state === "queued" && "opacity-0",
               state === "running" && "opacity-40",
             )}

@@ -3,13 +3,13 @@ import { clsx } from "clsx";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { useRef } from "react";
 import type { BatchRow } from "@/shared/api/types";
-import { Tick } from "@/shared/ui/Checkbox";
+import { Checkbox } from "@/shared/ui/Checkbox";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
-import { cellText, pendingIn, stateOf, STATES, type Column } from "./rows";
+import { cellText, pendingApproval, ROW_STATES, rowState, type BatchColumn } from "./rows";
 
 const ROW_HEIGHT = 40;
 const TICK_WIDTH = 48;
-/** Columns of longer texts than fit in this share whatever room the rest leave. */
+/** Columns that need more width than this share the space that the others leave. */
 const WIDEST_FIXED = 240;
 const NARROWEST_SHARED = 160;
 const CELL_CHARS = 400;
@@ -21,7 +21,7 @@ interface Sorting {
 
 interface BatchTableProps {
   rows: BatchRow[];
-  columns: Column[];
+  columns: BatchColumn[];
   sorting: Sorting;
   onSort: (sorting: Sorting) => void;
   isTicked: (row: BatchRow) => boolean;
@@ -44,7 +44,7 @@ export function BatchTable(props: BatchTableProps) {
   });
   const drawn = view.getVirtualItems();
   const [first, last] = [drawn[0]?.index ?? 0, drawn.at(-1)?.index ?? -1];
-  const asking = rows.filter(pendingIn);
+  const asking = rows.filter(pendingApproval);
   const filler = columns.every(({ width }) => width <= WIDEST_FIXED) && <td />;
   const all = asking.length > 0 && asking.every(isTicked);
 
@@ -74,7 +74,7 @@ export function BatchTable(props: BatchTableProps) {
         <thead className="sticky top-0 z-10 bg-card text-sm text-muted shadow-[0_1px_var(--color-line)]">
           <tr aria-rowindex={1}>
             <th style={{ width: TICK_WIDTH }} className="pl-5">
-              <Tick
+              <Checkbox
                 label="Select all that need you"
                 disabled={asking.length === 0}
                 checked={all}
@@ -125,8 +125,8 @@ export function BatchTable(props: BatchTableProps) {
               )}
             >
               <td className="pl-5">
-                {pendingIn(row) && (
-                  <Tick
+                {pendingApproval(row) && (
+                  <Checkbox
                     label={`Select ${row.label}`}
                     checked={isTicked(row)}
                     onChange={({ target, nativeEvent }) =>
@@ -157,11 +157,11 @@ function Cell({
   row,
   column,
   onOpen,
-}: { row: BatchRow; column: Column } & Pick<BatchTableProps, "onOpen">) {
+}: { row: BatchRow; column: BatchColumn } & Pick<BatchTableProps, "onOpen">) {
   const text = cellText(column.value(row)).slice(0, CELL_CHARS);
   switch (column.key) {
     case "status":
-      return <StatusLabel status={STATES[stateOf(row)]} />;
+      return <StatusLabel status={ROW_STATES[rowState(row)]} />;
     case "item":
       return (
         <button

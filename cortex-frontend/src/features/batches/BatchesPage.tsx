@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import {
-  HistoryPage,
+  HistoryFrame,
   HistoryTable,
   LIVE_POLL_MS,
   RowLink,
@@ -58,7 +58,7 @@ export default function BatchesPage() {
         : false,
   });
   return (
-    <HistoryPage>
+    <HistoryFrame>
       <HistoryTable
         label="Batches"
         pages={pages}
@@ -76,6 +76,6 @@ export default function BatchesPage() {
           </EmptyState>
         }
       />
-    </HistoryPage>
+    </HistoryFrame>
   );
 }

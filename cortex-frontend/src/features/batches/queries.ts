@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { allPages, api, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
-import { isBusy, pendingIn } from "./rows";
+import { isBusy, pendingApproval } from "./rows";
 
 const POLL_MS = { busy: 1_000, forEachRow: 2, waiting: 10_000 };
 
@@ -27,7 +27,7 @@ export const batchOf = (id: string) =>
     refetchInterval({ state }) {
       const rows = state.data?.rows ?? [];
       if (rows.some(isBusy)) return POLL_MS.busy + rows.length * POLL_MS.forEachRow;
-      return rows.some(pendingIn) && POLL_MS.waiting;
+      return rows.some(pendingApproval) && POLL_MS.waiting;
     },
   });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { BatchRow } from "@/shared/api/types";
-import { cellText, columnsOf, sortRows, stateOf, type Column } from "./rows";
+import { cellText, columnsOf, rowState, sortRows, type BatchColumn } from "./rows";
 
 const rowsOf = (...all: BatchRow["fields"][]) =>
   all.map(
@@ -29,7 +29,7 @@ test("every field gets a column, and plain answers one more", () => {
 
 test("numbers sort by size, and rows without one stay last", () => {
   const rows = rowsOf({ score: 9.5 }, null, { score: 10 }, { score: -2 }, { score: 0 });
-  const score = columnsOf(rows)[3] as Column;
+  const score = columnsOf(rows)[3] as BatchColumn;
   const order = (descending: boolean) => sortRows(rows, score, descending).map(({ row }) => row);
 
   expect(order(false)).toEqual([4, 5, 1, 3, 2]);
@@ -43,7 +43,7 @@ test.each([
   ["completed", "rejected", "rejected"],
   ["failed", "approved", "failed"],
 ])("a %s run whose approval is %s shows as %s", (status, verdict, state) => {
-  expect(stateOf({ status, result: status, approval: { status: verdict } } as BatchRow)).toBe(
+  expect(rowState({ status, result: status, approval: { status: verdict } } as BatchRow)).toBe(
     state,
   );
 });

@@ -1,5 +1,5 @@
 /** A batch's rows as a table: their states, columns and order. */
-import { isAboutText } from "@/features/approvals/approvalText";
+import { isTextApproval } from "@/features/approvals/approvalText";
 import { NODE_STATUSES, PARTLY_FAILED, STORED_STATUSES } from "@/features/runs/state/statuses";
 import type { BatchRow } from "@/shared/api/types";
 import { describeFailure } from "@/shared/ui/FailedSteps";
@@ -7,7 +7,7 @@ import { describeFailure } from "@/shared/ui/FailedSteps";
 const MOST_FIELDS = 100;
 const WIDTH = { least: 96, ofCharacter: 7, ofPadding: 44 };
 
-export const STATES = {
+export const ROW_STATES = {
   completed: STORED_STATUSES.completed,
   approved: { ...STORED_STATUSES.completed, word: "Approved" },
   rejected: NODE_STATUSES.rejected,
@@ -19,9 +19,9 @@ export const STATES = {
   queued: STORED_STATUSES.queued,
 };
 
-export type State = keyof typeof STATES;
+export type RowState = keyof typeof ROW_STATES;
 
-export function stateOf({ status, result, approval }: BatchRow): State {
+export function rowState({ status, result, approval }: BatchRow): RowState {
   if (status === "failed" || status === "cancelled") return status;
   if (approval?.status === "pending") return "asking";
   if (result === "waiting") return "running"; // It has been decided, and is about to go on.
@@ -29,14 +29,15 @@ export function stateOf({ status, result, approval }: BatchRow): State {
   return verdict === "approved" || verdict === "rejected" ? verdict : result;
 }
 
-export const isBusy = (row: BatchRow) => ["queued", "running"].includes(stateOf(row));
+export const isBusy = (row: BatchRow) => ["queued", "running"].includes(rowState(row));
 
-export const pendingIn = (row: BatchRow) => (stateOf(row) === "asking" ? row.approval : null);
+export const pendingApproval = (row: BatchRow) =>
+  rowState(row) === "asking" ? row.approval : null;
 
 /** What a row would send or book. Rows are approved several at once, so the table has to say. */
 function proposalIn(row: BatchRow): string {
-  const approval = pendingIn(row);
-  if (!approval || isAboutText(approval)) return "";
+  const approval = pendingApproval(row);
+  if (!approval || isTextApproval(approval)) return "";
   const particulars = approval.fields?.map(({ label, value }) => `${label}: ${value}`) ?? [];
   return `${approval.message} ${particulars.join(" · ")}`.trim();
 }
@@ -48,7 +49,7 @@ const errorOf = (row: BatchRow) =>
     ...(row.cut_off?.map((name) => `${name}’s answer was cut off.`) ?? []),
   ].join(" ");
 
-export interface Column {
+export interface BatchColumn {
   key: string;
   title: string;
   width: number;
@@ -62,8 +63,8 @@ export function cellText(value: unknown): string {
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
 
-export function columnsOf(rows: BatchRow[]): Column[] {
-  function column(key: string, title: string, value: Column["value"]): Column {
+export function columnsOf(rows: BatchRow[]): BatchColumn[] {
+  function column(key: string, title: string, value: BatchColumn["value"]): BatchColumn {
     const values = rows.map(value).filter((one) => cellText(one));
     const longest = Math.max(title.length, ...values.map((one) => cellText(one).length));
     const width = Math.max(WIDTH.least, longest * WIDTH.ofCharacter + WIDTH.ofPadding);
@@ -85,7 +86,7 @@ export function columnsOf(rows: BatchRow[]): Column[] {
   return [
     { ...column("row", "#", (row) => row.row), width: 64 },
     column("item", "Item", (row) => row.label),
-    { ...column("status", "Status", (row) => STATES[stateOf(row)].word), width: 132 },
+    { ...column("status", "Status", (row) => ROW_STATES[rowState(row)].word), width: 132 },
     ...fields.map((name) =>
       column(`field:${name}`, name, ({ fields }) =>
         fields && Object.hasOwn(fields, name) ? fields[name] : null,
@@ -102,7 +103,11 @@ export function columnsOf(rows: BatchRow[]): Column[] {
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** Empty cells come last, whichever way it is sorted. */
-export function sortRows(rows: BatchRow[], { value }: Column, descending: boolean): BatchRow[] {
+export function sortRows(
+  rows: BatchRow[],
+  { value }: BatchColumn,
+  descending: boolean,
+): BatchRow[] {
   return rows
     .map((row) => ({ row, value: value(row), text: cellText(value(row)) }))
     .sort((a, b) => {

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { LiveText } from "@/features/runs/results/LiveText";
 import { TextActions } from "@/features/runs/results/TextSection";
 import { countRecalled } from "@/features/runs/state/applyEvent";
-import { NODE_STATUSES, RUN_STATUSES, statusOf } from "@/features/runs/state/statuses";
+import { NODE_STATUSES, RUN_STATUSES, storedStatus } from "@/features/runs/state/statuses";
 import { nameAt } from "@/features/runs/state/stepPaths";
 import { useFollowedRun } from "@/features/runs/state/useFollowedRun";
 import type { Execution, Setup } from "@/shared/api/types";
@@ -14,7 +14,7 @@ import { Notice } from "@/shared/ui/Notice";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 import { MarkedText } from "./MarkedText";
 
-/** Of a loop's steps, which can be thousands. */
+/** A loop can have thousands of steps, so only the latest are shown. */
 const LATEST_SHOWN = 30;
 
 interface SideProps {
@@ -26,7 +26,7 @@ interface SideProps {
 }
 
 /** One of a comparison's two runs: its agents as they speak, and then its output. */
-export function Side({ run, other, setup, evidence, onNews }: SideProps) {
+export function ComparedRun({ run, other, setup, evidence, onNews }: SideProps) {
   const { shared_memory: shared, summary, output } = run;
   const live = useFollowedRun(summary ? undefined : run.id, onNews);
   const title = `${shared ? "With" : "Without"} shared memory`;
@@ -46,7 +46,7 @@ export function Side({ run, other, setup, evidence, onNews }: SideProps) {
         </h2>
         <div role="status" className="mr-auto">
           <StatusLabel
-            status={live.reconnecting && !summary ? RUN_STATUSES.reconnecting : statusOf(run)}
+            status={live.reconnecting && !summary ? RUN_STATUSES.reconnecting : storedStatus(run)}
           />
         </div>
         <TextActions title={title} text={output} />

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { ShieldCheck, Square } from "lucide-react";
 import { useMemo, useState } from "react";
-import { Input } from "@/features/runs/results/TextSection";
+import { RunInput } from "@/features/runs/results/TextSection";
 import { setupOf, stopRun } from "@/features/runs/state/queries";
-import { Heading, RecordPage, Sheet } from "@/features/runs/transcript/ResultPage";
+import { ResultHeading, ResultPage, ResultSheet } from "@/features/runs/transcript/ResultPage";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import { api, unwrap } from "@/shared/api/client";
 import type { Comparison } from "@/shared/api/types";
@@ -11,7 +11,7 @@ import { formatMoment } from "@/shared/format/format";
 import { canvasPath } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
-import { Side } from "./ComparedRun";
+import { ComparedRun } from "./ComparedRun";
 import { Influences } from "./Influences";
 import { MARKS } from "./MarkedText";
 
@@ -26,30 +26,30 @@ export default function ComparisonPage({ id }: { id: string }) {
       ),
   });
   return (
-    <RecordPage title="Comparison" noun="comparison" query={query}>
+    <ResultPage title="Comparison" noun="comparison" query={query}>
       {(comparison) => <BothRuns comparison={comparison} onNews={() => void query.refetch()} />}
-    </RecordPage>
+    </ResultPage>
   );
 }
 
 function BothRuns({ comparison, onNews }: { comparison: Comparison; onNews: () => void }) {
   const { with_memory: on, without_memory: off, influences } = comparison;
   const { data: setup, error, refetch } = useQuery(setupOf(on.id));
-  const [attended, setAttended] = useState<string>();
+  const [pointedId, setPointedId] = useState<string>();
   const evidence = useMemo(
     () =>
       influences.flatMap(({ memory, echoes }) =>
-        !attended || memory.id === attended ? echoes : [],
+        !pointedId || memory.id === pointedId ? echoes : [],
       ),
-    [influences, attended],
+    [influences, pointedId],
   );
   if (error) return <Failure title="This comparison didn’t load" error={error} retry={refetch} />;
   if (!setup) return <Loading />;
 
   const going = [on, off].filter(({ summary }) => !summary);
   return (
-    <Sheet>
-      <Heading
+    <ResultSheet>
+      <ResultHeading
         back={{ href: canvasPath(on.canvas_id), name: on.canvas_name }}
         title="With and without shared memory"
         facts={
@@ -70,11 +70,11 @@ function BothRuns({ comparison, onNews }: { comparison: Comparison; onNews: () =
             </Button>
           </UnlessViewer>
         )}
-      </Heading>
-      <Input setup={setup} />
+      </ResultHeading>
+      <RunInput setup={setup} />
       <div className="grid grid-cols-1 gap-x-4 gap-y-2 @3xl:grid-cols-2">
-        <Side run={on} other={off} setup={setup} evidence={evidence} onNews={onNews} />
-        <Side run={off} other={on} setup={setup} evidence={NO_WORDS} onNews={onNews} />
+        <ComparedRun run={on} other={off} setup={setup} evidence={evidence} onNews={onNews} />
+        <ComparedRun run={off} other={on} setup={setup} evidence={NO_WORDS} onNews={onNews} />
         {on.output && off.output && (
           <p className="col-span-full flex gap-3 text-sm text-muted">
             {on.output === off.output ? (
@@ -89,8 +89,8 @@ function BothRuns({ comparison, onNews }: { comparison: Comparison; onNews: () =
         )}
       </div>
       {going.length === 0 && on.status === "completed" && (
-        <Influences comparison={comparison} setup={setup} onAttend={setAttended} />
+        <Influences comparison={comparison} setup={setup} onPoint={setPointedId} />
       )}
-    </Sheet>
+    </ResultSheet>
   );
 }

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import { MemoryLink } from "@/features/memory/facts/MemoryLink";
 import { nameAt } from "@/features/runs/state/stepPaths";
-import { Nothing } from "@/features/runs/transcript/ResultPage";
+import { EmptyNote } from "@/features/runs/transcript/ResultPage";
 import type { Comparison, Influence, Setup } from "@/shared/api/types";
 import { countMemories } from "@/shared/format/format";
 import { MarkedText } from "./MarkedText";
@@ -11,14 +11,14 @@ const READERS_NAMED = 3;
 interface InfluencesProps {
   comparison: Comparison;
   setup: Setup;
-  /** Told which memory the pointer or the focus is on. */
-  onAttend: (id?: string) => void;
+  /** Called with the memory that is under the pointer or has the focus. */
+  onPoint: (id?: string) => void;
 }
 
 export function Influences({
   comparison: { influences, with_memory: run },
   setup,
-  onAttend,
+  onPoint,
 }: InfluencesProps) {
   const traced = influences.filter(({ evidence }) => evidence.length > 0);
   const others = influences.filter(({ evidence }) => evidence.length === 0);
@@ -29,14 +29,14 @@ export function Influences({
         const text = <MarkedText text={memory.text} other={memory.text} evidence={evidence} />;
         const scratch = memory.pool_id === run.id;
         const readers = paths.slice(0, READERS_NAMED).map((path) => nameAt(setup, path));
-        const attend = () => onAttend(evidence.length > 0 ? memory.id : undefined);
+        const point = () => onPoint(evidence.length > 0 ? memory.id : undefined);
         return (
           <li
             key={memory.id}
-            onPointerEnter={attend}
-            onPointerLeave={() => onAttend()}
-            onFocus={attend}
-            onBlur={() => onAttend()}
+            onPointerEnter={point}
+            onPointerLeave={() => onPoint()}
+            onFocus={point}
+            onBlur={() => onPoint()}
             className={clsx(
               "rounded-xl border bg-card px-4 py-3 hover:border-memory",
               scratch && "border-dashed",
@@ -70,13 +70,13 @@ export function Influences({
         </p>
       </div>
       {traced.length === 0 && (
-        <Nothing>
+        <EmptyNote>
           {others.length > 0
             ? "Memories were recalled, but none of their words set the answers apart."
             : run.summary?.memories_read
               ? "No facts were recalled, only messages. The transcript shows which."
               : "No agent recalled anything from a pool, so shared memory made no difference here."}
-        </Nothing>
+        </EmptyNote>
       )}
       {list(traced)}
       {others.length > 0 && (

@@ -3,9 +3,9 @@ import { Button, IconButton } from "@/shared/ui/Button";
 import { bringIntoView } from "@/shared/ui/focus";
 import { Notice } from "@/shared/ui/Notice";
 import { ProgressBar } from "@/shared/ui/ProgressBar";
-import { dismiss, isUnderWay, sendAgain, useUploadsTo, type Upload } from "./uploads";
+import { dismissUploads, isUnderWay, sendAgain, useUploadsTo, type Upload } from "./uploads";
 
-const giveUp = (upload: Upload) => dismiss(({ id }) => id === upload.id);
+const giveUp = (upload: Upload) => dismissUploads(({ id }) => id === upload.id);
 
 export function UploadProgress({ uploads }: { uploads: Upload[] }) {
   const left = uploads.filter(isUnderWay);
@@ -29,7 +29,7 @@ export function UploadStatus({ destinationKey }: { destinationKey: string }) {
           <UploadProgress uploads={uploads} />
           <Button
             variant="quiet"
-            onClick={() => dismiss((one) => uploads.includes(one) && isUnderWay(one))}
+            onClick={() => dismissUploads((one) => uploads.includes(one) && isUnderWay(one))}
           >
             Stop reading
           </Button>

@@ -3,7 +3,7 @@ import { beforeEach, expect, test, vi } from "vitest";
 import { ApiError } from "@/shared/api/client";
 import type { Attachment } from "@/shared/api/types";
 import { uploadFile } from "./attachments";
-import { dismiss, isUnderWay, upload, useUploads } from "./uploads";
+import { dismissUploads, isUnderWay, upload, useUploads } from "./uploads";
 
 vi.mock(import("./attachments"), () => ({ uploadFile: vi.fn() }));
 
@@ -13,7 +13,7 @@ const onUploaded = vi.fn();
 let answers: ((answer: Attachment | Promise<Attachment>) => void)[];
 
 beforeEach(() => {
-  dismiss(() => true);
+  dismissUploads(() => true);
   onUploaded.mockClear();
   answers = [];
   vi.mocked(uploadFile).mockImplementation(() => new Promise((answer) => answers.push(answer)));
@@ -36,7 +36,7 @@ test("files go three at a time, and one that fails is named and holds up no othe
 
 test("a file that was stopped in mid-upload is not attached", async () => {
   upload(files("unwanted"), { key: "here", onUploaded });
-  dismiss(isUnderWay);
+  dismissUploads(isUnderWay);
   upload(files("wanted"), { key: "here", onUploaded });
   answers.forEach((answer, index) => answer({ id: String(index) } as Attachment));
 

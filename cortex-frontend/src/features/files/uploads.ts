@@ -52,7 +52,7 @@ export function sendAgain({ id }: Upload) {
   advance();
 }
 
-export function dismiss(unwanted: (upload: Upload) => boolean) {
+export function dismissUploads(unwanted: (upload: Upload) => boolean) {
   useUploads.setState(({ uploads }) => ({ uploads: uploads.filter((one) => !unwanted(one)) }));
 }
 
@@ -65,7 +65,7 @@ function change(id: number, fields: Partial<Upload>) {
 function advance() {
   const { uploads } = useUploads.getState();
   // Finished ones stay only to be counted in the progress of the rest.
-  if (!uploads.some(isUnderWay)) return dismiss(({ state }) => state === "done");
+  if (!uploads.some(isUnderWay)) return dismissUploads(({ state }) => state === "done");
   const free = AT_ONCE - uploads.filter(({ state }) => state === "sending").length;
   for (const next of uploads.filter(({ state }) => state === "queued").slice(0, free)) {
     change(next.id, { state: "sending" });

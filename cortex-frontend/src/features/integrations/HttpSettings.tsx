@@ -28,10 +28,10 @@ export function HttpSettings({ orgId, manages }: { orgId?: string; manages: bool
     queryFn: () => unwrap(api.GET("/api/http", { params: { query } })),
   });
   const [adding, setAdding] = useState<Entry["kind"]>();
-  const [doomed, setDoomed] = useState<Entry>();
+  const [deleting, setDeleting] = useState<Entry>();
   const sent = (call: Promise<unknown>) => call.then(() => settings.refetch());
   const close = () => setAdding(undefined);
-  const onDelete = manages ? setDoomed : undefined;
+  const onDelete = manages ? setDeleting : undefined;
   const whose = orgId ? "this org’s canvases" : "your personal canvases";
   const adder = (kind: Entry["kind"], label: string) =>
     manages && (
@@ -89,20 +89,20 @@ export function HttpSettings({ orgId, manages }: { orgId?: string; manages: bool
               onClose={close}
             />
           )}
-          {doomed && (
+          {deleting && (
             <FormDialog
               destructive
-              title={`Delete “${doomed.title}”?`}
-              description={LOSSES[doomed.kind]}
+              title={`Delete “${deleting.title}”?`}
+              description={LOSSES[deleting.kind]}
               action="Delete"
               submit={() =>
                 sent(
                   api.DELETE("/api/http/{kind}s/{entry_id}", {
-                    params: { query, path: { kind: doomed.kind, entry_id: doomed.id } },
+                    params: { query, path: { kind: deleting.kind, entry_id: deleting.id } },
                   }),
                 )
               }
-              onClose={() => setDoomed(undefined)}
+              onClose={() => setDeleting(undefined)}
             />
           )}
         </>

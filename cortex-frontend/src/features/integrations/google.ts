@@ -11,7 +11,7 @@ export const googleStatus = queryOptions({
 
 async function refresh() {
   void queryClient.invalidateQueries({ queryKey: allTools.queryKey });
-  // A first answer that is still on its way would be kept, and is from before the change.
+  // Cancel a first request in flight, or its outdated answer would be kept.
   await queryClient.cancelQueries({ queryKey: googleStatus.queryKey });
   await queryClient.invalidateQueries({ queryKey: googleStatus.queryKey });
 }
@@ -20,7 +20,7 @@ export async function leaveForGoogle() {
   location.assign((await unwrap(api.GET("/v1/agent/integrations/google/authorize"))).url);
 }
 
-/** Take up what Google has sent a person back with. */
+/** Finish connecting with the query parameters that Google redirected back with. */
 export async function finishConnecting(answer: URLSearchParams) {
   const [code, state, error] = ["code", "state", "error"].map((name) => answer.get(name));
   if (error === "access_denied")

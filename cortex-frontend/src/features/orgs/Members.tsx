@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { Crown, Ellipsis, UserMinus } from "lucide-react";
 import { useState } from "react";
 import { byOrg, refreshAccess } from "@/features/workspaces/queries";
-import { holds, ROLES, rolesUpTo } from "@/features/workspaces/roles";
+import { hasRole, ROLES, rolesUpTo } from "@/features/workspaces/roles";
 import { allPages, api, unwrap } from "@/shared/api/client";
 import { displayName, me } from "@/shared/api/me";
 import type { Member, Org, Role } from "@/shared/api/types";
@@ -13,7 +13,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { Tag } from "@/shared/ui/Tag";
 import { toastFailure } from "@/shared/ui/toasts";
-import { TriggersAtStake, useTriggersOf } from "./OrgTriggers";
+import { AffectedTriggers, useTriggersOf } from "./OrgTriggers";
 
 const MEMBER = "/api/orgs/{org_id}/members/{user_id}";
 const LEGEND = Object.values(ROLES)
@@ -53,7 +53,7 @@ function MemberRow({ org, member }: { org: Org; member: Member }) {
   const params = { path: { org_id: org.id, user_id } };
   const name = displayName(member);
   const isMe = useQuery(me).data?.id === user_id;
-  const manageable = holds(org, "admin") && holds(org, member.role);
+  const manageable = hasRole(org, "admin") && hasRole(org, member.role);
   const [task, setTask] = useState<"remove" | "demote" | "transfer">();
   const triggers = useTriggersOf(org.id, user_id);
   const close = () => setTask(undefined);
@@ -118,7 +118,7 @@ function MemberRow({ org, member }: { org: Org; member: Member }) {
           submit={() => api.DELETE(MEMBER, { params }).then(refreshAccess)}
           onClose={close}
         >
-          <TriggersAtStake triggers={triggers} canTakeOver />
+          <AffectedTriggers triggers={triggers} canTakeOver />
         </FormDialog>
       )}
       {task === "demote" && (
@@ -129,7 +129,7 @@ function MemberRow({ org, member }: { org: Org; member: Member }) {
           submit={() => api.PATCH(MEMBER, { params, body: { role: "viewer" } }).then(refreshAccess)}
           onClose={close}
         >
-          <TriggersAtStake triggers={triggers} canTakeOver={!isMe} />
+          <AffectedTriggers triggers={triggers} canTakeOver={!isMe} />
         </FormDialog>
       )}
       {task === "transfer" && (

@@ -3,7 +3,7 @@ import { Workflow } from "lucide-react";
 import { useEffect } from "react";
 import { HttpSettings } from "@/features/integrations/HttpSettings";
 import { allOrgs } from "@/features/workspaces/queries";
-import { holds } from "@/features/workspaces/roles";
+import { hasRole } from "@/features/workspaces/roles";
 import { chooseWorkspace } from "@/features/workspaces/workspace";
 import type { Org } from "@/shared/api/types";
 import { CANVASES_PATH, orgPath } from "@/shared/navigation/paths";
@@ -33,7 +33,7 @@ export default function OrgPage({ id, section }: { id: string; section?: string 
 }
 
 function Panel({ org, section }: { org: Org; section?: string }) {
-  const manages = holds(org, "admin");
+  const manages = hasRole(org, "admin");
   const base = orgPath(org.id);
   const tabs = [
     { href: base, label: "Members" },

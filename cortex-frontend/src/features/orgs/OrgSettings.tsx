@@ -3,7 +3,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { closeCanvas, useCanvas } from "@/features/drawing/store/canvasStore";
 import { byOrg, refreshAccess, refreshOrgs } from "@/features/workspaces/queries";
-import { holds } from "@/features/workspaces/roles";
+import { hasRole } from "@/features/workspaces/roles";
 import { chooseWorkspace } from "@/features/workspaces/workspace";
 import { api } from "@/shared/api/client";
 import { me } from "@/shared/api/me";
@@ -15,7 +15,7 @@ import { Card } from "@/shared/ui/Card";
 import { TextField } from "@/shared/ui/Fields";
 import { FormDialog } from "@/shared/ui/Form";
 import { NameForm } from "@/shared/ui/NameForm";
-import { TriggersAtStake, useTriggersOf } from "./OrgTriggers";
+import { AffectedTriggers, useTriggersOf } from "./OrgTriggers";
 
 export function OrgSettings({ org }: { org: Org }) {
   const [, navigate] = useLocation();
@@ -44,7 +44,7 @@ export function OrgSettings({ org }: { org: Org }) {
 
   return (
     <>
-      {holds(org, "admin") && (
+      {hasRole(org, "admin") && (
         <Card title="Name">
           <NameForm
             label="Org name"
@@ -80,7 +80,7 @@ export function OrgSettings({ org }: { org: Org }) {
           submit={leave}
           onClose={close}
         >
-          <TriggersAtStake triggers={myTriggers} />
+          <AffectedTriggers triggers={myTriggers} />
         </FormDialog>
       )}
       {task === "delete" && (

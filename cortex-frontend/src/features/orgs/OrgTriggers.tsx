@@ -23,7 +23,7 @@ const orgTriggers = (id: string) =>
       ),
   });
 
-/** Those that are on, and run as this member. */
+/** The enabled triggers that run as this member. */
 export const useTriggersOf = (orgId: string, userId?: string) =>
   useQuery(orgTriggers(orgId)).data?.filter((it) => it.enabled && it.owner_id === userId) ?? [];
 
@@ -45,13 +45,13 @@ export function OrphanedTriggers({ orgId }: { orgId: string }) {
   );
 }
 
-interface TriggersAtStakeProps {
+interface AffectedTriggersProps {
   triggers: OrgTrigger[];
   canTakeOver?: boolean;
 }
 
-/** For a dialog that would take their owner's access away. */
-export function TriggersAtStake({ triggers, canTakeOver }: TriggersAtStakeProps) {
+/** Lists the triggers that stop if their owner loses access. */
+export function AffectedTriggers({ triggers, canTakeOver }: AffectedTriggersProps) {
   if (triggers.length === 0) return null;
   return (
     <>
@@ -64,7 +64,7 @@ export function TriggersAtStake({ triggers, canTakeOver }: TriggersAtStakeProps)
   );
 }
 
-function TriggerList({ triggers, canTakeOver }: TriggersAtStakeProps) {
+function TriggerList({ triggers, canTakeOver }: AffectedTriggersProps) {
   return (
     <ul
       aria-label="Triggers"

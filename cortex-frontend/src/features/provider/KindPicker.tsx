@@ -1,13 +1,13 @@
 import { Cloud, Laptop, Server } from "lucide-react";
 import type { LocalModelStatus } from "@/shared/api/types";
 import { formatBytes } from "@/shared/format/format";
-import type { Draft } from "./draft";
+import type { ProviderDraft } from "./draft";
 import { PROVIDER_NAMES } from "./status";
 
 interface KindPickerProps {
-  value: Draft["kind"];
+  value: ProviderDraft["kind"];
   local: LocalModelStatus;
-  onChange: (kind: Draft["kind"]) => void;
+  onChange: (kind: ProviderDraft["kind"]) => void;
 }
 
 export function KindPicker({ value, local, onChange }: KindPickerProps) {

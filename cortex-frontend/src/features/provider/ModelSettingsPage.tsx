@@ -16,7 +16,7 @@ const SOURCES: Record<ProviderStatus["source"], string> = {
   default: "the default",
 };
 
-export default function SettingsPage() {
+export default function ModelSettingsPage() {
   const query = useQuery({ ...providerStatus, refetchOnMount: "always" });
   return (
     <SettingsFrame>

@@ -7,7 +7,7 @@ import { Button } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
 import { sendForm, watchField } from "@/shared/ui/unsaved";
 import { useAction } from "@/shared/ui/useAction";
-import { draftFor, keepsKey, toChoice, type Draft } from "./draft";
+import { draftFor, keepsKey, toChoice, type ProviderDraft } from "./draft";
 import { KindPicker } from "./KindPicker";
 import { LocalModel } from "./LocalModel";
 import { ConnectionFields, ModelFields } from "./RemoteFields";
@@ -33,7 +33,7 @@ export function ProviderForm({ status, next }: ProviderFormProps) {
     onSuccess: setProviderStatus,
   });
 
-  function change(part: Partial<Draft>) {
+  function change(part: Partial<ProviderDraft>) {
     setDraft({ ...draft, ...part });
     if ("kind" in part || "baseUrl" in part) setModels([]);
     test.reset();

@@ -1,10 +1,10 @@
 import type { ChangeEvent } from "react";
 import { Select, TextField } from "@/shared/ui/Fields";
-import type { Draft } from "./draft";
+import type { ProviderDraft } from "./draft";
 
 interface FieldsProps {
-  draft: Draft;
-  onChange: (change: Partial<Draft>) => void;
+  draft: ProviderDraft;
+  onChange: (change: Partial<ProviderDraft>) => void;
 }
 
 export function ConnectionFields({

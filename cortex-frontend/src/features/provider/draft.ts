@@ -1,7 +1,7 @@
 import type { ProviderChoice, ProviderStatus } from "@/shared/api/types";
 
 /** The provider form's fields, as typed. */
-export interface Draft {
+export interface ProviderDraft {
   kind: ProviderChoice["kind"];
   baseUrl: string;
   apiKey: string;
@@ -11,7 +11,7 @@ export interface Draft {
 }
 
 /** Settings carry over only for the provider they were made for. */
-export function draftFor(kind: Draft["kind"], status: ProviderStatus): Draft {
+export function draftFor(kind: ProviderDraft["kind"], status: ProviderStatus): ProviderDraft {
   const current = kind === status.kind ? status : undefined;
   return {
     kind,
@@ -23,7 +23,7 @@ export function draftFor(kind: Draft["kind"], status: ProviderStatus): Draft {
   };
 }
 
-export function toChoice(draft: Draft): ProviderChoice {
+export function toChoice(draft: ProviderDraft): ProviderChoice {
   const { kind } = draft;
   if (kind === "local") return { kind };
   return {
@@ -37,7 +37,7 @@ export function toChoice(draft: Draft): ProviderChoice {
 }
 
 /** Whether leaving the key empty keeps the one in use. The server sends a key to one address only. */
-export function keepsKey(draft: Draft, status: ProviderStatus): boolean {
+export function keepsKey(draft: ProviderDraft, status: ProviderStatus): boolean {
   const sameAddress = draft.kind === "groq" || draft.baseUrl.trim() === status.base_url;
   return status.has_key && draft.kind === status.kind && sameAddress;
 }

@@ -26,7 +26,7 @@ export function setProviderStatus(status: ProviderStatus) {
   queryClient.setQueryData(providerStatus.queryKey, status);
 }
 
-/** A run that goes ahead with nothing chosen has, by its download, settled on the local model. */
+/** Refresh the status when a download starts: a run with no provider chosen picks the local one. */
 export function noteDownload() {
   const { queryKey } = providerStatus;
   if (queryClient.getQueryData(queryKey)?.needs_choice) {

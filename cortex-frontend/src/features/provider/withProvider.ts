@@ -2,10 +2,10 @@ import { create } from "zustand";
 import { queryClient } from "@/shared/api/queryClient";
 import { providerStatus } from "./status";
 
-/** What waits for the choice of a provider. */
+/** The action to start once the user has chosen a provider. */
 export const useAwaitingProvider = create<{ start?: () => unknown }>(() => ({}));
 
-/** Start something, asking first if it would begin a download that nobody has chosen. */
+/** Start something that needs a model, first asking the user to choose one if none is chosen. */
 export async function withProvider(start: () => unknown) {
   // If the status can't be had, starting fails for the same reason and says so.
   const status = await queryClient

@@ -62,7 +62,7 @@ interface RowProps {
 
 function Row({ task, project, onEdit, onDelete }: RowProps) {
   const now = useNow(false);
-  // Ahead of the server, because a box that waits for an answer feels broken.
+  // Shown at once, without waiting for the server.
   const [ticked, setTicked] = useState<boolean>();
   const tick = useMutation({
     mutationFn: (done: boolean) => setDone(task, done),

@@ -12,7 +12,7 @@ import { ProjectActions, Projects } from "./Projects";
 import { addTask, allProjects, tasksIn, VIEWS, type View } from "./queries";
 import { TaskList } from "./TaskList";
 
-/** With the one more that tells whether there are more, this fills a page. */
+/** One less than a full page, since one extra task is fetched to tell whether more exist. */
 const AT_FIRST = 199;
 const VIEW_NAMES = Object.keys(VIEWS) as View[];
 const EMPTY: Record<View, [string, string]> = {

@@ -72,7 +72,8 @@ function ArgumentField(props: ArgumentFieldProps) {
         <Text
           {...shared}
           value={String(value ?? "")}
-          // Emptied text differs from none only where the tool has no default to fall back on.
+          // An emptied field is sent as "" only if that is the tool's default. Otherwise it is left
+          // out.
           onChange={(typed) => onChange(typed || (fallback === "" ? "" : undefined))}
         />
       );

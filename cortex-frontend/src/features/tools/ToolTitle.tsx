@@ -1,6 +1,6 @@
 import { useTool } from "./queries";
 
-/** Its name stands in for a tool that has left the registry. */
+/** A tool's title, or its name if the tool no longer exists. */
 export function ToolTitle({ name }: { name: string }) {
   return useTool(name)?.title ?? name;
 }

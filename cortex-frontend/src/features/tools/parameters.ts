@@ -20,7 +20,7 @@ export interface Parameter {
 const isText = (value: unknown) => typeof value === "string";
 const areTexts = (value: unknown): value is string[] => Array.isArray(value) && value.every(isText);
 
-/** Null only says that it is optional, and several formats of text are still text. */
+/** Reduces a union to one type: null is dropped, and several kinds of string are a string. */
 function narrowed(schema: Arguments): Arguments {
   const union = Array.isArray(schema.type)
     ? schema.type.map((type) => ({ type }))

@@ -3,7 +3,7 @@ import { useEffect, useId, useLayoutEffect, useRef, useState, type RefObject } f
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { isLive, useRun } from "@/features/runs/live/runStore";
 import { setSharedMemory } from "@/features/runs/live/sharedMemory";
-import { same } from "@/shared/format/json";
+import { sameJson } from "@/shared/format/json";
 import { Button, IconButton } from "@/shared/ui/Button";
 import { isLayerOpen } from "@/shared/ui/layers";
 import { placeCard, type Box } from "./placement";
@@ -16,7 +16,7 @@ const goTo = (step: number) => useTour.setState({ step });
 
 function endTour() {
   useTour.setState({ canvasId: undefined });
-  // The tour had it turned off, and a newcomer would wonder later why nothing is remembered.
+  // The tour asks the user to turn Shared Memory off, so turn it back on.
   if (!isLive(useRun.getState())) setSharedMemory(true);
 }
 
@@ -113,7 +113,7 @@ export default function Tour() {
   );
 }
 
-/** Where the light and the card belong. Nothing while a dialog, such as the provider's, is open. */
+/** Where to draw the highlight and the card. Undefined while a modal dialog is open. */
 function useScene({ targets }: Step, card: RefObject<HTMLElement | null>) {
   const [scene, setScene] = useState<{ target?: Box; x: number; y: number }>();
 
@@ -125,7 +125,7 @@ function useScene({ targets }: Step, card: RefObject<HTMLElement | null>) {
       const size = card.current?.getBoundingClientRect() ?? new DOMRect();
       const spot = placeCard(target, size, { width: innerWidth, height: innerHeight });
       const now = document.querySelector(":modal") ? undefined : { target, ...spot };
-      setScene((before) => (same(before, now) ? before : now));
+      setScene((before) => (sameJson(before, now) ? before : now));
       frame = requestAnimationFrame(follow);
     }
     follow();

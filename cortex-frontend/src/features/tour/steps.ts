@@ -7,9 +7,9 @@ import { shortcutOf } from "@/shared/commands/commands";
 export interface Step {
   title: string;
   text: string;
-  /** Selectors. The first that is on screen is lit; with none, the step stands by itself. */
+  /** Selectors. The first one on screen is highlighted. With none, the card is centred. */
   targets: string[];
-  /** Sets the scene. */
+  /** Prepares the canvas for this step. */
   enter?: () => void;
   task?: {
     text: string;

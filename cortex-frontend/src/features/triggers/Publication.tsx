@@ -5,7 +5,7 @@ import type { Published } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { Button } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
-import { publish, useManages } from "./actions";
+import { publish, useManagesTriggers } from "./actions";
 
 const STATES = {
   never: { title: "Not published yet", icon: <CircleDashed className="text-muted" /> },
@@ -18,7 +18,7 @@ const STATES = {
 
 export function Publication({ published }: { published: Published | null }) {
   const publishing = useMutation({ mutationFn: publish });
-  const manages = useManages();
+  const manages = useManagesTriggers();
   const { title, icon } = STATES[!published ? "never" : published.changed ? "changed" : "current"];
 
   return (

@@ -1,7 +1,7 @@
 import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
-import { statusOf } from "@/features/runs/state/statuses";
+import { storedStatus } from "@/features/runs/state/statuses";
 import type { Trigger, TriggeredRun } from "@/shared/api/types";
 import { count, formatMoment } from "@/shared/format/format";
 import { runPath, threadPath } from "@/shared/navigation/paths";
@@ -43,7 +43,7 @@ export function RecentRuns({ trigger, mine }: { trigger: Trigger; mine: boolean 
                         {formatMoment(run.created_at)}
                       </Link>
                       <span className="min-w-22">
-                        <StatusLabel status={statusOf(run)} />
+                        <StatusLabel status={storedStatus(run)} />
                       </span>
                       <Delivery run={run} trigger={trigger} mine={mine} />
                     </li>

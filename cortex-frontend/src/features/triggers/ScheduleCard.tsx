@@ -5,16 +5,16 @@ import { withProvider } from "@/features/provider/withProvider";
 import type { Schedule, Trigger } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
-import { change, fire } from "./actions";
+import { changeTrigger, fireTrigger } from "./actions";
 import { ScheduleForm } from "./ScheduleForm";
 import { Facts, TriggerCard } from "./TriggerCard";
-import { formatTime } from "./upcomingTime";
+import { formatUpcoming } from "./upcomingTime";
 
 export function ScheduleCard({ trigger, config }: { trigger: Trigger; config: Schedule }) {
   const [editing, setEditing] = useState(false);
-  const firing = useMutation({ mutationFn: () => fire(trigger) });
+  const firing = useMutation({ mutationFn: () => fireTrigger(trigger) });
   const { timetable } = trigger;
-  const next = timetable?.next_times.map((time) => formatTime(time, timetable.time_zone));
+  const next = timetable?.next_times.map((time) => formatUpcoming(time, timetable.time_zone));
 
   return (
     <TriggerCard
@@ -45,7 +45,7 @@ export function ScheduleCard({ trigger, config }: { trigger: Trigger; config: Sc
       {editing && (
         <ScheduleForm
           stored={config}
-          save={(changed) => change(trigger, { config: changed })}
+          save={(changed) => changeTrigger(trigger, { config: changed })}
           onClose={() => setEditing(false)}
         />
       )}

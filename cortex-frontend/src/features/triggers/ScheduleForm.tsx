@@ -11,14 +11,14 @@ import { Form } from "@/shared/ui/Form";
 import { Switch } from "@/shared/ui/Switch";
 import {
   fromCron,
-  LAST_SURE_DAY,
+  LAST_DAY_OF_EVERY_MONTH,
   REPEATS,
   toCron,
   USUAL_CRON,
   WEEKDAYS,
-  type Rhythm,
+  type Recurrence,
 } from "./cron";
-import { formatTime } from "./upcomingTime";
+import { formatUpcoming } from "./upcomingTime";
 
 const TYPING_MS = 250;
 
@@ -30,13 +30,13 @@ interface ScheduleFormProps {
 
 export function ScheduleForm({ stored, save, onClose }: ScheduleFormProps) {
   const sample = useCanvas((canvas) => firstOfKind(canvas, "trigger")?.config);
-  const [rhythm, setRhythm] = useState(() => fromCron(stored?.cron ?? USUAL_CRON));
+  const [recurrence, setRecurrence] = useState(() => fromCron(stored?.cron ?? USUAL_CRON));
   const [zone, setZone] = useState(stored?.time_zone ?? browserZone() ?? "UTC");
   const [zones] = useState(() => zonesWith(zone));
   const [input, setInput] = useState(stored?.input ?? "");
   const [subject, setSubject] = useState(stored?.subject ?? "");
   const [toThread, setToThread] = useState(stored?.to_thread ?? false);
-  const cron = toCron(rhythm);
+  const cron = toCron(recurrence);
   const options = useMemo(() => zones.map((name) => <option key={name}>{name}</option>), [zones]);
 
   return (
@@ -62,7 +62,7 @@ export function ScheduleForm({ stored, save, onClose }: ScheduleFormProps) {
       >
         <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
           <div className="grid grid-cols-1 content-start gap-3">
-            <RhythmFields rhythm={rhythm} onChange={setRhythm} />
+            <RecurrenceFields recurrence={recurrence} onChange={setRecurrence} />
             <Select label="Time zone" value={zone} onChange={({ target }) => setZone(target.value)}>
               {options}
             </Select>
@@ -96,14 +96,20 @@ export function ScheduleForm({ stored, save, onClose }: ScheduleFormProps) {
   );
 }
 
-function RhythmFields({ rhythm, onChange }: { rhythm: Rhythm; onChange: (to: Rhythm) => void }) {
-  const { repeat } = rhythm;
-  const bound = (name: keyof Rhythm) => ({
-    value: rhythm[name],
+function RecurrenceFields({
+  recurrence,
+  onChange,
+}: {
+  recurrence: Recurrence;
+  onChange: (to: Recurrence) => void;
+}) {
+  const { repeat } = recurrence;
+  const bound = (name: keyof Recurrence) => ({
+    value: recurrence[name],
     required: true,
     // Choosing Custom then starts from what the preset said.
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
-      onChange({ ...rhythm, cron: toCron(rhythm), [name]: target.value }),
+      onChange({ ...recurrence, cron: toCron(recurrence), [name]: target.value }),
   });
   return (
     <>
@@ -122,7 +128,7 @@ function RhythmFields({ rhythm, onChange }: { rhythm: Rhythm; onChange: (to: Rhy
         )}
         {repeat === "month" && (
           <Select label="On day" {...bound("day")}>
-            {Array.from({ length: LAST_SURE_DAY }, (_, index) => (
+            {Array.from({ length: LAST_DAY_OF_EVERY_MONTH }, (_, index) => (
               <option key={index}>{index + 1}</option>
             ))}
           </Select>
@@ -167,7 +173,7 @@ function Preview({ cron: typed, zone }: { cron: string; zone: string }) {
             <p className="mb-2 font-semibold">{data.in_words}</p>
             <ol className="grid gap-1 text-muted tabular-nums">
               {data.next_times.map((time) => (
-                <li key={time}>{formatTime(time, data.time_zone)}</li>
+                <li key={time}>{formatUpcoming(time, data.time_zone)}</li>
               ))}
             </ol>
           </>

@@ -7,7 +7,7 @@ import { useCommand } from "@/shared/commands/commands";
 import { Button } from "@/shared/ui/Button";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 import { refreshTriggers, triggersOf } from "./queries";
-import { formatTime } from "./upcomingTime";
+import { formatUpcoming } from "./upcomingTime";
 
 const TriggersDialog = lazy(() => import("./TriggersDialog"));
 const CodeDialog = lazy(() => import("./code/CodeDialog"));
@@ -15,7 +15,7 @@ const CodeDialog = lazy(() => import("./code/CodeDialog"));
 const POLL_MS = 30_000;
 
 /** The ways to start the canvas from outside, and whether any is live. */
-export function Automation() {
+export function TriggerButtons() {
   const id = useCanvas((canvas) => canvas.id);
   const { data } = useQuery({
     ...triggersOf(id),
@@ -71,7 +71,7 @@ function Glance({ triggers, changed }: { triggers: Trigger[]; changed?: boolean 
       ) : (
         <StatusLabel status={{ word: `${live.length} live`, icon: CircleDot, tone: "success" }} />
       )}
-      {next && <span className="@max-3xl:hidden">Next {formatTime(next)}</span>}
+      {next && <span className="@max-3xl:hidden">Next {formatUpcoming(next)}</span>}
       {triggers.some(({ problem }) => problem) && (
         <StatusLabel status={{ word: "Couldn’t start", icon: CircleAlert, tone: "error" }} />
       )}

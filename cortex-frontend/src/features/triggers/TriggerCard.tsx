@@ -7,7 +7,7 @@ import { Button } from "@/shared/ui/Button";
 import { FormDialog } from "@/shared/ui/Form";
 import { Notice } from "@/shared/ui/Notice";
 import { Switch } from "@/shared/ui/Switch";
-import { change, remove, useManages } from "./actions";
+import { changeTrigger, deleteTrigger, useManagesTriggers } from "./actions";
 import { RecentRuns } from "./RecentRuns";
 
 interface TriggerCardProps {
@@ -20,10 +20,12 @@ interface TriggerCardProps {
 }
 
 export function TriggerCard({ trigger, icon: Icon, title, actions, children }: TriggerCardProps) {
-  const manages = useManages();
+  const manages = useManagesTriggers();
   const mine = useQuery(me).data?.id === trigger.owner_id;
   const [deleting, setDeleting] = useState(false);
-  const switching = useMutation({ mutationFn: (enabled: boolean) => change(trigger, { enabled }) });
+  const switching = useMutation({
+    mutationFn: (enabled: boolean) => changeTrigger(trigger, { enabled }),
+  });
   const { kind } = trigger.config;
 
   return (
@@ -64,7 +66,7 @@ export function TriggerCard({ trigger, icon: Icon, title, actions, children }: T
           title={`Delete this ${kind}?`}
           description={`${kind === "webhook" ? "Its address stops working at once" : "It won’t fire again"}. Its runs stay in Transcripts.`}
           action={`Delete ${kind}`}
-          submit={() => remove(trigger)}
+          submit={() => deleteTrigger(trigger)}
           onClose={() => setDeleting(false)}
         />
       )}

@@ -7,7 +7,7 @@ import { Button } from "@/shared/ui/Button";
 import { Dialog } from "@/shared/ui/Dialog";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
-import { add, useManages } from "./actions";
+import { addTrigger, useManagesTriggers } from "./actions";
 import { Publication } from "./Publication";
 import { triggersOf } from "./queries";
 import { ScheduleCard } from "./ScheduleCard";
@@ -21,7 +21,7 @@ export default function TriggersDialog({ onClose }: { onClose: () => void }) {
   const id = useCanvas((canvas) => canvas.id);
   const inOrg = useCanvas((canvas) => canvas.orgId !== null);
   const triggers = useQuery({ ...triggersOf(id), staleTime: 0, refetchInterval: POLL_MS });
-  const manages = useManages();
+  const manages = useManagesTriggers();
   const shared = !inOrg && !manages;
 
   return (
@@ -75,7 +75,10 @@ function Webhook({ triggers }: { triggers: Trigger[] }) {
         />
       )}
       {adding && (
-        <WebhookForm save={(made) => add(made).then(setIssued)} onClose={() => setAdding(false)} />
+        <WebhookForm
+          save={(made) => addTrigger(made).then(setIssued)}
+          onClose={() => setAdding(false)}
+        />
       )}
     </Part>
   );
@@ -95,7 +98,7 @@ function Schedules({ triggers }: { triggers: Trigger[] }) {
             <ScheduleCard key={trigger.id} trigger={trigger} config={trigger.config} />
           ),
       )}
-      {adding && <ScheduleForm save={add} onClose={() => setAdding(false)} />}
+      {adding && <ScheduleForm save={addTrigger} onClose={() => setAdding(false)} />}
     </Part>
   );
 }
@@ -108,7 +111,7 @@ interface PartProps {
 }
 
 function Part({ title, description, add, children }: PartProps) {
-  const manages = useManages();
+  const manages = useManagesTriggers();
   return (
     <section aria-label={title} tabIndex={-1} className="grid grid-cols-1 gap-2 outline-none">
       <div className="flex flex-wrap items-center gap-x-6 gap-y-2">

@@ -5,7 +5,7 @@ import { Button } from "@/shared/ui/Button";
 import { Copyable } from "@/shared/ui/Copyable";
 import { FormDialog } from "@/shared/ui/Form";
 import { Notice } from "@/shared/ui/Notice";
-import { change, replaceSecret } from "./actions";
+import { changeTrigger, replaceSecret } from "./actions";
 import { curlPost } from "./code/escapes";
 import { Snippet } from "./code/Snippet";
 import { windowInWords } from "./repeatWindows";
@@ -16,7 +16,7 @@ import { WebhookForm } from "./WebhookForm";
 interface WebhookCardProps {
   trigger: Trigger;
   config: Webhook;
-  /** Known only from its making until the dialog closes. */
+  /** Known only from when it is created until the dialog closes. */
   secret: string | null;
   onSecret: (issued: Trigger) => void;
 }
@@ -72,7 +72,7 @@ export function WebhookCard({ trigger, config, secret, onSecret }: WebhookCardPr
       {open === "form" && (
         <WebhookForm
           stored={config}
-          save={(changed) => change(trigger, { config: changed })}
+          save={(changed) => changeTrigger(trigger, { config: changed })}
           onClose={close}
         />
       )}

@@ -1,5 +1,5 @@
 /** What can be done to the open canvas's triggers. */
-import { byId } from "@/features/drawing/saving/queries";
+import { byCanvas } from "@/features/drawing/saving/queries";
 import { saveFirst } from "@/features/drawing/saving/saveFirst";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { mayEdit } from "@/features/workspaces/roles";
@@ -9,14 +9,14 @@ import { refreshTriggers } from "./queries";
 
 const ONE = "/api/canvases/{canvas_id}/triggers/{trigger_id}";
 
-const canvas = () => byId(useCanvas.getState().id);
+const canvas = () => byCanvas(useCanvas.getState().id);
 const one = ({ id }: Trigger) => ({
   params: { path: { ...canvas().params.path, trigger_id: id } },
 });
 const sent = <Body>(call: Promise<{ data?: Body }>) => unwrap(call).finally(refreshTriggers);
 
 /** Someone whom a personal canvas is shared with may draw on it, and still not publish it. */
-export const useManages = () =>
+export const useManagesTriggers = () =>
   useCanvas((open) => (open.orgId ? mayEdit(open) : open.role === "owner"));
 
 export async function publish() {
@@ -25,16 +25,18 @@ export async function publish() {
   await sent(api.POST("/api/canvases/{canvas_id}/publish", { ...canvas(), body }));
 }
 
-export async function add(body: TriggerSetup) {
+export async function addTrigger(body: TriggerSetup) {
   await saveFirst(); // The first trigger publishes the canvas.
   return sent(api.POST("/api/canvases/{canvas_id}/triggers", { ...canvas(), body }));
 }
 
-export const change = (trigger: Trigger, body: { config?: TriggerSetup; enabled?: boolean }) =>
-  sent(api.PATCH(ONE, { ...one(trigger), body }));
+export const changeTrigger = (
+  trigger: Trigger,
+  body: { config?: TriggerSetup; enabled?: boolean },
+) => sent(api.PATCH(ONE, { ...one(trigger), body }));
 
-export const remove = (trigger: Trigger) => sent(api.DELETE(ONE, one(trigger)));
+export const deleteTrigger = (trigger: Trigger) => sent(api.DELETE(ONE, one(trigger)));
 
-export const fire = (trigger: Trigger) => sent(api.POST(`${ONE}/fire`, one(trigger)));
+export const fireTrigger = (trigger: Trigger) => sent(api.POST(`${ONE}/fire`, one(trigger)));
 
 export const replaceSecret = (trigger: Trigger) => sent(api.POST(`${ONE}/secret`, one(trigger)));

@@ -12,10 +12,10 @@ export const REPEATS = {
 export const WEEKDAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split(" ");
 
 /** Every month has this day. */
-export const LAST_SURE_DAY = 28;
+export const LAST_DAY_OF_EVERY_MONTH = 28;
 
 /** Each value is as its field holds it, and is kept while another kind of repeat is chosen. */
-export interface Rhythm {
+export interface Recurrence {
   repeat: keyof typeof REPEATS;
   time: string;
   minute: string;
@@ -27,7 +27,7 @@ export interface Rhythm {
 export const USUAL_CRON = "0 9 * * 1-5";
 
 /** Empty while a field that it needs is. */
-export function toCron({ repeat, time, minute, weekday, day, cron }: Rhythm): string {
+export function toCron({ repeat, time, minute, weekday, day, cron }: Recurrence): string {
   if (repeat === "cron") return cron.trim();
   if (repeat === "hour") return minute && `${Number(minute)} * * * *`;
   const days = { day: "* * *", weekday: "* * 1-5", week: `* * ${weekday}`, month: `${day} * *` };
@@ -35,8 +35,8 @@ export function toCron({ repeat, time, minute, weekday, day, cron }: Rhythm): st
   return time && `${minutes} ${hours} ${days[repeat]}`;
 }
 
-/** What no preset says exactly stays cron. */
-export function fromCron(cron: string): Rhythm {
+/** A cron expression that no preset matches exactly is kept as Custom. */
+export function fromCron(cron: string): Recurrence {
   const [minute = "", hour = "", day = "", , weekday = ""] = cron.split(" ");
   const within = (text: string, least: number, most: number, usual: string) =>
     /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most ? text : usual;
@@ -45,10 +45,10 @@ export function fromCron(cron: string): Rhythm {
     time: clock.map((part) => part.padStart(2, "0")).join(":"),
     minute: within(minute, 0, 59, "0"),
     weekday: String(Number(within(weekday, 0, 6, "1"))),
-    day: String(Number(within(day, 1, LAST_SURE_DAY, "1"))),
+    day: String(Number(within(day, 1, LAST_DAY_OF_EVERY_MONTH, "1"))),
     cron,
   };
-  const repeats = Object.keys(REPEATS) as Rhythm["repeat"][];
+  const repeats = Object.keys(REPEATS) as Recurrence["repeat"][];
   return {
     ...fields,
     repeat: repeats.find((repeat) => toCron({ ...fields, repeat }) === cron) ?? "cron",

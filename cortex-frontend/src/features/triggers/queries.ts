@@ -1,12 +1,12 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
-import { byId } from "@/features/drawing/saving/queries";
+import { byCanvas } from "@/features/drawing/saving/queries";
 import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 
 export const triggersOf = (canvasId: string) =>
   queryOptions({
     queryKey: ["triggers", canvasId],
-    queryFn: () => unwrap(api.GET("/api/canvases/{canvas_id}/triggers", byId(canvasId))),
+    queryFn: () => unwrap(api.GET("/api/canvases/{canvas_id}/triggers", byCanvas(canvasId))),
   });
 
 export const runsOf = (canvas_id: string, trigger_id: string) =>

@@ -17,7 +17,7 @@ export function samplePayload({ input_template, subject_field, id_field }: Field
   const payload: Holder = Object.create(null);
   const outerFirst = [...values].sort(([a], [b]) => keysOf(a).length - keysOf(b).length);
   for (const [path, value] of outerFirst) {
-    // The server also finds a field under its whole path, which serves where nesting cannot.
+    // Where it can't be nested, use the whole path as the key, which the server accepts too.
     if (!nest(payload, keysOf(path), value)) payload[path] = value;
   }
   return payload;

@@ -1,7 +1,7 @@
 const PARTS = { weekday: "short", month: "short", day: "numeric", hour: "numeric" } as const;
 
 /** A time to come, on the clocks of `timeZone` or else the reader's. */
-export function formatTime(iso: string, timeZone?: string): string {
+export function formatUpcoming(iso: string, timeZone?: string): string {
   const at = new Date(iso);
   const year = at.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   const format = (zone?: string, timeZoneName?: "short") =>

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { isViewer, type Held } from "./roles";
+import { isViewer, type WithRole } from "./roles";
 
 /** Controls that change something, which a viewer of it doesn't get. */
-export const UnlessViewer = ({ of, children }: { of: Held; children: ReactNode }) =>
+export const UnlessViewer = ({ of, children }: { of: WithRole; children: ReactNode }) =>
   isViewer(of) ? null : children;

@@ -10,15 +10,15 @@ export const ROLES: Record<Role, { label: string; can: string }> = {
 
 const RANKED = Object.keys(ROLES) as Role[];
 
-export type Held = { role: Role } | undefined;
+export type WithRole = { role: Role } | undefined;
 
-export const holds = (thing: Held, role: Role) =>
+export const hasRole = (thing: WithRole, role: Role) =>
   thing !== undefined && RANKED.indexOf(thing.role) >= RANKED.indexOf(role);
 
-export const mayEdit = (thing: Held) => holds(thing, "editor");
+export const mayEdit = (thing: WithRole) => hasRole(thing, "editor");
 
 /** Not the opposite of `mayEdit`: while a role is unknown, neither holds. */
-export const isViewer = (thing: Held) => thing?.role === "viewer";
+export const isViewer = (thing: WithRole) => thing?.role === "viewer";
 
 export const rolesUpTo = (role: Role) => RANKED.slice(0, RANKED.indexOf(role) + 1);
 

@@ -14,7 +14,7 @@ export function chooseWorkspace(orgId: string | null) {
   useWorkspace.setState({ orgId });
 }
 
-export const isChosen = () => localStorage.getItem(KEY) !== null;
+export const hasChosenWorkspace = () => localStorage.getItem(KEY) !== null;
 
 export const useOrgId = () => useWorkspace(({ orgId }) => orgId);
 

@@ -76,7 +76,7 @@ export async function allPages<Item>(
   return items.slice(0, most);
 }
 
-/** Whether the server said that a thing isn't there, as opposed to failing to say. */
+/** Whether the server refused for good, as with a 404, rather than failed for now. */
 export const isMissing = (error: unknown) => error instanceof ApiError && !error.transient;
 
 export const messageOf = (error: unknown) =>

@@ -1,7 +1,7 @@
 import { QueryClient } from "@tanstack/react-query";
 import { ApiError } from "./client";
 
-// A self-hosted Cortex is often on this machine, where being offline is no obstacle.
+// Cortex may run on this machine, so requests go out even when the browser is offline.
 const networkMode = "always";
 
 export const queryClient = new QueryClient({

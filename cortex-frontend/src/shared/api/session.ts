@@ -17,7 +17,7 @@ export const useSession = create<Session>(() => ({ token: null, expired: false }
 let changing = false;
 let leaving = false;
 
-/** Take up the stored session, and keep this tab in step with the clock and with other tabs. */
+/** Load the stored session, and end it when it expires or another tab signs out. */
 export function restoreSession() {
   const stored = localStorage.getItem(TOKEN_KEY);
   if (stored && hasExpired(stored)) {
@@ -44,7 +44,7 @@ export function startSession(token: string) {
   useSession.setState({ token, expired: false });
 }
 
-/** While the server ends a session at its owner's wish, a refused token has not expired. */
+/** While `work` runs, a refused token is not reported as an expired session. */
 async function deliberately<Result>(work: () => Promise<Result>) {
   changing = true;
   try {
@@ -54,7 +54,7 @@ async function deliberately<Result>(work: () => Promise<Result>) {
   }
 }
 
-/** Make a request that ends this session and answers with the next, and stay signed in. */
+/** Make a request that replaces this session's token, and stay signed in with the new one. */
 export const renewSession = <Next extends { token: string }>(request: () => Promise<Next>) =>
   deliberately(async () => {
     const next = await request();
@@ -86,7 +86,7 @@ function forgetSession() {
   sessionStorage.clear();
 }
 
-/** Take up a session that may be someone else's than the present one. */
+/** Switch to a session, possibly another user's, and load `destination` afresh. */
 export function replaceSession(token: string, destination: string) {
   localStorage.clear();
   localStorage.setItem(TOKEN_KEY, token);
@@ -94,7 +94,7 @@ export function replaceSession(token: string, destination: string) {
   location.replace(destination);
 }
 
-/** Answers whether the session has ended. It goes on if a newer token has replaced the refused. */
+/** End the session, unless a newer token has replaced the refused one. Returns whether it did. */
 export function expireSession(refused: string | null): boolean {
   if (changing || leaving || refused !== useSession.getState().token) return false;
   const stored = localStorage.getItem(TOKEN_KEY);

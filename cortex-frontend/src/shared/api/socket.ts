@@ -6,11 +6,11 @@ const LONGEST_RETRY_MS = 5_000;
 const CLOSED = { unauthorised: 4401, gone: 4404 };
 
 interface Subscription<Frame> {
-  /** Asked for at each connection. */
+  /** Called again at each reconnection. */
   path: () => string;
   onFrame: (frame: Frame) => void;
   onReconnecting: (reconnecting: boolean) => void;
-  /** It does not exist, or access to it has ended. */
+  /** Called when the run or canvas does not exist, or access to it has ended. */
   onGone: () => void;
   /** Frames, not the close code, mark the end: a proxy may close normally at any time. */
   isOver?: () => boolean;

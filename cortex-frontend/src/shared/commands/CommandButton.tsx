@@ -3,7 +3,14 @@ import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 import { IconButton } from "@/shared/ui/Button";
 import { MenuItem } from "@/shared/ui/Menu";
-import { COMMANDS, perform, shortcutOf, tooltipOf, useAvailable, type CommandId } from "./commands";
+import {
+  COMMANDS,
+  perform,
+  shortcutOf,
+  tooltipOf,
+  useAvailableCommands,
+  type CommandId,
+} from "./commands";
 
 interface CommandProps extends ComponentProps<"button"> {
   command: CommandId;
@@ -11,7 +18,7 @@ interface CommandProps extends ComponentProps<"button"> {
 }
 
 export function CommandButton({ command, icon: Icon, className, ...props }: CommandProps) {
-  const available = useAvailable((all) => all[command] !== undefined);
+  const available = useAvailableCommands((all) => all[command] !== undefined);
   return (
     <IconButton
       repeatable

@@ -59,9 +59,9 @@ export const COMMANDS: Record<CommandId, Command> = REGISTRY;
 export const COMMAND_IDS = Object.keys(COMMANDS) as CommandId[];
 
 /** How to perform each command that can be performed just now. */
-export const useAvailable = create<Partial<Record<CommandId, () => unknown>>>(() => ({}));
+export const useAvailableCommands = create<Partial<Record<CommandId, () => unknown>>>(() => ({}));
 
-export const perform = (id: CommandId) => void useAvailable.getState()[id]?.();
+export const perform = (id: CommandId) => void useAvailableCommands.getState()[id]?.();
 
 const KEY_NAMES: Record<string, string> = {
   Mod: /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘" : "Ctrl",
@@ -91,10 +91,10 @@ export function useCommand(id: CommandId, action: () => unknown, enabled = true)
       if (!event.repeat || COMMANDS[id].repeats) act();
     }
     addEventListener("keydown", onKeyDown);
-    useAvailable.setState({ [id]: () => act() });
+    useAvailableCommands.setState({ [id]: () => act() });
     return () => {
       removeEventListener("keydown", onKeyDown);
-      useAvailable.setState({ [id]: undefined });
+      useAvailableCommands.setState({ [id]: undefined });
     };
   }, [id, enabled]);
 }

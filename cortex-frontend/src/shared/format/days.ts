@@ -7,7 +7,7 @@ export function startOfDay(day?: string | null, daysLater = 0): string | undefin
   return /^\d{4}-/.test(day ?? "") && start.getTime() ? withOffset(start) : undefined;
 }
 
-/** The offset tells the server which day is meant, for memories that have a date and no time. */
+/** An ISO time with the local offset, so the server can match memories that have only a date. */
 function withOffset(moment: Date): string {
   const east = Math.round(-moment.getTimezoneOffset());
   const clock = new Date(moment.getTime() + east * 60_000).toISOString().slice(0, -5);

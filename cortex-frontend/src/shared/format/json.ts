@@ -34,11 +34,13 @@ export function parseStructure(text: string): object | undefined {
 }
 
 /** Whether two values would be the same JSON, in whatever order of keys. */
-export function same(a: unknown, b: unknown): boolean {
+export function sameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a) && Array.isArray(b))
-    return a.length === b.length && a.every((item, index) => same(item, b[index]));
-  return isRecord(a) && isRecord(b) && Object.keys({ ...a, ...b }).every((k) => same(a[k], b[k]));
+    return a.length === b.length && a.every((item, index) => sameJson(item, b[index]));
+  return (
+    isRecord(a) && isRecord(b) && Object.keys({ ...a, ...b }).every((k) => sameJson(a[k], b[k]))
+  );
 }
 
 /** A string as it is, and anything else as JSON. */

@@ -6,6 +6,6 @@ export function browserZone(): string | undefined {
   return NAMELESS.test(timeZone) ? undefined : timeZone;
 }
 
-/** With the one in use, which may go by a name that this browser does not list. */
+/** All time zones, plus the current one in case this browser doesn't list it. */
 export const zonesWith = (current?: string) =>
   [...new Set([...Intl.supportedValuesOf("timeZone"), "UTC", current ?? "UTC"])].sort();

@@ -1,6 +1,6 @@
 import { clsx } from "clsx";
 
-/** The letter is a picture, and no part of the text around it. */
+/** The initial is drawn by CSS, so that it is not read or copied as text. */
 export function Avatar({
   name,
   org,

@@ -1,17 +1,17 @@
 import { createContext, use, type ComponentProps } from "react";
 
-/** False round a table whose reader could do nothing with a selection. */
-export const Tickable = createContext(true);
+/** Set to false around a table to hide its checkboxes, as for a viewer. */
+export const ShowsCheckboxes = createContext(true);
 
-interface TickProps extends ComponentProps<"input"> {
+interface CheckboxProps extends ComponentProps<"input"> {
   label: string;
   /** It stands for several, of which only some are ticked. */
   partly?: boolean;
 }
 
 /** A table's checkbox, which stays above a link that covers its row. */
-export function Tick({ label, partly = false, ...box }: TickProps) {
-  if (!use(Tickable)) return null;
+export function Checkbox({ label, partly = false, ...box }: CheckboxProps) {
+  if (!use(ShowsCheckboxes)) return null;
   return (
     <label className="relative z-1 grid size-6 cursor-pointer place-items-center">
       <input

@@ -40,7 +40,7 @@ export function Dialog({ title, description, narrow, wide, onClose, children }: 
       ref={ref}
       aria-labelledby={id}
       aria-describedby={`${id}-description`}
-      // That of a dialog or a file chooser inside this one arrives here too.
+      // A nested dialog's or file chooser's cancel event arrives here too, and is ignored.
       onCancel={(event) => event.target === ref.current && close(event)}
       // Escape closes this, and not also the panel that it was opened from.
       onKeyDown={(event) => {

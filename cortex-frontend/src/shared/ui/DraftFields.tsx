@@ -1,4 +1,4 @@
-/** Fields that pass on only what can be saved, and keep the rest on screen with its fault. */
+/** Fields that report only valid values. Invalid text stays on screen with an error. */
 import { useState, type ComponentProps } from "react";
 import { TextField } from "./Fields";
 

@@ -4,7 +4,7 @@ import { Notice } from "./Notice";
 export const describeFailure = ({ name, message }: FailedNode) => `${name} failed: ${message}`;
 
 /** The nodes that failed on the way to a result, which may look whole all the same. */
-export function Failures({ failures }: { failures?: FailedNode[] }) {
+export function FailedSteps({ failures }: { failures?: FailedNode[] }) {
   if (!failures?.length) return null;
   return (
     <Notice tone="error">

@@ -5,7 +5,7 @@ import { ErrorBoundary } from "./ErrorBoundary";
 
 const MarkdownBody = lazy(() => import("./MarkdownBody"));
 
-// Either would hold up the page for seconds. A model that is stuck can repeat "- " without end.
+// Parsing very long or very deeply nested text, as from a stuck model, would freeze the page.
 const MOST_CHARACTERS = 50_000;
 const ENDLESS_NESTING = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){50}/m;
 

@@ -39,7 +39,7 @@ function Card({ shown, of: toast }: { shown: BaseToast.Root.ToastObject; of: Toa
       swipeDirection={[]}
       role={failed ? "alert" : "group"}
       aria-modal={undefined}
-      // Answers to the user are read out. What agents remember as they go would be a flood.
+      // Toasts are read out, except the frequent ones about what agents remember.
       aria-live={toast.tone === "memory" && !toast.undo ? "off" : undefined}
       className="floating flex shrink-0 animate-appear gap-2.5 py-2 pr-1.5 pl-3 data-limited:hidden"
     >

@@ -1,4 +1,4 @@
-/** Edits made in place. They outlast their editor, so going elsewhere or reloading loses none. */
+/** Unsaved inline edits, kept in sessionStorage so that they survive leaving or reloading. */
 import { create } from "zustand";
 import { createJSONStorage, persist } from "zustand/middleware";
 

@@ -21,7 +21,7 @@ export const holdsUnsaved = (part: ParentNode) =>
     (field) => field.value.trim() && field.value !== (savedText.get(field) ?? field.value),
   );
 
-/** Whether a part of the page may go. The user is asked if that would lose what they typed. */
+/** Whether a part of the page may close. Asks first if it holds unsaved text. */
 export const mayDiscard = (part: ParentNode) =>
   !holdsUnsaved(part) || confirm("What you typed isn’t saved. Discard it?");
 

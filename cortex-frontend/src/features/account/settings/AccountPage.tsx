@@ -19,7 +19,7 @@ import { signupOptions } from "../signIn/signupOptions";
 import { SsoButton } from "../signIn/SsoButton";
 import { ApiKeys } from "./ApiKeys";
 import { DeleteAccount } from "./DeleteAccount";
-import { SurvivingKeys } from "./RemainingKeys";
+import { RemainingKeys } from "./RemainingKeys";
 
 export default function AccountPage() {
   const sso = useQuery(signupOptions).data?.sso;
@@ -82,7 +82,7 @@ function Password({ email }: { email: string }) {
         outcome={({ api_keys }) => (
           <>
             <Notice tone="success">Your password is changed.</Notice>
-            <SurvivingKeys keys={api_keys} />
+            <RemainingKeys keys={api_keys} />
           </>
         )}
       >

@@ -16,7 +16,7 @@ import { apiKeys } from "./queries";
 
 export function ApiKeys() {
   const keys = useQuery(apiKeys);
-  const [doomed, setDoomed] = useState<ApiKey>();
+  const [deleting, setDeleting] = useState<ApiKey>();
   const refresh = () => keys.refetch();
   const create = (name: string) =>
     unwrap(api.POST("/api/keys", { body: { name } })).finally(refresh);
@@ -72,7 +72,7 @@ export function ApiKeys() {
                 <Button
                   variant="danger"
                   aria-label={`Revoke ${key.name}`}
-                  onClick={() => setDoomed(key)}
+                  onClick={() => setDeleting(key)}
                 >
                   Revoke
                 </Button>
@@ -81,14 +81,14 @@ export function ApiKeys() {
           </ul>
         )}
       </Loaded>
-      {doomed && (
+      {deleting && (
         <FormDialog
           destructive
-          title={`Revoke “${doomed.name}”?`}
+          title={`Revoke “${deleting.name}”?`}
           description="Whatever uses this key stops working at once."
           action="Revoke key"
-          submit={() => revoke(doomed.id)}
-          onClose={() => setDoomed(undefined)}
+          submit={() => revoke(deleting.id)}
+          onClose={() => setDeleting(undefined)}
         />
       )}
     </Card>

@@ -7,8 +7,8 @@ import { Notice } from "@/shared/ui/Notice";
 import { useAction } from "@/shared/ui/useAction";
 import { apiKeys } from "./queries";
 
-/** After a new password: the keys, which whoever knew the old one may have made. */
-export function SurvivingKeys({ keys }: { keys: ApiKey[] }) {
+/** Lists the API keys after a password change, since whoever knew the old one could make keys. */
+export function RemainingKeys({ keys }: { keys: ApiKey[] }) {
   const revoking = useAction({
     mutationFn: () => api.DELETE("/api/keys"),
     onSuccess: () => queryClient.invalidateQueries(apiKeys),

@@ -3,11 +3,11 @@ import { Button } from "@/shared/ui/Button";
 import { InlineForm } from "@/shared/ui/InlineForm";
 import { Notice } from "@/shared/ui/Notice";
 import { EmailField } from "./CredentialFields";
-import { Doorway, TextButton } from "./SignInFrame";
+import { SignInFrame, TextButton } from "./SignInFrame";
 
 export function ForgotPassword({ mails, onBack }: { mails: boolean; onBack: () => void }) {
   return (
-    <Doorway
+    <SignInFrame
       title="Reset your password"
       lead={
         mails
@@ -39,6 +39,6 @@ export function ForgotPassword({ mails, onBack }: { mails: boolean; onBack: () =
       <TextButton autoFocus={!mails} onClick={onBack}>
         Back to sign-in
       </TextButton>
-    </Doorway>
+    </SignInFrame>
   );
 }

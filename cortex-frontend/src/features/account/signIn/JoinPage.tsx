@@ -12,7 +12,7 @@ import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
 import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
-import { Doorway, TextButton } from "./SignInFrame";
+import { SignInFrame, TextButton } from "./SignInFrame";
 import { SignInPage } from "./SignInPage";
 import { signOut } from "./signOut";
 import { useLinkToken } from "./useLinkToken";
@@ -37,14 +37,14 @@ export default function JoinPage() {
 
   if (isMissing(offer.error)) {
     return (
-      <Doorway
+      <SignInFrame
         title="This link no longer works"
         lead="It has been used, has expired or was revoked. If you aren’t in yet, ask whoever sent it for a new one."
       >
         <ButtonLink variant="primary" href={CANVASES_PATH}>
           {signedIn ? "Go to my canvases" : "Sign in"}
         </ButtonLink>
-      </Doorway>
+      </SignInFrame>
     );
   }
   return (
@@ -60,7 +60,7 @@ export default function JoinPage() {
   );
 }
 
-/** Someone who signed in under the offer has `agreed` to it already. */
+/** `agreed` is true for someone who signed in on the invitation's page: it is then accepted. */
 function Acceptance({ token, offer, agreed }: { token: string; offer: Offer; agreed: boolean }) {
   const [, navigate] = useLocation();
   const { data: user } = useQuery(me);
@@ -84,7 +84,7 @@ function Acceptance({ token, offer, agreed }: { token: string; offer: Offer; agr
   }, [agreed, fits, accept]);
 
   return (
-    <Doorway {...describe(offer)}>
+    <SignInFrame {...describe(offer)}>
       {user && !fits ? (
         <>
           <Notice>
@@ -110,6 +110,6 @@ function Acceptance({ token, offer, agreed }: { token: string; offer: Offer; agr
       <Link href={CANVASES_PATH} className="text-link justify-self-start text-muted">
         Not now
       </Link>
-    </Doorway>
+    </SignInFrame>
   );
 }

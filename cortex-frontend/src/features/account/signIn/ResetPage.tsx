@@ -5,7 +5,7 @@ import { AFTER_RESET_PATH } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
 import { InlineForm } from "@/shared/ui/InlineForm";
 import { NewPassword } from "./CredentialFields";
-import { Doorway } from "./SignInFrame";
+import { SignInFrame } from "./SignInFrame";
 import { useLinkToken } from "./useLinkToken";
 
 export default function ResetPage() {
@@ -18,7 +18,7 @@ export default function ResetPage() {
   }
 
   return (
-    <Doorway
+    <SignInFrame
       title="Choose a new password"
       lead={
         token
@@ -41,6 +41,6 @@ export default function ResetPage() {
       <Link href="/" className="text-link justify-self-start text-muted">
         Back to Cortex
       </Link>
-    </Doorway>
+    </SignInFrame>
   );
 }

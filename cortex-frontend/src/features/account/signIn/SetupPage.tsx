@@ -4,11 +4,11 @@ import { Redirect } from "wouter";
 import { useSession } from "@/shared/api/session";
 import { Loading } from "@/shared/ui/Placeholders";
 import { CredentialsForm } from "./CredentialsForm";
-import { Doorway } from "./SignInFrame";
+import { SignInFrame } from "./SignInFrame";
 import { signupOptions } from "./signupOptions";
 import { useLinkToken } from "./useLinkToken";
 
-/** Where the link that a new Cortex prints leads. */
+/** Creates the first account. A new Cortex prints the link to this page. */
 export default function SetupPage() {
   const token = useLinkToken();
   const session = useSession((state) => state.token);
@@ -20,8 +20,8 @@ export default function SetupPage() {
   if (!token || isDone) return <Redirect to="/" replace />;
 
   return (
-    <Doorway title="Create your account" lead="The first account manages this installation.">
+    <SignInFrame title="Create your account" lead="The first account manages this installation.">
       <CredentialsForm registering invitation={token} />
-    </Doorway>
+    </SignInFrame>
   );
 }

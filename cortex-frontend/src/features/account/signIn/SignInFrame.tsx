@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Logo } from "@/shared/ui/Logo";
-import { Pitch } from "./SignInPicture";
+import { SignInPicture } from "./SignInPicture";
 
 interface DoorwayProps {
   title: string;
@@ -8,8 +8,8 @@ interface DoorwayProps {
   children?: ReactNode;
 }
 
-/** The frame of every page on the way in. */
-export function Doorway({ title, lead, children }: DoorwayProps) {
+/** The frame of the sign-in, invitation, setup and password reset pages. */
+export function SignInFrame({ title, lead, children }: DoorwayProps) {
   return (
     <main className="grid flex-1 lg:grid-cols-[minmax(480px,2fr)_3fr]">
       <title>{`${title} · Cortex`}</title>
@@ -25,7 +25,7 @@ export function Doorway({ title, lead, children }: DoorwayProps) {
           {children}
         </div>
       </div>
-      <Pitch />
+      <SignInPicture />
     </main>
   );
 }

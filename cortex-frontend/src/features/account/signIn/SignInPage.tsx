@@ -6,7 +6,7 @@ import { Notice } from "@/shared/ui/Notice";
 import { Loading } from "@/shared/ui/Placeholders";
 import { CredentialsForm } from "./CredentialsForm";
 import { ForgotPassword } from "./ForgotPassword";
-import { Doorway, TextButton } from "./SignInFrame";
+import { SignInFrame, TextButton } from "./SignInFrame";
 import { signupOptions } from "./signupOptions";
 import { SsoButton } from "./SsoButton";
 
@@ -17,7 +17,7 @@ interface Invited {
   lead: string;
 }
 
-/** Shown in place of whatever page was asked for, which therefore follows it. */
+/** Shown at the address of the page that was asked for, so that page appears after sign-in. */
 export function SignInPage({ invited }: { invited?: Invited }) {
   const expired = useSession((session) => session.expired);
   const signup = useQuery(signupOptions);
@@ -36,7 +36,7 @@ export function SignInPage({ invited }: { invited?: Invited }) {
       : "Your canvases and memories stay on this server.";
 
   return (
-    <Doorway
+    <SignInFrame
       title={invited?.title ?? (registering ? "Create your account" : "Sign in")}
       lead={invited?.lead ?? lead}
     >
@@ -73,13 +73,13 @@ export function SignInPage({ invited }: { invited?: Invited }) {
           <TextButton onClick={() => setChosen("forgot")}>Forgot password?</TextButton>
         )}
       </div>
-    </Doorway>
+    </SignInFrame>
   );
 }
 
 function AwaitingSetup() {
   return (
-    <Doorway
+    <SignInFrame
       title="Open the setup link"
       lead="This Cortex has no account yet. To create the first, open the link that it printed when it started."
     >
@@ -87,6 +87,6 @@ function AwaitingSetup() {
         Look in its terminal or log for “Create the first account”. Every start prints the link
         until it has been used.
       </Notice>
-    </Doorway>
+    </SignInFrame>
   );
 }

@@ -5,7 +5,7 @@ const WIRES = ["M80 0C80 50 200 30 200 80", "M264 0V80", "M448 0C448 50 328 30 3
 const FACTS = ["The customer was charged twice.", "Duplicate charges are refunded in full."];
 
 /** The idea of Cortex in one picture, beside the sign-in form. */
-export function Pitch() {
+export function SignInPicture() {
   return (
     <div className="hidden place-content-center gap-12 bg-[radial-gradient(var(--color-line)_1px,transparent_1px)] bg-size-[20px_20px] lg:grid">
       <div aria-hidden className="w-132">

@@ -3,7 +3,7 @@ import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
-import { depart } from "./sso";
+import { leaveForSso } from "./sso";
 
 interface SsoButtonProps {
   /** Where to arrive afterwards, if not on this page. */
@@ -16,7 +16,7 @@ interface SsoButtonProps {
 export function SsoButton({ destination, linking = false, className, children }: SsoButtonProps) {
   const leaving = useMutation({
     mutationFn: () =>
-      depart({ destination: destination ?? location.pathname + location.search, linking }),
+      leaveForSso({ destination: destination ?? location.pathname + location.search, linking }),
   });
   return (
     <>

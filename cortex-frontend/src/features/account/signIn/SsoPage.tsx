@@ -7,24 +7,24 @@ import { ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
 import { Loading } from "@/shared/ui/Placeholders";
 import { toast } from "@/shared/ui/toasts";
-import { Doorway } from "./SignInFrame";
-import { takeTrip, type Trip } from "./sso";
+import { SignInFrame } from "./SignInFrame";
+import { takeSsoAttempt, type SsoAttempt } from "./sso";
 
-async function finish(answer: URLSearchParams, trip: Trip | null) {
+async function finish(answer: URLSearchParams, attempt: SsoAttempt | null) {
   const [code, state, error] = ["code", "state", "error"].map((name) => answer.get(name));
-  if (!trip) throw new Error("This sign-in wasn’t begun in this tab. Start it again.");
+  if (!attempt) throw new Error("This sign-in wasn’t begun in this tab. Start it again.");
   if (error || !code || !state) {
     const reason = answer.get("error_description") ?? error ?? "no reason given";
     throw new Error(`The provider didn’t sign you in: ${reason}`);
   }
-  const body = { code, state, flow: trip.flow };
-  if (trip.linking) {
+  const body = { code, state, flow: attempt.flow };
+  if (attempt.linking) {
     await api.POST("/api/auth/sso/link", { body });
     toast({ tone: "info", title: "Single sign-on is connected" });
   } else {
     startSession((await unwrap(api.POST("/api/auth/sso/finish", { body }))).token);
   }
-  navigate(trip.destination, { replace: true });
+  navigate(attempt.destination, { replace: true });
 }
 
 /** Where the identity provider sends people back to. */
@@ -35,20 +35,20 @@ export default function SsoPage() {
   useEffect(() => {
     if (begun.current) return; // A code works once.
     begun.current = true;
-    const [answer, trip] = [new URLSearchParams(location.search), takeTrip()];
+    const [answer, attempt] = [new URLSearchParams(location.search), takeSsoAttempt()];
     navigate(SSO_PATH, { replace: true });
-    finish(answer, trip).catch((error) =>
-      setFailure({ message: messageOf(error), back: trip?.destination ?? "/" }),
+    finish(answer, attempt).catch((error) =>
+      setFailure({ message: messageOf(error), back: attempt?.destination ?? "/" }),
     );
   }, []);
 
   if (!failure) return <Loading />;
   return (
-    <Doorway title="Single sign-on didn’t finish" lead="Nothing has changed.">
+    <SignInFrame title="Single sign-on didn’t finish" lead="Nothing has changed.">
       <Notice tone="error">{failure.message}</Notice>
       <ButtonLink variant="primary" href={failure.back} replace>
         Go back
       </ButtonLink>
-    </Doorway>
+    </SignInFrame>
   );
 }

@@ -1,9 +1,9 @@
-/** The trip to the identity provider and back. */
+/** Single sign-on: what is kept while the browser is at the identity provider. */
 import { api, unwrap } from "@/shared/api/client";
 
-const TRIP_KEY = "cortex.sso";
+const ATTEMPT_KEY = "cortex.sso";
 
-export interface Trip {
+export interface SsoAttempt {
   /** Proves that the browser that comes back is the one that left. */
   flow: string;
   destination: string;
@@ -11,15 +11,15 @@ export interface Trip {
   linking: boolean;
 }
 
-export async function depart(purpose: Omit<Trip, "flow">) {
+export async function leaveForSso(purpose: Omit<SsoAttempt, "flow">) {
   const { url, flow } = await unwrap(api.POST("/api/auth/sso/begin"));
-  sessionStorage.setItem(TRIP_KEY, JSON.stringify({ ...purpose, flow }));
+  sessionStorage.setItem(ATTEMPT_KEY, JSON.stringify({ ...purpose, flow }));
   location.assign(url);
 }
 
-/** It can be taken only once. */
-export function takeTrip(): Trip | null {
-  const stored = sessionStorage.getItem(TRIP_KEY);
-  sessionStorage.removeItem(TRIP_KEY);
+/** Returns the stored attempt and forgets it. */
+export function takeSsoAttempt(): SsoAttempt | null {
+  const stored = sessionStorage.getItem(ATTEMPT_KEY);
+  sessionStorage.removeItem(ATTEMPT_KEY);
   return JSON.parse(stored ?? "null");
 }

@@ -11,7 +11,7 @@ import { deleteEntry, putEntry } from "./queries";
 const nameOf = ({ key }: ProfileEntry) => key.replaceAll("_", " ");
 const percentOf = ({ confidence }: ProfileEntry) => Math.round(confidence * 100);
 
-export function Entries({ entries }: { entries: ProfileEntry[] }) {
+export function ProfileEntries({ entries }: { entries: ProfileEntry[] }) {
   const [editing, setEditing] = useState<{ entry?: ProfileEntry }>();
   const [deleting, setDeleting] = useState<ProfileEntry>();
   return (

@@ -9,18 +9,18 @@ import { Select } from "@/shared/ui/Fields";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
 import { SettingsFrame } from "@/shared/ui/SettingsFrame";
-import { Entries } from "./ProfileEntries";
-import { deleteEntry, overview, profile, putEntry, TIME_ZONE } from "./queries";
+import { ProfileEntries } from "./ProfileEntries";
+import { assistantOverview, deleteEntry, profile, putEntry, TIME_ZONE } from "./queries";
 
 export default function ProfilePage() {
   const query = useQuery(profile);
-  const poolId = useQuery(overview).data?.pool_id;
+  const poolId = useQuery(assistantOverview).data?.pool_id;
   return (
     <SettingsFrame>
       <Loaded what="Your profile" query={query}>
         {(entries) => (
           <>
-            <Entries entries={entries.filter(({ key }) => key !== TIME_ZONE)} />
+            <ProfileEntries entries={entries.filter(({ key }) => key !== TIME_ZONE)} />
             <TimeZone entry={entries.find(({ key }) => key === TIME_ZONE)} />
           </>
         )}

@@ -11,7 +11,7 @@ export const profile = queryOptions({
   staleTime: 0,
 });
 
-export const overview = queryOptions({
+export const assistantOverview = queryOptions({
   queryKey: ["assistant"],
   queryFn: () => unwrap(api.GET("/v1/agent")),
 });
@@ -19,7 +19,7 @@ export const overview = queryOptions({
 const refresh = () => queryClient.invalidateQueries({ queryKey: profile.queryKey });
 
 export async function putEntry(key: string, body: ProfileValue) {
-  // Slashes and dots would change the address, and the server reads them as spaces anyway.
+  // Slashes and dots would change the URL, and the server reads them as spaces anyway.
   const params = { path: { key: key.replace(/[/\\.]/g, " ") } };
   await api.PUT("/v1/agent/profile/{key}", { params, body });
   await refresh();

@@ -1,5 +1,5 @@
 import { flushCanvas } from "@/features/drawing/saving/autosave";
-import { allCanvases, byId, createCanvasOf } from "@/features/drawing/saving/queries";
+import { allCanvases, byCanvas, createCanvasOf } from "@/features/drawing/saving/queries";
 import { closeCanvas, useCanvas } from "@/features/drawing/store/canvasStore";
 import { refreshMemory } from "@/features/memory/pools/queries";
 import { forgetRun } from "@/features/runs/live/runStore";
@@ -22,33 +22,33 @@ async function saveFirst(id: string) {
     throw new Error("This canvas has changes that aren’t saved. Open it to see why.");
 }
 
-export async function rename(id: string, name: string) {
+export async function renameSavedCanvas(id: string, name: string) {
   await saveFirst(id);
-  await api.PATCH("/api/canvases/{canvas_id}", { ...byId(id), body: { name } });
+  await api.PATCH("/api/canvases/{canvas_id}", { ...byCanvas(id), body: { name } });
   await refresh();
 }
 
-export async function duplicate(id: string) {
+export async function duplicateCanvas(id: string) {
   await saveFirst(id);
-  const copy = await unwrap(api.POST("/api/canvases/{canvas_id}/duplicate", byId(id)));
+  const copy = await unwrap(api.POST("/api/canvases/{canvas_id}/duplicate", byCanvas(id)));
   await refresh();
   return copy;
 }
 
-export async function remove(id: string) {
-  await api.DELETE("/api/canvases/{canvas_id}", byId(id));
+export async function deleteCanvas(id: string) {
+  await api.DELETE("/api/canvases/{canvas_id}", byCanvas(id));
   await forget(id);
 }
 
 /** Give up a canvas that someone has shared. */
-export async function leave(id: string) {
-  await api.POST("/api/canvases/{canvas_id}/leave", byId(id));
+export async function leaveCanvas(id: string) {
+  await api.POST("/api/canvases/{canvas_id}/leave", byCanvas(id));
   await forget(id);
 }
 
 export async function moveToOrg(id: string, org_id: string, with_memories: boolean) {
   await saveFirst(id);
-  const request = { ...byId(id), body: { org_id, with_memories } };
+  const request = { ...byCanvas(id), body: { org_id, with_memories } };
   const { name } = await unwrap(api.POST("/api/canvases/{canvas_id}/move", request));
   toast({ tone: "info", title: `Moved “${name}” to the org` });
   forgetRun();
@@ -63,7 +63,7 @@ async function forget(id: string) {
 
 export async function exportCanvas(id: string) {
   await saveFirst(id);
-  const file = await unwrap(api.GET("/api/canvases/{canvas_id}/export", byId(id)));
+  const file = await unwrap(api.GET("/api/canvases/{canvas_id}/export", byCanvas(id)));
   const json = new Blob([JSON.stringify(file, null, 2), "\n"], { type: "application/json" });
   saveFile(`${file.name}.json`, json);
 }

@@ -13,7 +13,7 @@ export async function readCanvasFile(file: File): Promise<Drawing> {
   return parseCanvasFile(text, file.name.replace(/(\.cortex)?\.(json|txt)$/i, ""));
 }
 
-/** JSON begins with an ASCII sign, so without a mark, a zero beside it still gives UTF-16 away. */
+/** Decodes UTF-8 or UTF-16. JSON starts with ASCII, so a zero byte reveals UTF-16 with no BOM. */
 export function decode(bytes: Uint8Array): string {
   const [first, second] = bytes;
   if ((first === 0xff && second === 0xfe) || (first && second === 0))

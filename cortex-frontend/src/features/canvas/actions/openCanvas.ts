@@ -9,8 +9,8 @@ import { queryClient } from "@/shared/api/queryClient";
 import { toast } from "@/shared/ui/toasts";
 
 /**
- * Load a canvas into the store, and answer with the id of the one that is now open. That is still
- * the previous canvas when its changes can't be saved, since opening another would lose them.
+ * Load a canvas into the store, and return the id of the one now open. If the previous canvas can't
+ * be saved it stays open, so that its changes aren't lost.
  */
 export const openCanvas = (id: string) =>
   queryOptions({

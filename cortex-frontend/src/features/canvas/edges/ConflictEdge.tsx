@@ -12,7 +12,7 @@ import { routeToPool, useRect } from "./geometry";
 
 const BESIDE_MEMORY_EDGE = 96;
 
-/** Red twins of the memory edges whose writes opened a conflict in this run that is still open. */
+/** A red edge beside each memory edge whose write in this run caused a conflict still open. */
 export function useConflictEdges(): Edge[] {
   const events = useRun((run) => run.conflicts);
   const { conflicts } = useConflicts();

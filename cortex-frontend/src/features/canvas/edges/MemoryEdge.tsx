@@ -38,7 +38,7 @@ export function MemoryEdge({ id, source, target, data }: EdgeProps<FlowEdge<Edge
   );
 }
 
-/** Only what departs from plain reading and writing is worth a label. */
+/** The edge's label, which is empty for plain read and write access. */
 function noteOn({ access = "read_write", after_writers }: EdgeOf<"memory">): string {
   const notes = [
     access !== "read_write" && ACCESS_LABELS[access],

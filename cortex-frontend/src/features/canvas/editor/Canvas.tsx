@@ -26,7 +26,7 @@ import { usePaletteDrop } from "./NodePalette";
 import { NodeSearch } from "./NodeSearch";
 import { SelectionBar } from "./SelectionBar";
 import { Toolbar } from "./Toolbar";
-import { FIT, MIN_READABLE_ZOOM, useFraming } from "./useAutoFit";
+import { FIT, MIN_READABLE_ZOOM, useAutoFit } from "./useAutoFit";
 import { useProblems } from "./useProblems";
 
 const edgeTypes = { message: MessageEdge, memory: MemoryEdge, conflict: ConflictEdge };
@@ -36,7 +36,7 @@ const MULTI_SELECT_KEYS = ["Shift", "Meta", "Control"];
 const PAN_BUTTONS = [1, 2];
 const GRID: [number, number] = [2, 2];
 
-// The conflict panel and the inspector share one place, which goes to whichever was asked for last.
+// The conflict panel and the inspector share one place, so selecting closes the panel.
 function yieldToSelection({ nodes, edges }: OnSelectionChangeParams) {
   if (nodes.length + edges.length > 0) closeConflictPanel();
 }
@@ -55,15 +55,15 @@ export function Canvas() {
   const large = useCanvas(isLarge);
   const theme = useTheme();
   const zoomedOut = useStore(({ transform }) => transform[2] < MIN_READABLE_ZOOM);
-  const framing = useFraming();
+  const autoFit = useAutoFit();
   const [placement, setPlacement] = useState<Placement>();
   const [openedWithNodes] = useState(nodes.length > 0);
-  const paletteDrop = usePaletteDrop(framing.release);
+  const paletteDrop = usePaletteDrop(autoFit.release);
   useProblems(!viewOnly);
 
-  // This renders at every step of a drag, and React Flow answers a new handler by having every
-  // node and edge look at its store again.
-  const onMove = useCallback<OnMove>((event) => event && framing.release(), [framing]);
+  // Memoised: this renders at every step of a drag, and a new handler makes React Flow recheck
+  // every node and edge.
+  const onMove = useCallback<OnMove>((event) => event && autoFit.release(), [autoFit]);
   const onConnectEnd = useCallback<OnConnectEnd>((event, connection) => {
     const offer = dropConnection(event, connection);
     // The click that ends the drag is still to come, and would dismiss the search.
@@ -91,7 +91,7 @@ export function Canvas() {
         onNodeClick={closeConflictPanel}
         onEdgeClick={closeConflictPanel}
         onSelectionChange={yieldToSelection}
-        onSelectionStart={framing.release}
+        onSelectionStart={autoFit.release}
         {...paletteDrop}
         deleteKeyCode={null}
         selectionKeyCode={null}
@@ -110,7 +110,7 @@ export function Canvas() {
         fitViewOptions={FIT}
       >
         <Background gap={20} size={1.25} />
-        <Toolbar framing={framing} onAddNode={setPlacement} />
+        <Toolbar autoFit={autoFit} onAddNode={setPlacement} />
         <SelectionBar />
         <ClashMarks />
         {!viewOnly && <FirstSteps />}

@@ -78,7 +78,7 @@ function FailureBanner({ error }: { error: NonNullable<CanvasState["saveError"]>
   );
 }
 
-/** A node that was deleted here is known only to the drawing that both sides began with. */
+/** A node deleted in this tab is looked up in the drawing from before the clash. */
 function clashingNames(canvas: CanvasState): string {
   const names = canvas.clash?.nodeIds.map((id) => {
     const node = findNode(canvas, id) ?? canvas.clash?.base.graph.nodes?.find((it) => it.id === id);

@@ -2,24 +2,24 @@ import { MiniMap, Panel, useReactFlow, useStore } from "@xyflow/react";
 import { Map, Maximize, Network, Plus, Redo2, Undo2, ZoomIn, ZoomOut } from "lucide-react";
 import { memo, useRef, useState } from "react";
 import type { Placement } from "@/features/drawing/editing/dropConnection";
-import { moved } from "@/features/drawing/editing/flowChanges";
+import { movedTo } from "@/features/drawing/editing/flowChanges";
 import { edit, redo, undo } from "@/features/drawing/editing/undo";
 import { useCanvas, useViewOnly } from "@/features/drawing/store/canvasStore";
 import { CommandButton } from "@/shared/commands/CommandButton";
 import { tooltipOf, useCommand } from "@/shared/commands/commands";
 import { Button } from "@/shared/ui/Button";
 import { toastFailure } from "@/shared/ui/toasts";
-import type { Framing } from "./useAutoFit";
+import type { AutoFit } from "./useAutoFit";
 
 const ZOOM_STEP = 1.25;
 const MINIMAP_KEY = "cortex.minimap";
 
 interface ToolbarProps {
-  framing: Framing;
+  autoFit: AutoFit;
   onAddNode: (placement: Placement) => void;
 }
 
-export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProps) {
+export const Toolbar = memo(function Toolbar({ autoFit, onAddNode }: ToolbarProps) {
   const { getZoom, zoomTo } = useReactFlow();
   const addButton = useRef<HTMLButtonElement>(null);
   const editable = !useViewOnly();
@@ -35,7 +35,7 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
   }
 
   function zoom(level: number) {
-    framing.release();
+    autoFit.release();
     void zoomTo(level);
   }
 
@@ -43,9 +43,9 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
     const { placeAll } = await import("@/features/drawing/graph/layout");
     edit(({ nodes, edges }) => {
       const specs = nodes.map(({ data }) => data.spec);
-      return { nodes: moved(nodes, placeAll(specs, edges)) };
+      return { nodes: movedTo(nodes, placeAll(specs, edges)) };
     });
-    framing.fit();
+    autoFit.fit();
   }
 
   useCommand("addNode", addNode, editable);
@@ -58,7 +58,7 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
   );
   useCommand("zoomOut", () => zoom(getZoom() / ZOOM_STEP));
   useCommand("zoomIn", () => zoom(getZoom() * ZOOM_STEP));
-  useCommand("fitView", framing.fit);
+  useCommand("fitView", autoFit.fit);
   useCommand("resetZoom", () => zoom(1));
   useCommand("minimap", () => {
     localStorage.setItem(MINIMAP_KEY, minimap ? "off" : "on");
@@ -92,7 +92,7 @@ export const Toolbar = memo(function Toolbar({ framing, onAddNode }: ToolbarProp
         {roomy && several && <CommandButton command="minimap" icon={Map} aria-pressed={minimap} />}
       </Panel>
       {minimap && roomy && several && (
-        <div onPointerDown={framing.release} onWheelCapture={framing.release}>
+        <div onPointerDown={autoFit.release} onWheelCapture={autoFit.release}>
           <MiniMap
             ariaLabel="Minimap"
             pannable

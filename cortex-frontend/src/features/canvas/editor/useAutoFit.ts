@@ -14,7 +14,7 @@ export const FIT: FitViewOptions = {
 /** Further out, a card shows only its name. */
 export const MIN_READABLE_ZOOM = 0.5;
 
-export interface Framing {
+export interface AutoFit {
   /** Show the whole graph, and keep showing it as panels open and close. */
   fit: () => void;
   /** Leave the viewport where the user has put it. */
@@ -27,32 +27,34 @@ function focusCard(id: string): boolean {
   return card !== null;
 }
 
-export function useFraming(): Framing {
+export function useAutoFit(): AutoFit {
   const { fitView } = useReactFlow();
   const flow = useStoreApi();
   const duration = useReducedMotion() ? 0 : 200;
-  const holding = useRef(true);
+  const fitting = useRef(true);
 
-  const framing = useMemo(() => {
+  const autoFit = useMemo(() => {
     const motion = { duration, interpolate: "linear" } as const;
-    // On an empty canvas the request would wait, and move the first node from where it is dropped.
+    // On an empty canvas React Flow would defer the fit, and then move the first node dropped.
     const refit = () =>
-      void (holding.current && flow.getState().nodes.length > 0 && fitView({ ...FIT, ...motion }));
+      void (fitting.current && flow.getState().nodes.length > 0 && fitView({ ...FIT, ...motion }));
     return {
       refit,
       fit() {
-        holding.current = true;
+        fitting.current = true;
         refit();
       },
       release() {
-        holding.current = false;
+        fitting.current = false;
       },
-      /** By fitting again, or once released, by panning if they are out of sight. */
+      /**
+       * Bring nodes into view: by fitting again, or by panning once the user has moved the view.
+       */
       reveal(ids: string[], readable?: boolean) {
         const { width, height, transform } = flow.getState();
         const [left, top, zoom] = transform;
         const tooSmall = readable && zoom < MIN_READABLE_ZOOM;
-        if (holding.current && !tooSmall) return refit();
+        if (fitting.current && !tooSmall) return refit();
 
         const nodes = useCanvas.getState().nodes.filter(({ id }) => ids.includes(id));
         const box = boundsOf(nodes);
@@ -60,27 +62,27 @@ export function useFraming(): Framing {
         const seen =
           x >= 0 && y >= 0 && x + box.width * zoom <= width && y + box.height * zoom <= height;
         if (seen && !tooSmall) return;
-        holding.current = false;
+        fitting.current = false;
         return fitView({ ...motion, nodes, maxZoom: tooSmall ? 1 : zoom });
       },
     };
   }, [fitView, flow, duration]);
 
   const size = useStore(({ width, height }) => `${width}×${height}`);
-  useEffect(() => framing.refit(), [framing, size]);
+  useEffect(() => autoFit.refit(), [autoFit, size]);
 
   useEffect(
     () =>
       useViewRequest.subscribe(({ ids, focus }) => {
-        if (!ids) return framing.fit();
-        const arrival = framing.reveal(ids, focus);
+        if (!ids) return autoFit.fit();
+        const arrival = autoFit.reveal(ids, focus);
         const [id] = ids;
         // A large canvas draws a card only once it is in view.
         if (focus && id && !focusCard(id))
           void arrival?.then(() => requestAnimationFrame(() => focusCard(id)));
       }),
-    [framing],
+    [autoFit],
   );
 
-  return framing;
+  return autoFit;
 }

@@ -3,7 +3,7 @@ import { useReactFlow, useStoreApi, type XYPosition } from "@xyflow/react";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { insertCopies, selectedGraph } from "@/features/drawing/editing/copies";
 import { removeSelection } from "@/features/drawing/editing/edits";
-import { placed } from "@/features/drawing/graph/drawing";
+import { withPositions } from "@/features/drawing/graph/drawing";
 import { checkGraph } from "@/features/drawing/saving/queries";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { ApiError } from "@/shared/api/client";
@@ -29,7 +29,7 @@ export function useClipboard(editable: boolean) {
     return screenToFlowPosition(pointed ?? { x: x + width / 2, y: y + height / 2 });
   }
 
-  // The browser's own events need no permission, and also work on a Cortex served without TLS.
+  // Clipboard events need no permission and, unlike navigator.clipboard, work without TLS.
   const onClipboard = useEffectEvent((event: ClipboardEvent) => {
     const { type, clipboardData } = event;
     const focused = document.activeElement ?? document.body;
@@ -78,7 +78,7 @@ async function paste(text: string, centre: XYPosition) {
     if (!graph.nodes?.length) throw new Error("No nodes.");
     // The server knows the format, and a node that it refuses would block every later save.
     await checkGraph(id, graph);
-    const laidOut = await placed(graph);
+    const laidOut = await withPositions(graph);
     if (useCanvas.getState().id === id) insertCopies(laidOut, centre);
   } catch (error) {
     if (error instanceof ApiError) toastFailure("These nodes weren’t pasted")(error);

@@ -3,7 +3,7 @@ import { toGraph } from "@/features/drawing/graph/flow";
 import { checkGraph } from "@/features/drawing/saving/queries";
 import { useCanvas, type CanvasState } from "@/features/drawing/store/canvasStore";
 import type { Problem } from "@/shared/api/types";
-import { same } from "@/shared/format/json";
+import { sameJson } from "@/shared/format/json";
 
 const QUIET_MS = 700;
 
@@ -17,7 +17,7 @@ export function worthShowing(problems: Problem[], canvas: CanvasState, old: Set<
   return problems.filter(({ node_ids }) => node_ids.some((id) => old.has(id) || wired.has(id)));
 }
 
-/** Where nodes are, and which are selected, has no bearing on whether they can run. */
+/** The parts of the graph that affect a run, without positions or selection. */
 const meaning = ({ nodes, edges }: CanvasState) => [
   ...nodes.map(({ data }) => data.spec),
   ...edges.map(({ data }) => data.spec),
@@ -38,10 +38,10 @@ export function useProblems(enabled: boolean) {
       const found = await checkGraph(id, toGraph(flow), signal).catch(() => undefined);
       if (!found || signal.aborted) return;
       const canvas = useCanvas.getState();
-      if (!same(found.idle_settings, canvas.idleSettings))
+      if (!sameJson(found.idle_settings, canvas.idleSettings))
         useCanvas.setState({ idleSettings: found.idle_settings });
       const problems = worthShowing(found.problems, canvas, old);
-      if (same(problems, canvas.problems)) return;
+      if (sameJson(problems, canvas.problems)) return;
       useCanvas.setState({ problems, refused: canvas.refused && problems.length > 0 });
     }
 
@@ -52,7 +52,7 @@ export function useProblems(enabled: boolean) {
 
     timer = setTimeout(check);
     const unsubscribe = useCanvas.subscribe((canvas, before) => {
-      if (same(meaning(canvas), meaning(before))) return;
+      if (sameJson(meaning(canvas), meaning(before))) return;
       cancel();
       timer = setTimeout(check, QUIET_MS);
     });

@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide-react";
 import { useShallow } from "zustand/shallow";
-import { remove, replaceEdge, select } from "@/features/drawing/editing/edits";
+import { removeNodeOrEdge, replaceEdge, select } from "@/features/drawing/editing/edits";
 import { exitsOf } from "@/features/drawing/graph/cases";
 import { ACCESS_LABELS, type FlowEdge } from "@/features/drawing/graph/flow";
 import {
@@ -31,7 +31,7 @@ export function EdgeInspector({ edge: { id, source, target, data } }: { edge: Fl
       }
       actions={
         !viewOnly && (
-          <IconButton label="Delete connection" onClick={() => remove(id)}>
+          <IconButton label="Delete connection" onClick={() => removeNodeOrEdge(id)}>
             <Trash2 />
           </IconButton>
         )

@@ -1,7 +1,7 @@
 import { Trash2, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import { useShallow } from "zustand/shallow";
-import { remove, select } from "@/features/drawing/editing/edits";
+import { removeNodeOrEdge, select } from "@/features/drawing/editing/edits";
 import { KindIcon } from "@/features/drawing/graph/KindIcon";
 import { nameOf } from "@/features/drawing/graph/kinds";
 import { useCanvas, useViewOnly } from "@/features/drawing/store/canvasStore";
@@ -39,7 +39,7 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
       }
       actions={
         !viewOnly && (
-          <IconButton label="Delete node" onClick={() => remove(spec.id)}>
+          <IconButton label="Delete node" onClick={() => removeNodeOrEdge(spec.id)}>
             <Trash2 />
           </IconButton>
         )

@@ -2,10 +2,10 @@ import { clsx } from "clsx";
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useShallow } from "zustand/shallow";
-import { describeStatus } from "@/features/approvals/approvalText";
+import { describeApproval } from "@/features/approvals/approvalText";
 import { nameOf } from "@/features/drawing/graph/kinds";
 import { MemoryList } from "@/features/memory/facts/MemoryList";
-import { SaidList } from "@/features/memory/messages/RecalledMessages";
+import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
 import { statusAt, useRun } from "@/features/runs/live/runStore";
 import { useNodeAt } from "@/features/runs/live/stepNames";
 import { AgentWait } from "@/features/runs/results/AgentWait";
@@ -66,7 +66,7 @@ function Result({ run }: { run: NodeRun }) {
   return (
     <>
       {nesting?.end && nesting.rounds !== null && <Notice>{nesting.end.message}</Notice>}
-      {approval && run.status !== "stopped" && <Notice>{describeStatus(approval)}.</Notice>}
+      {approval && run.status !== "stopped" && <Notice>{describeApproval(approval)}.</Notice>}
       {run.case !== undefined && <p>It took the case “{run.case}”.</p>}
       {text && !onlyCalls && <ReadableText text={text} />}
       <Receipts calls={run.calls} />
@@ -118,7 +118,7 @@ function Memories({ verb, memories, messages = [] }: MemoriesProps) {
       </summary>
       <div className="grid grid-cols-1 gap-2">
         <MemoryList memories={memories} />
-        <SaidList messages={messages} />
+        <RecalledMessages messages={messages} />
       </div>
     </details>
   );

@@ -20,7 +20,13 @@ import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { NameDialog } from "@/shared/ui/NameDialog";
 import { Tag } from "@/shared/ui/Tag";
 import { toast, toastFailure } from "@/shared/ui/toasts";
-import { duplicate, exportCanvas, leave, remove, rename } from "../actions/canvasActions";
+import {
+  deleteCanvas,
+  duplicateCanvas,
+  exportCanvas,
+  leaveCanvas,
+  renameSavedCanvas,
+} from "../actions/canvasActions";
 import ShareDialog from "../sharing/ShareDialog";
 
 export function CanvasRow({ canvas }: { canvas: Entry }) {
@@ -32,7 +38,7 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
   const viewer = isViewer(canvas);
 
   async function copy() {
-    await duplicate(id);
+    await duplicateCanvas(id);
     if (viewer) toast({ tone: "info", title: "The copy is in your Personal workspace" });
   }
 
@@ -88,7 +94,7 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           action="Rename"
           label="Name"
           name={name}
-          save={(typed) => rename(id, typed)}
+          save={(typed) => renameSavedCanvas(id, typed)}
           onClose={close}
         />
       )}
@@ -99,7 +105,7 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           title={`Leave “${name}”?`}
           description="It stays with its owner. To open it again, you will need an invitation or a link."
           action="Leave canvas"
-          submit={() => leave(id)}
+          submit={() => leaveCanvas(id)}
           onClose={close}
         />
       )}
@@ -109,7 +115,7 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           title={`Delete “${name}”?`}
           description="Everyone who has access loses it, and this can’t be undone. These go with it:"
           action="Delete for good"
-          submit={() => remove(id)}
+          submit={() => deleteCanvas(id)}
           onClose={close}
         >
           <ul className="-mt-3 list-disc pl-5">

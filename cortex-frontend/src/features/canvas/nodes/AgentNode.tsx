@@ -18,8 +18,8 @@ import { countRecalled, isWorking, type NodeRun } from "@/features/runs/state/ap
 import type { NodeOf } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { Elapsed } from "@/shared/ui/Elapsed";
-import { gistOf } from "./cardText";
-import { Detail, NodeCard, Remarks } from "./NodeCard";
+import { cardText } from "./cardText";
+import { FooterItem, FooterNotice, NodeCard } from "./NodeCard";
 
 export const AgentNode = memo(function AgentNode({
   data: { spec },
@@ -62,7 +62,7 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
         run.status === "skipped" && "text-muted",
       )}
     >
-      {run.reason ?? (run.status === "asking" ? run.approval?.message : gistOf(run.text))}
+      {run.reason ?? (run.status === "asking" ? run.approval?.message : cardText(run.text))}
     </p>
   );
 }
@@ -74,22 +74,22 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
   const tools = spec.config?.tools?.length ?? 0;
   const remembersPrivately = spec.config?.private_memory;
 
-  if (run?.completion?.reused) return <Remarks id={spec.id} />;
+  if (run?.completion?.reused) return <FooterNotice id={spec.id} />;
   if (run?.startedAt) return <RunDetails id={spec.id} run={run} startedAt={run.startedAt} />;
-  if (live && !run) return <Detail icon={<Clock />}>Waiting its turn</Detail>;
+  if (live && !run) return <FooterItem icon={<Clock />}>Waiting its turn</FooterItem>;
   return (
     <>
       {!pooled && !remembersPrivately && "No memory"}
-      {pooled && <Detail icon={<Database />}>Shared memory</Detail>}
+      {pooled && <FooterItem icon={<Database />}>Shared memory</FooterItem>}
       {remembersPrivately && (
-        <Detail icon={<Lock />}>{pooled ? "Private" : "Private memory"}</Detail>
+        <FooterItem icon={<Lock />}>{pooled ? "Private" : "Private memory"}</FooterItem>
       )}
       {tools > 0 && (
-        <Detail icon={<Wrench />} className="shrink-0">
+        <FooterItem icon={<Wrench />} className="shrink-0">
           {count(tools, "tool")}
-        </Detail>
+        </FooterItem>
       )}
-      {spec.config?.output_schema && <Detail icon={<Braces />}>JSON</Detail>}
+      {spec.config?.output_schema && <FooterItem icon={<Braces />}>JSON</FooterItem>}
     </>
   );
 }
@@ -99,20 +99,20 @@ function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedA
   const recalled = countRecalled(run);
   return (
     <>
-      <Detail icon={<ArrowUpFromLine />} className={clsx(recalled > 0 && "text-memory")}>
+      <FooterItem icon={<ArrowUpFromLine />} className={clsx(recalled > 0 && "text-memory")}>
         {recalled} recalled
-      </Detail>
+      </FooterItem>
       {calls.length > 0 && run.notices.length === 0 && (
-        <Detail icon={<Wrench />} className="shrink-0">
+        <FooterItem icon={<Wrench />} className="shrink-0">
           {written.length > 0 ? calls.length : count(calls.length, "call")}
-        </Detail>
+        </FooterItem>
       )}
       {written.length > 0 && run.notices.length === 0 && (
-        <Detail icon={<ArrowDownToLine />} className="text-memory">
+        <FooterItem icon={<ArrowDownToLine />} className="text-memory">
           {written.length} saved
-        </Detail>
+        </FooterItem>
       )}
-      <Remarks id={id} />
+      <FooterNotice id={id} />
       {isWorking(run) && (
         <span className="ml-auto">
           <Elapsed since={startedAt} />

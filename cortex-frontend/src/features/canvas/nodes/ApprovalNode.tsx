@@ -1,7 +1,7 @@
 import type { NodeProps } from "@xyflow/react";
 import { clsx } from "clsx";
 import { memo } from "react";
-import { describeStatus } from "@/features/approvals/approvalText";
+import { describeApproval } from "@/features/approvals/approvalText";
 import type { FlowNode } from "@/features/drawing/graph/flow";
 import { useRun } from "@/features/runs/live/runStore";
 import type { NodeOf } from "@/shared/api/types";
@@ -19,7 +19,7 @@ export const ApprovalNode = memo(function ApprovalNode({
       spec={spec}
       footer={
         <span className="truncate">
-          {approval ? describeStatus(approval) : "A person approves, edits or rejects"}
+          {approval ? describeApproval(approval) : "A person approves, edits or rejects"}
         </span>
       }
     >

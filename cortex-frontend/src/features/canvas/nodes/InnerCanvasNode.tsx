@@ -7,25 +7,25 @@ import { useRun } from "@/features/runs/live/runStore";
 import { isWorking } from "@/features/runs/state/applyEvent";
 import { ProgressBar } from "@/shared/ui/ProgressBar";
 import {
-  describeNesting,
+  describeInnerCanvas,
   describeProgress,
   finishedRounds,
   useInnerCanvasName,
-  type Nesting,
+  type InnerCanvasSpec,
 } from "./innerCanvas";
-import { Detail, NodeCard, Remarks } from "./NodeCard";
+import { FooterItem, FooterNotice, NodeCard } from "./NodeCard";
 
-export const NestingNode = memo(function NestingNode({
+export const InnerCanvasNode = memo(function InnerCanvasNode({
   data: { spec },
-}: NodeProps<FlowNode<Nesting>>) {
+}: NodeProps<FlowNode<InnerCanvasSpec>>) {
   const canvasName = useInnerCanvasName(spec);
   return (
     <NodeCard
       spec={spec}
       footer={
         <>
-          <Detail icon={<Workflow />}>{canvasName}</Detail>
-          <Remarks id={spec.id} />
+          <FooterItem icon={<Workflow />}>{canvasName}</FooterItem>
+          <FooterNotice id={spec.id} />
         </>
       }
     >
@@ -34,7 +34,7 @@ export const NestingNode = memo(function NestingNode({
   );
 });
 
-function Body({ spec }: { spec: Nesting }) {
+function Body({ spec }: { spec: InnerCanvasSpec }) {
   const run = useRun(({ nodes }) => nodes.get(spec.id));
   const finished = useRun((state) => finishedRounds(state, spec.id));
 
@@ -43,7 +43,7 @@ function Body({ spec }: { spec: Nesting }) {
     const label = run.wait?.message ?? describeProgress(spec, run.nesting);
     return (
       <div className="grid grid-cols-1 gap-2">
-        <p className="truncate text-muted">{describeNesting(spec)}</p>
+        <p className="truncate text-muted">{describeInnerCanvas(spec)}</p>
         {/* A round under way counts as half done. */}
         <ProgressBar
           progress={{ label, done: (begun + finished) / 2, total: rounds }}
@@ -67,7 +67,7 @@ function Body({ spec }: { spec: Nesting }) {
         run?.status === "failed" ? "text-error" : !run?.text && "text-muted",
       )}
     >
-      {run?.reason || run?.text || describeNesting(spec)}
+      {run?.reason || run?.text || describeInnerCanvas(spec)}
     </p>
   );
 }

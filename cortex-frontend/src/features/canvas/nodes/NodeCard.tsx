@@ -18,7 +18,7 @@ interface NodeCardProps extends ComponentProps<"div"> {
   footer?: ReactNode;
   /** In place of the one output port. */
   outputs?: ReactNode;
-  /** Shown above the card, as a problem is, by a kind whose body has no room for it. */
+  /** Shown above the card, for kinds whose body has no room for an error. */
   warning?: string;
 }
 
@@ -37,7 +37,7 @@ export function NodeCard({
   const runStatus = useRun((run) => statusAt(run, spec.id));
   const live = useRun(isLive);
   const found = useCanvas((canvas) => problemAt(canvas, spec.id));
-  // A run has its own copy of the graph, so what it does matters more than an unfinished edit.
+  // A live run uses its own copy of the graph, so its status wins over an editing problem.
   const problem = live && runStatus ? undefined : found;
   const idle = useCanvas((canvas) => idleSettingAt(canvas, spec.id));
   const note = problem ?? warning ?? idle;
@@ -105,21 +105,21 @@ const REMARKS = {
   secret_masked: "Secret masked",
 };
 
-/** What else there is to know about a node's result, for the end of its footer. */
-export function Remarks({ id }: { id: string }) {
+/** A notice about the node's result, such as "Files cut", for the end of its footer. */
+export function FooterNotice({ id }: { id: string }) {
   const notice = useRun(({ nodes }) => nodes.get(id)?.notices[0]);
   const reused = useRun(({ nodes }) => nodes.get(id)?.completion?.reused);
-  if (reused) return <Detail icon={<History />}>Reused from the earlier run</Detail>;
+  if (reused) return <FooterItem icon={<History />}>Reused from the earlier run</FooterItem>;
   if (!notice) return null;
   return (
     <span title={notice.message} className="ml-auto shrink-0 font-medium text-text">
-      <Detail icon={<Info />}>{REMARKS[notice.code]}</Detail>
+      <FooterItem icon={<Info />}>{REMARKS[notice.code]}</FooterItem>
     </span>
   );
 }
 
 /** One icon and a few words in a card's footer. */
-export function Detail({
+export function FooterItem({
   icon,
   className,
   children,

@@ -5,7 +5,7 @@ import type { FlowNode } from "@/features/drawing/graph/flow";
 import { nameOf } from "@/features/drawing/graph/kinds";
 import { useRun } from "@/features/runs/live/runStore";
 import { OpenOutput } from "@/features/runs/results/OpenOutput";
-import { gistOf } from "./cardText";
+import { cardText } from "./cardText";
 import { NodeCard } from "./NodeCard";
 
 export const OutputNode = memo(function OutputNode({ id, data: { spec } }: NodeProps<FlowNode>) {
@@ -18,7 +18,7 @@ export const OutputNode = memo(function OutputNode({ id, data: { spec } }: NodeP
   return (
     <NodeCard spec={spec} footer={footer}>
       <p className={clsx("line-clamp-3", !run?.text && "text-muted")}>
-        {gistOf(run?.text ?? "") || run?.reason || "The final text arrives here."}
+        {cardText(run?.text ?? "") || run?.reason || "The final text arrives here."}
       </p>
     </NodeCard>
   );

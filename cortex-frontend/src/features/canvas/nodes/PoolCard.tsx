@@ -1,14 +1,14 @@
 import { clsx } from "clsx";
 import type { ComponentProps } from "react";
-import { Caveats, type Doubts } from "@/features/memory/facts/Caveats";
+import { Caveats, type CaveatFields } from "@/features/memory/facts/Caveats";
 import { useRun } from "@/features/runs/live/runStore";
 import { NodeCard } from "./NodeCard";
 
 /** How many memories a pool's card has room for. */
-export const SHOWN = 3;
+export const MEMORIES_ON_CARD = 3;
 
 interface PoolCardProps extends ComponentProps<typeof NodeCard> {
-  memories: ({ id: string; text: string; disputed?: boolean } & Doubts)[];
+  memories: ({ id: string; text: string; disputed?: boolean } & CaveatFields)[];
 }
 
 /** How a pool looks, on the canvas and in a replay. */

@@ -11,14 +11,14 @@ import { useRun } from "@/features/runs/live/runStore";
 import { isMissing } from "@/shared/api/client";
 import type { NodeOf, Pool } from "@/shared/api/types";
 import { count, countMemories } from "@/shared/format/format";
-import { PoolCard, SHOWN } from "./PoolCard";
+import { MEMORIES_ON_CARD, PoolCard } from "./PoolCard";
 
 function footnote(total: number, pool?: Pool) {
   if (pool?.learning_error)
     return <span className="font-medium text-error">Learning is held up</span>;
   if (pool?.learning_pending) return `Learning, ${pool.learning_pending.toLocaleString()} to go`;
   if (pool?.kind === "named") return `Named pool: ${pool.name}`;
-  if (total > SHOWN) return `and ${(total - SHOWN).toLocaleString()} more`;
+  if (total > MEMORIES_ON_CARD) return `and ${(total - MEMORIES_ON_CARD).toLocaleString()} more`;
   return "Shared by the agents connected to it";
 }
 
@@ -36,7 +36,7 @@ export const PoolNode = memo(function PoolNode({
   return (
     <PoolCard
       spec={spec}
-      memories={page?.items.slice(0, SHOWN) ?? []}
+      memories={page?.items.slice(0, MEMORIES_ON_CARD) ?? []}
       badge={
         <span className="text-sm font-medium text-memory">{page && countMemories(page.total)}</span>
       }

@@ -8,7 +8,7 @@ import { withoutBlanks } from "@/features/tools/parameters";
 import { EFFECTS, useTool } from "@/features/tools/queries";
 import type { NodeOf } from "@/shared/api/types";
 import { plainText } from "@/shared/format/json";
-import { Detail, NodeCard } from "./NodeCard";
+import { FooterItem, NodeCard } from "./NodeCard";
 
 export const ToolNode = memo(function ToolNode({
   data: { spec },
@@ -25,9 +25,9 @@ export const ToolNode = memo(function ToolNode({
   );
 
   const footer = tool?.missing ? (
-    <Detail icon={<Plug />}>Needs setting up</Detail>
+    <FooterItem icon={<Plug />}>Needs setting up</FooterItem>
   ) : tool?.effect === "outside" ? (
-    <Detail icon={<Hand />}>{EFFECTS.outside}</Detail>
+    <FooterItem icon={<Hand />}>{EFFECTS.outside}</FooterItem>
   ) : tool ? (
     EFFECTS[tool.effect]
   ) : (

@@ -11,7 +11,7 @@ import { UploadProgress } from "@/features/files/UploadStatus";
 import { useFileDrop } from "@/features/files/useFileDrop";
 import type { NodeOf } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
-import { Detail, NodeCard } from "./NodeCard";
+import { FooterItem, NodeCard } from "./NodeCard";
 import { triggerFiles } from "./triggerFiles";
 
 export const TriggerNode = memo(function TriggerNode({
@@ -32,7 +32,9 @@ export const TriggerNode = memo(function TriggerNode({
     <NodeCard
       spec={spec}
       className={clsx("rounded-l-[32px] [--indent:20px]", over && "border-dashed border-text")}
-      footer={<Detail icon={<UserRound />}>{subject ? `About ${subject}` : "No subject"}</Detail>}
+      footer={
+        <FooterItem icon={<UserRound />}>{subject ? `About ${subject}` : "No subject"}</FooterItem>
+      }
       {...(!viewOnly && handlers)}
     >
       {over ? (
@@ -53,9 +55,9 @@ export const TriggerNode = memo(function TriggerNode({
               (ids.length > 0 ? "No input yet" : "No input yet. Type one, or drop files here.")}
           </p>
           {notAdded > 0 ? (
-            <Detail icon={<FileX />} className="mt-0.5 text-sm text-error">
+            <FooterItem icon={<FileX />} className="mt-0.5 text-sm text-error">
               {count(notAdded, "file")} not added
-            </Detail>
+            </FooterItem>
           ) : (
             ids.length > 0 && <Files ids={ids} />
           )}
@@ -70,8 +72,8 @@ function Files({ ids }: { ids: string[] }) {
   const files = ids.map((id) => data?.[id]);
   const hasImage = files.some((file) => file?.kind === "image");
   return (
-    <Detail icon={hasImage ? <Image /> : <Paperclip />} className="mt-0.5 text-sm text-muted">
+    <FooterItem icon={hasImage ? <Image /> : <Paperclip />} className="mt-0.5 text-sm text-muted">
       {(ids.length === 1 && files[0]?.name) || count(ids.length, "file")}
-    </Detail>
+    </FooterItem>
   );
 }

@@ -1,4 +1,4 @@
-/** What sub-pipelines and loops are set to do. */
+/** Sub-pipeline and loop nodes, which both run another canvas inside them. */
 import { useQuery } from "@tanstack/react-query";
 import { describeCondition } from "@/features/drawing/graph/cases";
 import { allCanvases } from "@/features/drawing/saving/queries";
@@ -6,14 +6,15 @@ import type { NodeRun, Run } from "@/features/runs/state/applyEvent";
 import type { NodeOf } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 
-export type Nesting = NodeOf<"pipeline" | "loop">;
+export type InnerCanvasSpec = NodeOf<"pipeline" | "loop">;
 
 export const DEFAULT_CAPS = { until: 3, each: 100 };
 export const DEFAULT_CONCURRENCY = 4;
 
-export const isForEach = (spec: Nesting) => spec.kind === "loop" && spec.config?.mode === "each";
+export const isForEach = (spec: InnerCanvasSpec) =>
+  spec.kind === "loop" && spec.config?.mode === "each";
 
-export function describeNesting(spec: Nesting): string {
+export function describeInnerCanvas(spec: InnerCanvasSpec): string {
   if (spec.kind === "pipeline") return "Runs once, and passes on its output.";
   const { mode = "until", max_rounds, until, concurrency, items_field } = spec.config ?? {};
   if (mode === "each") {
@@ -25,7 +26,7 @@ export function describeNesting(spec: Nesting): string {
 }
 
 export function describeProgress(
-  spec: Nesting,
+  spec: InnerCanvasSpec,
   { begun, rounds }: NonNullable<NodeRun["nesting"]>,
 ) {
   if (rounds === null) return "Running its steps";
@@ -43,7 +44,7 @@ export function finishedRounds({ nodes }: Run, loopId: string): number {
   return rounds.size;
 }
 
-export function useInnerCanvasName({ config }: Nesting): string {
+export function useInnerCanvasName({ config }: InnerCanvasSpec): string {
   const { data: canvases } = useQuery(allCanvases);
   if (!config?.canvas_id) return "No canvas chosen";
   if (!canvases) return "Another canvas";

@@ -2,7 +2,7 @@ import type { NodeKind } from "@/shared/api/types";
 import { AgentNode } from "./AgentNode";
 import { ApprovalNode } from "./ApprovalNode";
 import { BranchNode } from "./BranchNode";
-import { NestingNode } from "./InnerCanvasNode";
+import { InnerCanvasNode } from "./InnerCanvasNode";
 import { OutputNode } from "./OutputNode";
 import { PoolNode } from "./PoolNode";
 import { ToolNode } from "./ToolNode";
@@ -15,7 +15,7 @@ export const nodeTypes = {
   tool: ToolNode,
   branch: BranchNode,
   approval: ApprovalNode,
-  pipeline: NestingNode,
-  loop: NestingNode,
+  pipeline: InnerCanvasNode,
+  loop: InnerCanvasNode,
   output: OutputNode,
 } satisfies Record<NodeKind, unknown>;

@@ -10,9 +10,9 @@ import type { Attachment } from "@/shared/api/types";
 const MOST_FILES = 100;
 
 interface SubjectCheck {
-  /** The newest file that arrived under a subject which may be left over from other files. */
+  /** The newest file, if it was added while a possibly outdated subject was set. */
   doubt?: { fileId: string; fileName: string };
-  /** The canvas and the latest run at the time the subject was last typed or kept. */
+  /** The canvas and latest run when the user last typed or confirmed the subject. */
   vouchedAt?: string;
 }
 

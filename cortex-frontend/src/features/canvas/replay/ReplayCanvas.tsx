@@ -16,9 +16,9 @@ import type { NodeOf } from "@/shared/api/types";
 import { useTheme } from "@/shared/ui/theme";
 import { MemoryEdge } from "../edges/MemoryEdge";
 import { MessageEdge } from "../edges/MessageEdge";
-import { FIT, useFraming } from "../editor/useAutoFit";
+import { FIT, useAutoFit } from "../editor/useAutoFit";
 import { nodeTypes } from "../nodes/nodeTypes";
-import { PoolCard, SHOWN } from "../nodes/PoolCard";
+import { MEMORIES_ON_CARD, PoolCard } from "../nodes/PoolCard";
 
 /** The pool has changed since, so its card shows only what this run took from it or gave it. */
 function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) {
@@ -44,7 +44,7 @@ function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) 
       return [...new Set(messages.filter((said) => !privateTo(said)).map(({ id }) => id))];
     }),
   );
-  const latest = [...new Set([...recalled, ...written])].slice(-SHOWN);
+  const latest = [...new Set([...recalled, ...written])].slice(-MEMORIES_ON_CARD);
 
   return (
     <PoolCard
@@ -59,7 +59,7 @@ function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) 
   );
 }
 
-// The cards' buttons and drop zones would act on the open canvas, so they are out of reach here.
+// The cards are inert, since their buttons and drop zones would act on the open canvas.
 const NODE_TYPES = Object.fromEntries(
   Object.entries({ ...nodeTypes, memory: PoolAsItWas }).map(([kind, card]) => {
     const Card = card as ComponentType<NodeProps>;
@@ -86,7 +86,7 @@ export function ReplayCanvas({
 }) {
   const nodes = useCanvas((canvas) => canvas.nodes);
   const edges = useCanvas((canvas) => canvas.edges);
-  const framing = useFraming();
+  const autoFit = useAutoFit();
   return (
     <ReactFlow
       aria-label="Replayed canvas"
@@ -96,7 +96,7 @@ export function ReplayCanvas({
       nodeTypes={NODE_TYPES}
       edgeTypes={EDGE_TYPES}
       onNodesChange={onChange}
-      onMove={(event) => event && framing.release()}
+      onMove={(event) => event && autoFit.release()}
       connectionMode={ConnectionMode.Loose}
       nodesDraggable={false}
       nodesConnectable={false}

@@ -11,7 +11,13 @@ const KEY_STEP_MS = 250;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -KEY_STEP_MS, ArrowRight: KEY_STEP_MS };
 
 /** The replay's clock, and its controls. */
-export function Transport({ length, onSeek }: { length: number; onSeek: (ms: number) => void }) {
+export function ReplayControls({
+  length,
+  onSeek,
+}: {
+  length: number;
+  onSeek: (ms: number) => void;
+}) {
   const [ms, setMs] = useState(0);
   const [wanted, setWanted] = useState(!useReducedMotion());
   const [speed, setSpeed] = useState<(typeof SPEEDS)[number]>("1×");

@@ -14,7 +14,7 @@ import { countRecalled } from "@/features/runs/state/applyEvent";
 import { setupOf } from "@/features/runs/state/queries";
 import { NODE_STATUSES } from "@/features/runs/state/statuses";
 import { nameAt } from "@/features/runs/state/stepPaths";
-import { Heading, RecordPage } from "@/features/runs/transcript/ResultPage";
+import { ResultHeading, ResultPage } from "@/features/runs/transcript/ResultPage";
 import { allPages, api, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 import { byRun, runOf } from "@/shared/api/runs";
@@ -26,9 +26,9 @@ import { Section, SidePanel } from "@/shared/ui/SidePanel";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 import { frameAt, record } from "./recording";
 import { ReplayCanvas } from "./ReplayCanvas";
-import { Transport } from "./ReplayControls";
+import { ReplayControls } from "./ReplayControls";
 
-/** Of a loop's steps, which can be thousands. */
+/** A loop can have thousands of steps, so only the latest are shown. */
 const LATEST_SHOWN = 20;
 
 async function load(id: string) {
@@ -60,9 +60,9 @@ export default function ReplayPage({ id }: { id: string }) {
     gcTime: 0,
   });
   return (
-    <RecordPage title="Replay" noun="run" query={query}>
+    <ResultPage title="Replay" noun="run" query={query}>
       {(loaded) => <Replay {...loaded} />}
-    </RecordPage>
+    </ResultPage>
   );
 }
 
@@ -96,13 +96,13 @@ function Replay({ run, setup, flow, recording }: Awaited<ReturnType<typeof load>
       <useRun.StandIn value={stores.run}>
         <RecordedTime value={Date.parse(instant)}>
           <div className="shrink-0 border-b bg-card px-6 py-3">
-            <Heading
+            <ResultHeading
               back={{ href: runPath(run.id), name: "Transcript" }}
               title={`Replay of ${run.canvas_name}`}
               facts={`The canvas as it was on ${formatMoment(run.created_at)}. Long waits are shortened, and quick steps slowed. Select a node to read it.`}
             >
               <StatusPill />
-            </Heading>
+            </ResultHeading>
           </div>
           <div className="relative flex min-h-0 flex-1">
             <div className="min-w-0 flex-1">
@@ -118,7 +118,7 @@ function Replay({ run, setup, flow, recording }: Awaited<ReturnType<typeof load>
             </div>
             <SelectedNode setup={setup} runId={run.id} onClose={deselect} />
           </div>
-          <Transport length={recording.length} onSeek={seek} />
+          <ReplayControls length={recording.length} onSeek={seek} />
         </RecordedTime>
       </useRun.StandIn>
     </useCanvas.StandIn>

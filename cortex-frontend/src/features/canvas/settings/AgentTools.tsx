@@ -8,7 +8,7 @@ import { NumberField } from "@/shared/ui/DraftFields";
 import { Select } from "@/shared/ui/Fields";
 import { focusAround } from "@/shared/ui/focus";
 import { Section } from "@/shared/ui/SidePanel";
-import { Missing } from "./ToolSettings";
+import { ToolSetupNotice } from "./ToolSettings";
 
 const MOST_TOOLS = 64;
 
@@ -71,7 +71,7 @@ export function AgentTools({ spec }: { spec: NodeOf<"agent"> }) {
             })}
           </ul>
           {[...needs].map((need) => (
-            <Missing key={need} need={need} />
+            <ToolSetupNotice key={need} need={need} />
           ))}
           <NumberField
             label="Step cap"

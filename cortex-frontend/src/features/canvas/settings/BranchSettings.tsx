@@ -5,7 +5,7 @@ import { DraftField } from "@/shared/ui/DraftFields";
 import { Section } from "@/shared/ui/SidePanel";
 import { ConditionFields, NEW_CONDITION } from "./ConditionFields";
 import { ModelField } from "./ModelField";
-import { freshName, Rows } from "./RowList";
+import { numberedName, RowList } from "./RowList";
 import { useFieldsReaching } from "./useFieldsReaching";
 
 const MOST_CASES = 100;
@@ -27,7 +27,7 @@ export function BranchSettings({ spec }: { spec: NodeOf<"branch"> }) {
     else configure(spec, { cases: changed });
   }
 
-  // Edges name cases by label, so a label that isn't its own even for a keystroke would mix them.
+  // Edges refer to cases by label, so a duplicate must not be saved even for one keystroke.
   function faultInLabel(label: string, index: number) {
     if (!label) return "Give it a label.";
     if (label === ELSE) return `“${ELSE}” stands for no match.`;
@@ -39,13 +39,13 @@ export function BranchSettings({ spec }: { spec: NodeOf<"branch"> }) {
       <p className="-mt-2 text-sm text-muted">
         The text goes on by the first case that matches, or by “{ELSE}”.
       </p>
-      <Rows
+      <RowList
         noun="case"
         rows={cases}
         most={MOST_CASES}
         onAdd={() =>
           configure(spec, {
-            cases: [...cases, { label: freshName("case ", labels), when: NEW_CONDITION }],
+            cases: [...cases, { label: numberedName("case ", labels), when: NEW_CONDITION }],
           })
         }
         onReorder={(reordered) => configure(spec, { cases: reordered })}
@@ -67,7 +67,7 @@ export function BranchSettings({ spec }: { spec: NodeOf<"branch"> }) {
             />
           </>
         )}
-      </Rows>
+      </RowList>
       {cases.some(({ when }) => when.op === "model") && (
         <ModelField value={spec.config?.model} onChange={(model) => configure(spec, { model })} />
       )}

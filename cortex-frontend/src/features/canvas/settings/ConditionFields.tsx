@@ -1,4 +1,4 @@
-import { TESTS } from "@/features/drawing/graph/cases";
+import { CONDITION_TESTS } from "@/features/drawing/graph/cases";
 import type { Condition } from "@/shared/api/types";
 import { Select, TextField } from "@/shared/ui/Fields";
 import { SuggestField } from "@/shared/ui/Suggestions";
@@ -16,7 +16,7 @@ interface ConditionFieldsProps {
 }
 
 export function ConditionFields({ condition, fields, onChange }: ConditionFieldsProps) {
-  const { on } = TESTS[condition.op];
+  const { on } = CONDITION_TESTS[condition.op];
   const change = (part: Partial<Condition>) => onChange({ ...condition, ...part });
 
   return (
@@ -36,7 +36,7 @@ export function ConditionFields({ condition, fields, onChange }: ConditionFields
         >
           {Object.entries(GROUPS).map(([group, title]) => (
             <optgroup key={group} label={title}>
-              {Object.entries(TESTS)
+              {Object.entries(CONDITION_TESTS)
                 .filter(([, test]) => test.on === group)
                 .map(([op, { words }]) => (
                   <option key={op} value={op}>

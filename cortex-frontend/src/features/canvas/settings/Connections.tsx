@@ -1,7 +1,7 @@
 import { ArrowLeft, ArrowRight, Database, Unlink } from "lucide-react";
 import { useState } from "react";
 import { useShallow } from "zustand/shallow";
-import { connect, remove, select } from "@/features/drawing/editing/edits";
+import { connect, removeNodeOrEdge, select } from "@/features/drawing/editing/edits";
 import { caseOf, exitsOf } from "@/features/drawing/graph/cases";
 import { ACCESS_LABELS, type FlowEdge } from "@/features/drawing/graph/flow";
 import { nameOf } from "@/features/drawing/graph/kinds";
@@ -56,7 +56,7 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
                 : "Gets text"}
         </span>
       </button>
-      <IconButton label={`Disconnect ${other}`} onClick={() => remove(edge.id)}>
+      <IconButton label={`Disconnect ${other}`} onClick={() => removeNodeOrEdge(edge.id)}>
         <Unlink className="size-3.5" />
       </IconButton>
     </li>

@@ -12,7 +12,7 @@ import { Notice } from "@/shared/ui/Notice";
 import { Section } from "@/shared/ui/SidePanel";
 import { SuggestField } from "@/shared/ui/Suggestions";
 import { Switch } from "@/shared/ui/Switch";
-import { DEFAULT_CAPS, DEFAULT_CONCURRENCY, type Nesting } from "../nodes/innerCanvas";
+import { DEFAULT_CAPS, DEFAULT_CONCURRENCY, type InnerCanvasSpec } from "../nodes/innerCanvas";
 import { ConditionFields, NEW_CONDITION } from "./ConditionFields";
 import { ModelField } from "./ModelField";
 import { fieldsReaching } from "./outputSchema";
@@ -23,7 +23,7 @@ interface LoopProps {
   spec: NodeOf<"loop">;
 }
 
-export function NestingSettings({ spec }: { spec: Nesting }) {
+export function InnerCanvasSettings({ spec }: { spec: InnerCanvasSpec }) {
   return (
     <>
       <CanvasChoice spec={spec} />
@@ -32,7 +32,7 @@ export function NestingSettings({ spec }: { spec: Nesting }) {
   );
 }
 
-function CanvasChoice({ spec }: { spec: Nesting }) {
+function CanvasChoice({ spec }: { spec: InnerCanvasSpec }) {
   const ownId = useCanvas((canvas) => canvas.id);
   const { data: canvases, error, refetch } = useQuery(allCanvases);
   const chosen = spec.config?.canvas_id ?? "";

@@ -5,7 +5,7 @@ import { Section } from "@/shared/ui/SidePanel";
 import { AgentSettings } from "./AgentSettings";
 import { BranchSettings } from "./BranchSettings";
 import { Connections } from "./Connections";
-import { NestingSettings } from "./InnerCanvasSettings";
+import { InnerCanvasSettings } from "./InnerCanvasSettings";
 import { TemplateField } from "./TemplateField";
 import { ToolSettings } from "./ToolSettings";
 import { TriggerSettings } from "./TriggerSettings";
@@ -42,7 +42,7 @@ function KindSettings({ spec }: { spec: GraphNode }) {
       return <BranchSettings spec={spec} />;
     case "pipeline":
     case "loop":
-      return <NestingSettings spec={spec} />;
+      return <InnerCanvasSettings spec={spec} />;
     case "approval":
       return (
         <Section>

@@ -30,7 +30,7 @@ export function OptionsByWorkspace({ things }: { things: Placed[] }) {
   );
 }
 
-/** What follows from choosing a pool or sub-pipeline of another workspace. */
+/** Warns that a pool or sub-pipeline from another workspace makes the canvas's runs private. */
 export function PrivateRunsNote({ chosen }: { chosen?: Placed }) {
   const home = useCanvas((canvas) => canvas.orgId);
   const org = useOrg(home ?? chosen?.org_id ?? null);

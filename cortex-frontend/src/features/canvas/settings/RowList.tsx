@@ -15,14 +15,14 @@ interface RowsProps<Row> {
 }
 
 /** A name like "case 3" that none of the `taken` has. */
-export function freshName(stem: string, taken: (string | undefined)[]): string {
+export function numberedName(stem: string, taken: (string | undefined)[]): string {
   let number = taken.length + 1;
   while (taken.includes(`${stem}${number}`)) number += 1;
   return `${stem}${number}`;
 }
 
 /** An ordered list of small forms. The focus follows a row that is added or moved. */
-export function Rows<Row>(props: RowsProps<Row>) {
+export function RowList<Row>(props: RowsProps<Row>) {
   const { noun, rows, most = Infinity, onAdd, onReorder, onRemove, children } = props;
   const list = useRef<HTMLDivElement>(null);
   const addButton = useRef<HTMLButtonElement>(null);

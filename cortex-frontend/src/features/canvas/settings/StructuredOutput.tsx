@@ -21,13 +21,13 @@ import {
   type Schema,
   type SchemaField,
 } from "./outputSchema";
-import { freshName, Rows } from "./RowList";
+import { numberedName, RowList } from "./RowList";
 
 const VIEWS = ["Fields", "JSON Schema"] as const;
 const FIRST_SCHEMA = withFields({}, [{ name: "answer", schema: FIELD_TYPES.Text }]);
 
 interface Kept {
-  /** The schema as typed, and the saved one that it was typed over or became. */
+  /** The text being typed, and the saved schema that it belongs to. */
   draft?: { text: string; over: Schema };
   /** The schema from before the switch was turned off. */
   shelved?: Schema;
@@ -46,7 +46,7 @@ export function StructuredOutput({ spec }: { spec: NodeOf<"agent"> }) {
   const fields = schema && fieldsOf(schema);
   const typed = kept?.draft?.text;
   const fault = typed === undefined ? undefined : readSchema(typed).fault;
-  // Text that was saved gives way to a later change, such as an undo. Text that wasn't stays.
+  // Valid text is replaced by a later change, such as an undo. Invalid text stays.
   const text = fault || kept?.draft?.over === schema ? typed : undefined;
   const [view, setView] = useState<(typeof VIEWS)[number]>(
     fault || (schema && !fields) ? "JSON Schema" : "Fields",
@@ -100,11 +100,11 @@ interface FieldsProps {
 function Fields({ fields, onChange }: FieldsProps) {
   const names = fields.map(({ name }) => name);
   return (
-    <Rows
+    <RowList
       noun="field"
       rows={fields}
       onAdd={() =>
-        onChange([...fields, { name: freshName("field_", names), schema: FIELD_TYPES.Text }])
+        onChange([...fields, { name: numberedName("field_", names), schema: FIELD_TYPES.Text }])
       }
       onReorder={onChange}
       onRemove={(index) => onChange(fields.filter((_, at) => at !== index))}
@@ -116,7 +116,7 @@ function Fields({ fields, onChange }: FieldsProps) {
           onChange={(changed) => onChange(fields.map((old, at) => (at === index ? changed : old)))}
         />
       )}
-    </Rows>
+    </RowList>
   );
 }
 

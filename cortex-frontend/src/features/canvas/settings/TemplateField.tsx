@@ -6,7 +6,14 @@ import { flushSync } from "react-dom";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { Field } from "@/shared/ui/Fields";
 import { SuggestionList } from "@/shared/ui/Suggestions";
-import { complete, matching, typedAt, unknownIn, variablesFor, type Variable } from "./variables";
+import {
+  completeVariable,
+  matchingVariables,
+  typedAt,
+  unknownVariables,
+  variablesFor,
+  type Variable,
+} from "./variables";
 
 const MOST_CHARACTERS = 100_000;
 const LIST_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
@@ -33,13 +40,13 @@ export function TemplateField(props: TemplateFieldProps) {
   const [caret, setCaret] = useState<number>();
   const highlighted = useRef<Variable>(undefined);
 
-  const unknown = unknownIn(value, variables);
+  const unknown = unknownVariables(value, variables);
   const typed = caret === undefined ? undefined : typedAt(value, caret);
-  const offered = typed === undefined ? [] : matching(variables, typed);
+  const offered = typed === undefined ? [] : matchingVariables(variables, typed);
   const open = offered.length > 0;
 
   function choose({ key }: Variable) {
-    const completed = complete(value, caret ?? 0, key);
+    const completed = completeVariable(value, caret ?? 0, key);
     flushSync(() => {
       onChange(completed.text);
       setCaret(undefined);

@@ -21,7 +21,7 @@ function Template(props: TextProps) {
   return <TemplateField {...props} nodeId={use(NodeId)} compact />;
 }
 
-export function Missing({ need }: { need: string }) {
+export function ToolSetupNotice({ need }: { need: string }) {
   return (
     <Notice>
       {need}{" "}
@@ -40,7 +40,7 @@ export function ToolSettings({ spec }: { spec: NodeOf<"tool"> }) {
   const tool = query.data?.find((candidate) => candidate.name === name);
 
   function choose(chosen?: Tool) {
-    // Going from a draft to a send, say, keeps the letter.
+    // Keep the arguments that the new tool also takes, as when going from a draft to a send.
     const taken = parametersOf(chosen?.parameters ?? {})?.map((parameter) => parameter.name);
     const kept = Object.entries(spec.config?.arguments ?? {}).filter(([key]) =>
       taken?.includes(key),
@@ -75,7 +75,7 @@ export function ToolSettings({ spec }: { spec: NodeOf<"tool"> }) {
               ))}
             </Select>
             {tools.length === 0 && <Notice>Tools are switched off on this Cortex.</Notice>}
-            {tool?.missing && <Missing need={tool.missing} />}
+            {tool?.missing && <ToolSetupNotice need={tool.missing} />}
           </Section>
           {name && <ArgumentSettings key={name} spec={spec} tool={tool} />}
         </>
@@ -91,7 +91,7 @@ function ArgumentSettings({ spec, tool }: { spec: NodeOf<"tool">; tool?: Tool })
   const strays = Object.keys(given).filter((key) => !parameters?.some(({ name }) => name === key));
   const literal = spec.config?.literal ?? [];
 
-  /** What the assistant took as written, or assumed, no longer holds for what its owner rewrites. */
+  /** An edit clears the assistant's assumptions, and the `literal` mark of what it changed. */
   function save(next: Arguments) {
     const same = (key: string) => JSON.stringify(next[key]) === JSON.stringify(given[key]);
     configure(spec, { arguments: next, literal: literal.filter(same), assumptions: [] });

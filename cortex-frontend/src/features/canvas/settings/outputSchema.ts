@@ -1,4 +1,4 @@
-/** Between an agent's JSON Schema and the flat list of fields that the builder shows. */
+/** Converts between an agent's JSON Schema and the builder's flat list of fields. */
 import type { Graph } from "@/shared/api/types";
 import { isRecord } from "@/shared/format/json";
 

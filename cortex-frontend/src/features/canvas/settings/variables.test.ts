@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
 import { toFlow } from "@/features/drawing/graph/drawing";
 import { SUPPORT } from "@/shared/testing/fixtures";
-import { complete, typedAt, unknownIn, variablesFor } from "./variables";
+import { completeVariable, typedAt, unknownVariables, variablesFor } from "./variables";
 
 test("a node can quote those it waits for, by message or as writers of its pool", async () => {
   const flow = await toFlow(SUPPORT);
   const keys = (id: string) => variablesFor(flow, id).map(({ key }) => key);
   expect(keys("knowledge")).toEqual(["input", "subject"]);
   expect(keys("resolution")).toEqual(["input", "subject", "start", "triage", "knowledge"]);
-  expect(unknownIn('{{input}} {{triage}} {"a": {}}', variablesFor(flow, "knowledge"))).toEqual([
-    "{{triage}}",
-  ]);
+  expect(
+    unknownVariables('{{input}} {{triage}} {"a": {}}', variablesFor(flow, "knowledge")),
+  ).toEqual(["{{triage}}"]);
 });
 
 test("only an open pair of braces asks for a variable", () => {
@@ -23,9 +23,9 @@ test("only an open pair of braces asks for a variable", () => {
 });
 
 test("completing inside a variable replaces it, and keeps the words after it", () => {
-  expect(complete("See {{input}} now", 8, "subject")).toEqual({
+  expect(completeVariable("See {{input}} now", 8, "subject")).toEqual({
     text: "See {{subject}} now",
     caret: 15,
   });
-  expect(complete("{{now", 2, "input").text).toBe("{{input}}now");
+  expect(completeVariable("{{now", 2, "input").text).toBe("{{input}}now");
 });

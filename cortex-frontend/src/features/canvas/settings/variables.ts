@@ -26,7 +26,7 @@ export function variablesFor({ nodes, edges }: Omit<Flow, "rest">, nodeId: strin
 export const typedAt = (text: string, caret: number) =>
   /\{\{([^{}\n]{0,64})$/.exec(text.slice(0, caret))?.[1];
 
-export function matching(variables: Variable[], typed: string): Variable[] {
+export function matchingVariables(variables: Variable[], typed: string): Variable[] {
   const wanted = typed.trim().toLowerCase();
   const fits = ({ key, name }: Variable) => `${key}\n${name}`.toLowerCase().includes(wanted);
   const begins = ({ key, name }: Variable) =>
@@ -35,14 +35,14 @@ export function matching(variables: Variable[], typed: string): Variable[] {
 }
 
 /** The text with the variable at the caret finished, and where the caret then belongs. */
-export function complete(text: string, caret: number, key: string) {
+export function completeVariable(text: string, caret: number, key: string) {
   const start = caret - (typedAt(text, caret)?.length ?? 0);
   const before = `${text.slice(0, start)}${key}}}`;
   return { text: before + text.slice(caret).replace(/^[\w-]*\}\}/, ""), caret: before.length };
 }
 
 /** Variables that would reach the model as they are written. */
-export function unknownIn(text: string, variables: Variable[]): string[] {
+export function unknownVariables(text: string, variables: Variable[]): string[] {
   const used = new Set(text.match(/\{\{[\w-]{1,64}\}\}/g));
   return [...used].filter((written) => !variables.some(({ key }) => written === `{{${key}}}`));
 }

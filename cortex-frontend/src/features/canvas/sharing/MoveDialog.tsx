@@ -44,7 +44,7 @@ export function MoveDialog({ canvas, onClose }: MoveDialogProps) {
 
 function Choices({ canvas, orgs, first, onClose }: MoveDialogProps & { orgs: Org[]; first: Org }) {
   const [orgId, setOrgId] = useState(first.id);
-  // One answer discloses and the other erases, so neither is given in advance.
+  // No default: one choice shares the memories, and the other erases them.
   const [along, setAlong] = useState<boolean>();
   const memories = usePool(canvas.id)?.memories;
   const answers = [

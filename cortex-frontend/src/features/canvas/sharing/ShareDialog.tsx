@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
-import { byId } from "@/features/drawing/saving/queries";
+import { byCanvas } from "@/features/drawing/saving/queries";
 import { InvitationList, IssuedLink, type Permission } from "@/features/workspaces/InvitationList";
 import { useOrg } from "@/features/workspaces/queries";
 import { allPages, api, unwrap } from "@/shared/api/client";
@@ -61,7 +61,7 @@ export default function ShareDialog({ canvas, onClose }: ShareDialogProps) {
 }
 
 function Shares({ canvasId }: { canvasId: string }) {
-  const { params } = byId(canvasId);
+  const { params } = byCanvas(canvasId);
   const [way, setWay] = useState<(typeof WAYS)[number]>("email");
   const shares = useQuery({
     queryKey: ["shares", canvasId],

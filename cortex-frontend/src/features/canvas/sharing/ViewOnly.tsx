@@ -5,13 +5,13 @@ import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { canvasPath } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
 import { toastFailure } from "@/shared/ui/toasts";
-import { duplicate } from "../actions/canvasActions";
+import { duplicateCanvas } from "../actions/canvasActions";
 
 /** What a viewer has in place of the controls that run a canvas. */
 export function ViewOnly() {
   const [, navigate] = useLocation();
   const copy = useMutation({
-    mutationFn: () => duplicate(useCanvas.getState().id),
+    mutationFn: () => duplicateCanvas(useCanvas.getState().id),
     onSuccess: ({ id }) => navigate(canvasPath(id)),
     onError: toastFailure("No copy was made"),
   });

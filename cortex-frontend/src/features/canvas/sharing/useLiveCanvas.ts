@@ -33,8 +33,8 @@ function receive({ revision, role, people, runs }: CanvasFrame) {
   void offerRuns(runs);
 }
 
-/** Answers whether the canvas has been deleted, or access to it has ended, since it opened. */
-export function useTogether(id: string): boolean {
+/** Follow the canvas's socket. Returns true once it is deleted or access to it has ended. */
+export function useLiveCanvas(id: string): boolean {
   const [gone, setGone] = useState(false);
   useEffect(() => {
     const isOpen = () => useCanvas.getState().id === id;

@@ -1,5 +1,5 @@
 import type { GraphEdge, GraphNode } from "@/shared/api/types";
-import { exitsOf, leaves } from "../graph/cases";
+import { exitsOf, leavesByCase } from "../graph/cases";
 import { toFlowEdge, type FlowEdge } from "../graph/flow";
 import { KINDS, nameOf } from "../graph/kinds";
 import { waitsFor } from "../graph/runOrder";
@@ -21,7 +21,9 @@ export function planConnection(
 
 function firstFreeCase(from: GraphNode, edges: FlowEdge[]): string | undefined {
   const exits = exitsOf(from);
-  return exits.find((exit) => !edges.some((edge) => leaves(edge, from.id, exit))) ?? exits.at(-1);
+  return (
+    exits.find((exit) => !edges.some((edge) => leavesByCase(edge, from.id, exit))) ?? exits.at(-1)
+  );
 }
 
 function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[], byCase?: string): Plan {
@@ -31,7 +33,7 @@ function planMessage(from: GraphNode, to: GraphNode, edges: FlowEdge[], byCase?:
   if (!KINDS[to.kind].takesMessages) {
     return { refusal: `${nameOf(to)} starts the run, so nothing can lead into it.` };
   }
-  if (edges.some((edge) => leaves(edge, from.id, byCase) && edge.target === to.id)) {
+  if (edges.some((edge) => leavesByCase(edge, from.id, byCase) && edge.target === to.id)) {
     return { refusal: `${nameOf(from)} already leads to ${nameOf(to)}.` };
   }
   if (waitsFor(edges, from.id, to.id)) {

@@ -36,8 +36,8 @@ export const refuseSecondTrigger = () =>
   });
 
 /**
- * Add copies of a graph's nodes, in free space around `centre` or else below the originals. A canvas
- * has one trigger, so its own takes over the edges of a copied one.
+ * Add copies of a graph's nodes, near `centre` or else below the originals. A canvas has only one
+ * trigger, so a copied trigger's edges go to the existing one.
  */
 export function insertCopies({ nodes = [], edges = [] }: Graph, centre?: XYPosition) {
   const canvas = useCanvas.getState();
@@ -77,7 +77,7 @@ export function insertCopies({ nodes = [], edges = [] }: Graph, centre?: XYPosit
   showNodes(copies.map(({ id }) => id));
 }
 
-/** Variables that name a copied node name its copy. */
+/** Point the node's {{variables}} at the copies of the nodes that they name. */
 function withVariablesFor(ids: Map<string, string>, node: GraphNode): GraphNode {
   const rename = (text: string) =>
     text.replace(VARIABLE, (_, id: string) => `{{${ids.get(id) ?? id}}}`);

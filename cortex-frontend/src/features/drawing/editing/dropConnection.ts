@@ -20,8 +20,8 @@ export interface Placement {
 }
 
 /**
- * Finish a dragged connection. Anywhere on a card counts as a hit. Over empty canvas, the answer is
- * where to offer a new node.
+ * Finish a dragged connection, which may end anywhere on a card. If it ends on empty canvas,
+ * returns where to open the node search.
  */
 export function dropConnection(
   event: MouseEvent | TouchEvent,
@@ -36,7 +36,7 @@ export function dropConnection(
   const nodeId = under?.closest<HTMLElement>(".react-flow__node")?.dataset.id ?? toNode?.id;
 
   if (!nodeId) return under?.closest(".react-flow__pane") ? { at, origin } : undefined;
-  // Letting go on the same card is a change of mind, not a mistake.
+  // Dropping on the card it came from cancels without an error.
   if (nodeId !== origin.nodeId) connectFrom(origin, nodeId);
 }
 

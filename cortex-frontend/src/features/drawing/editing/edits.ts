@@ -61,7 +61,7 @@ export function replaceEdge(id: string, spec: GraphEdge) {
 }
 
 /** Remove an edge, or a node with its edges. */
-export function remove(id: string) {
+export function removeNodeOrEdge(id: string) {
   edit(({ nodes, edges }) => ({
     nodes: nodes.filter((node) => node.id !== id),
     edges: edges.filter((edge) => ![edge.id, edge.source, edge.target].includes(id)),

@@ -28,7 +28,7 @@ export function changeNodes(changes: NodeChange<FlowNode>[]) {
     useCanvas.setState(apply);
   } else if (moves.length > 0 && canvas.nodes.some((node) => node.dragging)) {
     // A drag is one edit, made when the node is put down.
-    edit(apply, { before: drawingOf({ ...canvas, nodes: moved(canvas.nodes, pickedUp) }) });
+    edit(apply, { before: drawingOf({ ...canvas, nodes: movedTo(canvas.nodes, pickedUp) }) });
   } else if (moves.length > 0) {
     edit(apply, { topic: `nudging ${moves.map(({ id }) => id)}` });
   } else {
@@ -36,7 +36,7 @@ export function changeNodes(changes: NodeChange<FlowNode>[]) {
   }
 }
 
-export const moved = (nodes: FlowNode[], positions: Map<string, XYPosition>) =>
+export const movedTo = (nodes: FlowNode[], positions: Map<string, XYPosition>) =>
   nodes.map((node) => ({ ...node, position: positions.get(node.id) ?? node.position }));
 
 export function changeEdges(changes: EdgeChange<FlowEdge>[]) {

@@ -5,7 +5,7 @@ const MAX_NAME = 190;
 export function freshId(like: string): string {
   const stem = like.replace(/-\d[a-z\d]{4}$/, "").slice(0, MAX_STEM);
   const pick = (choices: number) => Math.floor(Math.random() * choices).toString(36);
-  // The leading digit tells this ending from a word, so a copy of a copy doesn't grow.
+  // The suffix starts with a digit so that it can be recognised and replaced in a later copy.
   return `${stem}-${pick(10)}${pick(36 ** 4).padStart(4, "0")}`;
 }
 

@@ -1,9 +1,9 @@
 /**
- * Undo and redo. A step is kept as a change rather than as a state, and is taken back by applying
- * its reverse, so whatever another tab has added since stays.
+ * Undo and redo. Undoing applies the reverse of one change instead of restoring a snapshot, so
+ * changes from other tabs stay.
  */
 import { isViewer } from "@/features/workspaces/roles";
-import { same } from "@/shared/format/json";
+import { sameJson } from "@/shared/format/json";
 import { toast } from "@/shared/ui/toasts";
 import { drawingOf, redraw } from "../graph/drawing";
 import { applyChange, type Drawing } from "../graph/merge";
@@ -13,14 +13,14 @@ import { showNodes } from "../store/viewRequests";
 const MOST_STEPS = 200;
 const PAUSE_MS = 1_500;
 
-/** The newest step, while more may join it. */
+/** The newest undo step, while further edits can still be merged into it. */
 let open: { step: UndoStep; topic?: string; at: number } | undefined;
 let inGesture = false;
 
 interface Options {
   /** Edits on one topic that follow each other without a pause, as in typing, are one step. */
   topic?: string;
-  /** Where the step began, if the screen has moved on from there, as in a drag. */
+  /** The drawing before the edit, when the screen already shows part of it, as after a drag. */
   before?: Drawing;
 }
 
@@ -30,7 +30,7 @@ export function edit(change: (canvas: CanvasState) => Partial<CanvasState>, opti
   if (isViewer(canvas)) return;
   const changed = { ...canvas, ...change(canvas) };
   const step = { before: options.before ?? drawingOf(canvas), after: drawingOf(changed) };
-  if (same(step.before, step.after)) return useCanvas.setState(changed);
+  if (sameJson(step.before, step.after)) return useCanvas.setState(changed);
 
   const { topic } = options;
   const past = [...canvas.past];
@@ -38,7 +38,7 @@ export function edit(change: (canvas: CanvasState) => Partial<CanvasState>, opti
   const continues = topic && last?.topic === topic && Date.now() - last.at < PAUSE_MS;
   if (last && (inGesture || continues)) {
     past.pop();
-    // Anything that arrived from elsewhere in between is no part of the step.
+    // Keep changes that arrived from another tab out of the merged step.
     step.before = applyChange(step.before, last.step.after, last.step.before).drawing;
   }
   open = { step, topic: inGesture ? last?.topic : topic, at: Date.now() };
@@ -60,7 +60,7 @@ export const redo = () => travel("future", "past");
 function travel(from: "past" | "future", to: "past" | "future") {
   const canvas = useCanvas.getState();
   // Typing a letter and deleting it again leaves a step in which nothing changes.
-  const place = canvas[from].findLastIndex(({ before, after }) => !same(before, after));
+  const place = canvas[from].findLastIndex(({ before, after }) => !sameJson(before, after));
   const step = canvas[from][place];
   open = undefined;
   useCanvas.setState({ [from]: canvas[from].slice(0, Math.max(place, 0)) });
@@ -69,7 +69,7 @@ function travel(from: "past" | "future", to: "past" | "future") {
   const before = drawingOf(canvas);
   const { drawing: after, clash } = applyChange(before, step.after, step.before);
   const verb = from === "past" ? "undone" : "redone";
-  if (same(before, after)) return explain(`That step can’t be ${verb}`, clash);
+  if (sameJson(before, after)) return explain(`That step can’t be ${verb}`, clash);
   if (clash) explain(`Only part of that step was ${verb}`, clash);
 
   const drawn = redraw(canvas, after);

@@ -1,4 +1,4 @@
-/** The ways out of a branch. Its edges name them by label. */
+/** A branch's cases. Each edge from a branch names its case by label. */
 import type { Case, Condition, GraphNode } from "@/shared/api/types";
 import { PORTS, type FlowEdge } from "./flow";
 
@@ -12,8 +12,8 @@ export const exitsOf = (node?: GraphNode): string[] =>
   node?.kind === "branch" ? [...casesOf(node).map(({ label = "" }) => label), ELSE] : [];
 
 /**
- * Ports go by place, so that renaming a case changes none. Every edge is anchored at the last,
- * which is the usual output port, and `MessageEdge` draws it from the row of its case.
+ * A port is named by its index, so renaming a case leaves it alone. Every edge attaches to the last
+ * port, the usual output, and `MessageEdge` draws it from its case's row.
  */
 export const casePort = (index: number, exits: string[]) =>
   index === exits.length - 1 ? PORTS.output : `case-${index}`;
@@ -26,18 +26,21 @@ export function caseAtPort(node: GraphNode | undefined, port: string): string | 
 export const caseOf = ({ data: { spec } }: FlowEdge) =>
   spec.kind === "message" ? (spec.case ?? undefined) : undefined;
 
-export const leaves = (edge: FlowEdge, nodeId: string, byCase?: string) =>
+export const leavesByCase = (edge: FlowEdge, nodeId: string, byCase?: string) =>
   edge.source === nodeId && caseOf(edge) === byCase;
 
 /** The edges once a case has a new label, or has none because it is deleted. */
 export function relabelEdges(edges: FlowEdge[], branchId: string, from: string, to?: string) {
   return edges.flatMap((edge) => {
-    if (!leaves(edge, branchId, from)) return [edge];
+    if (!leavesByCase(edge, branchId, from)) return [edge];
     return to === undefined ? [] : [{ ...edge, data: { spec: { ...edge.data.spec, case: to } } }];
   });
 }
 
-export const TESTS: Record<Condition["op"], { words: string; on: "text" | "number" | "model" }> = {
+export const CONDITION_TESTS: Record<
+  Condition["op"],
+  { words: string; on: "text" | "number" | "model" }
+> = {
   contains: { words: "contains", on: "text" },
   not_contains: { words: "does not contain", on: "text" },
   equals: { words: "is", on: "text" },
@@ -52,7 +55,7 @@ export const TESTS: Record<Condition["op"], { words: string; on: "text" | "numbe
 };
 
 export function describeCondition({ op, field, value = "" }: Condition): string {
-  const { words, on } = TESTS[op];
+  const { words, on } = CONDITION_TESTS[op];
   if (on === "model") return `${words} ${value}`;
   return `${field || on} ${words} ${on === "number" ? value : `“${value}”`}`;
 }

@@ -1,6 +1,6 @@
 import type { Graph, GraphNode } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
-import { isRecord, same } from "@/shared/format/json";
+import { isRecord, sameJson } from "@/shared/format/json";
 import { nameOf } from "./kinds";
 import { edgeKey, keyed } from "./merge";
 
@@ -10,7 +10,7 @@ export function changedFields(a: GraphNode | undefined, b: GraphNode): string[] 
     const config = node && "config" in node && isRecord(node.config) ? node.config : {};
     return { name: node?.name, ...config };
   });
-  return Object.keys({ ...old, ...now }).filter((key) => !same(old?.[key], now?.[key]));
+  return Object.keys({ ...old, ...now }).filter((key) => !sameJson(old?.[key], now?.[key]));
 }
 
 /** What going from one graph to another does, in sentences. */
@@ -24,13 +24,13 @@ export function differences(from: Graph, to: Graph): string[] {
     const fields = changedFields(earlier, node).join(", ").replaceAll("_", " ");
     if (!earlier) lines.push(`Brings back ${nameOf(node)}`);
     else if (fields) lines.push(`Changes ${nameOf(earlier)}: ${fields}`);
-    if (earlier && !same(earlier.position, node.position)) moves += 1;
+    if (earlier && !sameJson(earlier.position, node.position)) moves += 1;
   }
 
   const oldEdges = keyed(from.edges, edgeKey);
   const nowEdges = keyed(to.edges, edgeKey);
   const rewired = [...new Map([...oldEdges, ...nowEdges]).keys()].filter(
-    (key) => !same(oldEdges.get(key), nowEdges.get(key)),
+    (key) => !sameJson(oldEdges.get(key), nowEdges.get(key)),
   );
   if (rewired.length > 0) lines.push(`Changes ${count(rewired.length, "connection")}`);
   if (moves > 0) lines.push(`Moves ${count(moves, "node")}`);

@@ -1,6 +1,6 @@
-/** Between the canvas store and a drawing as it is saved. */
+/** Converts between saved drawings and the nodes and edges on screen. */
 import type { Graph } from "@/shared/api/types";
-import { same } from "@/shared/format/json";
+import { sameJson } from "@/shared/format/json";
 import { toFlowEdge, toFlowNode, toGraph, type Flow } from "./flow";
 import { edgeKey, keyed, type Drawing } from "./merge";
 
@@ -27,9 +27,9 @@ export async function toFlow({ nodes = [], edges = [], ...rest }: Graph): Promis
 }
 
 /** The graph as it would be on screen, where every node has a position. */
-export const placed = async (graph: Graph) => toGraph(await toFlow(graph));
+export const withPositions = async (graph: Graph) => toGraph(await toFlow(graph));
 
-/** Show a drawing in place of another. What both have stays selected, and isn't drawn again. */
+/** Show a new drawing. Unchanged nodes and edges keep their identity and their selection. */
 export function redraw(canvas: Drawn, { name, graph }: Drawing): Drawn {
   const { nodes = [], edges = [], ...rest } = graph;
   const oldNodes = new Map(canvas.nodes.map((node) => [node.id, node]));
@@ -41,13 +41,13 @@ export function redraw(canvas: Drawn, { name, graph }: Drawing): Drawn {
     rest,
     nodes: nodes.map((spec) => {
       const old = oldNodes.get(spec.id);
-      if (old && same({ ...old.data.spec, position: old.position }, spec)) return old;
+      if (old && sameJson({ ...old.data.spec, position: old.position }, spec)) return old;
       return { ...old, ...toFlowNode(spec, spec.position ?? { x: 0, y: 0 }) };
     }),
     edges: [...keyed(edges, edgeKey)].map(([key, spec]) => {
       const old = oldEdges.get(key);
       if (!old) return toFlowEdge(spec, pools.has(spec.source));
-      return same(old.data.spec, spec) ? old : { ...old, data: { spec } };
+      return sameJson(old.data.spec, spec) ? old : { ...old, data: { spec } };
     }),
   };
 }

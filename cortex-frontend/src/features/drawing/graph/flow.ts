@@ -1,6 +1,6 @@
 /**
- * Between a saved graph and what React Flow draws. Each drawn node and edge carries its saved
- * form as `spec`, so fields this version doesn't know survive a save.
+ * Converts between a saved graph and React Flow's nodes and edges. Each keeps its saved form as
+ * `spec`, so fields that this version doesn't know survive a save.
  */
 import type { Edge, Node, XYPosition } from "@xyflow/react";
 import type { Graph, GraphEdge, GraphNode } from "@/shared/api/types";

@@ -1,7 +1,7 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import type { XYPosition } from "@xyflow/react";
 import type { GraphNode } from "@/shared/api/types";
-import { exitsOf, leaves } from "./cases";
+import { exitsOf, leavesByCase } from "./cases";
 import type { FlowEdge } from "./flow";
 import { KINDS, sizeOf } from "./kinds";
 import { orderings } from "./runOrder";
@@ -19,7 +19,7 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
   // Dagre keys plain objects by name, where an id such as "constructor" would be taken.
   const key = (id: string) => `node:${id}`;
   const steps = missing.filter(({ kind }) => kind !== "memory");
-  // Nodes take every second rank, which leaves those between for the ports of branches.
+  // Nodes take every second rank, leaving the ranks between them for the ports of branches.
   const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: GAP / 2, nodesep: GAP });
   for (const node of steps) graph.setNode(key(node.id), { ...sizeOf(node) });
   for (const [from, to] of orderings(edges)) {
@@ -35,7 +35,7 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
     for (const [place, label] of exitsOf(node).entries()) {
       const port = `port:${node.id}:${place}`;
       const targets = edges
-        .filter((edge) => leaves(edge, node.id, label) && graph.hasNode(key(edge.target)))
+        .filter((edge) => leavesByCase(edge, node.id, label) && graph.hasNode(key(edge.target)))
         .map(({ target }) => key(target));
       if (targets.length === 0) continue;
       graph.setNode(port, { width: 0, height: 0 });

@@ -1,12 +1,12 @@
 /**
- * Carrying a change over to a drawing that has moved on since. Undo, and taking in what another tab
- * saved, are both that. It goes field by field, by the same rules as the server.
+ * Three-way merge of drawings, field by field, by the same rules as the server. Used for undo and
+ * for taking in what another tab saved.
  */
 import type { Graph, GraphEdge, GraphNode } from "@/shared/api/types";
-import { isRecord, same } from "@/shared/format/json";
+import { isRecord, sameJson } from "@/shared/format/json";
 import { ITEMISED, mergeLists, type Sides } from "./mergeLists";
 
-/** All of a canvas that is saved. */
+/** The part of a canvas that is saved. */
 export interface Drawing {
   name: string;
   graph: Graph;
@@ -14,13 +14,13 @@ export interface Drawing {
 
 interface Merged {
   drawing: Drawing;
-  /** Set when both changed one thing: the nodes concerned, which the name has none of. */
+  /** Set when both sides changed the same thing: the nodes' ids, or none if it was the name. */
   clash?: string[];
 }
 
 type Fields = Record<string, unknown>;
 
-// Half of each side's would be nobody's.
+// These are never merged in part, since a mix of both sides would make no sense.
 const WHOLE = new Set(["position", "output_schema", "until", "when"]);
 
 /** Make the change between `from` and `to` in `current`, which wins wherever the two clash. */
@@ -57,7 +57,7 @@ export function applyChange(current: Drawing, from: Drawing, to: Drawing): Merge
 export const edgeKey = ({ kind, source, target, ...rest }: GraphEdge) =>
   JSON.stringify([kind, source, target, "case" in rest ? (rest.case ?? null) : null]);
 
-/** An unfinished graph may hold twins. They are numbered, so that neither is lost. */
+/** Index parts by key. Duplicate keys get a suffix, so that no part is lost. */
 export function keyed<Part>(parts: Part[] = [], keyOf: (part: Part) => string) {
   const byKey = new Map<string, Part>();
   for (const part of parts) {
@@ -83,8 +83,8 @@ function mergeParts<Part extends GraphNode | GraphEdge>(
 /** `path` names the fields that lead to the value. */
 function mergeValue<Value>(sides: Sides<Value>, onClash: () => void, path: string[] = []): Value {
   const [current, from, to] = sides;
-  if (same(from, to) || same(current, to)) return current;
-  if (same(current, from)) return to;
+  if (sameJson(from, to) || sameJson(current, to)) return current;
+  if (sameJson(current, from)) return to;
 
   const field = path.at(-1) ?? "";
   const lists = sides.map((side): unknown => side ?? []);

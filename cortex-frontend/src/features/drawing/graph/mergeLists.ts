@@ -11,7 +11,7 @@ export const ITEMISED = new Set([
   "literal",
 ]);
 
-/** A case goes by its label, and a file or a tool by itself. */
+/** A case is identified by its label, and a file or a tool by its own value. */
 const nameOf = (item: unknown) => String(isRecord(item) ? (item.label ?? "") : item);
 
 const hasTwins = (items: unknown[]) => new Set(items.map(nameOf)).size < items.length;
@@ -30,7 +30,7 @@ export function mergeLists(
   return merged && !hasTwins(merged) ? merged : undefined;
 }
 
-/** A new label in the place of one that has gone is that case, renamed. */
+/** Key items by their name in `base`. A new label where an old one has gone counts as a rename. */
 function byFormerName(items: unknown[], base: unknown[]) {
   const [names, former] = [items.map(nameOf), base.map(nameOf)];
   return new Map(

@@ -1,7 +1,7 @@
 import { ApiError } from "@/shared/api/client";
 import { useSession } from "@/shared/api/session";
-import { same } from "@/shared/format/json";
-import { drawingOf, placed, redraw } from "../graph/drawing";
+import { sameJson } from "@/shared/format/json";
+import { drawingOf, redraw, withPositions } from "../graph/drawing";
 import { applyChange, type Drawing } from "../graph/merge";
 import { isStuck, isUnsaved, useCanvas } from "../store/canvasStore";
 import { fetchCanvas, saveCanvas } from "./queries";
@@ -32,7 +32,7 @@ export async function flushCanvas(): Promise<boolean> {
   return true;
 }
 
-/** Settle a clash in favour of what is on screen. The other side's other changes are kept. */
+/** Settle a clash in favour of this tab. Changes from elsewhere that don't clash are kept. */
 export async function keepMine() {
   await saveInTurn(true);
   const { saveError } = useCanvas.getState();
@@ -52,7 +52,7 @@ export async function loadTheirs() {
     clash: null,
     saveError: null,
     savedEdits: canvas.edits,
-    edits: canvas.edits + (same(drawing, theirs) ? 0 : 1),
+    edits: canvas.edits + (sameJson(drawing, theirs) ? 0 : 1),
   });
 }
 
@@ -73,7 +73,7 @@ async function takeNewer(id: string) {
   const canvas = useCanvas.getState();
   if (canvas.id !== id || canvas.revision >= revision) return;
   const { drawing, clash } = applyChange(drawingOf(canvas), canvas.saved, theirs);
-  // A clash takes an edit here, whose save will settle it or ask.
+  // On a clash, do nothing: this tab has an unsaved edit, and saving it handles the clash.
   if (!clash) useCanvas.setState({ ...redraw(canvas, drawing), revision, saved: theirs });
 }
 
@@ -99,8 +99,8 @@ async function save(overwrite: boolean) {
   if (!answer) return examineRefusal();
 
   const { name, graph, revision } = answer;
-  // Only a merged answer is taken in. The server tidies text, which would disturb typing.
-  const merged = revision > canvas.revision + 1 && { name, graph: await placed(graph) };
+  // Use the server's copy only if it merged. It trims text, which would disturb typing.
+  const merged = revision > canvas.revision + 1 && { name, graph: await withPositions(graph) };
   useCanvas.setState({
     revision,
     saved: merged || sent,
@@ -112,8 +112,8 @@ async function save(overwrite: boolean) {
 }
 
 /**
- * The server also refuses when it no longer has the revision that this was drawn on, or when the
- * positions that a graph was given on opening look like moves. Neither is a real clash.
+ * Check whether a refused save is a real clash. The server also refuses when it has dropped the
+ * base revision, or when it mistakes automatic positions for moves.
  */
 async function examineRefusal() {
   const { revision, theirs } = await fetchTheirs();
@@ -139,11 +139,11 @@ function takeIn(sent: Drawing, merged: Drawing) {
 
 async function fetchTheirs() {
   const { name, graph, revision } = await fetchCanvas(useCanvas.getState().id);
-  return { revision, theirs: { name, graph: await placed(graph) } };
+  return { revision, theirs: { name, graph: await withPositions(graph) } };
 }
 
 function noteFailure(error: unknown) {
-  // Anything else is an answer that broke off halfway.
+  // Any other error means that the response was cut off.
   const saveError =
     error instanceof ApiError ? error : new ApiError(0, { message: "The connection broke." });
   useCanvas.setState({ saveError });

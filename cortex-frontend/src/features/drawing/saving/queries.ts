@@ -11,7 +11,7 @@ const NEW_GRAPH: Graph = {
   edges: [],
 };
 
-export const byId = (id: string) => ({ params: { path: { canvas_id: id } } });
+export const byCanvas = (id: string) => ({ params: { path: { canvas_id: id } } });
 export const DEMO = { id: "customer-support", name: "Customer Support" };
 
 const listCanvases = (limit: number, cursor?: string) =>
@@ -24,13 +24,14 @@ export const allCanvases = queryOptions({
   queryFn: () => allPages((cursor) => listCanvases(LARGEST_PAGE, cursor)),
 });
 
-export const fetchCanvas = (id: string) => unwrap(api.GET("/api/canvases/{canvas_id}", byId(id)));
+export const fetchCanvas = (id: string) =>
+  unwrap(api.GET("/api/canvases/{canvas_id}", byCanvas(id)));
 
 export const saveCanvas = (id: string, body: Drawing & { revision: number; overwrite: boolean }) =>
-  unwrap(api.PUT("/api/canvases/{canvas_id}", { ...byId(id), body }));
+  unwrap(api.PUT("/api/canvases/{canvas_id}", { ...byCanvas(id), body }));
 
 export const checkGraph = (id: string, graph: Graph, signal?: AbortSignal) =>
-  unwrap(api.POST("/api/canvases/{canvas_id}/check", { ...byId(id), body: { graph }, signal }));
+  unwrap(api.POST("/api/canvases/{canvas_id}/check", { ...byCanvas(id), body: { graph }, signal }));
 
 /** In the chosen workspace, unless another is given. */
 export const createCanvasOf = (drawing: Drawing, org_id = useWorkspace.getState().orgId) =>

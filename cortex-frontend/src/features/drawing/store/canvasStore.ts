@@ -30,7 +30,7 @@ export interface CanvasState extends Flow {
   future: UndoStep[];
   /** Why this graph can't run. */
   problems: Problem[];
-  /** What in it does nothing. */
+  /** Settings that have no effect. */
   idleSettings: IdleSetting[];
   /** Run was pressed and refused, so even problems of a half-drawn graph are shown. */
   refused: boolean;
@@ -85,7 +85,7 @@ export const isStuck = (canvas: CanvasState) => Boolean(canvas.saveError ?? canv
 
 export const isUnsaved = (canvas: CanvasState) => canvas.edits !== canvas.savedEdits;
 
-// Every card and edge asks these at every step of a drag, so none may search a list.
+// Every card and edge does these look-ups at every step of a drag, so they are indexed.
 function indexed<Item, Index>(make: (items: Item[]) => Index) {
   const made = new WeakMap<Item[], Index>();
   return (items: Item[]) => {

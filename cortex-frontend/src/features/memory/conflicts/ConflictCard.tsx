@@ -12,11 +12,11 @@ import { toastFailure } from "@/shared/ui/toasts";
 import { choiceProps, useAction } from "@/shared/ui/useAction";
 import { Caveats } from "../facts/Caveats";
 import { MemoryLink } from "../facts/MemoryLink";
-import { Provenance, Standing } from "../facts/MemoryList";
+import { Provenance, StatusBadge } from "../facts/MemoryList";
 import { usePool } from "../pools/queries";
-import { besideMemory } from "../pools/scopes";
-import { reopen, settle } from "./decisions";
-import { describeOutcome, explainException, keepingHint, mergingHint } from "./explanations";
+import { pathInPool } from "../pools/scopes";
+import { reopenConflict, settleConflict } from "./decisions";
+import { describeOutcome, explainException, keepHint, mergeHint } from "./explanations";
 import { MergeEditor } from "./MergeEditor";
 
 /** Two facts that disagree, with the ways to settle that or the way it was settled. */
@@ -55,7 +55,7 @@ function Fact({ label, memory, kept }: { label: string; memory: Memory; kept: bo
     <div className="flex flex-col gap-1 rounded-lg border bg-canvas px-3 py-2">
       <div className="flex flex-wrap justify-between gap-x-2">
         <p className="text-xs font-medium text-muted">{label}</p>
-        {!active && <Standing memory={memory} />}
+        {!active && <StatusBadge memory={memory} />}
         {active && kept && (
           <span className="flex items-center gap-1 text-xs font-medium text-success">
             <Check className="size-3" /> Kept
@@ -76,21 +76,21 @@ function Fact({ label, memory, kept }: { label: string; memory: Memory; kept: bo
 function Choices({ conflict }: { conflict: Conflict }) {
   const [merging, setMerging] = useState<boolean | undefined>(hasDraft(conflict.id) || undefined);
   const decide = useAction({
-    mutationFn: (action: Decision["action"]) => settle(conflict, { action }),
+    mutationFn: (action: Decision["action"]) => settleConflict(conflict, { action }),
     onError: toastFailure("The conflict wasn’t settled"),
   });
 
   if (merging) return <MergeEditor conflict={conflict} onClose={() => setMerging(false)} />;
   return (
     <div className="grid grid-cols-2 gap-2 @md:flex">
-      <Button title={keepingHint(conflict, "A")} {...choiceProps(decide, "keep_a")}>
+      <Button title={keepHint(conflict, "A")} {...choiceProps(decide, "keep_a")}>
         <Check className="size-3.5" /> Keep A
       </Button>
-      <Button title={keepingHint(conflict, "B")} {...choiceProps(decide, "keep_b")}>
+      <Button title={keepHint(conflict, "B")} {...choiceProps(decide, "keep_b")}>
         <Check className="size-3.5" /> Keep B
       </Button>
       <Button
-        title={mergingHint(conflict)}
+        title={mergeHint(conflict)}
         // Back from the editor, the focus returns to where it was.
         autoFocus={merging === false}
         disabled={decide.isPending}
@@ -113,14 +113,14 @@ function Choices({ conflict }: { conflict: Conflict }) {
 function Outcome({ conflict, outcome }: { conflict: Conflict; outcome: string }) {
   const { resolved_at, resolved_by, merged_id } = conflict;
   const pool = usePool(conflict.a.pool_id);
-  const undo = useAction({ mutationFn: () => reopen(conflict) });
+  const undo = useAction({ mutationFn: () => reopenConflict(conflict) });
   return (
     <div className="flex items-center gap-2">
       <CircleCheck className="mt-0.5 self-start text-success" />
       <div className="min-w-0 flex-1">
         <p className="font-medium">
           {merged_id ? (
-            <Link href={besideMemory(conflict.a, { memory: merged_id })} className="text-link">
+            <Link href={pathInPool(conflict.a, { memory: merged_id })} className="text-link">
               {outcome}
             </Link>
           ) : (

@@ -26,7 +26,7 @@ const BOXES = {
 };
 
 /** A pool's conflicts, those in its agents' private memories included. */
-export function Inbox({ pool }: { pool: Pool }) {
+export function ConflictInbox({ pool }: { pool: Pool }) {
   const { params, change } = useAddress();
   const status = params.box === "resolved" ? "resolved" : "open";
   const pages = useInfiniteQuery({

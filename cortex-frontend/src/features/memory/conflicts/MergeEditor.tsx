@@ -7,7 +7,7 @@ import { useDraft } from "@/shared/ui/drafts";
 import { focusAround } from "@/shared/ui/focus";
 import { Form } from "@/shared/ui/Form";
 import { FactField } from "../facts/MemoryFields";
-import { draftMerge, settle } from "./decisions";
+import { draftMerge, settleConflict } from "./decisions";
 
 const ORIGINS = {
   model: "Drafted by the model. Check it before you merge.",
@@ -45,7 +45,7 @@ export function MergeEditor({ conflict, onClose }: { conflict: Conflict; onClose
 
   async function merge() {
     focusAround(ref.current);
-    await settle(conflict, { action: "merge", text: text.trim() });
+    await settleConflict(conflict, { action: "merge", text: text.trim() });
     setEdited(undefined);
   }
 

@@ -12,8 +12,8 @@ const byId = ({ id }: Conflict) => ({ params: { path: { conflict_id: id } } });
 export const draftMerge = (conflict: Conflict) =>
   unwrap(api.POST("/api/conflicts/{conflict_id}/draft-merge", byId(conflict)));
 
-// A refusal mostly means that the conflict changed elsewhere, so both outcomes call for a refresh.
-export async function settle(conflict: Conflict, body: Decision) {
+// Refresh after a refusal too, since it mostly means that the conflict changed elsewhere.
+export async function settleConflict(conflict: Conflict, body: Decision) {
   await api
     .POST("/api/conflicts/{conflict_id}/resolve", { ...byId(conflict), body })
     .finally(refreshMemory);
@@ -28,11 +28,11 @@ export async function settle(conflict: Conflict, body: Decision) {
     tone: "memory",
     title: describeOutcome(conflict, body.action),
     detail: kept[body.action] ?? undefined,
-    undo: () => reopen(conflict),
+    undo: () => reopenConflict(conflict),
   });
 }
 
-export async function reopen(conflict: Conflict) {
+export async function reopenConflict(conflict: Conflict) {
   await api
     .POST("/api/conflicts/{conflict_id}/undo", byId(conflict))
     .finally(refreshMemory)

@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import type { Conflict } from "@/shared/api/types";
-import { describeOutcome, keepingHint } from "./explanations";
+import { describeOutcome, keepHint } from "./explanations";
 
 const plain = { a: { id: "a" }, b: { id: "b" }, exception_for: null } as Conflict;
 const exception = { ...plain, b: { ...plain.b, subject: "priya" }, exception_for: "priya" };
 
 test("keeping one subject's fact is not said to retire the general one", () => {
-  expect(keepingHint(exception, "B")).toContain("all others still get A");
+  expect(keepHint(exception, "B")).toContain("all others still get A");
   expect(describeOutcome(exception, "keep_b")).toBe("Kept B, for priya only");
-  expect(keepingHint(exception, "A")).toBe(keepingHint(plain, "A"));
+  expect(keepHint(exception, "A")).toBe(keepHint(plain, "A"));
   expect(describeOutcome(exception, "keep_a")).toBe("Kept A");
 });
 

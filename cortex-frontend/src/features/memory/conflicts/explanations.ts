@@ -1,4 +1,7 @@
-/** What each decision does, which is less when one subject's fact meets a general one. */
+/**
+ * Explains each decision. Where a subject's fact contradicts a general one, it affects only that
+ * subject.
+ */
 import type { Conflict } from "@/shared/api/types";
 
 type Resolution = NonNullable<Conflict["resolution"]>;
@@ -22,14 +25,14 @@ export function explainException(conflict: Conflict): string | undefined {
     : `${standing} Whatever you decide, everyone else still gets ${general}. If it is wrong for everybody, open it to edit or retire it.`;
 }
 
-export function keepingHint(conflict: Conflict, side: Side): string {
+export function keepHint(conflict: Conflict, side: Side): string {
   const exception = exceptionIn(conflict);
   return exception?.own === side
     ? `Runs about ${exception.subject} get ${side}, and all others still get ${exception.general}`
     : `${side} stays, and agents no longer get ${opposite(side)}`;
 }
 
-export function mergingHint({ exception_for: subject }: Conflict): string {
+export function mergeHint({ exception_for: subject }: Conflict): string {
   return subject
     ? `Give runs about ${subject} one fact in place of both, which you see first`
     : "Replace both with one fact, which you see first";

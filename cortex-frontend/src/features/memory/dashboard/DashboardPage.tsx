@@ -7,9 +7,9 @@ import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import { chooseWorkspace, useInWorkspace } from "@/features/workspaces/workspace";
 import type { Pool } from "@/shared/api/types";
 import { useAddress } from "@/shared/navigation/address";
-import { Tickable } from "@/shared/ui/Checkbox";
+import { ShowsCheckboxes } from "@/shared/ui/Checkbox";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
-import { Inbox } from "../conflicts/ConflictInbox";
+import { ConflictInbox } from "../conflicts/ConflictInbox";
 import { ShowsLineage } from "../facts/MemoryLink";
 import { FilterBar } from "../filters/FilterBar";
 import { toQuery } from "../filters/filters";
@@ -116,7 +116,7 @@ function PoolView({ pool }: { pool: Pool }) {
           </div>
           <ViewTabs pool={pool} />
           {view === "conflicts" ? (
-            <Inbox pool={pool} />
+            <ConflictInbox pool={pool} />
           ) : view === "messages" ? (
             <MessagesView pool={pool} />
           ) : view === "question" ? (
@@ -134,11 +134,11 @@ function PoolView({ pool }: { pool: Pool }) {
                 <BulkBar query={query} selection={selection} />
               </UnlessViewer>
               <Suspense fallback={<Loading />}>
-                <Tickable value={!isViewer(pool)}>
+                <ShowsCheckboxes value={!isViewer(pool)}>
                   {view === "list" && (
                     <MemoryTable query={query} selection={selection} empty={empty} />
                   )}
-                </Tickable>
+                </ShowsCheckboxes>
                 {view === "graph" && (
                   <GraphView query={query} selection={selection} empty={empty} />
                 )}

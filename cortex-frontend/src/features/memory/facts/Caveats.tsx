@@ -1,7 +1,7 @@
 import { Bot, CircleHelp } from "lucide-react";
 import type { Memory, RecalledItem } from "@/shared/api/types";
 
-export type Doubts = Partial<Pick<RecalledItem, "basis"> & Pick<Memory, "needs_review">>;
+export type CaveatFields = Partial<Pick<RecalledItem, "basis"> & Pick<Memory, "needs_review">>;
 
 const CLAIM = {
   word: "Agent’s claim",
@@ -14,8 +14,8 @@ const UNREVIEWED = {
   meaning: "An earlier version’s sentence rules wrote it, and it may be false",
 };
 
-/** Marks the reasons to take a fact with care. Where room is short, as `icons` alone. */
-export function Caveats({ memory, icons }: { memory: Doubts; icons?: boolean }) {
+/** Badges for the reasons to doubt a fact. With `icons`, the words are for screen readers only. */
+export function Caveats({ memory, icons }: { memory: CaveatFields; icons?: boolean }) {
   const caveats = [memory.basis === "agent" && CLAIM, memory.needs_review && UNREVIEWED];
   return caveats
     .filter((caveat) => !!caveat)

@@ -3,7 +3,7 @@ import { Link } from "wouter";
 import type { Memory, Source } from "@/shared/api/types";
 import { useAddress } from "@/shared/navigation/address";
 import { runPath } from "@/shared/navigation/paths";
-import { besideMemory, isProposal, type Kept } from "../pools/scopes";
+import { isProposal, pathInPool, type MemoryLocation } from "../pools/scopes";
 
 /** True on a page that shows the lineage of the `memory` in its address. */
 export const ShowsLineage = createContext(false);
@@ -23,7 +23,7 @@ export function MemoryLink({ memory, className, children }: MemoryLinkProps) {
     return <span className="whitespace-pre-wrap">{children ?? memory.text}</span>;
   return (
     <Link
-      href={use(ShowsLineage) ? hrefWith(opened) : besideMemory(memory, opened)}
+      href={use(ShowsLineage) ? hrefWith(opened) : pathInPool(memory, opened)}
       className={className}
     >
       {children ?? memory.text}
@@ -32,14 +32,14 @@ export function MemoryLink({ memory, className, children }: MemoryLinkProps) {
 }
 
 /** The subject of a fact or a message, which leads to its page once it is in a real pool. */
-export function SubjectLink({ of: kept }: { of: Kept & Pick<Memory, "subject"> }) {
+export function SubjectLink({ of: kept }: { of: MemoryLocation & Pick<Memory, "subject"> }) {
   const { params } = useAddress();
   const { subject } = kept;
   if (!subject || isProposal(kept)) return subject;
   const { as_of, known_at } = params;
   return (
     <Link
-      href={besideMemory(kept, { view: "subject", subject, as_of, known_at })}
+      href={pathInPool(kept, { view: "subject", subject, as_of, known_at })}
       title="Open this subject’s page"
       className="text-link relative"
     >

@@ -26,7 +26,7 @@ export function MemoryList({
           />
           <div className="mt-0.5 flex flex-wrap items-center justify-between gap-x-3">
             <Provenance memory={omitSubject ? { ...memory, subject: null } : memory} />
-            <Marks memory={memory} />
+            <MemoryBadges memory={memory} />
           </div>
         </li>
       ))}
@@ -64,11 +64,11 @@ export function Provenance({ memory, stackable }: { memory: Memory; stackable?: 
   );
 }
 
-export function Marks({ memory }: { memory: Memory }) {
+export function MemoryBadges({ memory }: { memory: Memory }) {
   return (
     <span className="flex flex-wrap items-center gap-x-3 empty:hidden">
       <Caveats memory={memory} />
-      <Standing memory={memory} />
+      <StatusBadge memory={memory} />
     </span>
   );
 }
@@ -80,8 +80,8 @@ const STANDINGS = {
   retired: { word: "Retired", icon: Archive, colour: "text-muted" },
 };
 
-/** Marks a memory that is anything other than plainly true. */
-export function Standing({ memory }: { memory: Memory }) {
+/** A badge for a memory that is disputed, proposed, superseded or retired. */
+export function StatusBadge({ memory }: { memory: Memory }) {
   const { status, disputed } = memory;
   const standing =
     status !== "active" ? status : isProposal(memory) ? "proposed" : disputed && "disputed";

@@ -19,7 +19,7 @@ const NO_DAY = { as_of: null, known_at: null };
 export const describeDay = ({ sense, end }: ChosenDay) =>
   `${SENSES[sense].label} ${formatDate(end)}`;
 
-/** Looks at the pool as of the end of a day. Recall can only ask what held, hence `heldOnly`. */
+/** Picks a day to view the pool as of. `heldOnly` leaves out "Believed on", which recall lacks. */
 export function DayControl({ heldOnly }: { heldOnly?: boolean }) {
   const { params } = useAddress();
   const chosen = chosenDay(heldOnly ? { as_of: params.as_of } : params);

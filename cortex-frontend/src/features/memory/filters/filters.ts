@@ -46,7 +46,7 @@ export interface ChosenDay {
   end: string;
 }
 
-/** The day that the pool is looked at from, unless that is now. */
+/** The day that the pool is viewed as of, or undefined for now. */
 export function chosenDay(params: Params): ChosenDay | undefined {
   for (const sense of ["as_of", "known_at"] as const) {
     const day = params[sense] ?? "";
@@ -81,6 +81,6 @@ export const toMessageQuery = (poolId: string, params: Params): MessageQuery => 
   as_of: chosenDay(params)?.end,
 });
 
-/** A facet counts facts, which would mislead beside anything else. */
+/** Drops the counts, which are of facts and would mislead in a list of anything else. */
 export const withoutCounts = (facets?: Facet[]) =>
   facets?.map(({ value, label }) => ({ value, label }));

@@ -7,7 +7,7 @@ import { Button } from "@/shared/ui/Button";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 import type { ViewProps } from "../list/MemoryTable";
 import { poolKey } from "../pools/queries";
-import { NetworkDrawing } from "./MemoryGraph";
+import { MemoryGraph } from "./MemoryGraph";
 
 const MOST_DRAWN = 200;
 const NEIGHBOURS = 40;
@@ -52,7 +52,7 @@ export default function GraphView({ query, selection, empty }: ViewProps) {
 
   return (
     <>
-      <NetworkDrawing
+      <MemoryGraph
         key={around}
         network={network}
         openId={openId}

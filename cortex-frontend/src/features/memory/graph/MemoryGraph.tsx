@@ -5,7 +5,7 @@ import type { Memory, Network } from "@/shared/api/types";
 import { IconButton } from "@/shared/ui/Button";
 import { Provenance } from "../facts/MemoryList";
 import type { Selection } from "../list/selection";
-import { fitting, nextToward, placeLabels, type Point, type Size } from "./geometry";
+import { fitToView, nextToward, placeLabels, type Point, type Size } from "./geometry";
 import { useForces } from "./useForces";
 import { useViewport } from "./useViewport";
 
@@ -20,7 +20,7 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 
-interface NetworkDrawingProps {
+interface MemoryGraphProps {
   network: Network;
   openId?: string;
   selection: Selection;
@@ -28,7 +28,7 @@ interface NetworkDrawingProps {
 }
 
 /** Zooming spreads the dots and leaves their size, so more labels find room as the reader goes in. */
-export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDrawingProps) {
+export function MemoryGraph({ network, openId, selection, onOpen }: MemoryGraphProps) {
   const hintId = useId();
   const [svg, setSvg] = useState<SVGSVGElement | null>(null);
   const [pointedId, setPointedId] = useState<string>();
@@ -36,7 +36,7 @@ export function NetworkDrawing({ network, openId, selection, onOpen }: NetworkDr
   const viewport = useViewport(svg);
   const places = useForces(network);
 
-  const fit = fitting([...places.values()], viewport.size);
+  const fit = fitToView([...places.values()], viewport.size);
   const dots = network.memories.flatMap((memory): Dot[] => {
     const place = places.get(memory.id);
     return place ? [{ ...memory, ...viewport.project(fit(place)) }] : [];

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { fitting, nextToward, placeLabels } from "./geometry";
+import { fitToView, nextToward, placeLabels } from "./geometry";
 
 const VIEW = { width: 800, height: 600 };
 const dot = (id: string, x: number, y: number) => ({ id, text: "A fact worth a label.", x, y });
 
 test("far-flung points are brought into view, and a lone one to the middle", () => {
   const points = [dot("a", -4000, 90), dot("b", 2500, -7000), dot("c", 0, 0)];
-  for (const { x, y } of points.map(fitting(points, VIEW))) {
+  for (const { x, y } of points.map(fitToView(points, VIEW))) {
     expect([x > 0, x < VIEW.width, y > 0, y < VIEW.height]).not.toContain(false);
   }
-  expect(fitting([dot("a", 5, 9)], VIEW)(dot("a", 5, 9))).toEqual({ x: 400, y: 300 });
+  expect(fitToView([dot("a", 5, 9)], VIEW)(dot("a", 5, 9))).toEqual({ x: 400, y: 300 });
 });
 
 test("a label takes the side that has room, or is left out", () => {

@@ -13,7 +13,7 @@ const MOST_MAGNIFIED = 3;
 const MOST_STRETCHED = 1.8;
 
 /** A function that puts all the points in view, centred, and spread toward the view's shape. */
-export function fitting(points: Point[], { width, height }: Size): (point: Point) => Point {
+export function fitToView(points: Point[], { width, height }: Size): (point: Point) => Point {
   const across = span(
     points.map(({ x }) => x),
     width * 0.88,
@@ -38,7 +38,7 @@ function span(values: number[], room: number) {
 interface Label extends Point {
   id: string;
   text: string;
-  /** If it has no room, it may cover dots that aren't urgent, or go a line higher. */
+  /** Without free room, an urgent label may cover ordinary dots or move up a line. */
   urgent?: boolean;
 }
 

@@ -17,7 +17,7 @@ type Spring = Network["links"][number];
 
 const COOLING = 0.025;
 const TICKS_TO_REST = 275;
-// The first ticks fling everything about, which is no use to watch.
+// The first ticks are chaotic, so they run before anything is drawn.
 const UNSEEN_TICKS = 60;
 
 /** Where each memory is, as similar ones pull together. Under reduced motion they start at rest. */
@@ -33,7 +33,7 @@ export function useForces({ memories, links }: Network): ReadonlyMap<string, Poi
       bodies.every(({ id }) => latest.current.has(id)) && bodies.length > latest.current.size / 2;
     const springs = forceLink<Body, Spring>(links.map((link) => ({ ...link })))
       .id(({ id }) => id)
-      // A conflict is kept long enough to see, although its two sides are mostly alike.
+      // A conflict's link is made long enough to see, although its two facts are similar.
       .distance(({ similarity, conflict_id }) => (conflict_id ? 80 : 10 + 60 * (1 - similarity)))
       .strength(({ similarity }) => 0.7 * similarity ** 3);
 

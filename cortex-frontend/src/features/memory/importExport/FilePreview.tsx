@@ -36,7 +36,7 @@ interface PreviewProps {
 }
 
 /** What an import would store, and the two choices that can put it right. */
-export function Preview({ preview, subject, answers, onAnswer }: PreviewProps) {
+export function FilePreview({ preview, subject, answers, onAnswer }: PreviewProps) {
   const others = preview?.columns.filter(({ becomes }) => becomes !== "text") ?? [];
   return (
     <>

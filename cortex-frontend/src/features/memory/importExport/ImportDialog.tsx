@@ -12,10 +12,10 @@ import { ProgressBar } from "@/shared/ui/ProgressBar";
 import { useAction } from "@/shared/ui/useAction";
 import { FacetField } from "../facts/MemoryFields";
 import { refreshMemory } from "../pools/queries";
-import { Preview } from "./FilePreview";
+import { FilePreview } from "./FilePreview";
 import { importFile, MOST_MEGABYTES, previewFile } from "./importFile";
 import { ImportOutcome } from "./ImportOutcome";
-import { Question } from "./ImportQuestion";
+import { ImportQuestion } from "./ImportQuestion";
 
 export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => void }) {
   const id = useId();
@@ -77,7 +77,7 @@ export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => voi
     }
     if (ambiguity) {
       return (
-        <Question
+        <ImportQuestion
           key={ambiguity.option}
           ambiguity={ambiguity}
           onAnswer={(value) => answer({ [ambiguity.option]: value })}
@@ -101,7 +101,7 @@ export function ImportDialog({ pool, onClose }: { pool: Pool; onClose: () => voi
           />
         )}
         {(preview.data || answers.encoding) && (
-          <Preview
+          <FilePreview
             preview={preview.data}
             subject={subject.trim()}
             answers={answers}

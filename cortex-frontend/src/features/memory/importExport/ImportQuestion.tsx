@@ -15,7 +15,7 @@ interface QuestionProps {
 }
 
 /** What the server asks about a file that reads in more than one way, with a preview of each. */
-export function Question({ ambiguity, onAnswer, onBack }: QuestionProps) {
+export function ImportQuestion({ ambiguity, onAnswer, onBack }: QuestionProps) {
   const { question, option, choices } = ambiguity;
   const [chosen, setChosen] = useState<string>();
   return (

@@ -13,7 +13,7 @@ import { Quotes } from "../messages/Quotes";
 import { lineageOf } from "./queries";
 import { ThreadLink } from "./ThreadLink";
 
-/** Each costs a request. The runs of further writers lead to their threads too. */
+/** Each thread link costs a request. Later writers' threads can be reached through their runs. */
 const MOST_THREADS = 5;
 
 const SOURCES: Record<Source["kind"], { icon: LucideIcon; word: string }> = {

@@ -18,9 +18,9 @@ import { confirmStillTrue, isActive, restore, retire } from "../facts/actions";
 import { EraseMemories } from "../facts/EraseDialog";
 import { changedIn, FIELD_LABELS, MemoryFields, type TypedMemory } from "../facts/MemoryFields";
 import { SubjectLink } from "../facts/MemoryLink";
-import { Standing } from "../facts/MemoryList";
+import { StatusBadge } from "../facts/MemoryList";
 import { refreshMemory, usePool } from "../pools/queries";
-import { besideMemory, privateTo } from "../pools/scopes";
+import { pathInPool, privateTo } from "../pools/scopes";
 import { describeBasis, describeValidity } from "./factDetails";
 import { LineageSections } from "./LineageSections";
 
@@ -112,7 +112,7 @@ function Summary({
       <p className="text-lg font-medium whitespace-pre-wrap">{memory.text}</p>
       <dl className="grid grid-cols-[5.25rem_1fr] items-baseline gap-y-1">
         <Detail term={FIELD_LABELS.status}>
-          {active && !memory.disputed ? "Active" : <Standing memory={memory} />}
+          {active && !memory.disputed ? "Active" : <StatusBadge memory={memory} />}
         </Detail>
         <Detail term="Vouched by">{describeBasis(memory)}</Detail>
         <Detail term="Held">{describeValidity(memory)}</Detail>
@@ -122,7 +122,7 @@ function Summary({
         <Detail term={FIELD_LABELS.category}>{memory.category}</Detail>
         <Detail term={FIELD_LABELS.created_at}>{formatDate(memory.created_at)}</Detail>
         <Detail term="Kept in">
-          <Link href={besideMemory(memory, { memory: memory.id })} className="text-link">
+          <Link href={pathInPool(memory, { memory: memory.id })} className="text-link">
             {pool?.name ?? "Its pool"}
           </Link>
           {agent && `, private to ${agent}`}

@@ -10,7 +10,7 @@ export function describeBasis({ basis, said_by, source }: Memory): string {
   return name ? `A person: ${name}` : "A person";
 }
 
-/** When a fact held. One that ended with no date was wrong rather than outdated. */
+/** When a fact held. An inactive fact with no end date was wrong, rather than outdated. */
 export function describeValidity({ status, valid_from, valid_to }: Memory): string {
   const from = formatDate(valid_from);
   if (status === "active") return `Since ${from}`;

@@ -6,11 +6,11 @@ import type { Memory, MemoryQuery } from "@/shared/api/types";
 import { formatDate } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
 import { IconButton } from "@/shared/ui/Button";
-import { Tick } from "@/shared/ui/Checkbox";
+import { Checkbox } from "@/shared/ui/Checkbox";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { FIELD_LABELS } from "../facts/MemoryFields";
 import { MemoryLink, SourceLink, SubjectLink } from "../facts/MemoryLink";
-import { Marks } from "../facts/MemoryList";
+import { MemoryBadges } from "../facts/MemoryList";
 import { numberedPage, PAGE_SIZE } from "./numberedPages";
 import type { Selection } from "./selection";
 
@@ -108,7 +108,7 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
       <thead className="sticky top-0 z-10 bg-card text-left text-sm text-muted shadow-[0_1px_var(--color-line)]">
         <tr className="*:h-9 *:font-medium">
           <th className="w-12 pl-5">
-            <Tick
+            <Checkbox
               label="Select this page"
               checked={all}
               partly={!all && memories.some(selection.has)}
@@ -138,7 +138,7 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
             )}
           >
             <td className="pt-2 pl-5">
-              <Tick
+              <Checkbox
                 label={`Select: ${memory.text}`}
                 checked={selection.has(memory)}
                 onChange={({ target, nativeEvent }) =>
@@ -155,7 +155,7 @@ function Rows({ memories, selection }: { memories: Memory[]; selection: Selectio
                     memory.status !== "active" && "text-muted",
                   )}
                 />
-                <Marks memory={memory} />
+                <MemoryBadges memory={memory} />
               </div>
               {memory.twin && (
                 <p className="line-clamp-2 text-sm text-muted">Repeats: {memory.twin.text}</p>

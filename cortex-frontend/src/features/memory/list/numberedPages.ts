@@ -1,4 +1,4 @@
-/** The list's pages by number, though the server pages only forwards, by cursor. */
+/** Numbered pages on top of the server's forward-only cursors. */
 import { queryOptions } from "@tanstack/react-query";
 import { LARGEST_PAGE } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
@@ -11,7 +11,7 @@ type Page = Awaited<ReturnType<typeof listMemories>> & { number: number };
 
 const keyOf = (query: MemoryQuery, number: number) => poolKey(query.pool_id, "page", query, number);
 
-/** A number beyond the end gives the last page, which has a number of its own. */
+/** A number beyond the end gives the last page, with its true number. */
 export const numberedPage = (query: MemoryQuery, number: number) =>
   queryOptions({
     queryKey: keyOf(query, number),

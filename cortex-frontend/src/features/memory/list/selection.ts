@@ -6,7 +6,7 @@ export const MOST_SELECTED = 1_000;
 
 export type Selection = ReturnType<typeof useSelection>;
 
-/** The memories ticked in the list or the graph. It outlasts a turn of the page, but not `view`. */
+/** The memories ticked in the list or graph. Kept across pages, and cleared when `view` changes. */
 export function useSelection(view: string) {
   const blank = { view, ticked: new Map<string, Memory>() };
   const [state, setState] = useState(blank);

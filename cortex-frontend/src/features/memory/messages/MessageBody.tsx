@@ -10,7 +10,7 @@ import { Sentences } from "./Sentences";
 
 interface MessageBodyProps extends Omit<ComponentProps<typeof Sentences>, "sentences"> {
   message: Message;
-  /** What the place where it is shown has said already. */
+  /** A detail to leave out, because the page around it shows it already. */
   omit?: "subject" | "run";
 }
 

@@ -2,7 +2,7 @@ import type { Said } from "@/shared/api/types";
 import { Byline } from "./Byline";
 
 /** Messages as an agent was given them. */
-export function SaidList({ messages }: { messages: Said[] }) {
+export function RecalledMessages({ messages }: { messages: Said[] }) {
   if (messages.length === 0) return null;
   return (
     <ul aria-label="Messages recalled" className="grid grid-cols-1 gap-2">

@@ -13,7 +13,7 @@ import { toastFailure } from "@/shared/ui/toasts";
 import { pollDelay } from "./pendingWork";
 
 const PAGE_SIZE = 20;
-// Other people, triggers and programs write to a pool too, and announce nothing to this tab.
+// Polled, because other people, triggers and programs write to pools too.
 const IDLE_POLL_MS = 15_000;
 
 export const refreshMemory = () => queryClient.invalidateQueries({ queryKey: ["memory"] });
@@ -22,7 +22,7 @@ export const poolKey = (poolId: string, ...rest: unknown[]) => ["memory", "pool"
 
 export const byPool = (poolId: string) => ({ path: { pool_id: poolId } });
 
-/** The count of checks falls all the while, so only its end is news. */
+/** What counts as a change in a pool. Pending checks count only when they start or finish. */
 const progressOf = (pool: Pool) =>
   [
     pool.memories,

@@ -1,10 +1,10 @@
 import { useInfiniteQuery, useMutation } from "@tanstack/react-query";
 import { Check, Lock, X } from "lucide-react";
 import { useState } from "react";
-import { holds, mayEdit } from "@/features/workspaces/roles";
+import { hasRole, mayEdit } from "@/features/workspaces/roles";
 import type { Pool, Proposal } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
-import { Tick } from "@/shared/ui/Checkbox";
+import { Checkbox } from "@/shared/ui/Checkbox";
 import { Loaded } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
@@ -40,7 +40,7 @@ export default function Proposals({ pool }: { pool: Pool }) {
 
 function ReviewSwitch({ pool }: { pool: Pool }) {
   const setting = usePoolSwitch(pool, "review");
-  const admin = holds(pool, "admin");
+  const admin = hasRole(pool, "admin");
   return (
     <div className="rounded-xl border bg-card px-4 py-3 shadow-card">
       <Switch
@@ -78,7 +78,7 @@ function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
           aria-label="Selection"
           className="sticky top-0 z-10 flex h-12 items-center gap-2 rounded-t-xl border-b bg-card px-3"
         >
-          <Tick
+          <Checkbox
             label="Select all"
             checked={chosen.length === all.length}
             partly={chosen.length > 0 && chosen.length < all.length}
@@ -94,7 +94,7 @@ function List({ pool, proposals }: { pool: Pool; proposals: Proposal[] }) {
         {proposals.map(({ memory_id: id, memory, quotes, private: own }) => (
           <li key={id} className="flex flex-wrap items-start gap-2 p-3">
             {decides && (
-              <Tick
+              <Checkbox
                 label={`Select: ${memory.text}`}
                 checked={chosen.includes(id)}
                 onChange={({ target }) =>

@@ -11,7 +11,7 @@ import { lineageOf } from "../lineage/queries";
 const began = (fact: Memory) => Date.parse(fact.valid_from);
 
 /** When each fact began and how it ended, latest first, with the `chosen` moment among them. */
-export function Timeline({ facts, chosen }: { facts: Memory[]; chosen?: string }) {
+export function FactTimeline({ facts, chosen }: { facts: Memory[]; chosen?: string }) {
   const ordered = facts.toSorted((a, b) => began(b) - began(a));
   const isLater = (fact: Memory) => chosen !== undefined && began(fact) > Date.parse(chosen);
   const entry = (fact: Memory) => <Entry key={fact.id} fact={fact} later={isLater(fact)} />;

@@ -12,7 +12,7 @@ import { chosenDay, toMessageQuery } from "../filters/filters";
 import { ViewFrame } from "../filters/ViewFrame";
 import { MessageList } from "../messages/MessageList";
 import { listMemories, poolKey } from "../pools/queries";
-import { Timeline } from "./FactTimeline";
+import { FactTimeline } from "./FactTimeline";
 
 const PAGE_SIZE = 20;
 const CARD = "rounded-xl border bg-card p-4 shadow-card";
@@ -47,7 +47,7 @@ export function SubjectView({ pool, subject }: { pool: Pool; subject: string }) 
           </Part>
           <Part title="Timeline">
             <Facts query={{ ...about, status: "any" }} none="No facts so far.">
-              {(facts) => <Timeline facts={facts} chosen={day?.end} />}
+              {(facts) => <FactTimeline facts={facts} chosen={day?.end} />}
             </Facts>
           </Part>
         </div>

@@ -9,7 +9,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { callOf, Receipt, ReceiptList } from "../results/Receipt";
-import { HistoryPage, LIVE_POLL_MS } from "./HistoryFrame";
+import { HistoryFrame, LIVE_POLL_MS } from "./HistoryFrame";
 
 export default function ActionsPage() {
   const query = useInfiniteQuery({
@@ -18,7 +18,7 @@ export default function ActionsPage() {
       state.data?.pages[0]?.items.some(({ status }) => status === "started") && LIVE_POLL_MS,
   });
   return (
-    <HistoryPage>
+    <HistoryFrame>
       <Loaded what="The action log" query={query}>
         {({ pages }) =>
           pages[0]?.items.length ? (
@@ -55,7 +55,7 @@ export default function ActionsPage() {
           )
         }
       </Loaded>
-    </HistoryPage>
+    </HistoryFrame>
   );
 }
 

@@ -17,7 +17,7 @@ const TABS = [
 export const LIVE_POLL_MS = 3_000;
 
 /** The frame that the lists of runs, batches and actions share. */
-export function HistoryPage({ children }: { children: ReactNode }) {
+export function HistoryFrame({ children }: { children: ReactNode }) {
   const [location] = useLocation();
   return (
     <>

@@ -14,10 +14,10 @@ import { Dates, Filter, SearchBox } from "@/shared/ui/FilterControls";
 import { focusAround } from "@/shared/ui/focus";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
-import { labelOf } from "../state/queries";
-import { statusOf, STORED_STATUSES } from "../state/statuses";
-import { Audience } from "../transcript/RunVisibility";
-import { HistoryPage, HistoryTable, LIVE_POLL_MS, RowLink, type Column } from "./HistoryFrame";
+import { runLabel } from "../state/queries";
+import { STORED_STATUSES, storedStatus } from "../state/statuses";
+import { RunVisibility } from "../transcript/RunVisibility";
+import { HistoryFrame, HistoryTable, LIVE_POLL_MS, RowLink, type Column } from "./HistoryFrame";
 
 const TYPING_MS = 250;
 const PREVIEW_CHARS = 300;
@@ -37,7 +37,7 @@ const COLUMNS: Column<Execution>[] = [
   {
     title: "Status",
     style: "w-34",
-    cell: (run) => <StatusLabel status={statusOf(run)} />,
+    cell: (run) => <StatusLabel status={storedStatus(run)} />,
   },
   { title: "Input and answer", cell: (run) => <Gist run={run} /> },
   { title: "Canvas", style: "w-40 @max-2xl:hidden @[100rem]:w-56", cell: (run) => run.canvas_name },
@@ -93,7 +93,7 @@ export default function TranscriptsPage() {
   }
 
   return (
-    <HistoryPage>
+    <HistoryFrame>
       <div
         role="search"
         aria-label="Filters"
@@ -149,7 +149,7 @@ export default function TranscriptsPage() {
           )
         }
       />
-    </HistoryPage>
+    </HistoryFrame>
   );
 }
 
@@ -160,7 +160,7 @@ function Gist({ run }: { run: Execution }) {
   return (
     <>
       <div className="flex items-center gap-2">
-        <RowLink href={runPath(run.id)}>{labelOf(run) || run.input_preview || "No input"}</RowLink>
+        <RowLink href={runPath(run.id)}>{runLabel(run) || run.input_preview || "No input"}</RowLink>
         {run.batch_id && (
           <Link href={batchPath(run.batch_id)} className={`${tag} relative hover:bg-wash`}>
             Batch
@@ -174,7 +174,7 @@ function Gist({ run }: { run: Execution }) {
             Comparison
           </Link>
         )}
-        {inOrg && !run.org_id && <Audience run={run} />}
+        {inOrg && !run.org_id && <RunVisibility run={run} />}
         {run.retry_of && <span className={tag}>Retry</span>}
         {!run.shared_memory && <span className={tag}>Memory off</span>}
         {failures ? (

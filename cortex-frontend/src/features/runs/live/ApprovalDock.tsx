@@ -21,7 +21,7 @@ export function ApprovalDock() {
   const hidden = approvals.length - MOST_SHOWN;
 
   return (
-    // Always there, to hold the focus when the last card goes.
+    // Always rendered, so that it can take the focus when the last card goes.
     <div tabIndex={-1} className="nokey flex max-h-[52%] shrink-0 flex-col outline-none">
       {approvals.length > 0 && (
         <section

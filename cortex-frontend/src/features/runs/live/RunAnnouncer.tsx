@@ -11,13 +11,13 @@ const PHRASES: Partial<Record<ExecutionEvent["type"], string>> = {
   CONFLICT_DETECTED: "wrote a fact that conflicts with another",
 };
 
-// A loop's inner steps would be a flood, but one that needs a person must be heard.
+// Steps inside a loop are too many to announce, unless they need a decision.
 const isWorthSaying = (event: ExecutionEvent) =>
   event.type in PHRASES &&
   (event.type === "APPROVAL_REQUESTED" || ("path" in event && event.path === event.node_id));
 
 /** Tells screen readers of completions and conflicts, and never of tokens. */
-export function Announcer() {
+export function RunAnnouncer() {
   const events = useRun(
     useShallow((run) => [run.events, run.late].flatMap((some) => some.filter(isWorthSaying))),
   );

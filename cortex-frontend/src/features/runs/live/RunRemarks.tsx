@@ -7,7 +7,7 @@ import { stepName } from "./stepNames";
 const MOST_REMARKS = 5;
 const MOST_NAMES = 4;
 
-export function Failures({ ending }: { ending: NonNullable<Run["ending"]> }) {
+export function RunFailures({ ending }: { ending: NonNullable<Run["ending"]> }) {
   const failures = failuresIn(useRun((run) => run.nodes));
   const error = ending.type === "EXECUTION_ERROR" ? ending : undefined;
   if (!error && failures.length === 0) return null;
@@ -20,7 +20,7 @@ export function Failures({ ending }: { ending: NonNullable<Run["ending"]> }) {
   );
 }
 
-export function Remarks() {
+export function RunRemarks() {
   const remarks = remarksIn(useRun((run) => run.nodes));
   if (remarks.length === 0) return null;
   return (

@@ -9,11 +9,11 @@ import { Markdown } from "@/shared/ui/Markdown";
 import { ReadableText } from "@/shared/ui/ReadableText";
 import { LearningStatus } from "../results/LearningStatus";
 import { OpenOutput } from "../results/OpenOutput";
-import { Figures } from "../results/RunFigures";
+import { RunFigures } from "../results/RunFigures";
 import { isWorking, outputSoFar, type Run } from "../state/applyEvent";
-import { caughtUp } from "../state/lateEvents";
+import { withLateLearning } from "../state/lateEvents";
 import { requestRun, retryRun } from "./canvasRuns";
-import { Failures, Remarks } from "./RunRemarks";
+import { RunFailures, RunRemarks } from "./RunRemarks";
 import { useRun } from "./runStore";
 import { setSharedMemory } from "./sharedMemory";
 
@@ -34,7 +34,11 @@ export function RunSummary() {
     >
       <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">{title}</h2>
-        {ending ? <Figures summary={caughtUp(ending.summary, learned)} /> : <StillGoing />}
+        {ending ? (
+          <RunFigures summary={withLateLearning(ending.summary, learned)} />
+        ) : (
+          <StillGoing />
+        )}
         <div className="ml-auto flex flex-wrap justify-end gap-1">
           {ending && (
             <ButtonLink
@@ -114,8 +118,8 @@ function Outcome({ ending }: Pick<Run, "ending">) {
     <div className="flex min-h-0 flex-col gap-2 overflow-y-auto px-4 pb-4">
       {ending && (
         <>
-          <Failures ending={ending} />
-          <Remarks />
+          <RunFailures ending={ending} />
+          <RunRemarks />
           <LearningStatus work={learned ?? ending.summary} />
         </>
       )}

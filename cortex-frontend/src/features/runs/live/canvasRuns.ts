@@ -2,7 +2,7 @@
 import { saveFirst } from "@/features/drawing/saving/saveFirst";
 import { firstOfKind, useCanvas } from "@/features/drawing/store/canvasStore";
 import { closeConflictPanel } from "@/features/memory/conflicts/canvasConflicts";
-import { isPending } from "@/features/memory/pools/pendingWork";
+import { hasPendingWork } from "@/features/memory/pools/pendingWork";
 import { withProvider } from "@/features/provider/withProvider";
 import { api, ApiError, unwrap } from "@/shared/api/client";
 import { me } from "@/shared/api/me";
@@ -13,15 +13,15 @@ import { browserZone } from "@/shared/format/timeZones";
 import { toast, toastFailure } from "@/shared/ui/toasts";
 import { isEnding, streamEvents } from "../state/eventStream";
 import { fetchRunMemory } from "../state/queries";
-import { reactTo } from "./eventEffects";
-import { watchLearning } from "./pollLearning";
+import { reactToEvents } from "./eventEffects";
+import { pollLearning } from "./pollLearning";
 import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
 import { sharesMemory } from "./sharedMemory";
 
 export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory">;
 
 let stopFollowing: (() => void) | undefined;
-/** The runs that the canvas has had its chance to show. */
+/** The ids of the runs that have already been considered for showing. */
 const offered = new Set<string>();
 
 export async function requestRun() {
@@ -84,7 +84,7 @@ export function leaveRun() {
   useRun.setState(BLANK_RUN);
 }
 
-/** Turn to a canvas, and rejoin its latest run if that is still going, or still learning. */
+/** Switch to a canvas, and follow its latest run if that is still going or still learning. */
 export async function showRunsOf(canvasId: string) {
   if (useRun.getState().canvasId === canvasId) return;
   stopFollowing?.();
@@ -107,9 +107,9 @@ export async function showRunsOf(canvasId: string) {
 }
 
 const isOver = async ({ id, summary }: Pick<Execution, "id" | "summary">) =>
-  summary !== null && !(isPending(summary) && isPending(await fetchRunMemory(id)));
+  summary !== null && !(hasPendingWork(summary) && hasPendingWork(await fetchRunMemory(id)));
 
-/** Play the newest of an org's runs that is new here, unless one is being worked on in view. */
+/** Show the newest org run not seen before, unless the run on screen is still busy. */
 export async function offerRuns(runs: StartedRun[]) {
   const { canvasId } = useRun.getState();
   const fresh = runs.find(({ id }) => !offered.has(id));
@@ -131,14 +131,14 @@ function follow(launch: Launch) {
   stopFollowing?.();
   offered.add(launch.id);
   useRun.setState({ ...BLANK_RUN, status: "starting", launch });
-  // A run that is picked up begins with its past, which may be days old.
+  // A run joined midway first replays its old events, which should raise no toasts.
   let areNews = launch.revision !== undefined;
   stopFollowing = streamEvents(launch.id, {
     onEvents(events) {
       receiveEvents(events);
-      reactTo(events, areNews);
-      if (events.some((event) => isEnding(event) && isPending(event.summary)))
-        void watchLearning(areNews);
+      reactToEvents(events, areNews);
+      if (events.some((event) => isEnding(event) && hasPendingWork(event.summary)))
+        void pollLearning(areNews);
       areNews = true;
     },
     onReconnecting: (reconnecting) => useRun.setState({ reconnecting }),

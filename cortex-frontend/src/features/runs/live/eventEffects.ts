@@ -22,8 +22,8 @@ const CHANGES_APPROVALS = new Set<ExecutionEvent["type"]>([
   "EXECUTION_ERROR",
 ]);
 
-/** What live events set off beyond the run store. */
-export function reactTo(events: ExecutionEvent[], areNews: boolean) {
+/** The side effects of live events: refreshed lists, toasts and the conflict panel. */
+export function reactToEvents(events: ExecutionEvent[], areNews: boolean) {
   if (events.some(({ type }) => CHANGES_POOL.has(type))) void refreshMemory();
   if (events.some(({ type }) => CHANGES_APPROVALS.has(type))) void refreshApprovals();
   if (!areNews) return;
@@ -42,7 +42,7 @@ export function reactTo(events: ExecutionEvent[], areNews: boolean) {
       const title = `${stepName(event.path)} couldn’t save its facts`;
       toast({ tone: "error", title, detail: event.message });
     } else if (event.type === "CONFLICT_DETECTED") {
-      // The panel takes the inspector's place, which someone else's run has no claim to.
+      // The panel replaces the inspector, so it opens only for the user's own run.
       if (!useRun.getState().launch?.by) openConflictPanel();
     } else if (event.type === "AGENT_WAITING" && event.reason === "download") {
       noteDownload();

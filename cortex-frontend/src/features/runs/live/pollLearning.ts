@@ -3,13 +3,13 @@ import { refreshMemory } from "@/features/memory/pools/queries";
 import { isMissing } from "@/shared/api/client";
 import { lateEvents } from "../state/lateEvents";
 import { fetchRunMemory } from "../state/queries";
-import { reactTo } from "./eventEffects";
+import { reactToEvents } from "./eventEffects";
 import { receiveLate, useRun } from "./runStore";
 
 const RETRY_MS = 5_000;
 
 /** Ask what the run on the canvas has learned, until it has nothing pending or is left. */
-export async function watchLearning(areNews: boolean) {
+export async function pollLearning(areNews: boolean) {
   const { launch } = useRun.getState();
   const isShown = () => useRun.getState().launch === launch;
 
@@ -21,7 +21,7 @@ export async function watchLearning(areNews: boolean) {
       const before = useRun.getState();
       const events = lateEvents(before, report);
       receiveLate(events, report);
-      reactTo(events, areNews);
+      reactToEvents(events, areNews);
       areNews = true;
       delay = pollDelay(report);
       // The pool changes without a new fact too: by a repeat, a replacement or a failure.
@@ -32,7 +32,7 @@ export async function watchLearning(areNews: boolean) {
     }
     if (!delay) return;
     await new Promise((resolve) => setTimeout(resolve, delay));
-    // A start that fails puts this run back.
+    // Wait while another run is starting: if that fails, this one is shown again.
     while (useRun.getState().status === "starting" && !useRun.getState().launch)
       await new Promise((resolve) => setTimeout(resolve, delay));
     if (!isShown()) return;

@@ -1,5 +1,5 @@
 /** What a finished run's summary says about its steps. */
-import { describeStatus } from "@/features/approvals/approvalText";
+import { describeApproval } from "@/features/approvals/approvalText";
 import type { NodeRun, Run } from "../state/applyEvent";
 
 export interface Remark {
@@ -7,7 +7,7 @@ export interface Remark {
   paths: string[];
 }
 
-/** Agents mostly fail, or have their files cut, together, and that is worth reading once. */
+/** Groups steps by message, since several often fail in the same way. */
 function gather(nodes: Run["nodes"], about: (node: NodeRun) => (string | false | undefined)[]) {
   const remarks = new Map<string, Remark>();
   for (const [path, node] of nodes) {
@@ -26,7 +26,7 @@ export const failuresIn = (nodes: Run["nodes"]) =>
 
 export const remarksIn = (nodes: Run["nodes"]) =>
   gather(nodes, ({ status, approval, nesting, completion, notices }) => [
-    status === "rejected" && approval && `${describeStatus(approval)}.`,
+    status === "rejected" && approval && `${describeApproval(approval)}.`,
     nesting?.end?.reason === "cap" && nesting.end.message,
     completion?.reused && "Reused from the earlier run.",
     completion?.truncated && "The answer stopped at the output limit.",

@@ -18,7 +18,7 @@ interface RunState extends Run {
   /** The switch, which applies to the next run. */
   sharedMemory: boolean;
   launch?: Launch;
-  /** The last reply that this revision gave with the switch the other way. */
+  /** The last reply from this revision with Shared Memory set the other way. */
   contrast?: string;
   events: ExecutionEvent[];
   /** The facts and conflicts that came after the last event. */
@@ -73,7 +73,7 @@ export function receiveLate(events: ExecutionEvent[], learned: RunMemory) {
   }));
 }
 
-/** Have the canvas start afresh when it next opens, since its run may quote what was erased. */
+/** Drop the run when the canvas next opens, as it may quote erased text or belong elsewhere. */
 export const forgetRun = () => useRun.setState({ canvasId: "" });
 
 useErasures.subscribe(forgetRun);

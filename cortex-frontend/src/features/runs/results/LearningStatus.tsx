@@ -1,4 +1,4 @@
-import { isPending } from "@/features/memory/pools/pendingWork";
+import { hasPendingWork } from "@/features/memory/pools/pendingWork";
 import type { RunMemory } from "@/shared/api/types";
 import { Notice } from "@/shared/ui/Notice";
 
@@ -16,7 +16,7 @@ export function LearningStatus({ work }: { work: Work }) {
       </Notice>
     );
   }
-  if (!isPending(work)) return null;
+  if (!hasPendingWork(work)) return null;
   return (
     <Notice>
       Still learning from this run.{" "}

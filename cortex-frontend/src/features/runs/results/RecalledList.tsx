@@ -1,5 +1,5 @@
 import { MemoryList } from "@/features/memory/facts/MemoryList";
-import { SaidList } from "@/features/memory/messages/RecalledMessages";
+import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
 import type { Memory, Said } from "@/shared/api/types";
 
 interface RecalledListProps {
@@ -23,7 +23,7 @@ export function RecalledList({ memories, messages, runId }: RecalledListProps) {
             </p>
           </div>
         ))}
-      <SaidList messages={messages} />
+      <RecalledMessages messages={messages} />
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { Summary } from "@/shared/api/types";
 import { count, formatDuration } from "@/shared/format/format";
 
-export function Figures({ summary }: { summary: Summary }) {
+export function RunFigures({ summary }: { summary: Summary }) {
   const figures: [shown: boolean, text: string, colour?: string][] = [
     [true, formatDuration(summary.duration_ms)],
     [true, count(summary.agents_run, "agent")],

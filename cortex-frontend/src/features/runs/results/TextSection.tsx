@@ -31,13 +31,13 @@ export function TextActions({ title, text }: { title: string; text: string | nul
   );
 }
 
-interface PassageProps {
+interface TextSectionProps {
   title: string;
   text: string | null;
   children: ReactNode;
 }
 
-export function Passage({ title, text, children }: PassageProps) {
+export function TextSection({ title, text, children }: TextSectionProps) {
   return (
     <section aria-label={title} className="rounded-xl border bg-card shadow-card">
       <div className="flex h-10 items-center justify-between pr-1.5 pl-4">
@@ -54,15 +54,15 @@ export function Passage({ title, text, children }: PassageProps) {
   );
 }
 
-export function Input({ setup: { input, attachments } }: { setup: Setup }) {
+export function RunInput({ setup: { input, attachments } }: { setup: Setup }) {
   return (
-    <Passage title="Input" text={input}>
+    <TextSection title="Input" text={input}>
       <p className="text-lg whitespace-pre-wrap">
         {input || <span className="text-muted">This run had no input.</span>}
       </p>
       <div className="empty:hidden">
         <FileList ids={attachments.map(({ id }) => id)} />
       </div>
-    </Passage>
+    </TextSection>
   );
 }

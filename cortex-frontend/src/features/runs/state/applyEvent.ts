@@ -1,4 +1,4 @@
-import { isAboutText, textOf } from "@/features/approvals/approvalText";
+import { approvalText, isTextApproval } from "@/features/approvals/approvalText";
 import { isPrivate, privateTo } from "@/features/memory/pools/scopes";
 import type { Action, Approval, EventOf, ExecutionEvent, Memory, Said } from "@/shared/api/types";
 
@@ -87,7 +87,7 @@ const CALL_STATUSES = {
 
 /** The run after more events. Whatever they don't touch keeps its identity. */
 export function applyEvents(before: Run, events: ExecutionEvent[]): Run {
-  // One copy for them all: a long loop has thousands of paths, and far more events.
+  // Copy the map once per batch: a long loop has thousands of paths, and far more events.
   const nodes = new Map(before.nodes);
   const run = events.reduce((run, event) => applyEvent(run, event, nodes), before);
   const waiting =
@@ -135,7 +135,7 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
 
   switch (event.type) {
     case "AGENT_ACTIVATED":
-      // It comes again when a decision wakes the run, which may still leave this agent's open.
+      // Sent again whenever a decision resumes the run, even if this agent is still waiting.
       if (node.approval?.status === "pending") return node;
       return { ...FRESH, isAgent: true, calls: node.calls, startedAt: event.at };
     case "AGENT_WAITING":
@@ -184,7 +184,7 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
         ...node,
         status,
         approval,
-        text: isAboutText(approval) ? textOf(approval) : node.text,
+        text: isTextApproval(approval) ? approvalText(approval) : node.text,
       };
     }
     case "TOOL_CALL": {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { Conflict, Memory, RunMemory } from "@/shared/api/types";
 import { event, SUMMARY } from "@/shared/testing/fixtures";
 import { applyEvents, NO_RUN } from "./applyEvent";
-import { caughtUp, lateEvents } from "./lateEvents";
+import { lateEvents, withLateLearning } from "./lateEvents";
 
 const fact = (id: string, node_id = "triage", pool_id = "pool") =>
   ({ id, pool_id, scope: "maya::pool", source: { execution_id: "run", node_id } }) as Memory;
@@ -31,5 +31,5 @@ test("a late conflict is counted, unless it is among proposals", () => {
   const later = report({ disputed: [between("open", "pool"), between("held", "run")] });
 
   expect(lateEvents(ended, later)).toMatchObject([{ conflict: { id: "open" } }]);
-  expect(caughtUp(summary, later)).toMatchObject({ conflicts: 1, learning_pending: 0 });
+  expect(withLateLearning(summary, later)).toMatchObject({ conflicts: 1, learning_pending: 0 });
 });

@@ -1,15 +1,15 @@
-/** What a run learns after its last event, told as the events that it would have sent. */
-import { isPending } from "@/features/memory/pools/pendingWork";
+/** Turns what a run learns after it has ended into events, as if the run had sent them. */
+import { hasPendingWork } from "@/features/memory/pools/pendingWork";
 import { isProposal } from "@/features/memory/pools/scopes";
 import type { ExecutionEvent, Memory, RunMemory, Summary } from "@/shared/api/types";
 import type { Run } from "./applyEvent";
 
-/** Nobody could settle a conflict in a run's own pool, so those are never announced. */
+/** Leaves out conflicts among proposals, which nobody can settle. */
 const conflictsIn = (report: RunMemory) => report.disputed.filter(({ a }) => !isProposal(a));
 
 /** A run's summary is written as it ends. This adds what has come since. */
-export function caughtUp(summary: Summary, report?: RunMemory): Summary {
-  if (!report || !isPending(summary)) return summary;
+export function withLateLearning(summary: Summary, report?: RunMemory): Summary {
+  if (!report || !hasPendingWork(summary)) return summary;
   return {
     ...summary,
     memories_written: Math.max(summary.memories_written, report.added.length),

@@ -39,7 +39,7 @@ export const stepsOf = (id: string, ended: boolean) =>
   });
 
 /** The assistant labels its runs with their thread's id, which says nothing to a reader. */
-export const labelOf = ({ label, thread_id }: Execution) => (thread_id ? null : label);
+export const runLabel = ({ label, thread_id }: Execution) => (thread_id ? null : label);
 
 /** Ask the server to stop. The run's last event reports that it has. */
 export async function stopRun(id: string) {

@@ -58,7 +58,7 @@ export const STORED_STATUSES = {
 export const PARTLY_FAILED = { ...failed, word: "Partly failed", icon: TriangleAlert };
 
 /** A run completes also when some of its nodes fail, or when a person rejects its result. */
-export function statusOf(run: Pick<Execution, "status" | "failures" | "rejection">) {
+export function storedStatus(run: Pick<Execution, "status" | "failures" | "rejection">) {
   if (run.status !== "completed") return STORED_STATUSES[run.status];
   if (run.rejection) return NODE_STATUSES.rejected;
   return run.failures?.length ? PARTLY_FAILED : completed;

@@ -9,7 +9,7 @@ export interface Place {
   node?: GraphNode;
 }
 
-/** A call or a question has a path of its own, which is its node's followed by a colon and more. */
+/** The node's part of a tool call's or an approval's path, which is `node:suffix`. */
 export const nodePath = (path: string) => path.replace(/:.*/, "");
 
 /** The places that a path passes through, outermost first. */

@@ -6,8 +6,8 @@ import { streamEvents } from "./eventStream";
 const NEWS_MS = 500;
 
 /**
- * A run as its events tell it, apart from the open canvas's. `onNews` hears of anything but tokens.
- * Without an id, it stops listening and keeps what it has.
+ * Follow a run's events without touching the run store. `onNews` is called for any event but a
+ * token. With no id, it stops listening and keeps its state.
  */
 export function useFollowedRun(id: string | undefined, onNews: () => void) {
   const [run, setRun] = useState(NO_RUN);

@@ -8,7 +8,7 @@ import { isMissing } from "@/shared/api/client";
 import { ButtonLink } from "@/shared/ui/Button";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 
-interface RecordPageProps<Data> {
+interface ResultPageProps<Data> {
   title: string;
   /** What is missing or didn't load. */
   noun: string;
@@ -17,7 +17,7 @@ interface RecordPageProps<Data> {
 }
 
 /** The frame of a page about one run, comparison or batch. */
-export function RecordPage<Data>({ title, noun, query, children }: RecordPageProps<Data>) {
+export function ResultPage<Data>({ title, noun, query, children }: ResultPageProps<Data>) {
   const { data, error, refetch } = query;
   return (
     <ShowsLineage value>
@@ -46,7 +46,7 @@ export function RecordPage<Data>({ title, noun, query, children }: RecordPagePro
   );
 }
 
-export function Sheet({ children }: { children: ReactNode }) {
+export function ResultSheet({ children }: { children: ReactNode }) {
   return (
     <div className="@container relative flex-1 overflow-y-auto">
       <div className="mx-auto grid max-w-300 grid-cols-1 gap-6 p-6">{children}</div>
@@ -62,7 +62,7 @@ interface HeadingProps {
   children?: ReactNode;
 }
 
-export function Heading({ back, title, facts, children }: HeadingProps) {
+export function ResultHeading({ back, title, facts, children }: HeadingProps) {
   return (
     <div className="grid grid-cols-1 gap-1">
       <Link
@@ -80,6 +80,6 @@ export function Heading({ back, title, facts, children }: HeadingProps) {
   );
 }
 
-export function Nothing({ children }: { children: string }) {
+export function EmptyNote({ children }: { children: string }) {
   return <p className="rounded-xl border border-dashed p-6 text-center text-muted">{children}</p>;
 }

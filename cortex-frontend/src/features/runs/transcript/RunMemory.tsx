@@ -14,7 +14,7 @@ import { useState, type ReactNode } from "react";
 import { ConflictCard } from "@/features/memory/conflicts/ConflictCard";
 import { MemoryList } from "@/features/memory/facts/MemoryList";
 import { MessageBody } from "@/features/memory/messages/MessageBody";
-import { SaidList } from "@/features/memory/messages/RecalledMessages";
+import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
 import { refreshMemory } from "@/features/memory/pools/queries";
 import { isProposal } from "@/features/memory/pools/scopes";
 import { isViewer } from "@/features/workspaces/roles";
@@ -27,8 +27,8 @@ import { Notice } from "@/shared/ui/Notice";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { LearningStatus } from "../results/LearningStatus";
 import { memoryOf } from "../state/queries";
-import { Nothing } from "./ResultPage";
-import { describeUndoing } from "./undoNotice";
+import { EmptyNote } from "./ResultPage";
+import { describeUndo } from "./undoNotice";
 
 const WRITES = [
   { key: "added", title: "Added", icon: Plus },
@@ -51,11 +51,11 @@ export function RunMemory({ run, ended }: { run: Execution; ended: boolean }) {
     <div className="@container">
       <div className="grid grid-cols-1 items-start gap-x-4 gap-y-6 @3xl:grid-cols-2">
         <Column title="What it read">
-          {readers.length === 0 && <Nothing>No agent recalled anything.</Nothing>}
+          {readers.length === 0 && <EmptyNote>No agent recalled anything.</EmptyNote>}
           {readers.map(({ node_id, name, memories, messages }) => (
             <Group key={node_id} title={name} icon={Bot} amount={memories.length + messages.length}>
               <MemoryList memories={memories} />
-              <SaidList messages={messages} />
+              <RecalledMessages messages={messages} />
             </Group>
           ))}
         </Column>
@@ -94,9 +94,9 @@ function Learned({ run, ended, report }: { run: Execution; ended: boolean; repor
         )
       }
     >
-      {report.undone && <Notice>{describeUndoing(report)}</Notice>}
+      {report.undone && <Notice>{describeUndo(report)}</Notice>}
       <LearningStatus work={report} />
-      {!saved && !report.undone && <Nothing>This run saved nothing to memory.</Nothing>}
+      {!saved && !report.undone && <EmptyNote>This run saved nothing to memory.</EmptyNote>}
       {writes.map(({ key, ...heading }) => (
         <Group key={key} {...heading} amount={lists[key].length}>
           <MemoryList memories={lists[key]} />

@@ -11,26 +11,26 @@ import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
-import { Figures } from "../results/RunFigures";
-import { Input, Passage } from "../results/TextSection";
+import { RunFigures } from "../results/RunFigures";
+import { RunInput, TextSection } from "../results/TextSection";
 import { outputSoFar } from "../state/applyEvent";
-import { caughtUp } from "../state/lateEvents";
-import { labelOf, memoryOf, setupOf } from "../state/queries";
-import { RUN_STATUSES, statusOf } from "../state/statuses";
+import { withLateLearning } from "../state/lateEvents";
+import { memoryOf, runLabel, setupOf } from "../state/queries";
+import { RUN_STATUSES, storedStatus } from "../state/statuses";
 import { nameAt, nodePath } from "../state/stepPaths";
 import { useFollowedRun } from "../state/useFollowedRun";
-import { Heading, RecordPage, Sheet } from "./ResultPage";
+import { ResultHeading, ResultPage, ResultSheet } from "./ResultPage";
 import { RunActions } from "./RunActions";
 import { RunCalls } from "./RunCalls";
 import { RunMemory } from "./RunMemory";
-import { Audience } from "./RunVisibility";
+import { RunVisibility } from "./RunVisibility";
 import { Timeline } from "./Timeline";
 
 export default function RunPage({ id }: { id: string }) {
   return (
-    <RecordPage title="Transcript" noun="run" query={useQuery(runOf(id))}>
+    <ResultPage title="Transcript" noun="run" query={useQuery(runOf(id))}>
       {(run) => <Transcript run={run} />}
-    </RecordPage>
+    </ResultPage>
   );
 }
 
@@ -47,25 +47,25 @@ function Transcript({ run }: { run: Execution }) {
   const output = ended ? run.output : outputSoFar(live);
   const status =
     ended || live.status === "idle"
-      ? statusOf(run)
+      ? storedStatus(run)
       : RUN_STATUSES[live.reconnecting ? "reconnecting" : live.status];
   return (
-    <Sheet>
-      <Heading
+    <ResultSheet>
+      <ResultHeading
         back={originOf(run)}
-        title={labelOf(run) ?? `Run of ${formatMoment(run.created_at)}`}
+        title={runLabel(run) ?? `Run of ${formatMoment(run.created_at)}`}
         facts={
           <>
             <div role="status" aria-label="Run status">
               <StatusLabel status={status} />
             </div>
             <Circumstances run={run} />
-            {run.summary && <Figures summary={caughtUp(run.summary, learned)} />}
+            {run.summary && <RunFigures summary={withLateLearning(run.summary, learned)} />}
           </>
         }
       >
         <RunActions run={run} />
-      </Heading>
+      </ResultHeading>
       {run.error && <Notice tone={run.status === "failed" ? "error" : "info"}>{run.error}</Notice>}
       {!ended &&
         live.approvals.map((approval) => (
@@ -77,8 +77,8 @@ function Transcript({ run }: { run: Execution }) {
           />
         ))}
       <div className="grid grid-cols-1 gap-4 @3xl:grid-cols-2">
-        <Input setup={setup} />
-        <Passage title="Answer" text={output}>
+        <RunInput setup={setup} />
+        <TextSection title="Answer" text={output}>
           {output ? (
             <Markdown text={output} className="text-lg" />
           ) : (
@@ -86,7 +86,7 @@ function Transcript({ run }: { run: Execution }) {
               {ended ? "No text reached an output node." : "The run is still going."}
             </p>
           )}
-        </Passage>
+        </TextSection>
       </div>
       <Timeline run={run} setup={setup} nodes={live.nodes} />
       <RunCalls runId={run.id} setup={setup} />
@@ -95,7 +95,7 @@ function Transcript({ run }: { run: Execution }) {
       ) : (
         <RunMemory run={run} ended={ended} />
       )}
-    </Sheet>
+    </ResultSheet>
   );
 }
 
@@ -108,8 +108,8 @@ function Circumstances({ run }: { run: Execution }) {
   return (
     <>
       <span>Run by {run.started_by}</span>
-      <Audience run={run} />
-      {labelOf(run) && <span>{formatMoment(run.created_at)}</span>}
+      <RunVisibility run={run} />
+      {runLabel(run) && <span>{formatMoment(run.created_at)}</span>}
       {run.subject && <span>about {run.subject}</span>}
       {!run.shared_memory && <span>Shared memory off</span>}
       {related.map(

@@ -4,7 +4,7 @@ import type { Execution } from "@/shared/api/types";
 import { Tag } from "@/shared/ui/Tag";
 
 /** Who can see a run. */
-export function Audience({ run }: { run: Execution }) {
+export function RunVisibility({ run }: { run: Execution }) {
   const org = useOrg(run.org_id);
   return run.org_id ? (
     <Tag icon={Users} title="Every member sees this run">

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { describeStatus } from "@/features/approvals/approvalText";
+import { describeApproval } from "@/features/approvals/approvalText";
 import type { Step } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { CopyButton } from "@/shared/ui/CopyButton";
@@ -32,7 +32,7 @@ export function StepDetail({ entry: { step, live, inner }, indent, runId }: Step
   }
   if (step) return frame(<Ended step={step} runId={runId} />);
   if (live?.approval && live.status !== "running")
-    return frame(<p className="text-muted">{describeStatus(live.approval)}.</p>);
+    return frame(<p className="text-muted">{describeApproval(live.approval)}.</p>);
   return live && frame(<LiveText node={live} />);
 }
 

@@ -13,7 +13,7 @@ import { NO_RUN, type Run } from "../state/applyEvent";
 import { stepsOf } from "../state/queries";
 import { NODE_STATUSES } from "../state/statuses";
 import { flatten, outline, scaleOf, type Entry, type Scale } from "./outline";
-import { Nothing } from "./ResultPage";
+import { EmptyNote } from "./ResultPage";
 import { StepDetail } from "./StepDetail";
 
 const OUTCOMES = { completed: "done", failed: "failed", skipped: "skipped" } as const;
@@ -51,7 +51,9 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
         </p>
       </div>
       {entries.length === 0 ? (
-        <Nothing>{ended ? "The run ended before any step did." : "No step has begun yet."}</Nothing>
+        <EmptyNote>
+          {ended ? "The run ended before any step did." : "No step has begun yet."}
+        </EmptyNote>
       ) : (
         <div className="overflow-hidden rounded-xl border bg-card shadow-card">
           <Rows entries={entries} depth={0} scale={scale} runId={run.id} />

@@ -1,8 +1,8 @@
 import type { RunMemory } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 
-/** Undoing a run leaves the facts that someone else stands behind. */
-export function describeUndoing({ added, repeated }: Pick<RunMemory, "added" | "repeated">) {
+/** Undoing a run keeps the facts that have another source. */
+export function describeUndo({ added, repeated }: Pick<RunMemory, "added" | "repeated">) {
   const { length } = [...added, ...repeated].filter(({ status }) => status === "active");
   if (length === 0) return "What this run learned has been undone.";
   const [stay, them] = length === 1 ? ["stays", "it"] : ["stay", "them"];

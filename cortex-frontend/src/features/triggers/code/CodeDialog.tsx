@@ -14,7 +14,15 @@ import { Notice } from "@/shared/ui/Notice";
 import { Segmented } from "@/shared/ui/Segmented";
 import { shellWord } from "./escapes";
 import { Snippet } from "./Snippet";
-import { callOf, commandLine, curl, mcpBridgeConfig, mcpCall, mcpConfig, python } from "./snippets";
+import {
+  commandLine,
+  curl,
+  mcpBridgeConfig,
+  mcpCall,
+  mcpConfig,
+  python,
+  sampleCall,
+} from "./snippets";
 
 const HINTS = {
   curl: "The key goes in CORTEX_API_KEY. The second request waits up to 55 seconds for the output.",
@@ -34,7 +42,7 @@ export default function CodeDialog({ onClose }: { onClose: () => void }) {
   const viewOnly = useViewOnly();
   const [way, setWay] = useState<(typeof WAYS)[number]>("curl");
   const [key, setKey] = useState<string>();
-  const call = callOf(SERVER, id, sample);
+  const call = sampleCall(SERVER, id, sample);
 
   return (
     <Dialog

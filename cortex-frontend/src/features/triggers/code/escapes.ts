@@ -1,4 +1,4 @@
-// A terminal acts on these when they are pasted, and the clipboard may rewrite them.
+// Control characters, which a terminal would act on when they are pasted.
 const UNPASTEABLE = /[^\P{Cc}\n\u0080-\u009f]/u;
 
 /** One word of bash or zsh that stands for exactly this text. */
@@ -13,11 +13,11 @@ export function shellWord(text: string): string {
 export const pythonString = (text: string) => JSON.stringify(text);
 
 /** A command with each of its parts on a line of its own. */
-export const command = (...parts: (string | false | undefined)[]) =>
+export const shellCommand = (...parts: (string | false | undefined)[]) =>
   parts.filter(Boolean).join(" \\\n  ");
 
 export const curlPost = (url: string, authorization: string, body: unknown) =>
-  command(
+  shellCommand(
     `curl -sS --fail-with-body ${shellWord(url)}`,
     `-H "Authorization: Bearer ${authorization}"`,
     "-H 'Content-Type: application/json'",

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { shellWord } from "./escapes";
-import { callOf, commandLine, curl, LONGEST_SAMPLE, mcpCall, python } from "./snippets";
+import { commandLine, curl, LONGEST_SAMPLE, mcpCall, python, sampleCall } from "./snippets";
 
 test.each([
   ["http://cortex.test:8001/api", "http://cortex.test:8001/api"],
@@ -12,13 +12,13 @@ test.each([
 ])("%j is one word of a shell", (text, word) => expect(shellWord(text)).toBe(word));
 
 test("a long sample is left to the trigger", () => {
-  const call = callOf("http://cortex.test", "id", { input: "z".repeat(LONGEST_SAMPLE + 1) });
+  const call = sampleCall("http://cortex.test", "id", { input: "z".repeat(LONGEST_SAMPLE + 1) });
   for (const write of [curl, python, commandLine, mcpCall])
     expect(write(call)).not.toMatch(/zz|input|subject|undefined/);
 });
 
 test("a dash is not taken for standard input", () => {
-  expect(commandLine(callOf("http://cortex.test", "id", { input: "-", subject: " " }))).toBe(
+  expect(commandLine(sampleCall("http://cortex.test", "id", { input: "-", subject: " " }))).toBe(
     "CORTEX_URL=http://cortex.test cortex run id",
   );
 });

@@ -1,4 +1,4 @@
-import { command, curlPost, pythonString, shellWord } from "./escapes";
+import { curlPost, pythonString, shellCommand, shellWord } from "./escapes";
 
 interface Call {
   server: string;
@@ -12,7 +12,7 @@ const MCP_BRIDGE = "mcp-remote@0.18.3";
 /** A longer sample would bury the code, and a shell limits a word's length. */
 export const LONGEST_SAMPLE = 2_000;
 
-export function callOf(
+export function sampleCall(
   server: string,
   canvasId: string,
   { input, subject }: { input?: string; subject?: string | null } = {},
@@ -30,7 +30,7 @@ const fieldsOf = ({ canvasId, input, subject }: Call) => ({ canvas_id: canvasId,
 export function curl(call: Call): string {
   const runs = `${call.server}/api/execution/`;
   const start = curlPost(`${runs}start`, "$CORTEX_API_KEY", fieldsOf(call));
-  const result = command(
+  const result = shellCommand(
     `curl -sS --fail-with-body ${shellWord(runs)}"$run?wait=true"`,
     '-H "Authorization: Bearer $CORTEX_API_KEY"',
   );
@@ -60,7 +60,7 @@ export function python({ server, canvasId, input, subject }: Call): string {
 }
 
 export const commandLine = ({ server, canvasId, input, subject }: Call) =>
-  command(
+  shellCommand(
     `CORTEX_URL=${shellWord(server)} cortex run ${canvasId}`,
     // A dash alone would mean standard input. Left out, the trigger's input is used.
     input !== "-" && input && `--input ${shellWord(input)}`,

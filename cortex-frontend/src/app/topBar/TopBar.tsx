@@ -1,13 +1,14 @@
-import { Settings } from "lucide-react";
+import { CircleAlert, Settings } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
+import { Link, useLocation } from "wouter";
+import { isStuck, useCanvas } from "@/features/drawing/store/canvasStore";
 import { FailureBadge } from "@/features/triggers/FailureBadge";
+import { canvasPath } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
 import { Logo } from "@/shared/ui/Logo";
 import { AccountMenu } from "./AccountMenu";
 import { GlobalCommands } from "./GlobalCommands";
 import { Navigation } from "./Navigation";
-import { UnsavedLink } from "./UnsavedLink";
 import { WorkspaceSwitcher } from "./WorkspaceSwitcher";
 
 export function TopBar({ children }: { children?: ReactNode }) {
@@ -31,5 +32,17 @@ export function TopBar({ children }: { children?: ReactNode }) {
       <AccountMenu />
       <GlobalCommands />
     </header>
+  );
+}
+
+/** Changes that failed to save wait in this tab. Away from their canvas, this leads back to them. */
+function UnsavedLink() {
+  const [path] = useLocation();
+  const href = useCanvas((canvas) => isStuck(canvas) && canvasPath(canvas.id));
+  if (!href || href === path) return null;
+  return (
+    <ButtonLink variant="danger" href={href}>
+      <CircleAlert /> Canvas not saved
+    </ButtonLink>
   );
 }

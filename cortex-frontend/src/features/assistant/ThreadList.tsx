@@ -14,7 +14,7 @@ import {
 } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
 import { FormDialog } from "@/shared/ui/Form";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { NameDialog } from "@/shared/ui/NameDialog";
 import { ShowMore } from "@/shared/ui/ShowMore";
@@ -41,26 +41,24 @@ export function ThreadList({ openId, onChosen }: ThreadListProps) {
         </ButtonLink>
       </div>
       <div className="flex flex-1 flex-col gap-2 overflow-y-auto px-2 pb-2">
-        <Loaded what="The threads" query={query}>
-          {({ pages }) =>
-            pages[0]?.items.length ? (
+        <LoadedItems what="The threads" query={query}>
+          {(threads) =>
+            threads.length > 0 ? (
               <ul className="grid grid-cols-1 gap-px">
-                {pages
-                  .flatMap((page) => page.items)
-                  .map((thread) => (
-                    <Row
-                      key={thread.id}
-                      thread={thread}
-                      open={thread.id === openId}
-                      onChosen={onChosen}
-                    />
-                  ))}
+                {threads.map((thread) => (
+                  <Row
+                    key={thread.id}
+                    thread={thread}
+                    open={thread.id === openId}
+                    onChosen={onChosen}
+                  />
+                ))}
               </ul>
             ) : (
               <p className="p-2 text-muted">Your threads will be listed here.</p>
             )
           }
-        </Loaded>
+        </LoadedItems>
         <ShowMore of={query} />
       </div>
       <div className="border-t p-2">

@@ -14,10 +14,9 @@ import type { TableChoice } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { batchPath } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
-import { Dialog } from "@/shared/ui/Dialog";
 import { TextArea } from "@/shared/ui/Fields";
 import { focusAround } from "@/shared/ui/focus";
-import { Form } from "@/shared/ui/Form";
+import { FormDialog } from "@/shared/ui/Form";
 import { Notice } from "@/shared/ui/Notice";
 import { Segmented } from "@/shared/ui/Segmented";
 import { Switch } from "@/shared/ui/Switch";
@@ -75,96 +74,93 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
   }
 
   return (
-    <Dialog
+    <FormDialog
+      narrow={false}
       title="Run once per file or row"
       description="Each gets a run and a subject of its own, and the answers fill a table."
+      action={runs > 0 ? `Start ${count(runs, "run")}` : "Start"}
+      incomplete={uploading || runs === 0 || runs > MOST_RUNS}
+      submit={start}
       onClose={onClose}
     >
-      <Form
-        action={runs > 0 ? `Start ${count(runs, "run")}` : "Start"}
-        incomplete={uploading || runs === 0 || runs > MOST_RUNS}
-        submit={start}
-        onClose={onClose}
-      >
-        <Segmented
-          label="Run for each of"
-          options={SOURCES}
-          icons={ICONS}
-          value={source}
-          onChange={setSource}
-        />
-        {source === "files" ? (
-          <div className="grid grid-cols-1 gap-2 [&_ul]:max-h-50">
-            <FileField
-              label="Files to run"
-              hint="Text, code, Word, PDF or images. A zip counts as one file."
-              destination={{
-                key: UPLOADS.files,
-                onUploaded: ({ id }) => setOwnIds((before = []) => [...new Set([...before, id])]),
-              }}
-              ids={ids}
-              onRemove={(removed) => setOwnIds(ids.filter((id) => id !== removed))}
-            />
-            {ids.length > 0 && (
-              <div className="flex items-center justify-between text-sm text-muted">
-                {ownIds
-                  ? count(ids.length, "file")
-                  : "These come with the canvas. Files that you add replace them."}
-                <Button
-                  variant="quiet"
-                  className="h-7"
-                  onClick={({ currentTarget }) => {
-                    focusAround(currentTarget);
-                    setOwnIds([]);
-                  }}
-                >
-                  Remove all
-                </Button>
-              </div>
-            )}
-            <TextArea
-              label="Input for every run"
-              rows={2}
-              value={input}
-              onChange={({ target }) => setInput(target.value)}
-            />
-          </div>
-        ) : (
-          <>
-            <FileField
-              single
-              label="CSV file"
-              hint="A CSV file whose first line names its columns"
-              accept=".csv,.tsv,.txt"
-              destination={{
-                key: UPLOADS.rows,
-                onUploaded: ({ id }) => setTable({ attachment_id: id }),
-              }}
-              ids={table ? [table.attachment_id] : []}
-              onRemove={() => setTable(undefined)}
-            />
-            {preview.error && <Notice tone="error">{preview.error.message}</Notice>}
-            {table && preview.data && (
-              <ColumnChoice preview={preview.data} choice={table} onChange={setTable} />
-            )}
-          </>
-        )}
-        {sampleIds.length > 0 && (
-          <div className="grid grid-cols-1 gap-2">
-            <Switch
-              label="Give every run the trigger’s files?"
-              hint={`They belong to its subject, ${trigger?.subject}. Leave them out if they hold anything personal.`}
-              checked={withSample}
-              onChange={setWithSample}
-            />
-            <FileList ids={sampleIds} />
-          </div>
-        )}
-        {runs > MOST_RUNS && (
-          <Notice tone="error">A batch can have {count(MOST_RUNS, "run")}. Split this one.</Notice>
-        )}
-        {!sharedMemory && <Notice>Shared memory is off, for these runs too.</Notice>}
-      </Form>
-    </Dialog>
+      <Segmented
+        label="Run for each of"
+        options={SOURCES}
+        icons={ICONS}
+        value={source}
+        onChange={setSource}
+      />
+      {source === "files" ? (
+        <div className="grid grid-cols-1 gap-2 [&_ul]:max-h-50">
+          <FileField
+            label="Files to run"
+            hint="Text, code, Word, PDF or images. A zip counts as one file."
+            destination={{
+              key: UPLOADS.files,
+              onUploaded: ({ id }) => setOwnIds((before = []) => [...new Set([...before, id])]),
+            }}
+            ids={ids}
+            onRemove={(removed) => setOwnIds(ids.filter((id) => id !== removed))}
+          />
+          {ids.length > 0 && (
+            <div className="flex items-center justify-between text-sm text-muted">
+              {ownIds
+                ? count(ids.length, "file")
+                : "These come with the canvas. Files that you add replace them."}
+              <Button
+                variant="quiet"
+                className="h-7"
+                onClick={({ currentTarget }) => {
+                  focusAround(currentTarget);
+                  setOwnIds([]);
+                }}
+              >
+                Remove all
+              </Button>
+            </div>
+          )}
+          <TextArea
+            label="Input for every run"
+            rows={2}
+            value={input}
+            onChange={({ target }) => setInput(target.value)}
+          />
+        </div>
+      ) : (
+        <>
+          <FileField
+            single
+            label="CSV file"
+            hint="A CSV file whose first line names its columns"
+            accept=".csv,.tsv,.txt"
+            destination={{
+              key: UPLOADS.rows,
+              onUploaded: ({ id }) => setTable({ attachment_id: id }),
+            }}
+            ids={table ? [table.attachment_id] : []}
+            onRemove={() => setTable(undefined)}
+          />
+          {preview.error && <Notice tone="error">{preview.error.message}</Notice>}
+          {table && preview.data && (
+            <ColumnChoice preview={preview.data} choice={table} onChange={setTable} />
+          )}
+        </>
+      )}
+      {sampleIds.length > 0 && (
+        <div className="grid grid-cols-1 gap-2">
+          <Switch
+            label="Give every run the trigger’s files?"
+            hint={`They belong to its subject, ${trigger?.subject}. Leave them out if they hold anything personal.`}
+            checked={withSample}
+            onChange={setWithSample}
+          />
+          <FileList ids={sampleIds} />
+        </div>
+      )}
+      {runs > MOST_RUNS && (
+        <Notice tone="error">A batch can have {count(MOST_RUNS, "run")}. Split this one.</Notice>
+      )}
+      {!sharedMemory && <Notice>Shared memory is off, for these runs too.</Notice>}
+    </FormDialog>
   );
 }

@@ -1,8 +1,9 @@
 /** Files on their way to the server. They go on when the field they were dropped on closes. */
 import { create } from "zustand";
 import { useShallow } from "zustand/shallow";
-import { ApiError, messageOf } from "@/shared/api/client";
+import { ApiError } from "@/shared/api/client";
 import type { Attachment } from "@/shared/api/types";
+import { messageOf } from "@/shared/format/format";
 import { uploadFile } from "./attachments";
 
 const AT_ONCE = 3;

@@ -6,7 +6,7 @@ import type { AuditEntry } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { Card } from "@/shared/ui/Card";
 import { Options } from "@/shared/ui/Fields";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 
@@ -63,9 +63,9 @@ export function AuditLog({ orgId }: { orgId: string }) {
         </select>
       }
     >
-      <Loaded what="The log" query={log}>
-        {({ pages }) => <Entries entries={pages.flatMap((page) => page.items)} />}
-      </Loaded>
+      <LoadedItems what="The log" query={log}>
+        {(entries) => <Entries entries={entries} />}
+      </LoadedItems>
       <ShowMore of={log} />
     </Card>
   );

@@ -5,7 +5,7 @@ import { storedStatus } from "@/features/runs/state/statuses";
 import type { Trigger, TriggeredRun } from "@/shared/api/types";
 import { count, formatMoment } from "@/shared/format/format";
 import { runPath, threadPath } from "@/shared/navigation/paths";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 import { runsOf } from "./queries";
@@ -26,28 +26,26 @@ export function RecentRuns({ trigger, mine }: { trigger: Trigger; mine: boolean 
   });
   return (
     <div className="grid grid-cols-1 justify-items-start gap-1 px-4 py-3 text-sm">
-      <Loaded what="Its runs" query={runs}>
-        {({ pages }) =>
-          pages[0]?.items[0] ? (
+      <LoadedItems what="Its runs" query={runs}>
+        {(recent) =>
+          recent.length > 0 ? (
             <>
               <h5 className="font-medium text-muted">Recent runs</h5>
               <ul aria-label="Recent runs" className="w-full">
-                {pages
-                  .flatMap(({ items }) => items)
-                  .map((run) => (
-                    <li key={run.execution_id} className="flex flex-wrap gap-x-4 py-1">
-                      <Link
-                        href={runPath(run.execution_id)}
-                        className="text-link min-w-36 tabular-nums"
-                      >
-                        {formatMoment(run.created_at)}
-                      </Link>
-                      <span className="min-w-22">
-                        <StatusLabel status={storedStatus(run)} />
-                      </span>
-                      <Delivery run={run} trigger={trigger} mine={mine} />
-                    </li>
-                  ))}
+                {recent.map((run) => (
+                  <li key={run.execution_id} className="flex flex-wrap gap-x-4 py-1">
+                    <Link
+                      href={runPath(run.execution_id)}
+                      className="text-link min-w-36 tabular-nums"
+                    >
+                      {formatMoment(run.created_at)}
+                    </Link>
+                    <span className="min-w-22">
+                      <StatusLabel status={storedStatus(run)} />
+                    </span>
+                    <Delivery run={run} trigger={trigger} mine={mine} />
+                  </li>
+                ))}
               </ul>
               <ShowMore of={runs} />
             </>
@@ -55,7 +53,7 @@ export function RecentRuns({ trigger, mine }: { trigger: Trigger; mine: boolean 
             <p className="text-muted">{mine ? "No runs yet." : "No runs that you can see."}</p>
           )
         }
-      </Loaded>
+      </LoadedItems>
     </div>
   );
 }

@@ -5,9 +5,8 @@ import { firstOfKind, useCanvas } from "@/features/drawing/store/canvasStore";
 import { api, unwrap } from "@/shared/api/client";
 import type { Schedule } from "@/shared/api/types";
 import { browserZone, zonesWith } from "@/shared/format/timeZones";
-import { Dialog } from "@/shared/ui/Dialog";
 import { Options, Select, TextArea, TextField } from "@/shared/ui/Fields";
-import { Form } from "@/shared/ui/Form";
+import { FormDialog } from "@/shared/ui/Form";
 import { Switch } from "@/shared/ui/Switch";
 import {
   fromCron,
@@ -40,59 +39,56 @@ export function ScheduleForm({ stored, save, onClose }: ScheduleFormProps) {
   const options = useMemo(() => zones.map((name) => <option key={name}>{name}</option>), [zones]);
 
   return (
-    <Dialog
+    <FormDialog
+      narrow={false}
       title={stored ? "Edit schedule" : "Add a schedule"}
       description="Its runs are started as you, and use your accounts."
+      action="Save schedule"
+      incomplete={!cron}
       onClose={onClose}
+      submit={() =>
+        save({
+          kind: "schedule",
+          cron,
+          time_zone: zone,
+          input: input.trim() ? input : null,
+          subject,
+          to_thread: toThread,
+        })
+      }
     >
-      <Form
-        action="Save schedule"
-        incomplete={!cron}
-        onClose={onClose}
-        submit={() =>
-          save({
-            kind: "schedule",
-            cron,
-            time_zone: zone,
-            input: input.trim() ? input : null,
-            subject,
-            to_thread: toThread,
-          })
-        }
-      >
-        <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
-          <div className="grid grid-cols-1 content-start gap-3">
-            <RecurrenceFields recurrence={recurrence} onChange={setRecurrence} />
-            <Select label="Time zone" value={zone} onChange={({ target }) => setZone(target.value)}>
-              {options}
-            </Select>
-          </div>
-          <Preview cron={cron} zone={zone} />
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+        <div className="grid grid-cols-1 content-start gap-3">
+          <RecurrenceFields recurrence={recurrence} onChange={setRecurrence} />
+          <Select label="Time zone" value={zone} onChange={({ target }) => setZone(target.value)}>
+            {options}
+          </Select>
         </div>
-        <TextArea
-          label="Input"
-          optional
-          hint="Left empty, it is the published trigger node’s."
-          placeholder={sample?.input?.slice(0, 200)}
-          value={input}
-          onChange={({ target }) => setInput(target.value)}
-        />
-        <TextField
-          label="Subject"
-          optional
-          hint="Whom the runs are about. With no input or subject here, it is the trigger node’s."
-          maxLength={200}
-          value={subject}
-          onChange={({ target }) => setSubject(target.value)}
-        />
-        <Switch
-          label="Arrives as an assistant thread"
-          hint="Each output opens a new thread, where you can ask about it."
-          checked={toThread}
-          onChange={setToThread}
-        />
-      </Form>
-    </Dialog>
+        <Preview cron={cron} zone={zone} />
+      </div>
+      <TextArea
+        label="Input"
+        optional
+        hint="Left empty, it is the published trigger node’s."
+        placeholder={sample?.input?.slice(0, 200)}
+        value={input}
+        onChange={({ target }) => setInput(target.value)}
+      />
+      <TextField
+        label="Subject"
+        optional
+        hint="Whom the runs are about. With no input or subject here, it is the trigger node’s."
+        maxLength={200}
+        value={subject}
+        onChange={({ target }) => setSubject(target.value)}
+      />
+      <Switch
+        label="Arrives as an assistant thread"
+        hint="Each output opens a new thread, where you can ask about it."
+        checked={toThread}
+        onChange={setToThread}
+      />
+    </FormDialog>
   );
 }
 

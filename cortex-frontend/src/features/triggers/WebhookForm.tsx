@@ -1,8 +1,7 @@
 import { useState, type ChangeEvent } from "react";
 import type { Webhook } from "@/shared/api/types";
-import { Dialog } from "@/shared/ui/Dialog";
 import { Select, TextArea, TextField } from "@/shared/ui/Fields";
-import { Form } from "@/shared/ui/Form";
+import { FormDialog } from "@/shared/ui/Form";
 import { Switch } from "@/shared/ui/Switch";
 import { windowInWords, WINDOWS } from "./repeatWindows";
 
@@ -36,68 +35,69 @@ export function WebhookForm({ stored, save, onClose }: WebhookFormProps) {
   });
 
   return (
-    <Dialog
+    <FormDialog
+      narrow={false}
       title={stored ? "Edit webhook" : "Add a webhook"}
       description="Whoever has its secret can start runs as you. It takes JSON, a form or text."
+      action="Save webhook"
+      submit={() => save(draft)}
       onClose={onClose}
     >
-      <Form action="Save webhook" submit={() => save(draft)} onClose={onClose}>
-        <TextArea
-          label="Input template"
-          placeholder="{{ticket.title}}: {{ticket.body}}"
-          hint="Name the payload’s fields in double braces. Left empty, the whole payload is the input."
-          {...text("input_template")}
-        />
-        <TextField
-          label="Subject field"
-          placeholder="customer.id"
-          hint="The field that says whom a run is about. A payload without it is refused."
-          {...text("subject_field")}
-        />
-        {!draft.subject_field?.trim() && (
-          <Switch
-            label="Trusted source"
-            hint="What it sends becomes general memory, which every run can recall. Otherwise each run’s memories are kept apart."
-            checked={draft.trusted}
-            onChange={(trusted) => setDraft({ ...draft, trusted })}
-          />
-        )}
-        <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
-          <TextField
-            label="Id field"
-            placeholder="event.id"
-            hint="An id that was seen before starts nothing."
-            {...text("id_field")}
-          />
-          <Select
-            label="Repeat window"
-            hint="Or, with no id, the same body within this time."
-            value={draft.repeat_seconds}
-            onChange={({ target }) => setDraft({ ...draft, repeat_seconds: Number(target.value) })}
-          >
-            {[...windows]
-              .sort((a, b) => a - b)
-              .map((seconds) => (
-                <option key={seconds} value={seconds}>
-                  {windowInWords(seconds)}
-                </option>
-              ))}
-          </Select>
-        </div>
-        <TextField
-          label="Callback address"
-          type="url"
-          placeholder="https://example.com/cortex"
-          hint="The output is posted here, signed with the secret, and tried again if that fails."
-          {...text("callback_url")}
-        />
+      <TextArea
+        label="Input template"
+        placeholder="{{ticket.title}}: {{ticket.body}}"
+        hint="Name the payload’s fields in double braces. Left empty, the whole payload is the input."
+        {...text("input_template")}
+      />
+      <TextField
+        label="Subject field"
+        placeholder="customer.id"
+        hint="The field that says whom a run is about. A payload without it is refused."
+        {...text("subject_field")}
+      />
+      {!draft.subject_field?.trim() && (
         <Switch
-          label="Wait for the output"
-          hint="The answer comes when the run ends, or after 55 seconds."
-          checked={draft.wait}
-          onChange={(wait) => setDraft({ ...draft, wait })}
+          label="Trusted source"
+          hint="What it sends becomes general memory, which every run can recall. Otherwise each run’s memories are kept apart."
+          checked={draft.trusted}
+          onChange={(trusted) => setDraft({ ...draft, trusted })}
         />
-      </Form>
-    </Dialog>
+      )}
+      <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
+        <TextField
+          label="Id field"
+          placeholder="event.id"
+          hint="An id that was seen before starts nothing."
+          {...text("id_field")}
+        />
+        <Select
+          label="Repeat window"
+          hint="Or, with no id, the same body within this time."
+          value={draft.repeat_seconds}
+          onChange={({ target }) => setDraft({ ...draft, repeat_seconds: Number(target.value) })}
+        >
+          {[...windows]
+            .sort((a, b) => a - b)
+            .map((seconds) => (
+              <option key={seconds} value={seconds}>
+                {windowInWords(seconds)}
+              </option>
+            ))}
+        </Select>
+      </div>
+      <TextField
+        label="Callback address"
+        type="url"
+        placeholder="https://example.com/cortex"
+        hint="The output is posted here, signed with the secret, and tried again if that fails."
+        {...text("callback_url")}
+      />
+      <Switch
+        label="Wait for the output"
+        hint="The answer comes when the run ends, or after 55 seconds."
+        checked={draft.wait}
+        onChange={(wait) => setDraft({ ...draft, wait })}
+      />
+    </FormDialog>
   );
 }

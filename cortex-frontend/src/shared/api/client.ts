@@ -79,9 +79,6 @@ export async function allPages<Item>(
 /** Whether the server refused for good, as with a 404, rather than failed for now. */
 export const isMissing = (error: unknown) => error instanceof ApiError && !error.transient;
 
-export const messageOf = (error: unknown) =>
-  error instanceof Error ? error.message : String(error);
-
 /** Spread into an infinite query over a list that the server pages by cursor. */
 export const BY_CURSOR = {
   initialPageParam: undefined as string | undefined,

@@ -37,3 +37,6 @@ const momentFormat = new Intl.DateTimeFormat(undefined, {
 export const formatMoment = (iso: string) => momentFormat.format(new Date(iso));
 
 export const countMemories = (amount: number) => count(amount, "memory", "memories");
+
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message : String(error);

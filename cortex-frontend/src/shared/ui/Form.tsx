@@ -49,13 +49,11 @@ export function Form(props: FormProps) {
   );
 }
 
-export function FormDialog({
-  title,
-  description,
-  ...form
-}: FormProps & { title: string; description: string }) {
+type FormDialogProps = FormProps & { title: string; description: string; narrow?: boolean };
+
+export function FormDialog({ title, description, narrow = true, ...form }: FormDialogProps) {
   return (
-    <Dialog narrow title={title} description={description} onClose={form.onClose}>
+    <Dialog narrow={narrow} title={title} description={description} onClose={form.onClose}>
       <Form {...form} />
     </Dialog>
   );

@@ -18,3 +18,15 @@ export function Loaded<Data>({
   if (error) return <Failure title={`${what} didn’t load`} error={error} retry={refetch} />;
   return <Loading />;
 }
+
+interface LoadedItemsProps<Item> extends Omit<
+  LoadedProps<{ pages: { items: Item[] }[] }>,
+  "children"
+> {
+  children: (items: Item[]) => ReactNode;
+}
+
+/** The same for a paged list, with the items of all the pages so far. */
+export function LoadedItems<Item>({ children, ...props }: LoadedItemsProps<Item>) {
+  return <Loaded {...props}>{({ pages }) => children(pages.flatMap(({ items }) => items))}</Loaded>;
+}

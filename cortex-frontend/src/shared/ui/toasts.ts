@@ -1,5 +1,5 @@
 import { Toast as BaseToast } from "@base-ui/react/toast";
-import { messageOf } from "@/shared/api/client";
+import { messageOf } from "@/shared/format/format";
 
 export interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */

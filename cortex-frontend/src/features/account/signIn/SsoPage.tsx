@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { api, messageOf, unwrap } from "@/shared/api/client";
+import { api, unwrap } from "@/shared/api/client";
 import { startSession } from "@/shared/api/session";
+import { messageOf } from "@/shared/format/format";
 import { SSO_PATH } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";

@@ -3,10 +3,9 @@ import { casesOf, ELSE } from "@/features/drawing/graph/cases";
 import type { Case, NodeOf } from "@/shared/api/types";
 import { DraftField } from "@/shared/ui/DraftFields";
 import { Section } from "@/shared/ui/SidePanel";
-import { ConditionFields, NEW_CONDITION } from "./ConditionFields";
+import { ConditionFields, NEW_CONDITION, useFieldsReaching } from "./ConditionFields";
 import { ModelField } from "./ModelField";
 import { numberedName, RowList } from "./RowList";
-import { useFieldsReaching } from "./useFieldsReaching";
 
 const MOST_CASES = 100;
 

@@ -1,12 +1,19 @@
+import { useShallow } from "zustand/shallow";
 import { CONDITION_TESTS } from "@/features/drawing/graph/cases";
+import { toGraph } from "@/features/drawing/graph/flow";
+import { useCanvas } from "@/features/drawing/store/canvasStore";
 import type { Condition } from "@/shared/api/types";
 import { Select, TextField } from "@/shared/ui/Fields";
 import { SuggestField } from "@/shared/ui/Suggestions";
+import { fieldsReaching } from "./outputSchema";
 
 const GROUPS = { text: "Text", number: "Number", model: "Meaning" };
 const EXAMPLES = { text: "refund", number: "8", model: "the writer is angry" };
 
 export const NEW_CONDITION: Condition = { op: "contains", value: "" };
+
+export const useFieldsReaching = (nodeId: string) =>
+  useCanvas(useShallow((canvas) => fieldsReaching(toGraph(canvas), [nodeId])));
 
 interface ConditionFieldsProps {
   condition: Condition;

@@ -13,11 +13,10 @@ import { Section } from "@/shared/ui/SidePanel";
 import { SuggestField } from "@/shared/ui/Suggestions";
 import { Switch } from "@/shared/ui/Switch";
 import { DEFAULT_CAPS, DEFAULT_CONCURRENCY, type InnerCanvasSpec } from "../nodes/innerCanvas";
-import { ConditionFields, NEW_CONDITION } from "./ConditionFields";
+import { ConditionFields, NEW_CONDITION, useFieldsReaching } from "./ConditionFields";
 import { ModelField } from "./ModelField";
 import { fieldsReaching } from "./outputSchema";
 import { OptionsByWorkspace, PrivateRunsNote } from "./PrivateRunsNote";
-import { useFieldsReaching } from "./useFieldsReaching";
 
 interface LoopProps {
   spec: NodeOf<"loop">;

@@ -99,7 +99,7 @@ async function save(overwrite: boolean) {
   if (!answer) return examineRefusal();
 
   const { name, graph, revision } = answer;
-  // Use the server's copy only if it merged. It trims text, which would disturb typing.
+  // Use the server's copy only if it merged. It tidies text, which would disturb typing.
   const merged = revision > canvas.revision + 1 && { name, graph: await withPositions(graph) };
   useCanvas.setState({
     revision,

@@ -1,8 +1,11 @@
-import { useInfiniteQuery } from "@tanstack/react-query";
+import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { Bot, FileText, LayoutTemplate, User, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
+import { runOf } from "@/shared/api/runs";
 import type { Lineage, Memory, Source } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
+import { threadPath } from "@/shared/navigation/paths";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { Section } from "@/shared/ui/SidePanel";
@@ -11,7 +14,6 @@ import { SourceLink } from "../facts/MemoryLink";
 import { MemoryList } from "../facts/MemoryList";
 import { Quotes } from "../messages/Quotes";
 import { lineageOf } from "./queries";
-import { ThreadLink } from "./ThreadLink";
 
 /** Each thread link costs a request. Later writers' threads can be reached through their runs. */
 const MOST_THREADS = 5;
@@ -167,5 +169,19 @@ function History({ changes }: { changes: Lineage["history"] }) {
         ))}
       </ol>
     </Section>
+  );
+}
+
+/** Continues a line with the way to a run's thread, if the run was the assistant's. */
+function ThreadLink({ runId }: { runId: string }) {
+  const threadId = useQuery({ ...runOf(runId), staleTime: Infinity }).data?.thread_id;
+  if (!threadId) return null;
+  return (
+    <span className="font-normal text-muted">
+      {" · "}
+      <Link href={threadPath(threadId)} className="text-link">
+        Open the thread
+      </Link>
+    </span>
   );
 }

@@ -21,7 +21,6 @@ import { SubjectLink } from "../facts/MemoryLink";
 import { StatusBadge } from "../facts/MemoryList";
 import { refreshMemory, usePool } from "../pools/queries";
 import { pathInPool, privateTo } from "../pools/scopes";
-import { describeBasis, describeValidity } from "./factDetails";
 import { LineageSections } from "./LineageSections";
 
 const byId = (id: string) => ({ path: { memory_id: id } });
@@ -213,4 +212,20 @@ function Editor({ memory, onClose }: { memory: Memory; onClose: () => void }) {
       </Form>
     </Section>
   );
+}
+
+/** Who vouches for a fact. */
+function describeBasis({ basis, said_by, source }: Memory): string {
+  if (basis === "agent") return "An agent’s claim, unverified";
+  if (basis === "document")
+    return source.kind === "file" ? `A document: ${source.name}` : "A document";
+  const name = said_by ?? (source.kind === "person" && source.name);
+  return name ? `A person: ${name}` : "A person";
+}
+
+/** When a fact held. An inactive fact with no end date was wrong, rather than outdated. */
+function describeValidity({ status, valid_from, valid_to }: Memory): string {
+  const from = formatDate(valid_from);
+  if (status === "active") return `Since ${from}`;
+  return valid_to ? `${from} to ${formatDate(valid_to)}` : `Stated from ${from}, then set aside`;
 }

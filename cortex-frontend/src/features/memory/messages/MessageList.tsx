@@ -2,11 +2,13 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
+import { api } from "@/shared/api/client";
 import type { Message, MessageQuery, Pool } from "@/shared/api/types";
 import { IconButton } from "@/shared/ui/Button";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { ShowMore } from "@/shared/ui/ShowMore";
-import { EraseMessage } from "./EraseMessage";
+import { afterErasing } from "../facts/actions";
+import { EraseDialog } from "../facts/EraseDialog";
 import { MessageBody } from "./MessageBody";
 import { poolMessages } from "./queries";
 
@@ -45,11 +47,33 @@ export function MessageList({ pool, query, empty }: MessageListProps) {
 
   return (
     <>
-      <Loaded what="The messages" query={pages}>
-        {(data) => list(data.pages.flatMap((page) => page.items))}
-      </Loaded>
+      <LoadedItems what="The messages" query={pages}>
+        {list}
+      </LoadedItems>
       <ShowMore of={pages} />
       {erasing && <EraseMessage message={erasing} onClose={() => setErasing(undefined)} />}
     </>
+  );
+}
+
+function EraseMessage({ message, onClose }: { message: Message; onClose: () => void }) {
+  async function erase() {
+    const params = { path: { message_id: message.id } };
+    await api.DELETE("/api/memory/messages/{message_id}", { params });
+    await afterErasing("Erased the message");
+  }
+
+  return (
+    <EraseDialog
+      title="Erase this message?"
+      description="Its words go for good, and so do the facts that rest on it alone. A fact that has another source stays."
+      action="Erase for good"
+      submit={erase}
+      onClose={onClose}
+    >
+      <blockquote dir="auto" className="line-clamp-4 border-l-2 pl-3 font-medium">
+        {message.text}
+      </blockquote>
+    </EraseDialog>
   );
 }

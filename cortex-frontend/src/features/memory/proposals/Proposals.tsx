@@ -5,7 +5,7 @@ import { hasRole, mayEdit } from "@/features/workspaces/roles";
 import type { Pool, Proposal } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
 import { Checkbox } from "@/shared/ui/Checkbox";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { Switch } from "@/shared/ui/Switch";
@@ -29,9 +29,9 @@ export default function Proposals({ pool }: { pool: Pool }) {
     >
       <div className="grid max-w-300 grid-cols-1 gap-3 px-6 py-4">
         <ReviewSwitch pool={pool} />
-        <Loaded what="The proposals" query={waiting}>
-          {({ pages }) => <List pool={pool} proposals={pages.flatMap((page) => page.items)} />}
-        </Loaded>
+        <LoadedItems what="The proposals" query={waiting}>
+          {(proposals) => <List pool={pool} proposals={proposals} />}
+        </LoadedItems>
         <ShowMore of={waiting} />
       </div>
     </section>

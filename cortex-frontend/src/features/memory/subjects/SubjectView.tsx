@@ -4,7 +4,7 @@ import { BY_CURSOR } from "@/shared/api/client";
 import type { Memory, MemoryQuery, Pool } from "@/shared/api/types";
 import { formatDate } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { MemoryList } from "../facts/MemoryList";
 import { DayControl, describeDay } from "../filters/DayControl";
@@ -88,12 +88,9 @@ function Facts({ query, none, children }: FactsProps) {
   return (
     <>
       <div className={CARD}>
-        <Loaded what="The facts" query={pages}>
-          {(data) => {
-            const facts = data.pages.flatMap((page) => page.items);
-            return facts.length > 0 ? children(facts) : <p className="text-muted">{none}</p>;
-          }}
-        </Loaded>
+        <LoadedItems what="The facts" query={pages}>
+          {(facts) => (facts.length > 0 ? children(facts) : <p className="text-muted">{none}</p>)}
+        </LoadedItems>
       </div>
       <ShowMore of={pages} />
     </>

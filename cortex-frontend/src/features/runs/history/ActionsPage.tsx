@@ -5,7 +5,7 @@ import type { Action } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { ASSISTANT_PATH, originOf, runPath } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
-import { Loaded } from "@/shared/ui/Loaded";
+import { LoadedItems } from "@/shared/ui/Loaded";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { callOf, Receipt, ReceiptList } from "../results/Receipt";
@@ -19,24 +19,22 @@ export default function ActionsPage() {
   });
   return (
     <HistoryFrame>
-      <Loaded what="The action log" query={query}>
-        {({ pages }) =>
-          pages[0]?.items.length ? (
+      <LoadedItems what="The action log" query={query}>
+        {(actions) =>
+          actions.length > 0 ? (
             <div className="flex-1 overflow-y-auto">
               <div className="grid max-w-5xl grid-cols-1 gap-3 p-6">
                 <p className="text-muted">
                   Every tool call made in your name, by the assistant or by a canvas. Newest first.
                 </p>
                 <ReceiptList>
-                  {pages
-                    .flatMap((page) => page.items)
-                    .map((action) => (
-                      <Receipt
-                        key={action.id}
-                        call={callOf(action)}
-                        context={<Origin of={action} />}
-                      />
-                    ))}
+                  {actions.map((action) => (
+                    <Receipt
+                      key={action.id}
+                      call={callOf(action)}
+                      context={<Origin of={action} />}
+                    />
+                  ))}
                 </ReceiptList>
                 <ShowMore of={query} />
               </div>
@@ -54,7 +52,7 @@ export default function ActionsPage() {
             </EmptyState>
           )
         }
-      </Loaded>
+      </LoadedItems>
     </HistoryFrame>
   );
 }

@@ -1,11 +1,42 @@
+import { describeApproval } from "@/features/approvals/approvalText";
 import { Notice } from "@/shared/ui/Notice";
-import type { Run } from "../state/applyEvent";
-import { failuresIn, remarksIn, type Remark } from "./remarks";
+import type { NodeRun, Run } from "../state/applyEvent";
 import { useRun } from "./runStore";
 import { stepName } from "./stepNames";
 
 const MOST_REMARKS = 5;
 const MOST_NAMES = 4;
+
+interface Remark {
+  message: string;
+  paths: string[];
+}
+
+/** Groups steps by message, since several often fail in the same way. */
+function gather(nodes: Run["nodes"], about: (node: NodeRun) => (string | false | undefined)[]) {
+  const remarks = new Map<string, Remark>();
+  for (const [path, node] of nodes) {
+    for (const message of new Set(about(node))) {
+      if (!message) continue;
+      const remark = remarks.get(message) ?? { message, paths: [] };
+      remark.paths.push(path);
+      remarks.set(message, remark);
+    }
+  }
+  return [...remarks.values()];
+}
+
+const failuresIn = (nodes: Run["nodes"]) =>
+  gather(nodes, ({ status, reason }) => [status === "failed" && reason]);
+
+const remarksIn = (nodes: Run["nodes"]) =>
+  gather(nodes, ({ status, approval, nesting, completion, notices }) => [
+    status === "rejected" && approval && `${describeApproval(approval)}.`,
+    nesting?.end?.reason === "cap" && nesting.end.message,
+    completion?.reused && "Reused from the earlier run.",
+    completion?.truncated && "The answer stopped at the output limit.",
+    ...notices.map(({ message }) => message),
+  ]);
 
 export function RunFailures({ ending }: { ending: NonNullable<Run["ending"]> }) {
   const failures = failuresIn(useRun((run) => run.nodes));

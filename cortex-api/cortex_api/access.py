@@ -62,12 +62,14 @@ async def _in_person(request: Request, authorization: Authorization) -> User:
     return bearer.user
 
 
+def require_admin(user: User) -> User:
+    if not user.is_admin:
+        raise Forbidden("Only an admin of this Cortex can do that, since it bears on everyone.")
+    return user
+
+
 async def _admin(caller: Caller) -> User:
-    if not caller.is_admin:
-        raise Forbidden(
-            "Only an admin of this Cortex can change its model provider and its MCP servers."
-        )
-    return caller
+    return require_admin(caller)
 
 
 async def _author(caller: Caller) -> Source:

@@ -21,7 +21,6 @@ from cortex_api import (
     integrations,
     keys,
     metrics,
-    provider,
     run_socket,
     subjects,
     tasks,
@@ -36,6 +35,7 @@ from cortex_api.http.guard import InputGuard
 from cortex_api.http.parameters import refuse_unknown_parameters
 from cortex_api.mcp import endpoint as mcp
 from cortex_api.memory import conflicts, lineage, memories, messages, pools, proposals, transfer
+from cortex_api.providers import default, named, roles, usage
 from cortex_api.teams import live, orgs, shares
 
 
@@ -57,8 +57,9 @@ def create_app() -> FastAPI:
     runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     memory = (pools, proposals, conflicts, lineage, subjects)
     people = (auth, keys, orgs, shares, tasks, integrations)
-    others = (health, canvases, examples, attachments, provider)
-    for feature in (*busiest, *runs, *memory, *people, *others):
+    others = (health, canvases, examples, attachments)
+    models = (default, named, roles, usage)
+    for feature in (*busiest, *runs, *memory, *people, *others, *models):
         app.include_router(feature.router, prefix="/api", responses=DOCUMENTED)
     app.include_router(assistant.router, responses=DOCUMENTED)
     app.include_router(metrics.router, responses=DOCUMENTED)

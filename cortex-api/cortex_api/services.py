@@ -17,6 +17,7 @@ from cortex_core.db.notifications import Notifications
 from cortex_core.disk import Disk
 from cortex_core.keys import Keys
 from cortex_core.mail import Mailer
+from cortex_core.providers.admin import ProviderAdmin
 from cortex_core.providers.gateway import Gateway
 from cortex_core.providers.service import Providers
 from cortex_core.settings import Settings
@@ -34,6 +35,7 @@ from cortex_engine.subjects.erasure import Erasures
 from cortex_engine.tools.registry import Registry
 from cortex_engine.triggers.launcher import Launcher
 from cortex_engine.triggers.service import Triggers
+from cortex_engine.usage.budgets import Budgets
 from cortex_memory.interface import MemoryService
 from cortex_tools.kit import Kit
 from cortex_tools.registry import registry_of
@@ -74,6 +76,7 @@ class Services:
     assistant: Assistant
     attachments: Attachments
     batches: Batches
+    budgets: Budgets
     canvases: Canvases
     comparisons: Comparisons
     erasures: Erasures
@@ -89,6 +92,7 @@ class Services:
     pools: Pools
     proposals: Proposals
     providers: Providers
+    provider_admin: ProviderAdmin
     recovery: Recovery
     sessions: Sessions
     starter: Starter
@@ -116,8 +120,8 @@ class Services:
         sessions = Sessions(db, site.keys, length, admission, Supabase.of(settings))
         attachments, canvases, pools = Attachments(db), Canvases(db), Pools(db)
         executions = Executions(db, memory, attachments)
-        blueprints = Blueprints(canvases, pools, tools)
-        starter = Starter(db, blueprints, attachments, providers, settings.user_queue)
+        blueprints = Blueprints(canvases, pools, tools, providers)
+        starter = Starter(db, blueprints, attachments, settings.user_queue)
         transcripts = Transcripts(db, memory, attachments)
         return cls(
             db=db,
@@ -132,6 +136,7 @@ class Services:
             assistant=Assistant.over(kit, tools, gateway, notifications),
             attachments=attachments,
             batches=Batches(db, starter, executions),
+            budgets=Budgets(providers),
             canvases=canvases,
             comparisons=Comparisons(db, starter, transcripts),
             erasures=Erasures(db, executions, partial(forget_threads, db)),
@@ -147,6 +152,7 @@ class Services:
             pools=pools,
             proposals=Proposals(db, memory),
             providers=providers,
+            provider_admin=ProviderAdmin(providers, gateway.client),
             recovery=Recovery(db, sessions, mailer),
             sessions=sessions,
             starter=starter,

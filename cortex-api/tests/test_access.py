@@ -55,6 +55,9 @@ OWN_DATA_ONLY = {
     "POST /api/pools",
     "GET /api/provider",
     "GET /api/provider/models",
+    "GET /api/providers/kinds",
+    "GET /api/model-roles",
+    "GET /api/prices",
     "GET /api/tools",
     "GET /api/attention",
     "DELETE /api/attention/failures",
@@ -80,6 +83,9 @@ ADMIN = {
     "POST /api/provider/test",
     "PUT /api/provider",
     "DELETE /api/provider",
+    "GET /api/providers/local-ollama",
+    "PUT /api/model-roles/{role}",
+    *(f"{method} /api/prices" for method in ("PUT", "DELETE")),
     *(f"{method} /api/mcp/servers" for method in ("GET", "POST")),
     *(f"{method} /api/mcp/servers/{{name}}" for method in ("PATCH", "DELETE")),
     "POST /api/mcp/servers/{name}/refresh",
@@ -101,6 +107,7 @@ def owned(ids):
     """The routes that name something, in an order in which all can succeed."""
     canvas, pool = ids["canvas_id"], {"pool_id": ids["pool_id"]}
     org = {"org_id": ids["org_id"]}
+    provider = {"name": "crm", "kind": "ollama", "base_url": ids.get("models_url")}
     return {
         "GET /api/canvases/{canvas_id}": {},
         "GET /api/canvases/{canvas_id}/export": {},
@@ -111,6 +118,9 @@ def owned(ids):
         "GET /api/canvases/{canvas_id}/versions": {},
         "GET /api/canvases/{canvas_id}/versions/{revision}": {},
         "POST /api/canvases/{canvas_id}/versions/{revision}/restore": {},
+        "GET /api/canvases/{canvas_id}/budget": {},
+        "PUT /api/canvases/{canvas_id}/budget": {"json": {"monthly_usd": 5}},
+        "GET /api/usage": {"params": {"canvas_id": canvas}},
         "POST /api/canvases/{canvas_id}/publish": {},
         "GET /api/canvases/{canvas_id}/triggers": {},
         "POST /api/canvases/{canvas_id}/triggers": {"json": YEARLY},
@@ -198,6 +208,14 @@ def owned(ids):
         "POST /api/http/secrets": {"params": org, "json": {**SECRET_FOR, "value": "Bearer b"}},
         "POST /api/http/preapprovals": {"params": org, "json": {**SECRET_FOR, "method": "PUT"}},
         "DELETE /api/http/{kind}s/{entry_id}": {"params": org},
+        "GET /api/providers": {"params": org},
+        "POST /api/providers/test": {"json": org | provider},
+        "POST /api/providers": {"json": org | provider},
+        "GET /api/providers/{name}/models": {"params": org},
+        "PUT /api/providers/{name}": {"params": org, "json": provider},
+        "DELETE /api/providers/{name}": {"params": org},
+        "GET /api/orgs/{org_id}/budget": {},
+        "PUT /api/orgs/{org_id}/budget": {"json": {"monthly_usd": 5}},
         "GET /api/orgs/{org_id}": {},
         "GET /api/orgs/{org_id}/members": {},
         "GET /api/orgs/{org_id}/triggers": {},
@@ -232,6 +250,10 @@ LEAST_ROLE = {
     "POST /api/http/secrets": "admin",
     "POST /api/http/preapprovals": "admin",
     "DELETE /api/http/{kind}s/{entry_id}": "admin",
+    "PUT /api/canvases/{canvas_id}/budget": "admin",
+    "PUT /api/orgs/{org_id}/budget": "admin",
+    **dict.fromkeys(["POST /api/providers", "POST /api/providers/test"], "admin"),
+    **{f"{method} /api/providers/{{name}}": "admin" for method in ("PUT", "DELETE")},
     "PATCH /api/orgs/{org_id}": "admin",
     "POST /api/orgs/{org_id}/members": "admin",
     "GET /api/orgs/{org_id}/invitations": "admin",
@@ -254,7 +276,13 @@ def allows(route, role):
 async def call(http, route, ids=UNKNOWN):
     method, path = route.split()
     path = path.format(
-        **ids, example_id="customer-support", revision=1, key="name", name="crm", kind="secret"
+        **ids,
+        example_id="customer-support",
+        revision=1,
+        key="name",
+        name="crm",
+        kind="secret",
+        role="memory",
     )
     body = {"json": {"kind": "local"}} if route in ADMIN else {}
     return await http.request(method, path, **owned(ids).get(route, body))
@@ -357,9 +385,14 @@ async def test_strangers_and_removed_members_get_that_for_an_orgs_things_too(may
 
 
 @pytest.mark.parametrize("role", ["viewer", "editor", "admin"])
-async def test_a_member_can_do_what_their_role_allows_and_nothing_else(maya, noor, ravi, role):
+async def test_a_member_can_do_what_their_role_allows_and_nothing_else(
+    maya, noor, ravi, role, vendors
+):
     org = await maya.create_org(**{"editor" if role == "viewer" else "viewer": ravi, role: noor})
     ids = await belongings(maya, org) | {"user_id": ravi.id}
+    ids["models_url"] = f"{vendors.origin}/ollama"
+    if role != "admin":
+        await maya.post("/api/providers", **owned(ids)["POST /api/providers"]["json"])
 
     for kind in SOCKETS.values():
         async with noor.socket(ids[f"{kind}_id"], kind=kind) as socket:

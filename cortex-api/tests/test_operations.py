@@ -128,7 +128,7 @@ async def test_a_strict_cortex_refuses_with_429_and_prunes(launch, sign_up, mode
             *(age, age, run_id),
         )
     server.sql("UPDATE cortex.attachments SET created_at = '2001-01-01' WHERE name <> 'new.txt'")
-    server.sql("UPDATE dbos.workflow_status SET updated_at = 0")
+    server.sql("UPDATE dbos.workflow_status SET created_at = 0")
     server.sql("UPDATE cortex.pruning SET due_at = now()")
     await eventually(lambda: len(server.sql("SELECT name FROM cortex.attachments")) < 4)
 
@@ -143,4 +143,4 @@ async def test_a_strict_cortex_refuses_with_429_and_prunes(launch, sign_up, mode
     rest = (await maya.get(f"/api/execution/{old.id}/events", after=in_gap))["items"]
     assert rest == [event for event in lasting if event["seq"] > in_gap]
     assert (await noor.get(f"/api/execution/{held[0]}"))["status"] == "running"
-    assert server.sql("SELECT count(*) FROM dbos.workflow_status WHERE updated_at = 0") == [(2,)]
+    assert server.sql("SELECT count(*) FROM dbos.workflow_status WHERE created_at = 0") == [(2,)]

@@ -1,7 +1,7 @@
 """A turn: store the message, then let it decide a pending action or start a run of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Self
 from uuid import UUID
@@ -92,7 +92,8 @@ class _Turn:
     earlier: Sequence[StoredTurn]  # Newest first.
 
     async def take(self) -> None:
-        kit, roles, text = self.assistant.kit, self.assistant.roles, self.message.text
+        kit, text = self.assistant.kit, self.message.text
+        roles = replace(self.assistant.roles, user_id=self.user.id)
         now = datetime.now(await kit.profiles.time_zone(self.user.id))
         context = Context(kit, self.assistant.tools, self.user.id, now, await self._latest())
         pending = await self._pending()

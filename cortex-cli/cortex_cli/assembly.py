@@ -89,8 +89,8 @@ async def working(
 
 def _trigger_loops(base: Base, kit: Kit, tools: Registry, address: str) -> TriggerLoops:
     db, settings = base.db, base.settings
-    blueprints = Blueprints(Canvases(db), Pools(db), tools)
-    starter = Starter(db, blueprints, Attachments(db), base.gateway.providers, settings.user_queue)
+    blueprints = Blueprints(Canvases(db), Pools(db), tools, base.gateway.providers)
+    starter = Starter(db, blueprints, Attachments(db), settings.user_queue)
     alerts = Alerts(db, Mailer(settings, settings.public_url or address))
     guard = AddressGuard(settings.allowed_addresses)
     deliveries = Deliveries(db, base.keys, guard, alerts, partial(post_thread, kit))

@@ -33,5 +33,5 @@ async def open_base(
         open_notifications(url) as notifications,
         open_gateway(db, notifications, settings, keys, local_model) as gateway,
     ):
-        await gateway.providers.current()  # From now on it is known, also during an outage.
+        await gateway.providers.catalog()  # From now on it is known, also during an outage.
         yield Base(settings, keys, url, db, notifications, gateway)

@@ -16,7 +16,7 @@ from starlette.responses import PlainTextResponse
 from cortex_api.http.edge import at_the_edge
 from cortex_api.http.frontend import PAGE_HEADERS
 from cortex_cli.main import app
-from cortex_core.providers.provider import choice_in, provider_for
+from cortex_core.providers.choices import choice_in, provider_for
 from cortex_core.settings import Settings
 
 ROOT = Path(__file__).parents[2]

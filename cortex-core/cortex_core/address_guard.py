@@ -84,6 +84,13 @@ class AddressGuard:
             "CORTEX_ALLOWED_ADDRESSES."
         )
 
+    async def permit(self, url: URL) -> None:
+        """For a client that looks the name up again itself. Were the name to change its address
+        meanwhile, a private server would have no certificate for it."""
+        addresses, host = await self.addresses(url), url.raw_host or ""
+        if not (url.scheme == "https" or host in addresses or self._names(host, url.port)):
+            raise AddressRefused(f"Use https to reach {host}.")
+
     async def request(
         self,
         method: str,
@@ -115,14 +122,18 @@ class AddressGuard:
 
     def _permits(self, host: str, text: str, port: int | None) -> bool:
         address = ip_address(text.partition("%")[0])
-        for entry in self.allowed.lower().replace(",", " ").split():
-            place = entry.removesuffix(f":{port}").strip("[]")
-            if place == host.lower().rstrip("."):
-                return True
+        for place in self._places(port):
             with suppress(ValueError):
                 if address in ip_network(place, strict=False):
                     return True
-        return is_public(address)
+        return self._names(host, port) or is_public(address)
+
+    def _names(self, host: str, port: int | None) -> bool:
+        return host.lower().rstrip(".") in self._places(port)
+
+    def _places(self, port: int | None) -> list[str]:
+        entries = self.allowed.lower().replace(",", " ").split()
+        return [entry.removesuffix(f":{port}").strip("[]") for entry in entries]
 
 
 class _Pinned(AbstractResolver):

@@ -139,6 +139,7 @@ class Settings(BaseSettings):
 
     groq_api_key: SecretStr | None = Field(default=None, validation_alias="GROQ_API_KEY")
     groq_base_url: str = Field(default="https://api.groq.com", validation_alias="GROQ_BASE_URL")
+    llm_kind: str | None = None
     llm_base_url: str | None = None
     model_host: str | None = None  # In a container: what a model server's `localhost` stands for.
     llm_api_key: SecretStr | None = None
@@ -147,6 +148,7 @@ class Settings(BaseSettings):
     memory_model: str | None = None
     fallback_model: str | None = None
     context_tokens: int | None = Field(default=None, ge=1_000)
+    ollama_url: str = "http://localhost:11434"  # Where to look for one to offer, or "off".
     local_model: str = "HuggingFaceTB/SmolLM3-3B"
 
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"

@@ -25,6 +25,9 @@ class Summary(Schema):
     learning_pending: int = 0  # Messages whose facts will be learned after the run.
     tokens: int
     duration_ms: int
+    # Learning and judging its facts go on after a run, so its last event leaves them out of these.
+    memory_tokens: int = 0  # Besides `tokens`.
+    cost_usd: float | None = None  # None if a model's price is unknown.
 
 
 class Event(Schema):
@@ -77,6 +80,7 @@ class AgentComplete(NodeEvent):
     output: str
     usage: Usage
     model: str
+    provider: str | None = None
     truncated: bool  # The reply stopped at the output limit.
     reused: bool = False  # A retry took the answer from the earlier run.
 
@@ -127,6 +131,8 @@ class NodeNotice(NodeEvent):
         "step_cap",
         "no_action",
         "secret_masked",
+        "fallback",
+        "budget",
     ]
     message: str
 

@@ -11,9 +11,16 @@ from psycopg.rows import DictRow
 
 from cortex_core.errors import CortexError, SetupError
 from cortex_core.providers.chat import MemoryModel, MemoryModels
-from cortex_core.providers.errors import KeyRejected, ModelNotFound, ModelUnreachable, RateLimited
+from cortex_core.providers.errors import (
+    KeyRejected,
+    ModelNotFound,
+    ModelUnreachable,
+    RateLimited,
+    UnknownProvider,
+)
+from cortex_core.providers.meter import metered
 from cortex_memory.errors import MemoryUnavailable, only_cortex_errors
-from cortex_memory.store import queues
+from cortex_memory.store import queues, usage
 from cortex_memory.store.database import Connection, Database
 
 log = logging.getLogger(__name__)
@@ -28,7 +35,7 @@ RESULT_POLL_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 120.0
 AT_ONCE = 8  # With a provider. The local model takes one item at a time.
 FAILING = 3  # So many failures in a row were the model's fault, and not the items'.
-OUTAGES = (KeyRejected, ModelNotFound, ModelUnreachable, RateLimited, SetupError)
+OUTAGES = (KeyRejected, UnknownProvider, ModelNotFound, ModelUnreachable, RateLimited, SetupError)
 
 
 class Work(Protocol[Item]):
@@ -76,6 +83,7 @@ class Results:
 class _Claim(Generic[Item]):
     owner: str
     lane: str
+    head: DictRow
     items: dict[int, Item]
 
 
@@ -148,7 +156,7 @@ class QueueWorker(Generic[Item]):
                 return None
             items = work.load(conn, head, local)
             queues.postpone(conn, work.table, [head["id"], *items], CLAIM_SECONDS)
-        return _Claim(head["owner"], head["lane"], items)
+        return _Claim(head["owner"], head["lane"], head, items)
 
     async def _see_through(self, claim: _Claim[Item]) -> None:
         ids = list(claim.items)
@@ -171,7 +179,8 @@ class QueueWorker(Generic[Item]):
             self.wake()
 
     async def _while_claimed(self, claim: _Claim[Item]) -> None:
-        doing = asyncio.create_task(self._work.do(list(claim.items.values())))
+        with metered() as spent:
+            doing = asyncio.create_task(self._work.do(list(claim.items.values())))
         ids = list(claim.items)
         try:
             while not (await asyncio.wait([doing], timeout=CLAIM_SECONDS / 3))[0]:
@@ -180,6 +189,12 @@ class QueueWorker(Generic[Item]):
         finally:
             doing.cancel()
             await asyncio.wait([doing])
+            if spent:
+                head = claim.head
+                about = head.get("part_id") or head.get("b_id") or head["memory_id"]
+                with suppress(CortexError), only_cortex_errors():
+                    run_id = head.get("execution_id")
+                    await self._db.run(usage.record, spent, head["scope"], about, run_id)
 
     async def _succeeded(self) -> None:
         was_failing = self._paused or self._failures >= FAILING

@@ -7,7 +7,6 @@ import pytest
 
 from cortex_core.providers.chat import MemoryModel
 from cortex_core.providers.errors import MalformedReply, ModelNotFound
-from cortex_core.providers.provider import Provider
 from cortex_core.secret_mask import MASK
 from cortex_memory.message_models import Answer, NewMessage
 from cortex_memory.records import Record
@@ -258,7 +257,7 @@ async def test_choosing_another_model_resumes_the_work(pool, models, sql):
     await pool.remember(BEES)
     sql("UPDATE cortex.memory_learning SET due_at = now() + interval '1 day', attempts = 99")
 
-    models.stated, models.model = statements, MemoryModel("other", models.model.provider)
+    models.stated, models.model = statements, MemoryModel("other")
     await pool.tell("Is it mended?")
     await pool.judged()
 
@@ -266,7 +265,7 @@ async def test_choosing_another_model_resumes_the_work(pool, models, sql):
 
 
 async def test_r12_accounts_take_turns_and_live_words_go_before_history(pool, memory, models):
-    models.model = MemoryModel("local", Provider("local", "environment"))  # One item at a time.
+    models.model = MemoryModel("local", is_local=True)  # One item at a time.
     order = []
     models.stated = lambda case: order.append(case.rpartition("Is it ")[2][:4]) or "none"
     reading, other = models.hold("stated"), Pool(memory)

@@ -11,6 +11,7 @@ pytest_plugins = [
     "cortex_testing.google",
     "cortex_testing.google.emulator",
     "cortex_testing.web",
+    "cortex_testing.vendors",
     "cortex_testing.postgres",
     "cortex_testing.server",
     "cortex_testing.people",  # After those that it imports, or pytest cannot rewrite their asserts.

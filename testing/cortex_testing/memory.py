@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from uuid import uuid4, uuid5
 
 from cortex_core.providers.chat import MemoryModel, Reply, Usage
-from cortex_core.providers.provider import Provider
 from cortex_memory.interface import MemoryService
 from cortex_memory.message_models import Answer, MessageListing, NewMessage, NewMessages
 from cortex_memory.models import Edit, Listing, NewMemory, Recall, Source
@@ -22,7 +21,7 @@ class ScriptedMemoryModels(MemoryScript):
 
     def __init__(self):
         super().__init__()
-        self.model = MemoryModel("scripted", Provider("compatible", "environment"))
+        self.model = MemoryModel("scripted")
         self.relation = lambda a, b: "compatible"
         self._holds = {}
 

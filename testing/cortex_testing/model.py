@@ -92,7 +92,8 @@ class Request:
     @property
     def system(self):
         first = self.body["messages"][0]
-        return first["content"] if first["role"] == "system" else ""
+        system = first["content"] if first["role"] == "system" else ""
+        return system.partition("\n\nAnswer with JSON of this schema")[0]
 
     @property
     def user(self):

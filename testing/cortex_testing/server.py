@@ -31,6 +31,7 @@ def clean_environment(**settings):
     given = {name: str(value) for name, value in settings.items() if value is not None}
     # The default search providers would reach the internet. Brave without a key cannot.
     usual = {"CORTEX_CACHE": str(Settings().cache), "WEB_SEARCH_PROVIDER": "brave"}
+    usual["CORTEX_OLLAMA_URL"] = "off"  # The developer's own is not to be found.
     return inherited | usual | {"CORTEX_SIGNUP": "open"} | given
 
 

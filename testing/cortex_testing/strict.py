@@ -68,5 +68,6 @@ if __name__ == "__main__":
 
     server.answer_until = watched
     warnings.simplefilter("default")
+    warnings.filterwarnings("ignore", "Model .* is deprecated by its provider")
     warnings.showwarning = lambda message, *_: record(f"Warning: {message}")
     main.app()

@@ -13,6 +13,7 @@ from cortex_assistant.threads import repository
 from cortex_assistant.threads.models import StoredThread, StoredTurn
 from cortex_core.db.connection import Database
 from cortex_core.errors import CortexError
+from cortex_core.providers.models import RoleChoice
 from cortex_core.text import storable
 from cortex_engine.executions.models import Conversation, Said
 from cortex_tools.profile.store import TIME_ZONE, ProfileEntry
@@ -43,7 +44,9 @@ class History:
     ) -> Conversation:
         """`turns` are oldest first."""
         # In characters, so about a quarter of the model's room.
-        room = min((await self.roles.gateway.providers.current()).context_tokens, MOST_ROOM)
+        catalog = await self.roles.gateway.providers.catalog()
+        provider = catalog.get(catalog.roles.get("assistant", RoleChoice()).provider)
+        room = min(provider.context_tokens or provider.usual_context, MOST_ROOM)
         said = {turn.id: _said(turn, room // 4) for turn in turns if turn.id > thread.summarized}
         summary = thread.summary
         if _length(said) > room:  # Down to half, so that this is not done on every turn.

@@ -13,7 +13,7 @@ from cortex_core.db.connection import connected, plain_errors
 from cortex_core.db.migrate import applied
 from cortex_core.errors import CortexError
 from cortex_core.keys import Keys
-from cortex_core.providers import saved_choice
+from cortex_core.providers import repository
 from cortex_core.providers.models import ProviderChoice
 from cortex_core.settings import Settings, load_settings
 
@@ -56,4 +56,4 @@ async def _examine_database(
         with plain_errors("The checks stopped"):
             async for finding in check_database(conn, url, keys):
                 report(finding)
-            return await saved_choice.load(conn, keys) if await applied(conn) else None
+            return await repository.load_default(conn, keys) if await applied(conn) else None

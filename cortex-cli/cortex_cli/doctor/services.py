@@ -8,11 +8,12 @@ import aiohttp
 from cortex_cli.doctor.findings import Finding
 from cortex_cli.embedded.chat_model import EmbeddedModel
 from cortex_core.errors import CortexError
-from cortex_core.providers.call import Refusal
-from cortex_core.providers.client import open_client
+from cortex_core.providers.choices import choice_in, provider_for
+from cortex_core.providers.client import models_of
+from cortex_core.providers.kinds import KINDS
 from cortex_core.providers.models import ProviderChoice
-from cortex_core.providers.provider import LOCAL_MEMORY, Provider, choice_in, provider_for
-from cortex_core.providers.retries import explain
+from cortex_core.providers.provider import LOCAL_MEMORY, Provider
+from cortex_core.providers.transport import open_transport
 from cortex_core.settings import Settings
 
 PATIENCE = aiohttp.ClientTimeout(total=10)
@@ -24,9 +25,10 @@ async def check_services(
     for url in settings.memory_url:
         yield await _health("Memory", url, "start `cortex memory`, or correct CORTEX_MEMORY_URL")
     choice = saved or choice_in(settings)
-    if choice and choice.kind != "local":
+    if choice and not KINDS[choice.kind].is_local:
         try:
-            yield await _models(provider_for(choice, "saved" if saved else "environment", settings))
+            provider = provider_for(choice, "saved" if saved else "environment", settings)
+            yield await _models(provider, settings)
         except CortexError as error:
             yield Finding("FAIL", "Model", str(error))
         if choice.memory_model != LOCAL_MEMORY:
@@ -50,14 +52,11 @@ async def _health(topic: str, url: str, cure: str) -> Finding:
     return Finding("ok", topic, f"The service at {place} is ready.")
 
 
-async def _models(provider: Provider) -> Finding:
-    async with open_client() as client:
-        try:
-            offered = await client.chat_models(provider)
-        except Refusal as refusal:
-            if provider.model and refusal.status in (403, 404, 405):
-                return Finding("ok", "Model", f"{provider.label} answers, but lists no models.")
-            raise explain(provider, refusal) from refusal
+async def _models(provider: Provider, settings: Settings) -> Finding:
+    async with open_transport(EmbeddedModel(settings, lambda _: None)) as transport:
+        offered = await models_of(provider, transport)
+    if provider.model and not offered:
+        return Finding("ok", "Model", f"{provider.label} answers, but lists no models.")
     wanted = {"CORTEX_MODEL": provider.model, "CORTEX_MEMORY_MODEL": provider.memory_model}
     for variable, model in wanted.items():
         if model not in (None, LOCAL_MEMORY, *offered):

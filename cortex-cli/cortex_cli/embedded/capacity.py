@@ -11,9 +11,9 @@ import psutil
 from rich.filesize import decimal
 
 from cortex_core.errors import SetupError
-from cortex_core.providers import provider
+from cortex_core.providers.kinds.local import Local
 
-CONTEXT_TOKENS = provider.CONTEXT_TOKENS["local"]  # For each request.
+CONTEXT_TOKENS = Local.usual_context  # For each request.
 MOST_STREAMS = 3
 MOST_THREADS = 8  # Beyond this, a small model waits for memory rather than for arithmetic.
 GB = 10**9

@@ -2,16 +2,24 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
+from uuid import UUID
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from cortex_core.progress import Progress
-from cortex_core.providers.provider import Provider
 from cortex_core.providers.schemas import JsonSchema
 from cortex_core.schema import Schema
 
 Answer = TypeVar("Answer", bound=BaseModel)
+MOST_TOKENS = 10**9  # A server may claim any count.
+Carried = dict[str, Any]
+"""What a vendor wants back along with a tool's result, such as signed thoughts, by protocol."""
+
+
+class ModelChoice(Schema):
+    provider: str | None = Field(default=None, max_length=100)  # A name. None is the default one.
+    model: str | None = Field(default=None, max_length=200)  # None is the provider's own choice.
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class Message:
     images: tuple[str, ...] = ()  # data: URLs
     calls: tuple[FunctionCall, ...] = ()
     call_id: str | None = None  # The call that a "tool" message answers.
+    carried: Carried | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +54,15 @@ class ChatRequest:
     schema: JsonSchema | None = None  # Asks for JSON, in one piece. The caller validates it.
     functions: tuple[Function, ...] = ()  # Not together with a schema.
     wants_odds: bool = False  # Only the local model gives them.
+    provider: str | None = None
+    owner_id: UUID | None = None  # An org, whose own providers can then be named.
+    fallback: ModelChoice | None = None
+
+    @property
+    def text(self) -> str:
+        """All that takes room in the model's context, bar images."""
+        said = [m.text + "".join(call.arguments for call in m.calls) for m in self.messages]
+        return "\n".join([*said, *(str(vars(function)) for function in self.functions)])
 
     @property
     def has_images(self) -> bool:
@@ -55,9 +73,22 @@ class Usage(Schema):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     total_tokens: int = 0
+    cost_usd: float | None = None  # None where no price is known.
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: count + getattr(other, name) for name, count in self})
+        costs = [usage.cost_usd for usage in (self, other) if usage.total_tokens]
+        return Usage(
+            prompt_tokens=self.prompt_tokens + other.prompt_tokens,
+            completion_tokens=self.completion_tokens + other.completion_tokens,
+            total_tokens=self.total_tokens + other.total_tokens,
+            cost_usd=sum(filter(None, costs)) if costs and None not in costs else None,
+        )
+
+    @classmethod
+    def of(cls, prompt: int, completion: int) -> "Usage":
+        prompt, completion = (min(max(count, 0), MOST_TOKENS) for count in (prompt, completion))
+        total = prompt + completion
+        return cls(prompt_tokens=prompt, completion_tokens=completion, total_tokens=total)
 
 
 @dataclass(frozen=True)
@@ -68,6 +99,11 @@ class Reply:
     truncated: bool  # The model stopped at the output limit.
     calls: tuple[FunctionCall, ...] = ()
     odds: dict[str, float] = field(default_factory=dict)  # Of the likeliest first tokens.
+    reasoning: str = ""
+    carried: Carried | None = None
+    cached_tokens: int = 0  # Of the prompt's. They cost less.
+    provider: str = ""
+    fell_back: str | None = None  # Why the first choice did not answer.
 
 
 @dataclass(frozen=True)
@@ -94,11 +130,8 @@ class MemoryModel:
     """No longer equal once a setting has changed that could cure a failure."""
 
     name: str
-    provider: Provider
-
-    @property
-    def is_local(self) -> bool:
-        return self.provider.kind == "local"
+    is_local: bool = False
+    settings: object = None
 
 
 class MemoryModels(Protocol):

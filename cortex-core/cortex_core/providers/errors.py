@@ -36,6 +36,16 @@ class RequestTooLarge(ModelError):
     code = "request_too_large"
 
 
+class ModelRefused(ModelError):
+    """The model declined, or the vendor's filter ended its answer."""
+
+    code = "model_refused"
+
+
+class UnknownProvider(ModelError):
+    code = "unknown_provider"
+
+
 class IncompleteReply(ModelError):
     code = "incomplete_reply"
 

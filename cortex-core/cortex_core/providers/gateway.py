@@ -1,7 +1,6 @@
-"""The gateway: picks the provider and model for a request, and sees the request through."""
+"""The gateway: picks the provider and model for a request, and its fallback if that one fails."""
 
-import asyncio
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
@@ -10,8 +9,7 @@ from pydantic import ValidationError
 from cortex_core.db.connection import Database
 from cortex_core.db.notifications import Notifications
 from cortex_core.keys import Keys
-from cortex_core.progress import Progress
-from cortex_core.providers import saved_choice
+from cortex_core.providers import repository
 from cortex_core.providers.call import Call, Refusal
 from cortex_core.providers.chat import (
     Answer,
@@ -20,50 +18,53 @@ from cortex_core.providers.chat import (
     OnText,
     OnWait,
     Reply,
-    Wait,
     ignore,
 )
-from cortex_core.providers.client import ModelClient, open_client
-from cortex_core.providers.errors import MalformedReply, ModelNotFound
+from cortex_core.providers.choices import LOCAL, provider_for
+from cortex_core.providers.client import ModelClient
+from cortex_core.providers.errors import (
+    AllowanceSpent,
+    IncompleteReply,
+    MalformedReply,
+    ModelError,
+    ModelNotFound,
+    ModelRefused,
+)
 from cortex_core.providers.local import LocalModel
+from cortex_core.providers.models import RoleChoice
 from cortex_core.providers.provider import LOCAL_MEMORY, Provider
-from cortex_core.providers.retries import with_retries
 from cortex_core.providers.schemas import closed
 from cortex_core.providers.service import Providers
+from cortex_core.providers.transport import open_transport
 from cortex_core.settings import Settings
-from cortex_core.tasks import in_background
 from cortex_core.words import WORD
-
-PROGRESS_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
 class Gateway:
     providers: Providers
-    _client: ModelClient
-    _local: LocalModel
+    client: ModelClient
 
     async def stream(self, request: ChatRequest, on_text: OnText, on_wait: OnWait) -> Reply:
         """Pass on the reply's text as it comes. Only a finished reply is returned."""
-        provider = await self.providers.current()
-        model, where = await self._model_for(provider, request)
-        if provider.kind == "local":
-            provider = await self._start_local(provider, on_wait)
-        call = Call(provider, request, model, where, request.schema)
-        if request.schema is not None:
-            on_text = ignore  # Such a call may be made again, which would double the text.
-        return await with_retries(call, lambda call: self._client.complete(call, on_text), on_wait)
+        provider = await self.provider_of(request)
+        return await self._complete(provider, request, "in this node's settings", on_text, on_wait)
+
+    async def provider_of(self, request: ChatRequest) -> Provider:
+        return (await self.providers.catalog()).get(request.provider, request.owner_id)
+
+    async def context_of(self, request: ChatRequest) -> int:
+        provider = await self.provider_of(request)
+        model = request.model or await self.client.default_model(provider)
+        return await self.client.context_of(provider, model)
 
     async def memory_model(self) -> MemoryModel:
-        provider = await self.providers.current()
-        if provider.memory_model == LOCAL_MEMORY:
-            provider = Provider("local", provider.source)
-        name = provider.memory_model or await self.providers.default_model(provider)
-        return MemoryModel(name, provider)
+        provider, choice = await self._memory_choice()
+        name = choice.model or await self.client.default_model(provider)
+        return MemoryModel(name, provider.is_local, (provider, choice))
 
     async def write(self, request: ChatRequest) -> Reply:
-        call = await self._memory_call(request)
-        return await with_retries(call, lambda call: self._client.complete(call, ignore), ignore)
+        return await self._for_memory(request, ignore)
 
     async def choose(self, request: ChatRequest, options: Sequence[str]) -> dict[str, float]:
         reply = await self.write(replace(request, max_tokens=1, wants_odds=True))
@@ -78,75 +79,101 @@ class Gateway:
         return {option: chance / total for option, chance in odds.items()}
 
     async def ask(self, request: ChatRequest, answer: type[Answer]) -> Answer:
-        return await self._json(await self._memory_call(request), answer)
+        read = reader_of(answer)
+        return read(await self._for_memory(asking(request, answer), read))
 
     async def ask_at(
         self, provider: Provider, request: ChatRequest, answer: type[Answer], where: str
     ) -> Answer:
-        """Ask any provider but the local one for JSON that validates as `answer`."""
-        model = request.model or await self.providers.default_model(provider)
-        return await self._json(Call(provider, request, model, where), answer)
+        """Ask this provider for JSON that validates as `answer`."""
+        read = reader_of(answer)
+        return read(await self._complete(provider, asking(request, answer), where, check=read))
 
-    async def _memory_call(self, request: ChatRequest) -> Call:
-        model = await self.memory_model()
-        provider = model.provider
-        if model.is_local:
-            provider = await self._start_local(provider, ignore)
-        else:
-            request = replace(request, max_tokens=None, wants_odds=False)
+    async def _memory_choice(self) -> tuple[Provider, RoleChoice]:
+        catalog = await self.providers.catalog()
+        choice = catalog.roles.get("memory", RoleChoice())
+        provider = catalog.get(choice.provider)
+        model = choice.model or provider.memory_model
+        if model == LOCAL_MEMORY:
+            provider, model = provider_for(LOCAL, provider.source, self.providers.settings), None
+        return provider, choice.model_copy(update={"model": model})
+
+    async def _for_memory(self, request: ChatRequest, check: Callable[[Reply], object]) -> Reply:
+        provider, choice = await self._memory_choice()
+        request = replace(request, model=choice.model, fallback=choice.fallback)
         where = provider.where_to_change("CORTEX_MEMORY_MODEL")
-        return Call(provider, request, model.name, where, background=True)
+        return await self._complete(provider, request, where, check=check, background=True)
 
-    async def _json(self, call: Call, answer: type[Answer]) -> Answer:
-        async def send(call: Call) -> Answer:
-            text = (await self._client.complete(call, ignore)).text
+    async def _complete(
+        self,
+        provider: Provider,
+        request: ChatRequest,
+        where: str,
+        on_text: OnText = ignore,
+        on_wait: OnWait = ignore,
+        check: Callable[[Reply], object] = ignore,
+        background: bool = False,
+    ) -> Reply:
+        try:
+            call = await self._call(provider, request, where, background)
+            return await self.client.complete(provider, call, on_text, on_wait, check)
+        except (IncompleteReply, ModelRefused):
+            raise  # Part of an answer may have been shown, and a refusal is an answer.
+        except ModelError as error:
+            if (fallback := request.fallback) is None:
+                raise
+            request = replace(request, **dict(fallback), fallback=None)
+            other = await self.provider_of(request)
             try:
-                # Without a schema to hold them, models wrap JSON in fences and remarks.
-                return answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
-            except ValidationError as error:
-                raise Refusal(400, "invalid answer", "json_validate_failed") from error
+                reply = await self._complete(
+                    other, request, where, on_text, on_wait, check, background
+                )
+            except AllowanceSpent:
+                raise
+            except ModelError as second:
+                second.args = (f"{error} The fallback failed too. {second}",)
+                raise
+            return replace(reply, fell_back=str(error))
 
-        call = replace(call, schema=closed(answer.model_json_schema()))
-        return await with_retries(call, send, ignore)
+    async def _call(
+        self, provider: Provider, request: ChatRequest, where: str, background: bool
+    ) -> Call:
+        model = None if provider.is_local else request.model
+        if request.has_images and provider.vision_model:
+            model, where = provider.vision_model, provider.where_to_change("CORTEX_VISION_MODEL")
+        elif request.has_images and not provider.sees_images:
+            raise ModelNotFound(f"An image needs a vision model; {provider.vision_cure}.")
+        elif model is None:
+            model = await self.client.default_model(provider)
+            where = where if background else provider.where_to_change("CORTEX_MODEL")
+        if background and not provider.is_local:
+            request = replace(request, max_tokens=provider.memory_max_tokens, wants_odds=False)
+        elif request.max_tokens is None and provider.usual_max_tokens:
+            request = replace(request, max_tokens=provider.usual_max_tokens)
+        return Call(request, model, where, background=background)
 
-    async def _model_for(self, provider: Provider, request: ChatRequest) -> tuple[str, str]:
-        """The model, and where the user would change it."""
-        if request.has_images:
-            if provider.vision_model is None:
-                raise ModelNotFound(f"An image needs a vision model; {provider.vision_cure}.")
-            return provider.vision_model, provider.where_to_change("CORTEX_VISION_MODEL")
-        if request.model and provider.kind != "local":
-            return request.model, "in this agent's configuration"
-        model = await self.providers.default_model(provider)
-        return model, provider.where_to_change("CORTEX_MODEL")
 
-    async def _start_local(self, provider: Provider, on_wait: OnWait) -> Provider:
-        if self._local.status().state == "running":
-            endpoint = await self._local.start()
-        else:
-            try:
-                async with in_background(self._report_preparation(on_wait)):
-                    endpoint = await self._local.start()
-            finally:
-                on_wait(None)
-        return replace(provider, base_url=endpoint.base_url, api_key=endpoint.api_key)
+def asking(request: ChatRequest, answer: type[Answer]) -> ChatRequest:
+    return replace(request, schema=closed(answer.model_json_schema()))
 
-    async def _report_preparation(self, on_wait: OnWait) -> None:
-        reported = None
-        while True:
-            status = self._local.status()
-            progress = status.progress or Progress(label=f"Starting {status.name}")
-            if progress != reported:
-                on_wait(Wait("download", progress.label, progress=progress))
-                reported = progress
-            await asyncio.sleep(PROGRESS_SECONDS)
+
+def reader_of(answer: type[Answer]) -> Callable[[Reply], Answer]:
+    def read(reply: Reply) -> Answer:
+        text = reply.text
+        try:
+            # Without a schema to hold them, models wrap JSON in fences and remarks.
+            return answer.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        except ValidationError as error:
+            raise Refusal(400, "invalid answer", "json_validate_failed") from error
+
+    return read
 
 
 @asynccontextmanager
 async def open_gateway(
     db: Database, notifications: Notifications, settings: Settings, keys: Keys, local: LocalModel
 ) -> AsyncIterator[Gateway]:
-    async with open_client() as client:
-        providers = Providers(db, settings, keys, client, local)
-        with notifications.subscribe(saved_choice.CHANGED, providers.changed):
-            yield Gateway(providers, client, local)
+    async with open_transport(local) as transport:
+        providers = Providers(db, settings, keys)
+        with notifications.subscribe(repository.CHANGED, providers.changed):
+            yield Gateway(providers, ModelClient(transport, providers))

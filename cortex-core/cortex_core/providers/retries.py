@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from cortex_core.providers.call import UNREACHABLE, Call, Refusal
+from cortex_core.providers.call import TOOLS_WITH_REASONING, UNREACHABLE, Call, Refusal
 from cortex_core.providers.chat import OnWait, Wait
 from cortex_core.providers.errors import (
     AllowanceSpent,
@@ -17,6 +17,7 @@ from cortex_core.providers.errors import (
     MalformedReply,
     ModelError,
     ModelNotFound,
+    ModelRefused,
     ModelUnreachable,
     RateLimited,
     RequestTooLarge,
@@ -29,16 +30,17 @@ MOST_RETRIES = 2
 MOST_WAITS = 12
 MOST_BLIND_WAITS = 4  # When the provider does not say how long to wait.
 LONGEST_WAIT = 90.0  # A minute's allowance is back sooner; anything longer is the day's.
-LONGEST_BACKGROUND_WAIT = 5.0  # Sat out once. After that the work goes back to its queue.
+LONGEST_BACKGROUND_WAIT = 5.0  # Sat out once. Then the queue or a fallback takes over.
 LEAST_OUTPUT = 64
 TRANSIENT = {UNREACHABLE, 408, 409, 498}
 BAD_GENERATION = {"json_validate_failed", "tool_use_failed"}
-NO_MODEL = {"model_not_found", "model_decommissioned"}
+NO_MODEL = {"model_not_found", "model_decommissioned", "DeploymentNotFound"}
+UNSUPPORTED = r"support|unknown|unrecogni[sz]ed|not permitted|deprecated"
 OPTIONAL_PARAMETERS = ("max_tokens", "reasoning_effort", "stream_options", "temperature")
 
 
 async def with_retries(
-    call: Call, send: Callable[[Call], Awaitable[Result]], on_wait: OnWait
+    provider: Provider, call: Call, send: Callable[[Call], Awaitable[Result]], on_wait: OnWait
 ) -> Result:
     tries: Counter[str] = Counter()
 
@@ -54,11 +56,11 @@ async def with_retries(
             if _too_large(refusal):
                 remedy = _smaller(call, refusal) if may("shrink", MOST_RETRIES) else None
             elif _rate_limited(refusal) and told is not None and told > LONGEST_WAIT:
-                remedy = _with_fallback(call)
+                remedy = _with_fallback(provider, call)
             elif _rate_limited(refusal):
                 remedy = None
                 if may("wait", _most_waits(call, told)):
-                    await _wait_out(call, told or 2.0 ** (tries["wait"] - 1), on_wait)
+                    await _wait_out(provider, told or 2.0 ** (tries["wait"] - 1), on_wait)
                     remedy = call
             elif _transient(refusal) and may("retry", MOST_RETRIES):
                 await asyncio.sleep(random.uniform(0.2, 0.4) * 2 ** tries["retry"])
@@ -66,19 +68,26 @@ async def with_retries(
             else:
                 remedy = _simpler(call, refusal)
             if remedy is None:
-                raise explain_call(call, refusal) from refusal
+                raise explain_call(provider, call, refusal) from refusal
             call = remedy
 
 
 def _most_waits(call: Call, told: float | None) -> int:
-    if call.background:
+    if call.background or call.request.fallback:
         return int((told or 0) <= LONGEST_BACKGROUND_WAIT)
     return MOST_BLIND_WAITS if told is None else MOST_WAITS
 
 
-def explain_call(call: Call, refusal: Refusal) -> ModelError:
-    who = call.provider.label
+def explain_call(provider: Provider, call: Call, refusal: Refusal) -> ModelError:
+    who = provider.label
     missing = refusal.status == 404 and "model" in refusal.message.lower()
+    if refusal.code == "DeploymentNotFound":
+        return ModelNotFound(
+            f"{who} has no deployment called {call.model}; give the deployment's name, not its "
+            f"model's, {call.where_to_change}."
+        )
+    if refusal.code in ("content_filter", "content_policy_violation"):
+        return ModelRefused(f"{who} would not take the prompt: {refusal.message}.")
     if refusal.code in NO_MODEL or missing:
         what = "has retired" if refusal.code == "model_decommissioned" else "does not offer"
         return ModelNotFound(
@@ -96,37 +105,33 @@ def explain_call(call: Call, refusal: Refusal) -> ModelError:
         return RateLimited(f"{who} keeps limiting {call.model}; try again in a minute.", seconds)
     if refusal.code in BAD_GENERATION:
         return MalformedReply(f"{call.model} kept giving answers in the wrong form; try another.")
-    return explain(call.provider, refusal)
+    return explain(provider, refusal)
 
 
 def explain(provider: Provider, refusal: Refusal) -> ModelError:
     """Explain the failures that have nothing to do with the model asked for."""
     who = provider.label
-    groq = provider.kind == "groq"
-    address = provider.where_to_change("GROQ_BASE_URL" if groq else "CORTEX_LLM_BASE_URL")
     if refusal.status == 401 or refusal.code == "invalid_api_key":
-        where = provider.where_to_change("GROQ_API_KEY" if groq else "CORTEX_LLM_API_KEY")
+        where = provider.where_to_change(provider.key_variable)
         what = "rejected the API key" if provider.api_key else "needs an API key"
         return KeyRejected(f"{who} {what}; enter a valid one {where}.")
     if refusal.status == UNREACHABLE:
-        cure = {
-            "groq": "check this machine's network connection",
-            "compatible": f"start it, or correct its address {address}",
-            "local": "run again to restart it",
-        }[provider.kind]
-        if "//host.docker.internal" in provider.base_url:
-            cure += "; on Linux it must listen beyond loopback, as with OLLAMA_HOST=172.17.0.1"
+        cure = provider.unreachable_cure
         return ModelUnreachable(f"{who} did not answer ({refusal.message}); {cure}.")
     if refusal.status < 400 or refusal.status in (404, 405):
+        usual = f"is usually {provider.usual_url}" if provider.usual_url else "usually ends in /v1"
         return ModelUnreachable(
-            f"{who} does not speak the OpenAI API at {provider.base_url}; "
-            f"correct the address, which usually ends in /v1, {address}."
+            f"{who} has no such API at {provider.base_url}; correct the address, which {usual}, "
+            f"{provider.where_to_change(provider.url_variable)}."
         )
     return ModelError(f"{who} answered {refusal.status}: {refusal.message}.")
 
 
 def _too_large(refusal: Refusal) -> bool:
-    phrases = r"request too large|context (length|size|window)|context_(length|size)"
+    phrases = (
+        r"request too large|context (length|size|window)|context_(length|size)|prompt is too long"
+    )
+    phrases += "|exceeds the maximum number of tokens"
     said = f"{refusal.code} {refusal.message}"
     return refusal.status == 413 or bool(re.search(phrases, said, re.IGNORECASE))
 
@@ -139,8 +144,8 @@ def _transient(refusal: Refusal) -> bool:
     return refusal.status in TRANSIENT or refusal.status >= 500 or refusal.code in BAD_GENERATION
 
 
-async def _wait_out(call: Call, seconds: float, on_wait: OnWait) -> None:
-    message = f"{call.provider.label} is rate-limiting. Going on in {math.ceil(seconds)} s."
+async def _wait_out(provider: Provider, seconds: float, on_wait: OnWait) -> None:
+    message = f"{provider.label} is rate-limiting. Going on in {math.ceil(seconds)} s."
     on_wait(Wait("rate_limit", message, seconds))
     try:
         # The jitter keeps agents that were stopped together from returning together.
@@ -151,18 +156,18 @@ async def _wait_out(call: Call, seconds: float, on_wait: OnWait) -> None:
 
 def _smaller(call: Call, refusal: Refusal) -> Call | None:
     """Ask for less output, if that can be enough. The prompt is never cut behind a user's back."""
-    if call.max_tokens is None:
+    if call.request.max_tokens is None:
         return None
     sizes = re.search(r"Limit (\d+),.*?Requested (\d+)", refusal.message)
     excess = int(sizes[2]) - int(sizes[1]) if sizes else 0
-    smaller = call.max_tokens - excess if excess > 0 else call.max_tokens // 2
+    smaller = call.request.max_tokens - excess if excess > 0 else call.request.max_tokens // 2
     if smaller < LEAST_OUTPUT:
         return None
     return replace(call, request=replace(call.request, max_tokens=smaller))
 
 
-def _with_fallback(call: Call) -> Call | None:
-    fallback = call.provider.fallback_model
+def _with_fallback(provider: Provider, call: Call) -> Call | None:
+    fallback = provider.fallback_model
     if fallback in (None, call.model) or call.request.has_images:
         return None
     return replace(call, model=str(fallback), where_to_change="with CORTEX_FALLBACK_MODEL")
@@ -172,9 +177,15 @@ def _simpler(call: Call, refusal: Refusal) -> Call | None:
     """Do without an optional feature that the server names in its refusal."""
     if refusal.status not in (400, 422) or refusal.code in NO_MODEL:
         return None
-    if call.schema and call.json_mode and re.search("response_format|json", refusal.message, re.I):
+    if (
+        call.request.schema
+        and call.json_mode
+        and re.search("response_format|json|schema", refusal.message, re.I)
+    ):
         return replace(call, json_mode="json_object" if call.json_mode == "json_schema" else None)
-    if not re.search(r"support|unknown|unrecogni[sz]ed|not permitted", refusal.message, re.I):
+    if not re.search(UNSUPPORTED, refusal.message, re.I):
         return None
-    named = {name for name in OPTIONAL_PARAMETERS if name in refusal.message} & call.body().keys()
-    return replace(call, unsupported=call.unsupported | named) if named else None
+    named = {name for name in OPTIONAL_PARAMETERS if name in refusal.message}
+    if call.request.functions and "reasoning_effort" in named and "none" in refusal.message:
+        named = {TOOLS_WITH_REASONING}
+    return replace(call, unsupported=call.unsupported | named) if named - call.unsupported else None

@@ -12,6 +12,7 @@ import orjson
 from cortex_core.db.connection import Database
 from cortex_core.db.cursors import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.providers.provider import Provider
 from cortex_core.schema import Page
 from cortex_core.text import counted, read_id
 from cortex_engine.approvals import repository as approvals
@@ -22,6 +23,7 @@ from cortex_engine.executions import queue
 from cortex_engine.executions.models import Given, Order
 from cortex_engine.executions.service import Executions, StillRunning
 from cortex_engine.executions.starter import Starter, ordered_from, store
+from cortex_engine.graph.blueprint import Blueprint
 from cortex_engine.graph.models import MAX_BATCH_ROWS
 from cortex_workspace.access import Role, granted
 from cortex_workspace.accounts.models import User
@@ -29,7 +31,6 @@ from cortex_workspace.attachments.models import Attachment
 from cortex_workspace.canvases.models import StoredCanvas
 
 # Providers limit rates, and time in the local model's queue counts toward a run's timeout.
-CONCURRENCY = {"groq": 2, "compatible": 4, "local": 1}
 SAMPLE_ROWS = 50
 
 
@@ -48,13 +49,13 @@ class Batches:
         common = [file for file in common if file.digest not in {it.digest for it in sources}]
         if request.table and common:
             common = await self._without_rows_of(sources[0], common)
-        name, items = await self._items(request, sources, common)
+        name, items = await self._items(blueprint, request, sources, common)
         common_ids = [file.id for file in common]
         sample = blueprint.graph.trigger_config.input if request.input is None else request.input
-        provider = await self.starter.providers.current()
-        concurrency = request.concurrency or CONCURRENCY[provider.kind]
+        usual = [provider.batch_concurrency for provider in blueprint.providers]
+        concurrency = request.concurrency or min(usual, default=Provider.batch_concurrency)
         batch_id, for_org = uuid4(), blueprint.stays_in_org
-        await self.starter.require_room(user, len(items))
+        await self.starter.require_room(user, blueprint, len(items))
         async with self.starter.storing() as conn:
             await repository.insert(conn, batch_id, canvas.id, user.id, name, concurrency, for_org)
             for row, item in enumerate(items, start=1):
@@ -148,14 +149,18 @@ class Batches:
         return kept
 
     async def _items(
-        self, request: BatchRequest, files: Sequence[Attachment], common: Sequence[Attachment]
+        self,
+        blueprint: Blueprint,
+        request: BatchRequest,
+        files: Sequence[Attachment],
+        common: Sequence[Attachment],
     ) -> tuple[str, list[Item]]:
         """The batch's name and its items."""
         if request.table:
-            await self.starter.check_files(common)
+            self.starter.check_files(blueprint, common)
             return files[0].name, row_items(await self.sheet(files[0]), request.table)
         for file in files:
-            await self.starter.check_files([*common, file])
+            self.starter.check_files(blueprint, [*common, file])
         return counted(len(files), "file"), file_items(files)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
+from cortex_core.providers import meter
 from cortex_engine.events import Event, ExecutionComplete, ExecutionError
 from cortex_engine.executions import topics
 from cortex_engine.executions.checkpoints import Checkpoint
@@ -20,14 +21,15 @@ class RunUpdate:
     attempt: int
     events: list[Event] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
+    usage: list[dict[str, object]] = field(default_factory=list)
 
 
 # One statement rather than a transaction: a worker frozen half-way would hold its runs' locks.
-APPEND = """
+APPEND = f"""
 WITH entry AS (
     SELECT * FROM jsonb_to_recordset($2) AS entry(
         n integer, id uuid, attempt integer, events jsonb, checkpoints jsonb, approvals jsonb,
-        status text, output text, error text, summary jsonb)
+        status text, output text, error text, summary jsonb, usage jsonb)
 ), accepted AS (
     UPDATE cortex.executions run
     SET last_seq = run.last_seq + jsonb_array_length(entry.events),
@@ -40,7 +42,7 @@ WITH entry AS (
     FROM entry
     WHERE run.id = ANY($3) AND run.id = entry.id AND run.attempt = entry.attempt
         AND run.ended_at IS NULL AND run.last_batch IS DISTINCT FROM $1
-    RETURNING entry.n, run.id, entry.events, entry.checkpoints, entry.approvals,
+    RETURNING entry.n, run.id, entry.events, entry.checkpoints, entry.approvals, entry.usage,
         run.last_seq - jsonb_array_length(entry.events) AS earlier
 ), events AS (
     INSERT INTO cortex.events (execution_id, seq, body)
@@ -56,6 +58,8 @@ WITH entry AS (
     SELECT asked.id, accepted.id, path, node_id, name, message, tool, arguments,
         fields, assumptions, created_at
     FROM accepted, jsonb_populate_recordset(NULL::cortex.approvals, approvals) asked
+), spent AS (
+    {meter.INSERT} FROM accepted, jsonb_populate_recordset(NULL::cortex.usage, usage)
 )
 SELECT n, pg_notify('cortex', $4 || id) FROM accepted
 UNION ALL
@@ -86,6 +90,7 @@ def _record(entry: RunUpdate) -> dict[str, Any]:
         "id": str(entry.execution_id),
         "attempt": entry.attempt,
         "events": events,
+        "usage": entry.usage,
         "approvals": [body["approval"] for body in events if body["type"] == "APPROVAL_REQUESTED"],
         "checkpoints": [
             checkpoint.stored().model_dump(mode="json", exclude_defaults=True)

@@ -6,7 +6,7 @@ from typing import Literal
 from uuid import UUID
 
 from cortex_core.db.connection import Queries
-from cortex_core.providers.chat import FunctionCall, Usage
+from cortex_core.providers.chat import Carried, FunctionCall, Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
 from cortex_engine.executions.prompts import StoredPrompt
@@ -32,12 +32,15 @@ class Checkpoint(Schema):
     worked_seconds: float = 0  # The run's clock, so that a restart does not reset it.
 
     prompt: StoredPrompt | None = None
+    provider: str | None = None
     model: str | None = None
+    reasoning: str = ""  # Only people are shown it.
     usage: Usage = Usage()
     truncated: bool = False
     recipe: str | None = None  # A hash of all that went in. A retry reuses what still matches.
     reused: bool = False
     calls: list[FunctionCall] = []  # What a model's turn asked for.
+    carried: Carried | None = None
 
     recalled: list[UUID] = []
     found: list[MemoryVersion] = []  # By a tool. They follow the first line of `text`.
@@ -78,6 +81,7 @@ def summarize(
 ) -> Summary:
     agents = [done.outcome for done in checkpoints if done.kind == "agent" and not done.reused]
     now = datetime.now(UTC)
+    usage = sum((done.usage for done in checkpoints if done.kind != "turn"), Usage())
     return Summary(
         agents_run=agents.count("completed") + agents.count("failed"),
         agents_failed=agents.count("failed"),
@@ -86,6 +90,7 @@ def summarize(
         conflicts=sum(done.kind == "conflict" for done in checkpoints),
         checks_pending=learned.checks_pending if learned else 0,
         learning_pending=learned.learning_pending if learned else 0,
-        tokens=sum(done.usage.total_tokens for done in checkpoints if done.kind != "turn"),
+        tokens=usage.total_tokens,
+        cost_usd=usage.cost_usd if usage.total_tokens else 0,
         duration_ms=max(0, round((now - (started_at or now)).total_seconds() * 1000)),
     )

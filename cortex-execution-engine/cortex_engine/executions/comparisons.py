@@ -43,7 +43,7 @@ class Comparisons:
         comparison_id = uuid4()
         blueprint = await self.starter.blueprint(user, canvas)
         order = await self.starter.order(user, blueprint, RunRequest(**dict(given)))
-        await self.starter.require_room(user, 2)
+        await self.starter.require_room(user, blueprint, 2)
         async with self.starter.storing() as conn:
             for shared in (True, False):
                 changes = {"id": uuid4(), "shared_memory": shared, "comparison_id": comparison_id}

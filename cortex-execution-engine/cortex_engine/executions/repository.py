@@ -11,9 +11,18 @@ from cortex_engine.executions import mishaps, queue
 from cortex_engine.executions.models import Execution, Order, Search, Status
 from cortex_engine.graph.blueprint import ReachedPool
 
+# Memory work goes on after a run has ended, so it is added to the stored summary on reading.
+SUMMARY = """summary || coalesce((
+    SELECT jsonb_build_object(
+        'memory_tokens', sum(prompt_tokens + completion_tokens),
+        'cost_usd', CASE WHEN count(cost_usd) = count(*)
+            THEN sum(cost_usd) + (summary ->> 'cost_usd')::float END)
+    FROM cortex.usage WHERE execution_id = run.id AND purpose = 'memory' HAVING count(*) > 0
+), '{}')"""
 SHOWN = f"""
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
-        subject, shared_memory, output, error, summary, retry_of, comparison_id, batch_id, label,
+        subject, shared_memory, output, error, retry_of, comparison_id, batch_id, label,
+        {SUMMARY} AS summary,
         run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
         coalesce(starter.name, starter.email) AS started_by,
         CASE WHEN hidden THEN label END AS thread_id, {mishaps.COLUMNS}

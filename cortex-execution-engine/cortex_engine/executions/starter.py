@@ -11,8 +11,6 @@ import asyncpg
 
 from cortex_core.db.connection import Connection, Database
 from cortex_core.errors import CortexError, InvalidRequest, NotFound
-from cortex_core.providers.provider import GROQ_MOST_IMAGES
-from cortex_core.providers.service import Providers
 from cortex_core.text import listed, read_id
 from cortex_core.zones import zone_named
 from cortex_engine.executions import queue, repository
@@ -23,6 +21,7 @@ from cortex_engine.graph.blueprint import Blueprint, Blueprints
 from cortex_engine.graph.consent import ConsentNeeded
 from cortex_engine.graph.models import Graph, TriggerConfig
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
+from cortex_engine.usage.budgets import Budgets
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments import org_access
 from cortex_workspace.attachments.models import Attachment
@@ -50,7 +49,6 @@ class Starter:
     db: Database
     blueprints: Blueprints
     attachments: Attachments
-    providers: Providers
     most_unfinished: int
 
     async def start(
@@ -63,7 +61,7 @@ class Starter:
             return earlier
         blueprint = await self.blueprint(user, canvas)
         order = await self.order(user, blueprint, request)
-        await self.require_room(user, 1)
+        await self.require_room(user, blueprint, 1)
         async with self.storing(one_statement=not order.for_org) as conn:
             if await store(conn, blueprint, order, key):
                 return order.id
@@ -86,7 +84,7 @@ class Starter:
             blueprint = await self.blueprints.draw(user, canvas, order.graph, order.pipelines)
         else:
             blueprint = await self.blueprint(user, canvas)
-        await self.check_files(await self.attachments.open(user, order.attachment_ids))
+        self.check_files(blueprint, await self.attachments.open(user, order.attachment_ids))
         # What was private stays so, since the retry has its input and reuses its answers.
         changes = ordered_from(user, blueprint, order.for_org and blueprint.stays_in_org)
         if order.batch_id and order.for_org != changes["for_org"]:
@@ -95,7 +93,7 @@ class Starter:
             changes["consent"] = order.consent
         changes["said_at"] = order.said_at or earlier.created_at
         again = order.model_copy(update={"retry_of": earlier.id, **changes})
-        await self.require_room(user, 1)
+        await self.require_room(user, blueprint, 1)
         async with self.storing() as conn:
             if not await store(conn, blueprint, again):
                 raise StillRunning  # Another retry of its row in the batch.
@@ -120,7 +118,7 @@ class Starter:
     async def order(self, user: User, blueprint: Blueprint, request: RunRequest) -> Order:
         sample = blueprint.graph.trigger_config
         files = await self.files(user, blueprint, request)
-        await self.check_files(files)
+        self.check_files(blueprint, files)
         return Order(
             **ordered_from(user, blueprint, blueprint.stays_in_org),
             input=sample.input if request.input is None else request.input,
@@ -151,21 +149,25 @@ class Starter:
             raise MissingPart([about([graph.trigger], fault)])
         return [found[file_id] for file_id in dict.fromkeys(sample.attachment_ids)]
 
-    async def check_files(self, files: Sequence[Attachment]) -> None:
+    def check_files(self, blueprint: Blueprint, files: Sequence[Attachment]) -> None:
         if sum(file.characters for file in files) > MAX_RUN_CHARACTERS:
             raise InvalidRequest(
                 f"The files hold more than {MAX_RUN_CHARACTERS:,} characters. Leave some out."
             )
-        if images := [f"“{file.name}”" for file in files if file.kind == "image"]:
-            provider = await self.providers.current()
-            if provider.vision_model is None:
+        images = [f"“{file.name}”" for file in files if file.kind == "image"]
+        for provider in blueprint.providers if images else ():
+            if not (provider.vision_model or provider.sees_images):
                 raise NoVisionModel(
                     f"Agents need a vision model to see {listed(images)}; {provider.vision_cure}."
                 )
-            if provider.kind == "groq" and len(images) > GROQ_MOST_IMAGES:
-                raise InvalidRequest(f"Groq takes {GROQ_MOST_IMAGES} images at most. Remove some.")
+            if (most := provider.most_images) and len(images) > most:
+                raise InvalidRequest(f"{provider.label} takes {most} images at most. Remove some.")
 
-    async def require_room(self, user: User, runs: int) -> None:
+    async def require_room(self, user: User, blueprint: Blueprint, runs: int) -> None:
+        """In the budgets, and in the person's queue."""
+        canvas_id = blueprint.canvas.id
+        owners = (blueprint.reached[it].owner_id for it in (canvas_id, *blueprint.pipelines))
+        await Budgets(self.blueprints.providers).check(canvas_id, owners)
         await queue.require_room(self.db, user.id, runs, self.most_unfinished)
 
     @asynccontextmanager

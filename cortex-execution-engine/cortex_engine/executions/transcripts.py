@@ -46,7 +46,9 @@ class TranscriptStep(Schema):
     prompt: Prompt | None  # As it was sent, but for what has been erased since.
     memories: list[Memory]
     messages: list[Said]
+    provider: str | None
     model: str | None
+    reasoning: str
     usage: Usage
     truncated: bool
     reused: bool

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from uuid import UUID
 
+from cortex_core.providers.provider import Provider
+from cortex_core.providers.service import Providers
 from cortex_core.schema import Schema
 from cortex_core.text import listed
 from cortex_engine.graph import consent
@@ -39,6 +41,7 @@ class Blueprint:
     revisions: dict[UUID, int]  # Of the canvas and its sub-pipelines.
     uses_accounts: bool  # Or other data of its starter's, through a tool.
     consent: Consent | None
+    providers: list[Provider]  # The first choice of each node that asks a model, each once.
 
     @property
     def stays_in_org(self) -> bool:
@@ -63,6 +66,7 @@ class Blueprints:
     canvases: Canvases
     pools: Pools
     tools: Registry
+    providers: Providers
 
     async def draw(
         self,
@@ -93,8 +97,16 @@ class Blueprints:
             personal += await consent.beyond_editors(db, edits, survey.reached)
             lacking = await consent.lacking(db, user.id, edits, personal) if personal else None
         uses_accounts = bool(survey.personal_tools)
+        providers = list(survey.providers)
         return Blueprint(
-            canvas, graph, survey.pipelines, survey.reached, revisions, uses_accounts, lacking
+            canvas,
+            graph,
+            survey.pipelines,
+            survey.reached,
+            revisions,
+            uses_accounts,
+            lacking,
+            providers,
         )
 
 
@@ -114,6 +126,7 @@ class _Survey:
     extents: dict[UUID, _Extent] = field(default_factory=dict)
     revisions: dict[UUID, int] = field(default_factory=dict)
     personal_tools: dict[str, None] = field(default_factory=dict)  # By title, in order.
+    providers: dict[Provider, None] = field(default_factory=dict)
 
     async def visit(self, graph: Graph, trail: dict[UUID, str]) -> _Extent:
         """`trail` names the canvases from the outermost to this one."""
@@ -121,8 +134,10 @@ class _Survey:
         for pool_id, memory in graph.named_pools.items():
             pool = await self.services.pools.find(self.user, pool_id)
             self.reached[pool_id] = _usable(pool, memory, "stands for a pool")
+        org_id = self.reached[next(reversed(trail))].org_id
         if graph.named_tools:
-            await self._check_tools(graph, self.reached[next(reversed(trail))].org_id is None)
+            await self._check_tools(graph, org_id is None)
+        await self._check_providers(graph, org_id)
         steps, depth = len(graph.nodes), 0
         for node in graph.nestings:
             inner = await self._enter(node, trail)
@@ -142,6 +157,20 @@ class _Survey:
             for tool in used
             if tool.personal or (tool.uses_secrets and on_own_canvas)
         }
+
+    async def _check_providers(self, graph: Graph, org_id: UUID | None) -> None:
+        catalog, problems = await self.services.providers.catalog(), []
+        for node in graph.model_users:
+            for choice in filter(None, (node.config, node.config.fallback)):
+                if (provider := catalog.find(choice.provider, org_id)) is None:
+                    fault = f"{{}} uses the provider “{choice.provider}”, which is not set up here."
+                    problems.append(
+                        about([node], f"{fault} Add it in Settings, or choose another.")
+                    )
+                elif choice is node.config:
+                    self.providers[provider] = None
+        if problems:
+            raise InvalidGraph(problems)
 
     async def _enter(self, node: Nesting, trail: dict[UUID, str]) -> _Extent:
         canvas_id = node.config.canvas_id

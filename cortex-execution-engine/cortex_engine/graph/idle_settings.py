@@ -7,7 +7,6 @@ from cortex_core.schema import Schema
 from cortex_engine.graph.models import (
     AgentNode,
     BranchNode,
-    Condition,
     Edge,
     Graph,
     GraphPart,
@@ -15,6 +14,8 @@ from cortex_engine.graph.models import (
     MemoryEdge,
     Node,
     OutputNode,
+    asks_a_model,
+    conditions_of,
 )
 
 Reasons = Iterator[tuple[str, str]]  # A setting's name, and why it does nothing.
@@ -49,7 +50,7 @@ def _in_node(node: Node, reads_pool: bool) -> Iterator[IdleSetting]:
     for name, why in [*_unknown(node.config), *_unused(node, reads_pool)]:
         if name in changed:
             yield _idle(node.id, f"“{name}”", why, config_key=name)
-    for condition in _conditions(node):
+    for condition in conditions_of(node):
         for name, why in _unknown(condition):
             yield _idle(node.id, f"“{name}” in a condition", why)
 
@@ -82,20 +83,12 @@ def _unused(node: Node, reads_pool: bool) -> Reasons:
         if not reads_pool and not node.config.private_memory:
             for name in ("recall_limit", "recall_tokens"):
                 yield name, "this agent reads no memory."
-    asks_model = any(condition.op == "model" for condition in _conditions(node))
-    if isinstance(node, BranchNode | LoopNode) and not asks_model:
-        yield "model", "no condition here asks a model."
+    if isinstance(node, BranchNode | LoopNode) and not asks_a_model(node):
+        for name in ("provider", "model", "fallback"):
+            yield name, "no condition here asks a model."
     if isinstance(node, LoopNode):
         if node.config.mode == "each":
             yield "until", "this loop runs once for each item."
         else:
             for name in ("items_field", "concurrency"):
                 yield name, "this loop repeats, and has no items."
-
-
-def _conditions(node: Node) -> list[Condition]:
-    if isinstance(node, BranchNode):
-        return [case.when for case in node.config.cases]
-    if isinstance(node, LoopNode) and node.config.mode == "until" and node.config.until:
-        return [node.config.until]
-    return []

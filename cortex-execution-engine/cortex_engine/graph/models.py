@@ -65,10 +65,20 @@ class TriggerConfig(GraphPart):
     number_lines: bool = False  # Lets agents cite a file's lines.
 
 
-class AgentConfig(GraphPart):
+class Fallback(GraphPart):
+    provider: str | None = Field(default=None, max_length=100)  # A name. None is the default one.
+    model: str | None = Field(default=None, max_length=200)
+
+
+class ModelConfig(Fallback):
+    """For a node that asks a model."""
+
+    fallback: Fallback | None = None
+
+
+class AgentConfig(ModelConfig):
     prompt: str = Field(default="", max_length=MAX_PROMPT_CHARS)
     private_memory: bool = False
-    model: str | None = Field(default=None, max_length=200)
     temperature: float | None = Field(default=None, ge=0, le=2)
     max_tokens: int | None = Field(default=None, ge=1, le=1_000_000)
     recall_limit: int = Field(default=8, ge=1, le=50)
@@ -102,9 +112,8 @@ class Case(GraphPart):
     when: Condition
 
 
-class BranchConfig(GraphPart):
+class BranchConfig(ModelConfig):
     cases: list[Case] = Field(default=[], max_length=100)
-    model: str | None = Field(default=None, max_length=200)
 
 
 class ApprovalConfig(GraphPart):
@@ -122,11 +131,10 @@ class PipelineConfig(GraphPart):
     canvas_id: UUID | None = None
 
 
-class LoopConfig(PipelineConfig):
+class LoopConfig(PipelineConfig, ModelConfig):
     mode: Literal["until", "each"] = "until"
     max_rounds: int | None = Field(default=None, ge=1, le=MAX_ROUNDS)
     until: Condition | None = None  # Without one, it runs to the cap.
-    model: str | None = Field(default=None, max_length=200)  # For a condition that needs one.
     items_field: str | None = Field(default=None, max_length=200)
     concurrency: int = Field(default=4, ge=1, le=MAX_CONCURRENCY)
 
@@ -185,8 +193,21 @@ class LoopNode(BaseNode):
 
 NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop"]
 Nesting = PipelineNode | LoopNode
-Step = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | ToolNode | Nesting
-Node = Annotated[Step | MemoryNode, Field(discriminator="kind")]
+ModelUser = AgentNode | BranchNode | LoopNode
+RunnableNode = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | ToolNode | Nesting
+Node = Annotated[RunnableNode | MemoryNode, Field(discriminator="kind")]
+
+
+def conditions_of(node: Node) -> list[Condition]:
+    if isinstance(node, BranchNode):
+        return [case.when for case in node.config.cases]
+    if isinstance(node, LoopNode) and node.config.mode == "until" and node.config.until:
+        return [node.config.until]
+    return []
+
+
+def asks_a_model(node: BranchNode | LoopNode) -> bool:
+    return any(condition.op == "model" for condition in conditions_of(node))
 
 
 class BaseEdge(GraphPart):
@@ -240,6 +261,15 @@ class Graph(GraphPart):
         return [
             *((node, node.config.tool) for node in self.nodes if isinstance(node, ToolNode)),
             *((agent, name) for agent in agents for name in agent.config.tools),
+        ]
+
+    @property
+    def model_users(self) -> list[ModelUser]:
+        return [
+            node
+            for node in self.nodes
+            if isinstance(node, AgentNode)
+            or (isinstance(node, BranchNode | LoopNode) and asks_a_model(node))
         ]
 
     def document(self) -> dict[str, Any]:

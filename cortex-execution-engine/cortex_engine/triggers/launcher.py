@@ -143,7 +143,7 @@ class Launcher:
             user, canvas, published.graph, published.pipelines, published.edits
         )
         order = await starter.order(user, blueprint, request)
-        await starter.require_room(user, 1)
+        await starter.require_room(user, blueprint, 1)
         async with starter.storing() as conn:
             await store(conn, blueprint, order)
             await repository.add_run(conn, trigger.id, order.id, key)

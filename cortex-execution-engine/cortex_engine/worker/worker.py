@@ -97,12 +97,15 @@ class Worker:
         if job.last_seq:
             done = await checkpoints.load(self.db, job.id)
             await decisions.load()
-        local = (await self.gateway.providers.current()).kind == "local"
+        graphs = {job.canvas_id: job.graph, **job.pipelines}
+        catalog = await self.gateway.providers.catalog()
+        named = {node.config.provider for graph in graphs.values() for node in graph.model_users}
+        named |= {role.provider for role in catalog.roles.values()} if job.conversation else set()
+        local = any(it and it.is_local for it in map(catalog.find, named))
         clock = WorkClock(
             limit=self.settings.run_timeout or (LOCAL_TIMEOUT if local else HOSTED_TIMEOUT),
             spent=max((checkpoint.worked_seconds for checkpoint in done.values()), default=0),
         )
-        graphs = {job.canvas_id: job.graph, **job.pipelines}
         contents = await self.attachments.contents(job.attachment_ids) if job.attachment_ids else {}
         missing = len(job.attachment_ids) - len(contents)
         memory_wait = OutageWait(self.settings.outage_timeout, (Away,), clock.paused_from_now)

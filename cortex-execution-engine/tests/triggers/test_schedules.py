@@ -1,11 +1,12 @@
 import asyncio
 from datetime import UTC, datetime
-from types import SimpleNamespace
 
 import pytest
 
 from cortex_core.db.connection import open_database
 from cortex_core.keys import Keys
+from cortex_core.providers.service import Providers
+from cortex_core.settings import Settings
 from cortex_engine.executions.starter import Starter
 from cortex_engine.graph.blueprint import Blueprints
 from cortex_engine.tools.registry import Registry
@@ -67,8 +68,9 @@ async def test_missed_times_fire_once_however_many_workers_look(maya, server):
     miss(server, trigger)
 
     async with open_database(server.settings["DATABASE_URL"]) as db:
-        blueprints = Blueprints(Canvases(db), Pools(db), Registry([]))
-        starter = Starter(db, blueprints, Attachments(db), SimpleNamespace(), 100)
+        providers = Providers(db, Settings.model_construct(), Keys(SECRET))
+        blueprints = Blueprints(Canvases(db), Pools(db), Registry([]), providers)
+        starter = Starter(db, blueprints, Attachments(db), 100)
         await asyncio.gather(*(Launcher(db, starter, Keys(SECRET)).fire_due() for _ in range(4)))
 
     (run,) = (await maya.get("/api/execution"))["items"]

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from cortex_core.errors import NotFound
 from cortex_core.providers.chat import MemoryModels
+from cortex_core.providers.meter import metered
 from cortex_memory.conflicts import inbox
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.corrections import merge_drafts
@@ -12,7 +13,7 @@ from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.errors import AlreadyResolved, CannotUndo
 from cortex_memory.limits import checked_text
 from cortex_memory.models import Action, Conflict, Memory, MergeDraft, Source
-from cortex_memory.store import changes, conflict_rows, scopes, sources, vectors
+from cortex_memory.store import changes, conflict_rows, scopes, sources, usage, vectors
 from cortex_memory.store.changes import Cause
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import EmbeddedFact, Mem0
@@ -31,7 +32,10 @@ class Resolver:
         conflict = await self.db.run(_get, conflict_id)
         if conflict.resolution:
             raise AlreadyResolved
-        return await merge_drafts.draft(self.models, conflict)
+        with metered() as spent:
+            draft = await merge_drafts.draft(self.models, conflict)
+        await self.db.run(usage.record, spent, conflict.b.scope, conflict.b.id, None)
+        return draft
 
     async def resolve(
         self, conflict_id: UUID, action: Action, text: str | None, by: Source

@@ -13,7 +13,7 @@ import orjson
 from cortex_core.errors import CortexError
 from cortex_engine.events import AgentError, Event
 from cortex_engine.executions.checkpoints import Checkpoint
-from cortex_engine.graph.models import AgentNode, Step
+from cortex_engine.graph.models import AgentNode, RunnableNode
 from cortex_engine.graph.plan import Plan, Pools
 from cortex_engine.worker.attempt.run import Run
 from cortex_engine.worker.prompts.prompt import fill
@@ -55,7 +55,18 @@ class Frame:
         job = self.run.job
         return job.user_id if self.is_improvised else job.pools[self.plan.canvas_id].owner_id
 
-    def at(self, node: Step) -> Place:
+    @property
+    def payer(self) -> dict[str, object]:
+        """Whom its model calls count toward. Another owner's sub-pipeline counts toward them."""
+        job = self.run.job
+        if self.is_improvised:
+            return {"owner_id": job.user_id, "execution_id": job.id, "purpose": "assistant"}
+        is_at_home = self.owner_id == job.pools[job.canvas_id].owner_id
+        canvas_id = job.canvas_id if is_at_home else self.plan.canvas_id
+        paid = {"owner_id": self.owner_id, "canvas_id": canvas_id, "execution_id": job.id}
+        return {**paid, "purpose": "node"}
+
+    def at(self, node: RunnableNode) -> Place:
         return Place(node_id=node.id, path=self.prefix + node.id)
 
     def result(self, step: str) -> Checkpoint:
@@ -67,7 +78,7 @@ class Frame:
         kinds = {self.plan.nodes[step].kind for step in steps}
         return self.input_is_composed or bool(kinds & {"agent", "pipeline", "loop"})
 
-    def senders(self, node: Step) -> list[Checkpoint]:
+    def senders(self, node: RunnableNode) -> list[Checkpoint]:
         """The results on its incoming edges, bar those edges that were skipped."""
         results = {sender: self.result(sender) for sender in self.plan.senders[node.id]}
         return [
@@ -82,7 +93,7 @@ class Frame:
             )
         ]
 
-    def arrival(self, node: Step) -> Arrival:
+    def arrival(self, node: RunnableNode) -> Arrival:
         senders = [sender for sender in self.senders(node) if sender.passed_on.strip()]
         return Arrival(
             text="\n\n".join(sender.text for sender in senders),
@@ -91,7 +102,7 @@ class Frame:
         )
 
     def filled(
-        self, node: Step, template: str, escape: Callable[[str], str] = str
+        self, node: RunnableNode, template: str, escape: Callable[[str], str] = str
     ) -> tuple[str, list[Checkpoint]]:
         """The template with its variables replaced, and the results that it quotes."""
         ancestors = cache(lambda: self.plan.ancestors(node.id))
@@ -106,13 +117,13 @@ class Frame:
 
         return fill(template, lookup), quoted
 
-    def settle(self, node: Step, *events: Event, **fields: Any) -> None:
+    def settle(self, node: RunnableNode, *events: Event, **fields: Any) -> None:
         now = datetime.now(UTC)
         common = {"path": self.prefix + node.id, "kind": node.kind, "name": node.label}
         times = {"started_at": self.began.get(node.id, now), "ended_at": now}
         self.run.record(Checkpoint(**fields | common | times), *events)
 
-    def fail(self, node: Step, error: CortexError, **fields: Any) -> None:
+    def fail(self, node: RunnableNode, error: CortexError, **fields: Any) -> None:
         event = AgentError(**self.at(node), code=error.code, message=str(error))
         self.settle(node, event, outcome="failed", text=str(error), **fields)
 
@@ -124,7 +135,7 @@ class Frame:
         """Where its facts go, each with where they are meant for."""
         return {self.run.stand_in(s) or s: s for s in self._scopes(agent, self.plan.writes)}
 
-    def source(self, node: Step) -> Source:
+    def source(self, node: RunnableNode) -> Source:
         return Source(kind="agent", name=node.label, execution_id=self.run.job.id, node_id=node.id)
 
     def _scopes(self, agent: AgentNode, permitted: Pools) -> list[Scope]:

@@ -50,6 +50,10 @@ class Journal:
             self._entry.checkpoints.append(checkpoint)
         self._writer.schedule(self)
 
+    def add_usage(self, rows: list[dict[str, object]]) -> None:
+        """They are stored with whatever is added next."""
+        self._entry.usage += rows
+
     def add_text(self, path: str, text: str) -> None:
         self._tokens[path].append(text)
         self._writer.schedule(self)

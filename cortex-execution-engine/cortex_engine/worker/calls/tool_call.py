@@ -27,7 +27,7 @@ from cortex_engine.executions.checkpoints import Checkpoint, Outcome
 from cortex_engine.executions.found_memories import with_found
 from cortex_engine.executions.from_backup import MAY_BE_DONE
 from cortex_engine.executions.ledger import Result, Status, ToolCallRecord
-from cortex_engine.graph.models import Step, ToolNode
+from cortex_engine.graph.models import RunnableNode, ToolNode
 from cortex_engine.tools.tool import (
     AnyTool,
     Arguments,
@@ -55,7 +55,7 @@ class AwaitingDecision(Exception):
 @dataclass
 class ToolCall:
     frame: Frame
-    node: Step
+    node: RunnableNode
     path: str  # The node's own, or within an agent "agent:2.1".
     name: str
     given: dict[str, Any] | CortexError  # The arguments, or why there are none.

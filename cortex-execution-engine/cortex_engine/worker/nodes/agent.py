@@ -6,7 +6,6 @@ from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from cortex_core.errors import CortexError
-from cortex_core.providers.call import DEFAULT_MAX_TOKENS
 from cortex_core.providers.chat import ChatRequest, Message, Reply, Usage
 from cortex_core.providers.errors import RequestTooLarge
 from cortex_core.providers.schemas import asking_for
@@ -16,7 +15,7 @@ from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.prompts import Reference
 from cortex_engine.graph.models import AgentNode
 from cortex_engine.worker.attempt.frame import Frame, recipe_of
-from cortex_engine.worker.calls.model_call import ask, ask_for_json
+from cortex_engine.worker.calls.model_call import ask, ask_for_json, request_for
 from cortex_engine.worker.calls.tool_call import AwaitingDecision
 from cortex_engine.worker.calls.tool_turns import ToolUse
 from cortex_engine.worker.prompts.files import Selection
@@ -109,6 +108,7 @@ class _Turn:
             output=earlier.text,
             usage=Usage(),
             model=earlier.model or "",
+            provider=earlier.provider,
             truncated=earlier.truncated,
             reused=True,
         )
@@ -123,15 +123,18 @@ class _Turn:
             await self._note_the_day()
             reply = await self._ask_with_files()
         except CortexError as error:
-            frame.fail(agent, error, **self._record())
+            spent = self.tool_use.usage if self.tool_use else Usage()
+            frame.fail(agent, error, usage=spent, **self._record())
             return
-        said = {"usage": reply.usage, "model": reply.model, "truncated": reply.truncated}
+        self.note = self.note or (reply.fell_back and f"The fallback answered. {reply.fell_back}")
+        said = {name: vars(reply)[name] for name in ("usage", "provider", "model", "truncated")}
         results = [result for _, result in self.tool_use.results] if self.tool_use else []
         heard = [memory.id for result in self.senders + results for memory in result.found]
         frame.settle(
             agent,
             AgentComplete.model_validate({**frame.at(agent), "output": reply.text, **said}),
             text=reply.text,
+            reasoning=reply.reasoning,
             recipe=self.recipe,
             saw_pool=heard_pool or bool(heard) or any(map(frame.run.is_shared, self.memories)),
             heard=heard,
@@ -204,26 +207,28 @@ class _Turn:
                     raise
 
     async def _room_for_files(self) -> int:
-        provider = await self.frame.run.gateway.providers.current()
-        bare = self._compose(Selection([], 0))
-        taken = sum(estimated_tokens(message.text) for message in bare.messages())
-        reply = self.agent.config.max_tokens or DEFAULT_MAX_TOKENS.get(provider.kind)
-        taken += (reply or USUAL_REPLY_TOKENS) + IMAGE_TOKENS * len(bare.images)
-        return max(int(ROOM_USED * (provider.context_tokens - taken)), LEAST_FILE_TOKENS)
+        gateway, bare = self.frame.run.gateway, self._compose(Selection([], 0))
+        request = await self._request(bare)
+        reply = request.max_tokens or (await gateway.provider_of(request)).usual_max_tokens
+        taken = estimated_tokens(request.text) + (reply or USUAL_REPLY_TOKENS)
+        taken += IMAGE_TOKENS * len(bare.images)
+        return max(int(ROOM_USED * (await gateway.context_of(request) - taken)), LEAST_FILE_TOKENS)
 
     async def _ask(self, selection: Selection) -> Reply:
         config = self.agent.config
         self.prompt = self._compose(selection)
-        request = ChatRequest(
-            self.prompt.messages(), config.model or None, config.temperature, config.max_tokens
-        )
-        run, place = self.frame.run, self.frame.at(self.agent)
+        request, place = await self._request(self.prompt), self.frame.at(self.agent)
         if config.tools:
             self.tool_use = ToolUse(self.frame, self.agent, self.recipe)
             return await self.tool_use.answer(request)
         if config.output_schema:
-            return await ask_for_json(run, place, request, config.output_schema)
-        return await ask(run, place, request)
+            return await ask_for_json(self.frame, place, request, config.output_schema)
+        return await ask(self.frame, place, request)
+
+    async def _request(self, prompt: Prompt) -> ChatRequest:
+        config = self.agent.config
+        options = {"temperature": config.temperature, "max_tokens": config.max_tokens}
+        return await request_for(self.frame, config, prompt.messages(), **options)
 
     def _compose(self, selection: Selection) -> Prompt:
         frame, job = self.frame, self.frame.run.job

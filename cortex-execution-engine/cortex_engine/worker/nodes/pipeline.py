@@ -70,7 +70,7 @@ class SubPipeline:
         if path not in run.done:
             cases = [Case(label=MET, when=loop.config.until)]
             with run.clock.working(place["path"]):
-                chosen = await choose(run, place, cases, loop.config.model, text, key)
+                chosen = await choose(self.frame, loop, cases, text, key)
             run.record(Checkpoint(path=path, kind="condition", **chosen))
         return run.done[path].case == MET
 

@@ -1,17 +1,21 @@
 """A segment: all the work a run can do before it ends or has to wait."""
 
 import logging
+from functools import partial
 from typing import Literal
 
+from cortex_core.outages import until_reachable
 from cortex_core.tasks import first_of
 from cortex_engine.events import (
     ExecutionComplete,
     ExecutionError,
     ExecutionStarted,
     LastEvent,
+    NodeNotice,
     Summary,
 )
 from cortex_engine.executions.checkpoints import summarize
+from cortex_engine.usage.budgets import Budgets, BudgetSpent
 from cortex_engine.worker.attempt.clock import OutOfTime
 from cortex_engine.worker.attempt.frame import Frame
 from cortex_engine.worker.attempt.journal import Fenced
@@ -51,6 +55,7 @@ class Segment:
         if not allowed:
             return await self._error("cancelled", "The run was not allowed to begin.")
         try:
+            await self._check_budgets()
             finished = await first_of(
                 run_frame(self._frame),
                 self._memory.watch(),
@@ -60,6 +65,8 @@ class Segment:
             )
         except Fenced:
             raise
+        except BudgetSpent as spent:
+            return await self._error("failed", str(spent))
         except OutOfTime:
             return await self._error(
                 "timeout",
@@ -79,6 +86,16 @@ class Segment:
             return await self._error("failed", ending.failure, LEARNING_WAIT_SECONDS)
         summary = await self._summary(LEARNING_WAIT_SECONDS)
         return ExecutionComplete(output=ending.text, summary=summary)
+
+    async def _check_budgets(self) -> None:
+        """Again, since a batch's rows were all accepted at once. A run that has begun goes on."""
+        run, job = self._run, self._run.job
+        if job.last_seq or self._frame.is_improvised or not (trigger := job.graph.trigger):
+            return
+        owners = [job.pools[canvas_id].owner_id for canvas_id in run.plans]
+        check = partial(Budgets(run.gateway.providers).check, job.canvas_id, owners)
+        for warning in await until_reachable(check):
+            run.journal.add(NodeNotice(**self._frame.at(trigger), code="budget", message=warning))
 
     async def _error(
         self, code: Literal["timeout", "cancelled", "failed"], message: str, wait: float = 0

@@ -15,7 +15,7 @@ from cortex_engine.graph.models import (
     MemoryNode,
     OutputNode,
     PipelineNode,
-    Step,
+    RunnableNode,
     ToolNode,
     TriggerNode,
 )
@@ -68,7 +68,7 @@ async def _perform(frame: Frame, step: str) -> bool:
             return False
 
 
-def _why_not(frame: Frame, node: Step) -> tuple[Outcome, str] | None:
+def _why_not(frame: Frame, node: RunnableNode) -> tuple[Outcome, str] | None:
     if not frame.plan.senders[node.id]:
         return None
     senders = frame.senders(node)
@@ -88,7 +88,7 @@ def _why_not(frame: Frame, node: Step) -> tuple[Outcome, str] | None:
     return None
 
 
-async def _run_node(frame: Frame, node: Step) -> bool:
+async def _run_node(frame: Frame, node: RunnableNode) -> bool:
     run, place = frame.run, frame.at(node)
     match node:
         case TriggerNode():

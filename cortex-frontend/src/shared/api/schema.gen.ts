@@ -2247,7 +2247,7 @@ export interface paths {
         get: operations["get_provider"];
         /**
          * Choose Provider
-         * @description Test the provider, then use it from the next model call on.
+         * @description See that the provider answers, then use it from the next model call on.
          */
         put: operations["choose_provider"];
         post?: never;
@@ -2292,9 +2292,246 @@ export interface paths {
         put?: never;
         /**
          * Try Provider
-         * @description List the provider's models and ask the chosen one for a few tokens. Nothing is saved.
+         * @description List the provider's models, and try each feature that runs use. Nothing is saved.
          */
         post: operations["try_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Providers
+         * @description Those that a canvas can name, the default first.
+         */
+        get: operations["list_providers"];
+        put?: never;
+        /**
+         * Add Provider
+         * @description See that it answers, then offer it.
+         */
+        post: operations["add_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Named Provider
+         * @description List its models, and try each feature that runs use. Nothing is saved.
+         */
+        post: operations["try_named_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Provider Kinds */
+        get: operations["list_provider_kinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/local-ollama": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find Ollama */
+        get: operations["find_ollama"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/{name}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Models Of
+         * @description Empty when the provider does not list any.
+         */
+        get: operations["list_models_of"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/providers/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change Provider */
+        put: operations["change_provider"];
+        post?: never;
+        /**
+         * Remove Provider
+         * @description Canvases that name it are refused until they choose another.
+         */
+        delete: operations["remove_provider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model-roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Model Roles */
+        get: operations["list_model_roles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/model-roles/{role}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Model Role
+         * @description An empty choice goes back to the default.
+         */
+        put: operations["set_model_role"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Usage
+         * @description Yours and your orgs', memory work included.
+         */
+        get: operations["get_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/prices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Prices
+         * @description The admin's own, which outrank the price list.
+         */
+        get: operations["list_prices"];
+        /**
+         * Set Price
+         * @description It holds for calls from now on.
+         */
+        put: operations["set_price"];
+        post?: never;
+        /** Remove Price */
+        delete: operations["remove_price"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Canvas Budget */
+        get: operations["get_canvas_budget"];
+        /** Set Canvas Budget */
+        put: operations["set_canvas_budget"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/orgs/{org_id}/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Org Budget */
+        get: operations["get_org_budget"];
+        /** Set Org Budget */
+        put: operations["set_org_budget"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2709,6 +2946,8 @@ export interface components {
             usage: components["schemas"]["Usage"];
             /** Model */
             model: string;
+            /** Provider */
+            provider: string | null;
             /** Truncated */
             truncated: boolean;
             /**
@@ -2719,6 +2958,11 @@ export interface components {
         };
         /** AgentConfig */
         AgentConfig: {
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+            fallback?: components["schemas"]["Fallback"] | null;
             /**
              * Prompt
              * @default
@@ -2729,8 +2973,6 @@ export interface components {
              * @default false
              */
             private_memory?: boolean;
-            /** Model */
-            model?: string | null;
             /** Temperature */
             temperature?: number | null;
             /** Max Tokens */
@@ -3249,13 +3491,16 @@ export interface components {
         };
         /** BranchConfig */
         BranchConfig: {
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+            fallback?: components["schemas"]["Fallback"] | null;
             /**
              * Cases
              * @default []
              */
             cases?: components["schemas"]["Case"][];
-            /** Model */
-            model?: string | null;
         } & {
             [key: string]: unknown;
         };
@@ -3309,6 +3554,23 @@ export interface components {
             type: "BRANCH_TAKEN";
             /** Case */
             case: string;
+        };
+        /** Budget */
+        Budget: {
+            /** Monthly Usd */
+            monthly_usd: number | null;
+            /** Spent Usd */
+            spent_usd: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "none" | "within" | "warning" | "spent";
+        };
+        /** BudgetChange */
+        BudgetChange: {
+            /** Monthly Usd */
+            monthly_usd: number | null;
         };
         /** Bulk */
         Bulk: {
@@ -4000,6 +4262,15 @@ export interface components {
              */
             at: string;
         };
+        /** Fallback */
+        Fallback: {
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+        } & {
+            [key: string]: unknown;
+        };
         /** Farewell */
         Farewell: {
             /** Email */
@@ -4022,6 +4293,16 @@ export interface components {
         Forgotten: {
             /** Email */
             email: string;
+        };
+        /** FoundOllama */
+        FoundOllama: {
+            /** Base Url */
+            base_url: string | null;
+            /**
+             * Models
+             * @default []
+             */
+            models: string[];
         };
         /** GoogleConsentPage */
         GoogleConsentPage: {
@@ -4282,6 +4563,28 @@ export interface components {
             /** Items */
             items: components["schemas"]["Item"][];
         };
+        /**
+         * KindInfo
+         * @description What a form for this kind has to ask.
+         */
+        KindInfo: {
+            /** Kind */
+            kind: string;
+            /** Title */
+            title: string;
+            /** Usual Url */
+            usual_url: string;
+            /** Url Example */
+            url_example: string;
+            /** Needs Key */
+            needs_key: boolean;
+            /** Needs Model */
+            needs_model: boolean;
+            /** Sees Images */
+            sees_images: boolean;
+            /** Is Local */
+            is_local: boolean;
+        };
         /** Lineage */
         Lineage: {
             /** Sources */
@@ -4415,6 +4718,29 @@ export interface components {
              */
             readonly kind: "text" | "tool" | "consent";
         };
+        /** ListedProvider */
+        ListedProvider: {
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /** Org Id */
+            org_id: string | null;
+            /** Is Default */
+            is_default: boolean;
+            /** Base Url */
+            base_url: string | null;
+            /** Has Key */
+            has_key: boolean;
+            /** Model */
+            model: string | null;
+            /** Vision Model */
+            vision_model: string | null;
+            /** Context Tokens */
+            context_tokens: number | null;
+            /** Can Change */
+            can_change: boolean;
+        };
         /** LocalModelStatus */
         LocalModelStatus: {
             /** Name */
@@ -4432,6 +4758,11 @@ export interface components {
         };
         /** LoopConfig */
         LoopConfig: {
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+            fallback?: components["schemas"]["Fallback"] | null;
             /** Canvas Id */
             canvas_id?: string | null;
             /**
@@ -4443,8 +4774,6 @@ export interface components {
             /** Max Rounds */
             max_rounds?: number | null;
             until?: components["schemas"]["Condition"] | null;
-            /** Model */
-            model?: string | null;
             /** Items Field */
             items_field?: string | null;
             /**
@@ -4873,6 +5202,20 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** ModelChoice */
+        "ModelChoice-Input": {
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+        };
+        /** ModelChoice */
+        "ModelChoice-Output": {
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+        };
         /** Move */
         Move: {
             /** Org Id */
@@ -5018,6 +5361,37 @@ export interface components {
             /** Description */
             description?: string | null;
         };
+        /** NewProvider */
+        NewProvider: {
+            /**
+             * Kind
+             * @example anthropic
+             * @example azure
+             * @example compatible
+             * @example gemini
+             * @example groq
+             * @example local
+             * @example ollama
+             * @example openai
+             */
+            kind: string;
+            /** Base Url */
+            base_url?: string | null;
+            /** Api Key */
+            api_key?: string | null;
+            /** Model */
+            model?: string | null;
+            /** Memory Model */
+            memory_model?: string | null;
+            /** Vision Model */
+            vision_model?: string | null;
+            /** Context Tokens */
+            context_tokens?: number | null;
+            /** Name */
+            name: string;
+            /** Org Id */
+            org_id?: string | null;
+        };
         /** NewSecret */
         NewSecret: {
             /** Name */
@@ -5118,7 +5492,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action" | "secret_masked";
+            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action" | "secret_masked" | "fallback" | "budget";
             /** Message */
             message: string;
         };
@@ -5369,10 +5743,24 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[KindInfo] */
+        Page_KindInfo_: {
+            /** Items */
+            items: components["schemas"]["KindInfo"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[ListedApproval] */
         Page_ListedApproval_: {
             /** Items */
             items: components["schemas"]["ListedApproval"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[ListedProvider] */
+        Page_ListedProvider_: {
+            /** Items */
+            items: components["schemas"]["ListedProvider"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -5411,6 +5799,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[Price] */
+        Page_Price_: {
+            /** Items */
+            items: components["schemas"]["Price"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[ProfileEntry] */
         Page_ProfileEntry_: {
             /** Items */
@@ -5432,17 +5827,17 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[RoleModel] */
+        Page_RoleModel_: {
+            /** Items */
+            items: components["schemas"]["RoleModel"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Server] */
         Page_Server_: {
             /** Items */
             items: components["schemas"]["Server"][];
-            /** Next Cursor */
-            next_cursor: string | null;
-        };
-        /** Page[Step] */
-        Page_Step_: {
-            /** Items */
-            items: components["schemas"]["Step"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -5464,6 +5859,13 @@ export interface components {
         Page_ToolInfo_: {
             /** Items */
             items: components["schemas"]["ToolInfo"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[TranscriptStep] */
+        Page_TranscriptStep_: {
+            /** Items */
+            items: components["schemas"]["TranscriptStep"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -5734,6 +6136,18 @@ export interface components {
             /** Token */
             token: string;
         };
+        /**
+         * Price
+         * @description Dollars for a million tokens.
+         */
+        Price: {
+            /** Model */
+            model: string;
+            /** Input Usd */
+            input_usd: number;
+            /** Output Usd */
+            output_usd: number;
+        };
         /** Problem */
         Problem: {
             /** Message */
@@ -5860,7 +6274,7 @@ export interface components {
         };
         /**
          * ProviderCheck
-         * @description A provider that answered, and the models it would use.
+         * @description A provider that answered, the models it would use, and what they turned out to do.
          */
         ProviderCheck: {
             /** Models */
@@ -5869,14 +6283,25 @@ export interface components {
             model: string;
             /** Memory Model */
             memory_model: string;
+            /** Context Tokens */
+            context_tokens: number;
+            /** Trials */
+            trials: components["schemas"]["Trial"][];
         };
         /** ProviderChoice */
         ProviderChoice: {
             /**
              * Kind
-             * @enum {string}
+             * @example anthropic
+             * @example azure
+             * @example compatible
+             * @example gemini
+             * @example groq
+             * @example local
+             * @example ollama
+             * @example openai
              */
-            kind: "groq" | "compatible" | "local";
+            kind: string;
             /** Base Url */
             base_url?: string | null;
             /** Api Key */
@@ -5887,34 +6312,41 @@ export interface components {
             memory_model?: string | null;
             /** Vision Model */
             vision_model?: string | null;
+            /** Context Tokens */
+            context_tokens?: number | null;
         };
         /** ProviderStatus */
         ProviderStatus: {
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "groq" | "compatible" | "local";
-            /**
-             * Source
-             * @enum {string}
-             */
-            source: "saved" | "environment" | "default";
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /** Org Id */
+            org_id: string | null;
+            /** Is Default */
+            is_default: boolean;
             /** Base Url */
             base_url: string | null;
             /** Has Key */
             has_key: boolean;
             /** Model */
             model: string | null;
-            /** Memory Model */
-            memory_model: string | null;
             /** Vision Model */
             vision_model: string | null;
+            /** Context Tokens */
+            context_tokens: number | null;
+            /** Can Change */
+            can_change: boolean;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "saved" | "environment" | "default";
+            /** Memory Model */
+            memory_model: string | null;
             local: components["schemas"]["LocalModelStatus"];
             /** Needs Choice */
             needs_choice: boolean;
-            /** Can Change */
-            can_change: boolean;
         };
         /** Published */
         Published: {
@@ -6067,6 +6499,21 @@ export interface components {
          * @description Only `text` is needed. The rest is what makes an export come back whole.
          */
         Record: {
+            /** Text */
+            text: string;
+            /** Subject */
+            subject: string | null;
+            /** Category */
+            category: string | null;
+            /** Created At */
+            created_at: string | null;
+            /**
+             * Metadata
+             * @default {}
+             */
+            metadata: {
+                [key: string]: unknown;
+            };
             /**
              * Format
              * @default 2
@@ -6081,31 +6528,16 @@ export interface components {
             kind: "fact" | "message";
             /** Id */
             id: string | null;
-            /** Text */
-            text: string;
-            /** Subject */
-            subject: string | null;
-            /** Category */
-            category: string | null;
             /**
              * Status
              * @default active
              * @enum {string}
              */
             status: "active" | "superseded" | "retired";
-            /** Created At */
-            created_at: string | null;
             /** Valid From */
             valid_from: string | null;
             /** Valid To */
             valid_to: string | null;
-            /**
-             * Metadata
-             * @default {}
-             */
-            metadata: {
-                [key: string]: unknown;
-            };
             /**
              * Needs Review
              * @default false
@@ -6259,6 +6691,27 @@ export interface components {
              */
             role: "viewer" | "editor" | "admin" | "owner";
         };
+        /** RoleChoice */
+        RoleChoice: {
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+            fallback?: components["schemas"]["ModelChoice-Input"] | null;
+        };
+        /** RoleModel */
+        RoleModel: {
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+            fallback: components["schemas"]["ModelChoice-Output"] | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "memory" | "assistant" | "router" | "planner" | "confirmation";
+        };
         /**
          * Routing
          * @description How a turn was decided on.
@@ -6355,7 +6808,7 @@ export interface components {
             /** Input */
             input: string;
             /** Steps */
-            steps: components["schemas"]["Step"][];
+            steps: components["schemas"]["TranscriptStep"][];
             /** Failed Nodes */
             readonly failed_nodes: string[];
         };
@@ -6661,53 +7114,6 @@ export interface components {
             /** Basis */
             basis: ("person" | "document" | "agent") | null;
         };
-        /** Step */
-        Step: {
-            /** Path */
-            path: string;
-            /** Node Id */
-            node_id: string;
-            /** Name */
-            name: string;
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "tool" | "pipeline" | "loop";
-            /**
-             * Outcome
-             * @enum {string}
-             */
-            outcome: "completed" | "failed" | "skipped" | "stopped";
-            /** Text */
-            text: string;
-            /** Case */
-            case: string | null;
-            /** Note */
-            note: string | null;
-            prompt: components["schemas"]["Prompt"] | null;
-            /** Memories */
-            memories: components["schemas"]["Memory"][];
-            /** Messages */
-            messages: components["schemas"]["Said"][];
-            /** Model */
-            model: string | null;
-            usage: components["schemas"]["Usage"];
-            /** Truncated */
-            truncated: boolean;
-            /** Reused */
-            reused: boolean;
-            /**
-             * Started At
-             * Format: date-time
-             */
-            started_at: string;
-            /**
-             * Ended At
-             * Format: date-time
-             */
-            ended_at: string;
-        };
         /** Stored */
         Stored: {
             /** Ids */
@@ -6773,6 +7179,13 @@ export interface components {
             tokens: number;
             /** Duration Ms */
             duration_ms: number;
+            /**
+             * Memory Tokens
+             * @default 0
+             */
+            memory_tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
         };
         /** TableChoice */
         TableChoice: {
@@ -7047,6 +7460,38 @@ export interface components {
             /** Reused */
             reused: boolean;
         };
+        /** Totals */
+        Totals: {
+            /**
+             * Prompt Tokens
+             * @default 0
+             */
+            prompt_tokens: number;
+            /**
+             * Completion Tokens
+             * @default 0
+             */
+            completion_tokens: number;
+            /**
+             * Tokens
+             * @default 0
+             */
+            tokens: number;
+            /**
+             * Memory Tokens
+             * @default 0
+             */
+            memory_tokens: number;
+            /**
+             * Unpriced Tokens
+             * @default 0
+             */
+            unpriced_tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+            /** Memory Cost Usd */
+            memory_cost_usd: number | null;
+        };
         /** Transcript */
         Transcript: {
             /** Pool Id */
@@ -7065,10 +7510,75 @@ export interface components {
              */
             learn?: boolean;
         };
+        /** TranscriptStep */
+        TranscriptStep: {
+            /** Path */
+            path: string;
+            /** Node Id */
+            node_id: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "tool" | "pipeline" | "loop";
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "completed" | "failed" | "skipped" | "stopped";
+            /** Text */
+            text: string;
+            /** Case */
+            case: string | null;
+            /** Note */
+            note: string | null;
+            prompt: components["schemas"]["Prompt"] | null;
+            /** Memories */
+            memories: components["schemas"]["Memory"][];
+            /** Messages */
+            messages: components["schemas"]["Said"][];
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+            /** Reasoning */
+            reasoning: string;
+            usage: components["schemas"]["Usage"];
+            /** Truncated */
+            truncated: boolean;
+            /** Reused */
+            reused: boolean;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Ended At
+             * Format: date-time
+             */
+            ended_at: string;
+        };
         /** Transfer */
         Transfer: {
             /** User Id */
             user_id: string;
+        };
+        /** Trial */
+        Trial: {
+            /**
+             * Feature
+             * @enum {string}
+             */
+            feature: "streaming" | "structured_output" | "tool_call" | "image";
+            /** Model */
+            model: string;
+            /** Works */
+            works: boolean;
+            /** Message */
+            message: string | null;
         };
         /** Trigger */
         Trigger: {
@@ -7244,6 +7754,52 @@ export interface components {
              * @default 0
              */
             total_tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+        };
+        /** UsageReport */
+        UsageReport: {
+            /** Items */
+            items: components["schemas"]["UsageRow"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+            total: components["schemas"]["Totals"];
+        };
+        /** UsageRow */
+        UsageRow: {
+            /**
+             * Prompt Tokens
+             * @default 0
+             */
+            prompt_tokens: number;
+            /**
+             * Completion Tokens
+             * @default 0
+             */
+            completion_tokens: number;
+            /**
+             * Tokens
+             * @default 0
+             */
+            tokens: number;
+            /**
+             * Memory Tokens
+             * @default 0
+             */
+            memory_tokens: number;
+            /**
+             * Unpriced Tokens
+             * @default 0
+             */
+            unpriced_tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+            /** Memory Cost Usd */
+            memory_cost_usd: number | null;
+            /** Key */
+            key: string | null;
+            /** Label */
+            label: string | null;
         };
         /** User */
         User: {
@@ -8555,7 +9111,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_Step_"];
+                    "application/json": components["schemas"]["Page_TranscriptStep_"];
                 };
             };
             /** @description The request was refused */
@@ -14233,6 +14789,769 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProviderCheck"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_providers: {
+        parameters: {
+            query?: {
+                /** @description For an org's own providers */
+                org_id?: string | null;
+                limit?: number | null;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ListedProvider_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    add_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProvider"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedProvider"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    try_named_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProvider"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderCheck"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_provider_kinds: {
+        parameters: {
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_KindInfo_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    find_ollama: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundOllama"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_models_of: {
+        parameters: {
+            query?: {
+                /** @description For an org's own providers */
+                org_id?: string | null;
+                limit?: number | null;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_str_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_provider: {
+        parameters: {
+            query?: {
+                /** @description For an org's own providers */
+                org_id?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListedProvider"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    remove_provider: {
+        parameters: {
+            query?: {
+                /** @description For an org's own providers */
+                org_id?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_model_roles: {
+        parameters: {
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RoleModel_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    set_model_role: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                role: "memory" | "assistant" | "router" | "planner" | "confirmation";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RoleModel"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_usage: {
+        parameters: {
+            query?: {
+                group_by?: "canvas" | "subject" | "model" | "day";
+                canvas_id?: string | null;
+                since?: string | null;
+                until?: string | null;
+                time_zone?: string;
+                /** @description The admin's view of the installation */
+                everyone?: boolean;
+                limit?: number;
+                cursor?: string | null;
+                /** @description An org's id, or `personal` */
+                org_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageReport"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_prices: {
+        parameters: {
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Price_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    set_price: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Price"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Price"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    remove_price: {
+        parameters: {
+            query: {
+                model: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_canvas_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    set_canvas_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BudgetChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_org_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                org_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    set_org_budget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                org_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BudgetChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
                 };
             };
             /** @description The request was refused */

@@ -30,7 +30,7 @@ export type Verdict = PostedTo<"/api/approvals/{approval_id}">;
 export type Attachment = Schemas["Attachment"];
 
 export type Setup = Schemas["Setup"];
-export type Step = Schemas["Step"];
+export type Step = Schemas["TranscriptStep"];
 export type Comparison = Schemas["Comparison"];
 export type Influence = Schemas["Influence"];
 export type Batch = Schemas["Batch"];

@@ -4,11 +4,11 @@ import pytest
 
 from cortex_core.providers.call import Call, Refusal
 from cortex_core.providers.chat import ChatRequest, Message
-from cortex_core.providers.errors import IncompleteReply
-from cortex_core.providers.provider import Provider
-from cortex_core.providers.stream import ReplyReader
+from cortex_core.providers.errors import IncompleteReply, ModelRefused
+from cortex_core.providers.kinds.compatible import Compatible
+from cortex_core.providers.protocols.stream import ReplyReader
 
-CALL = Call(Provider("compatible", "saved"), ChatRequest((Message("user", "12345678"),)), "m", "")
+CALL = Call(ChatRequest((Message("user", "12345678"),)), "m", "")
 
 
 def events(*deltas, finish="stop", newline="\n"):
@@ -18,8 +18,8 @@ def events(*deltas, finish="stop", newline="\n"):
     return (newline * 2).join(lines).encode()
 
 
-def read(stream, size=10**6):
-    reader = ReplyReader(CALL, lambda text: None)
+def read(stream, size=10**6, call=CALL):
+    reader = ReplyReader(call, None, lambda text: None)
     for start in range(0, len(stream), size):
         reader.feed(stream[start : start + size])
     return reader.reply()
@@ -40,6 +40,9 @@ def test_packets_may_split_lines_and_characters_anywhere(size, newline):
         (["<", "b>Yes</b>"], "<b>Yes</b>"),
         (["Use <think> tags."], "Use <think> tags."),
         (["<"], "<"),
+        (["I might approve.</th", "ink>\n", "reject"], "reject"),
+        (["Close it with `</think>`."], "Close it with `</think>`."),
+        (["Like <think>this</think> one."], "Like <think>this</think> one."),
     ],
 )
 def test_opening_thoughts_are_not_part_of_the_answer(pieces, answer):
@@ -63,3 +66,33 @@ def test_usage_is_estimated_when_the_server_gives_none():
 def test_an_early_stop_or_a_garbled_chunk_is_a_refusal(payload):
     with pytest.raises(Refusal):
         read(f"data: {payload}\n\ndata: [DONE]\n\n".encode())
+
+
+def test_p4_a_thought_signature_goes_back_with_its_call():
+    extra = {"google": {"thought_signature": "c2ln"}}
+    call = {"id": "a", "function": {"name": "f", "arguments": "{}"}, "extra_content": extra}
+    reply = read(events({"tool_calls": [call]}))
+    called = Message("assistant", "", calls=reply.calls, carried=reply.carried)
+
+    body = Compatible("saved").body(Call(ChatRequest((called,)), "m", ""))
+
+    assert body["messages"][0]["tool_calls"][0]["extra_content"] == extra
+
+
+def test_p5_json_that_lm_studio_files_as_reasoning_is_the_answer():
+    call = Call(ChatRequest(CALL.request.messages, schema={"type": "object"}), "m", "")
+
+    assert read(events({"reasoning_content": '{"a": 1}'}), call=call).text == '{"a": 1}'
+
+
+def test_p10_a_refusal_is_no_answer():
+    with pytest.raises(ModelRefused, match="I cannot help"):
+        read(events({"refusal": "I cannot help with that."}))
+
+
+def test_p11_a_delta_may_be_a_list_of_typed_parts():
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Hmm."}]}
+
+    reply = read(events({"content": [thinking, {"type": "text", "text": "Yes"}]}, {"content": "."}))
+
+    assert (reply.text, reply.reasoning) == ("Yes.", "Hmm.")

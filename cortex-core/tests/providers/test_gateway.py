@@ -1,21 +1,15 @@
 """The gateway against a loopback server that fails the way providers document."""
 
 import socket
-from contextlib import AsyncExitStack
 
 import pytest
 from pydantic import BaseModel
 
-from cortex_core.db.connection import open_database
-from cortex_core.db.migrate import migrate
-from cortex_core.db.notifications import Notifications
-from cortex_core.keys import Keys
 from cortex_core.providers import errors
+from cortex_core.providers.call import Refusal
 from cortex_core.providers.chat import ChatRequest, Message
-from cortex_core.providers.gateway import open_gateway
-from cortex_core.settings import Settings
 from cortex_testing.model import Refuse, Say
-from cortex_testing.postgres import new_database
+from cortex_testing.vendors import brain
 
 KEY = "gsk_right"
 HELLO = (Message("system", "agent"), Message("user", "Hello"))
@@ -24,26 +18,6 @@ PICTURE = (Message("system", "agent"), Message("user", "What?", ("data:image/png
 
 class Colour(BaseModel):
     name: str
-
-
-@pytest.fixture(scope="module")
-def module_database(postgres_url):
-    with new_database(postgres_url) as url:
-        yield url
-
-
-@pytest.fixture
-async def gateway_with(module_database, model):
-    await migrate(module_database)
-    async with AsyncExitStack() as stack:
-        db = await stack.enter_async_context(open_database(module_database))
-
-        def make(**given):
-            settings = Settings.model_construct(groq_base_url=model.origin, **given)
-            opened = open_gateway(db, Notifications(), settings, Keys("secret"), local=None)
-            return stack.enter_async_context(opened)
-
-        yield make
 
 
 @pytest.fixture
@@ -115,7 +89,7 @@ async def test_retries_are_bounded(groq, model):
 
 
 @pytest.mark.parametrize("status", [413, 429])
-async def test_p2_a_request_above_the_allowance_is_retried_only_smaller(groq, model, status):
+async def test_a_request_above_the_allowance_is_retried_only_smaller(groq, model, status):
     message = "Request too large on tokens per minute (TPM): Limit 8000, Requested 8300."
     model.script(agent=[Refuse(status, "rate_limit_exceeded", message), "Hi."])
 
@@ -124,7 +98,7 @@ async def test_p2_a_request_above_the_allowance_is_retried_only_smaller(groq, mo
     assert [request.body["max_completion_tokens"] for request in model.requests] == [1000, 700]
 
 
-async def test_p2_a_request_that_cannot_shrink_enough_is_not_retried(groq, model):
+async def test_a_request_that_cannot_shrink_enough_is_not_retried(groq, model):
     message = "Request too large on tokens per minute (TPM): Limit 8000, Requested 20000."
     model.script(agent=Refuse(413, "rate_limit_exceeded", message))
 
@@ -141,7 +115,7 @@ async def test_a_spent_allowance_moves_to_the_fallback_model(gateway_with, model
     assert (await reply_of(groq)).model == "openai/gpt-oss-20b"
 
 
-async def test_p3_an_unknown_model_is_named_with_the_setting_to_change(gateway_with, model):
+async def test_an_unknown_model_is_named_with_the_setting_to_change(gateway_with, model):
     groq = await gateway_with(groq_api_key=KEY, model="llama-3.3-70b-versatile")
 
     with pytest.raises(errors.ModelNotFound, match=r"llama-3\.3-70b-versatile.*CORTEX_MODEL"):
@@ -150,7 +124,7 @@ async def test_p3_an_unknown_model_is_named_with_the_setting_to_change(gateway_w
     assert len(model.requests) == 1
 
 
-async def test_p3_a_retired_vision_model_is_named_and_the_image_is_not_dropped(groq, model):
+async def test_a_retired_vision_model_is_named_and_the_image_is_not_dropped(groq, model):
     model.script(agent=[Refuse(400, "model_decommissioned"), "I see nothing."])
 
     with pytest.raises(errors.ModelNotFound, match=r"qwen/qwen3\.8-27b.*CORTEX_VISION_MODEL"):
@@ -160,7 +134,7 @@ async def test_p3_a_retired_vision_model_is_named_and_the_image_is_not_dropped(g
     assert request.user[1]["image_url"]["url"] == PICTURE[1].images[0]
 
 
-async def test_p3_an_image_without_a_vision_model_is_refused(compatible, model):
+async def test_an_image_without_a_vision_model_is_refused(compatible, model):
     with pytest.raises(errors.ModelNotFound, match="CORTEX_VISION_MODEL"):
         await reply_of(compatible, PICTURE)
 
@@ -168,7 +142,7 @@ async def test_p3_an_image_without_a_vision_model_is_refused(compatible, model):
 
 
 @pytest.mark.parametrize("end", ["error", "cut", "eof"])
-async def test_p4_a_stream_that_breaks_off_is_not_a_reply(gateway, model, end):
+async def test_a_stream_that_breaks_off_is_not_a_reply(gateway, model, end):
     model.script(agent=Say("Half an", end=end))
 
     with pytest.raises(errors.IncompleteReply):
@@ -231,4 +205,51 @@ async def test_a_server_without_json_schema_gets_the_schema_in_words(compatible,
     assert await compatible.ask(ChatRequest(HELLO), Colour) == Colour(name="teal")
 
     assert model.requests[1].body["response_format"] == {"type": "json_object"}
-    assert '"name"' in model.requests[1].user
+    assert '"name"' in _prompt(model.requests[1])
+
+
+async def test_p1_a_deprecated_temperature_is_left_out_from_then_on(compatible, model):
+    refusal = Refuse(400, message="`temperature` is deprecated for this model.")
+    model.script(agent=lambda request: refusal if "temperature" in request.body else "Hi.")
+
+    for _ in range(2):
+        assert (await reply_of(compatible, temperature=0)).text == "Hi."
+
+    assert len(model.requests) == 3
+
+
+async def test_p2_anthropics_list_is_read_through_its_compatible_address(gateway_with, vendors):
+    address = f"{vendors.origin}/anthropic/v1"
+    gateway = await gateway_with(llm_base_url=address, llm_api_key=brain.KEY)
+
+    assert (await gateway.memory_model()).name == "claude-sonnet-9"
+
+
+async def test_p5_a_server_that_ignores_the_schema_is_shown_it(compatible, model):
+    model.script(agent=lambda it: '{"name": "teal"}' if '"name"' in _prompt(it) else "Teal!")
+
+    assert await compatible.ask(ChatRequest(HELLO), Colour) == Colour(name="teal")
+    assert len(model.requests) == 1
+
+
+def _prompt(request):
+    return " ".join(message["content"] for message in request.body["messages"])
+
+
+async def test_p8_memory_work_on_groq_has_room_to_reason(groq, model):
+    await groq.write(ChatRequest(HELLO, max_tokens=20))
+
+    assert model.requests[0].body["max_completion_tokens"] > 2_000
+
+
+def test_p9_geminis_error_is_read_from_its_array_with_its_wait():
+    body = b'[{"error": {"code": 429, "message": "Quota exceeded. Please retry in 44.5s."}}]'
+
+    assert Refusal.read(None, 429, body).retry_after == 44.5
+
+
+async def test_s5_a_model_that_left_a_tag_unopened_streams_no_more_thoughts(compatible, model):
+    model.script(agent=["I could approve.</think>reject"] * 2 + ["No thoughts"])
+    await compatible.stream(ChatRequest(HELLO), lambda text: None, lambda wait: None)
+
+    assert [(await reply_of(compatible)).text for _ in range(2)] == ["reject", "No thoughts"]

@@ -1,0 +1,1 @@
+"""Routes for providers, the models of each role, prices, usage and budgets."""

@@ -13,6 +13,7 @@ import typescript from "typescript-eslint";
 const ORDER = [
   "app: topBar",
   "features/orgs",
+  "features/usage",
   "features/tour",
   "features/canvas: replay editor list sharing inspector settings nodes edges actions",
   "features/assistant: profile",

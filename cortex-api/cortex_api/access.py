@@ -12,6 +12,7 @@ from uuid import UUID
 from fastapi import Depends, Query, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from cortex_api import narrow_keys
 from cortex_api.services import Services, services_of
 from cortex_core.errors import Forbidden, NotFound
 from cortex_core.text import read_id
@@ -22,7 +23,8 @@ from cortex_memory.message_models import Message
 from cortex_memory.models import Conflict, Memory, Source
 from cortex_memory.scopes import Scope
 from cortex_workspace.access import Role, granted
-from cortex_workspace.accounts.errors import SignedOut
+from cortex_workspace.accounts.api_keys import ApiKey
+from cortex_workspace.accounts.errors import KeyTooNarrow, SignedOut
 from cortex_workspace.accounts.models import User
 from cortex_workspace.accounts.sessions import Bearer
 from cortex_workspace.attachments.models import Attachment
@@ -42,8 +44,13 @@ async def _bearer(request: Request, authorization: Authorization) -> Bearer:
         if authorization is None:
             raise SignedOut
         cortex = await services_of(request)
-        request.state.bearer = await cortex.sessions.authenticate(authorization.credentials)
-        cortex.allowances.count_request(request.state.bearer.user.id)
+        found = await cortex.sessions.authenticate(authorization.credentials, narrow=True)
+        if key := found.narrow_key:
+            allowed = narrow_keys.CANVAS_ROUTES if key.canvas_id else narrow_keys.POOL_ROUTES
+            if request.scope["route"].name not in allowed:
+                raise KeyTooNarrow(key.canvas_id is not None)
+        cortex.allowances.count_request(found.user.id)
+        request.state.bearer = found
     bearer: Bearer = request.state.bearer
     return bearer
 
@@ -87,8 +94,15 @@ class Opener:
     cortex: Services
     user: User
     need: Role
+    key: ApiKey | None = None  # One that is limited to a canvas or a pool.
+
+    @property
+    def key_id(self) -> UUID | None:
+        return self.key.id if self.key else None
 
     async def org(self, org_id: str) -> Org:
+        if self.key:
+            raise NotFound("org")
         return await self.cortex.orgs.open(self.user, read_id(org_id, "org"), self.need)
 
     async def home(self, org_id: str | None) -> UUID | None:
@@ -96,11 +110,17 @@ class Opener:
         return None if org_id is None else (await self.org(org_id)).id
 
     async def canvas(self, canvas_id: str) -> StoredCanvas:
-        return await self.cortex.canvases.open(self.user, read_id(canvas_id, "canvas"), self.need)
+        wanted = read_id(canvas_id, "canvas")
+        if self.key and wanted != self.key.canvas_id:
+            raise NotFound("canvas")
+        return await self.cortex.canvases.open(self.user, wanted, self.need)
 
     async def execution(self, execution_id: str) -> Execution:
         run_id = read_id(execution_id, "run")
-        return await self.cortex.executions.open(self.user.id, run_id, self.need)
+        run = await self.cortex.executions.open(self.user.id, run_id, self.need)
+        if self.key and run.caller_id != self.key.id:
+            raise NotFound("run")
+        return run
 
     async def batch(self, batch_id: str) -> Batch:
         return await self.cortex.batches.open(self.user, read_id(batch_id, "batch"), self.need)
@@ -117,7 +137,10 @@ class Opener:
         return (await self.cortex.attachments.open(self.user, ids))[0]
 
     async def pool(self, pool_id: str) -> Pool:
-        return await self.cortex.pools.open(self.user, read_id(pool_id, "pool"), self.need)
+        wanted = read_id(pool_id, "pool")
+        if self.key and wanted != self.key.pool_id:
+            raise NotFound("pool")
+        return await self.cortex.pools.open(self.user, wanted, self.need)
 
     async def memories(self, memory_ids: list[str]) -> list[Memory]:
         """All of them, or none."""
@@ -149,13 +172,16 @@ class Opener:
     async def pool_of(self, scope_key: str, thing: str) -> Pool:
         """On a shared canvas, one pool id stands for a different scope for each person."""
         scope = Scope.of_key(scope_key)
+        if self.key and scope.pool_id != self.key.pool_id:
+            raise NotFound(thing)
         pool = await self.cortex.pools.find(self.user, scope.pool_id)
         return granted(pool if pool and pool.owner_id == scope.owner_id else None, self.need, thing)
 
 
 def _opener(need: Role) -> Any:
     async def opener(request: Request, authorization: Authorization) -> Opener:
-        return Opener(await services_of(request), await _caller(request, authorization), need)
+        bearer = await _bearer(request, authorization)
+        return Opener(await services_of(request), bearer.user, need, bearer.narrow_key)
 
     return Depends(opener)
 

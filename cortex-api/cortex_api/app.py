@@ -1,5 +1,6 @@
 """The application: routes first, then the front end for every other address."""
 
+import re
 from importlib.metadata import version
 
 from fastapi import Depends, FastAPI
@@ -28,11 +29,16 @@ from cortex_api import (
     transcripts,
     triggers,
 )
+from cortex_api.chat import page, visitors
+from cortex_api.chat import settings as chat_settings
+from cortex_api.dialects.mem0 import routes as mem0
+from cortex_api.dialects.openai import routes as openai
 from cortex_api.examples import routes as examples
 from cortex_api.http.errors import DOCUMENTED, handle_errors
 from cortex_api.http.frontend import Frontend
 from cortex_api.http.guard import InputGuard
 from cortex_api.http.parameters import refuse_unknown_parameters
+from cortex_api.mcp import consent
 from cortex_api.mcp import endpoint as mcp
 from cortex_api.memory import conflicts, lineage, memories, messages, pools, proposals, transfer
 from cortex_api.providers import default, named, roles, usage
@@ -59,17 +65,23 @@ def create_app() -> FastAPI:
     people = (auth, keys, orgs, shares, tasks, integrations)
     others = (health, canvases, examples, attachments)
     models = (default, named, roles, usage)
-    for feature in (*busiest, *runs, *memory, *people, *others, *models):
+    chats = (chat_settings, visitors, consent)
+    for feature in (*busiest, *runs, *memory, *people, *others, *models, *chats):
         app.include_router(feature.router, prefix="/api", responses=DOCUMENTED)
     app.include_router(assistant.router, responses=DOCUMENTED)
     app.include_router(metrics.router, responses=DOCUMENTED)
     app.include_router(google.router, responses=DOCUMENTED)
     app.router.routes.append(Route(mcp.PATH, mcp.McpEndpoint(), methods=["POST"]))
+    app.router.routes += [Route(path, mcp.OAuthEndpoint()) for path in mcp.OAUTH_ROUTES]
     app.include_router(live.router)
+    app.include_router(page.router)
+    app.include_router(openai.router, responses=DOCUMENTED)
+    app.include_router(mem0.router, responses=DOCUMENTED)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
-    paths = (attachments.UPLOAD_PATH, transfer.UPLOAD_PATH, transfer.PREVIEW_PATH)
-    uploads = {f"/api{path}" for path in paths}
-    app.add_middleware(InputGuard, uploads=uploads, raw_below=f"/api{hooks.PREFIX}")
+    paths = [attachments.UPLOAD_PATH, transfer.UPLOAD_PATH, transfer.PREVIEW_PATH]
+    paths += (f"{hooks.PREFIX}.*", f"{visitors.PREFIX}[^/]+{visitors.UPLOAD}")
+    own_readers = re.compile(f"/api(?:{'|'.join(paths)})|{mcp.OAUTH_PATH}/.*")
+    app.add_middleware(InputGuard, own_readers=own_readers)
     app.add_middleware(metrics.Measured)
     handle_errors(app)
     return app

@@ -7,6 +7,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 
 from cortex_api.access import (
     Caller,
+    Viewing,
     VisibleAttachment,
 )
 from cortex_api.http.guard import BodyTooLarge, read_body
@@ -39,12 +40,12 @@ router = APIRouter(prefix=UPLOAD_PATH, tags=["attachments"])
 )
 async def upload_attachment(
     request: Request,
-    caller: Caller,
+    viewing: Viewing,
     cortex: Cortex,
     encoding: Annotated[str | None, Query(max_length=40)] = None,
 ) -> Attachment:
-    name, data = await _file_in(request)
-    return await cortex.attachments.add(caller, name, data, encoding)
+    name, data = await file_in(request, MAX_UPLOAD_BYTES)
+    return await cortex.attachments.add(viewing.user, name, data, encoding, viewing.key_id)
 
 
 @router.get("")
@@ -78,8 +79,8 @@ async def delete_attachment(attachment: VisibleAttachment, caller: Caller, corte
     await cortex.attachments.delete(caller, attachment)
 
 
-async def _file_in(request: Request) -> tuple[str, bytes]:
-    body = await read_body(request, MAX_UPLOAD_BYTES + FORM_BYTES)
+async def file_in(request: Request, most_bytes: int) -> tuple[str, bytes]:
+    body = await read_body(request, most_bytes + FORM_BYTES)
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise InvalidRequest(SEND_A_FORM)
 
@@ -94,8 +95,8 @@ async def _file_in(request: Request) -> tuple[str, bytes]:
         file = form.get("file")
         if not isinstance(file, UploadFile):
             raise InvalidRequest(SEND_A_FORM)
-        if (file.size or 0) > MAX_UPLOAD_BYTES:
-            raise BodyTooLarge(MAX_UPLOAD_BYTES)
+        if (file.size or 0) > most_bytes:
+            raise BodyTooLarge(most_bytes)
         return file.filename or "", await file.read()
     finally:
         await form.close()

@@ -49,7 +49,7 @@ async def start_execution(
     idempotency_key: Annotated[str | None, Header(max_length=255)] = None,
 ) -> Started:
     canvas = await editing.canvas(start.canvas_id)
-    started = await cortex.starter.start(caller, canvas, start, idempotency_key)
+    started = await cortex.starter.start(caller, canvas, start, idempotency_key, editing.key_id)
     return Started(execution_id=started, session_id=started)
 
 

@@ -10,6 +10,7 @@ from cortex_api.http.guard import read_body
 from cortex_api.http.parameters import ANY_PARAMETERS
 from cortex_api.services import Cortex
 from cortex_core.outages import AWAY
+from cortex_engine.conversations.models import ConversationId
 from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.executions.models import Status
 from cortex_engine.triggers.models import Webhook
@@ -37,6 +38,7 @@ async def receive_hook(
     response: Response,
     cortex: Cortex,
     wait: Annotated[bool | None, Query(description="Overrides the webhook's setting")] = None,
+    conversation_id: ConversationId = None,
 ) -> Accepted:
     """200 with the output if the run has ended, and otherwise 202."""
     body, trigger_id = await read_body(request, MAX_PAYLOAD_BYTES), None
@@ -45,7 +47,7 @@ async def receive_hook(
     trigger = await cortex.launcher.webhook(trigger_id, request.headers, body)
     assert isinstance(trigger.config, Webhook)
     cortex.allowances.count_request(trigger.id)
-    fired = await cortex.launcher.deliver(trigger, request.headers, body)
+    fired = await cortex.launcher.deliver(trigger, request.headers, body, conversation_id)
     try:
         if trigger.config.wait if wait is None else wait:
             await cortex.feed.wait_a_while(fired.execution_id)

@@ -1,14 +1,22 @@
 from fastapi import APIRouter
 
-from cortex_api.access import Caller, InPerson
+from cortex_api.access import Caller, Editing, InPerson
 from cortex_api.canvases import Naming
 from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
-from cortex_core.schema import Page
+from cortex_core.errors import InvalidRequest
+from cortex_core.schema import Page, Strict
 from cortex_core.text import read_id
 from cortex_workspace.accounts.api_keys import ApiKey, NewApiKey
 
 router = APIRouter(prefix="/keys", tags=["accounts"])
+
+
+class KeyRequest(Naming, Strict):
+    """With neither id, the key can do all that its owner can."""
+
+    canvas_id: str | None = None
+    pool_id: str | None = None
 
 
 @router.get("")
@@ -17,8 +25,17 @@ async def list_keys(caller: Caller, cortex: Cortex, paging: Paging) -> Page[ApiK
 
 
 @router.post("")
-async def create_key(new: Naming, caller: InPerson, cortex: Cortex) -> NewApiKey:
-    return await cortex.api_keys.create(caller, new.name)
+async def create_key(
+    new: KeyRequest, caller: InPerson, editing: Editing, cortex: Cortex
+) -> NewApiKey:
+    if new.canvas_id is not None and new.pool_id is not None:
+        raise InvalidRequest("A key is for one canvas or for one pool. Make one of each.")
+    return await cortex.api_keys.create(
+        caller,
+        new.name,
+        canvas_id=None if new.canvas_id is None else (await editing.canvas(new.canvas_id)).id,
+        pool_id=None if new.pool_id is None else (await editing.pool(new.pool_id)).id,
+    )
 
 
 @router.delete("", status_code=204)

@@ -21,6 +21,7 @@ async def stream_events(
     await serve_socket(
         socket,
         cortex,
-        lambda reach: reach.execution(session_id),
+        lambda opener: opener.execution(session_id),
         lambda _, execution: cortex.feed.follow(execution.id, after),
+        for_canvas_keys=True,
     )

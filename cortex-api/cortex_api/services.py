@@ -23,6 +23,7 @@ from cortex_core.providers.service import Providers
 from cortex_core.settings import Settings
 from cortex_engine.approvals.service import Approvals
 from cortex_engine.batches.service import Batches
+from cortex_engine.chats.service import Chats
 from cortex_engine.executions.comparisons import Comparisons
 from cortex_engine.executions.feed import Feed
 from cortex_engine.executions.ledger import ActionLog
@@ -67,6 +68,8 @@ class Services:
     db: Database
     notifications: Notifications
     settings: Settings
+    keys: Keys
+    page_url: str
     public_url: str  # The API's, for other programs. The pages may be elsewhere.
     accounts: Accounts
     actions: ActionLog
@@ -78,6 +81,7 @@ class Services:
     batches: Batches
     budgets: Budgets
     canvases: Canvases
+    chats: Chats
     comparisons: Comparisons
     erasures: Erasures
     disk: Disk
@@ -123,10 +127,13 @@ class Services:
         blueprints = Blueprints(canvases, pools, tools, providers)
         starter = Starter(db, blueprints, attachments, settings.user_queue)
         transcripts = Transcripts(db, memory, attachments)
+        triggers = Triggers(db, starter, site.keys, AddressGuard(settings.allowed_addresses))
         return cls(
             db=db,
             notifications=notifications,
             settings=settings,
+            keys=site.keys,
+            page_url=site.public_url,
             public_url=settings.public_api_url or site.public_url,
             accounts=Accounts(db, admission, sessions),
             actions=ActionLog(db, memory),
@@ -138,6 +145,7 @@ class Services:
             batches=Batches(db, starter, executions),
             budgets=Budgets(providers),
             canvases=canvases,
+            chats=Chats(triggers),
             comparisons=Comparisons(db, starter, transcripts),
             erasures=Erasures(db, executions, partial(forget_threads, db)),
             disk=Disk(db, None if settings.database_url else settings.home),
@@ -158,7 +166,7 @@ class Services:
             starter=starter,
             tools=tools,
             transcripts=transcripts,
-            triggers=Triggers(db, starter, site.keys, AddressGuard(settings.allowed_addresses)),
+            triggers=triggers,
         )
 
 

@@ -17,7 +17,7 @@ from cortex_core.errors import CortexError
 from cortex_core.schema import Schema
 from cortex_core.tasks import first_of
 from cortex_workspace import access
-from cortex_workspace.accounts.errors import SignedOut
+from cortex_workspace.accounts.errors import KeyTooNarrow, SignedOut
 
 GREETING_SECONDS = 10
 LOOK_ANYWAY_SECONDS = 60
@@ -45,10 +45,11 @@ class NoGreeting(CortexError):
 async def serve_socket(
     socket: WebSocket,
     cortex: Services,
-    opener: Callable[[Opener], Awaitable[Thing]],
+    open_thing: Callable[[Opener], Awaitable[Thing]],
     frames: Callable[[Opener, Thing], AsyncGenerator[BaseModel, None]],
+    for_canvas_keys: bool = False,
 ) -> None:
-    """Send the frames about what `opener` gives, for as long as it would give it again."""
+    """Send the frames about what `open_thing` gives, for as long as it would give it again."""
     await socket.accept()
     doubted, checking = asyncio.Event(), asyncio.Lock()
 
@@ -56,17 +57,19 @@ async def serve_socket(
         """Also how many seconds that holds, unless something is announced."""
         async with checking:
             doubted.clear()
-            bearer = await cortex.sessions.authenticate(token)
-            reach = Opener(cortex, bearer.user, "viewer")
+            bearer = await cortex.sessions.authenticate(token, narrow=True)
+            if bearer.narrow_key and not for_canvas_keys:
+                raise KeyTooNarrow(bearer.narrow_key.canvas_id is not None)
+            opener = Opener(cortex, bearer.user, "viewer", bearer.narrow_key)
             left = (
                 (bearer.expires_at - datetime.now(UTC)).total_seconds()
                 if bearer.expires_at
                 else inf
             )
-            return reach, await opener(reach), min(max(left, 0.1), LOOK_ANYWAY_SECONDS)
+            return opener, await open_thing(opener), min(max(left, 0.1), LOOK_ANYWAY_SECONDS)
 
-    async def send(reach: Opener, thing: Thing) -> None:
-        async with aclosing(frames(reach, thing)) as source:
+    async def send(opener: Opener, thing: Thing) -> None:
+        async with aclosing(frames(opener, thing)) as source:
             async for frame in source:
                 if doubted.is_set() or checking.locked():
                     await admit()
@@ -83,9 +86,9 @@ async def serve_socket(
         try:
             token = await _token(socket)
             with cortex.notifications.subscribe(access.CHANGED, doubted.set):
-                reach, thing, seconds = await admit()
-                with cortex.allowances.socket(reach.user.id):
-                    await first_of(_until_gone(socket), watch(seconds), send(reach, thing))
+                opener, thing, seconds = await admit()
+                with cortex.allowances.socket(opener.user.id):
+                    await first_of(_until_gone(socket), watch(seconds), send(opener, thing))
         except CortexError as error:
             code = REFUSED + error.status if error.status < 500 else TRY_AGAIN
             await socket.close(code, error.code)

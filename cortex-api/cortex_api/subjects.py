@@ -83,6 +83,7 @@ async def _asked(
     subject: Annotated[str, Query(max_length=MAX_SUBJECT_CHARS, pattern=r"\S")],
     pool_id: Annotated[str | None, Query(description="By default, all that you can edit")] = None,
 ) -> Asked:
+    pool_id = pool_id or (str(editing.key.pool_id) if editing.key else pool_id)
     pool = None if pool_id is None else await editing.pool(pool_id)
     return Asked(user=editing.user, subject=subject.strip(), pool=pool)
 

@@ -14,6 +14,7 @@ from cortex_api.access import (
 from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, Moment
 from cortex_api.services import Cortex
 from cortex_core.schema import Page, Schema
+from cortex_engine.conversations.models import ConversationId
 from cortex_engine.executions.models import Execution, Search, Status
 from cortex_engine.executions.transcripts import TranscriptStep
 from cortex_engine.graph.models import Graph, Subject
@@ -44,6 +45,9 @@ async def list_executions(
     since: Moment | None = None,
     until: Moment | None = None,
     standalone: bool | None = None,
+    conversation_id: ConversationId = None,
+    conversation_key: UUID | None = None,
+    latest_turns: Annotated[bool, Query(description="Each conversation once")] = False,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
 ) -> Page[Execution]:
@@ -57,6 +61,10 @@ async def list_executions(
         since=since,
         until=until,
         standalone=standalone,
+        conversation_id=conversation_id,
+        conversation_key=conversation_key,
+        latest_turns=latest_turns,
+        caller_id=viewing.key_id,
     )
     return await cortex.executions.search(caller.id, wanted, limit, cursor)
 

@@ -94,6 +94,7 @@ async def publish_canvas(
     canvas: EditableCanvas, caller: Caller, cortex: Cortex, wanted: Publishing | None = None
 ) -> CanvasTriggers:
     """From now on its triggers run the canvas, and its sub-pipelines, as they are now."""
+    await cortex.chats.check_before_publishing(caller, canvas)
     await cortex.triggers.publish(caller, canvas, wanted.revision if wanted else None)
     return await list_triggers(canvas, caller, cortex, PageRequest(limit=None, start=0))
 

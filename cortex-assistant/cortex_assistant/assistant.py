@@ -14,7 +14,7 @@ from cortex_assistant.planner.start import start_run
 from cortex_assistant.roles import Roles
 from cortex_assistant.specialists.context import Context
 from cortex_assistant.threads import repository
-from cortex_assistant.threads.history import History
+from cortex_assistant.threads.history import conversation_of
 from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn, Turn
 from cortex_assistant.threads.replies import asking_about
 from cortex_assistant.threads.service import LAST_TURN, Threads, title_from
@@ -27,13 +27,13 @@ from cortex_core.providers.gateway import Gateway
 from cortex_engine.approvals import repository as approvals
 from cortex_engine.approvals.models import Decision, ListedApproval
 from cortex_engine.approvals.service import AlreadyDecided, Approvals
+from cortex_engine.conversations.history import MOST_TURNS
 from cortex_engine.executions.ledger import ActionLog
 from cortex_engine.tools.registry import Registry
 from cortex_tools.kit import Kit
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.service import Canvases
 
-MOST_TURNS_READ = 500
 MOST_WAIT_SECONDS = 600  # A run that no worker takes would hold the request for ever.
 TURNS_IN_MIND = 3  # "That mail" is one from this many turns back at most.
 UNCLEAR = "I could not tell what you want, so nothing was done."
@@ -68,7 +68,7 @@ class Assistant:
             message = message.model_copy(update={"seen": last[0].approval_ids if last else []})
         await self.threads.settler.settle(thread)
         turn_id = await repository.add_turn(db, thread.id, message.text)
-        earlier = await repository.turns_before(db, thread.id, turn_id, MOST_TURNS_READ)
+        earlier = await repository.turns_before(db, thread.id, turn_id, MOST_TURNS)
         try:
             await _Turn(self, user, thread, turn_id, message, earlier).take()
         except CortexError as error:
@@ -107,9 +107,7 @@ class _Turn:
         if decides and pending:
             return await self._ask_again(UNSEEN, pending)
 
-        profile = await kit.profiles.entries(self.user.id)
-        history = History(kit.db, roles)
-        conversation = await history.conversation(self.thread, self.earlier[::-1], now, profile)
+        conversation = await conversation_of(kit, roles, self.thread, self.earlier[::-1], now)
         coordinator = Coordinator(roles, context, conversation)
         if decides and not ("draft" in context.latest and "send" in text.lower()):
             plan, routing = Plan(words=[NOTHING_PENDING]), Routing(planner="rules")

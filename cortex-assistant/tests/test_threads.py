@@ -84,7 +84,14 @@ async def test_a_deleted_pool_is_made_again_and_a_deleted_account_leaves_nothing
 
     await maya.post("/api/auth/delete-account", password=PASSWORD, email=maya.email)
 
-    for table in ("threads", "tasks", "projects", "profile_entries", "tool_calls", "assistants"):
+    for table in (
+        "conversations",
+        "tasks",
+        "projects",
+        "profile_entries",
+        "tool_calls",
+        "assistants",
+    ):
         assert server.sql(f"SELECT 1 FROM cortex.{table} WHERE user_id = %s", maya.id) == []
 
 

@@ -23,6 +23,7 @@ class Keys:
         self.signing = _derive(secret, "signing")
         self.service = _derive(secret, "service").hex()  # What services show each other.
         self.setup = _derive(secret, "setup")  # For the link that makes the first account.
+        self.visitors = _derive(secret, "visitors")  # Signs the tokens of a chat's visitors.
         self._cipher = Fernet(urlsafe_b64encode(_derive(secret, "encryption")))
 
     def admit_service(self, authorization: str | None) -> None:

@@ -1,6 +1,7 @@
 """Settings from the environment or `.env`. docs/configuration.md describes each one."""
 
 import os
+import re
 import sys
 from contextlib import suppress
 from ipaddress import ip_network
@@ -38,7 +39,7 @@ def origin_of(url: str) -> str:
 
 def _origin(url: str) -> str:
     parts = urlsplit(_web_address(url).lower())
-    if parts.path or parts.query or "*" in parts.netloc:
+    if parts.path or parts.query or not re.fullmatch(r"[a-z0-9._:\[\]-]+", parts.netloc):
         raise ValueError("list whole origins like https://example.com, with no path and no *")
     return origin_of(url)
 

@@ -133,6 +133,7 @@ class NodeNotice(NodeEvent):
         "secret_masked",
         "fallback",
         "budget",
+        "no_summary",
     ]
     message: str
 

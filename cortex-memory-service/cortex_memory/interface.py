@@ -11,6 +11,7 @@ from cortex_memory.message_models import (
     MessageListing,
     NewMessages,
     OldRun,
+    PastTurn,
     Quote,
     Said,
     Stored,
@@ -72,6 +73,9 @@ class MemoryService(Protocol):
 
     async def is_outdated(self, recalled: Sequence[MemoryVersion]) -> bool:
         """Whether any of these has since been corrected, ended or erased."""
+
+    async def correct_turns(self, turns: Sequence[PastTurn]) -> list[tuple[str, str]]:
+        """What was said and answered in each, less what has since been corrected or erased."""
 
     # Finding
 

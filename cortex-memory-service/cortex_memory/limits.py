@@ -75,6 +75,7 @@ def checked_messages(new: NewMessages) -> NewMessages:
         "subject": checked_subject(new.subject),
         "conversation_id": checked_conversation(new.conversation_id),
         "time_zone": zone,
+        "metadata": _checked_metadata(new.metadata),
     }
     return new.model_copy(update=checked)
 
@@ -102,7 +103,9 @@ def checked_edit(edit: Edit) -> Edit:
         raise InvalidRequest("This category is blank. Name one, or leave it as it is.")
     text = None if edit.text is None else checked_text(edit.text)
     subject = None if edit.subject is None else checked_subject(edit.subject) or ""
-    return edit.model_copy(update={"text": text, "category": category, "subject": subject})
+    metadata = edit.metadata and _checked_metadata(edit.metadata)
+    checked = {"text": text, "category": category, "subject": subject, "metadata": metadata}
+    return edit.model_copy(update=checked)
 
 
 def checked_listing(listing: Listing) -> Listing:

@@ -1,11 +1,11 @@
 """What was said, as the memory service takes and returns it."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
-from cortex_memory.models import Conflict, Memory, Reason, Source
+from cortex_memory.models import Conflict, Memory, MemoryVersion, Reason, Source
 from cortex_memory.scopes import Scope
 
 MAX_MESSAGE_CHARS = 500_000
@@ -37,6 +37,7 @@ class NewMessages(Schema):
     conversation_id: str | None = None
     time_zone: str = "UTC"
     learn: bool = True
+    metadata: dict[str, Any] = {}  # For the facts that are learned from them.
     keys: list[str] | None = None  # One for each message. The same key again stores nothing.
     answer: Answer | None = None  # Set by a run: its "assistant" messages are an agent's.
 
@@ -134,3 +135,13 @@ class OldRun(Schema):
     input: str
     output: str  # The writing agent's.
     at: datetime
+
+
+class PastTurn(Schema):
+    """What a person said in a conversation and what they were answered."""
+
+    said: str
+    reply: str
+    said_ids: list[UUID] = []  # The messages in which its run stored the one, and the other.
+    reply_ids: list[UUID] = []
+    recalled: list[MemoryVersion] = []

@@ -55,6 +55,7 @@ class Memory(Schema):
     status: Status
     scope: str
     created_at: datetime
+    updated_at: datetime | None = None  # When its text last changed.
     version: int  # Rises with each change of text.
     source: Source  # The first writer.
     basis: Basis
@@ -109,6 +110,7 @@ class Edit(Schema):
     subject: str | None = None  # An empty one makes it general.
     category: str | None = None
     status: Literal["active", "retired"] | None = None  # "active" also restores a superseded one.
+    metadata: dict[str, Any] | None = None
     still_true: bool = False  # The person vouches for it as of now.
 
 
@@ -130,6 +132,7 @@ class Added(Schema):
 class Listing(Schema):
     scope: Scope
     query: str | None = None  # Best first with a query; newest first without.
+    loose: bool = False  # The query also finds the weak matches that an agent would be given.
     subject: str | None = None  # None lists every subject.
     status: Status | Literal["any"] = "active"
     agent: str | None = None  # The node id of any of its writers.

@@ -39,11 +39,13 @@ from cortex_memory.message_models import (
     MessageListing,
     NewMessages,
     OldRun,
+    PastTurn,
     Quote,
     Said,
     Stored,
 )
 from cortex_memory.messages import history as message_listing
+from cortex_memory.messages import past_turns
 from cortex_memory.messages.recorder import Recorder
 from cortex_memory.models import (
     Action,
@@ -231,6 +233,9 @@ class LocalMemory:
 
     async def is_outdated(self, recalled: Sequence[MemoryVersion]) -> bool:
         return await self.db.run(lineage.is_outdated, recalled)
+
+    async def correct_turns(self, turns: Sequence[PastTurn]) -> list[tuple[str, str]]:
+        return await self.db.run(past_turns.corrected, turns)
 
     async def list_memories(self, listing: Listing) -> MemoryPage:
         listing = limits.checked_listing(listing)

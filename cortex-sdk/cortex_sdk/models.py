@@ -55,7 +55,8 @@ class Run(Model):
     status: Status
     output: str | None  # None until it ends, like `summary`.
     error: str | None
-    summary: dict[str, int] | None
+    summary: Json | None
+    conversation_id: str | None
     # Each has `path`, `name` and `message`. A run can complete although some nodes failed.
     failures: list[dict[str, str]]
     failed_nodes: list[str]
@@ -102,6 +103,18 @@ class Memory(Model):
     valid_to: datetime | None  # When a newer fact took over.
     metadata: Json
     needs_review: bool
+
+
+@dataclass(frozen=True)
+class Message(Model):
+    id: str
+    text: str
+    role: Literal["user", "assistant", "system"]
+    speaker: str
+    at: datetime
+    subject: str | None
+    conversation_id: str
+    learning: bool  # Its facts are still to come.
 
 
 @dataclass(frozen=True)

@@ -1,28 +1,21 @@
-"""What both clients can do."""
+"""What both clients can do with canvases, runs, approvals and batches."""
 
 import os
 import time
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 from uuid import uuid4
 
 from cortex_sdk.errors import ApiError, Unreachable
 from cortex_sdk.flows import AWAY, Flow, ask, listing, operation, path, present, respond
+from cortex_sdk.memory_operations import MemoryOperations
 from cortex_sdk.models import (
-    Action,
-    Added,
     Approval,
     Batch,
     Canvas,
-    Conflict,
     Json,
-    Memory,
-    Pool,
-    Recalled,
     Run,
-    Stored,
 )
 
 File = str | os.PathLike[str]
@@ -46,8 +39,13 @@ def _uploads(files: Sequence[File] | None) -> Flow[list[str] | None]:
     return None if files is None else ids
 
 
-def _written(value: Any) -> Any:
-    return value.isoformat() if isinstance(value, datetime) else value
+def _asks(run_id: str) -> Flow[bool]:
+    try:
+        return bool((yield from listing(path("approvals"), 1, execution_id=run_id)))
+    except ApiError as error:
+        if error.code == "key_too_narrow":  # It cannot tell that from a wait for a rate limit.
+            return True
+        raise
 
 
 def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
@@ -55,10 +53,7 @@ def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
     while True:
         try:
             run = Run.of((yield from ask("GET", path("execution", run_id))))
-            asks = run.status == "waiting" and (
-                yield from listing(path("approvals"), 1, execution_id=run_id)
-            )
-            if run.has_ended or asks:
+            if run.has_ended or (run.status == "waiting" and (yield from _asks(run_id))):
                 return run
             heard = time.monotonic()
         except (Unreachable, ApiError) as error:
@@ -71,7 +66,7 @@ def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
         yield min(0.02 + waited / 5, LONGEST_POLL_SECONDS)
 
 
-class Operations:
+class Operations(MemoryOperations):
     @operation
     def list_canvases(self) -> Flow[list[Canvas]]:
         return [Canvas.of(it) for it in (yield from listing(path("canvases")))]
@@ -108,6 +103,7 @@ class Operations:
         input: str | None = None,
         *,
         subject: str | None = None,
+        conversation_id: str | None = None,
         attachments: Sequence[File] | None = None,
         shared_memory: bool = True,
         time_zone: str | None = None,
@@ -118,6 +114,7 @@ class Operations:
             canvas_id=canvas_id,
             input=input,
             subject=subject,
+            conversation_id=conversation_id,
             shared_memory=shared_memory,
             time_zone=time_zone,
             attachment_ids=(yield from _uploads(attachments)),
@@ -133,6 +130,7 @@ class Operations:
         input: str | None = None,
         *,
         subject: str | None = None,
+        conversation_id: str | None = None,
         attachments: Sequence[File] | None = None,
         shared_memory: bool = True,
         time_zone: str | None = None,
@@ -144,6 +142,7 @@ class Operations:
             canvas_id,
             input,
             subject=subject,
+            conversation_id=conversation_id,
             attachments=attachments,
             shared_memory=shared_memory,
             time_zone=time_zone,
@@ -179,105 +178,6 @@ class Operations:
     ) -> Flow[Approval]:
         body = present(decision=decision, arguments=arguments)
         return Approval.of((yield from ask("POST", path("approvals", approval_id), json=body)))
-
-    @operation
-    def list_pools(self) -> Flow[list[Pool]]:
-        return [Pool.of(it) for it in (yield from listing(path("pools")))]
-
-    @operation
-    def add_memory(
-        self, pool_id: str, text: str, *, subject: str | None = None, category: str | None = None
-    ) -> Flow[Added]:
-        body = present(pool_id=pool_id, text=text, subject=subject, category=category)
-        return Added.of((yield from ask("POST", path("memory"), json=body)))
-
-    @operation
-    def add_messages(
-        self,
-        pool_id: str,
-        messages: Sequence[Mapping[str, Any]],
-        *,
-        subject: str | None = None,
-        conversation_id: str | None = None,
-        time_zone: str | None = None,
-        learn: bool = True,
-    ) -> Flow[Stored]:
-        """Each has `role` and `content`, and may have `name` and `at`.
-
-        They can be recalled on return. Their facts follow, unless `learn` is false.
-        """
-        body = present(
-            pool_id=pool_id,
-            messages=[{name: _written(value) for name, value in it.items()} for it in messages],
-            subject=subject,
-            conversation_id=conversation_id,
-            time_zone=time_zone,
-            learn=learn,
-        )
-        return Stored.of((yield from ask("POST", path("memory", "messages"), json=body)))
-
-    @operation
-    def recall(
-        self,
-        pool_id: str,
-        query: str,
-        *,
-        subject: str | None = None,
-        limit: int = 10,
-        as_of: datetime | None = None,
-    ) -> Flow[list[Recalled]]:
-        """Facts and messages, best first, by the ranking that agents get."""
-        body = present(
-            pool_id=pool_id, query=query, subject=subject, limit=limit, as_of=_written(as_of)
-        )
-        found = yield from ask("POST", path("memory", "recall"), json=body)
-        return [Recalled.of(it) for it in found["items"]]
-
-    @operation
-    def search_memories(
-        self,
-        pool_id: str,
-        query: str | None = None,
-        *,
-        subject: str | None = None,
-        limit: int | None = 10,
-    ) -> Flow[list[Memory]]:
-        """Best first, or without a query newest first. A limit of None gives all."""
-        found = yield from listing(path("memory"), limit, pool_id=pool_id, q=query, subject=subject)
-        return [Memory.of(it) for it in found]
-
-    @operation
-    def erase_memory(self, memory_id: str) -> Flow[None]:
-        yield from ask("DELETE", path("memory", memory_id))
-
-    @operation
-    def summarize_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[Json]:
-        """What `erase_subject` would remove, and what it would leave."""
-        asked = present(subject=subject, pool_id=pool_id)
-        return (yield from ask("GET", path("subjects", "summary"), params=asked))
-
-    @operation
-    def export_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[Json]:
-        """Their memories, runs and files, from one pool or from all that you can edit."""
-        asked = present(subject=subject, pool_id=pool_id)
-        return (yield from ask("GET", path("subjects", "export"), params=asked))
-
-    @operation
-    def erase_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[None]:
-        yield from ask("DELETE", path("subjects"), params=present(subject=subject, pool_id=pool_id))
-
-    @operation
-    def list_conflicts(self, pool_id: str) -> Flow[list[Conflict]]:
-        """Those that are open."""
-        return [Conflict.of(it) for it in (yield from listing(path("conflicts"), pool_id=pool_id))]
-
-    @operation
-    def resolve_conflict(
-        self, conflict_id: str, action: Action, text: str | None = None
-    ) -> Flow[Conflict]:
-        """`text` is for a merge. Without it, Cortex words the merged fact."""
-        address, body = path("conflicts", conflict_id, "resolve"), present(action=action, text=text)
-        return Conflict.of((yield from ask("POST", address, json=body)))
 
     @operation
     def start_batch(

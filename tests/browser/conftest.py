@@ -61,9 +61,14 @@ async def screen(new_screen):
 
 
 @pytest.fixture
-def undecided_server(launch, tmp_path):
-    """No provider, no Google, and a cache that holds everything but chat models."""
+def undecided_server(launch, tmp_path, vendors):
+    """No provider, no Google, an Ollama to find, and a cache with all but chat models."""
     for entry in Settings().cache.iterdir():
         if entry.name != "chat-models":
             (tmp_path / entry.name).symlink_to(entry)
-    return launch(CORTEX_LLM_BASE_URL=None, CORTEX_CACHE=tmp_path, GOOGLE_CLIENT_ID=None)
+    return launch(
+        CORTEX_LLM_BASE_URL=None,
+        CORTEX_OLLAMA_URL=vendors.choice("ollama")["base_url"],
+        CORTEX_CACHE=tmp_path,
+        GOOGLE_CLIENT_ID=None,
+    )

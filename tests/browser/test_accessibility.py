@@ -8,7 +8,7 @@ from .axe import assert_accessible
 
 async def test_the_main_pages_have_no_serious_finding(screen, maya):
     page = screen.page
-    # Only an administrator sees the form in Settings.
+    # Only an administrator sees all of Settings.
     maya.server.sql("UPDATE cortex.users SET is_admin = true WHERE id = %s", maya.id)
     canvas = await maya.use_demo()
     dispute = "Priya pays $99 a month for the Pro plan."
@@ -24,7 +24,7 @@ async def test_the_main_pages_have_no_serious_finding(screen, maya):
     await assert_accessible(page)
 
     await screen.link("Settings").click()
-    await expect(page.get_by_role("radio").first).to_be_attached()
+    await expect(page.get_by_role("listitem", name="Planner")).to_be_visible()
     await assert_accessible(page)
 
     await screen.link("Memory 1 open conflict").click()

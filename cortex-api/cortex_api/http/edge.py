@@ -16,7 +16,6 @@ SECURITY_HEADERS = {
     "Permissions-Policy": "camera=(), geolocation=(), payment=(), usb=()",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
 }
 OVER_TLS = {**SECURITY_HEADERS, "Strict-Transport-Security": "max-age=31536000"}
 RESPONSE_STARTS = ("http.response.start", "websocket.http.response.start", "websocket.accept")
@@ -53,6 +52,8 @@ class SecurityHeaders:
                 headers = MutableHeaders(scope=message)
                 for name, value in wanted.items():
                     headers.setdefault(name, value)
+                if "frame-ancestors 'none'" in headers["Content-Security-Policy"]:
+                    headers["X-Frame-Options"] = "DENY"  # For browsers that predate the policy.
             await send(message)
 
         await self._app(scope, receive, send_with_headers)

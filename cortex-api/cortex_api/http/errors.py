@@ -86,9 +86,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
-        # Only places and causes: the rejected value may be a password or a key.
-        causes = dict.fromkeys(map(_cause, error.errors()[:MOST_FIELDS_NAMED]))
-        return answer(InvalidRequest.status, InvalidRequest.code, " ".join(causes))
+        return answer(InvalidRequest.status, InvalidRequest.code, causes_of(error))
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> JSONResponse:
@@ -120,6 +118,11 @@ def _disk_full(request: Request, error: Exception) -> JSONResponse | None:
         return None
     log.error("The disk is full. Make room for the database and for temporary files.")
     return answer(DiskFull.status, DiskFull.code, str(DiskFull()))
+
+
+def causes_of(error: RequestValidationError) -> str:
+    """Only places and causes: the rejected value may be a password or a key."""
+    return " ".join(dict.fromkeys(map(_cause, error.errors()[:MOST_FIELDS_NAMED])))
 
 
 def _cause(found: Mapping[str, Any]) -> str:

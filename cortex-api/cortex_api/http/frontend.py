@@ -1,5 +1,6 @@
 """The built front end, served at `/`."""
 
+import mimetypes
 from asyncio import to_thread
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from starlette.websockets import WebSocketClose
 from cortex_core.errors import SetupError
 
 BUILT = Path(__file__).parent.parent / "static"
-NOT_PAGES = ("api", "assets", "v1", "ws")
+NOT_PAGES = ("api", "assets", "mem0", "v1", "ws", ".well-known")
 PAGE_HEADERS = {
     "Cache-Control": "no-cache",
     "Content-Security-Policy": (
@@ -23,6 +24,8 @@ PAGE_HEADERS = {
 }
 # Vite puts a hash of the content in each asset's name.
 ASSET_HEADERS = {"Cache-Control": "public, max-age=31536000, immutable"}
+
+mimetypes.init()  # It reads files, which the first request should not wait for.
 
 
 class Frontend(StaticFiles):

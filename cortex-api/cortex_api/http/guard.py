@@ -1,7 +1,7 @@
 """Refuses oversized, malformed and unstorable input before any route sees it."""
 
+import re
 from codecs import BOM_UTF8
-from collections.abc import Container
 from typing import Any
 
 import orjson
@@ -25,14 +25,11 @@ class BodyTooLarge(CortexError):
 
 
 class InputGuard:
-    def __init__(self, app: ASGIApp, uploads: Container[str], raw_below: str) -> None:
-        """`uploads` are the paths that take a file, and read it once they have checked access.
-
-        The paths under `raw_below` read their own bodies too, byte for byte as they were signed.
-        """
-        self._raw_below = raw_below
+    def __init__(self, app: ASGIApp, own_readers: re.Pattern[str]) -> None:
+        """The paths that match `own_readers` read their bodies themselves: a file once they have
+        checked access, or a webhook's payload byte for byte as it was signed."""
         self._app = app
-        self._uploads = uploads
+        self._own_readers = own_readers
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -41,7 +38,7 @@ class InputGuard:
         try:
             if "\0" in scope["path"] or b"%00" in scope["query_string"]:
                 raise InvalidRequest(NUL)
-            is_raw = scope["path"] in self._uploads or scope["path"].startswith(self._raw_below)
+            is_raw = self._own_readers.fullmatch(scope["path"])
             body = None if is_raw else await _json(Request(scope, receive))
         except ClientDisconnect:
             return

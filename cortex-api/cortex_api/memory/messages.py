@@ -123,10 +123,10 @@ async def recall(question: Question, viewing: Viewing, author: Author, cortex: C
             reader=author,
         )
     )
-    return Recalled(items=[_item(item) for item in found])
+    return Recalled(items=[recalled_item(item) for item in found])
 
 
-def _item(item: Memory | Said) -> RecalledItem:
+def recalled_item(item: Memory | Said) -> RecalledItem:
     if isinstance(item, Said):
         return RecalledItem(**dict(item) | {"id": item.message_id})
     return RecalledItem(**dict(item), at=item.created_at, speaker=item.said_by)

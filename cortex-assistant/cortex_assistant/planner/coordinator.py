@@ -22,7 +22,7 @@ from cortex_assistant.specialists import chat
 from cortex_assistant.specialists.context import Context
 from cortex_core.days import NoSuchTime
 from cortex_core.errors import CortexError
-from cortex_engine.executions.models import Conversation
+from cortex_engine.conversations.models import Conversation
 from cortex_tools.google.addresses import ADDRESS
 
 EMBEDDED = "The embedded model is too small to plan."

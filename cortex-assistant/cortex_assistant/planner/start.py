@@ -6,9 +6,10 @@ from cortex_assistant.plan import Plan
 from cortex_assistant.plan_graph import graph_of
 from cortex_assistant.specialists.context import Context
 from cortex_core.db.connection import Connection
+from cortex_engine.conversations.models import Conversation
 from cortex_engine.executions import queue
 from cortex_engine.executions import repository as executions
-from cortex_engine.executions.models import Conversation, Order
+from cortex_engine.executions.models import Order
 from cortex_engine.graph.blueprint import ReachedPool
 from cortex_tools.memory.assistant_pools import AssistantPool
 

@@ -7,6 +7,7 @@ from pydantic import AliasChoices, Field, StringConstraints
 from cortex_assistant.plan import Plan, Routing
 from cortex_core.schema import Schema
 from cortex_engine.approvals.models import ListedApproval
+from cortex_engine.conversations.models import Summarized
 
 MAX_MESSAGE_CHARS = 100_000
 
@@ -31,13 +32,10 @@ class Thread(Schema):
     updated_at: datetime
 
 
-class StoredThread(Schema):
-    id: UUID
+class StoredThread(Summarized):
     user_id: UUID
     name: str
     title: str
-    summary: str
-    summarized: int
     updated_at: datetime
 
     def shown(self) -> Thread:

@@ -16,8 +16,9 @@ async def touch(db: Queries, user_id: UUID, name: str, title: str) -> StoredThre
     """The thread is made if it is new."""
     row = await db.fetchrow(
         """
-        INSERT INTO cortex.threads (user_id, name, title) VALUES ($1, $2, $3)
-        ON CONFLICT (user_id, name) DO UPDATE SET updated_at = clock_timestamp() RETURNING *
+        INSERT INTO cortex.conversations (user_id, name, title) VALUES ($1, $2, $3)
+        ON CONFLICT (user_id, name) WHERE canvas_id IS NULL
+        DO UPDATE SET updated_at = clock_timestamp() RETURNING *
         """,
         user_id,
         name,
@@ -28,7 +29,9 @@ async def touch(db: Queries, user_id: UUID, name: str, title: str) -> StoredThre
 
 
 async def by_name(db: Queries, user_id: UUID, name: str) -> StoredThread | None:
-    query = "SELECT * FROM cortex.threads WHERE user_id = $1 AND name = $2"
+    query = (
+        "SELECT * FROM cortex.conversations WHERE user_id = $1 AND name = $2 AND canvas_id IS NULL"
+    )
     row = await db.fetchrow(query, user_id, name)
     return None if row is None else StoredThread(**row)
 
@@ -38,8 +41,9 @@ async def newest(
 ) -> list[StoredThread]:
     rows = await db.fetch(
         """
-        SELECT * FROM cortex.threads
-        WHERE user_id = $1 AND ($2::timestamptz IS NULL OR (updated_at, id) < ($2, $3))
+        SELECT * FROM cortex.conversations
+        WHERE user_id = $1 AND canvas_id IS NULL
+            AND ($2::timestamptz IS NULL OR (updated_at, id) < ($2, $3))
         ORDER BY updated_at DESC, id DESC LIMIT $4
         """,
         user_id,
@@ -50,20 +54,11 @@ async def newest(
 
 
 async def rename(db: Queries, thread_id: UUID, title: str) -> None:
-    await db.execute("UPDATE cortex.threads SET title = $2 WHERE id = $1", thread_id, title)
-
-
-async def summarize(db: Queries, thread_id: UUID, summary: str, through: int) -> None:
-    await db.execute(
-        "UPDATE cortex.threads SET summary = $2, summarized = $3 WHERE id = $1 AND summarized < $3",
-        thread_id,
-        summary,
-        through,
-    )
+    await db.execute("UPDATE cortex.conversations SET title = $2 WHERE id = $1", thread_id, title)
 
 
 async def delete(db: Queries, thread_id: UUID) -> None:
-    await db.execute("DELETE FROM cortex.threads WHERE id = $1", thread_id)
+    await db.execute("DELETE FROM cortex.conversations WHERE id = $1", thread_id)
 
 
 async def add_turn(db: Queries, thread_id: UUID, text: str | None) -> int:

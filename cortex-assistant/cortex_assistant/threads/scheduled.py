@@ -28,7 +28,8 @@ async def post_thread(kit: Kit, run: Execution) -> None:
 async def forget_threads(db: Queries, execution_ids: list[UUID]) -> None:
     """Those that these runs opened, with all that was said in them since."""
     await db.execute(
-        "DELETE FROM cortex.threads WHERE name = ANY($1)", [_name(id_) for id_ in execution_ids]
+        "DELETE FROM cortex.conversations WHERE name = ANY($1) AND canvas_id IS NULL",
+        [_name(id_) for id_ in execution_ids],
     )
 
 

@@ -86,7 +86,9 @@ class Threads:
 
     async def forget(self, user_id: UUID) -> None:
         """A deleted account keeps its row, so nothing here goes by itself."""
-        for table in ("threads", "tasks", "projects", "profile_entries"):
+        threads = "DELETE FROM cortex.conversations WHERE user_id = $1 AND canvas_id IS NULL"
+        await self.db.execute(threads, user_id)
+        for table in ("tasks", "projects", "profile_entries"):
             await self.db.execute(f"DELETE FROM cortex.{table} WHERE user_id = $1", user_id)
 
 

@@ -231,6 +231,22 @@ def add(pool: PoolArgument, text: str, subject: Subject = None, as_json: AsJson 
 
 
 @memories.command()
+def pull(
+    pool: PoolArgument,
+    key: Annotated[str, typer.Option("--api-key", envvar="MEM0_API_KEY", help="The project's.")],
+    host: Annotated[str, typer.Option(help="Where Mem0 is.")] = "https://api.mem0.ai",
+) -> None:
+    """Copy a hosted Mem0 project into a pool. Doing it again adds only what is new."""
+
+    async def work(cortex: AsyncCortex, pool_id: str) -> None:
+        from cortex_cli.client.mem0_pull import pull_project
+
+        await pull_project(cortex, pool_id, host, key)
+
+    _on("pool", pool, work)
+
+
+@memories.command()
 def erase(memory_id: Annotated[str, typer.Argument(metavar="ID")], yes: Sure = False) -> None:
     """Erase a memory with its history. This is final."""
     if not yes:

@@ -53,6 +53,12 @@ def run(
         typer.Option("--input", "-i", help="With -, standard input. By default, the trigger's."),
     ] = None,
     subject: Subject = None,
+    conversation: Annotated[
+        str | None,
+        typer.Option(
+            "--conversation", "--conversation-id", "-c", help="Runs with the same id are its turns."
+        ),
+    ] = None,
     attach: Attachments = None,
     memory: Annotated[bool, typer.Option(help="Let agents share their pools.")] = True,
     yes: Yes = False,
@@ -74,6 +80,7 @@ def run(
                 await lookup.canvas_id(cortex, meant),
                 given and storable(given),
                 subject=subject and storable(subject),
+                conversation_id=conversation and storable(conversation),
                 attachments=attach or None,
                 shared_memory=memory,
             )

@@ -23,6 +23,8 @@ async def rehome(db: Queries, user_id: UUID, canvas_id: UUID, copy_id: UUID) -> 
         f"""
         WITH batches AS (
             UPDATE cortex.batches SET canvas_id = $3 WHERE user_id = $1 AND canvas_id = $2
+        ), conversations AS (
+            UPDATE cortex.conversations SET canvas_id = $3 WHERE user_id = $1 AND canvas_id = $2
         )
         UPDATE cortex.executions
         SET {renamed}, canvas_id = CASE WHEN canvas_id = $2 THEN $3 ELSE canvas_id END

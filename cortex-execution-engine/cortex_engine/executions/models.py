@@ -5,6 +5,7 @@ from uuid import UUID
 from pydantic import Field
 
 from cortex_core.schema import Schema
+from cortex_engine.conversations.models import Conversation, ConversationId
 from cortex_engine.events import Summary
 from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.graph.blueprint import ReachedPool
@@ -26,6 +27,7 @@ class Given(Schema):
 class RunRequest(Given):
     shared_memory: bool = True
     time_zone: str | None = Field(default=None, max_length=100)  # By default the starter's.
+    conversation_id: ConversationId = None  # Runs with the same one are turns, one after another.
 
 
 class Execution(Mishaps):
@@ -47,6 +49,10 @@ class Execution(Mishaps):
     comparison_id: UUID | None
     batch_id: UUID | None
     label: str | None  # The file or row that it stands for in its batch.
+    conversation_id: str | None
+    conversation_key: UUID | None  # Two callers may choose the same id, and this tells them apart.
+    turn: int | None
+    caller_id: UUID | None  # The key, webhook or chat that started it, if any.
     thread_id: str | None  # Set for the assistant's runs, whose canvas cannot be opened.
     created_at: datetime
 
@@ -57,21 +63,13 @@ class Search(Schema):
     query: str | None = None  # Every word must be in the input, output, error, subject or name.
     status: Status | None = None
     subject: str | None = None
+    conversation_id: str | None = None
+    conversation_key: UUID | None = None
+    caller_id: UUID | None = None
+    latest_turns: bool = False  # Each conversation once, by its latest run.
     since: datetime | None = None
     until: datetime | None = None
     standalone: bool | None = None  # Neither a batch's row nor half of a comparison.
-
-
-class Said(Schema):
-    role: Literal["user", "assistant"]
-    text: str
-
-
-class Conversation(Schema):
-    """What every agent of an assistant's turn is told first."""
-
-    background: str
-    history: list[Said]
 
 
 class Order(Schema):
@@ -94,7 +92,11 @@ class Order(Schema):
     batch_row: int | None = None
     label: str | None = None  # Or the assistant's thread.
     consent: Consent | None = None
-    conversation: Conversation | None = None
+    conversation: Conversation | None = None  # As the assistant or a client has given it.
+    caller_id: UUID | None = None
+    conversation_id: str | None = None
+    conversation_key: UUID | None = None
+    turn: int | None = None
     time_zone: str | None = None  # None is the starter's.
     said_at: datetime | None = None  # Set on a retry, whose input is as old as the first run.
 

@@ -8,6 +8,16 @@ from cortex_core.db.connection import Queries
 from cortex_engine.executions import topics
 
 HAS_SCRATCH = "comparison_id IS NOT NULL OR pools @? '$.*.held ? (@ == true)'"
+# A summary tells of the turns that have gone. It is made again from those that are left.
+FORGET_CONVERSATIONS = """
+    WITH emptied AS (
+        DELETE FROM cortex.conversations it WHERE id = ANY($1)
+            AND NOT EXISTS (SELECT FROM cortex.executions WHERE conversation_key = it.id)
+        RETURNING id
+    )
+    UPDATE cortex.conversations SET summary = '', summarized = 0, corrections = ''
+    WHERE id = ANY($1) AND id NOT IN (TABLE emptied)
+"""
 
 
 @dataclass(frozen=True)
@@ -137,7 +147,7 @@ async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]
     rows = await db.fetch(
         f"""
         DELETE FROM cortex.executions WHERE {condition}
-        RETURNING id, {HAS_SCRATCH}, attachment_ids,
+        RETURNING id, {HAS_SCRATCH}, attachment_ids, conversation_key,
             CASE WHEN ended_at IS NULL THEN concat(
                 pg_notify('cortex', '{topics.STOP}' || id),
                 pg_notify('cortex', '{topics.EVENTS}' || id)
@@ -145,4 +155,6 @@ async def _delete(db: Queries, condition: str, *values: object) -> list[Deleted]
         """,
         *values,
     )
+    if conversations := list({row["conversation_key"] for row in rows} - {None}):
+        await db.execute(FORGET_CONVERSATIONS, conversations)
     return [Deleted(*tuple(row)[:3]) for row in rows]

@@ -22,7 +22,7 @@ SUMMARY = """summary || coalesce((
 SHOWN = f"""
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
         subject, shared_memory, output, error, retry_of, comparison_id, batch_id, label,
-        {SUMMARY} AS summary,
+        {SUMMARY} AS summary, conversation_id, conversation_key, turn, caller_id,
         run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
         coalesce(starter.name, starter.email) AS started_by,
         CASE WHEN hidden THEN label END AS thread_id, {mishaps.COLUMNS}
@@ -45,10 +45,11 @@ class Unfinished:
     status: Status
     attempt: int
     started_at: datetime | None
+    conversation_key: UUID | None
 
 
 async def insert(conn: Connection, order: Order, key: Key | None = None) -> bool:
-    """Store the run and queue it, though a batch's runs wait to be admitted.
+    """Store the run and queue it. A batch's rows and a conversation's turns wait to be admitted.
 
     Return False when the key has been used before, or the batch's row is already running.
     """
@@ -60,7 +61,7 @@ async def insert(conn: Connection, order: Order, key: Key | None = None) -> bool
         "idempotency_key": key and key.text,
         "request_hash": key and key.request_hash,
     }
-    if order.batch_id:
+    if order.batch_id or order.conversation_key:
         return await insert_row(conn, "executions", values)
     return await queue.insert_queued(conn, values)
 
@@ -112,6 +113,14 @@ async def search(
     conditions: dict[str, list[object]] = {
         "status = {}": [wanted.status],
         "subject = {}": [wanted.subject],
+        "conversation_id = {}": [wanted.conversation_id],
+        "conversation_key = {}": [wanted.conversation_key],
+        "caller_id = {}": [wanted.caller_id],
+        """{} = NOT EXISTS (
+            SELECT FROM cortex.executions later WHERE conversation_key = run.conversation_key
+                AND (later.turn, later.created_at) > (run.turn, run.created_at))""": [
+            wanted.latest_turns or None
+        ],
         "run.created_at >= {}": [wanted.since],
         "run.created_at < {}": [wanted.until],
         "(batch_id IS NULL AND comparison_id IS NULL) = {}": [wanted.standalone],
@@ -144,10 +153,11 @@ async def lock_unfinished(conn: Connection, execution_id: UUID, topic: str) -> U
     """Its worker, if it has one, is told on `topic` when the transaction commits."""
     row = await conn.fetchrow(
         """
-        SELECT status, attempt, started_at, pg_notify('cortex', $2) FROM cortex.executions
+        SELECT status, attempt, started_at, conversation_key, pg_notify('cortex', $2)
+        FROM cortex.executions
         WHERE id = $1 AND ended_at IS NULL FOR NO KEY UPDATE
         """,
         execution_id,
         topic,
     )
-    return None if row is None else Unfinished(row["status"], row["attempt"], row["started_at"])
+    return None if row is None else Unfinished(*tuple(row)[:4])

@@ -19,6 +19,7 @@ from cortex_engine.executions import (
     removal,
     repository,
     topics,
+    turns,
 )
 from cortex_engine.executions.append import RunUpdate, append
 from cortex_engine.executions.models import Execution, Search
@@ -72,6 +73,12 @@ class Executions:
             summary = checkpoints.summarize(done.values(), run.started_at, learned)
             last = ExecutionError(code=code, message=message, summary=summary)
             await append(conn, uuid4(), [RunUpdate(execution_id, run.attempt, [last])])
+        if run.conversation_key:
+            await self.admit_turn(run.conversation_key)
+
+    async def admit_turn(self, conversation_key: UUID) -> None:
+        async with self.db.acquire() as conn, conn.transaction():
+            await turns.admit(conn, conversation_key)
 
     async def delete_all(self, canvas_id: UUID) -> set[UUID]:
         """Returns the files that they used, to release once the canvas is gone too."""

@@ -13,7 +13,7 @@ from cortex_core.db.connection import Connection, Database
 from cortex_core.errors import CortexError, InvalidRequest, NotFound
 from cortex_core.text import listed, read_id
 from cortex_core.zones import zone_named
-from cortex_engine.executions import queue, repository
+from cortex_engine.executions import queue, repository, turns
 from cortex_engine.executions.models import Execution, Given, Order, RunRequest
 from cortex_engine.executions.repository import Key
 from cortex_engine.executions.service import StillRunning
@@ -22,6 +22,7 @@ from cortex_engine.graph.consent import ConsentNeeded
 from cortex_engine.graph.models import Graph, TriggerConfig
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
 from cortex_engine.usage.budgets import Budgets
+from cortex_memory.models import ANONYMOUS
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments import org_access
 from cortex_workspace.attachments.models import Attachment
@@ -52,17 +53,29 @@ class Starter:
     most_unfinished: int
 
     async def start(
-        self, user: User, canvas: StoredCanvas, request: RunRequest, key_text: str | None
+        self,
+        user: User,
+        canvas: StoredCanvas,
+        request: RunRequest,
+        key_text: str | None,
+        caller_id: UUID | None = None,
     ) -> UUID:
-        """Store the run and queue it, or give the run that this key has already started."""
+        """Store the run and queue it, or give the run that this key has already started.
+
+        `caller_id` is a key for this canvas alone, whose holder counts as an outsider.
+        """
         written = request.model_dump_json(exclude_defaults=True).encode()
+        written += caller_id.bytes if caller_id else b""
         key = Key(key_text, sha256(canvas.id.bytes + written).digest()) if key_text else None
         if earlier := await self._started_with(user, key):
             return earlier
+        if caller_id:
+            await self.attachments.require_sent_by(caller_id, request.attachment_ids or [])
+            request = request.model_copy(update={"subject": outsiders_subject(request.subject)})
         blueprint = await self.blueprint(user, canvas)
-        order = await self.order(user, blueprint, request)
+        order = await self.order(user, blueprint, request, caller_id=caller_id)
         await self.require_room(user, blueprint, 1)
-        async with self.storing(one_statement=not order.for_org) as conn:
+        async with self.storing(not (order.for_org or order.conversation_id)) as conn:
             if await store(conn, blueprint, order, key):
                 return order.id
         if twin := await self._started_with(user, key):
@@ -115,7 +128,9 @@ class Starter:
     async def blueprint(self, user: User, canvas: StoredCanvas) -> Blueprint:
         return await self.blueprints.draw(user, canvas, Graph.model_validate(canvas.graph))
 
-    async def order(self, user: User, blueprint: Blueprint, request: RunRequest) -> Order:
+    async def order(
+        self, user: User, blueprint: Blueprint, request: RunRequest, **more: Any
+    ) -> Order:
         sample = blueprint.graph.trigger_config
         files = await self.files(user, blueprint, request)
         self.check_files(blueprint, files)
@@ -126,6 +141,8 @@ class Starter:
             shared_memory=request.shared_memory,
             time_zone=zone_named(request.time_zone) if request.time_zone else None,
             attachment_ids=[file.id for file in files],
+            conversation_id=request.conversation_id,
+            **more,
         )
 
     async def files(self, user: User, blueprint: Blueprint, given: Given) -> list[Attachment]:
@@ -188,6 +205,13 @@ class Starter:
         return earlier[0] if earlier else None
 
 
+def outsiders_subject(named: str | None) -> str:
+    """What a stranger says is kept apart, since every run can recall what has no subject."""
+    if named and named.startswith(ANONYMOUS):
+        raise InvalidRequest(f"A subject cannot begin with “{ANONYMOUS}”.")
+    return named or f"{ANONYMOUS}{uuid4().hex}"
+
+
 def _subject_of(given: Given, sample: TriggerConfig) -> str | None:
     # The trigger's subject belongs to the trigger's input. Someone else's words are never
     # filed under the sample customer.
@@ -213,7 +237,11 @@ async def store(
 ) -> bool:
     if order.consent and (order.batch_id or order.comparison_id):
         raise ConsentNeeded(order.consent)
+    if order.conversation_id and not order.retry_of:
+        order = await turns.join(conn, order)
     stored = await repository.insert(conn, order, key)
+    if stored and order.conversation_key:
+        await turns.admit(conn, order.conversation_key)
     if stored and order.for_org and (org_id := blueprint.canvas.org_id):
         await org_access.lend(conn, order.user_id, order.attachment_ids, org_id)
         await presence.announce(conn, order.canvas_id)

@@ -31,7 +31,7 @@ class Prompt(Schema):
     system: str
     user: str
     images: int
-    earlier_messages: int  # Of the assistant's thread, which stood between the two.
+    earlier_messages: int  # Of its conversation, which stood between the two.
 
 
 class TranscriptStep(Schema):

@@ -15,9 +15,11 @@ from cortex_core.outages import AWAY
 from cortex_engine.executions.lost_access import LOST_ACCESS, switch_off_orphans
 from cortex_engine.executions.models import RunRequest
 from cortex_engine.executions.starter import Starter, store
+from cortex_engine.executions.turns import OtherSubject
 from cortex_engine.triggers import cron, repository, signatures
 from cortex_engine.triggers.models import Schedule, StoredTrigger, Webhook
 from cortex_engine.triggers.payloads import read_delivery
+from cortex_engine.triggers.published import published_blueprint
 from cortex_workspace.access import suffices
 from cortex_workspace.accounts import repository as accounts
 
@@ -75,10 +77,14 @@ class Launcher:
         return trigger
 
     async def deliver(
-        self, trigger: StoredTrigger, headers: Mapping[str, str], body: bytes
+        self,
+        trigger: StoredTrigger,
+        headers: Mapping[str, str],
+        body: bytes,
+        conversation_id: str | None,
     ) -> Fired:
         assert isinstance(trigger.config, Webhook)
-        delivery = read_delivery(trigger.config, headers, body)
+        delivery = read_delivery(trigger.config, headers, body, conversation_id)
         return await self._start(trigger, delivery.request, delivery.key, delivery.key_seconds)
 
     async def fire(self, trigger: StoredTrigger, key: str | None = None) -> Fired:
@@ -124,7 +130,7 @@ class Launcher:
                 return Fired(await self._stored(trigger, request, key), repeated=False)
             except asyncpg.UniqueViolationError:
                 continue  # Its twin has just committed.
-            except (Away, TooManyRequests, SwitchedOff):
+            except (Away, TooManyRequests, SwitchedOff, OtherSubject):
                 raise
             except CortexError as error:
                 await repository.note_problem(self.db, trigger.id, str(error))
@@ -133,16 +139,12 @@ class Launcher:
     async def _stored(self, trigger: StoredTrigger, request: RunRequest, key: str | None) -> UUID:
         starter, account = self.starter, await accounts.by_id(self.db, trigger.owner_id)
         canvas = account and await starter.blueprints.canvases.find(account.user, trigger.canvas_id)
-        published = await repository.publication(self.db, trigger.canvas_id)
-        if not (account and canvas and published and suffices(canvas.role, "editor")):
+        if not (account and canvas and suffices(canvas.role, "editor")):
             await switch_off_orphans(self.db)
             raise SwitchedOff(LOST_ACCESS)
         user = account.user
-        canvas = canvas.model_copy(update={"graph": published.graph.document()})
-        blueprint = await starter.blueprints.draw(
-            user, canvas, published.graph, published.pipelines, published.edits
-        )
-        order = await starter.order(user, blueprint, request)
+        blueprint = await published_blueprint(starter, user, canvas)
+        order = await starter.order(user, blueprint, request, caller_id=trigger.id)
         await starter.require_room(user, blueprint, 1)
         async with starter.storing() as conn:
             await store(conn, blueprint, order)

@@ -23,6 +23,8 @@ class Webhook(Schema):
     # Fields of the payload stand in it as {{ticket.title}}. Without it, the payload is the input.
     input_template: OptionalText = None
     subject_field: OptionalText = None  # A payload that lacks it is refused.
+    # Deliveries with the same value there are a conversation. By default `conversation_id`.
+    conversation_field: OptionalText = None
     id_field: OptionalText = None  # Tells a repeated delivery, where no header does.
     # With neither, the same body within this many seconds is taken for a repeat.
     repeat_seconds: int = Field(default=0, ge=0, le=30 * 86_400)

@@ -9,13 +9,13 @@ from email.message import Message
 from hashlib import sha256
 from typing import Any
 from urllib.parse import parse_qs
-from uuid import uuid4
 
 import orjson
 
 from cortex_core.errors import InvalidRequest
 from cortex_core.text import storable
 from cortex_engine.executions.models import RunRequest
+from cortex_engine.executions.starter import outsiders_subject
 from cortex_engine.graph.conditions import ABSENT, as_json, as_text, field_of
 from cortex_engine.graph.models import MAX_INPUT_CHARS
 from cortex_engine.triggers.models import Webhook
@@ -23,6 +23,7 @@ from cortex_memory.models import ANONYMOUS, MAX_SUBJECT_CHARS
 
 FIELD = re.compile(r"\{\{([^{}]+)\}\}")
 ID_HEADERS = ("idempotency-key", "webhook-id", "x-github-delivery")
+CONVERSATION = "conversation_id"
 NOT_UTF8 = "The payload is not UTF-8. Name its charset in Content-Type."
 
 
@@ -44,13 +45,20 @@ class Delivery:
     key_seconds: int | None  # None holds the key for as long as its run is kept.
 
 
-def read_delivery(webhook: Webhook, headers: Mapping[str, str], body: bytes) -> Delivery:
+def read_delivery(
+    webhook: Webhook, headers: Mapping[str, str], body: bytes, conversation_id: str | None = None
+) -> Delivery:
     text, payload = _read(headers.get("content-type", ""), body)
     if webhook.input_template:
         text = FIELD.sub(lambda found: _text_at(payload, found[1].strip()), webhook.input_template)
     if len(text) > MAX_INPUT_CHARS:
         raise BadPayload(f"The input would have more than {MAX_INPUT_CHARS:,} characters.")
-    request = RunRequest(input=storable(text), subject=_subject(webhook, payload))
+    if webhook.conversation_field or field_of(payload, CONVERSATION) not in (ABSENT, None, ""):
+        conversation_id = _name_at(
+            payload, webhook.conversation_field or CONVERSATION, "conversation"
+        )
+    subject = _subject(webhook, payload)
+    request = RunRequest(input=storable(text), subject=subject, conversation_id=conversation_id)
     given = next(filter(None, map(headers.get, ID_HEADERS)), None)
     if given := (webhook.id_field and _name_at(payload, webhook.id_field, "id")) or given:
         return Delivery(request, f"id:{sha256(given.encode()).hexdigest()}", None)
@@ -59,9 +67,8 @@ def read_delivery(webhook: Webhook, headers: Mapping[str, str], body: bytes) -> 
 
 
 def _subject(webhook: Webhook, payload: Any) -> str | None:
-    """What a stranger sends is kept apart, since every run can recall what has no subject."""
     if not webhook.subject_field:
-        return None if webhook.trusted else f"{ANONYMOUS}{uuid4().hex}"
+        return None if webhook.trusted else outsiders_subject(None)
     subject = _name_at(payload, webhook.subject_field, "subject")
     if subject.startswith(ANONYMOUS):
         raise BadPayload(f"A payload's subject cannot begin with “{ANONYMOUS}”.")

@@ -24,6 +24,7 @@ from cortex_engine.worker.attempt.outside_writes import OutsideWrites
 from cortex_engine.worker.attempt.run import Run, ZoneOf
 from cortex_engine.worker.heartbeat import Heartbeat
 from cortex_engine.worker.prompts.files import Files
+from cortex_engine.worker.segments.earlier_turns import files_so_far
 from cortex_engine.worker.segments.segment import Segment
 from cortex_engine.worker.telemetry import Outcome, observed_segment
 from cortex_memory.interface import MemoryService
@@ -67,6 +68,8 @@ class Worker:
                 report(await self._work_on(job))
             if job.batch_id:
                 await until_reachable(partial(self.admit, job.batch_id))
+            if job.conversation_key:
+                await until_reachable(partial(self.executions.admit_turn, job.conversation_key))
         finally:
             self.held.remove(workflow_id)
 
@@ -100,14 +103,19 @@ class Worker:
         graphs = {job.canvas_id: job.graph, **job.pipelines}
         catalog = await self.gateway.providers.catalog()
         named = {node.config.provider for graph in graphs.values() for node in graph.model_users}
-        named |= {role.provider for role in catalog.roles.values()} if job.conversation else set()
+        named |= (
+            {role.provider for role in catalog.roles.values()}
+            if job.canvas_id not in job.pools
+            else set()
+        )
         local = any(it and it.is_local for it in map(catalog.find, named))
         clock = WorkClock(
             limit=self.settings.run_timeout or (LOCAL_TIMEOUT if local else HOSTED_TIMEOUT),
             spent=max((checkpoint.worked_seconds for checkpoint in done.values()), default=0),
         )
-        contents = await self.attachments.contents(job.attachment_ids) if job.attachment_ids else {}
-        missing = len(job.attachment_ids) - len(contents)
+        file_ids = await files_so_far(self.db, job)
+        contents = await self.attachments.contents(file_ids) if file_ids else {}
+        missing = len(set(job.attachment_ids) - contents.keys())
         memory_wait = OutageWait(self.settings.outage_timeout, (Away,), clock.paused_from_now)
         memory = wrapped(self.memory, lambda _, call: memory_wait(call))
         earlier = await checkpoints.load(self.db, job.retry_of) if job.retry_of else {}

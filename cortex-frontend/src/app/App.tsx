@@ -15,6 +15,7 @@ import {
   SETUP_PATH,
   SSO_PATH,
   TASKS_PATH,
+  USAGE_PATH,
 } from "@/shared/navigation/paths";
 import { ErrorBoundary } from "@/shared/ui/ErrorBoundary";
 import { GuardedRouter } from "@/shared/ui/GuardedRouter";
@@ -62,6 +63,7 @@ const GooglePage = withTopBar(() => import("@/features/integrations/GooglePage")
 const ActionsPage = withTopBar(() => import("@/features/runs/history/ActionsPage"));
 const IntegrationsPage = withTopBar(() => import("@/features/integrations/IntegrationsPage"));
 const ModelSettingsPage = withTopBar(() => import("@/features/provider/ModelSettingsPage"));
+const UsagePage = withTopBar(() => import("@/features/usage/UsagePage"));
 
 export function App() {
   const signedIn = useSession((session) => session.token !== null);
@@ -112,6 +114,7 @@ function Pages() {
       <Route path={GOOGLE_PATH} component={GooglePage} />
       <Route path={ACTIONS_PATH} component={ActionsPage} />
       <Route path="/approvals" component={ApprovalsPage} />
+      <Route path={USAGE_PATH} component={UsagePage} />
       <Route path="/settings" component={ModelSettingsPage} />
       <Route path={INTEGRATIONS_PATH} component={IntegrationsPage} />
       <Route path={ACCOUNT_PATH} component={AccountPage} />

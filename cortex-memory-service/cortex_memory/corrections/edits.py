@@ -70,6 +70,8 @@ def _apply(
         confirmed = True
     if edit.category and edit.category != memory.category:
         changes.recategorise(conn, memory.id, edit.category, cause)
+    if edit.metadata is not None:
+        changes.set_metadata(conn, memory.id, edit.metadata)
     if edit.status == "active" and memory.status != "active":
         changes.restore(conn, scope, memory.id, cause)
         confirmed = True

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -31,6 +32,7 @@ class LearningTask:
     speech: Speech
     told: list[tuple[str, datetime | None]]  # What an agent had been given, and when it was said.
     known: list[Fact] | None  # Set when the same words have been read for another scope.
+    metadata: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,12 @@ class Learner:
                 SELECT id FROM cortex.memory_messages
                 WHERE scope = %s AND conversation_id = %s AND subject IS NOT DISTINCT FROM %s
                     AND place < (SELECT place FROM cortex.memory_messages WHERE id = %s)
-                    AND role <> 'system' AND NOT by_agent AND NOT withdrawn
+                    AND role <> 'system' AND NOT withdrawn
+                    AND NOT (by_agent AND execution_id IS NOT DISTINCT FROM %s)
                 ORDER BY place DESC LIMIT %s
             )""",
-            *(part.scope, part.conversation_id, part.subject, part.id, EARLIER_TURNS),
+            *(part.scope, part.conversation_id, part.subject, part.id),
+            *(part.source.execution_id, EARLIER_TURNS),
         )
         unread = {*head["skipped"], *(n for n, s in enumerate(part.sentences) if s == ERASED)}
         speech = Speech(
@@ -68,7 +72,8 @@ class Learner:
             earlier=[(it.speaker, it.text[-EARLIER_CHARS:]) for it in before],
         )
         told = _told(conn, part, head["recalled"], before) if speech.is_claim else []
-        return {head["id"]: LearningTask(head["id"], part, speech, told, _read_before(conn, part))}
+        known = _read_before(conn, part)
+        return {head["id"]: LearningTask(head["id"], part, speech, told, known, head["metadata"])}
 
     async def do(self, items: list[LearningTask]) -> None:
         for task in items:
@@ -110,6 +115,7 @@ class Learner:
                 pool_derived=part.pool_derived,
                 basis="agent" if task.speech.is_claim else "person",
                 valid_from=fact.valid_from,
+                metadata=task.metadata,
             )
             for fact, vector in zip(findings.facts, embedded, strict=True)
         ]

@@ -131,7 +131,8 @@ def _store_in(
             )
             parts.append((part, own_vectors[place]))
             if new.learn and role != "system" and len(it.skipped[place]) < len(sentences):
-                queued.append(Queued(part, it.skipped[place], answer.recalled if answer else []))
+                recalled = answer.recalled if answer else []
+                queued.append(Queued(part, it.skipped[place], recalled, new.metadata))
     messages.insert(conn, scope, parts)
     messages.queue(conn, queued, background=len(queued) > LIVE_PARTS)
     return [ids[number] for number in range(len(prepared))]

@@ -65,7 +65,8 @@ class View:
     status: Status | Literal["any"] = "active"
     pool_derived: bool = True
     only: frozenset[UUID] | None = None  # Of the facts.
-    for_recall: bool = False  # Adds the messages, and has lower floors than a search.
+    for_recall: bool = False  # Adds the messages.
+    loose: bool = False  # With lower floors than a person's search. Recall needs it.
     until: datetime | None = None  # For messages.
 
 
@@ -113,7 +114,7 @@ class Index:
             "keywords": KEYWORD_SHARE * self._keyword_scores(asked, visible)[positions],
         }
         scores = parts["meaning"] + parts["keywords"]
-        if not view.for_recall:
+        if not view.loose:
             is_close = parts["meaning"] >= (1 - KEYWORD_SHARE) * SEARCH_COSINE
             found = np.flatnonzero(is_close | (parts["keywords"] > 0))
             if not len(found):

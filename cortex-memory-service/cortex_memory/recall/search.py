@@ -48,7 +48,10 @@ class Searcher:
         self, conn: Connection, recall: Recall, query: str, vectors: Vectors
     ) -> list[Memory | Said]:
         view = View(
-            frozenset({recall.subject, None}), pool_derived=recall.pool_derived, for_recall=True
+            frozenset({recall.subject, None}),
+            pool_derived=recall.pool_derived,
+            for_recall=True,
+            loose=True,
         )
         wanted = 2 * recall.limit  # Some may turn out to be overruled.
         hits = self._in_own_run(conn, recall, view, query, vectors)
@@ -85,7 +88,7 @@ class Searcher:
         dated = listing.as_of or listing.known_at
         is_narrowed = dated or listing.needs_review or any(narrowed)
         only = filters.matching_ids(conn, listing) if is_narrowed else None
-        view = View(subjects, "any" if dated else listing.status, only=only)
+        view = View(subjects, "any" if dated else listing.status, only=only, loose=listing.loose)
         hits = self._hits(conn, view, listing.scope.key, query, vectors, end + 1)
         scores: dict[UUID, float] = {hit.id: hit.score for hit in hits[start:end]}
         found = memories.as_worded_at(conn, memories.listed(conn, scores), listing.known_at)

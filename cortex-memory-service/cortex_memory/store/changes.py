@@ -4,8 +4,10 @@ They keep one rule: a conflict is open only while both of its facts are active a
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
+
+from psycopg.types.json import Jsonb
 
 from cortex_core.words import fingerprint
 from cortex_memory.embedder import Vectors
@@ -161,6 +163,11 @@ def refile(
 def recategorise(conn: Connection, memory_id: UUID, category: str, cause: Cause) -> None:
     conn.execute("UPDATE cortex.memories SET category = %s WHERE id = %s", (category, memory_id))
     _record(conn, memory_id, "edited", cause)
+
+
+def set_metadata(conn: Connection, memory_id: UUID, metadata: dict[str, Any]) -> None:
+    query = "UPDATE cortex.memories SET metadata = %s WHERE id = %s"
+    conn.execute(query, (Jsonb(metadata), memory_id))
 
 
 def confirm(conn: Connection, memory_id: UUID) -> None:

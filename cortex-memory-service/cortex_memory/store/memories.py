@@ -11,6 +11,9 @@ from cortex_memory.store.times import VALID_FROM
 
 SELECT = f"""
     SELECT m.id, m.text, s.pool_id, m.subject, m.category, m.status, m.scope, m.created_at,
+        CASE WHEN m.version > 1 THEN (
+            SELECT min(at) FROM cortex.memory_history WHERE memory_id = m.id AND version = m.version
+        ) END AS updated_at,
         m.version, {VALID_FROM} AS valid_from, m.valid_to, m.metadata, m.needs_review,
         {BASIS} AS basis,
         (

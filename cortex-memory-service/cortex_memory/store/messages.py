@@ -1,8 +1,9 @@
 """Rows of what was said. Changing them needs the scope's lock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from psycopg.types.json import Jsonb
@@ -55,9 +56,10 @@ class Queued:
     part: MessagePart
     skipped: list[int]
     recalled: list[UUID]
+    metadata: dict[str, Any] = field(default_factory=dict)
 
 
-NAMES = [field.name for field in fields(MessagePart)]
+NAMES = [it.name for it in fields(MessagePart)]
 
 
 def without(sentences: Sequence[str], left_out: int) -> str:
@@ -93,11 +95,19 @@ def queue(conn: Connection, queued: Sequence[Queued], background: bool) -> None:
     conn.cursor().executemany(
         """
         INSERT INTO cortex.memory_learning
-            (scope, part_id, execution_id, skipped, recalled, background)
-        VALUES (%s, %s, %s, %s, %s, %s)
+            (scope, part_id, execution_id, skipped, recalled, background, metadata)
+        VALUES (%s, %s, %s, %s, %s, %s, %s)
         """,
         [
-            (p.scope, p.id, p.source.execution_id, it.skipped, it.recalled, background)
+            (
+                p.scope,
+                p.id,
+                p.source.execution_id,
+                it.skipped,
+                it.recalled,
+                background,
+                Jsonb(it.metadata),
+            )
             for it in queued
             for p in [it.part]
         ],

@@ -1,10 +1,11 @@
-"""Personal API keys. A key acts as its owner, but cannot change the account."""
+"""API keys. One acts as its owner, or only on one canvas or pool, and never on the account."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
 from cortex_core.db.connection import Database, Queries
+from cortex_core.db.rows import insertion
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.schema import Schema
 from cortex_workspace.access import announce_change
@@ -22,6 +23,9 @@ class ApiKey(Schema):
     ending: str  # The key's last characters, to tell it by.
     created_at: datetime
     last_used_at: datetime | None  # To within a minute.
+    canvas_id: UUID | None  # It can do nothing but run this canvas, and read the runs it started.
+    pool_id: UUID | None  # It can do nothing but use this pool.
+    oauth_client_id: str | None  # A program got it through OAuth. It reaches only MCP.
 
 
 class NewApiKey(ApiKey):
@@ -32,19 +36,14 @@ class NewApiKey(ApiKey):
 class ApiKeys:
     db: Database
 
-    async def create(self, user: User, name: str) -> NewApiKey:
+    async def create(self, user: User, name: str, **limits: object) -> NewApiKey:
         if len(await self.list(user)) >= MOST_KEYS:
             raise InvalidRequest(f"An account can have {MOST_KEYS} keys. Revoke one first.")
         key = PREFIX + new_token()
-        (row,) = await self.db.fetch(
-            """
-            INSERT INTO cortex.api_keys (user_id, name, key_hash, ending) VALUES ($1, $2, $3, $4)
-            RETURNING *
-            """,
-            user.id,
-            name,
-            hashed(key),
-            key[-4:],
+        columns = {"user_id": user.id, "name": name, "key_hash": hashed(key), "ending": key[-4:]}
+        columns |= limits
+        [row] = await self.db.fetch(
+            f"{insertion('api_keys', columns)} RETURNING *", *columns.values()
         )
         return NewApiKey(**row, key=key)
 
@@ -63,16 +62,17 @@ class ApiKeys:
         return [ApiKey(**row) for row in await self.db.fetch(query, user.id)]
 
 
-async def owner_of(db: Queries, key: str) -> User | None:
+async def find(db: Queries, key: str) -> tuple[User, ApiKey] | None:
     row = await db.fetchrow(
         f"""
         WITH touched AS (
             UPDATE cortex.api_keys SET last_used_at = now()
             WHERE key_hash = $1 AND coalesce(last_used_at < now() - interval '1 minute', true)
         )
-        SELECT {SHOWN} FROM cortex.users
-        WHERE id = (SELECT user_id FROM cortex.api_keys WHERE key_hash = $1)
+        SELECT owner.*, to_jsonb(key) AS key FROM cortex.api_keys key,
+            LATERAL (SELECT {SHOWN} FROM cortex.users WHERE id = key.user_id) owner
+        WHERE key_hash = $1 AND coalesce(expires_at > now(), true)
         """,
         hashed(key),
     )
-    return None if row is None else User(**row)
+    return None if row is None else (User(**row), ApiKey(**row["key"]))

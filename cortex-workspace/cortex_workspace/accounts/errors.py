@@ -100,3 +100,12 @@ class ProviderUnreachable(CortexError):
 
     def __init__(self, name: str, setting: str) -> None:
         super().__init__(f"{name} gave no usable answer. Try again, or check {setting}.")
+
+
+class KeyTooNarrow(CortexError):
+    status = 403
+    code = "key_too_narrow"
+
+    def __init__(self, for_canvas: bool) -> None:
+        can = "run one canvas and read those runs" if for_canvas else "use one pool"
+        super().__init__(f"This key can only {can}. Use a key for the whole account.")

@@ -12,7 +12,8 @@ from cortex_core.keys import Keys
 from cortex_workspace.access import announce_change
 from cortex_workspace.accounts import api_keys, repository
 from cortex_workspace.accounts.admission import Admission
-from cortex_workspace.accounts.errors import SignedOut
+from cortex_workspace.accounts.api_keys import ApiKey
+from cortex_workspace.accounts.errors import KeyTooNarrow, SignedOut
 from cortex_workspace.accounts.models import Session, User
 from cortex_workspace.accounts.repository import Account
 from cortex_workspace.accounts.supabase import Supabase
@@ -23,6 +24,7 @@ from cortex_workspace.tokens import hashed
 class Bearer:
     user: User
     expires_at: datetime | None  # None for an API key.
+    narrow_key: ApiKey | None = None  # Set for a key to one canvas or one pool.
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,18 @@ class Sessions:
             return account
         raise SignedOut
 
-    async def authenticate(self, token: str) -> Bearer:
+    async def authenticate(self, token: str, narrow: bool = False, mcp: bool = False) -> Bearer:
+        """A narrow key gets in only where the caller says that it will keep to the key's limit."""
         if token.startswith(api_keys.PREFIX):
-            if user := await api_keys.owner_of(self.db, token):
+            found = await api_keys.find(self.db, token)
+            if found is None or (found[1].oauth_client_id and not mcp):
+                raise SignedOut
+            user, key = found
+            if not (key.canvas_id or key.pool_id):
                 return Bearer(user, None)
-            raise SignedOut
+            if not narrow:
+                raise KeyTooNarrow(key.canvas_id is not None)
+            return Bearer(user, None, key)
         if self.supabase and self.supabase.claims_to_have_issued(token):
             identity, expires_at = await self.supabase.verify(token)
             user = (await self.admission.account_for(identity)).user

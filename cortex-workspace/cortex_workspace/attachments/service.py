@@ -11,7 +11,7 @@ from cortex_core.db.connection import Database
 from cortex_core.errors import Forbidden, NotFound
 from cortex_core.files.contents import Contents, Document
 from cortex_core.files.reader import read_file
-from cortex_core.text import storable
+from cortex_core.text import read_id, storable
 from cortex_workspace.accounts.models import User
 from cortex_workspace.attachments.models import Attachment
 from cortex_workspace.attachments.org_access import FILE_LISTS
@@ -26,16 +26,22 @@ class Attachments:
     db: Database
 
     async def add(
-        self, user: User, name: str, data: bytes, encoding: str | None = None
+        self,
+        user: User,
+        name: str,
+        data: bytes,
+        encoding: str | None = None,
+        sender_id: UUID | None = None,
     ) -> Attachment:
+        """`sender_id` is the key or the visitor that sent it in the person's name."""
         name = _plain_name(name)
         contents = await read_file(name, data, encoding)
         texts = [document.text for document in contents.documents]
         (row,) = await self.db.fetch(
             f"""
             INSERT INTO cortex.attachments (owner_id, name, kind, size, digest, characters, files,
-                left_out, preview, documents, image_url)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+                left_out, preview, documents, image_url, sender_id)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
             RETURNING {SHOWN}
             """,
             user.id,
@@ -49,6 +55,7 @@ class Attachments:
             texts[0][:PREVIEW_CHARS] if texts else "",
             [dict(document) for document in contents.documents],
             contents.image_url,
+            sender_id,
         )
         return Attachment(**row)
 
@@ -75,6 +82,12 @@ class Attachments:
         if len(found) < len(set(ids)):
             raise NotFound("attachment")
         return [found[attachment_id] for attachment_id in dict.fromkeys(ids)]
+
+    async def require_sent_by(self, sender_id: UUID, ids: Sequence[str]) -> None:
+        wanted = list({read_id(text, "attachment") for text in ids})
+        query = "SELECT count(*) FROM cortex.attachments WHERE id = ANY($1) AND sender_id = $2"
+        if wanted and await self.db.fetchval(query, wanted, sender_id) < len(wanted):
+            raise NotFound("attachment")
 
     async def contents(self, ids: Sequence[UUID]) -> dict[UUID, Contents]:
         """Of those that still exist, in order. Access has been checked before."""

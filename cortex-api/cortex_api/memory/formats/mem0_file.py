@@ -39,7 +39,7 @@ def read_object(number: int, item: dict[str, Any], chosen: Chosen) -> Fields:
 
 def with_ending(fields: Fields, own: dict[str, Any]) -> Fields:
     """What Mem0 has replaced, or has let expire, does not come in active."""
-    status = _ending(own)
+    status = ending_of(own)
     return replace(fields, values=fields.values | {"status": status}) if status else fields
 
 
@@ -56,7 +56,7 @@ def _filled(part: Any) -> dict[str, Any]:
     return {k: v for k, v in part.items() if v not in (None, [])} if isinstance(part, dict) else {}
 
 
-def _ending(own: dict[str, Any]) -> str | None:
+def ending_of(own: dict[str, Any]) -> str | None:
     if own.get("replaced_by"):
         return "superseded"
     today = f"{datetime.now(UTC):%Y-%m-%d}"

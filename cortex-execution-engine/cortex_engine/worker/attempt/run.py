@@ -12,6 +12,7 @@ from cortex_core.db.connection import Database
 from cortex_core.errors import CortexError
 from cortex_core.outages import OutageWait, until_reachable
 from cortex_core.providers.gateway import Gateway
+from cortex_engine.conversations.models import Conversation
 from cortex_engine.events import Event
 from cortex_engine.executions import repository
 from cortex_engine.executions.checkpoints import Checkpoint
@@ -33,7 +34,7 @@ ZoneOf = Callable[[UUID], Awaitable[ZoneInfo]]
 """A person's time zone."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Run:
     job: Job
     plans: dict[UUID, Plan]  # By canvas.
@@ -50,6 +51,7 @@ class Run:
     tools: Registry
     actions: OutsideWrites
     zone_of: ZoneOf
+    conversation: Conversation | None = None  # Set before the first node runs.
     postponed: dict[str, datetime] = field(default_factory=dict)
     memory_changed: asyncio.Event = field(default_factory=asyncio.Event)
 

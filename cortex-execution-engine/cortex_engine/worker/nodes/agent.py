@@ -81,6 +81,7 @@ class _Turn:
                 if s.pool_id != self.frame.run.job.id
             ],
             [facts.outcome for facts in self.awaited],
+            *([self.frame.run.conversation] if self.frame.run.job.conversation_id else []),
         )
 
     async def has_other_memories(self) -> bool:
@@ -152,7 +153,7 @@ class _Turn:
     async def _note_the_day(self) -> None:
         """Otherwise a model takes an old "this Friday" for the next one, and invents deadlines."""
         run = self.frame.run
-        if (self.memories or self.agent.config.tools) and run.job.conversation is None:
+        if (self.memories or self.agent.config.tools) and not self.frame.is_improvised:
             self.today = datetime.now(ZoneInfo(await run.time_zone())).date()
 
     async def _recall(self) -> None:
@@ -167,7 +168,13 @@ class _Turn:
         frame, config = self.frame, self.agent.config
         if not (scopes := frame.read_scopes(self.agent)):
             return []
-        context = [frame.input, *(sender.text for sender in self.senders), self.system]
+        earlier = (
+            [it.text for it in frame.run.conversation.history] if frame.run.conversation else []
+        )
+        given = [frame.input, *(sender.text for sender in self.senders)]
+        # A follow-up such as "and the second one?" finds little by its own words.
+        follows = earlier[-2:-1] if frame.run.job.conversation_id else []
+        context = [*given, *follows, self.system]
         return await frame.run.memory.recall(
             Recall(
                 scopes=scopes,
@@ -178,7 +185,7 @@ class _Turn:
                 reader=reader,
                 first=[id_ for stored in self.awaited for id_ in stored.answers],
                 background=True,
-                has_heard=[text for text in context[:-1] if text],
+                has_heard=[text for text in given + earlier if text],
                 # With shared memory off, the pool must not come back in through private notes.
                 pool_derived=frame.run.job.shared_memory,
             )
@@ -241,8 +248,7 @@ class _Turn:
         blocks = compose(selection.blocks, self.memories, messages, given, job.subject, self.today)
         if schema := self.agent.config.output_schema:
             blocks.append([asking_for(schema)])
-        if job.conversation is None:
+        if (conversation := frame.run.conversation) is None:
             return Prompt(self.system, blocks, frame.run.files.images)
-        history = tuple(Message(said.role, said.text) for said in job.conversation.history)
-        system = f"{self.system}\n\n{job.conversation.background}"
-        return Prompt(system, blocks, frame.run.files.images, history)
+        history = tuple(Message(said.role, said.text) for said in conversation.history)
+        return Prompt(self.system, blocks, frame.run.files.images, history, conversation.background)

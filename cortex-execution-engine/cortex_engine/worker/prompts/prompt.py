@@ -31,11 +31,13 @@ class Prompt:
     blocks: Sequence[Block]  # The user's turn.
     images: tuple[str, ...] = ()
     history: tuple[Message, ...] = ()
+    background: str = ""  # Not stored, like `history`: a summary may tell of what is later erased.
 
     def messages(self) -> tuple[Message, ...]:
         text = "".join(part if isinstance(part, str) else part.text for part in self._parts())
         turns = (*self.history, Message("user", text, self.images))
-        return (Message("system", self.system), *turns) if self.system.strip() else turns
+        system = "\n\n".join(filter(None, [self.system, self.background]))
+        return (Message("system", system), *turns) if system.strip() else turns
 
     def stored(self) -> StoredPrompt:
         parts = [part if isinstance(part, str) else part.reference for part in self._parts()]

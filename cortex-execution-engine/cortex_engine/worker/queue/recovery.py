@@ -9,7 +9,7 @@ from dbos import DBOS
 from cortex_core.outages import tried_again_later
 from cortex_core.telemetry import metrics
 from cortex_core.telemetry.logs import about_run
-from cortex_engine.executions import queue, topics
+from cortex_engine.executions import queue, topics, turns
 from cortex_engine.worker.worker import Worker
 
 log = logging.getLogger(__name__)
@@ -39,6 +39,8 @@ async def _sweep_once(worker: Worker) -> None:
     await _revive_stranded(worker)
     for batch_id in await queue.batches_in_line(worker.db):
         await worker.admit(batch_id)
+    for conversation_key in await turns.conversations_in_line(worker.db):
+        await worker.executions.admit_turn(conversation_key)
 
 
 async def _revive_stranded(worker: Worker) -> None:

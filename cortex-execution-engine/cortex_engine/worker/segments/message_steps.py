@@ -45,6 +45,7 @@ async def store_words(frame: Frame, agent: AgentNode) -> None:
         keys=[f"{run.job.id}/{name}" for name in said],
         source=frame.source(agent),
         subject=run.job.subject,
+        conversation_id=run.job.conversation_id,
         time_zone=await run.time_zone(),
         answer=Answer(
             prompt=agent.config.prompt, recalled=turn.recalled + turn.heard, saw_pool=turn.saw_pool

@@ -4,6 +4,7 @@ import logging
 from functools import partial
 from typing import Literal
 
+from cortex_core.errors import CortexError
 from cortex_core.outages import until_reachable
 from cortex_core.tasks import first_of
 from cortex_engine.events import (
@@ -15,13 +16,14 @@ from cortex_engine.events import (
     Summary,
 )
 from cortex_engine.executions.checkpoints import summarize
-from cortex_engine.usage.budgets import Budgets, BudgetSpent
+from cortex_engine.usage.budgets import Budgets
 from cortex_engine.worker.attempt.clock import OutOfTime
 from cortex_engine.worker.attempt.frame import Frame
 from cortex_engine.worker.attempt.journal import Fenced
 from cortex_engine.worker.attempt.outcome import ending_of
 from cortex_engine.worker.attempt.run import Run
 from cortex_engine.worker.segments.consent_step import has_consent
+from cortex_engine.worker.segments.earlier_turns import conversation_for
 from cortex_engine.worker.segments.memory_watch import MemoryWatch
 from cortex_engine.worker.segments.steps import run_frame
 
@@ -57,7 +59,7 @@ class Segment:
         try:
             await self._check_budgets()
             finished = await first_of(
-                run_frame(self._frame),
+                self._run_graph(),
                 self._memory.watch(),
                 run.decisions.watch(),
                 run.clock.run_out(),
@@ -65,14 +67,14 @@ class Segment:
             )
         except Fenced:
             raise
-        except BudgetSpent as spent:
-            return await self._error("failed", str(spent))
         except OutOfTime:
             return await self._error(
                 "timeout",
                 f"The run timed out after {run.clock.limit:g} seconds of work. "
                 "Raise CORTEX_RUN_TIMEOUT to allow more.",
             )
+        except CortexError as error:  # A budget is spent, or earlier turns cannot be read.
+            return await self._error("failed", str(error))
         except Exception:
             log.exception("Run %s hit a fault", run.job.id)
             return await self._error(
@@ -82,10 +84,15 @@ class Segment:
             await self._memory.collect(PAUSE_LEARNING_SECONDS)
             return None
         ending = ending_of(self._frame)
+        # In a conversation someone waits for the reply, and the next turn for this one's end.
+        wait = 0 if run.job.conversation_id else LEARNING_WAIT_SECONDS
         if ending.failure:
-            return await self._error("failed", ending.failure, LEARNING_WAIT_SECONDS)
-        summary = await self._summary(LEARNING_WAIT_SECONDS)
-        return ExecutionComplete(output=ending.text, summary=summary)
+            return await self._error("failed", ending.failure, wait)
+        return ExecutionComplete(output=ending.text, summary=await self._summary(wait))
+
+    async def _run_graph(self) -> bool:
+        self._run.conversation = await conversation_for(self._frame)
+        return await run_frame(self._frame)
 
     async def _check_budgets(self) -> None:
         """Again, since a batch's rows were all accepted at once. A run that has begun goes on."""

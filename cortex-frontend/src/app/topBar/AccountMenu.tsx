@@ -1,11 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
-import { Compass, Keyboard, LogOut, Monitor, Moon, Search, Sun, UserCog } from "lucide-react";
+import {
+  ChartColumn,
+  Compass,
+  Keyboard,
+  LogOut,
+  Monitor,
+  Moon,
+  Search,
+  Sun,
+  UserCog,
+} from "lucide-react";
 import { useLocation } from "wouter";
 import { signOut } from "@/features/account/signIn/signOut";
 import { flushCanvas } from "@/features/drawing/saving/autosave";
 import { displayName, me } from "@/shared/api/me";
 import { CommandMenuItem } from "@/shared/commands/CommandButton";
-import { ACCOUNT_PATH } from "@/shared/navigation/paths";
+import { ACCOUNT_PATH, USAGE_PATH } from "@/shared/navigation/paths";
 import { Avatar } from "@/shared/ui/Avatar";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { Segmented } from "@/shared/ui/Segmented";
@@ -44,6 +54,9 @@ export function AccountMenu() {
       <CommandMenuItem command="shortcuts" icon={Keyboard} />
       <CommandMenuItem command="tour" icon={Compass} />
       <hr className="-mx-1 my-1" />
+      <MenuItem onClick={() => navigate(USAGE_PATH)}>
+        <ChartColumn className="text-muted" /> Usage and budgets
+      </MenuItem>
       <MenuItem onClick={() => navigate(ACCOUNT_PATH)}>
         <UserCog className="text-muted" /> Account settings
       </MenuItem>

@@ -7,7 +7,7 @@ import { allOrgs } from "@/features/workspaces/queries";
 import { ROLES } from "@/features/workspaces/roles";
 import { chooseWorkspace, useOrgId } from "@/features/workspaces/workspace";
 import type { Org } from "@/shared/api/types";
-import { CANVASES_PATH, canvasPath, orgPath } from "@/shared/navigation/paths";
+import { CANVASES_PATH, canvasPath, orgPath, USAGE_PATH } from "@/shared/navigation/paths";
 import { Avatar } from "@/shared/ui/Avatar";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { Notice } from "@/shared/ui/Notice";
@@ -15,7 +15,7 @@ import { Notice } from "@/shared/ui/Notice";
 const NewOrgDialog = lazy(() => import("@/features/orgs/NewOrgDialog"));
 
 /** Pages that list a workspace's things. From any other, switching leads to the canvases. */
-const LISTS = ["/memory", "/transcripts"];
+const LISTS = ["/memory", "/transcripts", USAGE_PATH];
 
 export function WorkspaceSwitcher() {
   const [path, navigate] = useLocation();

@@ -21,6 +21,7 @@ import {
   GOOGLE_PATH,
   PROFILE_PATH,
   TASKS_PATH,
+  USAGE_PATH,
 } from "@/shared/navigation/paths";
 
 export interface PaletteEntry {
@@ -43,6 +44,7 @@ const PAGES = {
   Transcripts: "/transcripts",
   Approvals: "/approvals",
   "Action log": ACTIONS_PATH,
+  "Usage and budgets": USAGE_PATH,
   Settings: "/settings",
   Profile: PROFILE_PATH,
   Google: GOOGLE_PATH,

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { closeCanvas, useCanvas } from "@/features/drawing/store/canvasStore";
+import { ProviderList } from "@/features/provider/ProviderList";
 import { byOrg, refreshAccess, refreshOrgs } from "@/features/workspaces/queries";
 import { hasRole } from "@/features/workspaces/roles";
 import { chooseWorkspace } from "@/features/workspaces/workspace";
@@ -55,6 +56,12 @@ export function OrgSettings({ org }: { org: Org }) {
           />
         </Card>
       )}
+      <ProviderList
+        title="Model providers"
+        description="This org’s canvases can choose these, as well as the installation’s. Memory work stays on the installation’s model."
+        orgId={org.id}
+        manages={hasRole(org, "admin")}
+      />
       <Card
         title="Leave this org"
         description="What you made here stays. The last owner has to hand the org over first."

@@ -9,9 +9,9 @@ export function LocalModel({ local }: { local: LocalModelStatus }) {
     <div className="grid gap-3">
       <p className="text-muted">
         <b className="font-medium text-text">{local.name}</b> runs on the machine that serves
-        Cortex, in about 4 GB of memory. It answers for agents and does the memory work too. It is
-        small and slow: its answers are plain and sometimes wrong, and facts can arrive a while
-        after a run.
+        Cortex, in about 4 GB of memory. As the default, it answers for agents and does the memory
+        work too. It is small and slow: its answers are plain and sometimes wrong, and facts can
+        arrive a while after a run.
         {local.state === "absent" && ` It needs one download${size}, and works offline after that.`}
       </p>
       {local.state === "preparing" && (

@@ -9,7 +9,7 @@ export function ModelLink() {
   return (
     <Link
       href="/settings"
-      title="The model that agents use"
+      title="The model of agents that name no other"
       className="-mx-1 flex h-8 items-center gap-1.5 rounded-lg px-2 text-sm text-muted hover:bg-wash hover:text-text max-lg:hidden"
     >
       <Cpu className="size-3.5" />

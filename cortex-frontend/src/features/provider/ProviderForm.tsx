@@ -1,110 +1,127 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap } from "@/shared/api/client";
-import type { ProviderStatus } from "@/shared/api/types";
-import { count } from "@/shared/format/format";
-import { Button } from "@/shared/ui/Button";
+import { TextField } from "@/shared/ui/Fields";
+import { Form } from "@/shared/ui/Form";
+import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
-import { sendForm, watchField } from "@/shared/ui/unsaved";
-import { useAction } from "@/shared/ui/useAction";
-import { draftFor, keepsKey, toChoice, type ProviderDraft } from "./draft";
+import { draftFor, toChoice, type ProviderDraft, type SavedProvider } from "./draft";
 import { KindPicker } from "./KindPicker";
 import { LocalModel } from "./LocalModel";
-import { ConnectionFields, ModelFields } from "./RemoteFields";
-import { setProviderStatus } from "./status";
+import { ProviderFields } from "./ProviderFields";
+import { allKinds, byName, DEFAULT, modelsOf, refreshProviders, useKind } from "./queries";
+import { chooseDefault, providerStatus } from "./status";
+import { Trials } from "./Trials";
+
+const NAME = /^([\p{L}\p{N}_][\p{L}\p{N}_ .()+-]*)?$/u;
 
 interface ProviderFormProps {
-  status: ProviderStatus;
+  /** Without one, the form adds a provider. */
+  saved?: SavedProvider;
+  orgId?: string | null;
   /** What follows saving, as in "Save and run". */
   next?: { verb: string; perform: () => void };
+  onClose: () => void;
 }
 
-export function ProviderForm({ status, next }: ProviderFormProps) {
+export function ProviderForm({ saved, orgId = null, next, onClose }: ProviderFormProps) {
+  const kinds = useQuery(allKinds);
+  const local = useQuery(providerStatus).data?.local;
   const [draft, setDraft] = useState(() =>
-    draftFor(status.needs_choice ? "groq" : status.kind, status),
+    draftFor(saved && !saved.needs_choice ? saved.kind : "", saved),
   );
-  const [models, setModels] = useState<string[]>([]);
-  const body = toChoice(draft);
+  const [typedName, setTypedName] = useState(saved?.name);
+  const [tested, setTested] = useState<string[]>();
+  const kind = useKind(draft.kind);
+  const isSameServer = draft.kind === saved?.kind && draft.baseUrl === (saved.base_url ?? "");
+  const listed = useQuery({ ...modelsOf(saved?.name ?? DEFAULT, orgId), enabled: isSameServer });
 
-  const test = useMutation({ mutationFn: () => unwrap(api.POST("/api/provider/test", { body })) });
-  const save = useAction({
-    mutationFn: (form: HTMLFormElement) =>
-      sendForm(form, () => unwrap(api.PUT("/api/provider", { body }))),
-    onSuccess: setProviderStatus,
+  const name = typedName ?? kind?.title ?? "";
+  const misnamed = !NAME.test(name.trim());
+  const body = toChoice(draft, kind);
+  const named = { ...body, name, org_id: orgId };
+
+  const test = useMutation({
+    mutationFn: () =>
+      unwrap(
+        saved?.is_default
+          ? api.POST("/api/provider/test", { body })
+          : api.POST("/api/providers/test", { body: named }),
+      ),
+    gcTime: 0, // It holds the key.
   });
+
+  async function save() {
+    if (!test.isSuccess) test.reset();
+    if (saved?.is_default) await chooseDefault(body);
+    else if (saved) await api.PUT("/api/providers/{name}", { params: byName(name, orgId), body });
+    else await api.POST("/api/providers", { body: named });
+    void refreshProviders();
+  }
 
   function change(part: Partial<ProviderDraft>) {
     setDraft({ ...draft, ...part });
-    if ("kind" in part || "baseUrl" in part) setModels([]);
+    if ("baseUrl" in part) setTested(undefined);
     test.reset();
-    save.reset();
   }
 
-  function runTest(form: HTMLFormElement | null) {
-    if (!form?.reportValidity()) return;
-    save.reset();
-    test.mutate(undefined, { onSuccess: (check) => setModels(check.models) });
-  }
-
-  function runSave(form: HTMLFormElement) {
-    test.reset();
-    save.mutate(form, {
-      onSuccess() {
-        setDraft((current) => ({ ...current, apiKey: "" }));
-        next?.perform();
-      },
-    });
-  }
-
-  const local = draft.kind === "local";
-  const downloads = local && (status.local.state === "absent" || status.local.state === "failed");
-  const error = save.error ?? test.error;
+  const testing = {
+    action: "Test",
+    busy: test.isPending,
+    perform: () => test.mutate(undefined, { onSuccess: ({ models }) => setTested(models) }),
+  };
+  const downloads =
+    saved?.is_default && kind?.is_local && (local?.state === "absent" || local?.state === "failed");
+  const verb = next?.verb ?? (downloads && "use");
 
   return (
-    <form
-      className="grid gap-4"
-      onFocus={watchField}
-      onSubmit={(event) => {
-        event.preventDefault();
-        runSave(event.currentTarget);
-      }}
+    <Form
+      action={`${downloads ? "Download" : "Save"}${verb ? ` and ${verb}` : ""}`}
+      incomplete={!kind || misnamed}
+      secondary={kind && !kind.is_local ? testing : undefined}
+      submit={save}
+      onSent={next?.perform}
+      onClose={onClose}
     >
-      <KindPicker
-        value={draft.kind}
-        local={status.local}
-        onChange={(kind) => change(draftFor(kind, status))}
-      />
-      {local ? (
-        <LocalModel local={status.local} />
-      ) : (
-        <>
-          <ConnectionFields draft={draft} keepsKey={keepsKey(draft, status)} onChange={change} />
-          <ModelFields draft={draft} models={models} onChange={change} />
-        </>
-      )}
-      {error && <Notice tone="error">{error.message}</Notice>}
-      {test.data && (
-        <Notice tone="success">
-          Connected. {test.data.model} answered, and the provider lists{" "}
-          {count(test.data.models.length, "model")}.
-        </Notice>
-      )}
-      {save.isSuccess && <Notice tone="success">Saved. The next run will use it.</Notice>}
-      <div className="flex justify-end gap-2 pt-1">
-        {!local && (
-          <Button
-            busy={test.isPending}
-            disabled={save.isPending}
-            onClick={(event) => runTest(event.currentTarget.form)}
-          >
-            Test connection
-          </Button>
+      <Loaded what="The kinds of provider" query={kinds}>
+        {(all) => (
+          <KindPicker
+            kinds={all.filter(({ is_local }) => !(orgId && is_local))}
+            value={draft.kind}
+            onChange={(chosen) => change(draftFor(chosen, saved))}
+          />
         )}
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          {downloads ? "Download" : "Save"}
-          {next ? ` and ${next.verb}` : downloads && " and use"}
-        </Button>
-      </div>
-    </form>
+      </Loaded>
+      {kind && !saved && (
+        <TextField
+          label="Name"
+          required
+          maxLength={100}
+          autoComplete="off"
+          hint="Canvases refer to it by this, so it can’t be changed later."
+          error={
+            misnamed
+              ? "Begin with a letter or digit, and use no signs but . ( ) + - and _."
+              : undefined
+          }
+          value={name}
+          onChange={({ target }) => setTypedName(target.value)}
+        />
+      )}
+      {kind?.is_local && local && <LocalModel local={local} />}
+      {kind && !kind.is_local && (
+        <ProviderFields
+          key={kind.kind}
+          kind={kind}
+          draft={draft}
+          saved={saved}
+          models={tested ?? (isSameServer ? listed.data : undefined) ?? []}
+          onChange={change}
+        />
+      )}
+      {test.isPending && <Notice>Trying each feature that runs use. It can take a minute.</Notice>}
+      {test.error && <Notice tone="error">{test.error.message}</Notice>}
+      {test.data && <Trials check={test.data} />}
+    </Form>
   );
 }

@@ -1,18 +1,23 @@
-import type { ProviderChoice, ProviderStatus } from "@/shared/api/types";
+import type { KindInfo, ListedProvider, ProviderChoice, ProviderStatus } from "@/shared/api/types";
+
+/** Only the default provider has a status, and with it a memory model. */
+export type SavedProvider = ListedProvider & Partial<ProviderStatus>;
 
 /** The provider form's fields, as typed. */
 export interface ProviderDraft {
-  kind: ProviderChoice["kind"];
+  /** Empty until one is chosen. */
+  kind: string;
   baseUrl: string;
   apiKey: string;
   model: string;
   memoryModel: string;
   visionModel: string;
+  contextTokens: string;
 }
 
-/** Settings carry over only for the provider they were made for. */
-export function draftFor(kind: ProviderDraft["kind"], status: ProviderStatus): ProviderDraft {
-  const current = kind === status.kind ? status : undefined;
+/** Settings carry over only for the kind they were made for. */
+export function draftFor(kind: string, saved?: SavedProvider): ProviderDraft {
+  const current = kind === saved?.kind ? saved : undefined;
   return {
     kind,
     baseUrl: current?.base_url ?? "",
@@ -20,24 +25,24 @@ export function draftFor(kind: ProviderDraft["kind"], status: ProviderStatus): P
     model: current?.model ?? "",
     memoryModel: current?.memory_model ?? "",
     visionModel: current?.vision_model ?? "",
+    contextTokens: String(current?.context_tokens ?? ""),
   };
 }
 
-export function toChoice(draft: ProviderDraft): ProviderChoice {
+export function toChoice(draft: ProviderDraft, info?: KindInfo): ProviderChoice {
   const { kind } = draft;
-  if (kind === "local") return { kind };
+  if (info?.is_local) return { kind };
   return {
     kind,
-    base_url: kind === "compatible" ? draft.baseUrl : undefined,
+    base_url: draft.baseUrl,
     api_key: draft.apiKey.trim() || undefined,
     model: draft.model,
     memory_model: draft.memoryModel,
     vision_model: draft.visionModel,
+    context_tokens: Number(draft.contextTokens) || undefined,
   };
 }
 
 /** Whether leaving the key empty keeps the one in use. The server sends a key to one address only. */
-export function keepsKey(draft: ProviderDraft, status: ProviderStatus): boolean {
-  const sameAddress = draft.kind === "groq" || draft.baseUrl.trim() === status.base_url;
-  return status.has_key && draft.kind === status.kind && sameAddress;
-}
+export const keepsKey = (draft: ProviderDraft, saved?: SavedProvider) =>
+  !!saved?.has_key && draft.kind === saved.kind && draft.baseUrl.trim() === (saved.base_url ?? "");

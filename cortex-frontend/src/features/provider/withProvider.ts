@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import { queryClient } from "@/shared/api/queryClient";
+import { allKinds, localOllama } from "./queries";
 import { providerStatus } from "./status";
 
 /** The action to start once the user has chosen a provider. */
@@ -11,6 +12,12 @@ export async function withProvider(start: () => unknown) {
   const status = await queryClient
     .fetchQuery({ ...providerStatus, retry: false })
     .catch(() => undefined);
-  if (status?.needs_choice) useAwaitingProvider.setState({ start });
-  else await start();
+  if (!status?.needs_choice) return void (await start());
+  // The dialog opens whole, so that no offer pushes the choices from under the pointer.
+  if (status.can_change)
+    await Promise.all([
+      queryClient.prefetchQuery(allKinds),
+      queryClient.prefetchQuery(localOllama),
+    ]);
+  useAwaitingProvider.setState({ start });
 }

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { withProvider } from "@/features/provider/withProvider";
 import type { Schedule, Trigger } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
-import { Notice } from "@/shared/ui/Notice";
+import { ErrorNotice } from "@/shared/ui/ErrorNotice";
 import { changeTrigger, fireTrigger } from "./actions";
 import { ScheduleForm } from "./ScheduleForm";
 import { Facts, TriggerCard } from "./TriggerCard";
@@ -41,7 +41,7 @@ export function ScheduleCard({ trigger, config }: { trigger: Trigger; config: Sc
           Output: config.to_thread ? "Arrives as an assistant thread" : "Kept in Transcripts",
         }}
       />
-      {firing.error && !trigger.problem && <Notice tone="error">{firing.error.message}</Notice>}
+      {firing.error && !trigger.problem && <ErrorNotice error={firing.error} />}
       {editing && (
         <ScheduleForm
           stored={config}

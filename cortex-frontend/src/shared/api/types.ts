@@ -65,7 +65,19 @@ export type MessageQuery = paths["/api/memory/messages"]["get"]["parameters"]["q
 
 export type ProviderChoice = Schemas["ProviderChoice"];
 export type ProviderStatus = Schemas["ProviderStatus"];
+export type ProviderCheck = Schemas["ProviderCheck"];
+export type ListedProvider = Schemas["ListedProvider"];
+export type KindInfo = Schemas["KindInfo"];
 export type LocalModelStatus = Schemas["LocalModelStatus"];
+export type ModelChoice = Schemas["ModelChoice-Input"];
+export type RoleChoice = Schemas["RoleChoice"];
+export type RoleModel = Schemas["RoleModel"];
+
+export type Totals = Schemas["Totals"];
+export type UsageRow = Schemas["UsageRow"];
+export type UsageQuery = paths["/api/usage"]["get"]["parameters"]["query"];
+export type Budget = Schemas["Budget"];
+export type Price = Schemas["Price"];
 
 export type User = Schemas["User"];
 export type ApiKey = Schemas["ApiKey"];

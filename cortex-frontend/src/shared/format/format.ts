@@ -2,6 +2,27 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${amount.toLocaleString()} ${amount === 1 ? singular : plural}`;
 }
 
+const compactFormat = new Intl.NumberFormat(undefined, {
+  notation: "compact",
+  maximumFractionDigits: 1,
+});
+
+/** Such as "1.2M". */
+export const formatCompact = (amount: number) => compactFormat.format(amount);
+
+const LEAST_USD = 0.0001;
+
+/** US dollars. One call often costs less than a cent, which must not read as nothing. */
+export function formatMoney(usd: number, mostDigits = usd < 0.1 ? 4 : 2): string {
+  if (usd > 0 && usd < LEAST_USD) return `<${formatMoney(LEAST_USD)}`;
+  return usd.toLocaleString(undefined, {
+    style: "currency",
+    currency: "USD",
+    currencyDisplay: "narrowSymbol",
+    maximumFractionDigits: mostDigits,
+  });
+}
+
 export function formatBytes(bytes: number): string {
   if (bytes < 1000) return count(bytes, "byte");
   if (bytes < 999_500) return `${Math.round(bytes / 1000)} kB`;

@@ -14,6 +14,7 @@ export const ASSISTANT_PATH = "/assistant";
 export const TASKS_PATH = "/tasks";
 export const ACTIONS_PATH = "/actions";
 export const APPROVALS_PATH = "/approvals";
+export const USAGE_PATH = "/usage";
 export const ACCOUNT_PATH = "/settings/account";
 export const PROFILE_PATH = "/settings/profile";
 export const INTEGRATIONS_PATH = "/settings/integrations";

@@ -31,6 +31,8 @@ export const SUMMARY: Summary = {
   learning_pending: 0,
   tokens: 12,
   duration_ms: 900,
+  memory_tokens: 0,
+  cost_usd: null,
 };
 
 let seq = 0;

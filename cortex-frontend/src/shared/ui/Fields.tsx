@@ -10,10 +10,12 @@ interface Labelled {
 }
 
 interface FieldProps extends Labelled {
+  /** At the far end of the label's line. */
+  aside?: ReactNode;
   children: (link: { id: string; "aria-describedby"?: string; "aria-invalid"?: true }) => ReactNode;
 }
 
-export function Field({ label, hint, optional, error, children }: FieldProps) {
+export function Field({ label, hint, optional, error, aside, children }: FieldProps) {
   const id = useId();
   const hintId = hint || error ? `${id}-hint` : undefined;
   return (
@@ -23,6 +25,7 @@ export function Field({ label, hint, optional, error, children }: FieldProps) {
           {label}
         </label>
         {optional && <span className="text-sm text-muted">Optional</span>}
+        {aside}
       </div>
       {children({ id, "aria-describedby": hintId, "aria-invalid": error ? true : undefined })}
       {hintId && (
@@ -59,9 +62,10 @@ export function TextArea(all: Labelled & ComponentProps<"textarea">) {
   );
 }
 
-export function Select({ label, hint, optional, ...props }: Labelled & ComponentProps<"select">) {
+export function Select(all: Labelled & ComponentProps<"select">) {
+  const { label, hint, optional, error, ...props } = all;
   return (
-    <Field label={label} hint={hint} optional={optional}>
+    <Field label={label} hint={hint} optional={optional} error={error}>
       {(link) => <select className="control h-8.5" {...link} {...props} />}
     </Field>
   );

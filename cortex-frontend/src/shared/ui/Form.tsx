@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import { Dialog } from "./Dialog";
-import { Notice } from "./Notice";
+import { ErrorNotice } from "./ErrorNotice";
 import { sendForm, watchField } from "./unsaved";
 import { useAction } from "./useAction";
 
@@ -14,12 +14,17 @@ interface FormProps {
   drafted?: boolean;
   /** The form closes when this succeeds, and shows the error when it fails. */
   submit: () => Promise<unknown>;
+  /** Follows success, unless the form was cancelled meanwhile. */
+  onSent?: () => void;
+  /** Something else to do with the fields once they are valid, which leaves the form open. */
+  secondary?: { action: string; busy: boolean; perform: () => void };
   onClose: () => void;
   children?: ReactNode;
 }
 
 export function Form(props: FormProps) {
-  const { action, destructive, incomplete, drafted, submit, onClose, children } = props;
+  const { action, destructive, incomplete, drafted, secondary, children } = props;
+  const { submit, onSent, onClose } = props;
   const sending = useAction({ mutationFn: (form: HTMLFormElement) => sendForm(form, submit) });
   return (
     <form
@@ -27,12 +32,31 @@ export function Form(props: FormProps) {
       onFocus={drafted ? undefined : watchField}
       onSubmit={(event) => {
         event.preventDefault();
-        sending.mutate(event.currentTarget, { onSuccess: onClose });
+        sending.mutate(event.currentTarget, {
+          onSuccess() {
+            onClose();
+            onSent?.();
+          },
+        });
       }}
     >
       {children}
-      {sending.error && <Notice tone="error">{sending.error.message}</Notice>}
+      {sending.error && <ErrorNotice error={sending.error} />}
       <div className="flex justify-end gap-2">
+        {secondary && (
+          <Button
+            className="mr-auto"
+            busy={secondary.busy}
+            disabled={incomplete || sending.isPending}
+            onClick={({ currentTarget }) => {
+              if (!currentTarget.form?.reportValidity()) return;
+              sending.reset();
+              secondary.perform();
+            }}
+          >
+            {secondary.action}
+          </Button>
+        )}
         <Button variant="quiet" onClick={onClose}>
           Cancel
         </Button>

@@ -9,7 +9,7 @@ import {
 import { Tab } from "./Tab";
 
 const OWN_TABS = [
-  { href: "/settings", label: "Model" },
+  { href: "/settings", label: "Models" },
   { href: ACCOUNT_PATH, label: "Account" },
   { href: PROFILE_PATH, label: "Profile" },
   { href: GOOGLE_PATH, label: "Google" },

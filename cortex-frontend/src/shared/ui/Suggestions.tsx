@@ -31,8 +31,9 @@ export function SuggestionList<Item>({ label, children }: SuggestionListProps<It
 
 type SuggestFieldProps = Pick<
   ComponentProps<typeof TextField>,
-  "label" | "hint" | "optional" | "placeholder"
+  "label" | "hint" | "optional" | "placeholder" | "required"
 > & {
+  aside?: ReactNode;
   value: string;
   suggestions: string[];
   onChange: (value: string) => void;
@@ -40,10 +41,13 @@ type SuggestFieldProps = Pick<
 
 /** A name that can be typed, or chosen from a list. */
 export function SuggestField(props: SuggestFieldProps) {
-  const { value, suggestions, placeholder, onChange, ...field } = props;
+  const { value, suggestions, placeholder, required, onChange, ...field } = props;
   const [wanted, setWanted] = useState(false);
+  const [typing, setTyping] = useState(false);
+  // A name that was chosen is no search, and would hide all the others.
+  const search = !typing && suggestions.includes(value) ? "" : value.trim().toLowerCase();
   const offered = suggestions
-    .filter((name) => name !== value && name.toLowerCase().includes(value.trim().toLowerCase()))
+    .filter((name) => name !== value && name.toLowerCase().includes(search))
     .slice(0, MOST_SUGGESTED);
   const open = wanted && offered.length > 0;
 
@@ -63,7 +67,10 @@ export function SuggestField(props: SuggestFieldProps) {
             {...link}
             maxLength={200}
             placeholder={placeholder}
+            required={required}
             className="control"
+            onInput={() => setTyping(true)}
+            onClick={() => setTyping(false)}
             onBlur={() => setWanted(false)}
             onKeyDown={(event) => {
               if (event.key !== "Escape") return;

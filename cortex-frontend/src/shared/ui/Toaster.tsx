@@ -1,6 +1,7 @@
 import { Toast as BaseToast } from "@base-ui/react/toast";
 import { clsx } from "clsx";
 import { CircleAlert, Database, Info, X } from "lucide-react";
+import { Link } from "wouter";
 import { Button, IconButton } from "./Button";
 import { useLayerHost } from "./layers";
 import { toastManager, type Toast } from "./toasts";
@@ -56,6 +57,11 @@ function Card({ shown, of: toast }: { shown: BaseToast.Root.ToastObject; of: Toa
         >
           {toast.detail}
         </BaseToast.Description>
+        {toast.remedy && (
+          <Link href={toast.remedy.href} onClick={close} className="text-link text-sm font-medium">
+            {toast.remedy.label}
+          </Link>
+        )}
       </div>
       {toast.undo && (
         <Button

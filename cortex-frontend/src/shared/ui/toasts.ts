@@ -1,5 +1,6 @@
 import { Toast as BaseToast } from "@base-ui/react/toast";
 import { messageOf } from "@/shared/format/format";
+import { remedyFor, type Remedy } from "@/shared/navigation/remedies";
 
 export interface Toast {
   /** A toast replaces an earlier one with the same key, which is its title unless given. */
@@ -10,6 +11,7 @@ export interface Toast {
   /** It takes more than a glance to read. */
   lasting?: boolean;
   undo?: () => void;
+  remedy?: Remedy;
 }
 
 const LIFETIME_MS = { memory: 4_000, info: 4_000, error: 8_000 };
@@ -19,10 +21,11 @@ export const toastManager = BaseToast.createToastManager<Toast>();
 
 export function toast(content: Omit<Toast, "key"> & { key?: string }) {
   const data = { key: content.title, ...content };
-  const timeout = data.lasting || data.undo ? LONG_LIFETIME_MS : LIFETIME_MS[data.tone];
+  const timeout =
+    data.lasting || data.undo || data.remedy ? LONG_LIFETIME_MS : LIFETIME_MS[data.tone];
   toastManager.add({ id: data.key, timeout, data });
 }
 
 /** A handler that reports an error under this title. */
 export const toastFailure = (title: string) => (error: unknown) =>
-  toast({ tone: "error", title, detail: messageOf(error) });
+  toast({ tone: "error", title, detail: messageOf(error), remedy: remedyFor(error) });

@@ -6,6 +6,7 @@ import { describeApproval } from "@/features/approvals/approvalText";
 import { nameOf } from "@/features/drawing/graph/kinds";
 import { MemoryList } from "@/features/memory/facts/MemoryList";
 import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
+import { describeChoice } from "@/features/provider/choices";
 import { statusAt, useRun } from "@/features/runs/live/runStore";
 import { useNodeAt } from "@/features/runs/live/stepNames";
 import { AgentWait } from "@/features/runs/results/AgentWait";
@@ -14,7 +15,7 @@ import { Receipts } from "@/features/runs/results/Receipt";
 import { isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
 import { NODE_STATUSES } from "@/features/runs/state/statuses";
 import type { GraphNode, Memory, Said } from "@/shared/api/types";
-import { count, countMemories } from "@/shared/format/format";
+import { count, countMemories, formatMoney } from "@/shared/format/format";
 import { Button } from "@/shared/ui/Button";
 import { CopyButton } from "@/shared/ui/CopyButton";
 import { Notice } from "@/shared/ui/Notice";
@@ -87,10 +88,13 @@ function Result({ run }: { run: NodeRun }) {
       {run.writeFailure && <Notice tone="error">{run.writeFailure}</Notice>}
       {completion && (
         <p className="text-sm text-muted">
-          {completion.model} ·{" "}
+          {describeChoice(completion)} ·{" "}
           {completion.reused
             ? "reused from the earlier run"
             : count(completion.usage.total_tokens, "token")}
+          {!completion.reused &&
+            completion.usage.cost_usd !== null &&
+            ` · ${formatMoney(completion.usage.cost_usd)}`}
         </p>
       )}
       <Memories verb="Recalled" memories={run.recalled} messages={run.heard} />

@@ -5,6 +5,7 @@ import {
   ArrowUpFromLine,
   Braces,
   Clock,
+  Cpu,
   Database,
   Lock,
   Wrench,
@@ -12,6 +13,7 @@ import {
 import { memo } from "react";
 import type { FlowNode } from "@/features/drawing/graph/flow";
 import { useCanvas, usesPool } from "@/features/drawing/store/canvasStore";
+import { describeChoice } from "@/features/provider/choices";
 import { isLive, useRun } from "@/features/runs/live/runStore";
 import { AgentWait } from "@/features/runs/results/AgentWait";
 import { countRecalled, isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
@@ -36,10 +38,24 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
   const prompt = spec.config?.prompt;
 
   if (!run) {
+    const model = describeChoice(spec.config ?? {});
     return (
-      <p className={clsx("line-clamp-3 text-muted", !prompt && "italic")}>
-        {prompt || "No prompt yet"}
-      </p>
+      <>
+        <p
+          className={clsx(
+            "text-muted",
+            model ? "line-clamp-2" : "line-clamp-3",
+            !prompt && "italic",
+          )}
+        >
+          {prompt || "No prompt yet"}
+        </p>
+        {model && (
+          <FooterItem icon={<Cpu />} className="mt-0.5 text-sm text-muted">
+            {model}
+          </FooterItem>
+        )}
+      </>
     );
   }
   if (run.wait || (run.status === "running" && !run.text)) return <AgentWait run={run} />;

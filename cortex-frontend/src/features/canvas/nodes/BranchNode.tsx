@@ -17,6 +17,7 @@ export const BranchNode = memo(function BranchNode({
     const run = nodes.get(spec.id);
     return run?.status === "failed" ? run.reason : undefined;
   });
+  const remark = useRun(({ nodes }) => nodes.get(spec.id)?.notices[0]?.message);
   const cases = casesOf(spec);
   const exits = exitsOf(spec);
   const otherwise = cases.length > 0 ? "no case matches" : "no cases yet";
@@ -33,7 +34,7 @@ export const BranchNode = memo(function BranchNode({
   ));
 
   return (
-    <NodeCard spec={spec} outputs={ports} warning={failure}>
+    <NodeCard spec={spec} outputs={ports} warning={failure} remark={remark}>
       <ul>
         {exits.map((label, index) => (
           <li

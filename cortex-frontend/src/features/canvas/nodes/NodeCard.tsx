@@ -20,6 +20,8 @@ interface NodeCardProps extends ComponentProps<"div"> {
   outputs?: ReactNode;
   /** Shown above the card, for kinds whose body has no room for an error. */
   warning?: string;
+  /** Shown there too, for kinds that have no footer for a notice. */
+  remark?: string;
 }
 
 /** What every kind of node shares: the header, the status ring and the ports. */
@@ -29,6 +31,7 @@ export function NodeCard({
   footer,
   outputs,
   warning,
+  remark,
   className,
   children,
   ...rest
@@ -40,7 +43,8 @@ export function NodeCard({
   // A live run uses its own copy of the graph, so its status wins over an editing problem.
   const problem = live && runStatus ? undefined : found;
   const idle = useCanvas((canvas) => idleSettingAt(canvas, spec.id));
-  const note = problem ?? warning ?? idle;
+  const fault = problem ?? warning;
+  const note = fault ?? remark ?? idle;
   const status = problem ? NODE_STATUSES.invalid : runStatus && NODE_STATUSES[runStatus];
 
   return (
@@ -70,7 +74,7 @@ export function NodeCard({
         <p
           className={clsx(
             "pointer-events-none absolute inset-x-0 bottom-full mb-2 rounded-lg border bg-card px-2 py-1 text-sm far:hidden",
-            note === idle ? "text-muted" : "border-error/40 text-error",
+            fault ? "border-error/40 text-error" : "text-muted",
           )}
         >
           <span className="line-clamp-2">{note}</span>
@@ -103,6 +107,8 @@ const REMARKS = {
   step_cap: "Out of steps",
   no_action: "Nothing done",
   secret_masked: "Secret masked",
+  fallback: "Fallback used",
+  budget: "Budget low",
 };
 
 /** A notice about the node's result, such as "Files cut", for the end of its footer. */

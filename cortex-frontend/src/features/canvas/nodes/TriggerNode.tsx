@@ -11,7 +11,7 @@ import { UploadProgress } from "@/features/files/UploadStatus";
 import { useFileDrop } from "@/features/files/useFileDrop";
 import type { NodeOf } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
-import { FooterItem, NodeCard } from "./NodeCard";
+import { FooterItem, FooterNotice, NodeCard } from "./NodeCard";
 import { triggerFiles } from "./triggerFiles";
 
 export const TriggerNode = memo(function TriggerNode({
@@ -33,7 +33,12 @@ export const TriggerNode = memo(function TriggerNode({
       spec={spec}
       className={clsx("rounded-l-[32px] [--indent:20px]", over && "border-dashed border-text")}
       footer={
-        <FooterItem icon={<UserRound />}>{subject ? `About ${subject}` : "No subject"}</FooterItem>
+        <>
+          <FooterItem icon={<UserRound />}>
+            {subject ? `About ${subject}` : "No subject"}
+          </FooterItem>
+          <FooterNotice id={spec.id} />
+        </>
       }
       {...(!viewOnly && handlers)}
     >

@@ -138,7 +138,11 @@ function SelectedNode({
   const nodes = useRun((run) => run.nodes);
   if (!spec || spec.kind === "memory") return null;
 
-  const within = [...nodes].filter(([path]) => `${path}/`.startsWith(`${spec.id}/`));
+  // A trigger has no result, though it may carry a notice.
+  const within =
+    spec.kind === "trigger"
+      ? []
+      : [...nodes].filter(([path]) => `${path}/`.startsWith(`${spec.id}/`));
   return (
     <SidePanel
       label="Node"

@@ -4,7 +4,7 @@ import { NumberField } from "@/shared/ui/DraftFields";
 import { Section } from "@/shared/ui/SidePanel";
 import { Switch } from "@/shared/ui/Switch";
 import { AgentTools } from "./AgentTools";
-import { ModelField } from "./ModelField";
+import { NodeModel } from "./NodeModel";
 import { StructuredOutput } from "./StructuredOutput";
 import { TemplateField } from "./TemplateField";
 
@@ -35,7 +35,7 @@ export function AgentSettings({ spec }: Props) {
 function ModelSettings({ spec }: Props) {
   return (
     <>
-      <ModelField value={spec.config?.model} onChange={(model) => configure(spec, { model })} />
+      <NodeModel spec={spec} />
       <div className="grid grid-cols-2 gap-3">
         <NumberField
           label="Temperature"

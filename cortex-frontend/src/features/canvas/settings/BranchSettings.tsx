@@ -4,7 +4,7 @@ import type { Case, NodeOf } from "@/shared/api/types";
 import { DraftField } from "@/shared/ui/DraftFields";
 import { Section } from "@/shared/ui/SidePanel";
 import { ConditionFields, NEW_CONDITION, useFieldsReaching } from "./ConditionFields";
-import { ModelField } from "./ModelField";
+import { NodeModel } from "./NodeModel";
 import { numberedName, RowList } from "./RowList";
 
 const MOST_CASES = 100;
@@ -67,9 +67,7 @@ export function BranchSettings({ spec }: { spec: NodeOf<"branch"> }) {
           </>
         )}
       </RowList>
-      {cases.some(({ when }) => when.op === "model") && (
-        <ModelField value={spec.config?.model} onChange={(model) => configure(spec, { model })} />
-      )}
+      {cases.some(({ when }) => when.op === "model") && <NodeModel spec={spec} />}
     </Section>
   );
 }

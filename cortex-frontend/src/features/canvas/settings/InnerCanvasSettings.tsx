@@ -14,7 +14,7 @@ import { SuggestField } from "@/shared/ui/Suggestions";
 import { Switch } from "@/shared/ui/Switch";
 import { DEFAULT_CAPS, DEFAULT_CONCURRENCY, type InnerCanvasSpec } from "../nodes/innerCanvas";
 import { ConditionFields, NEW_CONDITION, useFieldsReaching } from "./ConditionFields";
-import { ModelField } from "./ModelField";
+import { NodeModel } from "./NodeModel";
 import { fieldsReaching } from "./outputSchema";
 import { OptionsByWorkspace, PrivateRunsNote } from "./PrivateRunsNote";
 
@@ -109,7 +109,7 @@ function useOutputFields(canvasId?: string | null) {
 }
 
 function Until({ spec }: LoopProps) {
-  const { until, model, canvas_id } = spec.config ?? {};
+  const { until, canvas_id } = spec.config ?? {};
   const fields = useOutputFields(canvas_id);
   return (
     <>
@@ -128,9 +128,7 @@ function Until({ spec }: LoopProps) {
           />
         </div>
       )}
-      {until?.op === "model" && (
-        <ModelField value={model} onChange={(chosen) => configure(spec, { model: chosen })} />
-      )}
+      {until?.op === "model" && <NodeModel spec={spec} />}
     </>
   );
 }

@@ -35,7 +35,10 @@ export function RunSummary() {
       <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">{title}</h2>
         {ending ? (
-          <RunFigures summary={withLateLearning(ending.summary, learned)} />
+          <RunFigures
+            runId={ending.execution_id}
+            summary={withLateLearning(ending.summary, learned)}
+          />
         ) : (
           <StillGoing />
         )}

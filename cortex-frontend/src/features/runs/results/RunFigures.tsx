@@ -1,12 +1,27 @@
+import { useQuery } from "@tanstack/react-query";
 import type { Summary } from "@/shared/api/types";
-import { count, formatDuration } from "@/shared/format/format";
+import { count, formatDuration, formatMoney } from "@/shared/format/format";
+import { storedSummaryOf } from "../state/queries";
 
-export function RunFigures({ summary }: { summary: Summary }) {
+interface RunFiguresProps {
+  runId: string;
+  summary: Summary;
+  /** Also give the memory work's tokens, and say when the cost is unknown. */
+  inFull?: boolean;
+}
+
+export function RunFigures({ runId, summary, inFull = false }: RunFiguresProps) {
+  const { memory_tokens, cost_usd } = useQuery(storedSummaryOf(runId, summary)).data ?? summary;
   const figures: [shown: boolean, text: string, colour?: string][] = [
     [true, formatDuration(summary.duration_ms)],
     [true, count(summary.agents_run, "agent")],
     [summary.agents_failed > 0, `${summary.agents_failed} failed`, "text-error"],
     [true, count(summary.tokens, "token")],
+    [inFull && memory_tokens > 0, `${memory_tokens.toLocaleString()} more for memory`],
+    [
+      summary.tokens + memory_tokens > 0 && (inFull || cost_usd !== null),
+      cost_usd === null ? "cost unknown" : formatMoney(cost_usd),
+    ],
     [true, `${summary.memories_read} recalled`, summary.memories_read ? "text-memory" : undefined],
     [
       true,

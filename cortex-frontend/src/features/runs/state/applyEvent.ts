@@ -170,8 +170,9 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
       return { ...node, writeFailure: event.message };
     case "NODE_NOTICE": {
       const notices = [...node.notices, event];
-      // An approval that nobody is asked for sends no other event.
-      return { ...node, notices, status: event.code === "approval_assumed" ? "done" : node.status };
+      // An approval that nobody is asked for sends no other event, and nor does a trigger.
+      const isOnlyEvent = event.code === "approval_assumed" || event.code === "budget";
+      return { ...node, notices, status: isOnlyEvent ? "done" : node.status };
     }
     case "BRANCH_TAKEN":
       return { ...node, status: "done", case: event.case };

@@ -3,7 +3,7 @@ import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/
 import { pollDelay } from "@/features/memory/pools/pendingWork";
 import { api, BY_CURSOR, LARGEST_PAGE, unwrap } from "@/shared/api/client";
 import { byRun, runKey } from "@/shared/api/runs";
-import type { Execution } from "@/shared/api/types";
+import type { Execution, Summary } from "@/shared/api/types";
 import { toastFailure } from "@/shared/ui/toasts";
 
 export const fetchRunMemory = (id: string) =>
@@ -16,6 +16,15 @@ export const memoryOf = (id: string, ended: boolean) =>
     queryFn: () => fetchRunMemory(id),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => pollDelay(state.data),
+  });
+
+/** Only this summary counts the memory work, so it is asked afresh as that gets done. */
+export const storedSummaryOf = (id: string, { learning_pending, checks_pending }: Summary) =>
+  queryOptions({
+    queryKey: [...runKey(id), "summary", learning_pending, checks_pending],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/execution/{execution_id}", { params: byRun(id) }))).summary,
+    placeholderData: keepPreviousData,
   });
 
 export const setupOf = (id: string) =>

@@ -60,7 +60,9 @@ function Transcript({ run }: { run: Execution }) {
               <StatusLabel status={status} />
             </div>
             <Circumstances run={run} />
-            {run.summary && <RunFigures summary={withLateLearning(run.summary, learned)} />}
+            {run.summary && (
+              <RunFigures inFull runId={run.id} summary={withLateLearning(run.summary, learned)} />
+            )}
           </>
         }
       >

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { describeApproval } from "@/features/approvals/approvalText";
+import { isDefault } from "@/features/provider/choices";
 import type { Step } from "@/shared/api/types";
-import { count } from "@/shared/format/format";
+import { count, formatMoney } from "@/shared/format/format";
 import { CopyButton } from "@/shared/ui/CopyButton";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
@@ -28,7 +29,14 @@ export function StepDetail({ entry: { step, live, inner }, indent, runId }: Step
   // What a loop passes on can be read in its rounds, and in the step after it.
   if (inner.length > 0) {
     const ending = step?.outcome === "completed" ? step.note : step?.text;
-    return ending && frame(<p className="text-muted">{ending}</p>);
+    if (!step || !(ending || step.model)) return null;
+    return frame(
+      <>
+        {ending && <p className="text-muted">{ending}</p>}
+        <Reasoning step={step} />
+        <ModelUse step={step} />
+      </>,
+    );
   }
   if (step) return frame(<Ended step={step} runId={runId} />);
   if (live?.approval && live.status !== "running")
@@ -37,7 +45,7 @@ export function StepDetail({ entry: { step, live, inner }, indent, runId }: Step
 }
 
 function Ended({ step, runId }: { step: Step; runId: string }) {
-  const { name, kind, outcome, text, note, prompt, memories, messages, model, usage } = step;
+  const { name, kind, outcome, text, note, prompt, memories, messages } = step;
   const recalled = memories.length + messages.length;
   return (
     <>
@@ -80,14 +88,37 @@ function Ended({ step, runId }: { step: Step; runId: string }) {
           </div>
         )}
       </div>
-      {model && !step.reused && (
-        <p className="text-sm text-muted tabular-nums">
-          {model} · {count(usage.prompt_tokens, "token")} in ·{" "}
-          {usage.completion_tokens.toLocaleString()} out
-        </p>
-      )}
+      <Reasoning step={step} />
+      <ModelUse step={step} />
     </>
   );
+}
+
+function Reasoning({ step: { reasoning } }: { step: Step }) {
+  if (!reasoning) return null;
+  return (
+    <details>
+      <summary className="w-fit rounded-xs font-semibold">Reasoning</summary>
+      <p className="mt-1 mb-2 text-sm text-muted">
+        What the model thought before it answered. No other step sees it, and it isn’t remembered.
+      </p>
+      <Box>
+        <p className="whitespace-pre-wrap">{reasoning}</p>
+      </Box>
+    </details>
+  );
+}
+
+function ModelUse({ step: { provider, model, usage, reused } }: { step: Step }) {
+  if (reused || !(model || usage.total_tokens)) return null;
+  const facts = [
+    provider && (isDefault(provider) ? "Default provider" : provider),
+    model,
+    `${count(usage.prompt_tokens, "token")} in`,
+    `${usage.completion_tokens.toLocaleString()} out`,
+    usage.cost_usd === null ? "no price known" : formatMoney(usage.cost_usd),
+  ];
+  return <p className="text-sm text-muted tabular-nums">{facts.filter(Boolean).join(" · ")}</p>;
 }
 
 function Part({

@@ -4,7 +4,7 @@ import { ChevronRight, History } from "lucide-react";
 import { useState } from "react";
 import { KindIcon } from "@/features/drawing/graph/KindIcon";
 import type { Execution, Setup } from "@/shared/api/types";
-import { count, formatDuration } from "@/shared/format/format";
+import { count, formatDuration, formatMoney } from "@/shared/format/format";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { ShowMore } from "@/shared/ui/ShowMore";
 import { StatusLabel, toneClass } from "@/shared/ui/StatusLabel";
@@ -41,6 +41,7 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
   const following = (!ended || pages.isPlaceholderData) && !pages.hasNextPage;
   const entries = outline(setup, steps, following ? nodes : NO_RUN.nodes, now);
   const scale = scaleOf(entries);
+  const priced = steps.some(({ usage }) => usage.cost_usd !== null);
   return (
     <section aria-label="Steps" className="grid grid-cols-1 gap-3">
       <div className="flex flex-wrap items-baseline justify-between gap-x-4">
@@ -56,7 +57,7 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
         </EmptyNote>
       ) : (
         <div className="overflow-hidden rounded-xl border bg-card shadow-card">
-          <Rows entries={entries} depth={0} scale={scale} runId={run.id} />
+          <Rows entries={entries} depth={0} scale={scale} priced={priced} runId={run.id} />
         </div>
       )}
       <ShowMore of={pages} />
@@ -67,6 +68,8 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
 interface Drawing {
   depth: number;
   scale: Scale;
+  /** Some step has a known cost, so there is a column for it. */
+  priced: boolean;
   runId: string;
 }
 
@@ -90,16 +93,19 @@ function statusOf({ step, live, inner }: Entry): keyof typeof NODE_STATUSES {
   return telling.find((status) => within.includes(status)) ?? "done";
 }
 
-function Row({ entry, depth, scale, runId }: Drawing & { entry: Entry }) {
+function Row({ entry, depth, scale, priced, runId }: Drawing & { entry: Entry }) {
   const { name, node, step, start, end, inner } = entry;
   const status = NODE_STATUSES[statusOf(entry)];
   const [toggled, setToggled] = useState<boolean>();
   // A loop shows its rounds, and a round its steps only if one of them failed.
   const open = toggled ?? (status === NODE_STATUSES.failed || Boolean(node && inner.length > 0));
-  const tokens = flatten([entry]).reduce(
-    (sum, { step }) => sum + (step && !step.reused ? step.usage.total_tokens : 0),
-    0,
+  const used = flatten([entry]).flatMap(({ step }) =>
+    step && !step.reused && step.usage.total_tokens > 0 ? step.usage : [],
   );
+  const tokens = used.reduce((sum, usage) => sum + usage.total_tokens, 0);
+  const cost = used.some(({ cost_usd }) => cost_usd === null)
+    ? "no price"
+    : formatMoney(used.reduce((sum, usage) => sum + (usage.cost_usd ?? 0), 0));
   const stretch = (from: number, to: number) => ({
     left: percent(scale.at(from)),
     width: percent(scale.at(to) - scale.at(from)),
@@ -147,12 +153,17 @@ function Row({ entry, depth, scale, runId }: Drawing & { entry: Entry }) {
         <span className="w-22 shrink-0 text-right text-sm text-muted tabular-nums @max-lg:hidden">
           {tokens > 0 && count(tokens, "token")}
         </span>{" "}
+        {priced && (
+          <span className="w-15 shrink-0 text-right text-sm text-muted tabular-nums @max-xl:hidden">
+            {tokens > 0 && cost}
+          </span>
+        )}{" "}
         <span className="w-14 shrink-0 text-right text-sm text-muted tabular-nums @max-sm:hidden">
           {formatDuration(end - start)}
         </span>
       </button>
       {open && inner.length > 0 && (
-        <Rows entries={inner} depth={depth + 1} scale={scale} runId={runId} />
+        <Rows entries={inner} depth={depth + 1} scale={scale} priced={priced} runId={runId} />
       )}
       {open && <StepDetail entry={entry} indent={34 + depth * INDENT} runId={runId} />}
     </li>

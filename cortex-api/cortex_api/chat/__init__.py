@@ -1,0 +1,1 @@
+"""A canvas's public chat: its settings, its visitors' routes, and its page."""

@@ -1,0 +1,1 @@
+"""Mem0's hosted API, with a pool as the project."""

@@ -1,0 +1,1 @@
+"""OpenAI's chat completions, with a canvas as the model."""

@@ -1,0 +1,1 @@
+"""A canvas's public chat, and its visitors."""

@@ -1,0 +1,13 @@
+import { ApiError } from "@/shared/api/client";
+import { USAGE_PATH } from "./paths";
+
+export interface Remedy {
+  href: string;
+  label: string;
+}
+
+/** The page on which a refusal can be put right, if there is one. */
+export function remedyFor(error: unknown): Remedy | undefined {
+  if (error instanceof ApiError && error.code === "budget_spent")
+    return { href: USAGE_PATH, label: "Open Usage" };
+}

@@ -64,7 +64,7 @@ async def test_the_first_account_chooses_and_changes_the_provider(
 
     await screen.button("Account").click()
     await screen.button("Usage and budgets").click()
-    await screen.button("Everyone").click()
+    await screen.button("everyone").click()
     unpriced = page.get_by_role("row", name="scripted-small")
     await expect(unpriced).to_contain_text("No price")
     await unpriced.get_by_role("button", name="Set a price").click()

@@ -12,16 +12,20 @@ import typescript from "typescript-eslint";
  */
 const ORDER = [
   "app: topBar",
+  "chat",
+  "widget",
+  "features/account: settings signIn",
   "features/orgs",
   "features/usage",
   "features/tour",
   "features/canvas: replay editor list sharing inspector settings nodes edges actions",
   "features/assistant: profile",
   "features/tasks",
+  "features/publicChat",
   "features/triggers: code",
   "features/batches",
   "features/comparisons",
-  "features/runs: history transcript live results state",
+  "features/runs: chat history transcript live results state",
   "features/memory: dashboard graph list question subjects importExport proposals lineage conflicts messages filters facts pools",
   "features/drawing: saving editing store graph",
   "features/approvals",
@@ -29,9 +33,8 @@ const ORDER = [
   "features/tools",
   "features/files",
   "features/provider",
-  "features/account: settings signIn",
   "features/workspaces",
-  "shared: testing commands ui navigation api format",
+  "shared: testing chat commands ui navigation api format",
 ];
 
 const SRC = join(import.meta.dirname, "src");

@@ -17,23 +17,43 @@ const styleLicenses: Plugin = {
   },
 };
 
+// Left alone, each icon or helper that two pages share is a request of its own.
+const APP_CHUNKS = [
+  { name: "start", tags: ["$initial" as const] },
+  {
+    name: "shell",
+    minShareCount: 2,
+    test: /lucide-react|src\/(shared\/(?!ui\/MarkdownBody)|app\/topBar\/TopBar|.+\/queries\.ts)/,
+  },
+];
+
 export default defineConfig({
   plugins: [react(), tailwindcss(), styleLicenses],
   resolve: { alias: { "@": "/src" } },
-  build: {
-    license: { fileName: "licenses/scripts.txt" },
-    rolldownOptions: {
-      output: {
-        codeSplitting: {
-          // Left alone, each icon or helper that two pages share is a request of its own.
-          groups: [
-            { name: "start", tags: ["$initial"] },
-            {
-              name: "shell",
-              minShareCount: 2,
-              test: /lucide-react|src\/(shared\/(?!ui\/MarkdownBody)|app\/topBar\/TopBar|.+\/queries\.ts)/,
-            },
-          ],
+  // Three builds into one folder, so that a chat's visitor downloads nothing of the app.
+  builder: {},
+  environments: {
+    client: {
+      build: {
+        license: { fileName: "licenses/scripts.txt" },
+        rolldownOptions: { output: { codeSplitting: { groups: APP_CHUNKS } } },
+      },
+    },
+    chat: {
+      consumer: "client",
+      build: {
+        emptyOutDir: false,
+        license: { fileName: "licenses/chat.txt" },
+        rolldownOptions: { input: "chat.html" },
+      },
+    },
+    widget: {
+      consumer: "client",
+      build: {
+        emptyOutDir: false,
+        rolldownOptions: {
+          input: "src/widget/widget.ts",
+          output: { format: "iife", entryFileNames: "widget.js" },
         },
       },
     },

@@ -36,6 +36,10 @@ async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, may
     python = await snippet(page, "Python")
     await screen.button("Command line").click()
     command = await snippet(page, "Bash or zsh")
+    await screen.button("OpenAI").click()
+    openai = await snippet(page, "Python")
+    await screen.button("Mem0").click()
+    assert f'host="{maya.server.url}/mem0/{canvas}"' in await snippet(page, "Python")
     await screen.button("MCP").click()
     bridge = json.loads(await snippet(page, "For Claude Desktop, with Node"))["mcpServers"][
         "cortex"
@@ -43,14 +47,15 @@ async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, may
     assert f"{maya.server.url}/mcp" in bridge["args"]
     assert bridge["env"]["AUTH"].removeprefix("Bearer ") in export
 
-    by_curl, by_python, by_command, by_mcp = await asyncio.gather(
+    by_curl, by_python, by_openai, by_command, by_mcp = await asyncio.gather(
         in_bash(f"{export}\n{curl}"),
         in_bash(f'{export}\npython -c "$1"', python),
+        in_bash(f'{export}\npython -c "$1"', openai),
         in_bash(f"{export}\n{command}"),
         over_mcp(await snippet(page, "Client configuration"), await snippet(page, "Tool call")),
     )
 
     assert json.loads(by_curl)["output"] == by_mcp["output"] == INPUT
-    assert by_python == by_command == f"{INPUT}\n"
+    assert by_python == by_openai == by_command == f"{INPUT}\n"
     runs = (await maya.get("/api/execution", canvas_id=canvas))["items"]
-    assert [run["subject"] for run in runs] == [SUBJECT] * 4
+    assert [run["subject"] for run in runs] == [SUBJECT] * 5

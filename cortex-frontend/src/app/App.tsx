@@ -7,6 +7,7 @@ import {
   ACTIONS_PATH,
   AFTER_RESET_PATH,
   ASSISTANT_PATH,
+  CONSENT_PATH,
   GOOGLE_PATH,
   INTEGRATIONS_PATH,
   JOIN_PATH,
@@ -38,6 +39,7 @@ const withTopBar = <Props extends object>(load: () => Promise<{ default: Compone
   });
 
 const AfterResetPage = lazy(() => import("@/features/account/settings/AfterResetPage"));
+const ConsentPage = lazy(() => import("@/features/account/signIn/ConsentPage"));
 const JoinPage = lazy(() => import("@/features/account/signIn/JoinPage"));
 const ResetPage = lazy(() => import("@/features/account/signIn/ResetPage"));
 const SetupPage = lazy(() => import("@/features/account/signIn/SetupPage"));
@@ -118,6 +120,7 @@ function Pages() {
       <Route path="/settings" component={ModelSettingsPage} />
       <Route path={INTEGRATIONS_PATH} component={IntegrationsPage} />
       <Route path={ACCOUNT_PATH} component={AccountPage} />
+      <Route path={CONSENT_PATH} component={ConsentPage} />
       <Route path={AFTER_RESET_PATH} component={AfterResetPage} />
       <Route path="/orgs/:id/:section?">
         {({ id, section }) => <OrgPage key={id} id={id} section={section} />}

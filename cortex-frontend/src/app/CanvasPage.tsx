@@ -16,6 +16,9 @@ import { ViewOnly } from "@/features/canvas/sharing/ViewOnly";
 import { CompareButton } from "@/features/comparisons/CompareButton";
 import { useViewOnly } from "@/features/drawing/store/canvasStore";
 import { ModelLink } from "@/features/provider/ModelLink";
+import { PublicChatButton } from "@/features/publicChat/PublicChatButton";
+import { ChatButton, ChatHost } from "@/features/runs/chat/ChatControls";
+import { useChatShowsRun } from "@/features/runs/chat/chatStore";
 import { ApprovalDock } from "@/features/runs/live/ApprovalDock";
 import { EventDrawer } from "@/features/runs/live/EventDrawer";
 import { RunAnnouncer } from "@/features/runs/live/RunAnnouncer";
@@ -92,20 +95,23 @@ function Editor() {
             <div className="toast-corner relative min-h-0 flex-1">
               <Canvas />
               <div className="@container pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-end gap-3 whitespace-nowrap *:pointer-events-auto">
-                <TriggerButtons />
+                <TriggerButtons>
+                  <PublicChatButton />
+                </TriggerButtons>
                 <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
                   <ProblemMenu />
                   <ModelLink />
                   <StatusPill />
+                  {!viewOnly && <ChatButton />}
                 </div>
               </div>
             </div>
-            <ApprovalDock />
-            <RunSummary />
+            <RunOutcome />
           </div>
           <EventDrawer />
         </div>
         <SettledInspector />
+        <ChatHost />
       </main>
       <RunAnnouncer />
       <TourHost />
@@ -126,6 +132,16 @@ function Launchers() {
           <RunButton />
         </div>
       </div>
+    </>
+  );
+}
+
+function RunOutcome() {
+  if (useChatShowsRun()) return null;
+  return (
+    <>
+      <ApprovalDock />
+      <RunSummary />
     </>
   );
 }

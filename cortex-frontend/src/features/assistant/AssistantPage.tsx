@@ -5,18 +5,15 @@ import { useState } from "react";
 import { navigate, usePathname } from "wouter/use-browser-location";
 import { ModelLink } from "@/features/provider/ModelLink";
 import { ProviderPrompt } from "@/features/provider/ProviderPrompt";
+import { newConversationId } from "@/shared/chat/newConversationId";
 import { ASSISTANT_PATH, threadPath } from "@/shared/navigation/paths";
 import { IconButton } from "@/shared/ui/Button";
 import { Conversation } from "./Conversation";
 import { allThreads, oneThread } from "./queries";
 import { ThreadList } from "./ThreadList";
 
-// Not `randomUUID`, which plain HTTP lacks.
-const newId = () =>
-  Array.from(crypto.getRandomValues(new Uint32Array(3)), (part) => part.toString(36)).join("");
-
 /** The id for the next new thread. It is kept across pages, so that its draft is too. */
-let nextThreadId = newId();
+let nextThreadId = newConversationId();
 
 /** Reads the id from the path itself: the router leaves escapes such as %2F undecoded. */
 function threadIn(pathname: string): string | undefined {
@@ -30,7 +27,7 @@ function threadIn(pathname: string): string | undefined {
 
 function begin(id: string) {
   if (id !== nextThreadId) return;
-  nextThreadId = newId();
+  nextThreadId = newConversationId();
   // The user may have left the page while the message was being sent.
   if (location.pathname.replace(/\/$/, "") === ASSISTANT_PATH)
     navigate(threadPath(id), { replace: true });

@@ -2,6 +2,7 @@ import { useRef } from "react";
 import { Link } from "wouter";
 import { stopRun } from "@/features/runs/state/queries";
 import type { Turn } from "@/shared/api/types";
+import { ChatLog, UserMessage, Working } from "@/shared/chat/ChatLog";
 import { formatMoment } from "@/shared/format/format";
 import { runPath } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
@@ -11,7 +12,7 @@ import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { Composer } from "./Composer";
 import { refreshTurns } from "./queries";
 import { isAtWork, pendingApprovalsIn } from "./turns";
-import { TurnView, UserMessage, Working } from "./TurnView";
+import { TurnView } from "./TurnView";
 import { useConversation } from "./useConversation";
 import { Welcome } from "./Welcome";
 
@@ -79,17 +80,9 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
 
   return (
     <>
-      <div
-        ref={scroller}
-        role="log"
-        aria-label="Conversation"
-        aria-live="off"
-        tabIndex={0}
-        // A reversed column stays at its end as text arrives, until the reader scrolls away.
-        className="relative flex min-h-0 flex-1 flex-col-reverse overflow-y-auto -outline-offset-2 [scrollbar-gutter:stable_both-edges]"
-      >
+      <ChatLog centred ref={scroller}>
         {content()}
-      </div>
+      </ChatLog>
       <p role="status" className="sr-only">
         {replying || runId ? "The assistant is working." : turns[0] && "The assistant has replied."}
       </p>

@@ -1,11 +1,11 @@
-import { Database, LoaderCircle, WifiOff } from "lucide-react";
+import { Database } from "lucide-react";
 import { useEffect } from "react";
 import { Link } from "wouter";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { MemoryLink } from "@/features/memory/facts/MemoryLink";
 import { AgentWait } from "@/features/runs/results/AgentWait";
 import type { Turn } from "@/shared/api/types";
-import { formatMoment } from "@/shared/format/format";
+import { UserMessage, Working } from "@/shared/chat/ChatLog";
 import { GOOGLE_PATH } from "@/shared/navigation/paths";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
@@ -15,31 +15,6 @@ import { useThreadRuns, watchRun, type ThreadRun } from "./threadRuns";
 import { isAtWork, isUnsettled, withoutReferences } from "./turns";
 
 const ASKS_FOR_GOOGLE = /connect Google in Settings/i;
-
-export function UserMessage({ text, at }: { text: string; at?: string }) {
-  return (
-    <p
-      title={at && formatMoment(at)}
-      className="max-w-[85%] justify-self-end rounded-2xl bg-wash px-3.5 py-2 text-lg whitespace-pre-wrap"
-    >
-      <span className="sr-only">You: </span>
-      {text}
-    </p>
-  );
-}
-
-export function Working({ reconnecting }: { reconnecting?: boolean }) {
-  return (
-    <p className="flex h-6 items-center gap-2 text-muted">
-      {reconnecting ? (
-        <WifiOff className="text-error" />
-      ) : (
-        <LoaderCircle className="animate-spin text-running" />
-      )}
-      {reconnecting ? "Reconnecting…" : "Working…"}
-    </p>
-  );
-}
 
 interface TurnViewProps {
   threadId: string;

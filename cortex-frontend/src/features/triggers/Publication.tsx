@@ -16,7 +16,12 @@ const STATES = {
   },
 };
 
-export function Publication({ published }: { published: Published | null }) {
+interface PublicationProps {
+  published: Published | null;
+  runBy: "Triggers" | "Visitors";
+}
+
+export function Publication({ published, runBy }: PublicationProps) {
   const publishing = useMutation({ mutationFn: publish });
   const manages = useManagesTriggers();
   const { title, icon } = STATES[!published ? "never" : published.changed ? "changed" : "current"];
@@ -30,7 +35,7 @@ export function Publication({ published }: { published: Published | null }) {
             <p className="font-semibold">{title}</p>
             <p className="text-muted">
               {published
-                ? `Triggers run revision ${published.revision}, which ${published.published_by} published on ${formatMoment(published.published_at)}.`
+                ? `${runBy} run revision ${published.revision}, which ${published.published_by} published on ${formatMoment(published.published_at)}.`
                 : "Triggers run a published copy, so you can edit freely. Adding the first one publishes it."}
             </p>
           </div>
@@ -45,16 +50,16 @@ export function Publication({ published }: { published: Published | null }) {
           </Button>
         )}
       </div>
-      {publishing.error && <Refusal error={publishing.error} />}
+      {publishing.error && <Refusal lead="Nothing was published." error={publishing.error} />}
     </section>
   );
 }
 
-function Refusal({ error }: { error: Error }) {
+export function Refusal({ lead, error }: { lead: string; error: Error }) {
   const problems = error instanceof ApiError ? error.problems : [];
   return (
     <Notice tone="error">
-      Nothing was published. {problems.length > 0 ? "Fix this on the canvas first:" : error.message}
+      {lead} {problems.length > 0 ? "Fix this on the canvas first:" : error.message}
       <ul className="list-disc pl-4 empty:hidden">
         {problems.map(({ message }, index) => (
           <li key={index}>{message}</li>

@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, CircleDot, CircleFadingArrowUp, Code, Zap } from "lucide-react";
-import { lazy, Suspense, useEffect, useState } from "react";
+import { lazy, Suspense, useEffect, useState, type ReactNode } from "react";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import type { Trigger } from "@/shared/api/types";
 import { useCommand } from "@/shared/commands/commands";
 import { Button } from "@/shared/ui/Button";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
-import { refreshTriggers, triggersOf } from "./queries";
+import { chatOf, refreshTriggers, triggersOf } from "./queries";
 import { formatUpcoming } from "./upcomingTime";
 
 const TriggersDialog = lazy(() => import("./TriggersDialog"));
@@ -15,7 +15,7 @@ const CodeDialog = lazy(() => import("./code/CodeDialog"));
 const POLL_MS = 30_000;
 
 /** The ways to start the canvas from outside, and whether any is live. */
-export function TriggerButtons() {
+export function TriggerButtons({ children }: { children: ReactNode }) {
   const id = useCanvas((canvas) => canvas.id);
   const { data } = useQuery({
     ...triggersOf(id),
@@ -27,6 +27,7 @@ export function TriggerButtons() {
   useCommand("useFromCode", () => setOpen("code"));
 
   const published = Boolean(data?.published);
+  const chatOpen = useQuery({ ...chatOf(id), enabled: published }).data?.config.enabled;
   useEffect(() => {
     if (!published) return;
     return useCanvas.subscribe((now, before) => {
@@ -36,16 +37,19 @@ export function TriggerButtons() {
 
   return (
     <>
-      <div className="mr-auto flex min-w-0 @max-[13rem]:hidden flex-wrap items-center gap-x-2 rounded-lg bg-canvas">
+      <div className="mr-auto flex min-w-0 flex-wrap @max-[16rem]:hidden items-center gap-x-2 rounded-lg bg-canvas">
         <div className="flex">
           <Button variant="quiet" title="Webhook and schedules" onClick={() => setOpen("triggers")}>
-            <Zap /> Triggers
+            <Zap /> <span className="@max-md:sr-only">Triggers</span>
           </Button>
+          {children}
           <Button variant="quiet" title="Use from code" onClick={() => setOpen("code")}>
             <Code /> <span className="@max-4xl:sr-only">Use from code</span>
           </Button>
         </div>
-        {data?.items[0] && <Glance triggers={data.items} changed={data.published?.changed} />}
+        {data && (data.items[0] || chatOpen) && (
+          <Glance triggers={data.items} chatOpen={chatOpen} changed={data.published?.changed} />
+        )}
       </div>
       <Suspense>
         {open === "triggers" && <TriggersDialog onClose={close} />}
@@ -55,8 +59,15 @@ export function TriggerButtons() {
   );
 }
 
-function Glance({ triggers, changed }: { triggers: Trigger[]; changed?: boolean }) {
+interface GlanceProps {
+  triggers: Trigger[];
+  chatOpen?: boolean;
+  changed?: boolean;
+}
+
+function Glance({ triggers, chatOpen, changed }: GlanceProps) {
   const live = triggers.filter(({ enabled }) => enabled);
+  const liveCount = live.length + (chatOpen ? 1 : 0);
   const [next] = live
     .flatMap(({ timetable }) => timetable?.next_times ?? [])
     .sort((a, b) => Date.parse(a) - Date.parse(b));
@@ -66,10 +77,10 @@ function Glance({ triggers, changed }: { triggers: Trigger[]; changed?: boolean 
       aria-label="Trigger state"
       className="flex flex-wrap items-center gap-x-3 px-2 text-sm text-muted"
     >
-      {live.length === 0 ? (
+      {liveCount === 0 ? (
         "Switched off"
       ) : (
-        <StatusLabel status={{ word: `${live.length} live`, icon: CircleDot, tone: "success" }} />
+        <StatusLabel status={{ word: `${liveCount} live`, icon: CircleDot, tone: "success" }} />
       )}
       {next && <span className="@max-3xl:hidden">Next {formatUpcoming(next)}</span>}
       {triggers.some(({ problem }) => problem) && (

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useState } from "react";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import type { Trigger } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
@@ -8,6 +8,7 @@ import { Dialog } from "@/shared/ui/Dialog";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
 import { addTrigger, useManagesTriggers } from "./actions";
+import { Part } from "./Part";
 import { Publication } from "./Publication";
 import { triggersOf } from "./queries";
 import { ScheduleCard } from "./ScheduleCard";
@@ -41,7 +42,7 @@ export default function TriggersDialog({ onClose }: { onClose: () => void }) {
           {({ items, published }) => (
             <div className="grid grid-cols-1 gap-6">
               <div className="grid grid-cols-1 gap-2">
-                <Publication published={published} />
+                <Publication published={published} runBy="Triggers" />
                 {!manages && (
                   <Notice>Only the org’s editors can publish this canvas or add triggers.</Notice>
                 )}
@@ -64,7 +65,7 @@ function Webhook({ triggers }: { triggers: Trigger[] }) {
     <Part
       title="Webhook"
       description="An address that starts a run whenever something is posted to it."
-      add={webhook ? undefined : { label: "Add webhook", begin: () => setAdding(true) }}
+      action={!webhook && <AddButton label="Add webhook" onClick={() => setAdding(true)} />}
     >
       {webhook?.config.kind === "webhook" && (
         <WebhookCard
@@ -90,7 +91,7 @@ function Schedules({ triggers }: { triggers: Trigger[] }) {
     <Part
       title="Schedules"
       description="Runs at set times. One that was missed while Cortex was down fires when it starts."
-      add={{ label: "Add schedule", begin: () => setAdding(true) }}
+      action={<AddButton label="Add schedule" onClick={() => setAdding(true)} />}
     >
       {triggers.map(
         (trigger) =>
@@ -103,29 +104,11 @@ function Schedules({ triggers }: { triggers: Trigger[] }) {
   );
 }
 
-interface PartProps {
-  title: string;
-  description: string;
-  add?: { label: string; begin: () => void };
-  children: ReactNode;
-}
-
-function Part({ title, description, add, children }: PartProps) {
-  const manages = useManagesTriggers();
+function AddButton({ label, onClick }: { label: string; onClick: () => void }) {
+  if (!useManagesTriggers()) return null;
   return (
-    <section aria-label={title} tabIndex={-1} className="grid grid-cols-1 gap-2 outline-none">
-      <div className="flex flex-wrap items-center gap-x-6 gap-y-2">
-        <div className="flex-1 basis-56">
-          <h3 className="font-semibold">{title}</h3>
-          <p className="text-muted">{description}</p>
-        </div>
-        {manages && add && (
-          <Button onClick={add.begin}>
-            <Plus /> {add.label}
-          </Button>
-        )}
-      </div>
-      {children}
-    </section>
+    <Button onClick={onClick}>
+      <Plus /> {label}
+    </Button>
   );
 }

@@ -55,6 +55,7 @@ export function WebhookCard({ trigger, config, secret, onSecret }: WebhookCardPr
           Subject:
             config.subject_field ??
             (config.trusted ? "None: it writes general memory" : "An anonymous one for each run"),
+          Conversation: config.conversation_field,
           Repeats: repeatsOf(config),
           Answer: config.wait ? "Waits for the output" : "At once, with the run’s id",
           Callback: config.callback_url,

@@ -9,12 +9,15 @@ const NEW: Webhook = {
   kind: "webhook",
   input_template: null,
   subject_field: null,
+  conversation_field: null,
   id_field: null,
   repeat_seconds: 0,
   trusted: false,
   wait: false,
   callback_url: null,
 };
+
+type TextName = "input_template" | `${"subject" | "conversation" | "id"}_field` | "callback_url";
 
 interface WebhookFormProps {
   stored?: Webhook;
@@ -25,7 +28,7 @@ interface WebhookFormProps {
 export function WebhookForm({ stored, save, onClose }: WebhookFormProps) {
   const [draft, setDraft] = useState(stored ?? NEW);
   const windows = new Set([...WINDOWS, stored?.repeat_seconds ?? 0]);
-  const text = (name: "input_template" | "subject_field" | "id_field" | "callback_url") => ({
+  const text = (name: TextName) => ({
     optional: true,
     spellCheck: false,
     maxLength: 8_000,
@@ -63,6 +66,12 @@ export function WebhookForm({ stored, save, onClose }: WebhookFormProps) {
           onChange={(trusted) => setDraft({ ...draft, trusted })}
         />
       )}
+      <TextField
+        label="Conversation field"
+        placeholder="ticket.id"
+        hint="Payloads with the same value there are turns of one conversation. Left empty, conversation_id is used if they have it."
+        {...text("conversation_field")}
+      />
       <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
         <TextField
           label="Id field"

@@ -9,6 +9,13 @@ export const triggersOf = (canvasId: string) =>
     queryFn: () => unwrap(api.GET("/api/canvases/{canvas_id}/triggers", byCanvas(canvasId))),
   });
 
+/** Under the triggers' key, since saving it may publish the canvas. */
+export const chatOf = (canvasId: string) =>
+  queryOptions({
+    queryKey: ["triggers", canvasId, "chat"],
+    queryFn: () => unwrap(api.GET("/api/canvases/{canvas_id}/chat", byCanvas(canvasId))),
+  });
+
 export const runsOf = (canvas_id: string, trigger_id: string) =>
   infiniteQueryOptions({
     queryKey: ["triggers", canvas_id, trigger_id],

@@ -1,17 +1,20 @@
 import type { Webhook } from "@/shared/api/types";
 
-type Fields = Pick<Webhook, "input_template" | "subject_field" | "id_field">;
+type Fields = Pick<Webhook, "input_template" | "subject_field" | "id_field"> &
+  Partial<Pick<Webhook, "conversation_field">>;
 type Holder = Record<string, unknown>;
 
 const keysOf = (path: string): string[] => path.match(/[^.[\]]+/g) ?? [];
 const isIndex = (key = "") => /^\d$/.test(key);
 
 /** A payload that has every field which the webhook asks for. */
-export function samplePayload({ input_template, subject_field, id_field }: Fields): Holder {
+export function samplePayload(fields: Fields): Holder {
+  const { input_template, subject_field, conversation_field, id_field } = fields;
   const named = [...(input_template ?? "").matchAll(/\{\{\s*([^{}]+?)\s*\}\}/g)];
   const values = new Map(named.map(([, path = ""]) => [path, `Sample ${keysOf(path).at(-1)}`]));
   if (!input_template) values.set("message", "Hello");
   if (subject_field) values.set(subject_field, "sample-subject");
+  if (conversation_field) values.set(conversation_field, "sample-conversation");
   if (id_field) values.set(id_field, "sample-1");
 
   const payload: Holder = Object.create(null);

@@ -114,3 +114,10 @@ export type Schedule = Schemas["Schedule-Output"];
 export type Published = Schemas["Published"];
 export type TriggeredRun = Schemas["TriggeredRun"];
 export type TriggerFailure = Schemas["Failure"];
+
+export type ChatSettings = Schemas["ChatSettings"];
+export type ChatConfig = ChatSettings["config"];
+export type ChatInfo = Schemas["ChatInfo"];
+export type VisitorMessage = Schemas["VisitorMessage"];
+export type VisitorTurn = Schemas["VisitorTurn"];
+export type ReplyEvent = Schemas["ReplyEvent"];

@@ -3,6 +3,7 @@ import type { Execution } from "@/shared/api/types";
 import { withParams, type Params } from "./address";
 
 /** The server puts these into links, and identity providers redirect to the last. */
+export const CONSENT_PATH = "/authorize";
 export const JOIN_PATH = "/join";
 export const RESET_PATH = "/reset";
 export const SETUP_PATH = "/setup";

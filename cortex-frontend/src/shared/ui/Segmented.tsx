@@ -21,7 +21,7 @@ export function Segmented<Value extends string>({
   onChange,
 }: SegmentedProps<Value>) {
   return (
-    <div role="group" aria-label={label} className="flex rounded-lg bg-wash p-0.5">
+    <div role="group" aria-label={label} className="flex flex-wrap rounded-lg bg-wash p-0.5">
       {options.map((option) => (
         <button
           key={option}

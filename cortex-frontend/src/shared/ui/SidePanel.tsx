@@ -7,12 +7,11 @@ const MIN_WIDTH = 280;
 const MAX_WIDTH = 640;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: 16, ArrowRight: -16 };
 
-// Shared, so that one panel replacing another keeps the width.
-const useWidth = create(() => 320);
-const resize = (width: number) =>
-  useWidth.setState(Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width)));
+// Shared, so that one panel replacing another keeps the width. The chat stands beside the others.
+const useWidths = create(() => ({ details: 320, chat: 360 }));
 
 interface SidePanelProps {
+  slot?: "details" | "chat";
   label: string;
   heading: ReactNode;
   actions?: ReactNode;
@@ -23,6 +22,7 @@ interface SidePanelProps {
 }
 
 export function SidePanel({
+  slot = "details",
   label,
   heading,
   actions,
@@ -30,7 +30,9 @@ export function SidePanel({
   onClose,
   children,
 }: SidePanelProps) {
-  const width = useWidth();
+  const width = useWidths((widths) => widths[slot]);
+  const resize = (width: number) =>
+    useWidths.setState({ [slot]: Math.min(MAX_WIDTH, Math.max(MIN_WIDTH, width)) });
   const ref = useRef<HTMLElement>(null);
 
   useLayoutEffect(() => {
@@ -72,8 +74,8 @@ export function SidePanel({
         onKeyDown={(event) => resize(width + (KEY_STEPS[event.key] ?? 0))}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onPointerMove={(event) => {
-          if (event.currentTarget.hasPointerCapture(event.pointerId))
-            resize(innerWidth - event.clientX);
+          if (ref.current && event.currentTarget.hasPointerCapture(event.pointerId))
+            resize(ref.current.getBoundingClientRect().right - event.clientX);
         }}
         className="absolute inset-y-0 -left-0.5 z-10 w-1.5 cursor-col-resize touch-none select-none hover:bg-edge/40 max-sm:hidden"
       />

@@ -12,23 +12,27 @@ import { FormDialog } from "@/shared/ui/Form";
 import { InlineForm } from "@/shared/ui/InlineForm";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
+import { KeyLimit, LimitField, limitFrom } from "./KeyLimits";
 import { apiKeys } from "./queries";
 
 export function ApiKeys() {
   const keys = useQuery(apiKeys);
   const [deleting, setDeleting] = useState<ApiKey>();
   const refresh = () => keys.refetch();
-  const create = (name: string) =>
-    unwrap(api.POST("/api/keys", { body: { name } })).finally(refresh);
+  const create = (name: string, limit: string) =>
+    unwrap(api.POST("/api/keys", { body: { name, ...limitFrom(limit) } })).finally(refresh);
   const revoke = (key_id: string) =>
     api.DELETE("/api/keys/{key_id}", { params: { path: { key_id } } }).finally(refresh);
 
   return (
-    <Card title="API keys" description="A key gives a script your access, until you revoke it.">
+    <Card
+      title="API keys"
+      description="A key gives a script your access, or a part of it, until you revoke it."
+    >
       <InlineForm
         resets
-        className="grid grid-cols-[1fr_auto] items-end gap-2"
-        submit={(field) => create(field("name").trim())}
+        className="grid grid-cols-1 items-end sm:grid-cols-[1fr_1fr_auto] gap-2"
+        submit={(field) => create(field("name").trim(), field("limit"))}
         outcome={(made) =>
           keys.data?.some(({ id }) => id === made.id) && (
             <Notice tone="success">
@@ -48,6 +52,7 @@ export function ApiKeys() {
               maxLength={200}
               required
             />
+            <LimitField name="limit" />
             <Button type="submit" busy={busy} className="h-8.5">
               Create key
             </Button>
@@ -58,10 +63,13 @@ export function ApiKeys() {
         {(all) => (
           <ul aria-label="Your keys" className="-mb-2 divide-y border-t empty:hidden">
             {all.map((key) => (
-              <li key={key.id} className="flex min-h-14 items-center gap-3">
+              <li key={key.id} className="flex items-center gap-3 py-2">
                 <KeyRound className="mx-1.5 text-muted" />
                 <div className="min-w-0 flex-1">
                   <p className="truncate font-medium">{key.name}</p>
+                  <p className="text-sm">
+                    <KeyLimit of={key} />
+                  </p>
                   <p className="text-sm text-muted">
                     Ends in {key.ending} · Made {formatDate(key.created_at)} ·{" "}
                     {key.last_used_at

@@ -109,6 +109,7 @@ const REMARKS = {
   secret_masked: "Secret masked",
   fallback: "Fallback used",
   budget: "Budget low",
+  no_summary: "No summary",
 };
 
 /** A notice about the node's result, such as "Files cut", for the end of its footer. */

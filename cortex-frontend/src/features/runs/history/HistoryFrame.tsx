@@ -16,6 +16,8 @@ const TABS = [
 
 export const LIVE_POLL_MS = 3_000;
 
+const SPACING = "px-2 first:pl-6 last:pr-6";
+
 /** The frame that the lists of runs, batches and actions share. */
 export function HistoryFrame({ children }: { children: ReactNode }) {
   const [location] = useLocation();
@@ -47,6 +49,8 @@ interface HistoryTableProps<Item> {
   label: string;
   pages: UseInfiniteQueryResult<{ pages: { items: Item[] }[] }>;
   columns: Column<Item>[];
+  /** For items that are not simply one row each. */
+  rows?: (item: Item) => ReactNode;
   empty: ReactNode;
 }
 
@@ -54,6 +58,7 @@ export function HistoryTable<Item extends { id: string }>({
   label,
   pages,
   columns,
+  rows = (item) => <HistoryRow key={item.id} item={item} columns={columns} />,
   empty,
 }: HistoryTableProps<Item>) {
   const items = pages.data?.pages.flatMap((page) => page.items);
@@ -62,7 +67,6 @@ export function HistoryTable<Item extends { id: string }>({
   if (!items) return <Loading />;
   if (items.length === 0) return pages.isPlaceholderData ? <Loading /> : empty;
 
-  const spacing = "px-2 first:pl-6 last:pr-6";
   return (
     <div
       aria-busy={pages.isPlaceholderData}
@@ -72,23 +76,13 @@ export function HistoryTable<Item extends { id: string }>({
         <thead className="sticky top-0 z-10 bg-card text-left text-sm text-muted shadow-[0_1px_var(--color-line)]">
           <tr>
             {columns.map(({ title, style }) => (
-              <th key={title} className={clsx("h-9 font-medium", spacing, style)}>
+              <th key={title} className={clsx("h-9 font-medium", SPACING, style)}>
                 {title}
               </th>
             ))}
           </tr>
         </thead>
-        <tbody>
-          {items.map((item) => (
-            <tr key={item.id} className="relative border-b hover:bg-canvas">
-              {columns.map(({ title, style, cell }) => (
-                <td key={title} className={clsx("truncate py-2.5 text-muted", spacing, style)}>
-                  {cell(item)}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
+        <tbody>{items.map(rows)}</tbody>
       </table>
       <div className="grid justify-center p-4 empty:hidden">
         <ShowMore of={pages} />
@@ -97,13 +91,31 @@ export function HistoryTable<Item extends { id: string }>({
   );
 }
 
-/** A link that covers its whole row. */
+interface HistoryRowProps<Item> {
+  item: Item;
+  columns: Column<Item>[];
+  className?: string;
+}
+
+export function HistoryRow<Item>({ item, columns, className }: HistoryRowProps<Item>) {
+  return (
+    <tr className={clsx("relative border-b hover:bg-canvas", className)}>
+      {columns.map(({ title, style, cell }) => (
+        <td key={title} className={clsx("truncate py-2.5 text-muted", SPACING, style)}>
+          {cell(item)}
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+/** The style of a link or button that covers its whole row. */
+export const COVERS_ROW =
+  "truncate font-medium text-text outline-none after:absolute after:inset-0 after:-outline-offset-2 focus-visible:after:outline-2";
+
 export function RowLink({ href, children }: { href: string; children: ReactNode }) {
   return (
-    <Link
-      href={href}
-      className="truncate font-medium text-text outline-none after:absolute after:inset-0 after:-outline-offset-2 focus-visible:after:outline-2"
-    >
+    <Link href={href} className={COVERS_ROW}>
       {children}
     </Link>
   );

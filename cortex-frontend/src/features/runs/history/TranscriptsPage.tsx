@@ -1,26 +1,22 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { useDebounce } from "use-debounce";
-import { Link } from "wouter";
 import { allCanvases } from "@/features/drawing/saving/queries";
 import { useInWorkspace, useOrgId } from "@/features/workspaces/workspace";
 import { api, BY_CURSOR, unwrap } from "@/shared/api/client";
 import type { Execution } from "@/shared/api/types";
 import { startOfDay } from "@/shared/format/days";
-import { count, formatDuration, formatMoment } from "@/shared/format/format";
+import { formatDuration, formatMoment } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
-import { batchPath, comparisonPath, runPath } from "@/shared/navigation/paths";
 import { Button, ButtonLink } from "@/shared/ui/Button";
 import { Dates, Filter, SearchBox } from "@/shared/ui/FilterControls";
 import { focusAround } from "@/shared/ui/focus";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
-import { runLabel } from "../state/queries";
 import { STORED_STATUSES, storedStatus } from "../state/statuses";
-import { RunVisibility } from "../transcript/RunVisibility";
-import { HistoryFrame, HistoryTable, LIVE_POLL_MS, RowLink, type Column } from "./HistoryFrame";
+import { HistoryFrame, HistoryTable, LIVE_POLL_MS, type Column } from "./HistoryFrame";
+import { GIST, GroupedRows } from "./RunRows";
 
 const TYPING_MS = 250;
-const PREVIEW_CHARS = 300;
 const FILTERS = ["q", "canvas", "status", "subject", "from", "to"];
 const STATUSES = Object.entries(STORED_STATUSES).map(([value, { word }]) => ({
   value: value as Execution["status"],
@@ -39,7 +35,7 @@ const COLUMNS: Column<Execution>[] = [
     style: "w-34",
     cell: (run) => <StatusLabel status={storedStatus(run)} />,
   },
-  { title: "Input and answer", cell: (run) => <Gist run={run} /> },
+  GIST,
   { title: "Canvas", style: "w-40 @max-2xl:hidden @[100rem]:w-56", cell: (run) => run.canvas_name },
   STARTER,
   { title: "Subject", style: "w-32 @max-4xl:hidden @[100rem]:w-56", cell: (run) => run.subject },
@@ -66,7 +62,7 @@ export default function TranscriptsPage() {
   const canvases = useInWorkspace(useQuery(allCanvases).data) ?? [];
   const [q] = useDebounce(params.q?.trim(), TYPING_MS);
   const [subject] = useDebounce(params.subject?.trim(), TYPING_MS);
-  const query = {
+  const filters = {
     org_id: orgId ?? "personal",
     q: (params.q && q) || undefined,
     subject: (params.subject && subject) || undefined,
@@ -75,6 +71,10 @@ export default function TranscriptsPage() {
     since: startOfDay(params.from),
     until: startOfDay(params.to, 1),
   };
+  // These may match any turn, and a conversation's row shows only its latest.
+  const grouped = !(filters.q || filters.status || filters.until);
+  const query = { ...filters, latest_turns: grouped };
+  const columns = COLUMNS.filter((column) => orgId || column !== STARTER);
   const pages = useInfiniteQuery({
     queryKey: ["memory", "runs", query],
     queryFn: ({ pageParam: cursor }) =>
@@ -125,7 +125,14 @@ export default function TranscriptsPage() {
       <HistoryTable
         label="Runs"
         pages={pages}
-        columns={COLUMNS.filter((column) => orgId || column !== STARTER)}
+        columns={columns}
+        rows={
+          grouped
+            ? (run) => (
+                <GroupedRows key={run.conversation_key ?? run.id} run={run} columns={columns} />
+              )
+            : undefined
+        }
         empty={
           filtered ? (
             <EmptyState
@@ -150,41 +157,5 @@ export default function TranscriptsPage() {
         }
       />
     </HistoryFrame>
-  );
-}
-
-function Gist({ run }: { run: Execution }) {
-  const tag = "shrink-0 rounded-full border px-1.5 text-xs";
-  const inOrg = useOrgId() !== null;
-  const failures = run.status === "failed" ? 0 : run.failures?.length;
-  return (
-    <>
-      <div className="flex items-center gap-2">
-        <RowLink href={runPath(run.id)}>{runLabel(run) || run.input_preview || "No input"}</RowLink>
-        {run.batch_id && (
-          <Link href={batchPath(run.batch_id)} className={`${tag} relative hover:bg-wash`}>
-            Batch
-          </Link>
-        )}
-        {run.comparison_id && (
-          <Link
-            href={comparisonPath(run.comparison_id)}
-            className={`${tag} relative hover:bg-wash`}
-          >
-            Comparison
-          </Link>
-        )}
-        {inOrg && !run.org_id && <RunVisibility run={run} />}
-        {run.retry_of && <span className={tag}>Retry</span>}
-        {!run.shared_memory && <span className={tag}>Memory off</span>}
-        {failures ? (
-          <span className={`${tag} text-error`}>{count(failures, "step")} failed</span>
-        ) : null}
-      </div>
-      <p className="truncate text-sm">
-        {(run.error || run.output)?.slice(0, PREVIEW_CHARS) ||
-          (run.summary ? "No answer" : "No answer yet")}
-      </p>
-    </>
   );
 }

@@ -18,7 +18,14 @@ import { pollLearning } from "./pollLearning";
 import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
 import { sharesMemory } from "./sharedMemory";
 
-export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory">;
+export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory"> &
+  Partial<Pick<Execution, "conversation_id">>;
+
+interface ChatMessage {
+  input: string;
+  subject: string | null;
+  conversation_id: string;
+}
 
 let stopFollowing: (() => void) | undefined;
 /** The ids of the runs that have already been considered for showing. */
@@ -28,22 +35,33 @@ export async function requestRun() {
   if (!isOwnRunLive(useRun.getState())) await withProvider(startRun);
 }
 
-function startRun() {
+/** Returns whether it started. */
+export function startRun(turn?: ChatMessage) {
   const { canvasId, sharedMemory } = useRun.getState();
-  const body = { canvas_id: canvasId, shared_memory: sharedMemory, time_zone: browserZone() };
-  return launchRun(sharedMemory, () => unwrap(api.POST("/api/execution/start", { body })));
+  const body = {
+    canvas_id: canvasId,
+    shared_memory: sharedMemory,
+    time_zone: browserZone(),
+    ...turn,
+  };
+  return launchRun({ sharedMemory, conversationId: turn?.conversation_id }, () =>
+    unwrap(api.POST("/api/execution/start", { body })),
+  );
 }
 
 /** Run again on the canvas as it is now, reusing the answers that nothing has affected. */
-export function retryRun({ id, sharedMemory }: Launch) {
+export function retryRun({ id, sharedMemory, conversationId }: Launch) {
   const params = byRun(id);
-  return launchRun(sharedMemory, () =>
+  return launchRun({ sharedMemory, conversationId }, () =>
     unwrap(api.POST("/api/execution/{execution_id}/retry", { params })),
   );
 }
 
-async function launchRun(sharedMemory: boolean, request: () => Promise<{ execution_id: string }>) {
-  if (isOwnRunLive(useRun.getState())) return;
+async function launchRun(
+  { sharedMemory, conversationId }: Pick<Launch, "sharedMemory" | "conversationId">,
+  request: () => Promise<{ execution_id: string }>,
+): Promise<boolean> {
+  if (isOwnRunLive(useRun.getState())) return false;
   if (useRun.getState().launch?.by) leaveRun();
   const before = useRun.getState();
   const stillOpen = () => useRun.getState().canvasId === before.canvasId;
@@ -54,20 +72,23 @@ async function launchRun(sharedMemory: boolean, request: () => Promise<{ executi
     await saveFirst();
     const { revision } = useCanvas.getState();
     const { execution_id: id } = await request();
-    if (!stillOpen()) return;
+    if (!stillOpen()) return true;
 
-    follow({ id, sharedMemory, revision });
+    follow({ id, sharedMemory, revision, conversationId });
     const { launch, ending, contrast } = before;
-    if (launch?.revision === revision) {
+    // A turn has an input of its own, so its reply is no contrast to another's.
+    if (launch?.revision === revision && !conversationId && !launch.conversationId) {
       const reply = ending?.type === "EXECUTION_COMPLETE" ? ending.output : undefined;
       useRun.setState({ contrast: launch.sharedMemory === sharedMemory ? contrast : reply });
     }
+    return true;
   } catch (error) {
-    if (!stillOpen()) return;
+    if (!stillOpen()) return false;
     useRun.setState(before, true);
     const problems = problemsIn(error);
     if (problems.length > 0) useCanvas.setState({ problems, refused: true });
     else toastFailure("The run didn’t start")(error);
+    return false;
   }
 }
 
@@ -121,10 +142,10 @@ export async function offerRuns(runs: StartedRun[]) {
   if (run.canvasId === canvasId && run.launch?.id !== launch.id && !occupied) follow(launch);
 }
 
-async function launchOf({ id, user_id, started_by, shared_memory }: StartedRun): Promise<Launch> {
+async function launchOf(run: StartedRun): Promise<Launch> {
   const user = await queryClient.ensureQueryData(me).catch(() => undefined);
-  const own = user?.id === user_id;
-  return { id, sharedMemory: shared_memory, by: own ? undefined : started_by };
+  const by = user?.id === run.user_id ? undefined : run.started_by;
+  return { id: run.id, sharedMemory: run.shared_memory, by, conversationId: run.conversation_id };
 }
 
 function follow(launch: Launch) {

@@ -11,6 +11,7 @@ export interface Launch {
   revision?: number;
   /** Who started it, if that was someone else. */
   by?: string;
+  conversationId?: string | null;
 }
 
 interface RunState extends Run {

@@ -171,7 +171,7 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
     case "NODE_NOTICE": {
       const notices = [...node.notices, event];
       // An approval that nobody is asked for sends no other event, and nor does a trigger.
-      const isOnlyEvent = event.code === "approval_assumed" || event.code === "budget";
+      const isOnlyEvent = ["approval_assumed", "budget", "no_summary"].includes(event.code);
       return { ...node, notices, status: isOnlyEvent ? "done" : node.status };
     }
     case "BRANCH_TAKEN":

@@ -23,6 +23,7 @@ import { ResultHeading, ResultPage, ResultSheet } from "./ResultPage";
 import { RunActions } from "./RunActions";
 import { RunCalls } from "./RunCalls";
 import { RunMemory } from "./RunMemory";
+import { RunTurns } from "./RunTurns";
 import { RunVisibility } from "./RunVisibility";
 import { Timeline } from "./Timeline";
 
@@ -78,6 +79,7 @@ function Transcript({ run }: { run: Execution }) {
             context={nameAt(setup, nodePath(approval.path))}
           />
         ))}
+      {run.conversation_key && <RunTurns runId={run.id} conversationKey={run.conversation_key} />}
       <div className="grid grid-cols-1 gap-4 @3xl:grid-cols-2">
         <RunInput setup={setup} />
         <TextSection title="Answer" text={output}>

@@ -2,7 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { KeyRound } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { firstOfKind, useCanvas, useViewOnly } from "@/features/drawing/store/canvasStore";
+import { useShallow } from "zustand/shallow";
+import {
+  drawnPools,
+  firstOfKind,
+  useCanvas,
+  useViewOnly,
+} from "@/features/drawing/store/canvasStore";
+import { usePool } from "@/features/memory/pools/queries";
 import { api, unwrap } from "@/shared/api/client";
 import { API_BASE_URL } from "@/shared/api/origins";
 import { ACCOUNT_PATH } from "@/shared/navigation/paths";
@@ -20,6 +27,8 @@ import {
   mcpBridgeConfig,
   mcpCall,
   mcpConfig,
+  mem0,
+  openai,
   python,
   sampleCall,
 } from "./snippets";
@@ -28,10 +37,13 @@ const HINTS = {
   curl: "The key goes in CORTEX_API_KEY. The second request waits up to 55 seconds for the output.",
   Python: "cortex_sdk comes with Cortex, and reads the key from CORTEX_API_KEY.",
   "Command line": "The key goes in CORTEX_API_KEY. Add --json for the whole result.",
+  OpenAI:
+    "This runs the published revision, if there is one. “user” is the subject; without it, what is learned is kept apart.",
+  Mem0: "Mem0’s own clients use the pool with only the host changed. “user_id” is the subject.",
   MCP: "Your agent can also search and add memories. A canvas’s own pool has the canvas’s id.",
 };
 const WAYS = Object.keys(HINTS) as (keyof typeof HINTS)[];
-const SCRIPTS = { curl, Python: python, "Command line": commandLine };
+const SCRIPTS = { curl, Python: python, "Command line": commandLine, OpenAI: openai };
 
 // The API's address may be given as a path on this origin.
 const SERVER = new URL(API_BASE_URL, location.origin).href.replace(/\/$/, "");
@@ -39,6 +51,7 @@ const SERVER = new URL(API_BASE_URL, location.origin).href.replace(/\/$/, "");
 export default function CodeDialog({ onClose }: { onClose: () => void }) {
   const id = useCanvas((canvas) => canvas.id);
   const sample = useCanvas((canvas) => firstOfKind(canvas, "trigger")?.config);
+  const poolIds = useCanvas(useShallow(drawnPools));
   const viewOnly = useViewOnly();
   const [way, setWay] = useState<(typeof WAYS)[number]>("curl");
   const [key, setKey] = useState<string>();
@@ -62,17 +75,31 @@ export default function CodeDialog({ onClose }: { onClose: () => void }) {
             <Snippet label="For Claude Desktop, with Node" code={mcpBridgeConfig(call, key)} />
             <Snippet label="Tool call" code={mcpCall(call)} />
           </>
+        ) : way === "Mem0" ? (
+          (poolIds.length > 0 ? poolIds : [id]).map((poolId) => (
+            <PoolSnippet key={poolId} poolId={poolId} code={mem0(call, poolId)} />
+          ))
         ) : (
-          <Snippet label={way === "Python" ? "Python" : "Bash or zsh"} code={SCRIPTS[way](call)} />
+          <Snippet
+            label={way === "Python" || way === "OpenAI" ? "Python" : "Bash or zsh"}
+            code={SCRIPTS[way](call)}
+          />
         )}
         <p className="text-sm text-muted">
           {HINTS[way]}
           {call.input === undefined &&
+            way !== "OpenAI" &&
+            way !== "Mem0" &&
             " The trigger’s input is long, so it is left out here. A run given none uses it."}
         </p>
       </div>
     </Dialog>
   );
+}
+
+function PoolSnippet({ poolId, code }: { poolId: string; code: string }) {
+  const pool = usePool(poolId);
+  return <Snippet label={pool ? `Python, for the pool “${pool.name}”` : "Python"} code={code} />;
 }
 
 function Key({ made, onMade }: { made?: string; onMade: (key: string) => void }) {

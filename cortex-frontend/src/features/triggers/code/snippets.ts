@@ -59,6 +59,36 @@ export function python({ server, canvasId, input, subject }: Call): string {
   ].join("\n");
 }
 
+export const openai = ({ server, canvasId, input = "Your input", subject }: Call) =>
+  [
+    "import os",
+    "from openai import OpenAI",
+    "",
+    "client = OpenAI(",
+    `    base_url=${pythonString(`${server}/v1`)},`,
+    '    api_key=os.environ["CORTEX_API_KEY"],',
+    ")",
+    "answer = client.chat.completions.create(",
+    `    model=${pythonString(canvasId)},`,
+    `    messages=[{"role": "user", "content": ${pythonString(input)}}],`,
+    ...(subject ? [`    user=${pythonString(subject)},`] : []),
+    ")",
+    "print(answer.choices[0].message.content)",
+  ].join("\n");
+
+export const mem0 = ({ server, subject = "ravi" }: Call, poolId: string) =>
+  [
+    "import os",
+    "from mem0 import MemoryClient",
+    "",
+    "client = MemoryClient(",
+    `    host=${pythonString(`${server}/mem0/${poolId}`)},`,
+    '    api_key=os.environ["CORTEX_API_KEY"],',
+    ")",
+    `client.add("I prefer email.", user_id=${pythonString(subject)})`,
+    `print(client.search("How to get in touch?", filters={"user_id": ${pythonString(subject)}}))`,
+  ].join("\n");
+
 export const commandLine = ({ server, canvasId, input, subject }: Call) =>
   shellCommand(
     `CORTEX_URL=${shellWord(server)} cortex run ${canvasId}`,

@@ -1170,6 +1170,7 @@ CREATE TABLE cortex.chats (
 
 -- The key or the visitor that sent it, and that alone may use it.
 ALTER TABLE cortex.attachments ADD sender_id uuid;
+CREATE INDEX attachments_by_sender ON cortex.attachments (sender_id) WHERE sender_id IS NOT NULL;
 
 ALTER TABLE cortex.memory_learning ADD metadata jsonb NOT NULL DEFAULT '{}'; -- For its facts.
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from cortex_testing.model import MODELS
 from cortex_testing.server import CORTEX, clean_environment
 
 ROOT = Path(__file__).parents[1]
@@ -21,16 +22,20 @@ BLOCKS = [
 USES_A_SERVER = re.compile(r"\$CORTEX_URL|cortex (run|batch|memories|canvases) |from cortex_sdk")
 RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 PRINTS = {
+    "langgraph_memory.py": "walnuts",
     "mcp_memory.py": "kestrel",
+    "openai_chat.py": "Which one is that?",
     "settle_a_conflict.py": "contradicts",
     "stream_and_approve.py": "Fernhollow Bakery",
 }
 
 
 @pytest.fixture
-async def as_reader(maya, tmp_path):
+async def as_reader(maya, model, tmp_path):
     key = (await maya.post("/api/keys", name="Examples"))["key"]
     environment = clean_environment(CORTEX_URL=maya.server.url, CORTEX_API_KEY=key, no_proxy="*")
+    environment |= {"OPENAI_BASE_URL": model.base_url, "OPENAI_API_KEY": "none"}
+    environment["OPENAI_MODEL"] = MODELS[0]
     environment["PATH"] = os.pathsep.join([str(CORTEX.parent), environment["PATH"]])
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
 

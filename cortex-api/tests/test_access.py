@@ -30,7 +30,17 @@ PUBLIC = {
     "POST /api/invitations/preview",
     "POST /api/hooks/{hook_id}",  # To whoever has its secret: test_webhooks.py.
 }
+# To a chat's visitors: test_chats.py.
+PUBLIC |= {"GET /api/chats/{chat_id}", "POST /api/chats/{chat_id}/visitors"}
+VISITORS = {
+    *(f"{method} /api/chats/{{chat_id}}/messages" for method in ("GET", "POST")),
+    "GET /api/chats/{chat_id}/messages/{turn_id}/reply",
+    "POST /api/chats/{chat_id}/attachments",
+}
 OWN_DATA_ONLY = {
+    "GET /v1/models",
+    "POST /api/oauth/request",
+    "POST /api/oauth/consent",
     "GET /api/auth/me",
     "PATCH /api/auth/me",
     "POST /api/auth/password",
@@ -96,10 +106,12 @@ THINGS = "canvas execution pool memory conflict attachment approval batch compar
 THINGS += (
     " org user invitation share proposal key task project thread turn trigger hook entry message"
 )
+THINGS += " chat"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 TRIGGER = "/api/canvases/{canvas_id}/triggers/{trigger_id}"
 SECRET_FOR = {"name": "crm", "origin": "https://crm.example"}
+MEM0 = "/mem0/{pool_id}"
 YEARLY = {"kind": "schedule", "cron": "@yearly"}
 
 
@@ -107,6 +119,7 @@ def owned(ids):
     """The routes that name something, in an order in which all can succeed."""
     canvas, pool = ids["canvas_id"], {"pool_id": ids["pool_id"]}
     org = {"org_id": ids["org_id"]}
+    ravi, said = {"user_id": "ravi"}, [{"role": "user", "content": "Hello"}]
     provider = {"name": "crm", "kind": "ollama", "base_url": ids.get("models_url")}
     return {
         "GET /api/canvases/{canvas_id}": {},
@@ -122,6 +135,12 @@ def owned(ids):
         "PUT /api/canvases/{canvas_id}/budget": {"json": {"monthly_usd": 5}},
         "GET /api/usage": {"params": {"canvas_id": canvas}},
         "POST /api/canvases/{canvas_id}/publish": {},
+        "GET /api/canvases/{canvas_id}/chat": {},
+        "PUT /api/canvases/{canvas_id}/chat": {"json": {}},
+        "POST /api/canvases/{canvas_id}/chat/secret": {},
+        "DELETE /api/canvases/{canvas_id}/chat": {},
+        "GET /v1/models/{canvas_id}": {},
+        "POST /v1/chat/completions": {"json": {"model": canvas, "messages": said}},
         "GET /api/canvases/{canvas_id}/triggers": {},
         "POST /api/canvases/{canvas_id}/triggers": {"json": YEARLY},
         f"GET {TRIGGER}/runs": {},
@@ -185,6 +204,20 @@ def owned(ids):
         },
         "GET /api/memory/messages": {"params": pool},
         "POST /api/memory/recall": {"json": {**pool, "query": "invoices"}},
+        f"GET {MEM0}/v1/ping/": {},
+        f"POST {MEM0}/v3/memories/add/": {"json": {"messages": said, **ravi}},
+        f"GET {MEM0}/v1/event/{{event_id}}/": {},
+        f"POST {MEM0}/v3/memories/search/": {"json": {"query": "bees", "filters": ravi}},
+        f"POST {MEM0}/v3/memories/": {"json": {"filters": ravi}},
+        f"GET {MEM0}/v1/memories/{{memory_id}}/": {},
+        f"PUT {MEM0}/v1/memories/{{memory_id}}/": {"json": {"metadata": {"a": 1}}},
+        f"GET {MEM0}/v1/memories/{{memory_id}}/history/": {},
+        f"PUT {MEM0}/v1/batch/": {"json": {"memories": []}},
+        f"DELETE {MEM0}/v1/batch/": {"json": {"memories": []}},
+        f"GET {MEM0}/v1/entities/": {},
+        f"DELETE {MEM0}/v2/entities/{{entity}}/{{name}}/": {},
+        f"DELETE {MEM0}/v1/memories/": {"params": ravi},
+        f"DELETE {MEM0}/v1/memories/{{memory_id}}/": {},
         "DELETE /api/memory/messages/{message_id}": {},
         "POST /api/memory/import": {"json": {**pool, "items": [{"text": "Ravi owns a canoe."}]}},
         "POST /api/memory/import/file": {"params": {**pool, "name": "a.txt"}, "content": "Hi."},
@@ -236,6 +269,9 @@ LEAST_ROLE = {
     "POST /api/canvases/{canvas_id}/duplicate": "viewer",
     "POST /api/canvases/{canvas_id}/leave": "viewer",
     "POST /api/memory/recall": "viewer",
+    f"POST {MEM0}/v3/memories/search/": "viewer",
+    f"POST {MEM0}/v3/memories/": "viewer",
+    "GET /v1/models/{canvas_id}": "editor",
     "GET /api/subjects/summary": "editor",
     "GET /api/subjects/export": "editor",
     "DELETE /api/attachments/{attachment_id}": "uploader",
@@ -264,6 +300,25 @@ LEAST_ROLE = {
     "POST /api/orgs/{org_id}/transfer": "owner",
     "DELETE /api/orgs/{org_id}": "owner",
 }
+SIGNED_IN = [*sorted(OWN_DATA_ONLY | ADMIN), *owned(UNKNOWN)]
+NARROW = {
+    "canvas_id": {
+        "POST /api/attachments",
+        "POST /api/execution/start",
+        "GET /api/execution",
+        *(f"GET /api/execution/{{execution_id}}{part}" for part in ("", "/events", "/steps")),
+        "POST /api/execution/{execution_id}/cancel",
+        *("GET /v1/models", "GET /v1/models/{canvas_id}", "POST /v1/chat/completions"),
+    },
+    "pool_id": {
+        *("GET /api/pools/{pool_id}", "GET /api/pools/{pool_id}/facets"),
+        *("GET /api/conflicts", "GET /api/conflicts/{conflict_id}", "DELETE /api/subjects"),
+        "POST /api/conflicts/{conflict_id}/resolve",
+        *(it for it in SIGNED_IN if it.split()[1].startswith(("/api/memory", "/mem0"))),
+    }
+    - {"GET /api/memory/network", "GET /api/memory/{memory_id}/lineage"}
+    - {"POST /api/memory/import/preview"},
+}
 RANKS = ["viewer", "editor", "admin", "owner", "uploader"]
 SOCKETS = {"/ws/execution/{session_id}": "execution", "/ws/canvas/{canvas_id}": "canvas"}
 
@@ -275,8 +330,12 @@ def allows(route, role):
 
 async def call(http, route, ids=UNKNOWN):
     method, path = route.split()
+    if route == f"DELETE {MEM0}/v1/memories/{{memory_id}}/":
+        ids = ids | {"memory_id": ids.get("spare_id", ids["memory_id"])}
     path = path.format(
         **ids,
+        event_id=ids["message_id"],
+        entity="user",
         example_id="customer-support",
         revision=1,
         key="name",
@@ -309,6 +368,9 @@ async def belongings(person, org=None):
         "execution_id": (await person.run(canvas, "Private")).id,
         "pool_id": pool,
         "memory_id": added["memory"]["id"],
+        "spare_id": (await person.post("/api/memory", pool_id=pool, text="Sam rows."))["memory"][
+            "id"
+        ],
         "message_id": (await person.tell(pool, "Private", learn=False))["ids"][0],
         "conflict_id": added["conflicts"][0]["id"],
     }
@@ -341,17 +403,62 @@ def test_every_route_has_a_stated_expectation():
     paths = create_app().openapi()["paths"]
     routes = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
 
-    assert routes == PUBLIC | OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()
+    assert routes == PUBLIC | VISITORS | OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()
     assert {
         route.path for route in (*run_socket.router.routes, *live.router.routes)
     } == SOCKETS.keys()
 
 
-@pytest.mark.parametrize("route", sorted(OWN_DATA_ONLY | ADMIN | owned(UNKNOWN).keys()))
-async def test_a_signed_out_caller_is_refused(visitor, route):
-    response = await call(visitor, route)
+@pytest.mark.parametrize("who", ["nobody", "a chat's visitor"])
+async def test_a_caller_who_has_not_signed_in_is_refused(maya, visitor, who):
+    ids = await belongings(maya)
+    if who != "nobody":
+        chat = (await maya.http.put(f"/api/canvases/{ids['canvas_id']}/chat", json={})).json()
+        token = (await visitor.post(f"/api/chats/{chat['id']}/visitors")).json()["token"]
+        visitor.headers["Authorization"] = f"Bearer {token}"
+        for kind in SOCKETS.values():
+            assert await close_code(maya, ids[f"{kind}_id"], token, kind) == (4401, [])
 
-    assert (response.status_code, response.json()["code"]) == (401, "signed_out")
+    for route in SIGNED_IN:
+        response = await call(visitor, route, ids)
+        assert (response.status_code, "signed_out" in response.text) == (401, True), route
+
+
+async def test_a_visitors_routes_take_only_a_visitors_token(maya, visitor):
+    canvas = await maya.create_canvas(graph("start out"))
+    ids = UNKNOWN | {
+        "chat_id": (await maya.http.put(f"/api/canvases/{canvas}/chat", json={})).json()["id"]
+    }
+
+    for route in VISITORS:
+        for http in (visitor, maya.http):
+            assert (await call(http, route, ids)).status_code == 401, route
+
+
+@pytest.mark.parametrize("thing", ["canvas_id", "pool_id"])
+async def test_a_narrow_key_reaches_its_own_thing_and_nothing_else(maya, visitor, thing):
+    own, other = await belongings(maya), await belongings(maya)
+    key = (await maya.post("/api/keys", name="Narrow", **{thing: own[thing]}))["key"]
+    visitor.headers["Authorization"] = f"Bearer {key}"
+    members_run = own["execution_id"]
+    if thing == "canvas_id":
+        assert (await visitor.get(f"/api/execution/{members_run}")).status_code == 404
+        assert (await visitor.get("/api/execution")).json()["items"] == []
+        started = await call(visitor, "POST /api/execution/start", own)
+        own["execution_id"] = started.json()["execution_id"]
+        assert (await close_code(maya, own["execution_id"], key))[0] == 1000
+
+    for route in owned(other):
+        assert (await call(visitor, route, other)).status_code in (403, 404), route
+    reached = {
+        route
+        for route in SIGNED_IN
+        if (await call(visitor, route, own)).status_code not in (403, 404)
+    }
+
+    assert reached == NARROW[thing]
+    for kind, thing_id in (("execution", members_run), ("canvas", own["canvas_id"])):
+        assert await close_code(maya, thing_id, key, kind) in ((4401, []), (4403, []), (4404, []))
 
 
 async def assert_shut_out(person, ids):
@@ -424,7 +531,7 @@ async def test_a_strangers_ids_do_nothing_among_ones_own(maya, noor, model):
 
     assert [answer.status_code for answer in answers] == [404, 404, 404]
     assert not model.requests
-    assert len(await noor.memories(mine["pool_id"])) == 2
+    assert len(await noor.memories(mine["pool_id"])) == 3
 
 
 async def test_a_strangers_canvas_or_file_cannot_be_named_in_a_graph_or_a_request(maya, noor):

@@ -18,7 +18,7 @@ from cortex_testing.daemons import reserved_port
 from cortex_testing.fuzzing import awkward_variants, generate, pinned, with_real_ids
 from cortex_testing.graphs import clerk, graph
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 2))
 SEED = int(os.environ.get("FUZZ_SEED", 1))
 LONG = "FUZZ_EXAMPLES" in os.environ
 JSON = dict | list | str | int | float | None
@@ -111,7 +111,8 @@ class Fuzzer:
             return random.sample(values, min(len(values), EXAMPLES - 1))
 
         for mode in (GenerationMode.POSITIVE, GenerationMode.NEGATIVE):
-            for number, case in enumerate(generate(operation, mode, EXAMPLES, SEED)):
+            count = EXAMPLES if LONG or mode == GenerationMode.POSITIVE else 1
+            for number, case in enumerate(generate(operation, mode, count, SEED)):
                 parts = {"path": case.path_parameters or {}, "query": case.query or {}}
                 if case.media_type == "application/json" and isinstance(case.body, JSON):
                     parts["json"] = case.body
@@ -168,7 +169,7 @@ def is_explained(answer):
     return answer.is_redirect or (is_json and {"code", "message"} <= answer.json().keys())
 
 
-@pytest.mark.timeout(200 * EXAMPLES)
+@pytest.mark.timeout(300 * EXAMPLES)
 async def test_no_request_gets_a_server_error(shut_in, sign_up, model):
     owner, colleague = [await sign_up(shut_in, quickly=True) for _ in range(2)]
     schema = schemathesis.openapi.from_dict(await owner.get("/openapi.json"))

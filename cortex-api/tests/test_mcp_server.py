@@ -44,6 +44,22 @@ async def test_an_agent_shares_a_pool_and_runs_a_canvas(maya, mode):
     assert (run["status"], run["output"]) == ("completed", "Hello")
 
 
+async def test_an_agent_stores_messages_and_holds_a_conversation(maya, model):
+    model.script(bot="Ok")
+    canvas = await maya.create_canvas(graph("start bot out"))
+    said = [{"role": "user", "content": "My boat is called Heron"}]
+    async with agent_of(maya) as call:
+        await call("add_messages", pool_id=canvas, messages=said, subject="ravi")
+        found = [
+            await call("recall", pool_id=canvas, query="boat", subject=it) for it in ("ravi", "kim")
+        ]
+        for text in ("First", "Second"):
+            await call("run_canvas", canvas_id=canvas, input=text, conversation_id="c")
+
+    assert [[it["text"] for it in each["items"]] for each in found] == [[said[0]["content"]], []]
+    assert model.asked("bot")[-1].body["messages"][1]["content"] == "First"
+
+
 async def test_a_key_has_exactly_its_owners_access(maya, noor, ravi):
     org = await maya.create_org(viewer=noor)
     canvas = await maya.create_canvas(graph("start out"), org_id=org)

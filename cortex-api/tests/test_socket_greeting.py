@@ -15,7 +15,7 @@ async def test_a_stalled_page_is_told_to_connect_again_and_not_signed_out(monkey
         received.put_nowait({"type": "websocket.receive", "text": text})
     socket = WebSocket({"type": "websocket"}, received.get, sent.put)
 
-    await socket_access.serve_socket(socket, cortex=None, opener=None, frames=None)
+    await socket_access.serve_socket(socket, cortex=None, open_thing=None, frames=None)
 
     assert sent.get_nowait()["type"] == "websocket.accept"
     assert sent.get_nowait()["code"] == code

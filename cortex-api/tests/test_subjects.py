@@ -4,6 +4,7 @@ import asyncio
 import json
 from uuid import uuid4
 
+import jwt
 import pytest
 
 from cortex_testing.graphs import graph
@@ -33,6 +34,19 @@ def drawing(pool, *path, **trigger):
     return graph(" ".join(["start clerk", *path, "out"]), memory={"clerk": {}}, config=config)
 
 
+async def visit(person, visitor, marker, home):
+    """Ravi writes in a public chat, and uploads a file that he never sends."""
+    if not home:  # A chat cannot use a personal pool, which is all that is then erased.
+        return
+    path = f"/api/canvases/{await person.create_canvas(drawing(None), **home)}/chat"
+    chat = f"/api/chats/{(await person.http.put(path, json={})).json()['id']}"
+    secret = (await person.post(f"{path}/secret"))["secret"]
+    signed = {"Authorization": f"Bearer {jwt.encode({'sub': 'ravi', 'exp': 2**32}, secret)}"}
+    await visitor.post(f"{chat}/attachments", files={"file": ("a.txt", marker)}, headers=signed)
+    sent = await visitor.post(f"{chat}/messages", json={"text": marker}, headers=signed)
+    await person.watch(sent.json()["id"])
+
+
 async def plant(person, visitor, model, marker, **home):
     """Returns the pool, which also has things of Noor's."""
     model.script(clerk=lambda request: f"I saw {marker} today." if "ravi" in request.user else "Ok")
@@ -54,6 +68,13 @@ async def plant(person, visitor, model, marker, **home):
     await person.until("/v1/agent/threads", lambda page: page["items"])
     bearer = {"Authorization": f"Bearer {hook['secret']}"}
     await visitor.post(hook["url"], json={"who": "ravi", "text": marker}, headers=bearer)
+    await person.run(canvas, f"I paint the {marker}.", subject="ravi", conversation_id=marker)
+    said = [{"role": role, "content": marker} for role in ("system", "user", "assistant", "user")]
+    await person.post("/v1/chat/completions", model=canvas, messages=said, user="ravi")
+    await person.post(
+        f"/mem0/{pool}/v3/memories/add/", messages=said, user_id="ravi", metadata={"a": marker}
+    )
+    await visit(person, visitor, marker, home)
     compared = await person.post("/api/comparisons", canvas_id=canvas)
     await person.until(f"/api/comparisons/{compared['id']}", lambda it: "running" not in str(it))
     table = await person.upload("tickets.csv", f'who,text\nravi,"Two\n{marker}"\nnoor,Hello')
@@ -89,7 +110,9 @@ async def test_no_table_holds_anything_of_an_erased_subject(
     erased = await maya.http.delete("/api/subjects" if home else "/api/memory", params=asked)
 
     assert tables_with(server, marker) == set()
-    assert erased.json()["runs_deleted"] == summary["runs"] == len(copy["runs"]) == 7
+    assert (
+        erased.json()["runs_deleted"] == summary["runs"] == len(copy["runs"]) == (10 if home else 9)
+    )
     assert "Noor keeps bees." in await maya.memories(pool)
     assert await noor.memories(theirs) == ["Ravi bakes."]
     assert "cortex.attachments" in tables_with(server, "noor,Hello")

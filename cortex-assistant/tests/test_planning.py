@@ -60,7 +60,7 @@ async def test_a_compound_request_runs_the_models_plan_which_can_be_kept(maya, g
         (plan(), "no steps"),
         (plan(("task_list", {}), ("web_search", {"query": "{{step1}}"})), "text to web_search"),
         (plan(("http_get", {"url": "http://localhost:0/"})), "not in the message"),
-        (Refuse(404, "model_not_found"), "CORTEX_PLANNER_MODEL"),
+        (Refuse(404, "model_not_found"), "does not offer the model"),
     ],
 )
 async def test_a_plan_that_breaks_a_rule_gives_way_to_the_rules(maya, model, answer, reason):

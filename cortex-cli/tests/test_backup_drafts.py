@@ -8,7 +8,7 @@ from cortex_cli.backup.atomic_file import drafting
 
 KILLED_MIDWAY = """
 import os, pathlib, signal, sys
-from cortex_cli.backup.drafts import drafting
+from cortex_cli.backup.atomic_file import drafting
 
 with drafting(pathlib.Path(sys.argv[1])) as out:
     out.write(b"half")

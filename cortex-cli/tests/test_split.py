@@ -17,6 +17,7 @@ from cortex_core.db.connection import connected
 from cortex_core.errors import SetupError
 from cortex_core.keys import Keys
 from cortex_core.progress import Progress
+from cortex_core.providers.admin import ProviderAdmin
 from cortex_core.providers.chat import ChatRequest, Message, ignore
 from cortex_core.providers.local import LocalEndpoint, LocalModelStatus
 from cortex_core.settings import Settings
@@ -96,9 +97,13 @@ async def test_a_service_waits_a_while_for_postgres(empty_database_url, monkeypa
             await join(settings).__aenter__()
 
 
+async def status_of(base):
+    return await ProviderAdmin(base.gateway.providers, base.gateway.client).status(can_change=True)
+
+
 async def test_with_no_model_at_all_the_error_says_what_to_set(empty_database_url):
     async with join(settings_of(secret=SECRET, database_url=empty_database_url)) as base:
-        assert (await base.gateway.providers.status(can_change=True)).needs_choice
+        assert (await status_of(base)).needs_choice
         with pytest.raises(SetupError, match=r"GROQ_API_KEY.*CORTEX_LOCAL_MODEL_URL"):
             await base.gateway.stream(HELLO, ignore, ignore)
 
@@ -117,7 +122,7 @@ async def test_the_model_service_is_used_as_the_local_model(empty_database_url, 
         open_remote_model(url, KEYS) as remote,
         open_base(settings_of(), KEYS, empty_database_url, remote) as base,
     ):
-        before = await base.gateway.providers.status(can_change=True)
+        before = await status_of(base)
         reply = await base.gateway.stream(HELLO, words.append, on_wait)
         stopped = asyncio.create_task(base.gateway.stream(HELLO, ignore, ignore))
         await gate.reached()

@@ -7,7 +7,7 @@ import pytest
 from cortex_core.db.cursors import BadCursor
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.errors import AlreadyResolved
-from cortex_memory.message_models import OldRun
+from cortex_memory.message_models import OldRun, PastTurn
 from cortex_memory.models import Listing, MemoryVersion, SubjectPool
 from cortex_memory.proxy import METHODS, wrapped
 from cortex_testing.memory import PERSON, Pool, new_scope, texts
@@ -73,6 +73,10 @@ async def test_a_pools_life_uses_every_method(memory, models):
     await memory.erase([other.id])
     await memory.erase_message(said.id)
     assert await memory.get_message(said.id) is None
+    [(words, _)] = await memory.correct_turns(
+        [PastTurn(said=said.text, reply="", said_ids=[said.id])]
+    )
+    assert said.text not in words
     assert await memory.is_outdated([MemoryVersion(id=other.id, version=2)])
     [held] = await memory.count_subject([SubjectPool(pool=moved.scope)], "priya")
     assert (held.facts, held.messages) == (2, 1)

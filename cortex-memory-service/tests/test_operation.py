@@ -42,7 +42,7 @@ asyncio.run(main())
 DOWNLOAD = """
 import asyncio, json, pathlib, sys
 from cortex_core.errors import DownloadFailed
-from cortex_memory.hub import HubModel, fetch
+from cortex_memory.model_hub import HubModel, fetch
 
 model = HubModel("maker/tiny", "a" * 40, ("one.bin", "deep/two.bin"), size=10)
 seen = []

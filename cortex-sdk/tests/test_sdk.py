@@ -166,3 +166,34 @@ async def test_the_blocking_client_stores_words_and_gives_a_run_its_time_zone(ma
 
     zones = {it["text"]: it["time_zone"] for it in await maya.messages(canvas)}
     assert zones["What time is it?"] == "Asia/Tokyo"
+
+
+async def test_messages_recall_editing_pools_and_subjects(cortex, maya):
+    pool = await cortex.create_pool("Customers")
+    said = [{"role": "user", "content": "I keep bees.", "at": datetime(2026, 3, 1, tzinfo=UTC)}]
+    await cortex.add_messages(pool.id, said, subject="ravi", conversation_id="c")
+    await maya.learned(pool.id)
+
+    recalled = await cortex.recall(pool.id, "bees", subject="ravi")
+    (fact,) = await cortex.search_memories(pool.id, subject="ravi")
+    edited = await cortex.edit_memory(fact.id, category="hobby", metadata={"hives": 3})
+
+    assert "Ravi keeps bees." in [it.text for it in recalled]
+    assert (edited.category, edited.metadata) == ("hobby", {"hives": 3})
+    assert [it.text for it in await cortex.list_messages(pool.id)] == ["I keep bees."]
+    assert await cortex.list_subjects(pool.id) == {"ravi": 1}
+    assert "bees" in str(await cortex.export_subject("ravi"))
+    await cortex.erase_subject("ravi")
+    assert await cortex.recall(pool.id, "bees", subject="ravi") == []
+    await cortex.delete_pool(pool.id)
+    assert await cortex.list_pools() == []
+
+
+async def test_runs_with_one_conversation_id_are_a_conversation(cortex, maya, model):
+    model.script(bot="Ok")
+    canvas = await maya.create_canvas(graph("start bot out"))
+
+    for text in ("First", "Second"):
+        await cortex.run(canvas, text, conversation_id="c")
+
+    assert model.asked("bot")[-1].body["messages"][1]["content"] == "First"

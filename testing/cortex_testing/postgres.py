@@ -1,8 +1,9 @@
 """One Postgres for the test run, and a database of its own for whoever asks."""
 
 import os
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -10,6 +11,7 @@ import psycopg
 import pytest
 from anyio.from_thread import start_blocking_portal
 
+from cortex_cli.embedded.cluster import SERVER_SETTINGS
 from cortex_cli.embedded.postgres import embedded_postgres
 from cortex_core.db.migrate import migrate
 from cortex_core.settings import Settings
@@ -23,7 +25,10 @@ def postgres_url():
     # Each test has an event loop of its own, and the server must outlast them all.
     with TemporaryDirectory(prefix="cortex-tests-") as home, start_blocking_portal() as portal:
         postgres = embedded_postgres(Settings(home=home, _env_file=None), lambda progress: None)
-        with portal.wrap_async_context_manager(postgres) as url:
+        with ExitStack() as running:
+            # Nothing has to outlast a power cut, and each new database would wait for the disk.
+            with patch.dict(SERVER_SETTINGS, fsync="off"):
+                url = running.enter_context(portal.wrap_async_context_manager(postgres))
             yield url
 
 

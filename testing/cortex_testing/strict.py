@@ -21,6 +21,7 @@ ALLOWED = {
     "cortex_core/db/migrate.py": ["migrations"],
     "cortex_memory/model_hub.py": ["fetch"],
     "cortex_tools/kit.py": ["over"],
+    "cortex_tools/mcp/models.py": ["commands_in"],
     "cortex_tools/own_tools.py": ["load_own_tools"],
     # A look at one small local file, in a library or where a thread would cost more.
     "<frozen importlib._bootstrap>": ["_find_and_load"],

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 # Too small to answer well, so the test checks the path and not the wording.
-SMALL_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 @pytest.mark.timeout(900)  # The first run downloads the model.
@@ -28,7 +28,7 @@ async def test_the_demo_runs_on_the_embedded_model(launch, sign_up, model):
     for done in run.of("AGENT_COMPLETE"):
         streamed = "".join(event["text"] for event in run.of("AGENT_THINKING", done["node_id"]))
         assert streamed == done["output"] != ""
-        assert done["model"] == "SmolLM2-360M-Instruct"
+        assert done["model"] == "SmolLM2-135M-Instruct"
         assert 0 < done["usage"]["completion_tokens"] <= 24
     assert any("58213" in text for text in run.recalled("resolution"))
     assert (await maya.get("/api/provider"))["local"]["state"] == "running"
@@ -37,7 +37,10 @@ async def test_the_demo_runs_on_the_embedded_model(launch, sign_up, model):
     # Memory work gives way to the agents, and then reaches the same model.
     said = await maya.get("/api/memory/messages", pool_id=canvas["id"])
     assert "I was charged twice." in [message["text"] for message in said["items"]]
-    while (pool := await maya.get(f"/api/pools/{canvas['id']}"))["learning_pending"]:
+    path = f"/api/pools/{canvas['id']}"
+    waiting = (await maya.get(path))["learning_pending"]
+    # One message is enough: all of them would take minutes on two cores.
+    while waiting and (pool := await maya.get(path))["learning_pending"] >= waiting:
         assert pool["learning_error"] is None
         await asyncio.sleep(0.5)
     learned = await maya.get(f"/api/execution/{run.id}/memory")

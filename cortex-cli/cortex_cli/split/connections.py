@@ -62,4 +62,7 @@ async def _wait_for_postgres(url: str) -> None:
                 raise Away(str(error)) from cause
             raise
 
-    await OutageWait(POSTGRES_SECONDS)(connect_once)
+    try:
+        await OutageWait(POSTGRES_SECONDS)(connect_once)
+    except Away as error:
+        raise SetupError(str(error)) from error

@@ -31,7 +31,11 @@ class Visitor:
 
     @property
     def id(self) -> UUID:
-        return uuid5(self.chat.id, self.subject)
+        return visitor_id(self.chat.id, self.subject)
+
+
+def visitor_id(chat_id: UUID, subject: str) -> UUID:
+    return uuid5(chat_id, subject)
 
 
 def new_token(keys: Keys, chat: Chat) -> str:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from cortex_core.db.connection import Queries
 from cortex_core.schema import Schema
+from cortex_engine.chats.visitors import visitor_id
 from cortex_engine.executions.removal import HAS_SCRATCH
 from cortex_engine.subjects.tables import TableTrace, subject_column
 from cortex_engine.triggers import repository as triggers
@@ -76,6 +77,7 @@ async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> T
     scheduled = await schedules(db, own, subject)
     batch_ids = list({run["batch_id"] for run in runs} - {None})
     files = {file_id for run in runs for file_id in run["attachment_ids"]}
+    files |= await _uploaded_in_chats(db, own, subject)
     for _, graph in drawings:
         files |= held_by(graph) - held_by(samples.without(graph, subject))
     return Traces(
@@ -93,6 +95,14 @@ async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> T
         batch_ids=batch_ids,
         tables=[table for batch_id in batch_ids for table in await _tables_of(db, batch_id)],
     )
+
+
+async def _uploaded_in_chats(db: Queries, canvas_ids: list[UUID], subject: str) -> set[UUID]:
+    """A visitor may upload a file and never send it, so no run would name it."""
+    chats = await db.fetch("SELECT id FROM cortex.chats WHERE canvas_id = ANY($1)", canvas_ids)
+    senders = [visitor_id(chat["id"], subject) for chat in chats]
+    rows = await db.fetch("SELECT id FROM cortex.attachments WHERE sender_id = ANY($1)", senders)
+    return {row["id"] for row in rows}
 
 
 async def _copies_about(

@@ -60,7 +60,13 @@ export default defineConfig({
   },
   // `npm run dev` talks to a `cortex serve` on its default port.
   server: {
-    proxy: { "/api": CORTEX, "/v1": CORTEX, "/mcp": CORTEX, "/ws": { target: CORTEX, ws: true } },
+    proxy: {
+      "/api": CORTEX,
+      "/v1": CORTEX,
+      "/mcp": CORTEX,
+      "/mem0": CORTEX,
+      "/ws": { target: CORTEX, ws: true },
+    },
   },
   test: {
     // A jsdom takes longer to start than most tests take to run, so a file that needs one says so.

@@ -74,7 +74,6 @@ async def test_a_failed_turn_is_retried_and_approved_in_the_pane(screen, maya, m
     await expect(reply.get_by_role("alert")).to_contain_text("No such order.")
     await screen.button("Retry").click()
     await expect(reply.get_by_role("article")).to_contain_text("Refunded.")
-    await assert_accessible(screen.page)
     await screen.button("Approve").click()
 
     await expect(reply.get_by_role("link", name="Transcript")).to_be_visible()

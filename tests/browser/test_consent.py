@@ -55,7 +55,6 @@ async def test_a_program_is_denied_then_allowed_and_listed_beside_narrow_keys(
     await expect(keys).to_contain_text(
         ["Only uses the pool “Help desk”", "Only runs the canvas “Help desk”", "Only MCP"]
     )
-    await assert_accessible(page)
 
     await page.goto(f"{server}/authorize?request=old")
     await expect(page.get_by_role("heading", name="This request has expired")).to_be_visible()

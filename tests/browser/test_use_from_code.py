@@ -23,7 +23,7 @@ async def over_mcp(config, call):
         return (await client.call_tool(**json.loads(call))).structured_content
 
 
-async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, maya):
+async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, maya, tmp_path):
     drawing = graph("start out", config={"start": {"input": INPUT, "subject": SUBJECT}})
     canvas, page = await maya.create_canvas(drawing), screen.page
     await screen.open(maya, canvas)
@@ -39,7 +39,7 @@ async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, may
     await screen.button("OpenAI").click()
     openai = await snippet(page, "Python")
     await screen.button("Mem0").click()
-    assert f'host="{maya.server.url}/mem0/{canvas}"' in await snippet(page, "Python")
+    mem0 = await snippet(page, "Python")
     await screen.button("MCP").click()
     bridge = json.loads(await snippet(page, "For Claude Desktop, with Node"))["mcpServers"][
         "cortex"
@@ -47,15 +47,17 @@ async def test_every_snippet_runs_the_canvas_with_its_input_as_typed(screen, may
     assert f"{maya.server.url}/mcp" in bridge["args"]
     assert bridge["env"]["AUTH"].removeprefix("Bearer ") in export
 
-    by_curl, by_python, by_openai, by_command, by_mcp = await asyncio.gather(
+    by_curl, by_python, by_openai, by_mem0, by_command, by_mcp = await asyncio.gather(
         in_bash(f"{export}\n{curl}"),
         in_bash(f'{export}\npython -c "$1"', python),
         in_bash(f'{export}\npython -c "$1"', openai),
+        in_bash(f'{export}\npython -c "$1"', mem0, MEM0_TELEMETRY="false", MEM0_DIR=str(tmp_path)),
         in_bash(f"{export}\n{command}"),
         over_mcp(await snippet(page, "Client configuration"), await snippet(page, "Tool call")),
     )
 
     assert json.loads(by_curl)["output"] == by_mcp["output"] == INPUT
     assert by_python == by_openai == by_command == f"{INPUT}\n"
+    assert "Prefers email to calls." in by_mem0
     runs = (await maya.get("/api/execution", canvas_id=canvas))["items"]
     assert [run["subject"] for run in runs] == [SUBJECT] * 5

@@ -1,4 +1,3 @@
-import { ApiError } from "@/shared/api/client";
 import { USAGE_PATH } from "./paths";
 
 export interface Remedy {
@@ -8,6 +7,6 @@ export interface Remedy {
 
 /** The page on which a refusal can be put right, if there is one. */
 export function remedyFor(error: unknown): Remedy | undefined {
-  if (error instanceof ApiError && error.code === "budget_spent")
+  if (error instanceof Error && "code" in error && error.code === "budget_spent")
     return { href: USAGE_PATH, label: "Open Usage" };
 }

@@ -38,8 +38,8 @@ const HINTS = {
   Python: "cortex_sdk comes with Cortex, and reads the key from CORTEX_API_KEY.",
   "Command line": "The key goes in CORTEX_API_KEY. Add --json for the whole result.",
   OpenAI:
-    "This runs the published revision, if there is one. “user” is the subject; without it, what is learned is kept apart.",
-  Mem0: "Mem0’s own clients use the pool with only the host changed. “user_id” is the subject.",
+    "Unlike the others, this runs the published revision if there is one. “user” is the subject; without it, what is learned is kept apart.",
+  Mem0: "Mem0’s own clients use the pool with only the host changed. “user_id” is the subject. Without “infer=False”, facts are learned in the background.",
   MCP: "Your agent can also search and add memories. A canvas’s own pool has the canvas’s id.",
 };
 const WAYS = Object.keys(HINTS) as (keyof typeof HINTS)[];

@@ -76,7 +76,7 @@ export const openai = ({ server, canvasId, input = "Your input", subject }: Call
     "print(answer.choices[0].message.content)",
   ].join("\n");
 
-export const mem0 = ({ server, subject = "ravi" }: Call, poolId: string) =>
+export const mem0 = ({ server }: Call, poolId: string) =>
   [
     "import os",
     "from mem0 import MemoryClient",
@@ -85,8 +85,8 @@ export const mem0 = ({ server, subject = "ravi" }: Call, poolId: string) =>
     `    host=${pythonString(`${server}/mem0/${poolId}`)},`,
     '    api_key=os.environ["CORTEX_API_KEY"],',
     ")",
-    `client.add("I prefer email.", user_id=${pythonString(subject)})`,
-    `print(client.search("How to get in touch?", filters={"user_id": ${pythonString(subject)}}))`,
+    'client.add("Prefers email to calls.", user_id="sample", infer=False)',
+    'print(client.search("email", filters={"user_id": "sample"}))',
   ].join("\n");
 
 export const commandLine = ({ server, canvasId, input, subject }: Call) =>

@@ -39,7 +39,9 @@ async def test_a_word_file_gives_its_header_tables_and_accepted_changes():
     )
     data = word(f"{changed}<w:tbl><w:tr>{row}</w:tr></w:tbl>", header=paragraph("Zoë Müller"))
 
-    assert await text_of("cv.docx", data) == "Zoë Müller\nSenior\n2021 | R&D lead"
+    assert (
+        await text_of("cv.docx", data) == "Zoë Müller\n\nSenior\n\n| 2021 | R&D lead |\n| - | - |"
+    )
 
 
 async def test_a_word_files_hidden_text_is_left_out():
@@ -108,7 +110,12 @@ async def test_text_reads_the_same_however_it_was_saved(encoding):
         ("cut.png", lambda: picture(size=(99, 99))[:70], "damaged"),
         ("photo.heic", lambda: b"\0\0\0\x18ftypheic", ".jpg, .png or .webp"),
         ("old.doc", lambda: b"\xd0\xcf\x11\xe0\xa1\xb1", "Save it as .docx"),
-        ("sheet.xlsx", lambda: zipped({"[Content_Types].xml": "", "xl/a.xml": ""}), "as CSV"),
+        ("notes.odt", lambda: zipped({"mimetype": ""}), "Save it as .docx"),
+        (
+            "sheet.xlsx",
+            lambda: zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}),
+            "damaged",
+        ),
         ("broken.docx", lambda: word("<w:p>"), "damaged"),
         ("vast.zip", lambda: zipped({"a.txt": " " * 101 * 2**20}), "more than 100 MB"),
         ("empty.txt", lambda: b"", "empty"),

@@ -48,12 +48,44 @@ def paragraph(text):
     return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
 
-def word(body, header=""):
-    document = f'<w:document xmlns:w="{WORD}"><w:body>{body}</w:body></w:document>'
-    return zipped(
-        {
-            "[Content_Types].xml": "<Types/>",
-            "word/header1.xml": f'<w:hdr xmlns:w="{WORD}">{header}</w:hdr>',
-            "word/document.xml": document,
-        }
+def word(body, header="", **parts):
+    """`parts` are the insides of others, such as `numbering` and `footnotes`."""
+    kinds = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+    links = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    package = "http://schemas.openxmlformats.org/package/2006"
+    parts = {"header": header, **parts}
+    files = {
+        f"word/{name}.xml": f'<w:{tag} xmlns:w="{WORD}">{inside}</w:{tag}>'
+        for name, inside in {"document": f"<w:body>{body}</w:body>", **parts}.items()
+        for tag in ["hdr" if name == "header" else name]
+    }
+    types = f'<Override PartName="/word/document.xml" ContentType="{kinds}.document.main+xml"/>'
+    types += "".join(
+        f'<Override PartName="/word/{it}.xml" ContentType="{kinds}.{it}+xml"/>' for it in parts
     )
+
+    def related(targets):
+        each = (
+            f'<Relationship Id="{kind}" Type="{links}/{kind}" Target="{target}"/>'
+            for kind, target in targets.items()
+        )
+        return f'<Relationships xmlns="{package}/relationships">{"".join(each)}</Relationships>'
+
+    files["[Content_Types].xml"] = f'<Types xmlns="{package}/content-types">{types}</Types>'
+    files["_rels/.rels"] = related({"officeDocument": "word/document.xml"})
+    files["word/_rels/document.xml.rels"] = related({it: f"{it}.xml" for it in parts})
+    return zipped(files)
+
+
+def workbook(**sheets):
+    """Each sheet is a list of rows."""
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()

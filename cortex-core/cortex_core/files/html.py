@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cortex_core.files.css import Look, Style, declarations, rules
+from cortex_core.files.markup import shifted
 from cortex_core.isolation import TooMuchWork, isolated
 
 if TYPE_CHECKING:
@@ -53,19 +55,25 @@ async def read_html(html: str) -> str:
 
 
 def visible_text(html: str) -> str:
+    text = Text()
+    is_whole = walk(html, text, MOST_TAGS)
+    return text.whole() if is_whole else f"{text.whole()}\n{CUT}"
+
+
+def walk(html: str, text: "Text", most_tags: int) -> bool:
+    """Give `text` what can be seen, and say whether that was all of the page."""
     from selectolax.lexbor import LexborHTMLParser
 
     if len(FORMATTING.findall(html)) * html.count("<") > MOST_REOPENINGS:
         html = FORMATTING.sub(r"\g<0>-", html)  # Unknown elements are not reopened.
-    page = LexborHTMLParser("<".join(html.split("<", MOST_TAGS)[:MOST_TAGS]))
+    page = LexborHTMLParser("<".join(html.split("<", most_tags)[:most_tags]))
     sheet = _styled(page)
-    text = _Text()
     # A stack and not recursion, which a deeply nested page would exhaust.
-    waiting: list[tuple[LexborNode | int, Look]] = [(page.root, Look())] if page.root else []
+    waiting: list[tuple[LexborNode | str, Look]] = [(page.root, Look())] if page.root else []
     while waiting:
         node, look = waiting.pop()
-        if isinstance(node, int):
-            text.end_line(node)
+        if isinstance(node, str):
+            text.close(node)
         elif node.is_text_node:
             if look.is_legible:
                 text.add(node.text_content or "", look.white_space)
@@ -73,26 +81,42 @@ def visible_text(html: str) -> str:
             inner = look.within(_style_of(node, sheet))
             if inner is None:
                 continue
-            text.open(tag)
-            waiting.append((BREAKS.get(tag, 0), look))
+            text.open(tag, node.attributes)
+            waiting.append((tag, look))
             waiting += [(child, inner) for child in reversed(list(node.iter(include_text=True)))]
-    return f"{text.whole()}\n{CUT}" if html.count("<") >= MOST_TAGS else text.whole()
+    return html.count("<") < most_tags
 
 
-class _Text:
+class Text:
+    captured = frozenset({"sup", "sub"})  # What is inside these goes through `written`.
+
     def __init__(self) -> None:
+        self.lead = ""
         self._pieces: list[str] = []
         self._breaks = 0
-        self._lead = ""
+        self._outer: list[tuple[list[str], int, str]] = []
 
-    def open(self, tag: str) -> None:
+    def open(self, tag: str, given: Mapping[str, str | None]) -> None:
         self.end_line(BREAKS.get(tag, 0))
-        if tag == "br":
+        if tag in self.captured:
+            self._outer.append((self._pieces, self._breaks, self.lead))
+            self._pieces, self._breaks, self.lead = [], 0, ""
+        elif tag == "br":
             self._breaks += 1
         elif tag == "li":
-            self._lead = "• "
+            self.lead = "• "
         elif tag in ("td", "th"):
             self.add(" ", "normal")
+
+    def close(self, tag: str) -> None:
+        if tag in self.captured:
+            inside = "".join(self._pieces)
+            self._pieces, self._breaks, self.lead = self._outer.pop()
+            self.add(self.written(tag, inside), "pre")
+        self.end_line(BREAKS.get(tag, 0))
+
+    def written(self, tag: str, inside: str) -> str:
+        return shifted(inside, up=tag == "sup")
 
     def end_line(self, breaks: int) -> None:
         self._breaks = max(self._breaks, breaks)
@@ -103,8 +127,8 @@ class _Text:
             if self._breaks or not self._pieces or self._pieces[-1].endswith(" "):
                 text = text.lstrip(" ")
         if text:
-            self._pieces.append("\n" * self._breaks + self._lead + text)
-            self._breaks, self._lead = 0, ""
+            self._pieces.append("\n" * self._breaks + self.lead + text)
+            self._breaks, self.lead = 0, ""
 
     def whole(self) -> str:
         lines = "".join(self._pieces).replace("\xa0", " ").split("\n")

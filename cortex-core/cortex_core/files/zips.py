@@ -1,17 +1,17 @@
-"""Zips: a Word file, or a folder of files. Nothing is unpacked onto the disk."""
+"""Zips: an Office file, or a folder of files. Nothing is unpacked onto the disk."""
 
 import re
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
-from cortex_core.files.contents import MAX_FILES_IN_ZIP, MAX_UNPACKED_BYTES, Contents, Document
+from cortex_core.files.contents import MAX_FILES_IN_ZIP, MAX_UNPACKED_BYTES, Contents
 from cortex_core.files.errors import UnreadableFile
-from cortex_core.files.images import is_image
-from cortex_core.files.pdf import is_pdf, read_pdf
-from cortex_core.files.plain_text import decode
+from cortex_core.files.slides import read_slides
 from cortex_core.files.word import read_word
+from cortex_core.files.workbook import read_workbook
 
 # What tools leave in a project's folder. It would crowd out the project itself.
 CLUTTER = re.compile(
@@ -26,20 +26,29 @@ UTF8_NAME = 0x800
 ENCRYPTED = 0x1
 MOST_REASONS = 50
 
+Reader = Callable[[str, bytes], Contents]
+OFFICE: dict[str, Reader] = {
+    r"word/document\d*\.xml": read_word,
+    r"xl/workbook\.xml": read_workbook,
+    r"ppt/presentation\.xml": read_slides,
+}
 
-def read_zip(name: str, data: bytes, nested: bool = False) -> Contents:
+
+def read_zip(name: str, data: bytes, read_member: Reader | None) -> Contents:
+    """Without `read_member`, it must be an Office file."""
     try:
         with ZipFile(BytesIO(data)) as archive:
             paths = {_path(entry): entry for entry in archive.infolist() if not entry.is_dir()}
             wanted = {path: entry for path, entry in paths.items() if not CLUTTER.search(path)}
             _check_size(list(wanted.values()))
-            if any(re.fullmatch(r"word/document\d*\.xml", path) for path in paths):
-                return read_word(name, archive)
+            for main, read in OFFICE.items():
+                if any(re.fullmatch(main, path) for path in paths):
+                    return _office(read, name, data)
             if "[Content_Types].xml" in paths or "mimetype" in paths:  # Another office format.
-                raise UnreadableFile("Save it as .docx or PDF, or a spreadsheet as CSV.")
-            if nested:
-                raise UnreadableFile("It is a zip inside a zip.")
-            members = [_member(archive, *member) for member in sorted(wanted.items())]
+                raise UnreadableFile("Save it as .docx, .xlsx, .pptx or PDF.")
+            if read_member is None:
+                raise UnreadableFile("It is a zip inside another file.")
+            members = [_member(archive, *it, read_member) for it in sorted(wanted.items())]
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError):
         raise UnreadableFile("The zip is damaged or packed unusually. Make it again.") from None
     reasons = [reason for member in members for reason in member.left_out]
@@ -47,6 +56,15 @@ def read_zip(name: str, data: bytes, nested: bool = False) -> Contents:
         reasons[MOST_REASONS:] = [f"{len(reasons) - MOST_REASONS} more files were left out."]
     documents = [d for member in members for d in member.documents if d.text.strip()]
     return Contents(documents=documents, left_out=reasons)
+
+
+def _office(read: Reader, name: str, data: bytes) -> Contents:
+    try:
+        return read(name, data)
+    except UnreadableFile:
+        raise
+    except Exception:  # Its libraries raise whatever a damaged part leads them to.
+        raise UnreadableFile("It is damaged. Open it in Office, and save it again.") from None
 
 
 def _check_size(entries: list[ZipInfo]) -> None:
@@ -67,17 +85,10 @@ def _path(entry: ZipInfo) -> str:
     return path
 
 
-def _member(archive: ZipFile, path: str, entry: ZipInfo) -> Contents:
+def _member(archive: ZipFile, path: str, entry: ZipInfo, read: Reader) -> Contents:
     try:
         if SECRETS.search(path):
             raise UnreadableFile("Such files hold secrets.")
-        data = archive.read(entry)
-        if is_image(data):
-            raise UnreadableFile("Attach a picture by itself.")
-        if is_pdf(data):
-            return read_pdf(path, data)
-        if data.startswith(b"PK\x03\x04"):
-            return read_zip(path, data, nested=True)
-        return Contents(documents=[Document(name=path, text=decode(data))])
+        return read(path, archive.read(entry)) if entry.file_size else Contents()
     except UnreadableFile as error:
         return Contents(left_out=[f"“{path}” is left out. {error}"])

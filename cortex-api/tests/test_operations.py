@@ -92,6 +92,7 @@ async def test_a_socket_that_reads_nothing_costs_little_and_holds_up_nobody(serv
 
 async def test_a_strict_cortex_refuses_with_429_and_prunes(launch, sign_up, model):
     server = launch(CORTEX_RATE_LIMIT=60, CORTEX_USER_QUEUE=2, CORTEX_RUN_RETENTION_DAYS=30)
+    server.sql("UPDATE cortex.pruning SET due_at = now() + interval '1 day'")  # Not half way.
     maya, noor, ravi = [await sign_up(server, quickly=True) for _ in range(3)]
     model.script(one=Say(gate=Gate()), clerk="Is that all for today?")
 

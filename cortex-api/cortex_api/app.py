@@ -40,7 +40,16 @@ from cortex_api.http.guard import InputGuard
 from cortex_api.http.parameters import refuse_unknown_parameters
 from cortex_api.mcp import consent
 from cortex_api.mcp import endpoint as mcp
-from cortex_api.memory import conflicts, lineage, memories, messages, pools, proposals, transfer
+from cortex_api.memory import (
+    conflicts,
+    documents,
+    lineage,
+    memories,
+    messages,
+    pools,
+    proposals,
+    transfer,
+)
 from cortex_api.providers import default, named, roles, usage
 from cortex_api.teams import live, orgs, shares
 
@@ -61,7 +70,7 @@ def create_app() -> FastAPI:
     app.include_router(run_socket.router)
     busiest = (executions, transfer, messages, memories)
     runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
-    memory = (pools, proposals, conflicts, lineage, subjects)
+    memory = (documents, pools, proposals, conflicts, lineage, subjects)
     people = (auth, keys, orgs, shares, tasks, integrations)
     others = (health, canvases, examples, attachments)
     models = (default, named, roles, usage)
@@ -80,6 +89,7 @@ def create_app() -> FastAPI:
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
     paths = [attachments.UPLOAD_PATH, transfer.UPLOAD_PATH, transfer.PREVIEW_PATH]
     paths += (f"{hooks.PREFIX}.*", f"{visitors.PREFIX}[^/]+{visitors.UPLOAD}")
+    paths += [documents.PATH.format(pool_id="[^/]+") + "/(?s:.+)"]
     own_readers = re.compile(f"/api(?:{'|'.join(paths)})|{mcp.OAUTH_PATH}/.*")
     app.add_middleware(InputGuard, own_readers=own_readers)
     app.add_middleware(metrics.Measured)

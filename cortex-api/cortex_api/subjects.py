@@ -100,7 +100,7 @@ async def summarize_subject(asked: Wanted, cortex: Cortex) -> SubjectSummary:
         pools=[
             PoolHoldings(**dict(holdings), id=pool.id, name=pool.name)
             for pool, holdings in zip(pools, held, strict=True)
-            if holdings.facts or holdings.messages
+            if holdings.facts or holdings.messages or holdings.documents
         ],
         runs=len(found.runs),
         files=len(found.file_ids),
@@ -194,7 +194,7 @@ async def _run(cortex: Services, run: Execution) -> RunCopy:
     cursor = None
     while True:
         page = await cortex.transcripts.steps(run.id, MAX_LIMIT, cursor)
-        bare: dict[str, Any] = {"prompt": None, "memories": [], "messages": []}
+        bare: dict[str, Any] = {"prompt": None, "memories": [], "messages": [], "passages": []}
         steps += (step.model_copy(update=bare) for step in page.items)
         if not (cursor := page.next_cursor):
             break

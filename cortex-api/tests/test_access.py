@@ -181,6 +181,10 @@ def owned(ids):
         "POST /api/execution/{execution_id}/cancel": {},
         "POST /api/execution/{execution_id}/undo-memory": {},
         "GET /api/pools/{pool_id}": {},
+        "PUT /api/pools/{pool_id}/documents/{name}": {"content": "Refunds take five days."},
+        "GET /api/pools/{pool_id}/documents": {},
+        "GET /api/pools/{pool_id}/documents/{name}": {},
+        "DELETE /api/pools/{pool_id}/documents/{name}": {},
         "GET /api/pools/{pool_id}/proposals": {},
         "POST /api/pools/{pool_id}/proposals": {
             "json": {"memory_ids": [ids["proposal_id"]], "decision": "accept"}
@@ -315,6 +319,7 @@ NARROW = {
         *("GET /api/conflicts", "GET /api/conflicts/{conflict_id}", "DELETE /api/subjects"),
         "POST /api/conflicts/{conflict_id}/resolve",
         *(it for it in SIGNED_IN if it.split()[1].startswith(("/api/memory", "/mem0"))),
+        *(it for it in SIGNED_IN if "/documents" in it),
     }
     - {"GET /api/memory/network", "GET /api/memory/{memory_id}/lineage"}
     - {"POST /api/memory/import/preview"},
@@ -355,6 +360,7 @@ async def belongings(person, org=None):
     added = await person.post(
         "/api/memory", pool_id=pool, text="Kenji does not want paper invoices."
     )
+    await person.put_document(pool, "crm", "Refunds take six days.")
     file = await person.upload("people.csv", "name\nKenji")
     gated = await person.create_canvas(graph("start gate out"), org_id=org)
     ids = {

@@ -61,6 +61,8 @@ async def plant(person, visitor, model, marker, **home):
     trigger = await person.post(f"{path}/triggers", kind="schedule", **schedule)
     hook = await person.post(f"{path}/triggers", kind="webhook", subject_field="who", wait=True)
 
+    for text in (f"# {marker}\n\nI sail the {marker}.", "I sail."):
+        await person.put_document(pool, f"{marker}.md", text, subject="ravi")
     await person.run(canvas)
     await person.run(canvas, "I keep bees.", subject="noor")
     await person.run(outer, "I keep goats.", subject="noor")

@@ -12,7 +12,7 @@ from cortex_core.schema import Schema
 from cortex_engine.approval import Approval
 from cortex_engine.tools.tool import Link
 from cortex_memory.message_models import Said
-from cortex_memory.models import Conflict, Memory
+from cortex_memory.models import Conflict, Memory, Passage
 
 
 class Summary(Schema):
@@ -57,6 +57,7 @@ class MemoryRead(NodeEvent):
     type: Literal["MEMORY_READ"] = "MEMORY_READ"
     memories: list[Memory]
     messages: list[Said] = []
+    passages: list[Passage] = []
 
 
 class AgentWaiting(NodeEvent):
@@ -83,6 +84,7 @@ class AgentComplete(NodeEvent):
     provider: str | None = None
     truncated: bool  # The reply stopped at the output limit.
     reused: bool = False  # A retry took the answer from the earlier run.
+    cited: list[UUID] = []  # The passages that the answer rests on.
 
 
 class AgentError(NodeEvent):
@@ -175,6 +177,7 @@ class ToolResult(NodeEvent):
     code: str | None  # The error's.
     memories: list[Memory]  # Those that it found.
     messages: list[Said] = []
+    passages: list[Passage] = []
     reused: bool
 
 

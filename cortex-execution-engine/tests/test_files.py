@@ -1,4 +1,6 @@
+import asyncio
 import weakref
+from types import SimpleNamespace
 from uuid import uuid4
 
 from cortex_core.files.contents import Contents, Document
@@ -136,14 +138,17 @@ async def test_deleting_a_canvas_keeps_the_files_that_another_still_holds(maya):
     assert {file["name"] for file in left} == {"role.txt", "cv.txt"}
 
 
-async def test_closed_files_let_go_of_their_text_and_its_index():
+async def test_closed_files_let_go_of_their_text():
     class Text(str):
         """Unlike a plain string, it can be referred to weakly."""
 
     text = Text("Refunds take five days.\n" * 500)
     document = Document.model_construct(name="policy.txt", text=text)
     files = Files({uuid4(): Contents.model_construct(documents=[document])}, 0, numbered=False)
-    assert (await files.select(500, {"refund": 1})).note
+    memory = SimpleNamespace(
+        rank_attachment=lambda _, texts, __: asyncio.sleep(0, [0] * len(texts))
+    )
+    assert (await files.select(500, {"refund": 1}, memory)).note
     held = weakref.ref(text)
     del text, document
     assert held()

@@ -51,7 +51,7 @@ class Embedder:
 
         All such text gets one vector, so it would match any other and outrank a true keyword.
         """
-        return await self._threads.run(self._embed_query, list(parts))
+        return await self._threads.run(self.embed_query_here, list(parts))
 
     async def prove(self) -> None:
         try:
@@ -62,7 +62,8 @@ class Embedder:
                 "a sentence embedding model in ONNX format, or unset it."
             ) from error
 
-    def _embed_query(self, parts: list[str]) -> Vectors:
+    def embed_query_here(self, parts: list[str]) -> Vectors:
+        """On the caller's thread."""
         tokenizer, _ = self._model()
         unknown = {tokenizer.token_to_id(token) for token in UNKNOWN_TOKENS}
         vectors = self._embed(parts)

@@ -5,6 +5,13 @@ from typing import Protocol
 from uuid import UUID
 
 from cortex_core.schema import Page
+from cortex_memory.document_models import (
+    DocumentEntry,
+    DocumentName,
+    DocumentText,
+    NewDocument,
+    StoredDocument,
+)
 from cortex_memory.message_models import (
     Learned,
     Message,
@@ -13,7 +20,7 @@ from cortex_memory.message_models import (
     OldRun,
     PastTurn,
     Quote,
-    Said,
+    Recalled,
     Stored,
 )
 from cortex_memory.models import (
@@ -28,6 +35,7 @@ from cortex_memory.models import (
     MemoryVersion,
     MergeDraft,
     NewMemory,
+    Passage,
     Recall,
     Source,
     SubjectPool,
@@ -41,8 +49,8 @@ from cortex_memory.scopes import Scope
 class MemoryService(Protocol):
     """Every method raises only `CortexError`s."""
 
-    async def recall(self, recall: Recall) -> list[Memory | Said]:
-        """Find the facts and messages an agent should see, and record that it read them."""
+    async def recall(self, recall: Recall) -> list[Recalled]:
+        """Find what an agent should see, and record that it read that."""
 
     async def store_messages(self, new: NewMessages) -> Stored:
         """Keep what was said. It can be recalled on return, and its facts follow."""
@@ -76,6 +84,38 @@ class MemoryService(Protocol):
 
     async def correct_turns(self, turns: Sequence[PastTurn]) -> list[tuple[str, str]]:
         """What was said and answered in each, less what has since been corrected or erased."""
+
+    # Documents
+
+    async def prepare_passages(self, scope: Scope, texts: Sequence[str]) -> int:
+        """Embed part of a document ahead of storing it. Returns how many were new."""
+
+    async def put_document(self, scope: Scope, new: NewDocument, by: Source) -> StoredDocument:
+        """It replaces the one of its name and subject at once, and can be recalled on return."""
+
+    async def list_documents(
+        self, scope: Scope, subject: str | None, limit: int, cursor: str | None
+    ) -> Page[DocumentEntry]:
+        """By name. Without a subject, everybody's."""
+
+    async def get_document(
+        self, named: DocumentName, version: int | None, passage_id: UUID | None
+    ) -> DocumentText:
+        """That version, or the latest with that passage, or else the current one."""
+
+    async def erase_document(self, named: DocumentName) -> None:
+        """With every version."""
+
+    async def get_passages(self, passage_ids: Sequence[UUID]) -> list[Passage]:
+        """Those that exist, in that order."""
+
+    async def cited(self, answer: str, given: Sequence[UUID]) -> list[UUID]:
+        """Those of the given passages that the answer rests on."""
+
+    async def rank_attachment(
+        self, attachment_id: UUID, texts: Sequence[str], questions: Mapping[str, float]
+    ) -> list[float]:
+        """A score for each of its passages. The first call embeds them, which takes a while."""
 
     # Finding
 
@@ -192,4 +232,4 @@ class MemoryService(Protocol):
     async def export_records(
         self, pool: Scope, cursor: str | None, subject: str | None = None
     ) -> Page[Record]:
-        """Every fact of the pool and its agents, oldest first, and then every message."""
+        """Every fact of the pool and its agents, oldest first; then messages and documents."""

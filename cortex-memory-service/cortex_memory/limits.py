@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from cortex_core.errors import InvalidRequest
 from cortex_core.text import UNSTORABLE, storable, storable_json
 from cortex_core.zones import zone_named
+from cortex_memory.document_models import NewDocument, document_name
 from cortex_memory.message_models import (
     MAX_CONVERSATION_ID_CHARS,
     MAX_MESSAGE_CHARS,
@@ -56,6 +57,12 @@ def checked_memory(memory: NewMemory) -> NewMemory:
         created_at=memory.created_at and checked_date(memory.created_at),
         metadata=_checked_metadata(memory.metadata),
     )
+
+
+def checked_document(new: NewDocument) -> NewDocument:
+    document = new.document.model_copy(update={"name": document_name(new.document.name)})
+    checked = {"subject": checked_subject(new.subject), "origin": checked_name(new.origin)}
+    return new.model_copy(update={"document": document, **checked})
 
 
 def checked_conversation(conversation_id: str | None) -> str | None:

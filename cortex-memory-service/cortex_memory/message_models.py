@@ -5,7 +5,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from cortex_core.schema import Schema
-from cortex_memory.models import Conflict, Memory, MemoryVersion, Reason, Source
+from cortex_memory.models import Conflict, Memory, MemoryVersion, Passage, Reason, Source
 from cortex_memory.scopes import Scope
 
 MAX_MESSAGE_CHARS = 500_000
@@ -95,6 +95,9 @@ class Said(Schema):
     has_facts: bool
     score: float | None = None
     why: list[Reason] = []
+
+
+Recalled = Memory | Said | Passage
 
 
 class MessageListing(Schema):

@@ -79,6 +79,31 @@ class Memory(Schema):
         return {"basis": basis, "valid_from": given.get("created_at"), **given}
 
 
+class Passage(Schema):
+    """A piece of one of a pool's documents."""
+
+    kind: Literal["passage"] = "passage"
+    id: UUID
+    text: str
+    document: str  # Its name.
+    heading: str | None  # With those above it.
+    page: int | None
+    version: int  # The document's latest that has it.
+    is_current: bool
+    at: datetime  # When it came into the pool.
+    pool_id: UUID
+    subject: str | None
+    scope: str
+    score: float | None = None
+    why: list[Reason] = []
+
+    @property
+    def source(self) -> str:
+        """Where it is, for a reader."""
+        page = f"page {self.page}" if self.page else None
+        return ", ".join(filter(None, [self.document, self.heading, page]))
+
+
 class Conflict(Schema):
     id: UUID
     a: Memory  # The older memory.
@@ -96,6 +121,7 @@ class Conflict(Schema):
     # never retired: keeping the subject's side, or merging, sets it aside for this subject alone.
     exception_for: str | None = None
     can_undo: bool = False
+    passage: Passage | None = None  # Set when `a` is a sentence of it.
 
 
 class MergeDraft(Schema):
@@ -155,6 +181,9 @@ class MemoryPage(Page[Memory]):
 class Recall(Schema):
     scopes: list[Scope]
     query: str
+    # What passages are found by, each with its weight. Without any, the query. An agent's
+    # instructions are left out of these, or they would bring the same passages to every "hi".
+    questions: dict[str, float] = {}
     subject: str | None  # Sees this subject's memories and the general ones.
     limit: int
     reader: Source
@@ -178,7 +207,7 @@ class SubjectPool(Schema):
 
 
 class MemoryVersion(Schema):
-    """A fact or a recalled message."""
+    """A fact, or a recalled message or passage."""
 
     id: UUID
     version: int

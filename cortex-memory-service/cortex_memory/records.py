@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
+from cortex_core.files.contents import Document
 from cortex_core.schema import Schema
 from cortex_memory.message_models import Role
 from cortex_memory.models import NewMemory, Resolution, Source, Status
@@ -62,7 +63,7 @@ class Record(NewMemory):
     """Only `text` is needed. The rest is what makes an export come back whole."""
 
     format: Literal[1, 2] = 2
-    kind: Literal["fact", "message"] = "fact"
+    kind: Literal["fact", "message", "document"] = "fact"
     id: UUID | None = None  # What other records' links call this one.
     status: Status = "active"
     valid_from: datetime | None = None
@@ -79,6 +80,7 @@ class Record(NewMemory):
     predecessor_ids: list[UUID] = []
     conflicts: list[Dispute] = []
     message: MessageDetails | None = None
+    document: Document | None = None  # `text` is then its name.
 
 
 class Rejection(Schema):

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from cortex_core.schema import Schema
 from cortex_memory.message_models import Message, Quote, Said
-from cortex_memory.models import Basis, Conflict, Flag, Memory, Source
+from cortex_memory.models import Basis, Conflict, Flag, Memory, Passage, Source
 
 
 class Statement(Source):
@@ -62,6 +62,7 @@ class AgentReads(Schema):
     name: str
     memories: list[Memory]  # With the text that the agent read, and today's status.
     messages: list[Said]
+    passages: list[Passage]
 
 
 class RunMemory(Schema):
@@ -79,6 +80,7 @@ class RunMemory(Schema):
 
 class PoolStats(Schema):
     memories: int  # Active ones, not counting private memories.
+    documents: int
     open_conflicts: int
     checks_pending: int
     learning_pending: int  # Parts of messages, and old facts to recheck, that await the model.
@@ -90,6 +92,7 @@ class PoolStats(Schema):
 class Holdings(Schema):
     facts: int  # Of every status.
     messages: int
+    documents: int
 
 
 class Facet(Schema):

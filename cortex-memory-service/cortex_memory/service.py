@@ -25,6 +25,17 @@ from cortex_memory.corrections.edits import Editor
 from cortex_memory.corrections.resolutions import Resolver
 from cortex_memory.dashboard import health, lineage, overview
 from cortex_memory.dashboard.network import NetworkBuilder
+from cortex_memory.document_models import (
+    DocumentEntry,
+    DocumentName,
+    DocumentText,
+    NewDocument,
+    StoredDocument,
+)
+from cortex_memory.documents import catalog, citations
+from cortex_memory.documents.attachments import AttachmentRanker
+from cortex_memory.documents.claims import ClaimChecker
+from cortex_memory.documents.library import Library
 from cortex_memory.embedder import Embedder
 from cortex_memory.errors import guarded, only_cortex_errors
 from cortex_memory.facts import progress, rechecker
@@ -41,7 +52,7 @@ from cortex_memory.message_models import (
     OldRun,
     PastTurn,
     Quote,
-    Said,
+    Recalled,
     Stored,
 )
 from cortex_memory.messages import history as message_listing
@@ -59,6 +70,7 @@ from cortex_memory.models import (
     MemoryVersion,
     MergeDraft,
     NewMemory,
+    Passage,
     Recall,
     Source,
     SubjectPool,
@@ -75,6 +87,7 @@ from cortex_memory.store import (
     conflict_checks,
     embedder_change,
     filters,
+    passages,
     queues,
     scopes,
     vectors,
@@ -113,35 +126,44 @@ async def open_memory(
         searcher = Searcher(db, mem0, embedder, cache)
         categories = Categories(embedder)
         writer = Writer(db, mem0, embedder, categories, gate)
+        library, attachments = (
+            Library(db, embedder, threads),
+            AttachmentRanker(db, embedder, threads),
+        )
+        stack.push_async_callback(attachments.close)
         reader = Reader(models, threads)
         results = Results()
 
         def after_reading() -> None:
             checks.wake()
+            claims.wake()
             results.announce()
 
         checker = Checker(db, models, LocalJudge(nli, models), gate)
         checks = QueueWorker(db, models, checker, results.announce)
+        claims = QueueWorker(db, models, ClaimChecker(db, cache, checker, writer), results.announce)
         learning = QueueWorker(db, models, Learner(db, reader, writer), after_reading)
         old_facts = rechecker.Rechecker(db, reader, embedder, gate)
         rechecks = QueueWorker(db, models, old_facts, after_reading)
 
         warm_up = _warm_up(embedder, mem0, threads)
-        for work in (checks.run(), learning.run(), rechecks.run(), warm_up):
+        for work in (checks.run(), claims.run(), learning.run(), rechecks.run(), warm_up):
             await stack.enter_async_context(in_background(work))
         yield LocalMemory(
             db=db,
             gate=gate,
             cache=cache,
             searcher=searcher,
-            workers=(learning, rechecks, checks),
+            workers=(learning, rechecks, checks, claims),
             results=results,
             recorder=Recorder(db, embedder, threads),
             writer=writer,
             editor=Editor(db, embedder, gate),
             resolver=Resolver(db, mem0, embedder, models, gate),
             mapper=NetworkBuilder(db, searcher, gate),
-            importer=Importer(db, mem0, embedder, categories),
+            importer=Importer(db, mem0, embedder, categories, library),
+            library=library,
+            attachments=attachments,
         )
 
 
@@ -169,6 +191,8 @@ class LocalMemory:
     resolver: Resolver
     mapper: NetworkBuilder
     importer: Importer
+    library: Library
+    attachments: AttachmentRanker
 
     @contextmanager
     def _queueing(self) -> Iterator[None]:
@@ -177,7 +201,7 @@ class LocalMemory:
         for worker in self.workers:
             worker.wake()
 
-    async def recall(self, recall: Recall) -> list[Memory | Said]:
+    async def recall(self, recall: Recall) -> list[Recalled]:
         checked = {
             "subject": limits.checked_subject(recall.subject),
             "as_of": recall.as_of and limits.checked_date(recall.as_of),
@@ -226,6 +250,10 @@ class LocalMemory:
         texts = await self.db.run(memory_store.wording, memories) if memories else {}
         if others := [wanted for wanted in memories if wanted.id not in texts]:
             texts |= await self.db.run(message_store.wording, others)
+        if others := [wanted for wanted in others if wanted.id not in texts]:
+            read = {it.id: it.text for it in await self.get_passages([it.id for it in others])}
+            for wanted in (it for it in others if it.id in read):
+                texts.setdefault(wanted.id, {})[wanted.version] = read[wanted.id]
         return Wording(
             memories=texts,
             reasons=await self.db.run(inbox.reasons, conflicts) if conflicts else {},
@@ -236,6 +264,37 @@ class LocalMemory:
 
     async def correct_turns(self, turns: Sequence[PastTurn]) -> list[tuple[str, str]]:
         return await self.db.run(past_turns.corrected, turns)
+
+    async def prepare_passages(self, scope: Scope, texts: Sequence[str]) -> int:
+        return await self.library.prepare(scope, texts)
+
+    async def put_document(self, scope: Scope, new: NewDocument, by: Source) -> StoredDocument:
+        with self._queueing():
+            return await self.library.put(scope, limits.checked_document(new), by)
+
+    async def list_documents(
+        self, scope: Scope, subject: str | None, limit: int, cursor: str | None
+    ) -> Page[DocumentEntry]:
+        return await self.db.run(catalog.by_name, scope, subject, limit, cursor)
+
+    async def get_document(
+        self, named: DocumentName, version: int | None, passage_id: UUID | None
+    ) -> DocumentText:
+        return await self.db.run(catalog.text_of, named, version, passage_id)
+
+    async def erase_document(self, named: DocumentName) -> None:
+        self.cache.forget(await self.db.run(catalog.erase, named))
+
+    async def get_passages(self, passage_ids: Sequence[UUID]) -> list[Passage]:
+        return await self.db.run(passages.listed, passage_ids)
+
+    async def cited(self, answer: str, given: Sequence[UUID]) -> list[UUID]:
+        return await citations.cited(self.db, self.library.embedder, answer, given)
+
+    async def rank_attachment(
+        self, attachment_id: UUID, texts: Sequence[str], questions: Mapping[str, float]
+    ) -> list[float]:
+        return await self.attachments.scores(attachment_id, texts, questions)
 
     async def list_memories(self, listing: Listing) -> MemoryPage:
         listing = limits.checked_listing(listing)

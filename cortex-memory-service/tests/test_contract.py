@@ -6,9 +6,12 @@ import pytest
 
 from cortex_core.db.cursors import BadCursor
 from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.files.contents import Document
+from cortex_core.files.passages import searched_text, with_passages
+from cortex_memory.document_models import DocumentName, NewDocument
 from cortex_memory.errors import AlreadyResolved
 from cortex_memory.message_models import OldRun, PastTurn
-from cortex_memory.models import Listing, MemoryVersion, SubjectPool
+from cortex_memory.models import Listing, MemoryVersion, Recall, SubjectPool
 from cortex_memory.proxy import METHODS, wrapped
 from cortex_testing.memory import PERSON, Pool, new_scope, texts
 
@@ -61,6 +64,20 @@ async def test_a_pools_life_uses_every_method(memory, models):
     assert wording.memories[other.id][1] == OTHER
     await memory.set_newest_wins(scope, True)
     assert (await pool.stats()).newest_wins
+
+    text = with_passages(Document(name="rules.txt", text="Dogs must be kept on a lead."))
+    assert await memory.prepare_passages(scope, [searched_text(text, *text.passages)]) == 1
+    await memory.put_document(scope, NewDocument(document=text), PERSON)
+    [entry] = (await memory.list_documents(scope, None, 10, None)).items
+    named = DocumentName(scope=scope, name=entry.name)
+    assert (await memory.get_document(named, None, None)).sections == [text.text]
+    asked = Recall(scopes=[scope], query="dogs", subject=None, limit=1, reader=PERSON)
+    [passage] = await memory.recall(asked)
+    assert await memory.cited("Keep dogs on a lead.", [passage.id]) == [passage.id]
+    await memory.erase_document(named)
+    assert await memory.get_passages([passage.id]) == []
+    dogs, rent = await memory.rank_attachment(uuid4(), [text.text, "Rent is due."], {"puppy": 1})
+    assert dogs > rent
 
     copy, adopter = Pool(memory), Pool(memory)
     assert (await copy.load(*await pool.export())).added == 4

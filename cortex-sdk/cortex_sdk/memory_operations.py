@@ -1,11 +1,24 @@
-"""What both clients can do with pools, memories, messages and subjects."""
+"""What both clients can do with pools, memories, messages, documents and subjects."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
 from cortex_sdk.flows import Flow, ask, listing, operation, path, present
-from cortex_sdk.models import Action, Added, Conflict, Json, Memory, Message, Pool, Recalled, Stored
+from cortex_sdk.models import (
+    Action,
+    Added,
+    Conflict,
+    Document,
+    Json,
+    Memory,
+    Message,
+    Pool,
+    Recalled,
+    Stored,
+)
+
+READING_SECONDS = 1_800  # The largest file takes minutes to embed.
 
 
 def _written(value: Any) -> Any:
@@ -92,7 +105,7 @@ class MemoryOperations:
         limit: int = 10,
         as_of: datetime | None = None,
     ) -> Flow[list[Recalled]]:
-        """Facts and messages, best first, by the ranking that agents get."""
+        """Facts, messages and passages, best first, by the ranking that agents get."""
         body = present(
             pool_id=pool_id, query=query, subject=subject, limit=limit, as_of=_written(as_of)
         )
@@ -164,6 +177,46 @@ class MemoryOperations:
     @operation
     def erase_memory(self, memory_id: str) -> Flow[None]:
         yield from ask("DELETE", path("memory", memory_id))
+
+    @operation
+    def put_document(
+        self,
+        pool_id: str,
+        name: str,
+        content: bytes | str,
+        *,
+        subject: str | None = None,
+        origin: str | None = None,
+    ) -> Flow[Json]:
+        """The same name again is a new version. It can be recalled on return."""
+        encoding = "utf-8" if isinstance(content, str) else None
+        asked = present(subject=subject, origin=origin, encoding=encoding)
+        address = path("pools", pool_id, "documents", name)
+        return (
+            yield from ask("PUT", address, content=content, params=asked, timeout=READING_SECONDS)
+        )
+
+    @operation
+    def list_documents(self, pool_id: str, *, subject: str | None = None) -> Flow[list[Document]]:
+        found = yield from listing(path("pools", pool_id, "documents"), subject=subject)
+        return [Document.of(it) for it in found]
+
+    @operation
+    def get_document(
+        self, pool_id: str, name: str, *, subject: str | None = None, version: int | None = None
+    ) -> Flow[Document]:
+        address, asked = (
+            path("pools", pool_id, "documents", name),
+            present(subject=subject, version=version),
+        )
+        return Document.of((yield from ask("GET", address, params=asked)))
+
+    @operation
+    def erase_document(self, pool_id: str, name: str, *, subject: str | None = None) -> Flow[None]:
+        """With every version."""
+        yield from ask(
+            "DELETE", path("pools", pool_id, "documents", name), params=present(subject=subject)
+        )
 
     @operation
     def summarize_subject(self, subject: str, *, pool_id: str | None = None) -> Flow[Json]:

@@ -57,6 +57,7 @@ class Run(Model):
     error: str | None
     summary: Json | None
     conversation_id: str | None
+    citations: list[Json]  # The passages that its output rests on: `document`, `text` and more.
     # Each has `path`, `name` and `message`. A run can complete although some nodes failed.
     failures: list[dict[str, str]]
     failed_nodes: list[str]
@@ -124,8 +125,21 @@ class Stored(Model):
 
 
 @dataclass(frozen=True)
+class Document(Model):
+    name: str
+    subject: str | None
+    version: int
+    passages: int
+    left_out: list[str]
+    origin: str | None
+    file_digest: str
+    created_at: datetime
+    sections: list[str] | None = field(repr=False)  # Its text. None in a list.
+
+
+@dataclass(frozen=True)
 class Recalled(Model):
-    kind: Literal["fact", "message"]
+    kind: Literal["fact", "message", "passage"]
     id: str
     text: str
     at: datetime
@@ -134,6 +148,9 @@ class Recalled(Model):
     role: Literal["user", "assistant", "system"] | None  # A message's.
     basis: Basis | None  # A fact's.
     disputed: bool
+    document: str | None  # A passage's, like the next two.
+    heading: str | None
+    page: int | None
     score: float
     why: list[str]
 

@@ -140,6 +140,10 @@ class Person:
         files = {"file": (name, content.encode() if isinstance(content, str) else content)}
         return _ok(await self.http.post("/api/attachments", files=files, params=params))["id"]
 
+    async def put_document(self, pool, name, content, **params):
+        path = f"/api/pools/{pool}/documents/{name}"
+        return _ok(await self.http.put(path, content=content, params=params))
+
     async def steps(self, run_id):
         page = await self.get(f"/api/execution/{run_id}/steps", limit=200)
         return {step["path"]: step for step in page["items"]}

@@ -77,7 +77,7 @@ OpenChat = Annotated[Chat, Depends(_chat)]
 async def _visit(chat: OpenChat, given: Authorization, address: Address, cortex: Cortex) -> Visit:
     visitor = visitors.visitor_with(cortex.keys, chat, given.credentials if given else "")
     cortex.allowances.count_request(visitor.id)
-    return Visit(cortex.starter, visitor, address)
+    return Visit(cortex.starter, cortex.memory, visitor, address)
 
 
 Visiting = Annotated[Visit, Depends(_visit)]

@@ -27,9 +27,10 @@ class StartingMemory(NewMemory):
 class ExampleFile(Example):
     place: int  # In the list.
     memories: list[StartingMemory]
+    documents: list[str] = []  # For its pool.
     schedule: Schedule | None = None
-    # By the trigger's field that lists them. Each is stored with ".txt" after its name, so that
-    # no tool mistakes a sample for Cortex's own source.
+    # By the trigger's field that lists them. Each of these and of the documents is stored with
+    # ".txt" after its name, so that no tool mistakes a sample for Cortex's own source.
     files: dict[Literal["attachment_ids", "batch_attachment_ids"], list[str]] = {}
 
     def sample(self, name: str) -> bytes:

@@ -12,7 +12,9 @@ from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
 from cortex_api.triggers import in_a_zone
 from cortex_core.errors import NotFound
+from cortex_core.files.reader import read_file
 from cortex_core.schema import Page
+from cortex_memory.document_models import NewDocument
 from cortex_memory.models import Source
 from cortex_memory.scopes import Scope
 
@@ -55,11 +57,12 @@ async def use_example(
         trigger["config"][field] = [str(files[name].id) for name in listed]
     canvas = await cortex.canvases.create(caller, home, example.name, graph)
     try:
-        await cortex.memory.seed(
-            Scope(owner_id=home or caller.id, pool_id=canvas.id),
-            [memory.dated() for memory in example.memories],
-            Source(kind="example", name=example.name),
-        )
+        pool = Scope(owner_id=home or caller.id, pool_id=canvas.id)
+        source = Source(kind="example", name=example.name)
+        await cortex.memory.seed(pool, [memory.dated() for memory in example.memories], source)
+        for name in example.documents:
+            read = await read_file(name, await to_thread(example.sample, name), "utf-8")
+            await cortex.memory.put_document(pool, NewDocument(document=read.documents[0]), source)
     except Exception:
         await cortex.canvases.delete(caller, canvas)  # Without its memories it would only mislead.
         await cortex.attachments.release([file.id for file in files.values()])

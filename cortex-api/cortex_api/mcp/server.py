@@ -117,7 +117,8 @@ def _conflict(conflict: Conflict) -> Json:
 
 def _run(run: Execution) -> Json:
     told = _only(run, "status", "output", "error", "summary", *MISHAP_FIELDS)
-    return {"execution_id": str(run.id), **told}
+    cited = [_only(it, "document", "heading", "page", "text") for it in run.citations]
+    return {"execution_id": str(run.id), **told, "citations": cited}
 
 
 @_tool(reads=True)
@@ -193,7 +194,7 @@ async def recall(
     subject: Annotated[Subject, Field(description="Theirs, besides what is general")] = None,
     limit: Annotated[int, Field(ge=1, le=MAX_LIMIT)] = 10,
 ) -> Json:
-    """Recall the facts and the messages that bear on a question, best first."""
+    """Recall the facts, messages and passages that bear on a question, best first."""
     opener = _opener("viewer")
     asked = Recall(
         scopes=[await _scope(opener, pool_id)],

@@ -21,7 +21,7 @@ from cortex_memory.message_models import (
     Said,
     Stored,
 )
-from cortex_memory.models import Basis, Memory, Reason, Recall
+from cortex_memory.models import Basis, Memory, Passage, Reason, Recall
 from cortex_workspace import audit
 
 router = APIRouter(prefix="/memory", tags=["memory"])
@@ -51,7 +51,7 @@ class Question(Strict):
 
 
 class RecalledItem(Schema):
-    kind: Literal["fact", "message"]
+    kind: Literal["fact", "message", "passage"]
     id: UUID
     text: str
     at: datetime
@@ -60,6 +60,9 @@ class RecalledItem(Schema):
     role: Role | None = None  # A message's.
     basis: Basis | None = None  # A fact's.
     disputed: bool = False
+    document: str | None = None  # A passage's, like the next two.
+    heading: str | None = None
+    page: int | None = None
     score: float
     why: list[Reason]
 
@@ -126,7 +129,9 @@ async def recall(question: Question, viewing: Viewing, author: Author, cortex: C
     return Recalled(items=[recalled_item(item) for item in found])
 
 
-def recalled_item(item: Memory | Said) -> RecalledItem:
+def recalled_item(item: Memory | Said | Passage) -> RecalledItem:
+    if isinstance(item, Passage):
+        return RecalledItem(**dict(item), speaker=None)
     if isinstance(item, Said):
         return RecalledItem(**dict(item) | {"id": item.message_id})
     return RecalledItem(**dict(item), at=item.created_at, speaker=item.said_by)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 from uuid import UUID
@@ -18,16 +19,20 @@ from cortex_api.access import (
     VisiblePool,
     scope_of,
 )
-from cortex_api.http.errors import AmbiguousFileBody, ErrorBody
+from cortex_api.http.errors import AmbiguousFileBody
 from cortex_api.http.guard import read_body
+from cortex_api.http.progress import JSON_LINES, Report, stream_of
 from cortex_api.memory.formats import exporter
 from cortex_api.memory.formats.columns import Column
 from cortex_api.memory.formats.importer import ParsedFile, read_file
 from cortex_api.memory.formats.rows import ReadOptions, Rejected, Row
 from cortex_api.memory.memories import Filters
 from cortex_api.services import Cortex
-from cortex_core.errors import CortexError, InvalidRequest
+from cortex_core.errors import InvalidRequest
+from cortex_core.files import reader
 from cortex_core.files.dates import DateOrder
+from cortex_core.files.formats import is_plain
+from cortex_core.files.joined import only_document
 from cortex_core.schema import Schema, Strict
 from cortex_engine.graph.models import Subject
 from cortex_memory.interface import MemoryService
@@ -45,7 +50,6 @@ BATCH_SIZE = 200
 IDS_A_PAGE = 2_000
 PREVIEWED_ROWS = 5
 MOST_REJECTIONS_LISTED = 1_000
-JSON_LINES = "application/x-ndjson"
 FILE_BODY: dict[str, Any] = {
     "requestBody": {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
@@ -62,7 +66,7 @@ class Items(Strict):
     items: list[Item] = Field(max_length=MAX_ITEMS)
 
 
-class ImportReport(Schema):
+class ImportReport(Report):
     total: int
     done: int = 0
     added: int = 0
@@ -71,7 +75,6 @@ class ImportReport(Schema):
     rejected: list[Rejected] = []  # The first thousand, once finished.
     notes: list[str] = []  # About the file as a whole.
     finished: bool = False
-    error: ErrorBody | None = None  # What stopped a streamed import. The rows done are stored.
 
 
 class ImportPreview(Schema):
@@ -147,8 +150,7 @@ async def import_file(
     source = Source(kind="file", name=name, user_id=caller.id)
     reports = _store(cortex.memory, scope_of(pool), reading, source)
     if progress:
-        unbuffered = {"X-Accel-Buffering": "no"}
-        return StreamingResponse(_lines(reports), media_type=JSON_LINES, headers=unbuffered)
+        return stream_of(reports, ImportReport(total=0))
     return JSONResponse([report async for report in reports][-1].model_dump(mode="json"))
 
 
@@ -189,7 +191,13 @@ async def export_pool(
 
 async def _read(request: Request, name: str, options: ReadOptions) -> ParsedFile:
     data = await read_body(request, MAX_FILE_BYTES)
-    return await asyncio.to_thread(read_file, name, data, options)
+    if is_plain(name, data):
+        return await asyncio.to_thread(read_file, name, data, options)
+    contents = await reader.read_file(name, data, options.encoding)
+    document = only_document(name, contents)
+    as_text = f"{name}.csv" if document.form == "table" else f"{name}.md", document.text.encode()
+    parsed = await asyncio.to_thread(read_file, *as_text, replace(options, encoding="utf-8"))
+    return replace(parsed, notes=[*contents.left_out, *parsed.notes])
 
 
 async def _listed_ids(memory: MemoryService, filters: Listing) -> set[UUID]:
@@ -238,13 +246,3 @@ async def _store(
             rejected.append(Rejected.of(row.number, refusal.reason, row.record.text))
     rejected.sort(key=lambda row: row.row)
     yield report(rejected=rejected[:MOST_REJECTIONS_LISTED], notes=reading.notes, finished=True)
-
-
-async def _lines(reports: AsyncIterator[ImportReport]) -> AsyncIterator[str]:
-    report = ImportReport(total=0)
-    try:
-        async for report in reports:
-            yield report.model_dump_json() + "\n"
-    except CortexError as error:  # Too late for a status code.
-        failure = ErrorBody(code=error.code, message=str(error))
-        yield report.model_copy(update={"error": failure}).model_dump_json() + "\n"

@@ -47,6 +47,9 @@ memories = _group(
     'memories add support.json "Refunds take five days."',
     "memories search support.json refund --subject priya",
 )
+documents = _group(
+    "Keep a pool's documents in step with a folder.", 'documents sync "Customer Support" ./policies'
+)
 conflicts = _group(
     "List and resolve contradictions.", "conflicts list support.json", "conflicts resolve ID keep_b"
 )
@@ -63,6 +66,7 @@ def add_to(app: typer.Typer) -> None:
     groups = {
         "canvases": canvases,
         "memories": memories,
+        "documents": documents,
         "subjects": subjects,
         "conflicts": conflicts,
         "approvals": approvals,
@@ -252,6 +256,39 @@ def erase(memory_id: Annotated[str, typer.Argument(metavar="ID")], yes: Sure = F
     if not yes:
         typer.confirm("Erase this memory for good?", abort=True, err=True)
     perform(lambda: lambda cortex: cortex.erase_memory(memory_id))
+
+
+@documents.command()
+def sync(
+    pool: PoolArgument,
+    folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
+    subject: Subject = None,
+) -> None:
+    """Add and replace the folder's files, and remove those that are no longer in it."""
+
+    async def work(cortex: AsyncCortex, pool_id: str) -> None:
+        from cortex_cli.client.document_sync import sync_folder
+
+        await sync_folder(cortex, pool_id, folder, subject)
+
+    _on("pool", pool, work)
+
+
+@documents.command("list")
+def list_documents(pool: PoolArgument, as_json: AsJson = False) -> None:
+    """List a pool's documents."""
+
+    async def work(cortex: AsyncCortex, pool_id: str) -> None:
+        _list(
+            await cortex.list_documents(pool_id),
+            as_json,
+            "documents",
+            Name=lambda it: it.name,
+            Version=lambda it: it.version,
+            Subject=lambda it: it.subject,
+        )
+
+    _on("pool", pool, work)
 
 
 @conflicts.command("list")

@@ -55,9 +55,9 @@ def erase(subject: str, pool: Pool = None, yes: Sure = False) -> None:
 
         found = await cortex.summarize_subject(subject, pool_id=pool_id)
         await cortex.erase_subject(subject, pool_id=pool_id)
-        facts, messages = (sum(it[kind] for it in found["pools"]) for kind in ("facts", "messages"))
-        runs = counted(found["runs"], "run")
-        show(f"Erased {counted(facts, 'fact')}, {counted(messages, 'message')} and {runs}.")
+        kinds = ("fact", "message", "document")
+        held = [counted(sum(it[f"{kind}s"] for it in found["pools"]), kind) for kind in kinds]
+        show(f"Erased {', '.join(held)} and {counted(found['runs'], 'run')}.")
         note("\n- ".join(["Not erased:", *found["stays"]]))
 
     _within(pool, work)

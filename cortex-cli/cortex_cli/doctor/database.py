@@ -10,7 +10,7 @@ from cortex_core.db.pooler import require_sessions
 from cortex_core.keys import Keys
 
 ONE_PROCESS = 22  # The connections that `cortex serve` opens at most.
-MEMORY_QUEUES = ("memory_learning", "memory_rechecks", "memory_checks")
+MEMORY_QUEUES = ("memory_learning", "memory_rechecks", "memory_checks", "memory_claim_checks")
 
 
 async def check_database(conn: Connection, url: str, keys: Keys) -> AsyncIterator[Finding]:

@@ -12,6 +12,8 @@ import orjson
 from cortex_core.db.connection import Database
 from cortex_core.db.cursors import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.files.contents import Contents
+from cortex_core.files.joined import only_document
 from cortex_core.providers.provider import Provider
 from cortex_core.schema import Page
 from cortex_core.text import counted, read_id
@@ -75,9 +77,8 @@ class Batches:
 
     async def sheet(self, file: Attachment) -> Sheet:
         contents = (await self.starter.attachments.contents([file.id])).get(file.id)
-        if contents is None or len(contents.documents) != 1:
-            raise InvalidRequest(f"“{file.name}” is not a table. Choose a CSV file.")
-        return await asyncio.to_thread(read_sheet, file.name, contents.documents[0].text)
+        table = only_document(file.name, contents or Contents())
+        return await asyncio.to_thread(read_sheet, file.name, table.text)
 
     async def open(self, user: User, batch_id: UUID, need: Role) -> Batch:
         return granted(await repository.by_id(self.db, user.id, batch_id), need, "batch")

@@ -44,6 +44,15 @@ class VisitorMessage(Strict):
     start_over: bool = False  # Begins a new conversation. What is remembered stays.
 
 
+class VisitorCitation(Schema):
+    """The passage alone: the rest of its document is not the visitor's to read."""
+
+    document: str
+    heading: str | None
+    page: int | None
+    text: str
+
+
 class VisitorTurn(Schema):
     """All that a visitor is told of a run."""
 
@@ -51,6 +60,7 @@ class VisitorTurn(Schema):
     text: str
     files: list[str]
     reply: str
+    citations: list[VisitorCitation]
     # "waiting" is for a person's approval. "incomplete" has a reply, though part of the run failed.
     status: Literal["working", "waiting", "done", "incomplete", "failed"]
     at: datetime

@@ -1,7 +1,7 @@
 """What a visitor does in a chat. They are told nothing of a run but its output."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,8 +16,11 @@ from cortex_engine.chats.service import require_public
 from cortex_engine.chats.visitors import Visitor
 from cortex_engine.executions import mishaps
 from cortex_engine.executions.models import RunRequest
+from cortex_engine.executions.repository import CITED
 from cortex_engine.executions.starter import NoVisionModel, Starter, store
 from cortex_engine.triggers.published import published_blueprint
+from cortex_memory.interface import MemoryService
+from cortex_memory.models import Passage
 from cortex_workspace.access import granted
 from cortex_workspace.accounts import repository as accounts
 from cortex_workspace.accounts.models import User
@@ -46,6 +49,7 @@ class ChatUnavailable(CortexError):
 @dataclass(frozen=True)
 class Visit:
     starter: Starter
+    memory: MemoryService
     visitor: Visitor
     address: str
 
@@ -145,6 +149,7 @@ class Visit:
         rows = await self.starter.db.fetch(
             f"""
             SELECT DISTINCT ON (turn) id, input, output, status, created_at, {mishaps.COLUMNS},
+                {CITED},
                 ARRAY(SELECT name FROM cortex.attachments
                     WHERE id = ANY(attachment_ids) AND sender_id = $3) AS files
             FROM cortex.executions run WHERE caller_id = $1 AND subject = $2 AND {condition}
@@ -152,12 +157,15 @@ class Visit:
             """,
             *(self.visitor.chat.id, self.visitor.subject, self.visitor.id, *values),
         )
-        return [_shown(row) for row in reversed(rows)]
+        cited = [passage_id for row in rows for passage_id in row["cited"]]
+        passages = {it.id: it for it in await self.memory.get_passages(cited)} if cited else {}
+        return [_shown(row, passages) for row in reversed(rows)]
 
 
-def _shown(row: Record) -> VisitorTurn:
+def _shown(row: Record, passages: Mapping[UUID, Passage]) -> VisitorTurn:
     status = {"queued": "working", "running": "working", "waiting": "waiting"}.get(row["status"])
     if status is None and row["output"]:
         status = "incomplete" if mishaps.Mishaps(**row).troubles else "done"
     said = {"text": row["input"], "reply": row["output"] or "", "at": row["created_at"]}
+    said["citations"] = [dict(passages[it]) for it in dict.fromkeys(row["cited"]) if it in passages]
     return VisitorTurn.model_validate({**row, **said, "status": status or "failed"})

@@ -45,6 +45,7 @@ class Checkpoint(Schema):
     recalled: list[UUID] = []
     found: list[MemoryVersion] = []  # By a tool. They follow the first line of `text`.
     heard: list[UUID] = []  # Memories that reached an agent through tools.
+    cited: list[UUID] = []  # The passages that its text rests on.
     idle_tools: bool = False  # It had tools, and none of them changed anything.
     saw_pool: bool = False  # The text may carry what a pool held.
     added: list[UUID] = []

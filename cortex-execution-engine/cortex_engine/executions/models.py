@@ -11,6 +11,7 @@ from cortex_engine.executions.mishaps import Mishaps
 from cortex_engine.graph.blueprint import ReachedPool
 from cortex_engine.graph.consent import Consent
 from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
+from cortex_memory.models import Passage
 from cortex_workspace.access import Role
 
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled"]
@@ -55,6 +56,8 @@ class Execution(Mishaps):
     caller_id: UUID | None  # The key, webhook or chat that started it, if any.
     thread_id: str | None  # Set for the assistant's runs, whose canvas cannot be opened.
     created_at: datetime
+    cited: list[UUID] = Field(default=[], exclude=True)
+    citations: list[Passage] = []  # What its output rests on. Lists of runs leave them out.
 
 
 class Search(Schema):

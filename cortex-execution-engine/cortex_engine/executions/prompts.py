@@ -39,7 +39,7 @@ class Reference(Schema):
 
     input: Literal[True] | None = None
     path: str | None = None
-    memory: tuple[UUID, int] | None = None  # With its version.
+    memory: tuple[UUID, int] | None = None  # A fact or a passage, with its version.
     message: tuple[UUID, int] | None = None
     excerpt: Excerpt | None = None
 

@@ -19,13 +19,18 @@ SUMMARY = """summary || coalesce((
             THEN sum(cost_usd) + (summary ->> 'cost_usd')::float END)
     FROM cortex.usage WHERE execution_id = run.id AND purpose = 'memory' HAVING count(*) > 0
 ), '{}')"""
+# The passages that the outputs of the run called `run` rest on.
+CITED = """ARRAY(
+    SELECT it::uuid FROM cortex.checkpoints, jsonb_array_elements_text(body -> 'cited') AS it
+    WHERE execution_id = run.id AND body ->> 'kind' = 'output' AND path NOT LIKE '%/%'
+) AS cited"""
 SHOWN = f"""
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
         subject, shared_memory, output, error, retry_of, comparison_id, batch_id, label,
         {SUMMARY} AS summary, conversation_id, conversation_key, turn, caller_id,
         run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
         coalesce(starter.name, starter.email) AS started_by,
-        CASE WHEN hidden THEN label END AS thread_id, {mishaps.COLUMNS}
+        CASE WHEN hidden THEN label END AS thread_id, {mishaps.COLUMNS}, {CITED}
     FROM cortex.run_access run JOIN cortex.canvases canvas ON canvas.id = canvas_id
     JOIN cortex.users starter ON starter.id = run.user_id
 """

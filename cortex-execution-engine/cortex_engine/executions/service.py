@@ -44,7 +44,10 @@ class Executions:
     attachments: Attachments
 
     async def open(self, user_id: UUID, execution_id: UUID, need: Role) -> Execution:
-        return granted(await repository.by_id(self.db, user_id, execution_id), need, "run")
+        run = granted(await repository.by_id(self.db, user_id, execution_id), need, "run")
+        if not run.cited:
+            return run
+        return run.model_copy(update={"citations": await self.memory.get_passages(run.cited)})
 
     async def visible(self, user_id: UUID, ids: Collection[UUID]) -> list[Execution]:
         return await repository.visible(self.db, user_id, list(ids))

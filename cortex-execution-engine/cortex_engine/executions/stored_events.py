@@ -43,7 +43,7 @@ async def from_bodies(bodies: Sequence[Body], memory: MemoryService) -> list[Exe
 
 def _memories_in(body: Body) -> list[Body]:
     if "conflict" in body:
-        return [body["conflict"]["a"], body["conflict"]["b"]]
+        return list(filter(None, map(body["conflict"].get, ("a", "b", "passage"))))
     if "memory" in body:
         return [body["memory"]]
-    return [*body.get("memories", ()), *body.get("messages", ())]
+    return [*body.get("memories", ()), *body.get("messages", ()), *body.get("passages", ())]

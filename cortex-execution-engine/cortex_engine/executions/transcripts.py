@@ -21,7 +21,7 @@ from cortex_engine.executions.stored_events import from_bodies
 from cortex_engine.graph.models import NodeKind
 from cortex_memory.interface import MemoryService
 from cortex_memory.message_models import Said
-from cortex_memory.models import Memory, MemoryVersion
+from cortex_memory.models import Memory, MemoryVersion, Passage
 from cortex_workspace.attachments.service import Attachments
 
 SHOWN_KINDS = [kind for kind in get_args(NodeKind) if kind != "trigger"]
@@ -46,6 +46,8 @@ class TranscriptStep(Schema):
     prompt: Prompt | None  # As it was sent, but for what has been erased since.
     memories: list[Memory]
     messages: list[Said]
+    passages: list[Passage]
+    cited: list[UUID]  # The passages that its text rests on.
     provider: str | None
     model: str | None
     reasoning: str
@@ -93,6 +95,7 @@ class Transcripts:
                 node_id=step.path.rpartition("/")[2],
                 memories=recalled[step.path].memories if step.path in recalled else [],
                 messages=recalled[step.path].messages if step.path in recalled else [],
+                passages=recalled[step.path].passages if step.path in recalled else [],
             )
             for step in done
         ]

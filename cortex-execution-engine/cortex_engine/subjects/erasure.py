@@ -43,7 +43,7 @@ class Erasures:
                 LEASE,
             )
             for each, holdings in zip(pools, held, strict=True):
-                if pool or holdings.facts or holdings.messages or each.id in reached:
+                if pool or any(dict(holdings).values()) or each.id in reached:
                     detail = f"The subject “{subject}” in “{each.name}”"
                     await audit.record(conn, each.org_id, user, "erased", detail)
         # With any that was interrupted, which knows of runs that are gone by now.

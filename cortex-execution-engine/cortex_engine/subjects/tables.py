@@ -36,7 +36,7 @@ def without(table: TableTrace, document: Document, subject: str) -> Document:
     for _, row in _theirs(table, document.text, subject):
         for at in range(row.line - 1, row.line + row.source.count("\n")):
             lines[at] = re.sub(".", " ", lines[at])
-    return Document(name=document.name, text="\n".join(lines))
+    return document.model_copy(update={"text": "\n".join(lines)})
 
 
 def _theirs(table: TableTrace, text: str, subject: str) -> list[tuple[Sheet, Row]]:

@@ -14,7 +14,7 @@ from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.providers.schemas import JsonSchema
 from cortex_core.schema import Schema
 from cortex_core.text import storable_json
-from cortex_memory.message_models import Said
+from cortex_memory.message_models import Recalled
 from cortex_memory.models import Memory, Source
 
 Effect = Literal["read", "write", "outside"]
@@ -78,7 +78,7 @@ class Receipt(Schema):
 class MemoryReceipt(Receipt):
     """The engine stores these memories by id, so that erasing one leaves no copy."""
 
-    found: list[Memory | Said] = []
+    found: list[Recalled] = []
     added: list[Memory] = []
     said: list[UUID] = []  # Messages that it stored. The run announces their facts.
 

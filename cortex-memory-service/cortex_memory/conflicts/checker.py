@@ -27,12 +27,13 @@ class Checker:
     def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, Check]:
         return conflict_checks.batch_with(conn, head, 1 if local else conflict_checks.BATCH)
 
+    async def judge(self, items: list[Check]) -> dict[Check, verdicts.Verdict]:
+        if (await self.models.memory_model()).is_local:
+            return {check: await self.local.judge(check) for check in items}
+        return await llm_judge.judge(self.models, items)
+
     async def do(self, items: list[Check]) -> None:
-        model = await self.models.memory_model()
-        if model.is_local:
-            found = {check: await self.local.judge(check) for check in items}
-        else:
-            found = await llm_judge.judge(self.models, items)
+        model, found = await self.models.memory_model(), await self.judge(items)
         for check, verdict in found.items():
             if verdict.relation == "compatible" and not check.with_retired:
                 found[check] = replace(verdict, lesser=await overlaps.lesser_of(self.models, check))

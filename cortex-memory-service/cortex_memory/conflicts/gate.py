@@ -6,6 +6,7 @@ from uuid import UUID
 
 from psycopg import sql
 
+from cortex_memory.store import passages
 from cortex_memory.store.conflict_checks import defer, queue_pairs
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
@@ -73,6 +74,8 @@ class Gate:
         ).fetchone()
         if new is None:
             return 0
+        claim = {"id": memory_id, "run": execution_id}
+        passages.queue_claims(conn, "id = %(id)s", claim, background)
         statement = sql.SQL(
             """
             WITH nearest AS (

@@ -9,7 +9,7 @@ from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.schema import Page
 from cortex_memory.models import Conflict
 from cortex_memory.scopes import Scope
-from cortex_memory.store import copies, memories, scopes
+from cortex_memory.store import copies, memories, passages, scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.sources import AFFIRMED_AT
 
@@ -29,7 +29,7 @@ SELECT = f"""
         SELECT FROM cortex.memories WHERE id = c.kept_id AND status = 'active'
     ) AND NOT EXISTS (
         SELECT FROM cortex.memories WHERE successor_id = c.kept_id AND id NOT IN (c.a_id, c.b_id)
-    )) AS undisturbed
+    )) AS undisturbed, (SELECT passage_id FROM cortex.memories WHERE id = c.a_id)
     FROM cortex.memory_conflicts c
 """
 NAMING = "(a_id = %(id)s OR b_id = %(id)s)"
@@ -91,6 +91,8 @@ def _read(conn: Connection, condition: str, named: UUID) -> list[Conflict]:
 
 def _with_memories(conn: Connection, rows: list[DictRow]) -> list[Conflict]:
     found = memories.by_id(conn, {row[side] for row in rows for side in ("a_id", "b_id")})
+    quoted = [row["passage_id"] for row in rows if row["passage_id"]]
+    by_id = {passage.id: passage for passage in passages.listed(conn, quoted)}
     conflicts = []
     for row in rows:
         a, b = found.get(row["a_id"]), found.get(row["b_id"])
@@ -100,6 +102,7 @@ def _with_memories(conn: Connection, rows: list[DictRow]) -> list[Conflict]:
                     **row,
                     a=a,
                     b=b,
+                    passage=by_id.get(row["passage_id"]),
                     merged_id=row["kept_id"] if row["resolution"] == "merge" else None,
                     exception_for=None if a.subject == b.subject else a.subject or b.subject,
                     can_undo=row["resolution"] not in (None, "lapsed") and row["undisturbed"],

@@ -78,6 +78,7 @@ def erase_subject(conn: Connection, pools: Sequence[SubjectPool], subject: str) 
         quotes.erase(conn, [fact["id"] for fact in facts if fact["was_moved"]])
         _delete(conn, [fact["id"] for fact in facts], locked)
         messages.erase_where(conn, theirs, list(locked), subject)
+        conn.execute(f"DELETE FROM cortex.memory_documents WHERE {theirs}", (list(locked), subject))
         scopes.renew(conn, locked)
         return list(locked)
 
@@ -87,7 +88,8 @@ def count_subject(conn: Connection, pools: Sequence[SubjectPool], subject: str) 
     theirs = "scope = ANY(%(keys)s) AND subject = %(subject)s"
     query = f"""
         SELECT (SELECT count(*) FROM cortex.memories WHERE {theirs}) AS facts,
-            (SELECT count(*) FROM cortex.memory_messages WHERE {theirs} AND part = 0) AS messages
+            (SELECT count(*) FROM cortex.memory_messages WHERE {theirs} AND part = 0) AS messages,
+            (SELECT count(*) FROM cortex.memory_documents WHERE {theirs}) AS documents
     """
     return [
         Holdings(**row)

@@ -11,7 +11,7 @@ from cortex_memory.facts import progress
 from cortex_memory.messages import history as message_history
 from cortex_memory.models import Memory, MemoryVersion
 from cortex_memory.reports import AgentReads, Change, Lineage, Read, RunMemory, Statement
-from cortex_memory.store import memories, messages, quotes
+from cortex_memory.store import memories, messages, passages, quotes
 from cortex_memory.store.database import Connection
 
 RUNS_A_PAGE = 50
@@ -93,7 +93,8 @@ def is_outdated(conn: Connection, recalled: Sequence[MemoryVersion]) -> bool:
     whole = [part.id for part in parts if messages.ERASED not in part.sentences]
     quoted = quotes.in_parts(conn, whole)
     now |= {part_id: quoted[part_id].version for part_id in whole}
-    return any(now.get(it.id) != it.version for it in recalled)
+    current = {it.id for it in passages.listed(conn, ids) if it.is_current}
+    return any(now.get(it.id) != it.version and it.id not in current for it in recalled)
 
 
 def _reads(conn: Connection, memory_id: UUID, cursor: str | None) -> Page[Read]:
@@ -146,6 +147,9 @@ def _read_by_run(conn: Connection, execution_id: UUID) -> list[AgentReads]:
             UNION ALL
             SELECT node_id, name, at, part_id, version, NULL, NULL
             FROM cortex.memory_message_reads WHERE execution_id = %(run)s
+            UNION ALL
+            SELECT node_id, name, at, passage_id, 0, NULL, NULL
+            FROM cortex.memory_passage_reads WHERE execution_id = %(run)s
         ) reads
         ORDER BY min(at) OVER (PARTITION BY node_id), node_id, at, place
         """,
@@ -155,12 +159,16 @@ def _read_by_run(conn: Connection, execution_id: UUID) -> list[AgentReads]:
     facts = memories.by_id(conn, ids)
     parts = {part.id: part for part in messages.parts_where(conn, "id = ANY(%s)", ids)}
     quoted = quotes.in_parts(conn, list(parts))
+    read = {passage.id: passage for passage in passages.listed(conn, ids)}
     agents: dict[str, AgentReads] = {}
     for row in rows:
-        agent = agents.setdefault(row["node_id"], AgentReads(**row, memories=[], messages=[]))
+        empty = AgentReads(**row, memories=[], messages=[], passages=[])
+        agent = agents.setdefault(row["node_id"], empty)
         if fact := facts.get(row["id"]):
             as_read = {"text": row["text"], "version": row["version"]}
             agent.memories.append(fact.model_copy(update=as_read))
         elif part := parts.get(row["id"]):
             agent.messages.append(part.said(row["version"], bool(quoted[part.id].facts)))
+        elif passage := read.get(row["id"]):
+            agent.passages.append(passage)
     return list(agents.values())

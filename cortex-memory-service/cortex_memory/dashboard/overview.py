@@ -22,12 +22,14 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
         SELECT keys, coalesce(newest_wins, false) AS newest_wins,
             (SELECT count(*) FROM cortex.memories WHERE scope = pool.key AND status = 'active')
                 AS memories,
+            (SELECT count(*) FROM cortex.memory_documents WHERE scope = pool.key) AS documents,
             (SELECT count(*) FROM cortex.memory_conflicts
                 WHERE scope = ANY(keys) AND resolution IS NULL) AS open_conflicts,
             ARRAY(SELECT id FROM cortex.memory_conflicts
                 WHERE scope = ANY(array_remove(keys, pool.key)) AND resolution IS NULL) AS private,
             (SELECT count(*) FROM cortex.memory_checks WHERE scope = ANY(keys))
                 + (SELECT count(*) FROM cortex.memory_backlog WHERE scope = ANY(keys))
+                + (SELECT count(*) FROM cortex.memory_claim_checks WHERE scope = ANY(keys))
                 AS checks_pending,
             (SELECT count(*) FROM cortex.memory_learning WHERE scope = ANY(keys))
                 + (SELECT count(*) FROM cortex.memory_rechecks WHERE scope = ANY(keys))
@@ -35,7 +37,8 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
             coalesce(
                 (SELECT min(error) FROM cortex.memory_learning WHERE scope = ANY(keys)),
                 (SELECT min(error) FROM cortex.memory_rechecks WHERE scope = ANY(keys)),
-                (SELECT min(error) FROM cortex.memory_checks WHERE scope = ANY(keys))
+                (SELECT min(error) FROM cortex.memory_checks WHERE scope = ANY(keys)),
+                (SELECT min(error) FROM cortex.memory_claim_checks WHERE scope = ANY(keys))
             ) AS learning_error,
             (SELECT count(*) FROM cortex.memories
                 WHERE scope = ANY(keys) AND needs_review AND status = 'active') AS needs_review
@@ -73,11 +76,14 @@ def facets(conn: Connection, scope: Scope) -> Facets:
 
 
 def _subjects(conn: Connection, key: str) -> list[Facet]:
-    """Those who have only said things so far come last."""
+    """Those who have no facts so far come last."""
     found = _commonest(conn, [key], "m.subject")
     rows = conn.execute(
         """
-        SELECT DISTINCT subject FROM cortex.memory_messages
+        SELECT DISTINCT subject FROM (
+            SELECT scope, subject FROM cortex.memory_messages
+            UNION ALL SELECT scope, subject FROM cortex.memory_documents
+        ) others
         WHERE scope = %s AND subject IS NOT NULL AND subject <> ALL(%s) ORDER BY subject LIMIT %s
         """,
         (key, [facet.value for facet in found], MOST_FACETS - len(found)),

@@ -13,9 +13,10 @@ from cortex_memory.facts import echoes
 from cortex_memory.facts.echoes import Told
 from cortex_memory.facts.reader import Fact, Findings, Reader
 from cortex_memory.facts.speech import Speech
+from cortex_memory.facts.statements import statements_of
 from cortex_memory.facts.writer import Writer
 from cortex_memory.messages.sentences import split_sentences
-from cortex_memory.store import embedder_change, messages, quotes, scopes, vectors
+from cortex_memory.store import embedder_change, messages, passages, quotes, scopes, vectors
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import EmbeddedFact
 from cortex_memory.store.messages import ERASED, MessagePart
@@ -160,7 +161,8 @@ def _told(
         (recalled, part.scope, [it.id for it in before], part.source.execution_id),
     )
     heard = [*messages.parts_where(conn, "id = ANY(%s)", recalled), *before]
-    return [(row["text"], row["created_at"]) for row in facts] + [
+    read = [(text, None) for it in passages.listed(conn, recalled) for text in statements_of(it)]
+    return [*((row["text"], row["created_at"]) for row in facts), *read] + [
         (sentence, it.at)
         for it in heard
         for sentence in split_sentences(it.text)

@@ -31,6 +31,8 @@ def pending(conn: Connection, execution_id: UUID) -> Pending:
         FROM (
             SELECT true AS learning, error FROM cortex.memory_learning WHERE execution_id = %(run)s
             UNION ALL SELECT false, error FROM cortex.memory_checks WHERE execution_id = %(run)s
+            UNION ALL
+            SELECT false, error FROM cortex.memory_claim_checks WHERE execution_id = %(run)s
         ) queued
         """,
         {"run": execution_id},

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cortex_core.words import names, numbers, terms
 from cortex_memory.message_models import PastTurn
 from cortex_memory.messages.sentences import split_sentences
-from cortex_memory.store import memories, messages, quotes
+from cortex_memory.store import memories, messages, passages, quotes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.messages import ERASED, LEFT_OUT, MessagePart
 
@@ -37,6 +37,9 @@ def corrected(conn: Connection, turns: Sequence[PastTurn]) -> list[tuple[str, st
     outdated = [text for it in memories.wording(conn, changed).values() for text in it.values()]
     outdated += [part.sentences[n] for part in parts for n in quoted[part.id].outdated]
     whole = current.keys() | {part.id for part in parts if ERASED not in part.sentences}
+    read = passages.listed(conn, [it.id for it in recalled])
+    whole |= {passage.id for passage in read}
+    replaced = {passage.id for passage in read if not passage.is_current}
 
     said, erased = [], list[str]()
     for turn in turns:
@@ -63,6 +66,8 @@ def corrected(conn: Connection, turns: Sequence[PastTurn]) -> list[tuple[str, st
         # The words of what has been erased are not known, so all that may repeat them goes.
         if any(id_ not in whole for id_ in [*turn.reply_ids, *(it.id for it in turn.recalled)]):
             return ERASED.strip()
+        if any(it.id in replaced for it in turn.recalled):  # It may give the old policy.
+            return LEFT_OUT.strip()
         sentences = split_sentences(turn.reply) if gone else [turn.reply]
         return "".join(LEFT_OUT if any(it.is_in(s) for it in gone) else s for s in sentences)
 

@@ -2,13 +2,15 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from cortex_memory.embedder import Vectors
 from cortex_memory.recall.index import Index, IndexEntry, Spoken, View
+from cortex_memory.recall.scope_passages import ScopePassages
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import Hit
@@ -23,7 +25,11 @@ class _Cached:
     generation: str
     version: int = 0
     index: Index = field(default_factory=Index)
+    passages: ScopePassages = field(default_factory=ScopePassages)
     lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __len__(self) -> int:
+        return len(self.index) + len(self.passages)
 
 
 class IndexCache:
@@ -35,17 +41,34 @@ class IndexCache:
     def rank(
         self, conn: Connection, view: View, key: str, query: str, vectors: Vectors, limit: int
     ) -> list[Hit]:
+        with self._current(conn, key) as cached:
+            return cached.index.search(query, vectors, view, limit)
+
+    @contextmanager
+    def passages(self, conn: Connection, key: str) -> Iterator[ScopePassages]:
+        with self._current(conn, key) as cached:
+            yield cached.passages
+
+    def may_have_passages(self, key: str) -> bool:
+        """As of the last search, so that a pool with no documents pays nothing for them."""
+        cached = self._scopes.get(key)
+        return cached is None or len(cached.passages) > 0
+
+    @contextmanager
+    def _current(self, conn: Connection, key: str) -> Iterator[_Cached]:
         state = scopes.state(conn, key)
         if state is None:
             self.forget([key])
-            return []
+            yield _Cached("")
+            return
         cached = self._cached(key, state.generation)
         with cached.lock:
             if cached.version < state.version:
                 cached.index.update(_changed_since(conn, key, cached.version, self._model))
+                cached.passages.catch_up(conn, key, cached.version, self._model)
                 cached.version = state.version
                 self._trim()
-            return cached.index.search(query, vectors, view, limit)
+            yield cached
 
     def forget(self, keys: Iterable[str]) -> None:
         with self._lock:
@@ -62,9 +85,9 @@ class IndexCache:
 
     def _trim(self) -> None:
         with self._lock:
-            held = sum(len(cached.index) for cached in self._scopes.values())
+            held = sum(len(cached) for cached in self._scopes.values())
             while len(self._scopes) > (1 if held > MAX_MEMORIES else MAX_SCOPES):
-                held -= len(self._scopes.popitem(last=False)[1].index)
+                held -= len(self._scopes.popitem(last=False)[1])
 
 
 def _changed_since(conn: Connection, key: str, version: int, model: str) -> list[IndexEntry]:

@@ -1,7 +1,7 @@
 """An agent's recall and a person's search."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from uuid import UUID
 
 import numpy as np
@@ -9,18 +9,19 @@ import numpy as np
 from cortex_core.db.cursors import read_number
 from cortex_core.text import storable
 from cortex_memory.embedder import Embedder, Vectors
-from cortex_memory.message_models import Said
-from cortex_memory.models import Listing, Memory, MemoryPage, Recall
+from cortex_memory.message_models import Recalled, Said
+from cortex_memory.models import Listing, Memory, MemoryPage, Passage, Recall
 from cortex_memory.recall import selection
 from cortex_memory.recall.cache import IndexCache, message_entries
 from cortex_memory.recall.index import Index, View
-from cortex_memory.store import filters, memories, messages
+from cortex_memory.store import filters, memories, messages, passages
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Hit, Mem0
 
 MAX_QUERY_CHARS = 40_000
 PART_CHARS = 700  # About what the embedding model takes in at once.
 MAX_PARTS = 6
+NEAR_THE_BEST = 0.6
 
 
 class Searcher:
@@ -30,23 +31,23 @@ class Searcher:
         self._embedder = embedder
         self._cache = cache
 
-    async def recall(self, recall: Recall) -> list[Memory | Said]:
+    async def recall(self, recall: Recall) -> list[Recalled]:
         if not recall.scopes or recall.limit < 1:
             return []
-        query = _bounded(recall.query)
-        vectors = await self._embedder.embed_query(_parts(query))
+        query = bounded(recall.query)
+        vectors = await self._embedder.embed_query(parts_of(query))
         return await self._db.run(self._recall, recall, query, vectors)
 
     async def search(self, listing: Listing) -> MemoryPage:
         """Best first. The cursor counts the results already given."""
         start = read_number(listing.cursor, 0, most=999_999_999)
-        query = _bounded(listing.query or "")
-        vectors = await self._embedder.embed_query(_parts(query))
+        query = bounded(listing.query or "")
+        vectors = await self._embedder.embed_query(parts_of(query))
         return await self._db.run(self._search, listing, start, query, vectors)
 
     def _recall(
         self, conn: Connection, recall: Recall, query: str, vectors: Vectors
-    ) -> list[Memory | Said]:
+    ) -> list[Recalled]:
         view = View(
             frozenset({recall.subject, None}),
             pool_derived=recall.pool_derived,
@@ -60,12 +61,38 @@ class Searcher:
                 held = filters.matching_ids(conn, Listing(scope=scope, as_of=recall.as_of))
                 view = replace(view, status="any", only=held, until=recall.as_of)
             hits += self._hits(conn, view, scope.key, query, vectors, wanted)
-        recalled = selection.choose(conn, recall, hits)
+        recalled = selection.choose(conn, recall, hits, self._passages(conn, recall, vectors))
         facts = [item for item in recalled if isinstance(item, Memory)]
         said = [item for item in recalled if isinstance(item, Said)]
         memories.record_reads(conn, facts, recall.reader)
         messages.record_reads(conn, said, recall.reader)
+        read = [item for item in recalled if isinstance(item, Passage)]
+        passages.record_reads(conn, read, recall.reader)
         return recalled
+
+    def _passages(self, conn: Connection, recall: Recall, vectors: Vectors) -> list[Passage]:
+        """Best first, and none that is far behind the best."""
+        scores: dict[UUID, float] = {}
+        embed = cache(lambda text: self._embedder.embed_query_here(parts_of(text)))
+        for scope in recall.scopes:
+            if scope.agent_id or not self._cache.may_have_passages(scope.key):
+                continue
+            with self._cache.passages(conn, scope.key) as index:
+                for text, weight in (
+                    (recall.questions or {recall.query: 1}).items() if index else ()
+                ):
+                    question = bounded(text)
+                    own = embed(question) if recall.questions else vectors
+                    found = index.search(question, own, recall.subject, recall.as_of, recall.limit)
+                    scores |= {
+                        id_: max(weight * it, scores.get(id_, 0)) for id_, it in found.items()
+                    }
+        least = NEAR_THE_BEST * max(scores.values(), default=0)
+        best = sorted((id_ for id_ in scores if scores[id_] >= least), key=lambda id_: -scores[id_])
+        return [
+            passage.model_copy(update={"score": scores[passage.id], "why": ["meaning"]})
+            for passage in passages.listed(conn, best)
+        ]
 
     def _in_own_run(
         self, conn: Connection, recall: Recall, view: View, query: str, vectors: Vectors
@@ -103,14 +130,14 @@ class Searcher:
         return self._mem0.search(partial(self._cache.rank, conn, view), key, query, vectors, limit)
 
 
-def _bounded(query: str) -> str:
+def bounded(query: str) -> str:
     if len(query) > MAX_QUERY_CHARS:  # What is asked tends to stand at one end of a long text.
         query = f"{query[: MAX_QUERY_CHARS // 2]} {query[-MAX_QUERY_CHARS // 2 :]}"
     # An agent with nothing to go on should still recall, and Mem0 refuses a blank query.
     return storable(query).strip() or "?"
 
 
-def _parts(query: str) -> list[str]:
+def parts_of(query: str) -> list[str]:
     """Stretches spread over a long query, since one vector of all of it would match nothing."""
     if len(query) <= PART_CHARS:
         return [query]

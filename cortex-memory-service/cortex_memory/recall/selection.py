@@ -6,8 +6,8 @@ from uuid import UUID
 
 from cortex_core.text import estimated_tokens
 from cortex_core.words import fingerprint
-from cortex_memory.message_models import Said
-from cortex_memory.models import Memory, Recall
+from cortex_memory.message_models import Recalled, Said
+from cortex_memory.models import Passage, Recall
 from cortex_memory.store import copies, memories, messages, quotes, sources
 from cortex_memory.store.conflict_rows import EXCEPTIONS
 from cortex_memory.store.database import Connection
@@ -22,12 +22,14 @@ IN_VIEW = """
     AND (%(pool_derived)s OR NOT m.pool_derived)
 """
 
-Item = Memory | Said
-Group = list[Item]  # A message alone, or a fact with its rivals, the newest first.
+Group = list[Recalled]  # A message or a passage alone, or a fact with its rivals, the newest first.
 
 
-def choose(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Item]:
-    """One ranking within one budget. Facts have first claim on half of its places."""
+def choose(
+    conn: Connection, recall: Recall, hits: list[Hit], passages: list[Passage]
+) -> list[Recalled]:
+    """One ranking within one budget. Facts have first claim on half of its places, and passages
+    on a quarter."""
     hits = sorted(hits, key=lambda hit: hit.score, reverse=True)
     matching = [hit for hit in hits if not hit.is_message]
     background = _background(conn, recall) if len(matching) < recall.limit else []
@@ -36,9 +38,11 @@ def choose(conn: Connection, recall: Recall, hits: list[Hit]) -> list[Item]:
     matches = [group for group in facts if _score(group)]
     general = [group for group in matches if any(fact.subject is None for fact in group)]
     reserved = [*matches[: math.ceil(recall.limit / 2)], *general[: min(recall.limit - 1, 1)]]
-    ranked = sorted(facts + said, key=_score, reverse=True)
+    read: list[Group] = [[passage] for passage in passages]
+    reserved += read[: math.ceil(recall.limit / 4)] if recall.limit > 1 else []
+    ranked = sorted(facts + said + read, key=_score, reverse=True)
 
-    taken: dict[tuple[str, bytes], Item] = {}
+    taken: dict[tuple[str, bytes], Recalled] = {}
     budget, places = recall.token_budget, recall.limit
     given: list[Group] = []
     for group in [*awaited, *reserved, *ranked]:
@@ -63,7 +67,7 @@ def _score(group: Group) -> float:
     return max(item.score or 0 for item in group)
 
 
-def _wording(item: Item) -> tuple[str, bytes]:
+def _wording(item: Recalled) -> tuple[str, bytes]:
     """An agent writes to its pool and to its private memory, but needs each thing once."""
     return item.speaker if isinstance(item, Said) else "", fingerprint(item.text)
 

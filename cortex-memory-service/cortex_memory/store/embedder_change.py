@@ -10,14 +10,15 @@ from psycopg.rows import DictRow
 
 from cortex_core.progress import OnProgress, Progress
 from cortex_memory.embedder import EMBEDDING_MODEL, Embedder, Vectors
-from cortex_memory.store import scopes, vectors
+from cortex_memory.store import passages, scopes, vectors
 from cortex_memory.store.database import Connection, Database
 
 BATCH = 128
-TEXTS = """(
+TEXTS = f"""(
     SELECT id, scope, text, embedded_by FROM cortex.memories
     UNION ALL
     SELECT id, scope, array_to_string(sentences, ''), embedded_by FROM cortex.memory_messages
+    UNION ALL SELECT p.id, p.scope, {passages.SEARCHED}, embedded_by FROM {passages.JOINED}
 ) AS texts"""
 
 
@@ -91,6 +92,9 @@ def _save(conn: Connection, model: str, rows: list[DictRow], embedded: Vectors) 
             WITH facts AS (
                 UPDATE cortex.memories SET vector = %(vector)b::real[], embedded_by = %(model)s
                 WHERE id = %(id)s AND embedded_by <> %(model)s
+            ), passages AS (
+                UPDATE cortex.memory_passages
+                SET vector = %(vector)b::real[], embedded_by = %(model)s WHERE id = %(id)s
             )
             UPDATE cortex.memory_messages SET vector = %(vector)b::real[], embedded_by = %(model)s
             WHERE id = %(id)s AND array_to_string(sentences, '') = %(text)s

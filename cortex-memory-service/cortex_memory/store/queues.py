@@ -4,14 +4,14 @@ A claim only moves `due_at`, so the work of a replica that died comes due again.
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from psycopg.rows import DictRow
 
 from cortex_memory.store.database import Connection
 
-Table = Literal["memory_learning", "memory_checks", "memory_rechecks"]
-TABLES: tuple[Table, ...] = ("memory_learning", "memory_rechecks", "memory_checks")
+Table = Literal["memory_learning", "memory_checks", "memory_rechecks", "memory_claim_checks"]
+TABLES: tuple[Table, ...] = get_args(Table)
 
 LONGEST_DELAY_SECONDS = 24 * 3600
 HOPELESS = 6  # Refusals, after which others' success is no reason to try an item sooner.

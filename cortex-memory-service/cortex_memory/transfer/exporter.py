@@ -13,7 +13,7 @@ from cortex_memory.records import Record
 from cortex_memory.scopes import Scope
 from cortex_memory.store import scopes
 from cortex_memory.store.database import Connection
-from cortex_memory.transfer import message_records
+from cortex_memory.transfer import document_records, message_records
 
 PAGE = 500
 # The index is in date order only within a scope and a status. One sort would read the whole pool
@@ -62,7 +62,10 @@ UNCHECKED = """
 def export(conn: Connection, pool: Scope, cursor: str | None, subject: str | None) -> Page[Record]:
     """Facts come first, so that an import finds those that a message is the quote for."""
     if cursor and cursor.startswith(message_records.CURSOR):
-        return message_records.export(conn, pool, cursor, subject)
+        said = message_records.export(conn, pool, cursor, subject)
+        return Page(items=said.items, next_cursor=said.next_cursor or f"{document_records.CURSOR}0")
+    if cursor and cursor.startswith(document_records.CURSOR):
+        return document_records.export(conn, pool, cursor, subject)
     at, after = read_cursor(cursor)
     with conn.transaction():
         conn.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")

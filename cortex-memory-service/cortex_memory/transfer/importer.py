@@ -7,6 +7,7 @@ from uuid import UUID, uuid4, uuid5
 
 from cortex_core.errors import InvalidRequest
 from cortex_core.words import fingerprint
+from cortex_memory.documents.library import Library, NameOfASubject
 from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.facts.categories import Categories
 from cortex_memory.limits import checked_name
@@ -17,7 +18,7 @@ from cortex_memory.store import conflict_checks, repeats, scopes, sources, vecto
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import EmbeddedFact, Mem0
 from cortex_memory.store.scopes import Locked
-from cortex_memory.transfer import corrections, links, message_records
+from cortex_memory.transfer import corrections, document_records, links, message_records
 from cortex_memory.transfer.record_checks import checked_record, scope_for
 
 Stated = TypeVar("Stated", bound=Source)
@@ -36,16 +37,21 @@ class Importer:
     mem0: Mem0
     embedder: Embedder
     categories: Categories
+    library: Library
 
     async def store(self, pool: Scope, records: Sequence[Record], source: Source) -> Imported:
         source = source.model_copy(update={"name": checked_name(source.name) or source.kind})
-        accepted, rejected = [], []
+        accepted, rejected, documents = [], [], []
         for index, record in enumerate(records):
             try:
+                if record.kind == "document":
+                    new = await self.library.threads.run(document_records.read, record)
+                    documents.append(await self.library.put(pool, new, source))
+                    continue
                 is_message = record.kind == "message" or record.message
                 check = message_records.checked if is_message else checked_record
                 accepted.append((scope_for(pool, record), check(_with_stand_in_runs(pool, record))))
-            except InvalidRequest as error:
+            except (InvalidRequest, NameOfASubject) as error:
                 rejected.append(Rejection(index=index, reason=str(error)))
         embedded = await self.embedder.embed([record.text for _, record in accepted])
         batch = [
@@ -53,7 +59,10 @@ class Importer:
             for (scope, record), vector in zip(accepted, embedded, strict=True)
         ]
         added = await self.db.run(self._store, batch, source)
-        return Imported(added=added, repeated=len(batch) - added, rejected=rejected)
+        added += sum(bool(it.added or it.removed) for it in documents)
+        return Imported(
+            added=added, repeated=len(batch) + len(documents) - added, rejected=rejected
+        )
 
     async def _draft(self, record: Record, vector: Vectors) -> EmbeddedFact:
         category = record.category or await self.categories.of(vector)

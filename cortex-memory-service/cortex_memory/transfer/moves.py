@@ -15,6 +15,8 @@ SCOPED_TABLES = (
     "learning",
     "rechecks",
     "checks",
+    "claim_checks",
+    "documents",
     "backlog",
     "aliases",
     "conflicts",
@@ -30,7 +32,7 @@ def move_pool(conn: Connection, pool: Scope, to: Scope) -> list[str]:
         for key in keys:
             scope = to.model_copy(update={"agent_id": Scope.of_key(key).agent_id})
             [new] = scopes.lock(conn, [scope])
-            for table in ("memories", "memory_messages"):
+            for table in ("memories", "memory_messages", "memory_passages"):
                 conn.execute(
                     f"UPDATE cortex.{table} SET scope = %s, changed_in = %s WHERE scope = %s",
                     (new.key, new.version, key),

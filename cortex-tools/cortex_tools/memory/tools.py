@@ -11,8 +11,8 @@ from cortex_core.text import counted
 from cortex_engine.graph.models import MAX_INPUT_CHARS
 from cortex_engine.tools.tool import Args, Arguments, Call, MemoryReceipt, Tool, ToolError
 from cortex_memory.interface import MemoryService
-from cortex_memory.message_models import Answer, NewMessage, NewMessages
-from cortex_memory.models import MAX_MEMORY_CHARS, Basis, Listing, Memory, NewMemory, Recall
+from cortex_memory.message_models import Answer, NewMessage, NewMessages, Said
+from cortex_memory.models import MAX_MEMORY_CHARS, Basis, Listing, NewMemory, Recall
 from cortex_memory.scopes import Scope
 from cortex_tools.memory.assistant_pools import AssistantPools
 from cortex_tools.profile.store import Profiles
@@ -45,7 +45,7 @@ class MemorySearch(MemoryTool[Search]):
         found = await self.memory.recall(
             Recall(scopes=[pool.scope], subject=call.subject, reader=call.source, **dict(arguments))
         )
-        found = [item for item in found if isinstance(item, Memory) or not item.has_facts]
+        found = [item for item in found if not (isinstance(item, Said) and item.has_facts)]
         summary = f"Found {counted(len(found), 'memory', 'memories')}."
         return MemoryReceipt(summary=summary, found=found)
 

@@ -53,7 +53,7 @@ class Attachments:
             len(texts) or 1,
             contents.left_out,
             texts[0][:PREVIEW_CHARS] if texts else "",
-            [dict(document) for document in contents.documents],
+            [document.model_dump(exclude_defaults=True) for document in contents.documents],
             contents.image_url,
             sender_id,
         )
@@ -104,9 +104,12 @@ class Attachments:
     async def rewrite(self, attachment_id: UUID, document: Document) -> None:
         """Put this in place of its one text. Access has been checked before."""
         await self.db.execute(
-            "UPDATE cortex.attachments SET documents = $2, preview = $3 WHERE id = $1",
+            """
+            WITH vectors AS (DELETE FROM cortex.attachment_vectors WHERE attachment_id = $1)
+            UPDATE cortex.attachments SET documents = $2, preview = $3 WHERE id = $1
+            """,
             attachment_id,
-            [dict(document)],
+            [document.model_dump(exclude_defaults=True)],
             document.text[:PREVIEW_CHARS],
         )
 

@@ -140,7 +140,7 @@ class _Completion:
 
     def last(self, kind: str, run: Execution, **said: Json) -> Json:
         choice = {"index": 0, **said, "finish_reason": "length" if run.cut_off else "stop"}
-        told = run.model_dump(mode="json", include={"conversation_id", *MISHAP_FIELDS})
+        told = run.model_dump(mode="json", include={"conversation_id", "citations", *MISHAP_FIELDS})
         cortex = told | {"execution_id": str(run.id)}
         return self._head(kind) | {"choices": [choice], "cortex": cortex}
 

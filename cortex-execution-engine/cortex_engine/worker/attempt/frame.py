@@ -33,6 +33,7 @@ class Arrival:
     text: str
     author: str | None  # Set when one node wrote all of it.
     saw_pool: bool
+    cited: list[UUID]
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class Frame:
             text="\n\n".join(sender.text for sender in senders),
             author=(senders[0].author or senders[0].name) if len(senders) == 1 else None,
             saw_pool=any(sender.saw_pool for sender in senders),
+            cited=[passage_id for sender in senders for passage_id in sender.cited],
         )
 
     def filled(

@@ -1,6 +1,7 @@
 """What a graph came to, once all of its steps have settled."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from cortex_engine.worker.attempt.frame import Frame
 
@@ -13,6 +14,7 @@ class Outcome:
     saw_pool: bool = False
     failure: str | None = None  # Errors left its outputs empty.
     rejection: str | None = None  # A rejected approval stopped one of its outputs.
+    cited: tuple[UUID, ...] = ()
 
 
 def ending_of(frame: Frame) -> Outcome:
@@ -27,5 +29,6 @@ def ending_of(frame: Frame) -> Outcome:
     return Outcome(
         text="\n\n".join(done.text for done in outputs if done.passed_on),
         saw_pool=any(done.saw_pool for done in outputs),
+        cited=tuple(passage_id for done in outputs for passage_id in done.cited),
         rejection=stopped[0].text if stopped else None,
     )

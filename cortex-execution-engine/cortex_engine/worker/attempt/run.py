@@ -26,8 +26,7 @@ from cortex_engine.worker.attempt.journal import Journal
 from cortex_engine.worker.attempt.outside_writes import OutsideWrites
 from cortex_engine.worker.prompts.files import Files
 from cortex_memory.interface import MemoryService
-from cortex_memory.message_models import Said
-from cortex_memory.models import Memory
+from cortex_memory.message_models import Recalled
 from cortex_memory.scopes import Scope
 
 ZoneOf = Callable[[UUID], Awaitable[ZoneInfo]]
@@ -99,7 +98,7 @@ class Run:
             return None
         return scratch_for(scope, self.job.id)
 
-    def is_shared(self, memory: Memory | Said) -> bool:
+    def is_shared(self, memory: Recalled) -> bool:
         """As opposed to one agent's private memory."""
         scope = Scope.of_key(memory.scope)
         name = scope.agent_id

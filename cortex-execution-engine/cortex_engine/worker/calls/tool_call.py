@@ -38,8 +38,8 @@ from cortex_engine.tools.tool import (
 )
 from cortex_engine.worker.attempt.frame import Frame, recipe_of
 from cortex_engine.worker.attempt.journal import Fenced
-from cortex_memory.message_models import Said
-from cortex_memory.models import Memory, MemoryVersion
+from cortex_memory.message_models import Recalled, Said
+from cortex_memory.models import Memory, MemoryVersion, Passage
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ class ToolCall:
     given: dict[str, Any] | CortexError  # The arguments, or why there are none.
     assumptions: Sequence[str] = ()
     is_composed: bool = False  # A model chose where it goes.
-    _found: Sequence[Memory | Said] = ()
+    _found: Sequence[Recalled] = ()
     _added: Sequence[Memory] = ()
 
     async def finish(self) -> tuple[Checkpoint, list[Event]]:
@@ -320,6 +320,7 @@ class ToolCall:
                 "status": status,
                 "memories": [one for one in self._found if isinstance(one, Memory)],
                 "messages": [one for one in self._found if isinstance(one, Said)],
+                "passages": [one for one in self._found if isinstance(one, Passage)],
                 "reused": reused,
             }
         )

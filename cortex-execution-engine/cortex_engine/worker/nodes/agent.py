@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from cortex_core.errors import CortexError
@@ -20,10 +21,12 @@ from cortex_engine.worker.calls.tool_call import AwaitingDecision
 from cortex_engine.worker.calls.tool_turns import ToolUse
 from cortex_engine.worker.prompts.files import Selection
 from cortex_engine.worker.prompts.prompt import Prompt, Quote, compose
-from cortex_memory.message_models import Said
-from cortex_memory.models import Memory, Recall, Source
+from cortex_memory.message_models import Recalled, Said
+from cortex_memory.models import Memory, Passage, Recall, Source
 
 QUERY_PART_CHARS = 2_000
+MOST_QUESTIONS = 4
+EARLIER_WEIGHT = 0.8
 USUAL_REPLY_TOKENS = 1_000
 IMAGE_TOKENS = 2_048
 LEAST_FILE_TOKENS = 400
@@ -62,7 +65,7 @@ class _Turn:
     system: str
     senders: list[Checkpoint]
     awaited: list[Checkpoint]
-    memories: list[Memory | Said] = field(default_factory=list)
+    memories: list[Recalled] = field(default_factory=list)
     today: date | None = None
     prompt: Prompt | None = None
     note: str | None = None
@@ -96,8 +99,7 @@ class _Turn:
         with suppress(CortexError):  # Taking the turn reports it.
             found = await self._recalled(Source(kind="agent", name=self.agent.label))
             return any(
-                isinstance(it, Memory)
-                and it.source.kind != "agent"
+                (isinstance(it, Passage) or (isinstance(it, Memory) and it.source.kind != "agent"))
                 and it.id not in earlier.recalled
                 for it in found
             )
@@ -112,6 +114,7 @@ class _Turn:
             provider=earlier.provider,
             truncated=earlier.truncated,
             reused=True,
+            cited=earlier.cited,
         )
         self.frame.settle(
             self.agent, complete, **dict(earlier) | {"usage": Usage(), "reused": True}
@@ -123,12 +126,14 @@ class _Turn:
             await self._recall()
             await self._note_the_day()
             reply = await self._ask_with_files()
+            cited = await self._cited(reply.text)
         except CortexError as error:
             spent = self.tool_use.usage if self.tool_use else Usage()
             frame.fail(agent, error, usage=spent, **self._record())
             return
         self.note = self.note or (reply.fell_back and f"The fallback answered. {reply.fell_back}")
         said = {name: vars(reply)[name] for name in ("usage", "provider", "model", "truncated")}
+        said["cited"] = cited
         results = [result for _, result in self.tool_use.results] if self.tool_use else []
         heard = [memory.id for result in self.senders + results for memory in result.found]
         frame.settle(
@@ -142,6 +147,12 @@ class _Turn:
             idle_tools=self.tool_use is not None and not self.tool_use.has_acted,
             **said | self._record(),
         )
+
+    async def _cited(self, answer: str) -> list[UUID]:
+        """Of the passages that it was given, itself or through the nodes before it."""
+        given = [item.id for item in self.memories if isinstance(item, Passage)]
+        given += (passage_id for sender in self.senders for passage_id in sender.cited)
+        return await self.frame.run.memory.cited(answer, given) if given else []
 
     def _record(self) -> dict[str, object]:
         return {
@@ -162,9 +173,12 @@ class _Turn:
             self.memories = await self._recalled(frame.source(self.agent))
             facts = [item for item in self.memories if isinstance(item, Memory)]
             said = [item for item in self.memories if isinstance(item, Said)]
-            frame.run.journal.add(MemoryRead(**frame.at(self.agent), memories=facts, messages=said))
+            read = [item for item in self.memories if isinstance(item, Passage)]
+            frame.run.journal.add(
+                MemoryRead(**frame.at(self.agent), memories=facts, messages=said, passages=read)
+            )
 
-    async def _recalled(self, reader: Source) -> list[Memory | Said]:
+    async def _recalled(self, reader: Source) -> list[Recalled]:
         frame, config = self.frame, self.agent.config
         if not (scopes := frame.read_scopes(self.agent)):
             return []
@@ -175,10 +189,14 @@ class _Turn:
         # A follow-up such as "and the second one?" finds little by its own words.
         follows = earlier[-2:-1] if frame.run.job.conversation_id else []
         context = [*given, *follows, self.system]
+        questions = dict.fromkeys(follows, EARLIER_WEIGHT) | dict.fromkeys(
+            given[:MOST_QUESTIONS], 1
+        )
         return await frame.run.memory.recall(
             Recall(
                 scopes=scopes,
                 query="\n".join(text[:QUERY_PART_CHARS] for text in context if text),
+                questions={text: weight for text, weight in questions.items() if text.strip()},
                 subject=frame.run.job.subject,
                 limit=config.recall_limit,
                 token_budget=config.recall_tokens,
@@ -202,7 +220,8 @@ class _Turn:
         budget = await self._room_for_files()
         questions = {self.system: 0.5, **{s.text: 1.0 for s in self.senders}, self.frame.input: 2.0}
         while True:
-            selection = await run.files.select(budget, questions)
+            with run.clock.paused():  # The first run to use a long file has it embedded.
+                selection = await run.files.select(budget, questions, run.memory)
             if selection.note:
                 self.note = selection.note
                 run.journal.add(NodeNotice(**place, code="files_cut", message=selection.note))

@@ -109,7 +109,8 @@ class SubPipeline:
         notices = [NodeNotice(**place, code="round_failed", message=why) for why in failures]
         text = "\n\n".join(ending.text for ending in good if ending.text)
         message = f"{len(good):,} of {len(endings):,} items finished."
-        together = Outcome(text, any(ending.saw_pool for ending in good))
+        cited = tuple(passage_id for ending in good for passage_id in ending.cited)
+        together = Outcome(text, any(ending.saw_pool for ending in good), cited=cited)
         return self._finish(together, "finished", message, notices=notices)
 
     async def _pass(
@@ -164,5 +165,5 @@ class SubPipeline:
         else:
             complete = PipelineComplete(**place, output=ending.text, reason=reason, message=message)
             passed = {"text": ending.text, "saw_pool": ending.saw_pool, "note": message}
-            frame.settle(node, *notices, complete, **passed)
+            frame.settle(node, *notices, complete, **passed, cited=ending.cited)
         return True

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import groupby
 from uuid import UUID
 
-from cortex_core.files.contents import Contents
+from cortex_core.files.contents import Contents, Document
+from cortex_core.files.passages import searched_text, split
 from cortex_core.text import estimated_tokens, listed
 from cortex_engine.executions.prompts import Excerpt, Reference
-from cortex_engine.worker.prompts.passages import Ranking, spans
 from cortex_engine.worker.prompts.prompt import Block, Quote
+from cortex_memory.interface import MemoryService
 
 FRAME_TOKENS = 20  # A block's heading and quotes, besides the name.
 LINE_NUMBER_TOKENS = 3
@@ -21,8 +22,15 @@ LINE_NUMBER_TOKENS = 3
 class _Document:
     attachment_id: UUID
     place: int
-    name: str
-    text: str
+    source: Document
+
+    @property
+    def name(self) -> str:
+        return self.source.label
+
+    @property
+    def text(self) -> str:
+        return self.source.text
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class _Passage:
     end: int
     first_line: int
     rank: int = 0  # Its place in its document.
+    searched: str = ""
 
     @property
     def text(self) -> str:
@@ -51,26 +60,31 @@ class Files:
         self.images = tuple(file.image_url for file in contents.values() if file.image_url)
         self._numbered = numbered
         self._documents = [
-            _Document(attachment_id, place, document.name, document.text)
+            _Document(attachment_id, place, document)
             for attachment_id, file in contents.items()
             for place, document in enumerate(file.documents)
         ]
-        self._cutting = asyncio.Lock()  # So that agents who start together index them once.
 
     def __bool__(self) -> bool:
         return bool(self._documents)
 
     def close(self) -> None:
-        """Let go of the text and its index. A run is freed only when the collector gets to it."""
+        """Let go of the text. A run is freed only when the collector gets to it."""
         self._documents = []
-        for cached in ("_whole", "_index"):
+        for cached in ("_whole", "_parts"):
             vars(self).pop(cached, None)
 
-    async def select(self, budget: int, questions: Mapping[str, float]) -> Selection:
+    async def select(
+        self, budget: int, questions: Mapping[str, float], memory: MemoryService
+    ) -> Selection:
         if self._whole_tokens <= budget or not self._documents:
             return Selection([self._block(passage) for passage in self._whole], self._whole_tokens)
-        async with self._cutting:
-            return await asyncio.to_thread(self._cut, budget, questions)
+        passages = await asyncio.to_thread(lambda: self._parts)
+        asked = {text: weight for text, weight in questions.items() if text.strip()}
+        scores: list[float] = []
+        for file_id, own in groupby(passages, key=lambda passage: passage.document.attachment_id):
+            scores += await memory.rank_attachment(file_id, [it.searched for it in own], asked)
+        return await asyncio.to_thread(self._cut, budget, dict(enumerate(scores)))
 
     @cached_property
     def _whole(self) -> list[_Passage]:
@@ -81,19 +95,19 @@ class Files:
         return sum(map(self._cost, self._whole))
 
     @cached_property
-    def _index(self) -> tuple[list[_Passage], list[int], Ranking]:
+    def _parts(self) -> list[_Passage]:
         passages = []
         for document in self._documents:
-            line = 1
-            for rank, (start, end) in enumerate(spans(document.text)):
-                passages.append(_Passage(document, start, end, line, rank))
-                line += document.text.count("\n", start, end)
-        ranking = Ranking([f"{passage.document.name} {passage.text}" for passage in passages])
-        return passages, [self._cost(passage) for passage in passages], ranking
+            source, line = document.source, 1
+            for rank, span in enumerate(source.passages or split(source)):
+                searched = searched_text(source, span)
+                passages.append(_Passage(document, span.start, span.end, line, rank, searched))
+                line += document.text.count("\n", span.start, span.end)
+        return passages
 
-    def _cut(self, budget: int, questions: Mapping[str, float]) -> Selection:
-        passages, costs, ranking = self._index
-        scores = ranking.scores(questions)
+    def _cut(self, budget: int, scores: Mapping[int, float]) -> Selection:
+        passages = self._parts
+        costs = [self._cost(passage) for passage in passages]
         small = self._small_attachments(budget)
 
         def urgency(number: int) -> tuple[bool, float, int]:

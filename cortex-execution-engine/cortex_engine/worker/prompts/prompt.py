@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 from cortex_core.providers.chat import Message
 from cortex_engine.executions.prompts import Reference, StoredPrompt, in_quotes
-from cortex_memory.message_models import Said
-from cortex_memory.models import ANONYMOUS, Memory
+from cortex_memory.message_models import Recalled, Said
+from cortex_memory.models import ANONYMOUS, Memory, Passage
 
 VARIABLE = re.compile(r"\{\{([A-Za-z0-9_-]{1,64})\}\}")
 
@@ -65,7 +65,7 @@ def fill(template: str, lookup: Callable[[str], str | None]) -> str:
 
 def compose(
     files: Sequence[Block],
-    recalled: Sequence[Memory | Said],
+    recalled: Sequence[Recalled],
     messages: Sequence[tuple[str, Quote]],
     given: str | Quote,
     subject: str | None,
@@ -76,7 +76,7 @@ def compose(
     Facts go in the user's turn, where small models heed them better than in the system message.
     Every word costs time on the embedded model, so the framing is as short as it can be.
     """
-    blocks = list(files)
+    blocks = [*files, *(_passage(it) for it in recalled if isinstance(it, Passage))]
     if facts := [part for it in recalled if isinstance(it, Memory) for part in _fact(it)]:
         blocks.append(["Known facts:", *facts])
     said = sorted((it for it in recalled if isinstance(it, Said)), key=lambda it: it.at)
@@ -91,6 +91,11 @@ def compose(
     elif given:
         blocks.append([given])
     return blocks
+
+
+def _passage(passage: Passage) -> Block:
+    text = Quote(passage.text, Reference(memory=(passage.id, passage.version)))
+    return [f'From {passage.source}:\n"""\n', text, '\n"""']
 
 
 def _fact(memory: Memory) -> Block:

@@ -823,6 +823,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/pools/{pool_id}/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Documents */
+        get: operations["list_documents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/pools/{pool_id}/documents/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Document
+         * @description What Cortex read, and what that version changed.
+         */
+        get: operations["get_document"];
+        /**
+         * Put Document
+         * @description The body is the file itself. The same name again is a new version.
+         */
+        put: operations["put_document"];
+        post?: never;
+        /**
+         * Erase Document
+         * @description Remove every version for good, also from the recorded prompts of runs.
+         */
+        delete: operations["erase_document"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/pools": {
         parameters: {
             query?: never;
@@ -3379,6 +3424,11 @@ export interface components {
              * @default false
              */
             reused: boolean;
+            /**
+             * Cited
+             * @default []
+             */
+            cited: string[];
         };
         /** AgentConfig */
         AgentConfig: {
@@ -3499,6 +3549,8 @@ export interface components {
             memories: components["schemas"]["Memory"][];
             /** Messages */
             messages: components["schemas"]["Said"][];
+            /** Passages */
+            passages: components["schemas"]["Passage"][];
         };
         /**
          * AgentSkipped
@@ -4457,6 +4509,7 @@ export interface components {
              * @default false
              */
             can_undo: boolean;
+            passage: components["schemas"]["Passage"] | null;
         };
         /**
          * ConflictDetected
@@ -4610,6 +4663,166 @@ export interface components {
             name: string;
             /** Text */
             text: string;
+            /** Part */
+            part: string | null;
+            /**
+             * Form
+             * @default text
+             * @enum {string}
+             */
+            form: "text" | "markdown" | "table" | "code";
+            /**
+             * Pages
+             * @default []
+             */
+            pages: number[];
+            /**
+             * Passages
+             * @default []
+             */
+            passages: components["schemas"]["Span"][];
+        };
+        /** DocumentEntry */
+        DocumentEntry: {
+            /** Version */
+            version: number;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Characters */
+            characters: number;
+            /** Passages */
+            passages: number;
+            /** Pages */
+            pages: number;
+            /** Left Out */
+            left_out: string[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Subject */
+            subject: string | null;
+            /** Origin */
+            origin: string | null;
+            /** File Digest */
+            file_digest: string;
+        };
+        /** DocumentReport */
+        DocumentReport: {
+            error: components["schemas"]["ErrorBody"] | null;
+            /** Total */
+            total: number;
+            /**
+             * Done
+             * @default 0
+             */
+            done: number;
+            /**
+             * Embedded
+             * @default 0
+             */
+            embedded: number;
+            /**
+             * Documents
+             * @default []
+             */
+            documents: components["schemas"]["StoredDocument"][];
+            /**
+             * Removed
+             * @default []
+             */
+            removed: string[];
+            /**
+             * Left Out
+             * @default []
+             */
+            left_out: string[];
+            /**
+             * Finished
+             * @default false
+             */
+            finished: boolean;
+        };
+        /**
+         * DocumentText
+         * @description One version, and what it changed.
+         */
+        DocumentText: {
+            /** Version */
+            version: number;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Characters */
+            characters: number;
+            /** Passages */
+            passages: number;
+            /** Pages */
+            pages: number;
+            /** Left Out */
+            left_out: string[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Subject */
+            subject: string | null;
+            /** Origin */
+            origin: string | null;
+            /** File Digest */
+            file_digest: string;
+            /**
+             * Form
+             * @enum {string}
+             */
+            form: "text" | "markdown" | "table" | "code";
+            /** Sections */
+            sections: string[];
+            /** Place */
+            place: number | null;
+            /** Versions */
+            versions: components["schemas"]["DocumentVersion"][];
+            /** Added */
+            added: components["schemas"]["Passage"][];
+            /** Removed */
+            removed: components["schemas"]["Passage"][];
+            /** Runs */
+            runs: components["schemas"]["RunReading"][];
+        };
+        /** DocumentVersion */
+        DocumentVersion: {
+            /** Version */
+            version: number;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Characters */
+            characters: number;
+            /** Passages */
+            passages: number;
+            /** Pages */
+            pages: number;
+            /** Left Out */
+            left_out: string[];
         };
         /** Drawn */
         Drawn: {
@@ -4768,6 +4981,11 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Citations
+             * @default []
+             */
+            citations: components["schemas"]["Passage"][];
             /** Failed Nodes */
             readonly failed_nodes: string[];
         };
@@ -5057,6 +5275,7 @@ export interface components {
         };
         /** ImportReport */
         ImportReport: {
+            error: components["schemas"]["ErrorBody"] | null;
             /** Total */
             total: number;
             /**
@@ -5094,7 +5313,6 @@ export interface components {
              * @default false
              */
             finished: boolean;
-            error: components["schemas"]["ErrorBody"] | null;
         };
         /**
          * Influence
@@ -5761,10 +5979,15 @@ export interface components {
              * @default []
              */
             messages: components["schemas"]["Said"][];
+            /**
+             * Passages
+             * @default []
+             */
+            passages: components["schemas"]["Passage"][];
         };
         /**
          * MemoryVersion
-         * @description A fact or a recalled message.
+         * @description A fact, or a recalled message or passage.
          */
         MemoryVersion: {
             /**
@@ -6497,6 +6720,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[DocumentEntry] */
+        Page_DocumentEntry_: {
+            /** Items */
+            items: components["schemas"]["DocumentEntry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Entry] */
         Page_Entry_: {
             /** Items */
@@ -6686,6 +6916,56 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /**
+         * Passage
+         * @description A piece of one of a pool's documents.
+         */
+        Passage: {
+            /**
+             * Kind
+             * @default passage
+             * @constant
+             */
+            kind: "passage";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Text */
+            text: string;
+            /** Document */
+            document: string;
+            /** Heading */
+            heading: string | null;
+            /** Page */
+            page: number | null;
+            /** Version */
+            version: number;
+            /** Is Current */
+            is_current: boolean;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /**
+             * Pool Id
+             * Format: uuid
+             */
+            pool_id: string;
+            /** Subject */
+            subject: string | null;
+            /** Scope */
+            scope: string;
+            /** Score */
+            score: number | null;
+            /**
+             * Why
+             * @default []
+             */
+            why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited" | "background")[];
+        };
         /** PasswordChange */
         PasswordChange: {
             /**
@@ -6830,6 +7110,8 @@ export interface components {
             facts: number;
             /** Messages */
             messages: number;
+            /** Documents */
+            documents: number;
             /**
              * Id
              * Format: uuid
@@ -6842,6 +7124,8 @@ export interface components {
         PoolOverview: {
             /** Memories */
             memories: number;
+            /** Documents */
+            documents: number;
             /** Open Conflicts */
             open_conflicts: number;
             /** Checks Pending */
@@ -7245,7 +7529,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "fact" | "message";
+            kind: "fact" | "message" | "passage";
             /**
              * Id
              * Format: uuid
@@ -7271,6 +7555,12 @@ export interface components {
              * @default false
              */
             disputed: boolean;
+            /** Document */
+            document: string | null;
+            /** Heading */
+            heading: string | null;
+            /** Page */
+            page: number | null;
             /** Score */
             score: number;
             /** Why */
@@ -7314,7 +7604,7 @@ export interface components {
              * @default fact
              * @enum {string}
              */
-            kind: "fact" | "message";
+            kind: "fact" | "message" | "document";
             /** Id */
             id: string | null;
             /**
@@ -7361,6 +7651,7 @@ export interface components {
              */
             conflicts: components["schemas"]["Dispute"][];
             message: components["schemas"]["MessageDetails"] | null;
+            document: components["schemas"]["Document"] | null;
         };
         /** Registration */
         Registration: {
@@ -7619,6 +7910,11 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+            /**
+             * Citations
+             * @default []
+             */
+            citations: components["schemas"]["Passage"][];
             /** Input */
             input: string;
             /** Steps */
@@ -7648,6 +7944,21 @@ export interface components {
             checks_pending: number;
             /** Learning Error */
             learning_error: string | null;
+        };
+        /** RunReading */
+        RunReading: {
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Passage Ids */
+            passage_ids: string[];
         };
         /**
          * Said
@@ -7867,6 +8178,28 @@ export interface components {
             /** User Id */
             user_id: string | null;
         };
+        /**
+         * Span
+         * @description Where a passage is in its text.
+         */
+        Span: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Headings
+             * @default []
+             */
+            headings: string[];
+            /** Page */
+            page: number | null;
+            /**
+             * Lead
+             * @default
+             */
+            lead: string;
+        };
         /** StaleCanvasBody */
         StaleCanvasBody: {
             /** Code */
@@ -7941,6 +8274,43 @@ export interface components {
             ids: string[];
             /** Masked */
             masked: number;
+        };
+        /** StoredDocument */
+        StoredDocument: {
+            /** Version */
+            version: number;
+            /** Author */
+            author: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Characters */
+            characters: number;
+            /** Passages */
+            passages: number;
+            /** Pages */
+            pages: number;
+            /** Left Out */
+            left_out: string[];
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Subject */
+            subject: string | null;
+            /** Origin */
+            origin: string | null;
+            /** File Digest */
+            file_digest: string;
+            /** Added */
+            added: number;
+            /** Removed */
+            removed: number;
         };
         /** StreamOptions */
         StreamOptions: {
@@ -8283,6 +8653,11 @@ export interface components {
              * @default []
              */
             messages: components["schemas"]["Said"][];
+            /**
+             * Passages
+             * @default []
+             */
+            passages: components["schemas"]["Passage"][];
             /** Reused */
             reused: boolean;
         };
@@ -8365,6 +8740,10 @@ export interface components {
             memories: components["schemas"]["Memory"][];
             /** Messages */
             messages: components["schemas"]["Said"][];
+            /** Passages */
+            passages: components["schemas"]["Passage"][];
+            /** Cited */
+            cited: string[];
             /** Provider */
             provider: string | null;
             /** Model */
@@ -8663,6 +9042,20 @@ export interface components {
              */
             saved_at: string;
         };
+        /**
+         * VisitorCitation
+         * @description The passage alone: the rest of its document is not the visitor's to read.
+         */
+        VisitorCitation: {
+            /** Document */
+            document: string;
+            /** Heading */
+            heading: string | null;
+            /** Page */
+            page: number | null;
+            /** Text */
+            text: string;
+        };
         /** VisitorFile */
         VisitorFile: {
             /**
@@ -8711,6 +9104,8 @@ export interface components {
             files: string[];
             /** Reply */
             reply: string;
+            /** Citations */
+            citations: components["schemas"]["VisitorCitation"][];
             /**
              * Status
              * @enum {string}
@@ -11267,6 +11662,189 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Accepted"];
                 };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_documents: {
+        parameters: {
+            query?: {
+                subject?: string | null;
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_DocumentEntry_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_document: {
+        parameters: {
+            query?: {
+                subject?: string | null;
+                version?: number | null;
+                /** @description Opens the version that has it */
+                passage?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentText"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    put_document: {
+        parameters: {
+            query?: {
+                /** @description Only runs about them recall it */
+                subject?: string | null;
+                encoding?: string | null;
+                origin?: string | null;
+                /** @description Stream a report a line, as it grows */
+                progress?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentReport"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    erase_document: {
+        parameters: {
+            query?: {
+                subject?: string | null;
+            };
+            header?: never;
+            path: {
+                name: string;
+                pool_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description The request was refused */
             "4XX": {

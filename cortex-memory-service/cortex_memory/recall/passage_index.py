@@ -1,0 +1,77 @@
+"""Passages in memory, ranked by meaning and keywords. Documents and attachments share it."""
+
+import math
+import re
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cortex_core.words import is_latin, terms
+from cortex_memory.embedder import Vectors
+
+KEYWORD_SHARE = 0.3
+BM25_K1 = 1.2
+BM25_B = 0.6
+# A passage is relevant from this cosine, or from the lower one if it has the telling keywords.
+FLOOR, FLOOR_WITH_KEYWORDS, TELLING = 0.33, 0.2, 0.35
+CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+
+
+def search_terms(text: str) -> set[str]:
+    """A name such as refundOrder is found by its parts too."""
+    split = CAMEL_HUMP.sub(" ", text)
+    return terms(text) if split == text else terms(f"{text} {split}")
+
+
+class PassageIndex:
+    def __init__(self) -> None:
+        self._postings: dict[str, tuple[array[int], array[int]]] = {}  # Places, and how often.
+        self._lengths = array("f")
+        self._vectors = np.zeros((0, 0), np.float32)
+
+    def __len__(self) -> int:
+        return len(self._lengths)
+
+    def add(self, texts: Sequence[str], vectors: Vectors) -> None:
+        """Each text's first line is its heading, which counts twice."""
+        self._vectors = np.concatenate([self._vectors, vectors]) if len(self) else vectors
+        for text in texts:
+            lines = text.split("\n")
+            counts = Counter(term for line in [lines[0], *lines] for term in search_terms(line))
+            for term, count in counts.items():
+                places, times = self._postings.setdefault(term, (array("i"), array("i")))
+                places.append(len(self))
+                times.append(count)
+            self._lengths.append(counts.total())
+
+    def scores(
+        self, question: str, vectors: Vectors, visible: NDArray[np.bool_]
+    ) -> tuple[Vectors, NDArray[np.bool_]]:
+        """From 0 to 1, and whether each is relevant at all."""
+        cosines = np.max([np.einsum("ij,j", self._vectors, part) for part in vectors], axis=0)
+        keywords = self._keywords(search_terms(question), visible)
+        # The embedder knows little of other scripts, and of codes such as "E4417".
+        by_words = not is_latin(question) or any(character.isdigit() for character in question)
+        is_told = (keywords >= TELLING) & ((cosines >= FLOOR_WITH_KEYWORDS) | by_words)
+        scores = (1 - KEYWORD_SHARE) * cosines + KEYWORD_SHARE * keywords
+        return scores.clip(0, 1), visible & ((cosines >= FLOOR) | is_told)
+
+    def _keywords(self, asked: set[str], visible: NDArray[np.bool_]) -> Vectors:
+        """BM25, as a share of what a passage with all of the words would get."""
+        scores, lengths = np.zeros(len(self), np.float32), np.array(self._lengths)
+        if not (count := int(visible.sum())):
+            return scores
+        damping = BM25_K1 * (1 - BM25_B + BM25_B * lengths / max(lengths[visible].mean(), 1))
+        whole = 0.0
+        for term in asked:
+            places, times = (np.array(it, np.intp) for it in self._postings.get(term, ((), ())))
+            held = max(int(visible[places].sum()), 1)
+            whole += (rarity := math.log(1 + (count - held + 0.5) / (held + 0.5)))
+            scores[places] += rarity * times * (BM25_K1 + 1) / (times + damping[places])
+        # Dividing by the best alone would make a chance match on one word look perfect.
+        if best := float(scores[visible].max()):
+            scores /= math.sqrt(best * max(best, whole))
+        return scores

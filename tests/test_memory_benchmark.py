@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks.memory import conflicts, facts, locomo
+from benchmarks.memory import conflicts, documents, facts, locomo
 from benchmarks.memory.sets import DATA, read_lines
 from benchmarks.speed.cortex import person_at
 from cortex_core.errors import SetupError
@@ -90,6 +90,17 @@ async def test_recall_is_scored_on_conversations_that_were_not_tuned_on(person, 
     assert await locomo.recall(person, file, show=False) == [
         "Evidence recall@10: 0.500 (2 questions)"
     ]
+
+
+async def test_a_question_counts_only_under_its_own_heading(person, tmp_path, monkeypatch):
+    (tmp_path / "farm.md").write_text("# Bees\n\nBees make honey.\n\n# Tax\n\nIt is due in May.")
+    monkeypatch.setenv("DOCUMENTS", str(tmp_path))
+    asked = {"file": "farm.md", "question": "Where does honey come from?"}
+    file = written(tmp_path, [asked | {"headings": [it]} for it in ("Bees", "Tax")])
+
+    answered, _ = await documents.measure(person, file, show=False)
+
+    assert answered.endswith("(1/2)")
 
 
 def test_the_held_out_sets_share_nothing_with_the_development_sets():

@@ -5,7 +5,7 @@ import asyncio
 import sys
 from pathlib import Path
 
-from benchmarks.memory import conflicts, facts, locomo
+from benchmarks.memory import conflicts, documents, facts, locomo
 from benchmarks.memory.installation import installation
 from benchmarks.memory.sets import DATA
 from benchmarks.speed.servers import Failed
@@ -18,6 +18,7 @@ MEASURES = {
     "pairs": (conflicts.pairs, DATA / "unseen-pairs.jsonl"),
     "changes": (conflicts.changes, DATA / "held-out-changes.jsonl"),
     "alarms": (conflicts.alarms, DATA / "pool.txt"),
+    "documents": (documents.measure, DATA / "held-out-documents.jsonl"),
     "recall": (locomo.recall, None),
     "answers": (locomo.answers, None),
 }

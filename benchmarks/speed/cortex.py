@@ -70,6 +70,10 @@ class Person:
         async with self.http.post(f"/api{path}", json=body) as response:
             return await json_of(response)
 
+    async def put_document(self, pool_id: object, name: str, data: bytes) -> None:
+        async with self.http.put(f"/api/pools/{pool_id}/documents/{name}", data=data) as response:
+            await json_of(response)
+
     async def draw(self, branches: Branches) -> str:
         return str((await self.post("/canvases", name="Benchmark", graph=graph_of(branches)))["id"])
 

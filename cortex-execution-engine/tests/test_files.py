@@ -9,8 +9,9 @@ from cortex_testing.files import picture, zipped
 from cortex_testing.graphs import graph
 from cortex_testing.model import Refuse
 
-FILLER = [f"Section {n} is about the upkeep of corridor {n}. " * 12 for n in range(600)]
-HANDBOOK = "\n\n".join([*FILLER[:400], "The boathouse key hangs behind the clock.", *FILLER[400:]])
+# Long words are few tokens, and so are quick to embed.
+FILLER = [f"{n}. " + "Administrative responsibilities. " * 26 for n in range(300)]
+HANDBOOK = "\n\n".join([*FILLER[:200], "The boathouse key hangs behind the clock.", *FILLER[200:]])
 
 
 async def test_every_agent_gets_the_files_as_they_are(maya, model):
@@ -41,7 +42,7 @@ async def test_long_text_is_cut_to_the_relevant_passages_and_the_run_says_so(may
 async def test_a_model_with_less_room_than_thought_gets_less(maya, model):
     too_long = Refuse(400, "context_length_exceeded", "The maximum context length is 4096.")
     model.script(a=lambda request: too_long if len(request.user) > 12_000 else "Fits")
-    file = await maya.upload("handbook.txt", HANDBOOK)
+    file = await maya.upload("handbook.txt", HANDBOOK[150_000:190_000])
     canvas = await maya.create_canvas(graph("start a out"))
 
     run = await maya.run(canvas, "Where is the boathouse key?", attachment_ids=[file])
@@ -51,7 +52,7 @@ async def test_a_model_with_less_room_than_thought_gets_less(maya, model):
 
 
 async def test_numbered_lines_are_the_files_own_also_in_a_cut_zip(maya, model):
-    modules = {f"app/m{n}.js": f"const value{n} = {n};\n" * 90 for n in range(200)}
+    modules = {f"app/m{n}.js": f"const value{n} = {n};\n" * 90 for n in range(80)}
     modules["app/m77.js"] += "function refundOrder() {}\n"
     canvas = await maya.create_canvas(
         graph("start a out", config={"start": {"number_lines": True}})

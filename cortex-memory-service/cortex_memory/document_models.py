@@ -74,6 +74,7 @@ class DocumentText(DocumentEntry):
 
     form: Form
     sections: list[str]  # Its text, cut where each passage begins.
+    section_pages: list[int]  # The page of each section. Empty for a text without pages.
     place: int | None  # The section that was asked for by its passage's id.
     versions: list[DocumentVersion]  # The latest first.
     added: list[Passage]

@@ -1,12 +1,14 @@
-"""Ten times the usual nodes, memories, past runs and file size, each on a newly started Cortex."""
+"""Ten times the usual nodes, memories, runs, file size and pages, each on a new Cortex."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
+from io import BytesIO
 from statistics import median
 from uuid import uuid4
 
 import aiohttp
+from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.cortex import INPUT, Person, cortex_serving, person_at
@@ -25,6 +27,7 @@ TIMES = 5
 SETTLE_SECONDS = 6  # Cortex loads the embedding model just after it starts.
 LEAST_MB = 1.0  # Less cannot be told from the allocator's own doings.
 CLIENTS = 10
+LINES_A_PAGE = 40
 
 
 async def _nodes(_: Bench, __: str, ___: Person, agents: int) -> Work:
@@ -79,11 +82,28 @@ async def _file(_: Bench, __: str, person: Person, kilobytes: int) -> Work:
     return upload_and_ask
 
 
+async def _pages(_: Bench, __: str, ___: Person, count: int) -> Work:
+    lines = list(made_up(STATEMENTS, count * LINES_A_PAGE))
+    pdf = Canvas(out := BytesIO())
+    for page in range(count):
+        text = pdf.beginText(72, 760)
+        text.textLines(lines[page * LINES_A_PAGE : (page + 1) * LINES_A_PAGE])
+        pdf.drawText(text)
+        pdf.showPage()
+    pdf.save()
+
+    async def put_in_a_new_pool(person: Person) -> None:
+        await person.put_document((await new_pool(person)).pool_id, "orders.pdf", out.getvalue())
+
+    return put_in_a_new_pool
+
+
 USUAL: dict[str, tuple[Prepare, int]] = {
     "agents": (_nodes, 20),
     "memories": (_memories, 2_000),
     "past runs": (_past_runs, 1_000),
     "kB of file": (_file, 400),
+    "pages of PDF": (_pages, 50),
 }
 
 

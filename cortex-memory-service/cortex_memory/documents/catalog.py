@@ -1,5 +1,6 @@
 """Finding a pool's documents, reading their versions, and erasing them."""
 
+from bisect import bisect_right
 from itertools import pairwise
 from typing import Any
 from uuid import UUID
@@ -64,7 +65,7 @@ def text_of(
         version, place = passage["last_version"], passage["place"]
     own = f"SELECT {VERSION} {{}} FROM cortex.memory_document_versions v WHERE document_id = %s"
     version = version or entry.version
-    query = f"{own.format(', text, form, starts')} AND version = %s"
+    query = f"{own.format(', text, form, starts, pages AS page_starts')} AND version = %s"
     if (row := conn.execute(query, (entry.id, version)).fetchone()) is None:
         raise NotFound("version")
     versions = conn.execute(
@@ -79,9 +80,11 @@ def text_of(
         """,
         (entry.id, version - 1),
     )
+    spans, pages = list(pairwise([*row["starts"], len(row["text"])])), row["page_starts"]
     return DocumentText(
         **dict(entry) | row,
-        sections=[row["text"][start:end] for start, end in pairwise([*row["starts"], None])],
+        sections=[row["text"][start:end] for start, end in spans],
+        section_pages=[bisect_right(pages, end - 1) for _, end in spans] if pages else [],
         place=place,
         versions=[DocumentVersion(**it) for it in versions],
         added=passages.where(conn, changed.format("first_version"), entry.id, version)

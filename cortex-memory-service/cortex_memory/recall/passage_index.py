@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from cortex_core.words import is_latin, terms
 from cortex_memory.embedder import Vectors
 
-KEYWORD_SHARE = 0.3
+KEYWORD_SHARE, KEYWORD_SHARE_WHEN_BLIND = 0.15, 0.35
 BM25_K1 = 1.2
 BM25_B = 0.6
 # A passage is relevant from this cosine, or from the lower one if it has the telling keywords.
-FLOOR, FLOOR_WITH_KEYWORDS, TELLING = 0.33, 0.2, 0.35
+FLOOR, FLOOR_WITH_KEYWORDS, TELLING = 0.28, 0.2, 0.35
+SHORTEST_CODE = 3
 CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
 
@@ -52,11 +53,15 @@ class PassageIndex:
     ) -> tuple[Vectors, NDArray[np.bool_]]:
         """From 0 to 1, and whether each is relevant at all."""
         cosines = np.max([np.einsum("ij,j", self._vectors, part) for part in vectors], axis=0)
-        keywords = self._keywords(search_terms(question), visible)
-        # The embedder knows little of other scripts, and of codes such as "E4417".
-        by_words = not is_latin(question) or any(character.isdigit() for character in question)
-        is_told = (keywords >= TELLING) & ((cosines >= FLOOR_WITH_KEYWORDS) | by_words)
-        scores = (1 - KEYWORD_SHARE) * cosines + KEYWORD_SHARE * keywords
+        keywords = self._keywords(asked := search_terms(question), visible)
+        # The embedder is blind to other scripts, and to codes such as "E4417".
+        is_blind = np.full(len(self), not is_latin(question))
+        for term in asked & self._postings.keys():
+            if len(term) >= SHORTEST_CODE and any(map(str.isdigit, term)):
+                is_blind[np.array(self._postings[term][0])] = True
+        is_told = (keywords >= TELLING) & ((cosines >= FLOOR_WITH_KEYWORDS) | is_blind)
+        share = KEYWORD_SHARE_WHEN_BLIND if (is_blind & visible).any() else KEYWORD_SHARE
+        scores = (1 - share) * cosines + share * keywords
         return scores.clip(0, 1), visible & ((cosines >= FLOOR) | is_told)
 
     def _keywords(self, asked: set[str], visible: NDArray[np.bool_]) -> Vectors:

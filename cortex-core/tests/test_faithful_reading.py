@@ -232,3 +232,14 @@ def test_passages_cover_the_text_and_keep_code_and_tables_whole():
         assert span.headings == ["Guide", "Parts"]
         assert rows_in(text_of(document, span))[0] == ["Part", "Price"]
         assert span.end - span.start <= WHOLE_CHARS
+
+
+def test_each_part_of_a_long_table_has_its_header_also_below_a_title():
+    head = "Open invoices,,\n\nInvoice,Paid,Owed\n"
+    rows = "".join(f"A-{n},120,340\n" for n in range(400))
+    table = Document(name="a.csv", text=head + rows, form="table")
+
+    parts = [text_of(table, span) for span in split(table)]
+
+    assert len(parts) > 2
+    assert all(part.startswith(f"{head}A-") for part in parts)

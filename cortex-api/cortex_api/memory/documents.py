@@ -16,7 +16,7 @@ from cortex_api.http.pages import DEFAULT_LIMIT, MAX_LIMIT, Cursor, Limit
 from cortex_api.http.progress import Report, stream_of
 from cortex_api.memory.transfer import FILE_BODY
 from cortex_api.services import Cortex
-from cortex_core.files.contents import MAX_UPLOAD_BYTES, Document
+from cortex_core.files.contents import MAX_UPLOAD_BYTES, Contents, Document
 from cortex_core.files.errors import UnreadableFile
 from cortex_core.files.joined import by_file
 from cortex_core.files.passages import searched_text
@@ -88,9 +88,11 @@ async def put_document(
 
     async def reports() -> AsyncIterator[DocumentReport]:
         digest = sha256(data).hexdigest()
-        async for report in upload.store(documents, digest, origin, contents.left_out):
+        async for report in upload.store(documents, digest, origin, contents):
             if report.finished:
-                detail = f"The document “{name}” in “{pool.name}”"
+                # The log outlasts a subject's erasure, and a name can say much.
+                what = "A subject's document" if subject else f"The document “{name}”"
+                detail = f"{what} in “{pool.name}”"
                 await audit.record(cortex.db, pool.org_id, caller, "configured", detail)
             yield report
 
@@ -124,8 +126,7 @@ async def erase_document(
     """Remove every version for good, also from the recorded prompts of runs."""
     named = DocumentName(scope=scope_of(pool), name=document_name(name), subject=subject)
     await cortex.memory.erase_document(named)
-    detail = f"The document “{named.name}” in “{pool.name}”"
-    await audit.record(cortex.db, pool.org_id, caller, "erased", detail)
+    await audit.record(cortex.db, pool.org_id, caller, "erased", f"A document in “{pool.name}”")
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class _Upload:
     author: Source
 
     async def store(
-        self, documents: list[Document], digest: str, origin: str | None, left_out: list[str]
+        self, documents: list[Document], digest: str, origin: str | None, read: Contents
     ) -> AsyncIterator[DocumentReport]:
         """Nothing is replaced until all of it has been embedded."""
         if is_zip := [it.name for it in documents] != [self.name]:
@@ -160,29 +161,28 @@ class _Upload:
                 subject=self.subject,
                 origin=origin,
                 file_digest=digest,
-                left_out=[it for it in left_out if not is_zip or f"“{own}”" in it],
+                left_out=[it for it in read.left_out if not is_zip or f"“{own}”" in it],
             )
             stored.append(await self.memory.put_document(self.scope, new, self.author))
         yield DocumentReport(
             **dict.fromkeys(("total", "done"), len(texts)),
             embedded=embedded,
             documents=stored,
-            removed=await self._remove_others(stored, left_out) if is_zip else [],
-            left_out=left_out,
+            removed=await self._remove_others(stored, read.unread) if is_zip else [],
+            left_out=read.left_out,
             finished=True,
         )
 
-    async def _remove_others(self, stored: list[StoredDocument], left_out: list[str]) -> list[str]:
+    async def _remove_others(self, stored: list[StoredDocument], unread: list[str]) -> list[str]:
         """A file that is still in the zip, but could not be read, keeps its old version."""
         kept, gone, cursor = {it.name for it in stored}, list[str](), None
+        kept |= {document_name(f"{self.name}/{path}") for path in unread}
         while True:
             page = await self.memory.list_documents(self.scope, self.subject, MAX_LIMIT, cursor)
             own = (it for it in page.items if (it.origin, it.subject) == (self.name, self.subject))
             gone += (it.name for it in own if it.name not in kept)
             if not (cursor := page.next_cursor):
                 break
-        unread = " ".join(left_out)
-        gone = [it for it in gone if f"“{it.removeprefix(f'{self.name}/')}”" not in unread]
         for name in gone:
             named = DocumentName(scope=self.scope, name=name, subject=self.subject)
             await self.memory.erase_document(named)

@@ -71,6 +71,15 @@ async def test_f2_a_greeting_brings_nothing_and_a_paraphrase_its_passage(maya, m
     assert run.of("MEMORY_READ")[0]["passages"][0]["text"] == wanted
 
 
+async def test_a_code_finds_its_passage_and_an_unknown_one_finds_nothing(maya, canvas):
+    codes = {"E4417": "The drum is blocked.", "E4471": "The door is open."}
+    text = "".join(f"## {code}\n\n{meaning}\n\n" for code, meaning in codes.items())
+    await maya.put_document(canvas, "washer.md", text)
+
+    assert (await maya.recall(canvas, "It shows E4471"))[0].endswith("The door is open.")
+    assert await maya.recall(canvas, "My cousin was born in 1988") == []
+
+
 async def test_an_answer_cites_only_what_it_was_given_and_rests_on(maya, model, visitor):
     model.script(
         finder="On the Team plan, you can get a refund within 60 days.", writer=lambda it: said
@@ -187,7 +196,7 @@ async def test_a_zip_is_kept_in_step_and_reports_its_progress(maya, canvas):
 
     streamed = await maya.http.put(
         f"/api/pools/{canvas}/documents/help.zip?progress=true",
-        content=zipped(files | {"b.pdf": "%PDF-"}),
+        content=zipped(files | {"b.pdf": "%PDF-"} | {f"a{n}.gif": "GIF" for n in range(60)}),
     )
 
     first, last = map(json.loads, streamed.text.splitlines())

@@ -42,3 +42,4 @@ class Contents(Schema):
     documents: list[Document] = []
     image_url: str | None = None
     left_out: list[str] = []  # A sentence for each part that could not be read.
+    unread: list[str] = []  # The paths of a zip's files that are left out whole.

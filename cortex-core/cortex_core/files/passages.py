@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
+from statistics import median
 from typing import Literal
 
 from cortex_core.files.contents import Document, Span
@@ -14,6 +15,7 @@ WHOLE_CHARS = 2_400  # A table or a piece of code is cut only beyond this.
 MAX_HEADING_CHARS = 200
 BREAKS = ("\n\n", "\n", ". ", "。", " ")
 PARAGRAPH_END = re.compile(r"\n\s*\n(?=\S)")
+FILLED_CELL = re.compile(r'"[^"]+"|[^",;|\t]+')
 COMMENT = re.compile(r"<!--.*?-->", re.S)
 
 
@@ -79,7 +81,7 @@ def text_of(document: Document, span: Span) -> str:
 def _blocks(document: Document) -> list[_Block]:
     text = document.text
     if document.form == "table":
-        return [_Block(0, len(text), "table", lead=text.partition("\n")[0][:PASSAGE_CHARS] + "\n")]
+        return [_Block(0, len(text), "table", lead=_header(text))]
     if document.form == "markdown":
         found = list(_markdown_blocks(text))
     else:
@@ -91,6 +93,15 @@ def _blocks(document: Document) -> list[_Block]:
     found = [replace(found[0], start=0), *found[1:]] if found else [_Block(0, 0)]
     ended = pairwise([*found, _Block(len(text), 0)])
     return [replace(it, end=after.start) for it, after in ended if after.start > it.start]
+
+
+def _header(table: str) -> str:
+    """With any titles above it. They fill few of their row's cells."""
+    lines = table[: 4 * PASSAGE_CHARS].split("\n")
+    filled = [len(FILLED_CELL.findall(line)) for line in lines]
+    usual = median(count for count in [*filled, 1] if count)
+    last = next((n for n, count in enumerate(filled) if 2 * count > usual), 0)
+    return "\n".join(lines[: last + 1])[-PASSAGE_CHARS:] + "\n"
 
 
 def _markdown_blocks(text: str) -> Iterator[_Block]:

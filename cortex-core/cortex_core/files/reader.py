@@ -42,4 +42,7 @@ def _read(name: str, data: bytes, encoding: str | None) -> Contents:
         raise UnreadableFile(" ".join(["It holds no text.", *left_out[:3]]))
     if sum(len(document.passages) for document in documents) > MOST_PASSAGES:
         raise UnreadableFile(f"It has more than {MOST_PASSAGES:,} sections. Split it.")
-    return Contents(documents=documents, image_url=contents.image_url, left_out=left_out)
+    unread = [storable(path) for path in contents.unread]
+    return contents.model_copy(
+        update={"documents": documents, "left_out": left_out, "unread": unread}
+    )

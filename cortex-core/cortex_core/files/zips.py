@@ -55,7 +55,8 @@ def read_zip(name: str, data: bytes, read_member: Reader | None) -> Contents:
     if len(reasons) > MOST_REASONS:
         reasons[MOST_REASONS:] = [f"{len(reasons) - MOST_REASONS} more files were left out."]
     documents = [d for member in members for d in member.documents if d.text.strip()]
-    return Contents(documents=documents, left_out=reasons)
+    unread = [path for member in members for path in member.unread]
+    return Contents(documents=documents, left_out=reasons, unread=unread)
 
 
 def _office(read: Reader, name: str, data: bytes) -> Contents:
@@ -91,4 +92,4 @@ def _member(archive: ZipFile, path: str, entry: ZipInfo, read: Reader) -> Conten
             raise UnreadableFile("Such files hold secrets.")
         return read(path, archive.read(entry)) if entry.file_size else Contents()
     except UnreadableFile as error:
-        return Contents(left_out=[f"“{path}” is left out. {error}"])
+        return Contents(left_out=[f"“{path}” is left out. {error}"], unread=[path])

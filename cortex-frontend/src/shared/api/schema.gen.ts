@@ -4586,6 +4586,11 @@ export interface components {
              * @default []
              */
             left_out: string[];
+            /**
+             * Unread
+             * @default []
+             */
+            unread: string[];
         };
         /** CountedPage */
         CountedPage: {
@@ -4793,6 +4798,8 @@ export interface components {
             form: "text" | "markdown" | "table" | "code";
             /** Sections */
             sections: string[];
+            /** Section Pages */
+            section_pages: number[];
             /** Place */
             place: number | null;
             /** Versions */

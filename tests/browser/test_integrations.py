@@ -22,6 +22,7 @@ async def test_an_mcp_server_is_added_marked_found_broken_and_removed(screen, ad
     await screen.field("Value 1").fill(f"Bearer {key['key']}")
     await assert_accessible(page)
     await screen.button("Connect").click()
+    await page.get_by_text("tools, 0 read-only").click()  # So many tools are folded away.
     for tool in ("list_pools", "get_run"):
         await page.get_by_role("group", name=tool).get_by_role("switch").click()
     await expect(page.get_by_role("switch", checked=True)).to_have_count(2)

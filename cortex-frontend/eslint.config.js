@@ -26,7 +26,7 @@ const ORDER = [
   "features/batches",
   "features/comparisons",
   "features/runs: chat history transcript live results state",
-  "features/memory: dashboard graph list question subjects importExport proposals lineage conflicts messages filters facts pools",
+  "features/memory: dashboard graph list question subjects reader documents importExport proposals lineage conflicts passages messages filters facts pools",
   "features/drawing: saving editing store graph",
   "features/approvals",
   "features/integrations",

@@ -6,6 +6,18 @@ from playwright.async_api import expect
 
 from cortex_testing.people import PASSWORD
 
+HOLD_FILES = """files => {
+    const held = new DataTransfer();
+    for (const [name, bytes] of files) held.items.add(new File([new Uint8Array(bytes)], name));
+    return held;
+}"""
+
+
+async def drop(target, files):
+    held = [[name, list(content)] for name, content in files.items()]
+    transfer = await target.page.evaluate_handle(HOLD_FILES, held)
+    await target.dispatch_event("drop", {"dataTransfer": transfer})
+
 
 class Screen:
     def __init__(self, page):

@@ -61,7 +61,7 @@ async def test_a_table_runs_by_row_and_its_failed_row_is_retried(screen, maya, m
     await expect(screen.button("Start 1 run")).to_be_enabled()
     await screen.button("rows").click()
     tickets = file("tickets.csv", "who,message\nravi,It is late\nzoe,It broke\n")
-    await screen.field("CSV file").set_input_files(tickets)
+    await screen.field("CSV or Excel file").set_input_files(tickets)
     await expect(page.get_by_role("table", name="Preview")).to_contain_text("It broke")
     await page.get_by_role("combobox", name="Input").select_option("message")
     await page.get_by_role("combobox", name="Subject").select_option("who")

@@ -6,19 +6,9 @@ from cortex_testing.files import pdf, picture, zipped
 from cortex_testing.graphs import graph
 
 from .axe import assert_accessible
+from .screen import drop
 
 RUSSIAN = "Ольга живёт в Казани. Она любит чай."
-HOLD_FILES = """files => {
-    const held = new DataTransfer();
-    for (const [name, bytes] of files) held.items.add(new File([new Uint8Array(bytes)], name));
-    return held;
-}"""
-
-
-async def drop(target, files):
-    held = [[name, list(content)] for name, content in files.items()]
-    transfer = await target.page.evaluate_handle(HOLD_FILES, held)
-    await target.dispatch_event("drop", {"dataTransfer": transfer})
 
 
 async def test_dropped_files_are_read_or_refused_by_name(screen, maya, model):

@@ -8,6 +8,7 @@ import {
   AFTER_RESET_PATH,
   ASSISTANT_PATH,
   CONSENT_PATH,
+  DOCUMENT_PATH,
   GOOGLE_PATH,
   INTEGRATIONS_PATH,
   JOIN_PATH,
@@ -52,6 +53,7 @@ const OrgPage = withTopBar(() => import("@/features/orgs/OrgPage"));
 const ApprovalsPage = withTopBar(() => import("@/features/approvals/ApprovalsPage"));
 const CanvasesPage = withTopBar(() => import("@/features/canvas/list/CanvasesPage"));
 const DashboardPage = withTopBar(() => import("@/features/memory/dashboard/DashboardPage"));
+const DocumentPage = withTopBar(() => import("@/features/memory/reader/DocumentPage"));
 const BatchesPage = withTopBar(() => import("@/features/batches/BatchesPage"));
 const BatchPage = withTopBar(() => import("@/features/batches/BatchPage"));
 const ComparisonPage = withTopBar(() => import("@/features/comparisons/ComparisonPage"));
@@ -104,6 +106,7 @@ function Pages() {
       <Route path="/canvases" component={CanvasesPage} />
       <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
       <Route path="/memory" component={DashboardPage} />
+      <Route path={DOCUMENT_PATH} component={DocumentPage} />
       <Route path="/transcripts" component={TranscriptsPage} />
       <Route path="/transcripts/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
       <Route path="/transcripts/:id/replay">{({ id }) => <ReplayPage key={id} id={id} />}</Route>

@@ -2,7 +2,8 @@
 import { build, type Rolldown } from "vite";
 import { beforeAll, expect, test, vi } from "vitest";
 
-const DASHBOARD = /src\/features\/memory\/(dashboard|graph|list|question|subjects)\/|d3-force/;
+const DASHBOARD =
+  /src\/features\/memory\/(dashboard|graph|list|question|reader|subjects)\/|d3-force/;
 const ASSISTANT = /src\/features\/assistant\//;
 const CANVAS = /src\/features\/(canvas|drawing)\//;
 const LAYOUT = /src\/features\/drawing\/graph\/layout|@dagrejs/;

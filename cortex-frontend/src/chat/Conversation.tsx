@@ -7,6 +7,7 @@ import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
 import { AttachButton, ChosenFiles, SentFiles } from "./Files";
 import { isUnderWay, type ShownTurn } from "./followReply";
+import { Sources } from "./Sources";
 import { send, useVisit } from "./visit";
 
 export function Conversation({ info }: { info: ChatInfo }) {
@@ -55,13 +56,14 @@ export function Conversation({ info }: { info: ChatInfo }) {
 }
 
 const Turn = memo(function Turn({ turn }: { turn: ShownTurn }) {
-  const { text, at, files, reply, status, reconnecting } = turn;
+  const { text, at, files, reply, citations, status, reconnecting } = turn;
   return (
     <>
       <UserMessage text={text} at={at} />
       <SentFiles names={files} />
       <div role="group" aria-label="Reply" className="grid grid-cols-1 gap-2">
         {reply && <Markdown text={reply} className="text-lg" />}
+        <Sources citations={citations} />
         {(reconnecting || (status === "working" && !reply)) && (
           <Working reconnecting={reconnecting} />
         )}

@@ -5,7 +5,15 @@ import { replyEvents } from "./requests";
 
 vi.mock("./requests", () => ({ replyEvents: vi.fn(), statusOf: () => 0 }));
 
-const ASKED: VisitorTurn = { id: "1", text: "Hi", files: [], reply: "", status: "working", at: "" };
+const ASKED: VisitorTurn = {
+  id: "1",
+  text: "Hi",
+  files: [],
+  reply: "",
+  citations: [],
+  status: "working",
+  at: "",
+};
 const text = (text: string) => ({ type: "text" as const, text, turn: null });
 
 test("a reply is not doubled by a dropped connection or a restart", async () => {

@@ -7,7 +7,7 @@ import { firstOfKind, useCanvas } from "@/features/drawing/store/canvasStore";
 import { knownAttachment } from "@/features/files/attachments";
 import { FileField } from "@/features/files/FileField";
 import { FileList } from "@/features/files/FileList";
-import { dismissUploads, useUploading } from "@/features/files/uploads";
+import { dismissUploads, READABLE, useUploading } from "@/features/files/uploads";
 import { useRun } from "@/features/runs/live/runStore";
 import { api, unwrap } from "@/shared/api/client";
 import type { TableChoice } from "@/shared/api/types";
@@ -94,7 +94,7 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
         <div className="grid grid-cols-1 gap-2 [&_ul]:max-h-50">
           <FileField
             label="Files to run"
-            hint="Text, code, Word, PDF or images. A zip counts as one file."
+            hint={`${READABLE} or images. A zip counts as one file.`}
             destination={{
               key: UPLOADS.files,
               onUploaded: ({ id }) => setOwnIds((before = []) => [...new Set([...before, id])]),
@@ -130,9 +130,9 @@ export default function BatchDialog({ onClose }: { onClose: () => void }) {
         <>
           <FileField
             single
-            label="CSV file"
-            hint="A CSV file whose first line names its columns"
-            accept=".csv,.tsv,.txt"
+            label="CSV or Excel file"
+            hint="CSV, or an Excel file with one sheet. Its first row names the columns."
+            accept=".csv,.tsv,.txt,.xlsx"
             destination={{
               key: UPLOADS.rows,
               onUploaded: ({ id }) => setTable({ attachment_id: id }),

@@ -74,7 +74,7 @@ export function Influences({
           {others.length > 0
             ? "Memories were recalled, but none of their words set the answers apart."
             : run.summary?.memories_read
-              ? "No facts were recalled, only messages. The transcript shows which."
+              ? "No facts were recalled, only messages or passages. The transcript shows which."
               : "No agent recalled anything from a pool, so shared memory made no difference here."}
         </EmptyNote>
       )}

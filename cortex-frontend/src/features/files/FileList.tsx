@@ -94,6 +94,11 @@ function Row({ file, onRemove }: { file?: Attachment | null; onRemove?: () => vo
       </div>
       {open && file && (
         <div className="grid grid-cols-1 gap-2 px-3 pb-3 text-sm">
+          <p className="text-muted">
+            {file.characters > file.preview.length
+              ? `The start of what Cortex read, which is ${count(file.characters, "character")}:`
+              : "What Cortex read:"}
+          </p>
           <pre className="rounded-lg bg-canvas p-2 text-xs whitespace-pre-wrap">
             {file.preview}
             {file.characters > file.preview.length && "…"}

@@ -1,8 +1,7 @@
-import { X } from "lucide-react";
-import { Button, IconButton } from "@/shared/ui/Button";
+import { Button } from "@/shared/ui/Button";
 import { bringIntoView } from "@/shared/ui/focus";
-import { Notice } from "@/shared/ui/Notice";
 import { ProgressBar } from "@/shared/ui/ProgressBar";
+import { FileNotice } from "./FileNotice";
 import { dismissUploads, isUnderWay, sendAgain, useUploadsTo, type Upload } from "./uploads";
 
 const giveUp = (upload: Upload) => dismissUploads(({ id }) => id === upload.id);
@@ -48,25 +47,13 @@ export function UploadStatus({ destinationKey }: { destinationKey: string }) {
 
 function Refusal({ upload }: { upload: Upload }) {
   return (
-    <Notice
-      tone="error"
-      className="items-start! pr-1"
-      actions={
-        <IconButton
-          label={`Dismiss ${upload.file.name}`}
-          onClick={() => giveUp(upload)}
-          className="size-6!"
-        >
-          <X className="size-3.5" />
-        </IconButton>
-      }
-    >
+    <FileNotice tone="error" file={upload.file} onDismiss={() => giveUp(upload)}>
       {upload.reason}{" "}
       {upload.canRetry && (
         <button type="button" className="text-link" onClick={() => sendAgain(upload)}>
           Try again
         </button>
       )}
-    </Notice>
+    </FileNotice>
   );
 }

@@ -8,6 +8,7 @@ import { uploadFile } from "./attachments";
 
 const AT_ONCE = 3;
 export const MOST_MEGABYTES = 25;
+export const READABLE = "PDF, Word, Excel, PowerPoint, HTML, mail (.eml), text, code";
 
 export interface Destination {
   /** Fields with the same key show the same uploads. */
@@ -74,22 +75,30 @@ function advance() {
   }
 }
 
+/** Browsers report a refusal in mid-upload as a network failure, which would hide the cause. */
+export function refuseIfTooLarge(file: File) {
+  if (file.size > MOST_MEGABYTES * 2 ** 20) {
+    throw new Error(`It is over ${MOST_MEGABYTES} MB. Split it into smaller files.`);
+  }
+}
+
+/** Why a file was refused, in a sentence that names it. */
+export function reasonFor(file: File, error: unknown) {
+  const [name, message] = [`“${file.name}”`, messageOf(error)];
+  return message.includes(name) ? message : `${name} wasn’t added. ${message}`;
+}
+
 async function send({ id, file, destination }: Upload) {
   try {
-    // Browsers report a refusal in mid-upload as a network failure, which would hide the cause.
-    if (file.size > MOST_MEGABYTES * 2 ** 20) {
-      throw new Error(`It is over ${MOST_MEGABYTES} MB. Split it into smaller files.`);
-    }
+    refuseIfTooLarge(file);
     const attachment = await uploadFile(file);
     if (useUploads.getState().uploads.some((one) => one.id === id))
       destination.onUploaded(attachment);
     change(id, { state: "done" });
   } catch (error) {
-    const [name, message] = [`“${file.name}”`, messageOf(error)];
-    const reason = message.includes(name) ? message : `${name} wasn’t added. ${message}`;
     change(id, {
       state: "refused",
-      reason,
+      reason: reasonFor(file, error),
       canRetry: error instanceof ApiError && error.transient,
     });
   }

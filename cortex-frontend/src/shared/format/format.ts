@@ -59,5 +59,11 @@ export const formatMoment = (iso: string) => momentFormat.format(new Date(iso));
 
 export const countMemories = (amount: number) => count(amount, "memory", "memories");
 
+/** Such as "4 memories and 1 document". Without memories, the documents stand alone. */
+export const countHoldings = ({ memories, documents }: { memories: number; documents: number }) =>
+  [(memories || !documents) && countMemories(memories), documents && count(documents, "document")]
+    .filter(Boolean)
+    .join(" and ");
+
 export const messageOf = (error: unknown) =>
   error instanceof Error ? error.message : String(error);

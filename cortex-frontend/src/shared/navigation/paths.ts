@@ -1,5 +1,5 @@
 /** The address of every page. */
-import type { Execution } from "@/shared/api/types";
+import type { DocumentEntry, Execution } from "@/shared/api/types";
 import { withParams, type Params } from "./address";
 
 /** The server puts these into links, and identity providers redirect to the last. */
@@ -11,6 +11,7 @@ export const SSO_PATH = "/sso";
 
 export const AFTER_RESET_PATH = "/reset/keys";
 export const CANVASES_PATH = "/canvases";
+export const DOCUMENT_PATH = "/memory/document";
 export const ASSISTANT_PATH = "/assistant";
 export const TASKS_PATH = "/tasks";
 export const ACTIONS_PATH = "/actions";
@@ -30,6 +31,11 @@ export const comparisonPath = (id: string) => `/comparisons/${id}`;
 export const batchPath = (id: string) => `/batches/${id}`;
 export const orgPath = (id: string) => `/orgs/${id}`;
 export const dashboardPath = (params: Params) => withParams("/memory", params);
+export const documentPath = (
+  pool: string,
+  { name, subject }: Pick<DocumentEntry, "name" | "subject">,
+  params?: Params,
+) => withParams(DOCUMENT_PATH, { pool, name, subject, ...params });
 
 type FromRun = Pick<Execution, "canvas_id" | "canvas_name" | "thread_id">;
 

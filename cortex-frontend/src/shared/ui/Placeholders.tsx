@@ -21,7 +21,7 @@ export function EmptyState({ title, action, children }: EmptyStateProps) {
     <div className="m-auto grid max-w-96 justify-items-center gap-1 p-6 text-center">
       <h2 className="text-lg font-semibold">{title}</h2>
       <p className="text-balance text-muted">{children}</p>
-      {action && <div className="mt-3 flex gap-2">{action}</div>}
+      {action && <div className="mt-3 flex flex-wrap justify-center gap-2">{action}</div>}
     </div>
   );
 }

@@ -16,6 +16,7 @@ import { Editable } from "./Editable";
 import { IdleSettings } from "./IdleSettings";
 import { NodeResult } from "./NodeResult";
 import { PoolContents } from "./PoolContents";
+import { PoolDocuments } from "./PoolDocuments";
 
 const MOST_PROBLEMS = 3;
 
@@ -61,6 +62,7 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
           <Editable>
             <PoolChoice spec={spec} />
           </Editable>
+          <PoolDocuments spec={spec} />
           <PoolContents spec={spec} />
         </>
       )}

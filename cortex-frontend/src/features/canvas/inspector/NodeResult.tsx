@@ -6,6 +6,8 @@ import { describeApproval } from "@/features/approvals/approvalText";
 import { nameOf } from "@/features/drawing/graph/kinds";
 import { MemoryList } from "@/features/memory/facts/MemoryList";
 import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
+import { Citations, citedAmong } from "@/features/memory/passages/Citations";
+import { RecalledPassages } from "@/features/memory/passages/RecalledPassages";
 import { describeChoice } from "@/features/provider/choices";
 import { statusAt, useRun } from "@/features/runs/live/runStore";
 import { useNodeAt } from "@/features/runs/live/stepNames";
@@ -14,7 +16,7 @@ import { OpenOutput } from "@/features/runs/results/OpenOutput";
 import { Receipts } from "@/features/runs/results/Receipt";
 import { isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
 import { NODE_STATUSES } from "@/features/runs/state/statuses";
-import type { GraphNode, Memory, Said } from "@/shared/api/types";
+import type { GraphNode, Memory, Passage, Said } from "@/shared/api/types";
 import { count, countMemories, formatMoney } from "@/shared/format/format";
 import { Button } from "@/shared/ui/Button";
 import { CopyButton } from "@/shared/ui/CopyButton";
@@ -70,6 +72,7 @@ function Result({ run }: { run: NodeRun }) {
       {approval && run.status !== "stopped" && <Notice>{describeApproval(approval)}.</Notice>}
       {run.case !== undefined && <p>It took the case “{run.case}”.</p>}
       {text && !onlyCalls && <ReadableText text={text} />}
+      {completion?.cited?.length ? <Cited ids={completion.cited} /> : null}
       <Receipts calls={run.calls} />
       {isWorking(run) &&
         (nesting && !run.wait ? (
@@ -97,31 +100,45 @@ function Result({ run }: { run: NodeRun }) {
             ` · ${formatMoney(completion.usage.cost_usd)}`}
         </p>
       )}
-      <Memories verb="Recalled" memories={run.recalled} messages={run.heard} />
+      <Memories
+        verb="Recalled"
+        memories={run.recalled}
+        messages={run.heard}
+        passages={run.passages}
+      />
       <Memories verb="Saved" memories={run.written} />
     </>
   );
+}
+
+/** An answer may rest on a passage that only an earlier agent was given. */
+function Cited({ ids }: { ids: string[] }) {
+  const given = useRun(useShallow(({ nodes }) => [...nodes.values()].flatMap((it) => it.passages)));
+  return <Citations passages={citedAmong(given, ids)} />;
 }
 
 interface MemoriesProps {
   verb: string;
   memories: Memory[];
   messages?: Said[];
+  passages?: Passage[];
 }
 
-function Memories({ verb, memories, messages = [] }: MemoriesProps) {
+function Memories({ verb, memories, messages = [], passages = [] }: MemoriesProps) {
   const amounts = [
     memories.length > 0 && countMemories(memories.length),
+    passages.length > 0 && count(passages.length, "passage"),
     messages.length > 0 && count(messages.length, "message"),
   ].filter(Boolean);
   if (amounts.length === 0) return null;
   return (
     <details open>
       <summary className="mb-2 rounded font-medium text-memory">
-        {verb} {amounts.join(" and ")}
+        {verb} {amounts.join(", ").replace(/, (?!.*, )/, " and ")}
       </summary>
       <div className="grid grid-cols-1 gap-2">
         <MemoryList memories={memories} />
+        <RecalledPassages passages={passages} />
         <RecalledMessages messages={messages} />
       </div>
     </details>

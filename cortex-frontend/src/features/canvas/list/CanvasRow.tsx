@@ -13,7 +13,7 @@ import { Link } from "wouter";
 import { usePool } from "@/features/memory/pools/queries";
 import { isSharedWithMe, isViewer } from "@/features/workspaces/roles";
 import type { CanvasEntry as Entry } from "@/shared/api/types";
-import { countMemories, formatMoment } from "@/shared/format/format";
+import { countHoldings, formatMoment } from "@/shared/format/format";
 import { canvasPath } from "@/shared/navigation/paths";
 import { FormDialog } from "@/shared/ui/Form";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
@@ -33,7 +33,8 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
   const { id, name, updated_at } = canvas;
   const [task, setTask] = useState<"rename" | "share" | "leave" | "delete">();
   const close = () => setTask(undefined);
-  const memories = usePool(id)?.memories;
+  const pool = usePool(id);
+  const held = pool && pool.memories + pool.documents > 0 ? countHoldings(pool) : "";
   const guest = isSharedWithMe(canvas);
   const viewer = isViewer(canvas);
 
@@ -53,9 +54,7 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           <span className="truncate font-medium">{name}</span> {guest && <Tag>Shared with you</Tag>}{" "}
           {viewer && <Tag>View only</Tag>}
         </span>{" "}
-        <span className="text-sm text-memory tabular-nums max-sm:hidden">
-          {memories ? countMemories(memories) : ""}
-        </span>{" "}
+        <span className="text-sm text-memory tabular-nums max-sm:hidden">{held}</span>{" "}
         <span className="w-48 text-right text-sm text-muted tabular-nums max-sm:hidden">
           Edited {formatMoment(updated_at)}
         </span>
@@ -119,7 +118,7 @@ export function CanvasRow({ canvas }: { canvas: Entry }) {
           onClose={close}
         >
           <ul className="-mt-3 list-disc pl-5">
-            <li>Its own pool{memories ? `, with ${countMemories(memories)}` : ""}</li>
+            <li>Its own pool{held && `, with ${held}`}</li>
             <li>Its agents’ private memories</li>
             <li>Its runs, transcripts and waiting approvals</li>
             <li>Its version history, and files that nothing else uses</li>

@@ -8,18 +8,24 @@ import { NodeCard } from "./NodeCard";
 export const MEMORIES_ON_CARD = 3;
 
 interface PoolCardProps extends ComponentProps<typeof NodeCard> {
+  /** Files are held over it. */
+  over?: boolean;
   memories: ({ id: string; text: string; disputed?: boolean } & CaveatFields)[];
 }
 
 /** How a pool looks, on the canvas and in a replay. */
-export function PoolCard({ memories, children, ...card }: PoolCardProps) {
+export function PoolCard({ memories, over, children, ...card }: PoolCardProps) {
   const shared = useRun((run) => run.sharedMemory);
   return (
     <NodeCard
       {...card}
       className={clsx(
         "rounded-2xl",
-        shared ? "border-memory/70" : "border-dashed bg-canvas shadow-none grayscale",
+        over
+          ? "border-dashed border-text"
+          : shared
+            ? "border-memory/70"
+            : "border-dashed bg-canvas shadow-none grayscale",
       )}
     >
       {children}

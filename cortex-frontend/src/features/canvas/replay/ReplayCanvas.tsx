@@ -41,7 +41,9 @@ function PoolAsItWas({ data: { spec } }: NodeProps<FlowNode<NodeOf<"memory">>>) 
   const heard = useRun(
     useShallow(({ nodes }) => {
       const messages = agents.flatMap((id) => nodes.get(id)?.heard ?? []);
-      return [...new Set(messages.filter((said) => !privateTo(said)).map(({ id }) => id))];
+      const passages = agents.flatMap((id) => nodes.get(id)?.passages ?? []);
+      const pooled = [...messages.filter((said) => !privateTo(said)), ...passages];
+      return [...new Set(pooled.map(({ id }) => id))];
     }),
   );
   const latest = [...new Set([...recalled, ...written])].slice(-MEMORIES_ON_CARD);

@@ -171,7 +171,12 @@ function SelectedNode({
           >
             <LiveText node={node} />
             {countRecalled(node) > 0 && (
-              <RecalledList memories={node.recalled} messages={node.heard} runId={runId} />
+              <RecalledList
+                memories={node.recalled}
+                messages={node.heard}
+                passages={node.passages}
+                runId={runId}
+              />
             )}
           </Section>
         ))}

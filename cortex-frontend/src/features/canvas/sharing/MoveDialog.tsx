@@ -4,7 +4,7 @@ import { usePool } from "@/features/memory/pools/queries";
 import { allOrgs } from "@/features/workspaces/queries";
 import { mayEdit } from "@/features/workspaces/roles";
 import type { CanvasEntry, Org } from "@/shared/api/types";
-import { countMemories } from "@/shared/format/format";
+import { countHoldings } from "@/shared/format/format";
 import { Dialog } from "@/shared/ui/Dialog";
 import { Select } from "@/shared/ui/Fields";
 import { Form } from "@/shared/ui/Form";
@@ -46,7 +46,7 @@ function Choices({ canvas, orgs, first, onClose }: MoveDialogProps & { orgs: Org
   const [orgId, setOrgId] = useState(first.id);
   // No default: one choice shares the memories, and the other erases them.
   const [along, setAlong] = useState<boolean>();
-  const memories = usePool(canvas.id)?.memories;
+  const pool = usePool(canvas.id);
   const answers = [
     [true, "Take them along", "Every member can read them, and the org’s runs recall them."],
     [false, "Erase them", "The canvas starts with an empty pool. This can’t be undone."],
@@ -69,7 +69,7 @@ function Choices({ canvas, orgs, first, onClose }: MoveDialogProps & { orgs: Org
       </Select>
       <fieldset className="mb-1 grid gap-2">
         <legend className="mb-1.5 font-medium">
-          Its {memories ? countMemories(memories) : "memories"}
+          Its {pool && pool.memories + pool.documents > 0 ? countHoldings(pool) : "memories"}
         </legend>
         {answers.map(([value, label, hint]) => (
           <label

@@ -3,25 +3,34 @@ import { Check, CircleCheck, Sparkles, Undo2 } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { isViewer } from "@/features/workspaces/roles";
-import type { Conflict, Decision, Memory } from "@/shared/api/types";
+import type { Conflict, Decision, Memory, Passage } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { Button } from "@/shared/ui/Button";
 import { hasDraft } from "@/shared/ui/drafts";
 import { focusAround } from "@/shared/ui/focus";
+import { PassageText } from "@/shared/ui/PassageText";
 import { toastFailure } from "@/shared/ui/toasts";
 import { choiceProps, useAction } from "@/shared/ui/useAction";
 import { Caveats } from "../facts/Caveats";
 import { MemoryLink } from "../facts/MemoryLink";
 import { Provenance, StatusBadge } from "../facts/MemoryList";
+import { PassageLink } from "../passages/PassageLink";
 import { usePool } from "../pools/queries";
 import { pathInPool } from "../pools/scopes";
 import { reopenConflict, settleConflict } from "./decisions";
-import { describeOutcome, explainException, keepHint, mergeHint } from "./explanations";
+import {
+  describeOutcome,
+  explainException,
+  keepHint,
+  keepLabel,
+  mergeHint,
+  rivalOf,
+} from "./explanations";
 import { MergeEditor } from "./MergeEditor";
 
 /** Two facts that disagree, with the ways to settle that or the way it was settled. */
 export function ConflictCard({ conflict, className }: { conflict: Conflict; className?: string }) {
-  const { a, b, reason, resolution, kept_id } = conflict;
+  const { a, b, reason, resolution, kept_id, passage } = conflict;
   const pool = usePool(a.pool_id);
   const exception = explainException(conflict);
   return (
@@ -30,9 +39,18 @@ export function ConflictCard({ conflict, className }: { conflict: Conflict; clas
       className={clsx("@container grid grid-cols-1 gap-3 p-4", className)}
     >
       <div className="grid grid-cols-1 gap-2 @3xs:grid-cols-2">
-        <Fact label="A · Older" memory={a} kept={kept_id === a.id} />
-        <Fact label="B · Newer" memory={b} kept={kept_id === b.id} />
+        <Fact
+          label={passage ? "A · The document" : "A · Older"}
+          memory={a}
+          kept={kept_id === a.id}
+        />
+        <Fact
+          label={passage ? `B · The ${rivalOf(conflict)}` : "B · Newer"}
+          memory={b}
+          kept={kept_id === b.id}
+        />
       </div>
+      {passage?.text && <QuotedPassage passage={passage} />}
       <div className={clsx("border-l-2 pl-3", !resolution && "border-error")}>
         <p className={clsx("text-sm font-medium", resolution ? "text-muted" : "text-error")}>
           {conflict.kind === "update" ? "Why B looks like an update" : "Why they conflict"}
@@ -73,6 +91,21 @@ function Fact({ label, memory, kept }: { label: string; memory: Memory; kept: bo
   );
 }
 
+function QuotedPassage({ passage }: { passage: Passage }) {
+  return (
+    <div
+      role="group"
+      aria-label="Passage"
+      className="grid grid-cols-1 gap-1 rounded-lg border px-3 py-2"
+    >
+      <PassageLink passage={passage} className="text-link" />
+      <div tabIndex={0} className="max-h-48 overflow-y-auto">
+        <PassageText passage={passage} />
+      </div>
+    </div>
+  );
+}
+
 function Choices({ conflict }: { conflict: Conflict }) {
   const [merging, setMerging] = useState<boolean | undefined>(hasDraft(conflict.id) || undefined);
   const decide = useAction({
@@ -82,22 +115,25 @@ function Choices({ conflict }: { conflict: Conflict }) {
 
   if (merging) return <MergeEditor conflict={conflict} onClose={() => setMerging(false)} />;
   return (
-    <div className="grid grid-cols-2 gap-2 @md:flex">
+    <div className={clsx("grid gap-2 @md:flex", !conflict.passage && "grid-cols-2")}>
       <Button title={keepHint(conflict, "A")} {...choiceProps(decide, "keep_a")}>
-        <Check className="size-3.5" /> Keep A
+        <Check className="size-3.5" /> {keepLabel(conflict, "A")}
       </Button>
       <Button title={keepHint(conflict, "B")} {...choiceProps(decide, "keep_b")}>
-        <Check className="size-3.5" /> Keep B
+        <Check className="size-3.5" /> {keepLabel(conflict, "B")}
       </Button>
-      <Button
-        title={mergeHint(conflict)}
-        // Back from the editor, the focus returns to where it was.
-        autoFocus={merging === false}
-        disabled={decide.isPending}
-        onClick={() => setMerging(true)}
-      >
-        <Sparkles className="size-3.5" /> AI Merge
-      </Button>
+      {/* A merge replaces two facts, and can't rewrite a document. */}
+      {!conflict.passage && (
+        <Button
+          title={mergeHint(conflict)}
+          // Back from the editor, the focus returns to where it was.
+          autoFocus={merging === false}
+          disabled={decide.isPending}
+          onClick={() => setMerging(true)}
+        >
+          <Sparkles className="size-3.5" /> AI Merge
+        </Button>
+      )}
       <Button
         variant="quiet"
         title="Both are true. This pair won’t be raised again."

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { useDebounce } from "use-debounce";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
+import { useFileDrop } from "@/features/files/useFileDrop";
 import { isViewer } from "@/features/workspaces/roles";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import { chooseWorkspace, useInWorkspace } from "@/features/workspaces/workspace";
@@ -10,6 +11,9 @@ import { useAddress } from "@/shared/navigation/address";
 import { ShowsCheckboxes } from "@/shared/ui/Checkbox";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
 import { ConflictInbox } from "../conflicts/ConflictInbox";
+import { addDocuments } from "../documents/additions";
+import { DocumentsView } from "../documents/DocumentsView";
+import { DropHint } from "../documents/DropHint";
 import { ShowsLineage } from "../facts/MemoryLink";
 import { FilterBar } from "../filters/FilterBar";
 import { toQuery } from "../filters/filters";
@@ -93,20 +97,26 @@ export default function DashboardPage() {
 }
 
 function PoolView({ pool }: { pool: Pool }) {
-  const { params } = useAddress();
+  const { params, change } = useAddress();
   const [task, setTask] = useState<PoolTask>();
   const [search] = useDebounce(params.q, TYPING_MS);
   const query = toQuery(pool.id, { ...params, q: params.q && search });
   const selection = useSelection(JSON.stringify(query));
   const view = currentView(pool, params);
   const empty = <NoMemories pool={pool} onTask={setTask} />;
+  const drop = useFileDrop((files) => {
+    addDocuments(pool.id, files, params.subject);
+    if (view !== "documents") change({ view: "documents" });
+  });
 
   return (
     <>
       <div
         tabIndex={-1}
         className="toast-corner @container relative flex min-w-0 flex-1 flex-col bg-card outline-none"
+        {...(!isViewer(pool) && !params.private && drop.handlers)}
       >
+        {drop.over && <DropHint subject={params.subject} />}
         {/* On a phone the controls leave little room, so they scroll away. */}
         <div className="flex min-h-0 flex-1 flex-col max-sm:overflow-y-auto">
           <PoolHeader pool={pool} onTask={setTask} />
@@ -119,6 +129,8 @@ function PoolView({ pool }: { pool: Pool }) {
             <ConflictInbox pool={pool} />
           ) : view === "messages" ? (
             <MessagesView pool={pool} />
+          ) : view === "documents" ? (
+            <DocumentsView pool={pool} onAdd={() => setTask("documents")} />
           ) : view === "question" ? (
             <QuestionView pool={pool} />
           ) : view === "subject" && params.subject ? (

@@ -1,5 +1,6 @@
 import { isViewer } from "@/features/workspaces/roles";
 import type { Pool } from "@/shared/api/types";
+import { count } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
 import { canvasPath } from "@/shared/navigation/paths";
 import { Button, ButtonLink } from "@/shared/ui/Button";
@@ -31,6 +32,22 @@ export function NoMemories({ pool, onTask }: { pool: Pool; onTask: (task: PoolTa
       </EmptyState>
     );
   }
+  if (pool.documents > 0 && !params.private) {
+    return (
+      <EmptyState
+        title="Documents, but no facts yet"
+        action={
+          <>
+            <ButtonLink href={hrefWith({ view: "documents" })}>See the documents</ButtonLink>
+            {toMessages}
+          </>
+        }
+      >
+        Agents recall passages from this pool’s {count(pool.documents, "document")}. The facts that
+        they learn appear here.
+      </EmptyState>
+    );
+  }
   if (hasMessages === undefined) return <Loading />;
   if (hasMessages) {
     return (
@@ -51,7 +68,12 @@ export function NoMemories({ pool, onTask }: { pool: Pool; onTask: (task: PoolTa
             {pool.kind === "canvas" && (
               <ButtonLink href={canvasPath(pool.id)}>Run the canvas</ButtonLink>
             )}
-            {!params.private && <Button onClick={() => onTask("import")}>Import a file</Button>}
+            {!params.private && (
+              <>
+                <Button onClick={() => onTask("import")}>Import a file</Button>
+                <ButtonLink href={hrefWith({ view: "documents" })}>Add documents</ButtonLink>
+              </>
+            )}
           </>
         )
       }

@@ -4,6 +4,7 @@ import { queryClient } from "@/shared/api/queryClient";
 import type { Pool } from "@/shared/api/types";
 import { useAddress } from "@/shared/navigation/address";
 import { Dialog } from "@/shared/ui/Dialog";
+import { AddDocuments } from "../documents/AddDocuments";
 import { afterErasing } from "../facts/actions";
 import { AddMemory } from "../facts/AddMemory";
 import { EraseDialog } from "../facts/EraseDialog";
@@ -20,6 +21,7 @@ interface TaskProps {
 
 const DIALOGS = {
   add: AddDialog,
+  documents: AddDocuments,
   import: ImportDialog,
   rename: PoolNameDialog,
   eraseSubject: EraseSubject,
@@ -64,7 +66,7 @@ function EmptyPool({ pool, onClose }: TaskProps) {
   return (
     <EraseDialog
       title={`Erase all memories in ${pool.name}?`}
-      description="They go for good, whatever their status, with the pool’s messages, their history, their conflicts, its proposals and the agents’ private memories. The empty pool stays."
+      description="They go for good, whatever their status, with the pool’s documents and messages, their history, their conflicts, its proposals and the agents’ private memories. The empty pool stays."
       action="Erase for good"
       submit={erase}
       onClose={onClose}
@@ -87,7 +89,7 @@ function DeletePool({ pool, onClose }: TaskProps) {
   return (
     <EraseDialog
       title={`Delete ${pool.name}?`}
-      description="The pool and its memories go for good. Canvases that use it won’t run until they are given another."
+      description="The pool, its memories and its documents go for good. Canvases that use it won’t run until they are given another."
       action="Delete for good"
       submit={erase}
       onClose={onClose}

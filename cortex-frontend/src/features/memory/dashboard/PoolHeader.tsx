@@ -3,7 +3,7 @@ import { Ellipsis, Eraser, Pencil, Plus, Trash2, Upload, UserX } from "lucide-re
 import { Link } from "wouter";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
 import type { Pool } from "@/shared/api/types";
-import { count, countMemories } from "@/shared/format/format";
+import { count, countHoldings } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
 import { canvasPath } from "@/shared/navigation/paths";
 import { Button } from "@/shared/ui/Button";
@@ -30,7 +30,7 @@ export function PoolHeader({ pool, onTask }: PoolHeaderProps) {
           {agent ? `${agentName}’s private memory` : pool.name}
         </h1>
         <p className="text-muted tabular-nums">
-          {agent ? "Only this agent recalls it" : countMemories(pool.memories)} ·{" "}
+          {agent ? "Only this agent recalls it" : countHoldings(pool)} ·{" "}
           {pool.kind === "named" ? (
             "Named pool"
           ) : (

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
-import { Database, Lock, Plus, Workflow, type LucideIcon } from "lucide-react";
+import { Database, FileText, Lock, Plus, Workflow, type LucideIcon } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMayCreate } from "@/features/workspaces/queries";
@@ -41,6 +41,7 @@ export function PoolPicker({ pools, current }: { pools: Pool[]; current?: Pool }
                     icon={icon}
                     name={pool.name}
                     memories={pool.memories}
+                    documents={pool.documents}
                   >
                     <ConflictCount amount={pool.open_conflicts} />
                   </Entry>
@@ -91,10 +92,11 @@ interface EntryProps {
   icon: LucideIcon;
   name: string;
   memories: number;
+  documents?: number;
   children?: ReactNode;
 }
 
-function Entry({ href, current, icon: Icon, name, memories, children }: EntryProps) {
+function Entry({ href, current, icon: Icon, name, memories, documents, children }: EntryProps) {
   return (
     <Link
       href={href}
@@ -105,8 +107,17 @@ function Entry({ href, current, icon: Icon, name, memories, children }: EntryPro
       <Icon className={current ? "text-memory" : "text-muted"} />
       <span className="flex-1 truncate">{name}</span> {children}{" "}
       <span className="text-sm font-normal whitespace-nowrap text-muted tabular-nums">
-        {memories.toLocaleString()}
-        <span className="sr-only"> {memories === 1 ? "memory" : "memories"}</span>
+        {documents && !memories ? (
+          <>
+            <FileText className="inline size-3 align-[-1.5px]" /> {documents.toLocaleString()}
+            <span className="sr-only"> {documents === 1 ? "document" : "documents"}</span>
+          </>
+        ) : (
+          <>
+            {memories.toLocaleString()}
+            <span className="sr-only"> {memories === 1 ? "memory" : "memories"}</span>
+          </>
+        )}
       </span>
     </Link>
   );

@@ -1,4 +1,5 @@
 import {
+  Files,
   List,
   MessageCircleQuestion,
   MessagesSquare,
@@ -18,6 +19,7 @@ function viewsOf(pool: Pool, params: Params) {
     { name: "list", label: "List", icon: List, offered: true },
     { name: "graph", label: "Graph", icon: Waypoints, offered: true },
     { name: "messages", label: "Messages", icon: MessagesSquare, offered: true },
+    { name: "documents", label: "Documents", icon: Files, offered: !params.private },
     { name: "conflicts", label: "Conflicts", icon: TriangleAlert, offered: true },
     { name: "proposals", label: "Proposals", icon: Stamp, offered: pool.org_id },
     // Recall can be tried on a pool, and not on an agent's private memory.
@@ -50,6 +52,11 @@ export function ViewTabs({ pool }: { pool: Pool }) {
           current={name === view}
         >
           <Icon className="@max-md:hidden" /> <span className="max-w-40 truncate">{label}</span>{" "}
+          {name === "documents" && pool.documents > 0 && (
+            <span className="text-sm font-normal text-muted tabular-nums">
+              {pool.documents.toLocaleString()}
+            </span>
+          )}
           {name === "conflicts" && <ConflictCount amount={pool.open_conflicts} />}
           {name === "proposals" && <ProposalCount poolId={pool.id} />}
         </Tab>

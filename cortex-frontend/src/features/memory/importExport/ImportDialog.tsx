@@ -156,7 +156,7 @@ function FilePicker({ file, onChoose }: { file?: File; onChoose: (file: File) =>
       <p className="text-sm text-muted">
         {file
           ? "Click to choose another"
-          : `CSV, JSON Lines, Markdown, plain text or a Mem0 export, up to ${MOST_MEGABYTES} MB`}
+          : `CSV, Excel, JSON Lines, a Mem0 export, or notes as text, Markdown, Word, PDF, PowerPoint, HTML or mail, up to ${MOST_MEGABYTES} MB`}
       </p>
       {/* The input covers the box, so the browser itself takes the drop. */}
       <input

@@ -1,4 +1,5 @@
 import { send } from "@/shared/api/client";
+import { jsonLines } from "@/shared/api/jsonLines";
 import { API_BASE_URL } from "@/shared/api/origins";
 import type { ImportPreview, ImportReport } from "@/shared/api/types";
 import { withParams, type Params } from "@/shared/navigation/address";
@@ -42,24 +43,10 @@ export async function importFile(upload: Upload, onProgress: OnProgress): Promis
 }
 
 export async function followReports(response: Response, onProgress: OnProgress) {
-  for await (const line of linesOf(response)) {
-    const report: ImportReport = JSON.parse(line);
+  for await (const report of jsonLines<ImportReport>(response)) {
     if (report.error) throw new Error(`${report.error.message} ${AGAIN}`);
     if (report.finished) return report;
     onProgress(report);
   }
   throw new Error(`The connection broke. ${AGAIN}`);
-}
-
-/** Whole lines only. A broken connection ends them. */
-async function* linesOf({ body }: Response) {
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (;;) {
-    const chunk = await reader?.read().catch(() => undefined);
-    if (!chunk || chunk.done) return;
-    const lines = (rest + chunk.value).split("\n");
-    rest = lines.pop() ?? "";
-    yield* lines;
-  }
 }

@@ -26,6 +26,7 @@ export const byPool = (poolId: string) => ({ path: { pool_id: poolId } });
 const progressOf = (pool: Pool) =>
   [
     pool.memories,
+    pool.documents,
     pool.open_conflicts,
     pool.needs_review,
     pool.learning_pending,

@@ -28,8 +28,8 @@ export function QuestionView({ pool }: { pool: Pool }) {
     queryFn: question ? () => unwrap(api.POST("/api/memory/recall", { body })) : skipToken,
   });
   const reach = subject
-    ? "It sees this subject’s facts and messages, and the general ones."
-    : "With no subject, it sees only general facts and messages.";
+    ? "It sees this subject’s facts, messages and documents, and the general ones."
+    : "With no subject, it sees only general facts, messages and documents.";
 
   return (
     <ViewFrame
@@ -59,7 +59,7 @@ export function QuestionView({ pool }: { pool: Pool }) {
                   An agent would be given {items.length === 1 ? "this" : "these, in this order"}.{" "}
                   {reach}
                 </p>
-                <RecalledItems items={items} />
+                <RecalledItems items={items} poolId={pool.id} />
               </>
             ) : (
               <div role="status" className="py-16">

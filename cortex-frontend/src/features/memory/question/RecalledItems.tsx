@@ -1,14 +1,17 @@
-import { Database, MessageSquare, TriangleAlert } from "lucide-react";
+import { Database, FileText, MessageSquare, TriangleAlert } from "lucide-react";
 import { Link } from "wouter";
 import type { RecalledItem } from "@/shared/api/types";
 import { formatDate } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
+import { PassageText } from "@/shared/ui/PassageText";
 import { Tag } from "@/shared/ui/Tag";
 import { Caveats } from "../facts/Caveats";
+import { PassageLink } from "../passages/PassageLink";
 
 const KINDS = {
   fact: { word: "Fact", icon: Database },
   message: { word: "Message", icon: MessageSquare },
+  passage: { word: "Passage", icon: FileText },
 };
 
 const REASONS: Record<RecalledItem["why"][number], string> = {
@@ -21,7 +24,7 @@ const REASONS: Record<RecalledItem["why"][number], string> = {
   background: "a lasting fact about the subject, given when there is room",
 };
 
-export function RecalledItems({ items }: { items: RecalledItem[] }) {
+export function RecalledItems({ items, poolId }: { items: RecalledItem[]; poolId: string }) {
   return (
     <ol
       aria-label="What an agent would be given"
@@ -32,27 +35,35 @@ export function RecalledItems({ items }: { items: RecalledItem[] }) {
           <span aria-hidden className="min-w-3 text-muted tabular-nums">
             {index + 1}
           </span>
-          <Item item={item} />
+          <Item item={item} poolId={poolId} />
         </li>
       ))}
     </ol>
   );
 }
 
-function Item({ item }: { item: RecalledItem }) {
+function Item({ item, poolId }: { item: RecalledItem; poolId: string }) {
   const { hrefWith } = useAddress();
   const { word, icon } = KINDS[item.kind];
+  const passage = item.document && { ...item, document: item.document, pool_id: poolId };
   return (
     <div className="grid min-w-0 flex-1 grid-cols-1 gap-1">
-      <p dir="auto" className="whitespace-pre-wrap">
-        {item.kind === "fact" ? (
-          <Link href={hrefWith({ memory: item.id })} className="rounded-xs hover:underline">
-            {item.text}
-          </Link>
-        ) : (
-          item.text.trimEnd()
-        )}
-      </p>
+      {passage ? (
+        <>
+          <PassageLink passage={passage} />
+          <PassageText passage={passage} />
+        </>
+      ) : (
+        <p dir="auto" className="whitespace-pre-wrap">
+          {item.kind === "fact" ? (
+            <Link href={hrefWith({ memory: item.id })} className="rounded-xs hover:underline">
+              {item.text}
+            </Link>
+          ) : (
+            item.text.trimEnd()
+          )}
+        </p>
+      )}
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-xs text-muted">
         <Tag icon={icon}>{word}</Tag>
         <span className="tabular-nums">

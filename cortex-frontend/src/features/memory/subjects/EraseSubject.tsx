@@ -75,8 +75,8 @@ export function EraseSubject({ pool, onClose }: { pool: Pool; onClose: () => voi
 
 function whatGoes({ pools, runs, files, tables, canvases }: SubjectSummary): string[] {
   const held = pools.map(
-    ({ name, facts, messages }) =>
-      `${count(facts, "fact")} and ${count(messages, "message")} in ${name}`,
+    ({ name, facts, messages, documents }) =>
+      `${documents ? `${count(documents, "document")}, ` : ""}${count(facts, "fact")} and ${count(messages, "message")} in ${name}`,
   );
   const others = [
     runs > 0 && count(runs, "run"),

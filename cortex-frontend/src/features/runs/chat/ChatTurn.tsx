@@ -12,6 +12,7 @@ import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
 import { retryRun } from "../live/canvasRuns";
 import { AgentWait } from "../results/AgentWait";
+import { RunCitations } from "../results/RunCitations";
 import { outputSoFar } from "../state/applyEvent";
 import { setupOf } from "../state/queries";
 import { refreshTurns } from "../state/turns";
@@ -37,6 +38,7 @@ export const ChatTurn = memo(function ChatTurn(props: { run: Execution; isLast: 
   const nodes = [...live.nodes.values()];
   const reply = ended ? run.output : replySoFar(live, setup?.graph ?? {});
   const answered = ended || outputSoFar(live) !== "";
+  const mayCite = run.summary?.memories_read !== 0 || run.retry_of !== null;
   const approvals = ended ? [] : live.approvals;
   const waiting = nodes.find((node) => node.wait);
   const notices = new Set(nodes.flatMap((node) => node.notices.map(({ message }) => message)));
@@ -46,6 +48,7 @@ export const ChatTurn = memo(function ChatTurn(props: { run: Execution; isLast: 
       <UserMessage text={setup?.input ?? run.input_preview} at={run.created_at} />
       <div role="group" aria-label="Reply" className="grid grid-cols-1 gap-2">
         {reply && <Markdown text={reply} className="text-lg" />}
+        {reply && answered && mayCite && <RunCitations runId={run.id} ended={ended} />}
         {approvals.map((approval) => (
           <ApprovalCard key={approval.id} approval={approval} readOnly={false} />
         ))}

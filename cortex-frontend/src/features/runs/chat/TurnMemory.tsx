@@ -65,10 +65,11 @@ const distinct = <Item extends { id: string }>(items: Item[]) => [
 function Memories({ runId, report }: { runId: string; report: RunMemory }) {
   const memories = distinct(report.read.flatMap((agent) => agent.memories));
   const messages = distinct(report.read.flatMap((agent) => agent.messages));
+  const passages = distinct(report.read.flatMap((agent) => agent.passages));
   return (
     <div className="grid grid-cols-1 gap-3 border-l-2 border-memory/30 pl-3">
-      <Part title="Recalled" empty={memories.length + messages.length === 0}>
-        <RecalledList memories={memories} messages={messages} runId={runId} />
+      <Part title="Recalled" empty={memories.length + messages.length + passages.length === 0}>
+        <RecalledList memories={memories} messages={messages} passages={passages} runId={runId} />
       </Part>
       <Part title="Learned" empty={report.added.length === 0 && !hasPendingWork(report)}>
         <MemoryList memories={report.added} />

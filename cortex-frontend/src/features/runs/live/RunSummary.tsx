@@ -1,5 +1,6 @@
 import { clsx } from "clsx";
 import { ChevronDown, ChevronUp, CircleSlash, Database, RotateCw, Route } from "lucide-react";
+import type { ReactNode } from "react";
 import { firstOfKind, useCanvas, useViewOnly } from "@/features/drawing/store/canvasStore";
 import { indentJson } from "@/shared/format/json";
 import { runPath } from "@/shared/navigation/paths";
@@ -9,6 +10,7 @@ import { Markdown } from "@/shared/ui/Markdown";
 import { ReadableText } from "@/shared/ui/ReadableText";
 import { LearningStatus } from "../results/LearningStatus";
 import { OpenOutput } from "../results/OpenOutput";
+import { RunCitations } from "../results/RunCitations";
 import { RunFigures } from "../results/RunFigures";
 import { isWorking, outputSoFar, type Run } from "../state/applyEvent";
 import { withLateLearning } from "../state/lateEvents";
@@ -113,6 +115,11 @@ function Outcome({ ending }: Pick<Run, "ending">) {
   const hadMemory = useRun((run) => run.launch?.sharedMemory ?? true);
   const contrast = useRun((run) => run.contrast);
   const learned = useRun((run) => run.learned);
+  const citing = useRun(({ launch, nodes }) =>
+    [...nodes.values()].some(({ completion }) => completion?.cited?.length)
+      ? launch?.id
+      : undefined,
+  );
   const reply = useRun((run) =>
     run.ending?.type === "EXECUTION_COMPLETE" ? run.ending.output : outputSoFar(run),
   );
@@ -128,7 +135,11 @@ function Outcome({ ending }: Pick<Run, "ending">) {
       )}
       {ending?.type !== "EXECUTION_ERROR" && (
         <div className="flex min-h-20 gap-3 max-sm:shrink-0 max-sm:flex-col">
-          <Reply text={reply} sharedMemory={hadMemory} />
+          <Reply text={reply} sharedMemory={hadMemory}>
+            {citing && (
+              <RunCitations key={citing} runId={citing} ended={!!ending} className="mt-2" />
+            )}
+          </Reply>
           {contrast && <Reply text={contrast} sharedMemory={!hadMemory} earlier />}
         </div>
       )}
@@ -140,10 +151,12 @@ function Reply({
   text,
   sharedMemory,
   earlier,
+  children,
 }: {
   text: string;
   sharedMemory: boolean;
   earlier?: boolean;
+  children?: ReactNode;
 }) {
   const Icon = sharedMemory ? Database : CircleSlash;
   const title = `${earlier ? "Earlier reply" : "Reply"} ${sharedMemory ? "with" : "without"} shared memory`;
@@ -176,6 +189,7 @@ function Reply({
           {!text && <p className="text-muted">No text reached an output node.</p>}
           {indentJson(text) ? <ReadableText text={text} /> : <Markdown text={text} />}
         </div>
+        {children}
       </div>
     </article>
   );

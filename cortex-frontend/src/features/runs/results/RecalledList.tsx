@@ -1,15 +1,17 @@
 import { MemoryList } from "@/features/memory/facts/MemoryList";
 import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
-import type { Memory, Said } from "@/shared/api/types";
+import { RecalledPassages } from "@/features/memory/passages/RecalledPassages";
+import type { Memory, Passage, Said } from "@/shared/api/types";
 
 interface RecalledListProps {
   memories: Memory[];
   messages: Said[];
+  passages: Passage[];
   runId: string;
 }
 
 /** A comparison's scratch pool has its run's id. What is in it has no lineage to lead to. */
-export function RecalledList({ memories, messages, runId }: RecalledListProps) {
+export function RecalledList({ memories, messages, passages, runId }: RecalledListProps) {
   return (
     <div className="grid grid-cols-1 gap-2">
       <MemoryList memories={memories.filter(({ pool_id }) => pool_id !== runId)} />
@@ -23,6 +25,7 @@ export function RecalledList({ memories, messages, runId }: RecalledListProps) {
             </p>
           </div>
         ))}
+      <RecalledPassages passages={passages} />
       <RecalledMessages messages={messages} />
     </div>
   );

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import type { Approval, ExecutionEvent } from "@/shared/api/types";
+import type { Passage } from "@/shared/api/types";
 import { event, memory, SUMMARY } from "@/shared/testing/fixtures";
 import { applyEvents, NO_RUN } from "./applyEvent";
 
@@ -29,6 +30,12 @@ test("reads pulse toward the agent and writes toward the pool", () => {
   const shared = memory("maya::canvas");
   expect(triage(event("MEMORY_READ", { memories: [shared] }))?.pulse?.toward).toBe("agent");
   expect(triage(event("MEMORY_WRITE", { memory: shared }))?.pulse?.toward).toBe("pool");
+});
+
+test("a passage alone is recalled, and pulses", () => {
+  const passages = [{ id: "p" } as Passage];
+  const node = triage(event("MEMORY_READ", { memories: [], passages }));
+  expect(node).toMatchObject({ passages, pulse: { toward: "agent" } });
 });
 
 test("private memories are listed, and pulse nothing", () => {

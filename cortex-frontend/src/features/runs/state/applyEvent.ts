@@ -1,6 +1,14 @@
 import { approvalText, isTextApproval } from "@/features/approvals/approvalText";
 import { isPrivate, privateTo } from "@/features/memory/pools/scopes";
-import type { Action, Approval, EventOf, ExecutionEvent, Memory, Said } from "@/shared/api/types";
+import type {
+  Action,
+  Approval,
+  EventOf,
+  ExecutionEvent,
+  Memory,
+  Passage,
+  Said,
+} from "@/shared/api/types";
 
 export type RunStatus =
   "idle" | "starting" | "running" | "waiting" | "completed" | "failed" | "cancelled";
@@ -18,6 +26,7 @@ export interface NodeRun {
   recalled: Memory[];
   /** The messages that were recalled beside those facts. */
   heard: Said[];
+  passages: Passage[];
   written: Memory[];
   calls: ToolUse[];
   /** An agent goes on after a call, whereas a tool node ends with its one. */
@@ -65,6 +74,7 @@ const FRESH: NodeRun = {
   text: "",
   recalled: [],
   heard: [],
+  passages: [],
   written: [],
   calls: [],
   notices: [],
@@ -151,12 +161,13 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
     case "OUTPUT_REACHED":
       return { ...node, status: "done", text: event.output, reached: true };
     case "MEMORY_READ": {
-      const { memories, messages = [] } = event;
-      const isOwn = memories.every(isPrivate) && messages.every(privateTo);
+      const { memories, messages = [], passages = [] } = event;
+      const isOwn = memories.every(isPrivate) && messages.every(privateTo) && passages.length === 0;
       return {
         ...node,
         recalled: [...node.recalled, ...memories],
         heard: [...node.heard, ...messages],
+        passages: [...node.passages, ...passages],
         pulse: isOwn ? node.pulse : { toward: "agent", seq: event.seq },
       };
     }
@@ -206,6 +217,7 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
         calls,
         recalled: [...node.recalled, ...memories],
         heard: [...node.heard, ...messages],
+        passages: [...node.passages, ...(event.passages ?? [])],
       };
       if (node.isAgent) return after;
       return { ...after, status: CALL_STATUSES[status], text: `${summary}\n\n${details}`.trim() };
@@ -230,7 +242,8 @@ const withCall = (calls: ToolUse[], news: ToolUse) =>
     ? calls.map((call) => (call.id === news.id ? { ...call, ...news } : call))
     : [...calls, news];
 
-export const countRecalled = ({ recalled, heard }: NodeRun) => recalled.length + heard.length;
+export const countRecalled = ({ recalled, heard, passages }: NodeRun) =>
+  recalled.length + heard.length + passages.length;
 
 /** What has reached the canvas's own output nodes so far. */
 export const outputSoFar = ({ nodes }: Pick<Run, "nodes">) =>

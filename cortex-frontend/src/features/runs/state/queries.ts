@@ -1,4 +1,4 @@
-/** Every key here begins with "memory", because erasing a memory or a subject changes past runs. */
+/** Keys here begin with "memory", because erasing a memory or a subject changes past runs. */
 import { infiniteQueryOptions, keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { pollDelay } from "@/features/memory/pools/pendingWork";
 import { api, BY_CURSOR, LARGEST_PAGE, unwrap } from "@/shared/api/client";
@@ -25,6 +25,16 @@ export const storedSummaryOf = (id: string, { learning_pending, checks_pending }
     queryFn: async () =>
       (await unwrap(api.GET("/api/execution/{execution_id}", { params: byRun(id) }))).summary,
     placeholderData: keepPreviousData,
+  });
+
+/** Not under "memory", or each new fact would have a chat ask again for all its turns. */
+export const citationsOf = (id: string, ended: boolean, erasures: number) =>
+  queryOptions({
+    queryKey: ["citations", id, ended, erasures],
+    queryFn: async () =>
+      (await unwrap(api.GET("/api/execution/{execution_id}", { params: byRun(id) }))).citations,
+    placeholderData: keepPreviousData,
+    staleTime: 60_000,
   });
 
 export const setupOf = (id: string) =>

@@ -15,6 +15,7 @@ import { ConflictCard } from "@/features/memory/conflicts/ConflictCard";
 import { MemoryList } from "@/features/memory/facts/MemoryList";
 import { MessageBody } from "@/features/memory/messages/MessageBody";
 import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
+import { RecalledPassages } from "@/features/memory/passages/RecalledPassages";
 import { refreshMemory } from "@/features/memory/pools/queries";
 import { isProposal } from "@/features/memory/pools/scopes";
 import { isViewer } from "@/features/workspaces/roles";
@@ -45,16 +46,22 @@ export function RunMemory({ run, ended }: { run: Execution; ended: boolean }) {
   if (!report) return <Loading />;
 
   const readers = report.read.filter(
-    ({ memories, messages }) => memories.length + messages.length > 0,
+    ({ memories, messages, passages }) => memories.length + messages.length + passages.length > 0,
   );
   return (
     <div className="@container">
       <div className="grid grid-cols-1 items-start gap-x-4 gap-y-6 @3xl:grid-cols-2">
         <Column title="What it read">
           {readers.length === 0 && <EmptyNote>No agent recalled anything.</EmptyNote>}
-          {readers.map(({ node_id, name, memories, messages }) => (
-            <Group key={node_id} title={name} icon={Bot} amount={memories.length + messages.length}>
+          {readers.map(({ node_id, name, memories, messages, passages }) => (
+            <Group
+              key={node_id}
+              title={name}
+              icon={Bot}
+              amount={memories.length + messages.length + passages.length}
+            >
               <MemoryList memories={memories} />
+              <RecalledPassages passages={passages} />
               <RecalledMessages messages={messages} />
             </Group>
           ))}

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
+import { Citations } from "@/features/memory/passages/Citations";
 import { isViewer } from "@/features/workspaces/roles";
 import { queryClient } from "@/shared/api/queryClient";
 import { runKey, runOf } from "@/shared/api/runs";
@@ -90,6 +91,7 @@ function Transcript({ run }: { run: Execution }) {
               {ended ? "No text reached an output node." : "The run is still going."}
             </p>
           )}
+          <Citations passages={run.citations} />
         </TextSection>
       </div>
       <Timeline run={run} setup={setup} nodes={live.nodes} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { describeApproval } from "@/features/approvals/approvalText";
 import { isDefault } from "@/features/provider/choices";
-import type { Step } from "@/shared/api/types";
+import type { Execution, Step } from "@/shared/api/types";
 import { count, formatMoney } from "@/shared/format/format";
 import { CopyButton } from "@/shared/ui/CopyButton";
 import { Markdown } from "@/shared/ui/Markdown";
@@ -10,14 +10,15 @@ import { LiveText } from "../results/LiveText";
 import { RecalledList } from "../results/RecalledList";
 import { TextActions } from "../results/TextSection";
 import type { Entry } from "./outline";
+import { StepCitations } from "./StepCitations";
 
 interface StepDetailProps {
   entry: Entry;
   indent: number;
-  runId: string;
+  run: Execution;
 }
 
-export function StepDetail({ entry: { step, live, inner }, indent, runId }: StepDetailProps) {
+export function StepDetail({ entry: { step, live, inner }, indent, run }: StepDetailProps) {
   const frame = (children: ReactNode) => (
     <div
       style={{ paddingLeft: indent }}
@@ -38,15 +39,15 @@ export function StepDetail({ entry: { step, live, inner }, indent, runId }: Step
       </>,
     );
   }
-  if (step) return frame(<Ended step={step} runId={runId} />);
+  if (step) return frame(<Ended step={step} run={run} />);
   if (live?.approval && live.status !== "running")
     return frame(<p className="text-muted">{describeApproval(live.approval)}.</p>);
   return live && frame(<LiveText node={live} />);
 }
 
-function Ended({ step, runId }: { step: Step; runId: string }) {
-  const { name, kind, outcome, text, note, prompt, memories, messages } = step;
-  const recalled = memories.length + messages.length;
+function Ended({ step, run }: { step: Step; run: Execution }) {
+  const { name, kind, outcome, text, note, prompt, memories, messages, passages } = step;
+  const recalled = memories.length + messages.length + passages.length;
   return (
     <>
       {outcome !== "completed" && (
@@ -76,13 +77,19 @@ function Ended({ step, runId }: { step: Step; runId: string }) {
               >
                 <Box>
                   {text ? <Markdown text={text} /> : <p className="text-muted">No text.</p>}
+                  <StepCitations step={step} run={run} />
                 </Box>
               </Part>
             )}
             {kind === "agent" && (
               <Part title="Memories recalled">
                 {recalled === 0 && <p className="text-muted">None.</p>}
-                <RecalledList memories={memories} messages={messages} runId={runId} />
+                <RecalledList
+                  memories={memories}
+                  messages={messages}
+                  passages={passages}
+                  runId={run.id}
+                />
               </Part>
             )}
           </div>

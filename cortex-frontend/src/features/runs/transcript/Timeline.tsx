@@ -57,7 +57,7 @@ export function Timeline({ run, setup, nodes }: TimelineProps) {
         </EmptyNote>
       ) : (
         <div className="overflow-hidden rounded-xl border bg-card shadow-card">
-          <Rows entries={entries} depth={0} scale={scale} priced={priced} runId={run.id} />
+          <Rows entries={entries} depth={0} scale={scale} priced={priced} run={run} />
         </div>
       )}
       <ShowMore of={pages} />
@@ -70,7 +70,7 @@ interface Drawing {
   scale: Scale;
   /** Some step has a known cost, so there is a column for it. */
   priced: boolean;
-  runId: string;
+  run: Execution;
 }
 
 function Rows({ entries, ...drawing }: Drawing & { entries: Entry[] }) {
@@ -93,7 +93,7 @@ function statusOf({ step, live, inner }: Entry): keyof typeof NODE_STATUSES {
   return telling.find((status) => within.includes(status)) ?? "done";
 }
 
-function Row({ entry, depth, scale, priced, runId }: Drawing & { entry: Entry }) {
+function Row({ entry, depth, scale, priced, run }: Drawing & { entry: Entry }) {
   const { name, node, step, start, end, inner } = entry;
   const status = NODE_STATUSES[statusOf(entry)];
   const [toggled, setToggled] = useState<boolean>();
@@ -163,9 +163,9 @@ function Row({ entry, depth, scale, priced, runId }: Drawing & { entry: Entry })
         </span>
       </button>
       {open && inner.length > 0 && (
-        <Rows entries={inner} depth={depth + 1} scale={scale} priced={priced} runId={runId} />
+        <Rows entries={inner} depth={depth + 1} scale={scale} priced={priced} run={run} />
       )}
-      {open && <StepDetail entry={entry} indent={34 + depth * INDENT} runId={runId} />}
+      {open && <StepDetail entry={entry} indent={34 + depth * INDENT} run={run} />}
     </li>
   );
 }

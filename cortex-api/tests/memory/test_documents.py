@@ -124,7 +124,7 @@ async def test_a_claim_that_contradicts_a_passage_opens_a_conflict_until_that_ch
     model.script(
         clerk=[
             "Starter plan refunds are given within 30 days.",
-            "Starter plan refunds take 90 days.",
+            "Starter plan refunds take 60 days.",  # The figure of the Team plan.
         ]
     )
     await maya.put_document(canvas, "policy.md", OLD)
@@ -137,10 +137,10 @@ async def test_a_claim_that_contradicts_a_passage_opens_a_conflict_until_that_ch
     assert conflict["passage"]["text"] == STARTER.format(30).strip()
     assert (conflict["a"]["basis"], conflict["b"]["basis"]) == ("document", "agent")
 
-    await maya.put_document(canvas, "policy.md", STARTER.format(90))
+    await maya.put_document(canvas, "policy.md", STARTER.format(60))
 
     assert (await maya.learned(canvas))["open_conflicts"] == 0
-    assert await maya.memories(canvas) == ["Starter plan refunds take 90 days."]
+    assert await maya.memories(canvas) == ["Starter plan refunds take 60 days."]
 
 
 async def test_a_conversation_does_not_repeat_an_answer_from_an_old_version(maya, model, canvas):

@@ -25,7 +25,7 @@ class Told:
 
     text: str
     vector: Vectors
-    stated_at: datetime | None = None
+    stated_at: datetime | None = None  # None for a passage.
 
 
 def repeats_wording(fact: str, told: str, name: str) -> bool:
@@ -40,10 +40,15 @@ def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool
         fact = _without_date(fact, stated_at.astimezone(UTC))
     if any(repeats_wording(fact, item.text, name) for item in told):
         return True
-    cosine, nearest = max((float(item.vector @ vector), item.text) for item in told)
+    closest = max(told, key=lambda item: float(item.vector @ vector))
+    cosine, nearest = float(closest.vector @ vector), closest.text
+    # Passages are full of figures, and an agent may take one from the wrong place.
+    figures, its_figures = numbers(fact), numbers(nearest)
+    if closest.stated_at is None and figures - its_figures and its_figures - figures:
+        return False
     everything = " ".join([name, *(item.text for item in told)])
     own, known = terms(fact), terms(everything)
-    if cosine < RELATED or not (numbers(fact) <= numbers(everything) and names(fact) <= known):
+    if cosine < RELATED or not (figures <= numbers(everything) and names(fact) <= known):
         return False
     if is_negated(fact) != is_negated(nearest) or _swaps_a_word(own, terms(nearest)):
         return False

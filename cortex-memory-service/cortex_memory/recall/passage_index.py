@@ -15,8 +15,9 @@ from cortex_memory.embedder import Vectors
 KEYWORD_SHARE, KEYWORD_SHARE_WHEN_BLIND = 0.15, 0.35
 BM25_K1 = 1.2
 BM25_B = 0.6
-# A passage is relevant from this cosine, or from the lower one if it has the telling keywords.
-FLOOR, FLOOR_WITH_KEYWORDS, TELLING = 0.28, 0.2, 0.35
+# The cosine from which a passage is relevant. It rises with their number, as chance matches do.
+FLOOR, FLOOR_RISE, HIGHEST_FLOOR = 0.16, 0.04, 0.28  # The rise is for each tenfold.
+FLOOR_WITH_KEYWORDS, TELLING = 0.2, 0.35
 SHORTEST_CODE = 3
 CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 
@@ -62,7 +63,8 @@ class PassageIndex:
         is_told = (keywords >= TELLING) & ((cosines >= FLOOR_WITH_KEYWORDS) | is_blind)
         share = KEYWORD_SHARE_WHEN_BLIND if (is_blind & visible).any() else KEYWORD_SHARE
         scores = (1 - share) * cosines + share * keywords
-        return scores.clip(0, 1), visible & ((cosines >= FLOOR) | is_told)
+        floor = min(FLOOR + FLOOR_RISE * math.log10(max(int(visible.sum()), 1)), HIGHEST_FLOOR)
+        return scores.clip(0, 1), visible & ((cosines >= floor) | is_told)
 
     def _keywords(self, asked: set[str], visible: NDArray[np.bool_]) -> Vectors:
         """BM25, as a share of what a passage with all of the words would get."""

@@ -12,6 +12,9 @@ from cortex_memory.scopes import Scope
 MAX_MEMORY_CHARS = 4_000
 MAX_SUBJECT_CHARS = 200
 ANONYMOUS = "anonymous:"  # Begins the random subject of an outsider who gave none.
+# Metadata that says whose a fact is, besides its subject. Clients find and delete facts by these,
+# so the same words under other ids are another fact.
+FILING_IDS = ("agent_id", "app_id", "run_id")
 
 Status = Literal["active", "superseded", "retired"]
 Flag = Literal["disputed", "repetitive", "stale", "unconfirmed"]

@@ -126,6 +126,19 @@ async def test_deleting_a_user_takes_their_words_too(filled, maya, pool):
     assert await maya.messages(pool) == []
 
 
+@pytest.mark.parametrize("infer", [True, False])
+async def test_the_same_words_in_another_run_are_that_runs_own(mem0, maya, pool, model, infer):
+    model.memory.relation = lambda a, b: "same"
+    for run in ("monday", "friday", "friday"):
+        mem0.add("Ravi keeps bees.", user_id="ravi", run_id=run, infer=infer)
+        await maya.learned(pool)
+    assert mem0.get_all(filters={"user_id": "ravi"})["count"] == 2
+
+    mem0.delete_all(run_id="monday")
+
+    assert texts(mem0.get_all(filters={"run_id": "friday"})) == ["Ravi keeps bees."]
+
+
 async def test_pull_copies_a_project_and_adds_nothing_the_second_time(mem0, maya, pool, connect):
     """Cortex's own dialect stands in for the hosted service."""
     items = [{"text": f"Parcel {n} left.", "subject": f"u{n % 2}"} for n in range(230)]

@@ -57,6 +57,8 @@ def _apply(conn: Connection, scope: Locked, check: Check, verdict: Verdict) -> N
     if verdict.relation == "same" and not check.same_subject:
         overlaps.note(conn, check, [check.a_id, check.b_id])
         return
+    if verdict.relation == "same" and not check.filed_alike:
+        return
     if conflict_rows.is_with_people(conn, check):
         return
     cause = Cause(execution_id=check.execution_id)

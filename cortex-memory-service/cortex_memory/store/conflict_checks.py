@@ -7,6 +7,7 @@ from uuid import UUID
 
 from psycopg.rows import DictRow
 
+from cortex_memory.store import repeats
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -31,6 +32,7 @@ class Check:
     similarity: float
     execution_id: UUID | None
     with_retired: bool
+    filed_alike: bool = True
 
 
 def queue_pairs(
@@ -99,10 +101,11 @@ def batch_with(conn: Connection, head: DictRow, size: int) -> dict[int, Check]:
     A pair that was in a refused batch goes alone.
     """
     rows = conn.execute(
-        """
+        f"""
         SELECT c.id, c.scope, a_id, a_version, a.text AS a_text, a.created_at AS a_date,
             b_id, b_version, b.text AS b_text, b.created_at AS b_date,
             a.subject IS NOT DISTINCT FROM b.subject AS same_subject,
+            {repeats.filed_alike("a.metadata", "b.metadata")} AS filed_alike,
             similarity, execution_id, with_retired
         FROM cortex.memory_checks c
         JOIN cortex.memories a ON a.id = a_id JOIN cortex.memories b ON b.id = b_id

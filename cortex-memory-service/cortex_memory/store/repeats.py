@@ -4,7 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
+from psycopg.types.json import Jsonb
+
 from cortex_core.words import fingerprint
+from cortex_memory.models import FILING_IDS
 from cortex_memory.store.database import Connection
 from cortex_memory.store.mem0_adapter import EmbeddedFact
 from cortex_memory.store.scopes import Locked
@@ -17,10 +20,20 @@ class Earlier:
     fate: Literal["active", "retired", "outvoted", "superseded", "undone"]
 
 
+def filed_alike(one: str, other: str) -> str:
+    """SQL that compares the ids in two expressions for metadata."""
+    return " AND ".join(
+        f"{one} ->> '{name}' IS NOT DISTINCT FROM {other} ->> '{name}'" for name in FILING_IDS
+    )
+
+
 def find(conn: Connection, scope: Locked, draft: EmbeddedFact) -> Earlier | None:
-    """The active or else latest memory of the subject that has, or has absorbed, this wording."""
+    """The active or else latest memory of the subject that has, or has absorbed, this wording.
+
+    An active one must be filed under the same ids. What has ended has ended under all of them.
+    """
     row = conn.execute(
-        """
+        f"""
         SELECT m.id, CASE
             WHEN m.status = 'active' THEN 'active'
             WHEN last.event IN ('undone', 'unsupported') THEN 'undone'
@@ -34,10 +47,16 @@ def find(conn: Connection, scope: Locked, draft: EmbeddedFact) -> Earlier | None
             SELECT id, event FROM cortex.memory_history
             WHERE memory_id = m.id AND event <> 'edited' ORDER BY id DESC LIMIT 1
         ) last ON true
-        WHERE worded.scope = %s AND worded.fingerprint = %s
-            AND worded.subject IS NOT DISTINCT FROM %s
+        WHERE worded.scope = %(scope)s AND worded.fingerprint = %(print)s
+            AND worded.subject IS NOT DISTINCT FROM %(subject)s
+            AND (m.status <> 'active' OR {filed_alike("m.metadata", "%(metadata)s::jsonb")})
         ORDER BY m.status = 'active' DESC, last.id DESC LIMIT 1
         """,
-        (scope.key, fingerprint(draft.text), draft.subject),
+        {
+            "scope": scope.key,
+            "print": fingerprint(draft.text),
+            "subject": draft.subject,
+            "metadata": Jsonb(draft.metadata),
+        },
     ).fetchone()
     return None if row is None else Earlier(**row)

@@ -7,7 +7,7 @@ from uuid import UUID, uuid5
 from cortex_memory.conflicts.gate import Gate
 from cortex_memory.models import Source
 from cortex_memory.scopes import Scope
-from cortex_memory.store import changes, messages, scopes
+from cortex_memory.store import changes, messages, repeats, scopes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 
@@ -126,10 +126,11 @@ def _copy_quotes(conn: Connection, memory_id: UUID, target: Locked) -> None:
 
 def _twin(conn: Connection, memory_id: UUID) -> UUID | None:
     row = conn.execute(
-        """
+        f"""
         SELECT twin.id FROM cortex.memories new JOIN cortex.memories twin USING (scope, fingerprint)
         WHERE new.id = %s AND twin.id <> new.id AND twin.status = 'active'
             AND twin.subject IS NOT DISTINCT FROM new.subject
+            AND {repeats.filed_alike("twin.metadata", "new.metadata")}
         """,
         (memory_id,),
     ).fetchone()

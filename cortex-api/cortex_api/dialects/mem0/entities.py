@@ -7,10 +7,9 @@ from typing import Any
 import orjson
 
 from cortex_core.errors import InvalidRequest
-from cortex_memory.models import ANONYMOUS, Memory
+from cortex_memory.models import ANONYMOUS, FILING_IDS, Memory
 
-OTHER_IDS = ("agent_id", "app_id", "run_id")
-IDS = ("user_id", *OTHER_IDS)
+IDS = ("user_id", *FILING_IDS)
 NO_ID = "Give at least one of user_id, agent_id, app_id and run_id."
 
 
@@ -34,7 +33,7 @@ def filed_under(given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
 def as_mem0(memory: Memory) -> dict[str, Any]:
     is_named = memory.subject and not memory.subject.startswith(ANONYMOUS)
     metadata = dict(memory.metadata)
-    ids = {name: metadata.pop(name, None) for name in OTHER_IDS}
+    ids = {name: metadata.pop(name, None) for name in FILING_IDS}
     return {
         "id": str(memory.id),
         "memory": memory.text,

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Query, Request
 
 from cortex_api.access import scope_of
 from cortex_api.dialects.errors import DialectRoute
-from cortex_api.dialects.mem0.entities import IDS, OTHER_IDS, as_mem0, filed_under
+from cortex_api.dialects.mem0.entities import IDS, as_mem0, filed_under
 from cortex_api.dialects.mem0.filters import read_filters
 from cortex_api.dialects.mem0.project import EditableProject, Project, VisibleProject
 from cortex_api.dialects.mem0.requests import Mem0Add, Mem0Batch, Mem0List, Mem0Search, Mem0Update
@@ -20,7 +20,7 @@ from cortex_api.memory import audit_entries
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest, NotFound
 from cortex_memory.message_models import MessageListing, NewMessages
-from cortex_memory.models import Edit, Memory, NewMemory
+from cortex_memory.models import FILING_IDS, Edit, Memory, NewMemory
 
 router = APIRouter(prefix="/mem0/{pool_id}", tags=["mem0"], route_class=DialectRoute)
 
@@ -194,7 +194,7 @@ async def mem0_delete_entity(
 
 
 async def _update(project: Project, memory: Memory, change: Mem0Update) -> Memory:
-    ids = {name: memory.metadata[name] for name in OTHER_IDS if name in memory.metadata}
+    ids = {name: memory.metadata[name] for name in FILING_IDS if name in memory.metadata}
     edit = Edit(
         text=change.text, metadata=None if change.metadata is None else change.metadata | ids
     )

@@ -22,6 +22,7 @@ from cortex_memory.message_models import (
     Quote,
     Recalled,
     Stored,
+    Unlearned,
 )
 from cortex_memory.models import (
     Action,
@@ -126,6 +127,9 @@ class MemoryService(Protocol):
 
     async def list_messages(self, listing: MessageListing) -> Page[Message]:
         """Newest first."""
+
+    async def unlearned(self, scope: Scope) -> list[Unlearned]:
+        """Those that were stored with metadata, and whose facts are still to come."""
 
     async def get_message(self, message_id: UUID) -> Message | None: ...
 

@@ -100,6 +100,15 @@ class Said(Schema):
 Recalled = Memory | Said | Passage
 
 
+class Unlearned(Schema):
+    """A message that waits in the queue, with what its facts will have."""
+
+    id: UUID
+    subject: str | None
+    at: datetime
+    metadata: dict[str, Any]
+
+
 class MessageListing(Schema):
     scope: Scope
     subject: str | None = None  # None lists every subject.

@@ -54,6 +54,7 @@ from cortex_memory.message_models import (
     Quote,
     Recalled,
     Stored,
+    Unlearned,
 )
 from cortex_memory.messages import history as message_listing
 from cortex_memory.messages import past_turns
@@ -312,6 +313,9 @@ class LocalMemory:
             "until": listing.until and limits.checked_date(listing.until),
         }
         return await self.db.run(message_listing.newest_first, listing.model_copy(update=checked))
+
+    async def unlearned(self, scope: Scope) -> list[Unlearned]:
+        return await self.db.run(message_listing.unlearned, scope)
 
     async def get_message(self, message_id: UUID) -> Message | None:
         return next(iter(await self.db.run(message_listing.whole, [message_id])), None)

@@ -48,6 +48,7 @@ async def test_a_pools_life_uses_every_method(memory, models):
 
     [said] = await pool.messages()
     assert await memory.get_message(said.id) == said
+    assert await memory.unlearned(scope) == []
     assert [quote.message for quote in await memory.quotes([conflict.b.id])] == [said]
     assert await memory.runs_to_recheck(scope) == {}
     await memory.recheck({other.id: [OldRun(input=OLD, output="", at=said.at)]})

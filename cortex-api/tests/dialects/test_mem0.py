@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from cortex_testing.model import Gate, Say
 from cortex_testing.server import CORTEX, clean_environment
 
 
@@ -137,6 +138,22 @@ async def test_the_same_words_in_another_run_are_that_runs_own(mem0, maya, pool,
     mem0.delete_all(run_id="monday")
 
     assert texts(mem0.get_all(filters={"run_id": "friday"})) == ["Ravi keeps bees."]
+
+
+async def test_a_deleted_run_gives_no_facts_afterwards(mem0, maya, pool, model):
+    learning = Gate()
+    model.memory.stated = lambda case, usual=model.memory.stated: Say("", learning, usual(case))
+    mem0.add("I keep a diary.", user_id="ravi", run_id="monday")
+    mem0.add("I sail a dinghy.", user_id="ravi", run_id="friday")
+    await learning.reached()
+
+    mem0.delete_all(run_id="monday")
+    mem0.delete_all(filters={"run_id": "friday", "categories": {"ne": "general"}})
+    learning.open()
+    await maya.learned(pool)
+
+    assert await maya.memories(pool) == ["Ravi sails a dinghy."]
+    assert [it["text"] for it in await maya.messages(pool)] == ["I sail a dinghy."]
 
 
 async def test_pull_copies_a_project_and_adds_nothing_the_second_time(mem0, maya, pool, connect):

@@ -6,7 +6,8 @@ from uuid import UUID
 
 from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.schema import Page
-from cortex_memory.message_models import Message, MessageListing, Quote, Sentence
+from cortex_memory.message_models import Message, MessageListing, Quote, Sentence, Unlearned
+from cortex_memory.scopes import Scope
 from cortex_memory.store import messages, quotes
 from cortex_memory.store.database import Connection
 from cortex_memory.store.messages import MessagePart
@@ -47,6 +48,18 @@ def whole(conn: Connection, message_ids: Sequence[UUID]) -> list[Message]:
 def of_run(conn: Connection, execution_id: UUID) -> list[Message]:
     firsts = messages.parts_where(conn, "execution_id = %s AND part = 0", execution_id)
     return whole(conn, [part.id for part in firsts])
+
+
+def unlearned(conn: Connection, scope: Scope) -> list[Unlearned]:
+    rows = conn.execute(
+        """
+        SELECT DISTINCT s.message_id AS id, s.subject, s.at, queued.metadata
+        FROM cortex.memory_learning queued JOIN cortex.memory_messages s ON s.id = part_id
+        WHERE queued.scope = %s AND queued.metadata <> '{}'
+        """,
+        (scope.key,),
+    )
+    return [Unlearned(**row) for row in rows]
 
 
 def quotes_of(conn: Connection, memory_ids: Sequence[UUID]) -> list[Quote]:

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from cortex_core.errors import InvalidRequest
+from cortex_memory.message_models import Unlearned
 from cortex_memory.models import ANONYMOUS, FILING_IDS, Memory
 
 IDS = ("user_id", *FILING_IDS)
@@ -31,18 +32,24 @@ def filed_under(given: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
 
 
 def as_mem0(memory: Memory) -> dict[str, Any]:
-    is_named = memory.subject and not memory.subject.startswith(ANONYMOUS)
-    metadata = dict(memory.metadata)
-    ids = {name: metadata.pop(name, None) for name in FILING_IDS}
     return {
         "id": str(memory.id),
         "memory": memory.text,
-        "user_id": memory.subject if is_named else None,
-        **ids,
-        "session_id": ids["run_id"],
-        "metadata": metadata or None,
+        **filing_of(memory),
         "categories": [memory.category],
         "created_at": memory.created_at.isoformat(),
         "updated_at": (memory.updated_at or memory.created_at).isoformat(),
         "expiration_date": None,
+    }
+
+
+def filing_of(held: Memory | Unlearned) -> dict[str, Any]:
+    is_named = held.subject and not held.subject.startswith(ANONYMOUS)
+    metadata = dict(held.metadata)
+    ids = {name: metadata.pop(name, None) for name in FILING_IDS}
+    return {
+        "user_id": held.subject if is_named else None,
+        **ids,
+        "session_id": ids["run_id"],
+        "metadata": metadata or None,
     }

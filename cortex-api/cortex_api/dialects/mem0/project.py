@@ -1,6 +1,7 @@
 """A pool as a Mem0 project: opening it, and finding the facts that filters ask for."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from fastapi import Depends, Request
 from fastapi.security.utils import get_authorization_scheme_param
 
 from cortex_api.access import Opener, scope_of
-from cortex_api.dialects.mem0.entities import as_mem0
+from cortex_api.dialects.mem0.entities import as_mem0, filing_of
 from cortex_api.dialects.mem0.filters import Filter
 from cortex_api.services import Cortex
 from cortex_core.errors import InvalidRequest, NotFound
@@ -72,6 +73,18 @@ class Project:
                     break
         found.sort(key=lambda it: (it.score or 0, it.created_at, it.id), reverse=True)
         return found[:most]
+
+    async def erase_unlearned(self, wanted: Filter) -> None:
+        """Erase the messages that would go on to give facts that match."""
+        memory = self.opener.cortex.memory
+        for message in await memory.unlearned(scope_of(self.pool)):
+            matches = False
+            with suppress(KeyError):  # It turns on what only a fact has, such as a category.
+                matches = wanted.matches(
+                    filing_of(message) | {"created_at": message.at.isoformat()}
+                )
+            if matches:
+                await memory.erase_message(message.id)
 
 
 async def _project(pool_id: str, request: Request, cortex: Cortex) -> Project:

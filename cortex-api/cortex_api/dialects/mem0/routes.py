@@ -214,6 +214,7 @@ async def _erase_all(project: Project, filters: list[Any]) -> Json:
     """All of a user's goes as a subject does: with their words, and what is still to be learned."""
     wanted = read_filters(filters)
     if not (wanted.users and all(isinstance(it, dict) and [*it] == ["user_id"] for it in filters)):
+        await project.erase_unlearned(wanted)  # First, or one could be learned in between.
         return await _erase(project, await project.matching(wanted))
     for user in (it for it in wanted.users if wanted.matches({"user_id": it})):
         await project.opener.cortex.erasures.erase(project.opener.user, user, project.pool)

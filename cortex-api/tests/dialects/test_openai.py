@@ -138,3 +138,14 @@ async def test_hanging_up_stops_the_run(client, maya, model):
     await gate.abandoned()
     (run,) = (await maya.get("/api/execution", canvas_id=canvas))["items"]
     assert (await maya.until_status(run["id"], "cancelled", "completed"))["status"] == "cancelled"
+
+
+async def test_the_safety_identifier_is_the_subject_where_there_is_no_user(client, maya, model):
+    model.script(clerk="Ok")
+    canvas = await maya.create_canvas(clerk())
+
+    await reply(client, canvas, "Hi", safety_identifier="ravi")
+    await reply(client, canvas, "Hi", safety_identifier="ravi", user="noor")
+
+    runs = (await maya.get("/api/execution", canvas_id=canvas))["items"]
+    assert [it["subject"] for it in runs] == ["noor", "ravi"]

@@ -54,10 +54,15 @@ class CompletionRequest(Schema):
     model: str  # A canvas's id.
     messages: list[OpenAiMessage] = Field(min_length=1, max_length=MOST_MESSAGES)
     user: Subject = None
+    safety_identifier: Subject = None  # OpenAI's successor to `user`.
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     n: Literal[1] | None = None
     conversation_id: ConversationId = None  # Cortex's own. It then keeps the history itself.
+
+    @property
+    def subject(self) -> str | None:
+        return self.user or self.safety_identifier
 
 
 async def start_turn(editing: Opener, asked: CompletionRequest) -> Order:
@@ -73,7 +78,7 @@ async def start_turn(editing: Opener, asked: CompletionRequest) -> Order:
             f"A message can have {MAX_INPUT_CHARS:,} characters, and the system's "
             f"{MAX_PROMPT_CHARS:,}."
         )
-    request = RunRequest(input=last.text, subject=outsiders_subject(asked.user))
+    request = RunRequest(input=last.text, subject=outsiders_subject(asked.subject))
     if images := await _stored_images(editing, last):
         usual = [str(file.id) for file in await starter.files(user, blueprint, request)]
         request = request.model_copy(update={"attachment_ids": usual + images})
@@ -98,7 +103,7 @@ async def start_turn(editing: Opener, asked: CompletionRequest) -> Order:
             order.id,
             # Files are no part of it, so a stranger's conversation with one could look the same.
             None
-            if images and not asked.user
+            if images and not asked.subject
             else _digest(asked, [*history, ChatMessage(role="user", text=last.text)]),
         )
     return order
@@ -135,7 +140,9 @@ async def _continued(
 def _digest(asked: CompletionRequest, messages: list[ChatMessage]) -> bytes:
     said = [(it.role, it.text.strip()) for it in messages]
     # A system message may be about one person. One who is named may get another each time.
-    whose = asked.user or [it.text for it in asked.messages if it.role in ("system", "developer")]
+    whose = asked.subject or [
+        it.text for it in asked.messages if it.role in ("system", "developer")
+    ]
     return sha256(orjson.dumps([whose, said])).digest()
 
 

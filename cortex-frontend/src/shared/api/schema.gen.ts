@@ -4441,6 +4441,8 @@ export interface components {
             messages: components["schemas"]["OpenAiMessage"][];
             /** User */
             user?: string | null;
+            /** Safety Identifier */
+            safety_identifier?: string | null;
             /** Stream */
             stream?: boolean | null;
             stream_options?: components["schemas"]["StreamOptions"] | null;

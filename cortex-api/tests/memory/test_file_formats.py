@@ -193,6 +193,7 @@ def test_mem0s_json_keeps_each_users_memories_under_that_subject(wrap, indent):
         ("alice", "food", None),
         (None, "hobby", None),
     ]
+    assert found[0].record.metadata == {"agent_id": "their agent"}
     assert found[0].record.created_at == MARCH_14
 
 

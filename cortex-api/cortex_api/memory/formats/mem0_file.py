@@ -8,6 +8,7 @@ from typing import Any
 from cortex_api.memory.formats.columns import Chosen, Fields, columns_in
 from cortex_api.memory.formats.rows import STATUSES
 from cortex_core.files.tables import column_key
+from cortex_memory.models import FILING_IDS
 
 # Mem0's bookkeeping, which names nobody.
 UNREAD = {"id", "hash", "score", "updated_at", "structured_attributes", "synthesized"}
@@ -21,7 +22,7 @@ def read_object(number: int, item: dict[str, Any], chosen: Chosen) -> Fields:
     cells = {k: v for k, v in own.items() if k not in {"payload", *UNREAD, *ENDINGS}}
     # A caller's fields only fill gaps: their "subject" may well be a mail's.
     taken = set(columns_in(tuple(cells), Chosen()))
-    if own.keys() & {"agent_id", "run_id", "app_id"}:
+    if ids := {name: str(own[name]) for name in FILING_IDS if name in own}:
         taken.add("subject")
     for name, value in metadata.items():
         fills = columns_in((name,), Chosen()).keys()
@@ -29,7 +30,7 @@ def read_object(number: int, item: dict[str, Any], chosen: Chosen) -> Fields:
         shadowed = name in cells or is_foreign_status or not fills.isdisjoint(taken)
         cells[f"metadata.{name}" if shadowed else name] = value
     fields = Fields.of(number, cells, chosen)
-    values: dict[str, Any] = {**fields.values, "metadata": metadata}
+    values: dict[str, Any] = {**fields.values, "metadata": metadata | ids}
     if isinstance(values.get("category"), list):
         values["category"] = values["category"][0]
     if isinstance(values.get("subject"), int):

@@ -6,7 +6,10 @@ class SignedOut(CortexError):
     code = "signed_out"
 
     def __init__(self) -> None:
-        super().__init__("Your token is missing, invalid or expired. Sign in again.")
+        super().__init__(
+            "Your API key or token is missing, wrong, revoked or expired. Sign in again, or make "
+            "a key under Settings → Account."
+        )
 
 
 class WrongCredentials(CortexError):

@@ -30,6 +30,8 @@ async def test_a_follow_up_knows_the_turn_before_and_both_are_one_transcript(scr
     await say(screen, FACT)
     await expect(replies).to_contain_text("A fine")
     await expect(screen.node("clerk, Agent, Running")).to_be_visible()
+    await expect(screen.node("start")).to_contain_text(FACT)
+    await expect(screen.node("start")).to_contain_text("About ana")
     writing.open()
     await replies.get_by_role("button", name="Still learning").click()
     await say(screen, "What did I call it?")

@@ -9,6 +9,8 @@ import { useAttachments } from "@/features/files/attachments";
 import { isUnderWay, upload, useUploadsTo } from "@/features/files/uploads";
 import { UploadProgress } from "@/features/files/UploadStatus";
 import { useFileDrop } from "@/features/files/useFileDrop";
+import { useChatShowsRun } from "@/features/runs/chat/chatStore";
+import { useRun } from "@/features/runs/live/runStore";
 import type { NodeOf } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { FooterItem, FooterNotice, NodeCard } from "./NodeCard";
@@ -17,7 +19,9 @@ import { triggerFiles } from "./triggerFiles";
 export const TriggerNode = memo(function TriggerNode({
   data: { spec },
 }: NodeProps<FlowNode<NodeOf<"trigger">>>) {
-  const { input, subject, attachment_ids: ids = [] } = spec.config ?? {};
+  const turn = useRun((run) => run.launch?.turn);
+  const chatting = useChatShowsRun();
+  const { input, subject, attachment_ids: ids = [] } = { ...spec.config, ...(chatting && turn) };
   const canvasId = useCanvas((canvas) => canvas.id);
   const viewOnly = useViewOnly();
   const destination = triggerFiles(canvasId, spec.id);

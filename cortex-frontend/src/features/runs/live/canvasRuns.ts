@@ -44,21 +44,21 @@ export function startRun(turn?: ChatMessage) {
     time_zone: browserZone(),
     ...turn,
   };
-  return launchRun({ sharedMemory, conversationId: turn?.conversation_id }, () =>
+  return launchRun({ sharedMemory, conversationId: turn?.conversation_id, turn }, () =>
     unwrap(api.POST("/api/execution/start", { body })),
   );
 }
 
 /** Run again on the canvas as it is now, reusing the answers that nothing has affected. */
-export function retryRun({ id, sharedMemory, conversationId }: Launch) {
+export function retryRun({ id, sharedMemory, conversationId, turn }: Launch) {
   const params = byRun(id);
-  return launchRun({ sharedMemory, conversationId }, () =>
+  return launchRun({ sharedMemory, conversationId, turn }, () =>
     unwrap(api.POST("/api/execution/{execution_id}/retry", { params })),
   );
 }
 
 async function launchRun(
-  { sharedMemory, conversationId }: Pick<Launch, "sharedMemory" | "conversationId">,
+  { sharedMemory, conversationId, turn }: Pick<Launch, "sharedMemory" | "conversationId" | "turn">,
   request: () => Promise<{ execution_id: string }>,
 ): Promise<boolean> {
   if (isOwnRunLive(useRun.getState())) return false;
@@ -74,7 +74,7 @@ async function launchRun(
     const { execution_id: id } = await request();
     if (!stillOpen()) return true;
 
-    follow({ id, sharedMemory, revision, conversationId });
+    follow({ id, sharedMemory, revision, conversationId, turn });
     const { launch, ending, contrast } = before;
     // A turn has an input of its own, so its reply is no contrast to another's.
     if (launch?.revision === revision && !conversationId && !launch.conversationId) {

@@ -12,6 +12,8 @@ export interface Launch {
   /** Who started it, if that was someone else. */
   by?: string;
   conversationId?: string | null;
+  /** The chat's message. Unknown for a run picked up after a reload. */
+  turn?: { input: string; subject: string | null };
 }
 
 interface RunState extends Run {

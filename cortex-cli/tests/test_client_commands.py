@@ -84,6 +84,21 @@ async def test_in_a_pipe_an_approval_is_left_for_a_later_command(cortex):
     assert (waiting.code, approved.code, approved.out) == (3, 0, "Send me\n")
 
 
+async def test_a_key_for_one_canvas_runs_it_by_its_id(cortex, maya):
+    async def run(drawing, name=None):
+        canvas = await maya.create_canvas(graph(drawing))
+        key = (await maya.post("/api/keys", name="Cron", canvas_id=canvas))["key"]
+        return await cortex("run", name or canvas, "-i", "Go", "--yes", CORTEX_API_KEY=key)
+
+    done, waiting, named = await asyncio.gather(
+        run("start out"), run("start gate out"), run("start out", "Support")
+    )
+
+    assert (done.code, done.out) == (0, "Go\n")
+    assert (waiting.code, "waits for a person" in waiting.err) == (3, True)
+    assert (named.code, "Give the canvas's id" in named.err) == (2, True)
+
+
 async def test_a_terminal_shows_progress_asks_and_takes_no_orders_from_a_model(cortex, model):
     model.script(a="Hello \x1b]0;owned\x07there")
     screen, terminal = pty.openpty()

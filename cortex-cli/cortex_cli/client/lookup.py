@@ -1,8 +1,9 @@
 """From what someone types to a canvas or a pool: a file, an id or a name."""
 
 import json
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from cortex_core.errors import InvalidRequest
 from cortex_core.files.errors import UnreadableFile
 from cortex_core.files.plain_text import decode, unpasted
 from cortex_core.text import listed
-from cortex_sdk import AsyncCortex, Canvas, Pool
+from cortex_sdk import ApiError, AsyncCortex, Canvas, Pool
 
 MAX_FILE_BYTES = 8 * 2**20
+ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 
 Json = dict[str, Any]
 
@@ -55,10 +57,9 @@ def canvas_meant(text: str) -> Json | str:
 
 async def canvas_id(cortex: AsyncCortex, meant: Json | str) -> str:
     """A file stands for one's own canvas with its name and drawing, which is made if need be."""
-    canvases = await cortex.list_canvases()
     if isinstance(meant, str):
-        return _named(meant, canvases, "canvas").id
-    for canvas in canvases:
+        return await _id_of(meant, cortex.list_canvases(), "canvas")
+    for canvas in await cortex.list_canvases():
         is_own = canvas.role == "owner" and canvas.org_id is None
         if is_own and canvas.name == str(meant["name"]).strip():
             same = _drawing(await cortex.export_canvas(canvas.id)) == _drawing(meant)
@@ -72,8 +73,19 @@ async def canvas_id(cortex: AsyncCortex, meant: Json | str) -> str:
 
 async def pool_id(cortex: AsyncCortex, meant: Json | str) -> str:
     if isinstance(meant, str):
-        return _named(meant, await cortex.list_pools(), "pool").id
+        return await _id_of(meant, cortex.list_pools(), "pool")
     return await canvas_id(cortex, meant)
+
+
+async def _id_of(text: str, listing: Awaitable[Sequence[Canvas | Pool]], kind: str) -> str:
+    try:
+        return _named(text, await listing, kind).id
+    except ApiError as error:
+        if error.code != "key_too_narrow":
+            raise
+    if not ID.fullmatch(text):
+        raise InvalidRequest(f"A narrow key cannot look up names. Give the {kind}'s id.")
+    return text
 
 
 def _named(text: str, things: Sequence[Canvas | Pool], kind: str) -> Canvas | Pool:

@@ -37,7 +37,9 @@ async def see_through(cortex: AsyncCortex, run_id: str, approve: bool, as_json: 
     elif run.summary and sys.stderr.isatty():
         note(f"\n{summary_line(run.summary)}")
     if not run.has_ended:
-        for approval in await cortex.list_approvals(run.id):
+        if (approvals := await _approvals(cortex, run.id)) is None:
+            note(f"The run {run.id} waits for a person's approval in Cortex.")
+        for approval in approvals or ():
             note(f"{described(approval)}\nTo go on: cortex approvals approve {approval.id}")
         return Exit.WAITING
     return Exit.DONE if run.status == "completed" and not run.failures else Exit.FAILED
@@ -51,9 +53,9 @@ async def _follow(cortex: AsyncCortex, run_id: str, approve: bool) -> Run:
                 display.take(event)
                 if event.type != "APPROVAL_REQUESTED":
                     continue
-                pending = {
-                    approval.id: approval for approval in await cortex.list_approvals(run_id)
-                }
+                if (approvals := await _approvals(cortex, run_id)) is None:
+                    return await cortex.wait(run_id)
+                pending = {approval.id: approval for approval in approvals}
                 if (approval := pending.get(event["approval"]["id"])) is None:
                     continue
                 if not (approve or (sys.stdin.isatty() and sys.stderr.isatty())):
@@ -69,6 +71,16 @@ async def _follow(cortex: AsyncCortex, run_id: str, approve: bool) -> Run:
     finally:
         display.pause()
     return await cortex.get_run(run_id)
+
+
+async def _approvals(cortex: AsyncCortex, run_id: str) -> list[Approval] | None:
+    """None for a narrow key, which may neither see nor decide them."""
+    try:
+        return await cortex.list_approvals(run_id)
+    except ApiError as error:
+        if error.code != "key_too_narrow":
+            raise
+        return None
 
 
 async def _names(cortex: AsyncCortex, run_id: str) -> dict[str, str]:

@@ -134,6 +134,7 @@ async def test_the_same_words_in_another_run_are_that_runs_own(mem0, maya, pool,
         mem0.add("Ravi keeps bees.", user_id="ravi", run_id=run, infer=infer)
         await maya.learned(pool)
     assert mem0.get_all(filters={"user_id": "ravi"})["count"] == 2
+    assert texts(mem0.search("bees", filters={"user_id": "ravi"})) == ["Ravi keeps bees."]
 
     mem0.delete_all(run_id="monday")
 

@@ -63,16 +63,17 @@ class Project:
         users: list[str | None] = [None]
         if wanted.users is not None and len(wanted.users) <= MOST_USERS_APART:
             users = list(wanted.users)
-        found: list[Memory] = []
+        found: dict[object, Memory] = {}
         for subject in users:
             enough = None if most is None else len(found) + most
             async for memory in self.facts(subject, query):
                 if wanted.matches(as_mem0(memory)):
-                    found.append(memory)
+                    # A search gives once what several runs or agents hold.
+                    found.setdefault((memory.subject, memory.text) if query else memory.id, memory)
                 if len(found) == enough:
                     break
-        found.sort(key=lambda it: (it.score or 0, it.created_at, it.id), reverse=True)
-        return found[:most]
+        ranked = sorted(found.values(), key=lambda it: (it.score or 0, it.created_at, it.id))
+        return ranked[::-1][:most]
 
     async def erase_unlearned(self, wanted: Filter) -> None:
         """Erase the messages that would go on to give facts that match."""

@@ -1,5 +1,6 @@
 """The local judge on the real inference model. The chat model's odds are given."""
 
+import asyncio
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -82,13 +83,13 @@ def test_one_sentence_with_other_names_throughout_needs_no_model(a, b, apart):
 async def test_the_inference_model_leaves_memory_when_idle_and_comes_back(inference, monkeypatch):
     monkeypatch.setattr(nli, "IDLE_SECONDS", -1)
     pair = ("A man is eating pizza.", "A man eats something.")
-    [before] = await inference.infer([pair])
+    [before], [beside] = await asyncio.gather(*(inference.infer([it]) for it in (pair, pair[::-1])))
     process = inference._process
     await inference.stop_if_idle()
 
     assert process.returncode is not None
     assert await inference.infer([pair]) == [before]
-    assert before.entailment > 0.9
+    assert before.entailment > 0.9 > beside.entailment
 
 
 @pytest.mark.parametrize(

@@ -38,16 +38,21 @@ class Inference(NamedTuple):
 
 
 class Nli:
-    """Serves one caller at a time."""
+    """Its callers take turns."""
 
     def __init__(self, cache: Path, on_progress: OnProgress) -> None:
         self._cache = cache
         self._on_progress = on_progress
         self._process: Process | None = None
         self._last_used = 0.0
+        self._turn = asyncio.Lock()
 
     async def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         """What each premise implies about its hypothesis."""
+        async with self._turn:
+            return await self._infer(pairs)
+
+    async def _infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
         if self._process is None or self._process.returncode is not None:
             self._process = await self._start()
         try:
@@ -60,8 +65,9 @@ class Nli:
             self._last_used = time.monotonic()
 
     async def stop_if_idle(self) -> None:
-        if time.monotonic() - self._last_used > IDLE_SECONDS:
-            await self.stop()
+        async with self._turn:
+            if time.monotonic() - self._last_used > IDLE_SECONDS:
+                await self.stop()
 
     async def stop(self) -> None:
         process, self._process = self._process, None

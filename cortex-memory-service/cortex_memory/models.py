@@ -102,9 +102,7 @@ class Passage(Schema):
 
     @property
     def source(self) -> str:
-        """Where it is, for a reader."""
-        page = f"page {self.page}" if self.page else None
-        return ", ".join(filter(None, [self.document, self.heading, page]))
+        return ", ".join(filter(None, [self.document, self.heading]))
 
 
 class Conflict(Schema):

@@ -42,7 +42,7 @@ async def test_f1_a_new_version_replaces_the_old_at_once(maya, model, canvas):
         2,
     )
     assert (await maya.learned(canvas))["open_conflicts"] == 0
-    assert "30 days" in (await maya.steps(before.id))["clerk"]["prompt"]["user"]
+    assert (await maya.steps(before.id))["clerk"]["prompt"]["user"] == model.asked("clerk")[0].user
     old = " ".join(await maya.recall(canvas, "Starter plan refunds", as_of=then))
     assert ("30 days" in old, "14 days" in old) == (True, False)
     described = await maya.get(f"/api/pools/{canvas}/documents/policy.md")
@@ -179,9 +179,9 @@ async def test_a_refused_file_leaves_the_old_version_and_an_erased_one_leaves_no
     assert (await maya.get(path))["version"] == 1
     await maya.http.delete(path)
 
-    assert "30 days" not in json.dumps(
-        [(await maya.watch(run.id)).events, await maya.steps(run.id)]
-    )
+    left = json.dumps([(await maya.watch(run.id)).events, await maya.steps(run.id)])
+    assert run.of("MEMORY_READ")[0]["passages"][0]["document"] == "policy.pdf"
+    assert ("30 days" in left, "policy.pdf" in left) == (False, False)
     assert "30 days" not in " ".join(await maya.recall(canvas, "refunds"))
 
 

@@ -40,6 +40,7 @@ class Reference(Schema):
     input: Literal[True] | None = None
     path: str | None = None
     memory: tuple[UUID, int] | None = None  # A fact or a passage, with its version.
+    source_of: UUID | None = None  # A passage, for its document and heading.
     message: tuple[UUID, int] | None = None
     excerpt: Excerpt | None = None
 

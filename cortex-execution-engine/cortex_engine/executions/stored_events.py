@@ -20,6 +20,8 @@ def to_body(event: Event) -> Body:
     for memory in _memories_in(body):
         del memory["text"]
         memory.pop("metadata", None)
+        if memory.get("kind") == "passage":
+            memory.update(document="", heading=None)
     if "conflict" in body:
         del body["conflict"]["reason"]  # A judge may quote the facts.
     return body
@@ -38,6 +40,11 @@ async def from_bodies(bodies: Sequence[Body], memory: MemoryService) -> list[Exe
             found["text"] = wording.memories.get(UUID(found["id"]), {}).get(found["version"], "")
         for conflict in conflicts:
             conflict["reason"] = wording.reasons.get(UUID(conflict["id"]), "")
+    if passages := [found for found in memories if found.get("kind") == "passage"]:
+        kept = await memory.get_passages(list({UUID(found["id"]) for found in passages}))
+        named = {str(it.id): {"document": it.document, "heading": it.heading} for it in kept}
+        for found in passages:
+            found |= named.get(found["id"], {})
     return EVENTS.validate_python(bodies)
 
 

@@ -167,6 +167,10 @@ class Transcripts:
                 texts[Reference(memory=(id_, version))] = text
                 texts[Reference(message=(id_, version))] = in_quotes(text)
 
+        if passage_ids := [it.source_of for it in references if it.source_of]:
+            for passage in await self.memory.get_passages(passage_ids):
+                texts[Reference(source_of=passage.id)] = passage.source
+
         excerpts = [reference.excerpt for reference in references if reference.excerpt]
         files = await self.attachments.contents(list({part.attachment_id for part in excerpts}))
         for excerpt in excerpts:

@@ -95,7 +95,9 @@ def compose(
 
 def _passage(passage: Passage) -> Block:
     text = Quote(passage.text, Reference(memory=(passage.id, passage.version)))
-    return [f'From {passage.source}:\n"""\n', text, '\n"""']
+    source = Quote(passage.source, Reference(source_of=passage.id))
+    page = f", page {passage.page}" if passage.page else ""
+    return ["From ", source, f'{page}:\n"""\n', text, '\n"""']
 
 
 def _fact(memory: Memory) -> Block:

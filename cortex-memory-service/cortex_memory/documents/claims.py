@@ -27,6 +27,7 @@ from cortex_memory.store.scopes import Locked
 MOST_PASSAGES = 3
 MOST_JUDGED = 2
 RELATED = 0.5  # The cosine below which a sentence is about something else.
+DIFFERS = "The document says otherwise."  # A claim can tell of a change, and cannot make one.
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,9 @@ class ClaimChecker:
             if len(verdicts) < len(rivals):
                 raise MalformedReply("The memory model gave no verdict on a claim; try another.")
             clashes = [
-                (rival, verdicts[rival.check].reason)
+                (rival, verdict.reason if verdict.relation == "contradiction" else DIFFERS)
                 for rival in rivals
-                if verdicts[rival.check].relation in ("contradiction", "update")
+                if (verdict := verdicts[rival.check]).relation in ("contradiction", "update")
             ]
             is_stated = any(verdict.relation == "same" for verdict in verdicts.values())
             await self.db.run(self._finish, task, [] if is_stated else clashes[:1])

@@ -10,10 +10,11 @@ from cortex_core.db.cursors import read_number
 from cortex_core.text import storable
 from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.message_models import Recalled, Said
-from cortex_memory.models import Listing, Memory, MemoryPage, Passage, Recall
+from cortex_memory.models import Listing, Memory, MemoryPage, Passage, Reason, Recall
 from cortex_memory.recall import selection
 from cortex_memory.recall.cache import IndexCache, message_entries
 from cortex_memory.recall.index import Index, View
+from cortex_memory.recall.passage_index import search_terms
 from cortex_memory.store import filters, memories, messages, passages
 from cortex_memory.store.database import Connection, Database
 from cortex_memory.store.mem0_adapter import Hit, Mem0
@@ -89,9 +90,12 @@ class Searcher:
                     }
         least = NEAR_THE_BEST * max(scores.values(), default=0)
         best = sorted((id_ for id_ in scores if scores[id_] >= least), key=lambda id_: -scores[id_])
+        asked = (
+            search_terms(bounded(" ".join(recall.questions or [recall.query]))) if best else set()
+        )
         return [
-            passage.model_copy(update={"score": scores[passage.id], "why": ["meaning"]})
-            for passage in passages.listed(conn, best)
+            it.model_copy(update={"score": scores[it.id], "why": _reasons(it, asked)})
+            for it in passages.listed(conn, best)
         ]
 
     def _in_own_run(
@@ -128,6 +132,10 @@ class Searcher:
         self, conn: Connection, view: View, key: str, query: str, vectors: Vectors, limit: int
     ) -> list[Hit]:
         return self._mem0.search(partial(self._cache.rank, conn, view), key, query, vectors, limit)
+
+
+def _reasons(passage: Passage, asked: set[str]) -> list[Reason]:
+    return ["meaning", "keywords"] if asked & search_terms(passage.text) else ["meaning"]
 
 
 def bounded(query: str) -> str:

@@ -2,6 +2,7 @@ from collections.abc import AsyncGenerator
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
+from fastapi.responses import PlainTextResponse
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
@@ -13,7 +14,7 @@ from cortex_api.access import (
 from cortex_api.http.guard import BodyTooLarge, read_body
 from cortex_api.http.pages import Paging
 from cortex_api.services import Cortex
-from cortex_core.errors import InvalidRequest
+from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.files.contents import MAX_UPLOAD_BYTES
 from cortex_core.schema import Page
 from cortex_core.text import read_id
@@ -63,6 +64,19 @@ async def list_attachments(
 @router.get("/{attachment_id}")
 async def get_attachment(attachment: VisibleAttachment) -> Attachment:
     return attachment
+
+
+@router.get("/{attachment_id}/text", response_class=PlainTextResponse)
+async def read_attachment(attachment: VisibleAttachment, cortex: Cortex) -> str:
+    """All that Cortex read. If it holds several files or sheets, each follows its name."""
+    contents = (await cortex.attachments.contents([attachment.id])).get(attachment.id)
+    if contents is None:
+        raise NotFound("attachment")
+    if not contents.documents:
+        raise InvalidRequest(f"“{attachment.name}” is an image, so it has no text.")
+    if len(contents.documents) == 1:
+        return contents.documents[0].text
+    return "\n\n".join(f"=== {part.label} ===\n{part.text}" for part in contents.documents)
 
 
 @router.get("/{attachment_id}/table")

@@ -173,6 +173,7 @@ def owned(ids):
         "POST /api/batches/{batch_id}/retry": {},
         "GET /api/attachments/{attachment_id}": {},
         "GET /api/attachments/{attachment_id}/table": {},
+        "GET /api/attachments/{attachment_id}/text": {},
         "DELETE /api/attachments/{attachment_id}": {},
         "GET /api/execution": {"params": {"canvas_id": canvas}},
         "GET /api/execution/{execution_id}": {},

@@ -20,7 +20,7 @@ async def test_dropped_files_are_read_or_refused_by_name(screen, maya, model):
         screen.node("start").get_by_text("Sum up."),
         {
             "scan.pdf": pdf(""),
-            "code.zip": zipped({"a.py": "RATE = 7", ".env": "KEY=1"}),
+            "code.zip": zipped({"a.py": "RATE = 7", "b.txt": "The last file.", ".env": "KEY=1"}),
             "olga.txt": RUSSIAN.encode("cp1251"),
         },
     )
@@ -34,6 +34,10 @@ async def test_dropped_files_are_read_or_refused_by_name(screen, maya, model):
     await expect(files).to_contain_text(RUSSIAN)
     await files.get_by_role("button", name="1 part left out").click()
     await expect(files).to_contain_text("“.env” is left out.")
+    async with page.expect_download() as download:
+        await screen.button("Download all of the text").click()
+    text = (await (await download.value).path()).read_text()
+    assert text == "=== a.py ===\nRATE = 7\n\n=== b.txt ===\nThe last file."
     await expect(screen.inspector).to_contain_text("The subject is still “amara”")
     await assert_accessible(page)
     await screen.button("Keep it").click()

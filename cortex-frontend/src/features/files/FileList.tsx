@@ -9,6 +9,7 @@ import { Button, IconButton } from "@/shared/ui/Button";
 import { focusAround } from "@/shared/ui/focus";
 import { Notice } from "@/shared/ui/Notice";
 import { useAttachments } from "./attachments";
+import { TextPreview } from "./TextPreview";
 
 interface FileListProps {
   ids: string[];
@@ -92,24 +93,7 @@ function Row({ file, onRemove }: { file?: Attachment | null; onRemove?: () => vo
           </IconButton>
         )}
       </div>
-      {open && file && (
-        <div className="grid grid-cols-1 gap-2 px-3 pb-3 text-sm">
-          <p className="text-muted">
-            {file.characters > file.preview.length
-              ? `The start of what Cortex read, which is ${count(file.characters, "character")}:`
-              : "What Cortex read:"}
-          </p>
-          <pre className="rounded-lg bg-canvas p-2 text-xs whitespace-pre-wrap">
-            {file.preview}
-            {file.characters > file.preview.length && "…"}
-          </pre>
-          {file.left_out.map((reason) => (
-            <p key={reason} className="text-muted">
-              {reason}
-            </p>
-          ))}
-        </div>
-      )}
+      {open && file && <TextPreview file={file} />}
     </li>
   );
 }

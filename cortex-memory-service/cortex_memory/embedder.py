@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ EMBEDDING_MODEL = HubModel(
     size=91_099_267,
 )
 MAX_TOKENS = 256  # The longest text the default model was made for.
-BATCH = 16
+BATCH_CHARS = 1_000  # More at once is no faster, and 16 passages take 400 MB.
 UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 
 
@@ -39,8 +39,8 @@ class Embedder:
         # Texts of like length waste little padding, and other callers get a turn between batches.
         order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
         batches = [
-            await self._threads.run(self._embed, [texts[row] for row in order[at : at + BATCH]])
-            for at in range(0, len(order), BATCH)
+            await self._threads.run(self._embed, batch)
+            for batch in _batches(texts[row] for row in order)
         ]
         if not batches:
             return np.empty((0, 0), np.float32)
@@ -92,6 +92,17 @@ class Embedder:
             if self._loaded is None:
                 self._loaded = _load(self._folder)
             return self._loaded
+
+
+def _batches(shortest_first: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for text in shortest_first:
+        if batch and (len(batch) + 1) * len(text) > BATCH_CHARS:
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch
 
 
 def _load(folder: Path) -> tuple[Any, Any]:

@@ -102,7 +102,7 @@ USUAL: dict[str, tuple[Prepare, int]] = {
     "agents": (_nodes, 20),
     "memories": (_memories, 2_000),
     "past runs": (_past_runs, 1_000),
-    "kB of file": (_file, 400),
+    "kB of file": (_file, 100),
     "pages of PDF": (_pages, 50),
 }
 

@@ -11,7 +11,14 @@ from openpyxl.cell.text import InlineFont
 from pptx import Presentation
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BalancedColumns, Paragraph, SimpleDocTemplate, Spacer, Table
+from reportlab.platypus import (
+    BalancedColumns,
+    Paragraph,
+    Preformatted,
+    SimpleDocTemplate,
+    Spacer,
+    Table,
+)
 
 from cortex_core.files.contents import Document
 from cortex_core.files.formats import contents_of
@@ -87,6 +94,39 @@ def test_f4_a_pdf_table_keeps_each_value_under_its_heading(style):
     data = typeset(prose("Open invoices, as of March"), Spacer(1, 20), Table(OWED, style=style))
 
     assert rows_in(read("a.pdf", data)) == OWED
+
+
+@pytest.mark.parametrize("widths", [[50, 120, 200], [60, 100, 280], [90, 150, 150]])
+@pytest.mark.parametrize("level", ["TOP", "MIDDLE"])
+def test_f4_a_pdf_table_with_a_wrapped_cell_keeps_all_its_columns(widths, level):
+    remedy = (
+        "Unplug the machine, remove the hopper and brush the burrs until they turn freely by hand"
+    )
+    rows = [
+        ["Code", "Meaning", "What to do"],
+        ["E11", "Tank empty", "Refill the tank"],
+        ["E27", "Grinder blocked", remedy],
+        ["E42", "Boiler overheated", "Let it cool for 30 minutes"],
+    ]
+    style = [("GRID", (0, 0), (-1, -1), 0.5, "black"), ("VALIGN", (0, 0), (-1, -1), level)]
+    table = Table([[*row[:2], prose(row[2])] for row in rows], widths, style=style)
+    looks = getSampleStyleSheet()
+    headings = (
+        Paragraph("2 Care", looks["Heading1"]),
+        Paragraph("2.2 Error codes", looks["Heading2"]),
+    )
+
+    text = read("a.pdf", typeset(*headings, table))
+
+    assert rows_in(text) == rows
+    assert text.count("Refill") == 1
+
+
+def test_code_in_a_pdf_keeps_its_indentation():
+    code = "def reset(unit):\n    if unit.hot:\n        unit.cool()\n    return unit.reboot()"
+    data = typeset(prose("Call it so:"), Preformatted(code, getSampleStyleSheet()["Code"]))
+
+    assert f"```\n{code}\n```" in read("a.pdf", data)
 
 
 def test_f4_a_web_pages_table_does_too():

@@ -1,12 +1,14 @@
 """One page of a PDF as Markdown.
 
 liteparse finds its columns, headings and tables. It loses raised text, joins narrow columns of a
-table that has no lines, and leaves a form's answers apart, so those come from the page's phrases.
+table that has no lines, tears a column out of one that has them, drops the indentation of
+code, and leaves a form's answers apart, so those come from the page's phrases.
 """
 
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf
+from statistics import median
 from typing import Any
 
 from cortex_core.files import markup
@@ -26,7 +28,7 @@ class _Block:
 
 def page_markdown(parsed: Any, phrases: list[Phrase]) -> str:
     blocks: list[_Block] = []
-    for found in parsed.blocks or ():
+    for found in _with_cells_refilled(parsed.blocks or [], phrases):
         if found.kind in ("figure", "rule"):
             continue
         box = found.bbox and Box.of(found.bbox)
@@ -48,6 +50,28 @@ def _cells(table: Any) -> list[list[Any]]:
 
 def _within(cell: Any, phrases: list[Phrase]) -> list[Phrase]:
     return [it for it in phrases if Box.of(cell.bbox).holds(it)] if cell.bbox else []
+
+
+def _with_cells_refilled(blocks: list[Any], phrases: list[Phrase]) -> list[Any]:
+    """Moves the words that stand in an empty cell there, out of the block that was given them."""
+    parts = [list(chain(*_cells(it))) if it.kind == "table" else [it] for it in blocks]
+    had_text = [any(it.text for it in own) for own in parts]
+    for table, cells in zip(blocks, parts, strict=True):
+        if table.kind != "table" or not any(cell.text for cell in cells):
+            continue
+        others = [it for own in parts if own is not cells for it in own if it.text and it.bbox]
+        for cell in [it for it in cells if not it.text]:
+            for phrase in chain(*lines_of(_within(cell, phrases))):
+                for other in others:
+                    if phrase.text in other.text and Box.of(other.bbox).holds(phrase):
+                        other.text = other.text.replace(phrase.text, "", 1).strip()
+                        cell.text = f"{cell.text} {phrase.text}".strip()
+                        break
+    return [
+        block
+        for block, own, had in zip(blocks, parts, had_text, strict=True)
+        if not had or any(it.text for it in own)
+    ]
 
 
 def _joins_columns(table: Any, phrases: list[Phrase]) -> bool:
@@ -126,7 +150,7 @@ def _markdown(block: _Block) -> str:
             ]
         )
     if found.lines:
-        return markup.code("\n".join(found.lines))
+        return markup.code("\n".join(_indented(found.lines, lines)))
     if marked:
         text = _joined(phrases)
     elif found.kind == "list_item":
@@ -134,6 +158,21 @@ def _markdown(block: _Block) -> str:
     else:
         text = found.text or ""
     return markup.heading(text, found.level or 1) if found.kind == "heading" else text
+
+
+def _indented(texts: list[str], lines: list[list[Phrase]]) -> list[str]:
+    """Code's letters are all as wide, so where a line begins tells how many spaces it has."""
+    firsts = [line[0] for line in lines]
+    if len(firsts) != len(texts):
+        return texts
+    margin = min(it.left for it in firsts)
+    letter = median((it.right - it.left) / len(it.text) for it in firsts)
+    if letter < 1:
+        return texts
+    return [
+        " " * round((first.left - margin) / letter) + text.lstrip()
+        for text, first in zip(texts, firsts, strict=True)
+    ]
 
 
 def _joined(phrases: list[Phrase]) -> str:

@@ -264,3 +264,22 @@ async def test_sync_removes_only_what_it_put_there(maya, canvas, tmp_path):
     assert second.stdout == "0 added, 1 changed, 1 unchanged, 1 removed.\n"
     assert (second.returncode != 0, "not a whole PDF" in second.stderr) == (True, True)
     assert [it["name"] for it in listed] == ["a.md", "by hand.md", "sub/ü #1.md"]
+
+
+async def test_sync_does_not_erase_another_folder_of_the_same_name(maya, canvas, tmp_path):
+    for product in ("k7", "k9"):
+        (tmp_path / product / "docs").mkdir(parents=True)
+        (tmp_path / product / "docs" / f"{product}.md").write_text(TEAM)
+    given = clean_environment(CORTEX_URL=maya.server.url, CORTEX_API_KEY=maya.token)
+
+    def sync(product, *options):
+        command = [CORTEX, "documents", "sync", canvas, tmp_path / product / "docs", *options]
+        return subprocess.run(command, env=given, capture_output=True, text=True)
+
+    sync("k7")
+    refused = sync("k9")
+
+    listed = (await maya.get(f"/api/pools/{canvas}/documents"))["items"]
+    assert (refused.returncode, "--yes" in refused.stderr) == (2, True)
+    assert [it["name"] for it in listed] == ["k7.md"]
+    assert sync("k9", "--yes").stdout == "1 added, 0 changed, 0 unchanged, 1 removed.\n"

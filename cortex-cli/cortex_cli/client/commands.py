@@ -263,13 +263,16 @@ def sync(
     pool: PoolArgument,
     folder: Annotated[Path, typer.Argument(exists=True, file_okay=False)],
     subject: Subject = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Go on even if none of its earlier files is left.")
+    ] = False,
 ) -> None:
     """Add and replace the folder's files, and remove those that are no longer in it."""
 
     async def work(cortex: AsyncCortex, pool_id: str) -> None:
         from cortex_cli.client.document_sync import sync_folder
 
-        await sync_folder(cortex, pool_id, folder, subject)
+        await sync_folder(cortex, pool_id, folder, subject, is_sure=yes)
 
     _on("pool", pool, work)
 

@@ -10,19 +10,29 @@ from cortex_cli.client.output import note, show
 from cortex_core.errors import InvalidRequest
 from cortex_core.files.contents import MAX_UPLOAD_BYTES
 from cortex_core.files.zips import CLUTTER, SECRETS
+from cortex_core.text import counted
 from cortex_sdk import ApiError, AsyncCortex
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".ico")
 REFUSALS = (409, 413, 422)
 
 
-async def sync_folder(cortex: AsyncCortex, pool_id: str, folder: Path, subject: str | None) -> None:
+async def sync_folder(
+    cortex: AsyncCortex, pool_id: str, folder: Path, subject: str | None, is_sure: bool
+) -> None:
     """It removes only what a folder of the same name has put there."""
     files, origin = await asyncio.to_thread(_files_in, folder)
     if not files:
         raise InvalidRequest(f"{folder} has no documents in it, so nothing was changed.")
     listed = await cortex.list_documents(pool_id, subject=subject)
     known = {it.name: it for it in listed if it.subject == subject}
+    own = [name for name, it in known.items() if it.origin == origin]
+    if own and files.keys().isdisjoint(own) and not is_sure:
+        raise InvalidRequest(
+            f"A folder called “{origin[:-1]}” has put {counted(len(own), 'document')} here, "
+            f"and {folder} has none of the same files, so nothing was changed. To keep both, sync "
+            "a folder above them, or rename one. To erase what the other put there, add --yes."
+        )
     tally = Counter[str]()
     for name, file in files.items():
         try:
@@ -42,7 +52,7 @@ async def sync_folder(cortex: AsyncCortex, pool_id: str, folder: Path, subject: 
         tally["unchanged" if not is_changed else "changed" if old else "added"] += 1
         for reason in stored["left_out"]:
             note(reason)
-    for name in [name for name, it in known.items() if it.origin == origin and name not in files]:
+    for name in [name for name in own if name not in files]:
         await cortex.erase_document(pool_id, name, subject=subject)
         tally["removed"] += 1
         note(f"Removed {name}.")

@@ -95,7 +95,12 @@ class MemoryService(Protocol):
         """It replaces the one of its name and subject at once, and can be recalled on return."""
 
     async def list_documents(
-        self, scope: Scope, subject: str | None, limit: int, cursor: str | None
+        self,
+        scope: Scope,
+        subject: str | None,
+        limit: int,
+        cursor: str | None,
+        removed: bool = False,
     ) -> Page[DocumentEntry]:
         """By name. Without a subject, everybody's."""
 
@@ -103,6 +108,9 @@ class MemoryService(Protocol):
         self, named: DocumentName, version: int | None, passage_id: UUID | None
     ) -> DocumentText:
         """That version, or the latest with that passage, or else the current one."""
+
+    async def remove_document(self, named: DocumentName, by: Source) -> None:
+        """It is no longer recalled or listed. Its versions stay."""
 
     async def erase_document(self, named: DocumentName) -> None:
         """With every version."""

@@ -274,14 +274,22 @@ class LocalMemory:
             return await self.library.put(scope, limits.checked_document(new), by)
 
     async def list_documents(
-        self, scope: Scope, subject: str | None, limit: int, cursor: str | None
+        self,
+        scope: Scope,
+        subject: str | None,
+        limit: int,
+        cursor: str | None,
+        removed: bool = False,
     ) -> Page[DocumentEntry]:
-        return await self.db.run(catalog.by_name, scope, subject, limit, cursor)
+        return await self.db.run(catalog.by_name, scope, subject, limit, cursor, removed)
 
     async def get_document(
         self, named: DocumentName, version: int | None, passage_id: UUID | None
     ) -> DocumentText:
         return await self.db.run(catalog.text_of, named, version, passage_id)
+
+    async def remove_document(self, named: DocumentName, by: Source) -> None:
+        await self.library.remove(named, by)
 
     async def erase_document(self, named: DocumentName) -> None:
         self.cache.forget(await self.db.run(catalog.erase, named))

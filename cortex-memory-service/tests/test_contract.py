@@ -75,6 +75,8 @@ async def test_a_pools_life_uses_every_method(memory, models):
     asked = Recall(scopes=[scope], query="dogs", subject=None, limit=1, reader=PERSON)
     [passage] = await memory.recall(asked)
     assert await memory.cited("Keep dogs on a lead.", [passage.id]) == [passage.id]
+    await memory.remove_document(named, PERSON)
+    assert (await memory.list_documents(scope, None, 10, None)).items == []
     await memory.erase_document(named)
     assert await memory.get_passages([passage.id]) == []
     dogs, rent = await memory.rank_attachment(uuid4(), [text.text, "Rent is due."], {"puppy": 1})

@@ -212,6 +212,12 @@ class MemoryOperations:
         return Document.of((yield from ask("GET", address, params=asked)))
 
     @operation
+    def remove_document(self, pool_id: str, name: str, *, subject: str | None = None) -> Flow[None]:
+        """It is no longer recalled or listed. Its versions stay."""
+        asked = present(subject=subject, keep_history="true")
+        yield from ask("DELETE", path("pools", pool_id, "documents", name), params=asked)
+
+    @operation
     def erase_document(self, pool_id: str, name: str, *, subject: str | None = None) -> Flow[None]:
         """With every version."""
         yield from ask(

@@ -126,3 +126,16 @@ async def test_a_claim_against_a_document_shows_the_passage(screen, maya, model)
     await screen.button("The document is right").click()
     await expect(screen.notifications).to_contain_text("Kept what the document says")
     assert "90 days" not in " ".join(await maya.memories(canvas))
+
+
+async def test_a_removed_document_can_still_be_read(screen, maya):
+    page, pool = screen.page, (await maya.post("/api/pools", name="Help"))["id"]
+    await maya.put_document(pool, "help.zip", zipped({"fees.md": FEES, "old.md": ANSWER}))
+    await maya.put_document(pool, "help.zip", zipped({"fees.md": FEES}))
+    await screen.visit(maya, f"/memory?pool={pool}&view=documents")
+
+    await page.get_by_role("combobox", name="Show").select_option("Removed")
+    await screen.link("help.zip/old.md").click()
+    await screen.link("Open its last text").click()
+
+    await expect(page.get_by_role("region", name="Text")).to_contain_text(ANSWER)

@@ -60,8 +60,9 @@ async def list_documents(
     subject: Subject = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Cursor = None,
+    removed: Annotated[bool, Query(description="List the removed ones instead")] = False,
 ) -> Page[DocumentEntry]:
-    return await cortex.memory.list_documents(scope_of(pool), subject, limit, cursor)
+    return await cortex.memory.list_documents(scope_of(pool), subject, limit, cursor, removed)
 
 
 @router.put("/{name:path}", response_model=DocumentReport, openapi_extra=FILE_BODY)
@@ -121,12 +122,22 @@ async def get_document(
 
 @router.delete("/{name:path}", status_code=204)
 async def erase_document(
-    name: str, pool: EditablePool, caller: Caller, cortex: Cortex, subject: Subject = None
+    name: str,
+    pool: EditablePool,
+    caller: Caller,
+    author: Author,
+    cortex: Cortex,
+    subject: Subject = None,
+    keep_history: Annotated[bool, Query(description="Only stop it from being recalled")] = False,
 ) -> None:
-    """Remove every version for good, also from the recorded prompts of runs."""
+    """Erase every version for good, also from the recorded prompts of runs."""
     named = DocumentName(scope=scope_of(pool), name=document_name(name), subject=subject)
-    await cortex.memory.erase_document(named)
-    await audit.record(cortex.db, pool.org_id, caller, "erased", f"A document in “{pool.name}”")
+    if keep_history:
+        await cortex.memory.remove_document(named, author)
+    else:
+        await cortex.memory.erase_document(named)
+    action: audit.Action = "configured" if keep_history else "erased"
+    await audit.record(cortex.db, pool.org_id, caller, action, f"A document in “{pool.name}”")
 
 
 @dataclass(frozen=True)
@@ -185,5 +196,5 @@ class _Upload:
                 break
         for name in gone:
             named = DocumentName(scope=self.scope, name=name, subject=self.subject)
-            await self.memory.erase_document(named)
+            await self.memory.remove_document(named, self.author)
         return gone

@@ -206,6 +206,24 @@ async def test_a_zip_is_kept_in_step_and_reports_its_progress(maya, canvas):
     assert (await maya.recall(canvas, "What is the fee in c.py?"))[0].endswith("3: fee = 5")
 
 
+async def test_a_file_that_leaves_its_zip_keeps_its_history_and_can_come_back(maya, canvas):
+    path, both = f"/api/pools/{canvas}/documents", zipped({"a.md": TEAM, "policy.md": OLD})
+    await maya.put_document(canvas, "help.zip", both)
+    run = await maya.run(canvas, ASKED)
+
+    await maya.put_document(canvas, "help.zip", zipped({"a.md": TEAM}))
+
+    export = await maya.http.get("/api/memory/export", params={"pool_id": canvas})
+    (removed,) = (await maya.get(path, removed=True))["items"]
+    assert "30 days" not in " ".join([export.text, *await maya.recall(canvas, ASKED)])
+    assert "30 days" in (await maya.steps(run.id))["clerk"]["prompt"]["user"]
+    assert (await maya.get(f"{path}/{removed['name']}"))["runs"][0]["execution_id"] == run.id
+    assert (await maya.learned(canvas))["documents"] == 1
+    assert (await maya.put_document(canvas, "help.zip", both))["embedded"] == 0
+    assert "30 days" in " ".join(await maya.recall(canvas, ASKED))
+    assert (await maya.get(path, removed=True))["items"] == []
+
+
 async def test_documents_go_with_an_export_and_with_a_move(maya, canvas):
     await maya.put_document(canvas, "rules.pdf", pdf("Welcome", "Dogs must be kept on a lead."))
     copy = (await maya.post("/api/pools", name="Copy"))["id"]
@@ -264,9 +282,11 @@ async def test_sync_removes_only_what_it_put_there(maya, canvas, tmp_path):
     assert second.stdout == "0 added, 1 changed, 1 unchanged, 1 removed.\n"
     assert (second.returncode != 0, "not a whole PDF" in second.stderr) == (True, True)
     assert [it["name"] for it in listed] == ["a.md", "by hand.md", "sub/ü #1.md"]
+    old = await maya.get(f"/api/pools/{canvas}/documents/b.md", version=1)
+    assert "".join(old["sections"]).strip() == GIFTS.strip()
 
 
-async def test_sync_does_not_erase_another_folder_of_the_same_name(maya, canvas, tmp_path):
+async def test_sync_does_not_remove_another_folder_of_the_same_name(maya, canvas, tmp_path):
     for product in ("k7", "k9"):
         (tmp_path / product / "docs").mkdir(parents=True)
         (tmp_path / product / "docs" / f"{product}.md").write_text(TEAM)

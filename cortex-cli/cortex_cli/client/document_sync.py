@@ -31,7 +31,7 @@ async def sync_folder(
         raise InvalidRequest(
             f"A folder called “{origin[:-1]}” has put {counted(len(own), 'document')} here, "
             f"and {folder} has none of the same files, so nothing was changed. To keep both, sync "
-            "a folder above them, or rename one. To erase what the other put there, add --yes."
+            "a folder above them, or rename one. To remove what the other put there, add --yes."
         )
     tally = Counter[str]()
     for name, file in files.items():
@@ -53,7 +53,7 @@ async def sync_folder(
         for reason in stored["left_out"]:
             note(reason)
     for name in [name for name in own if name not in files]:
-        await cortex.erase_document(pool_id, name, subject=subject)
+        await cortex.remove_document(pool_id, name, subject=subject)
         tally["removed"] += 1
         note(f"Removed {name}.")
     kinds = ("added", "changed", "unchanged", "removed")

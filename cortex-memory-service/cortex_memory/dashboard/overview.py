@@ -22,7 +22,9 @@ def stats(conn: Connection, pools: Sequence[Scope]) -> list[PoolStats]:
         SELECT keys, coalesce(newest_wins, false) AS newest_wins,
             (SELECT count(*) FROM cortex.memories WHERE scope = pool.key AND status = 'active')
                 AS memories,
-            (SELECT count(*) FROM cortex.memory_documents WHERE scope = pool.key) AS documents,
+            (SELECT count(*) FROM cortex.memory_documents d
+                JOIN cortex.memory_document_versions v ON (document_id, v.version) = (id, d.version)
+                WHERE scope = pool.key AND characters > 0) AS documents,
             (SELECT count(*) FROM cortex.memory_conflicts
                 WHERE scope = ANY(keys) AND resolution IS NULL) AS open_conflicts,
             ARRAY(SELECT id FROM cortex.memory_conflicts

@@ -39,14 +39,19 @@ def entries(conn: Connection, condition: str, *values: Any) -> list[DocumentEntr
 
 
 def by_name(
-    conn: Connection, scope: Scope, subject: str | None, limit: int, cursor: str | None
+    conn: Connection,
+    scope: Scope,
+    subject: str | None,
+    limit: int,
+    cursor: str | None,
+    removed: bool,
 ) -> Page[DocumentEntry]:
     start = read_number(cursor, 0, most=999_999_999)
     found = entries(
         conn,
-        """scope = %s AND (%s::text IS NULL OR subject = %s)
+        """scope = %s AND (%s::text IS NULL OR subject = %s) AND (characters = 0) = %s
         ORDER BY lower(name), name, subject OFFSET %s LIMIT %s""",
-        *(scope.key, subject, subject, start, limit + 1),
+        *(scope.key, subject, subject, removed, start, limit + 1),
     )
     return Page(items=found[:limit], next_cursor=str(start + limit) if found[limit:] else None)
 
@@ -54,7 +59,7 @@ def by_name(
 def text_of(
     conn: Connection, named: DocumentName, version: int | None, passage_id: UUID | None
 ) -> DocumentText:
-    entry, place = _find(conn, named), None
+    entry, place = find(conn, named), None
     if passage_id:
         passage = conn.execute(
             "SELECT * FROM cortex.memory_passages WHERE id = %s AND document_id = %s",
@@ -99,12 +104,12 @@ def erase(conn: Connection, named: DocumentName) -> list[str]:
     """With every version, and the facts that quote it. Returns the key of its scope."""
     with scopes.transaction(conn):
         locked = scopes.lock_keys(conn, [named.scope.key])
-        conn.execute("DELETE FROM cortex.memory_documents WHERE id = %s", (_find(conn, named).id,))
+        conn.execute("DELETE FROM cortex.memory_documents WHERE id = %s", (find(conn, named).id,))
         scopes.renew(conn, locked)
         return list(locked)
 
 
-def _find(conn: Connection, named: DocumentName) -> DocumentEntry:
+def find(conn: Connection, named: DocumentName) -> DocumentEntry:
     """Without a subject: the general one, or else the only one."""
     found = entries(conn, "scope = %s AND name = %s", named.scope.key, named.name)
     for entry in found:

@@ -12,7 +12,7 @@ from psycopg.rows import DictRow
 from cortex_core.errors import CortexError, InvalidRequest
 from cortex_core.files.contents import Document
 from cortex_core.files.passages import heading_of, searched_text, text_of
-from cortex_memory.document_models import NewDocument, StoredDocument
+from cortex_memory.document_models import DocumentName, NewDocument, StoredDocument
 from cortex_memory.documents import catalog
 from cortex_memory.embedder import Embedder, Vectors
 from cortex_memory.models import Source
@@ -69,6 +69,13 @@ class Library:
         rows = await self.threads.run(_rows, new.document)
         await self.prepare(scope, [row["searched"] for row in rows])
         return await self.db.run(self._put, scope, new, rows, by)
+
+    async def remove(self, named: DocumentName, by: Source) -> None:
+        """A removed document is one whose current version is empty."""
+        last = await self.db.run(catalog.find, named)
+        empty = Document(name=last.name, text="")
+        new = NewDocument(document=empty, subject=last.subject, origin=last.origin)
+        await self.db.run(self._put, named.scope, new, [], by)
 
     def _put(
         self, conn: Connection, scope: Scope, new: NewDocument, rows: list[DictRow], by: Source
@@ -144,7 +151,7 @@ def _next_version(
         raise NameOfASubject(document.name)
     counting = "SELECT FROM cortex.memory_documents WHERE scope = %s OFFSET %s LIMIT 1"
     if last is None and conn.execute(counting, (scope.key, MOST_DOCUMENTS - 1)).rowcount:
-        raise InvalidRequest(f"A pool can have {MOST_DOCUMENTS:,} documents. Remove some.")
+        raise InvalidRequest(f"A pool can have {MOST_DOCUMENTS:,} documents. Erase some.")
     values = {**dict(new), **dict(document), "scope": scope.key, "author": by.name}
     is_same = (
         last

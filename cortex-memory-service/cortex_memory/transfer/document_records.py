@@ -23,6 +23,7 @@ def export(conn: Connection, pool: Scope, cursor: str, subject: str | None) -> P
         SELECT name, subject, text, form, pages, created_at FROM cortex.memory_documents d
         JOIN cortex.memory_document_versions v ON (document_id, v.version) = (d.id, d.version)
         WHERE scope = %(scope)s AND (%(subject)s::text IS NULL OR subject = %(subject)s)
+            AND characters > 0
         ORDER BY name, subject OFFSET %(start)s LIMIT {PAGE + 1}
         """,
         {"scope": pool.key, "subject": subject, "start": start},

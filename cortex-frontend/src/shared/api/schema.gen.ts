@@ -860,7 +860,7 @@ export interface paths {
         post?: never;
         /**
          * Erase Document
-         * @description Remove every version for good, also from the recorded prompts of runs.
+         * @description Erase every version for good, also from the recorded prompts of runs.
          */
         delete: operations["erase_document"];
         options?: never;
@@ -11718,6 +11718,8 @@ export interface operations {
                 subject?: string | null;
                 limit?: number;
                 cursor?: string | null;
+                /** @description List the removed ones instead */
+                removed?: boolean;
             };
             header?: never;
             path: {
@@ -11858,6 +11860,8 @@ export interface operations {
         parameters: {
             query?: {
                 subject?: string | null;
+                /** @description Only stop it from being recalled */
+                keep_history?: boolean;
             };
             header?: never;
             path: {

@@ -73,7 +73,10 @@ function Outcome({ addition }: { addition: Addition }) {
       ) : (
         <div className="grid grid-cols-1 gap-2">
           <Remarks title={`Left out of “${file.name}”`} items={report?.left_out} />
-          <Remarks title={`Erased, as “${file.name}” no longer has them`} items={report?.removed} />
+          <Remarks
+            title={`Removed, as “${file.name}” no longer has them`}
+            items={report?.removed}
+          />
         </div>
       )}
     </FileNotice>

@@ -27,7 +27,9 @@ interface DocumentsViewProps {
 export function DocumentsView({ pool, onAdd }: DocumentsViewProps) {
   const { params } = useAddress();
   const subjects = useQuery(poolFacets(pool.id)).data?.subjects;
-  const pages = useInfiniteQuery(poolDocuments(pool.id, params.subject || undefined));
+  const pages = useInfiniteQuery(
+    poolDocuments(pool.id, params.subject || undefined, !!params.removed),
+  );
   const [erasing, setErasing] = useState<DocumentEntry>();
 
   const list = (documents: DocumentEntry[]) => (
@@ -70,6 +72,12 @@ export function DocumentsView({ pool, onAdd }: DocumentsViewProps) {
             unset="Any subject"
             options={withoutCounts(subjects)}
           />
+          <Filter
+            name="removed"
+            label="Show"
+            unset="Current"
+            options={[{ value: "true", label: "Removed" }]}
+          />
           <UnlessViewer of={pool}>
             <p className="ml-auto text-sm text-muted @max-xl:hidden">Drop files here, or</p>
             <Button className="@max-xl:ml-auto" onClick={onAdd}>
@@ -101,6 +109,13 @@ export function DocumentsView({ pool, onAdd }: DocumentsViewProps) {
 
 function NoDocuments({ pool, onAdd }: DocumentsViewProps) {
   const { params, change } = useAddress();
+  if (params.removed) {
+    return (
+      <EmptyState title="No removed documents">
+        A file that leaves its zip or synced folder is listed here, with its old versions.
+      </EmptyState>
+    );
+  }
   if (params.subject) {
     return (
       <EmptyState

@@ -7,14 +7,13 @@ import { queryClient } from "@/shared/api/queryClient";
 import { useSession } from "@/shared/api/session";
 import type { DocumentReport } from "@/shared/api/types";
 import { toast } from "@/shared/ui/toasts";
-import { useErasures } from "../pools/erasures";
 import { refreshMemory } from "../pools/queries";
 import { putDocument, type DocumentFile } from "./putDocument";
 import { describeReport } from "./wording";
 
 export interface Addition extends DocumentFile {
   id: number;
-  /** One that is done stays only if part of it was left out, or it erased something. */
+  /** One that is done stays only if part of it was left out, or it removed something. */
   state: "queued" | "sending" | "done" | "refused";
   report?: DocumentReport;
   /** Why it was refused, in a sentence that names the file. */
@@ -82,7 +81,6 @@ async function store(addition: Addition, signal: AbortSignal) {
   try {
     const report = await putDocument(addition, signal, (report) => change(id, { report }));
     toast({ key: `documents:${poolId}`, tone: "memory", ...describeReport(file.name, report) });
-    if (report.removed.length > 0) useErasures.setState((erasures) => erasures + 1);
     if (report.left_out.length + report.removed.length > 0) change(id, { state: "done", report });
     else dismiss(addition);
   } catch (error) {

@@ -7,11 +7,11 @@ const PAGE_SIZE = 50;
 export const ONE_DOCUMENT = "/api/pools/{pool_id}/documents/{name}";
 
 /** By name. */
-export const poolDocuments = (poolId: string, subject?: string) =>
+export const poolDocuments = (poolId: string, subject?: string, removed = false) =>
   infiniteQueryOptions({
-    queryKey: poolKey(poolId, "documents", subject ?? null),
+    queryKey: poolKey(poolId, "documents", subject ?? null, removed),
     queryFn: ({ pageParam: cursor }) => {
-      const params = { ...byPool(poolId), query: { subject, limit: PAGE_SIZE, cursor } };
+      const params = { ...byPool(poolId), query: { subject, removed, limit: PAGE_SIZE, cursor } };
       return unwrap(api.GET("/api/pools/{pool_id}/documents", { params }));
     },
     ...BY_CURSOR,

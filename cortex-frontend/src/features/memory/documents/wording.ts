@@ -2,7 +2,9 @@ import type { DocumentEntry, DocumentReport } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 
 export const sizeOf = ({ pages, passages }: Pick<DocumentEntry, "pages" | "passages">) =>
-  [pages > 0 && count(pages, "page"), count(passages, "passage")].filter(Boolean).join(" · ");
+  passages === 0
+    ? "Removed"
+    : [pages > 0 && count(pages, "page"), count(passages, "passage")].filter(Boolean).join(" · ");
 
 /** What a file that was read did to its pool. */
 export function describeReport(name: string, { documents }: DocumentReport) {

@@ -101,13 +101,26 @@ function Reader({ poolId, document }: ReaderProps) {
 function OldVersionNotice({ poolId, document }: ReaderProps) {
   const { version, versions, place } = document;
   const current = versions[0]?.version ?? version;
+  if (document.characters === 0) {
+    return (
+      <Notice>
+        <b className="font-semibold">This document was removed,</b> so agents do not recall it.{" "}
+        <Link
+          href={documentPath(poolId, document, { version: `${version - 1}` })}
+          className="text-link"
+        >
+          Open its last text
+        </Link>
+      </Notice>
+    );
+  }
   if (version === current) return null;
   const next = { version: `${version + 1}`, view: "changes" };
   return (
     <Notice>
       <b className="font-semibold">This is an old version.</b>{" "}
       {place === null
-        ? `Agents now recall version ${current}.`
+        ? `The current one is version ${current}.`
         : `Version ${version + 1} changed or removed the marked passage.`}{" "}
       <span className="inline-flex flex-wrap gap-x-3">
         <Link href={documentPath(poolId, document, next)} className="text-link">

@@ -24,7 +24,7 @@ ALLOWED = {
     "cortex_tools/mcp/models.py": ["commands_in"],
     "cortex_tools/own_tools.py": ["load_own_tools"],
     # A look at one small local file, in a library or where a thread would cost more.
-    "<frozen importlib._bootstrap>": ["_find_and_load"],
+    "<frozen importlib._bootstrap>": ["_find_and_load", "_lock_unlock_module"],
     "asyncpg/connect_utils.py": ["_parse_connect_dsn_and_args"],
     "fastapi/routing.py": ["_extract_endpoint_context"],
     "logging/__init__.py": ["handle"],

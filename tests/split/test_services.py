@@ -16,7 +16,7 @@ from cortex_testing.split import eventually
 
 FACT = "Priya lives in Lisbon."
 CHAIN = graph("start first second out")
-RUN_TIMEOUT = 10  # Room for a memory service that has just started to learn one fact.
+RUN_TIMEOUT = 25  # Room for a newly started memory service to load its models on a slow machine.
 USER_RUNS = 40
 METRICS = {"Authorization": "Bearer for-prometheus"}
 

@@ -48,7 +48,8 @@ async def get_task(task_id: str, caller: Caller, cortex: Cortex) -> Task:
 
 @router.patch("/tasks/{task_id}")
 async def change_task(task_id: str, change: TaskChange, caller: Caller, cortex: Cortex) -> Task:
-    return await cortex.kit.tasks.change(caller.id, read_id(task_id, "task"), change)
+    """Finishing a repeating task makes the next one."""
+    return (await cortex.kit.tasks.change(caller.id, read_id(task_id, "task"), change)).after
 
 
 @router.delete("/tasks/{task_id}", status_code=204)

@@ -46,11 +46,12 @@ async def exchange(
     headers: Mapping[str, str] | None = None,
     json: Json | None = None,
     form: Mapping[str, str] | None = None,
+    method: str | None = None,
 ) -> Answer:
-    """A POST if there is something to send, otherwise a GET."""
+    """Without a `method`, a POST if there is something to send, otherwise a GET."""
     try:
         async with session.request(
-            "GET" if json is None and form is None else "POST",
+            method or ("GET" if json is None and form is None else "POST"),
             url,
             params=query,
             headers=headers,

@@ -16,6 +16,7 @@ from cortex_tools.memory.assistant_pools import AssistantPools
 from cortex_tools.profile.store import Profiles
 from cortex_tools.tasks.projects import Projects
 from cortex_tools.tasks.service import Tasks
+from cortex_tools.undo.undoer import Undoer
 from cortex_tools.web.search import WebSearch
 
 
@@ -57,6 +58,10 @@ class Kit:
             HttpStore(db, keys),
             McpServers(db, settings, keys),
         )
+
+    @property
+    def undoer(self) -> Undoer:
+        return Undoer(self.db, self.memory, self.tasks, self.profiles)
 
     @property
     def contacts(self) -> ContactSources:

@@ -12,7 +12,12 @@ from cortex_engine.executions.ledger import Action
 from cortex_engine.executions.models import Execution
 from cortex_engine.tools.claims import claims_action, without_claims
 
-DEEDS = {"gmail_send": "sent", "calendar_create": "booked"}
+DEEDS = {
+    "gmail_send": "sent",
+    "calendar_create": "booked",
+    "calendar_move": "moved",
+    "calendar_cancel": "taken off the calendar",
+}
 NO_ACTION = "Nothing was booked, sent or changed: I took no action in this reply."
 UNVERIFIED = (
     "I could not verify this against any source. Check with a professional or an official source "
@@ -110,6 +115,9 @@ class RunState:
 def _receipt(step: PlanStep, action: Action) -> str:
     receipt = action.receipt
     assert receipt is not None
+    if action.tool == "memory_update" and receipt.found:
+        old, new = (line.removeprefix("- ") for line in receipt.details.split("\n"))
+        return f"Changed what I remember from “{old}” to “{new}”"
     heading = f"**{step.heading}** · " if step.heading else ""
     links = [link(one.title, one.url) for one in receipt.links if "](" not in receipt.details]
     parts = (heading + escaped(receipt.summary), receipt.details, " · ".join(links))

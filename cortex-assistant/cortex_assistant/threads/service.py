@@ -88,7 +88,7 @@ class Threads:
         """A deleted account keeps its row, so nothing here goes by itself."""
         threads = "DELETE FROM cortex.conversations WHERE user_id = $1 AND canvas_id IS NULL"
         await self.db.execute(threads, user_id)
-        for table in ("tasks", "projects", "profile_entries"):
+        for table in ("changes", "tasks", "projects", "profile_entries"):
             await self.db.execute(f"DELETE FROM cortex.{table} WHERE user_id = $1", user_id)
 
 

@@ -14,11 +14,13 @@ from cortex_memory.interface import MemoryService
 from cortex_memory.message_models import Answer, NewMessage, NewMessages, Said
 from cortex_memory.models import MAX_MEMORY_CHARS, Basis, Listing, NewMemory, Recall
 from cortex_memory.scopes import Scope
+from cortex_tools.changes import log
 from cortex_tools.memory.assistant_pools import AssistantPools
 from cortex_tools.profile.store import Profiles
 
 WAIT_SECONDS = 5.0  # On the run's clock. Facts that take longer are announced as they come.
 EVENT = "event"
+SECRET = "That looks like a password or a key, so it was not stored."
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class MemoryAdd(MemoryTool[Told]):
         # Refuses a secret before anything is stored.
         as_written = _as_written(arguments.text, call) if arguments.keep == "all" else None
         said = await self._store(call, scope, arguments.text, is_users)
+        await log.record(self.pools.db, call, "told" if as_written else "heard")
         if as_written is None:
             return MemoryReceipt(summary="Remembered what was said.", said=said)
 
@@ -118,5 +121,5 @@ class MemoryAdd(MemoryTool[Told]):
 
 def _as_written(text: str, call: Call, category: str | None = None) -> NewMemory:
     if mask_secrets(text)[1]:
-        raise ToolError("That looks like a password or a key, so it was not stored.")
+        raise ToolError(SECRET)
     return NewMemory(text=text[:MAX_MEMORY_CHARS], subject=call.subject, category=category)

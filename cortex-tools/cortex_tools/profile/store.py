@@ -9,14 +9,18 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from cortex_core.db.connection import Database
+from cortex_core.db.connection import Connection, Database, Queries
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
 from cortex_core.zones import zone_named
+from cortex_engine.tools.tool import Call
+from cortex_tools.changes import log
+from cortex_tools.changes.errors import CannotUndo
 
 MAX_ENTRIES = 500
 TIME_ZONE = "time_zone"
 BROWSER = "browser"
+DELETE = "DELETE FROM cortex.profile_entries WHERE user_id = $1 AND key = $2"
 
 
 def read_key(text: str) -> str:
@@ -25,6 +29,10 @@ def read_key(text: str) -> str:
     if not key:
         raise ValueError("needs a letter or a digit")
     return TIME_ZONE if key == "timezone" else key
+
+
+def label_of(key: str) -> str:
+    return key.replace("_", " ")
 
 
 Key = Annotated[str, Field(max_length=100), AfterValidator(read_key)]
@@ -51,29 +59,35 @@ class Profiles:
     async def put(
         self, user_id: UUID, key: str, value: str, confidence: float, source: str
     ) -> ProfileEntry:
-        row = await self.db.fetchrow(
-            """
-            INSERT INTO cortex.profile_entries (user_id, key, value, confidence, source)
-            SELECT $1, $2, $3, $4, $5
-            FROM cortex.profile_entries WHERE user_id = $1 AND key <> $2 HAVING count(*) < $6
-            ON CONFLICT (user_id, key) DO UPDATE
-            SET value = $3, confidence = $4, source = $5, updated_at = now()
-            RETURNING *
-            """,
-            user_id,
-            key,
-            zone_named(value) if key == TIME_ZONE else value,
-            confidence,
-            source,
-            MAX_ENTRIES,
-        )
-        if row is None:
-            raise InvalidRequest(f"A profile holds {MAX_ENTRIES} values at most. Delete some.")
-        return ProfileEntry(**row)
+        return await _put(self.db, user_id, key, value, confidence, source)
+
+    async def change(
+        self, call: Call, key: str, value: str, confidence: float
+    ) -> tuple[ProfileEntry | None, ProfileEntry]:
+        """As `put`, but once for each call, and it can be undone. Gives the old entry too."""
+        async with self.db.acquire() as conn, conn.transaction():
+            if made := await log.made_by(conn, call):
+                old = ProfileEntry(**made.before) if made.before else None
+                return old, ProfileEntry(**made.after)
+            before = await _locked(conn, call.user_id, key)
+            after = await _put(conn, call.user_id, key, value, confidence, call.source.name)
+            if before is None or before.value != after.value:
+                await log.record(conn, call, "profile", before, after)
+        return before, after
+
+    async def revert(
+        self, conn: Connection, user_id: UUID, before: ProfileEntry | None, after: ProfileEntry
+    ) -> None:
+        now = await _locked(conn, user_id, after.key)
+        if now is None or now.value != after.value:
+            raise CannotUndo(f"Your {label_of(after.key)} has changed since")
+        if before:
+            await _put(conn, user_id, before.key, before.value, before.confidence, before.source)
+        else:
+            await conn.execute(DELETE, user_id, after.key)
 
     async def delete(self, user_id: UUID, key: str) -> None:
-        query = "DELETE FROM cortex.profile_entries WHERE user_id = $1 AND key = $2"
-        await self.db.execute(query, user_id, key)
+        await self.db.execute(DELETE, user_id, key)
 
     async def time_zone(self, user_id: UUID) -> ZoneInfo:
         """UTC until a browser or the person has said otherwise."""
@@ -94,3 +108,33 @@ class Profiles:
             zone_named(zone),
             BROWSER,
         )
+
+
+async def _locked(conn: Connection, user_id: UUID, key: str) -> ProfileEntry | None:
+    query = "SELECT * FROM cortex.profile_entries WHERE user_id = $1 AND key = $2 FOR UPDATE"
+    row = await conn.fetchrow(query, user_id, key)
+    return None if row is None else ProfileEntry(**row)
+
+
+async def _put(
+    db: Queries, user_id: UUID, key: str, value: str, confidence: float, source: str
+) -> ProfileEntry:
+    row = await db.fetchrow(
+        """
+        INSERT INTO cortex.profile_entries (user_id, key, value, confidence, source)
+        SELECT $1, $2, $3, $4, $5
+        FROM cortex.profile_entries WHERE user_id = $1 AND key <> $2 HAVING count(*) < $6
+        ON CONFLICT (user_id, key) DO UPDATE
+        SET value = $3, confidence = $4, source = $5, updated_at = now()
+        RETURNING *
+        """,
+        user_id,
+        key,
+        zone_named(value) if key == TIME_ZONE else value,
+        confidence,
+        source,
+        MAX_ENTRIES,
+    )
+    if row is None:
+        raise InvalidRequest(f"A profile holds {MAX_ENTRIES} values at most. Delete some.")
+    return ProfileEntry(**row)

@@ -7,7 +7,7 @@ from pydantic import Field
 from cortex_core.markdown import one_line
 from cortex_core.text import counted
 from cortex_engine.tools.tool import Args, Arguments, Call, Receipt, Tool
-from cortex_tools.profile.store import Confidence, Key, Profiles, Value
+from cortex_tools.profile.store import Confidence, Key, Profiles, Value, label_of
 
 
 @dataclass(frozen=True)
@@ -55,5 +55,11 @@ class ProfilePut(ProfileTool[Put]):
     resumable = True
 
     async def perform(self, call: Call, arguments: Put) -> Receipt:
-        entry = await self.profiles.put(call.user_id, **dict(arguments), source=call.source.name)
-        return Receipt(summary=f"Your {entry.key.replace('_', ' ')} is now “{entry.value}”.")
+        before, after = await self.profiles.change(call, **dict(arguments))
+        summary = f"Your {label_of(after.key)} is now “{after.value}”."
+        if before and before.value == after.value:
+            summary = f"Your {label_of(after.key)} is already “{after.value}”."
+        elif before:
+            summary += f" It was “{before.value}”."
+        data = {"key": after.key, "value": after.value, "was": before and before.value}
+        return Receipt(summary=summary, data=data)

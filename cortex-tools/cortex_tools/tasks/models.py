@@ -6,6 +6,7 @@ from uuid import UUID
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field, StringConstraints
 
 from cortex_core.schema import Schema
+from cortex_tools.repeats import Repeat
 
 SYNONYMS = {
     "open": "todo",
@@ -54,17 +55,19 @@ class NewTask(Schema):
     status: Status = "todo"
     priority: Priority = "medium"
     deadline: Deadline | None = None
+    repeat: Repeat | None = None
     project_id: str | None = None
 
 
 class TaskChange(Schema):
-    """What is left out stays. Null removes a deadline or a project."""
+    """What is left out stays. Null removes a repeat, a project, or a deadline with its repeat."""
 
     title: Title | None = None
     description: Description | None = None
     status: Status | None = None
     priority: Priority | None = None
     deadline: Deadline | None = None
+    repeat: Repeat | None = None
     project_id: str | None = None
 
 
@@ -75,9 +78,18 @@ class Task(Schema):
     status: Status
     priority: Priority
     deadline: datetime | date | None
+    repeat: str | None  # An RRULE. Finishing the task makes the next.
+    repeat_in_words: str | None
+    repeat_from: datetime | None  # The series' first deadline, on its owner's wall clock.
     project_id: UUID | None
     created_at: datetime
     updated_at: datetime
+
+
+class Revision(Schema):
+    before: Task
+    after: Task
+    next: Task | None  # What finishing a repeating task brought.
 
 
 class NewProject(Schema):

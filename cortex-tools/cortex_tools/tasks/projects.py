@@ -1,10 +1,13 @@
 from dataclasses import dataclass
 from uuid import UUID, uuid4
 
-from cortex_core.db.connection import Database
+from cortex_core.db.connection import Connection, Database
 from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import NotFound
 from cortex_core.schema import Page
+from cortex_engine.tools.tool import Call
+from cortex_tools.changes import log
+from cortex_tools.changes.errors import CannotUndo
 from cortex_tools.tasks.models import NewProject, Project, ProjectChange
 
 SHOWN = """
@@ -40,7 +43,8 @@ class Projects:
         )
         return page_of([Project(**row) for row in rows], limit, lambda it: (it.created_at, it.id))
 
-    async def create(self, user_id: UUID, new: NewProject) -> Project:
+    async def create(self, user_id: UUID, new: NewProject, call: Call | None = None) -> Project:
+        """What a `call` makes can be undone."""
         project_id = uuid4()
         await self.db.execute(
             "INSERT INTO cortex.projects (id, user_id, name, description) VALUES ($1, $2, $3, $4)",
@@ -49,7 +53,24 @@ class Projects:
             new.name,
             new.description or "",
         )
-        return await self.open(user_id, project_id)
+        project = await self.open(user_id, project_id)
+        if call:
+            await log.record(self.db, call, "project", None, project, key=project_id)
+        return project
+
+    async def revert(self, conn: Connection, made: Project) -> None:
+        """Take back the making of a project that is still empty, and as it was."""
+        await conn.execute(
+            """
+            DELETE FROM cortex.projects WHERE id = $1 AND name = $2 AND description = $3
+                AND NOT EXISTS (SELECT FROM cortex.tasks WHERE project_id = $1)
+            """,
+            made.id,
+            made.name,
+            made.description,
+        )
+        if await conn.fetchval("SELECT true FROM cortex.projects WHERE id = $1", made.id):
+            raise CannotUndo(f"The project “{made.name}” has changed since")
 
     async def change(self, user_id: UUID, project_id: UUID, change: ProjectChange) -> Project:
         await self.db.execute(

@@ -1,8 +1,9 @@
 """The tools for tasks and projects."""
 
 from dataclasses import dataclass
-from datetime import date
-from uuid import UUID
+from datetime import date, datetime
+from typing import Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
@@ -10,18 +11,28 @@ from cortex_core.markdown import one_line
 from cortex_core.text import counted, listed
 from cortex_core.words import terms
 from cortex_engine.tools.tool import Args, Arguments, Call, Receipt, Tool, ToolError
+from cortex_tools.changes import log
+from cortex_tools.repeats import HOW_TO_REPEAT, Repeat
 from cortex_tools.tasks.models import (
     Deadline,
     Description,
     NewProject,
     NewTask,
     Priority,
+    Revision,
     Status,
     Task,
     TaskChange,
     Title,
 )
-from cortex_tools.tasks.phrases import due_day, remarks
+from cortex_tools.tasks.phrases import (
+    deadline_of,
+    differences,
+    due_day,
+    from_and_to,
+    remarks,
+    values_of,
+)
 from cortex_tools.tasks.service import Tasks
 
 MOST_LISTED = 200
@@ -37,10 +48,13 @@ class TaskArguments(Arguments):
     description: Description = ""
     priority: Priority = "medium"
     deadline: Deadline | None = Field(None, description="A date, or a local date and time")
+    repeat: Repeat | None = Field(None, description=HOW_TO_REPEAT)
     project: Title | None = Field(None, description="Its name. It is made if it is new.")
 
 
 class TaskCreate(TaskTool[TaskArguments]):
+    """A repeating task is first due on the rule's first day from `deadline` on, or from today."""
+
     name = "task_create"
     title = "Add a task"
     description = "Add a task to the user's list."
@@ -53,10 +67,10 @@ class TaskCreate(TaskTool[TaskArguments]):
         if arguments.project:
             project = await tasks.projects.named(user_id, arguments.project)
             project = project or await tasks.projects.create(
-                user_id, NewProject(name=arguments.project)
+                user_id, NewProject(name=arguments.project), call
             )
         new = NewTask(**dict(arguments), project_id=str(project.id) if project else None)
-        task = await tasks.create(user_id, call.key, new)
+        task = await tasks.create(user_id, call.key, new, call)
         where = f" to {project.name}" if project else ""
         said = remarks(task, await self.tasks.profiles.time_zone(user_id))
         return Receipt(
@@ -68,6 +82,7 @@ class TaskCreate(TaskTool[TaskArguments]):
 class Filter(Arguments):
     done: bool = Field(False, description="List finished tasks instead")
     due_by: date | None = Field(None, description="Only those with a deadline up to this day")
+    day: date | None = Field(None, description="Those due on it come first. By default, today.")
     project: str | None = Field(None, max_length=500, description="Its name")
     limit: int = Field(20, ge=1, le=200)
 
@@ -75,7 +90,7 @@ class Filter(Arguments):
 class TaskList(TaskTool[Filter]):
     name = "task_list"
     title = "List tasks"
-    description = "List the user's open tasks, the most urgent first."
+    description = "List the user's open tasks: today's first, then by deadline."
     arguments = Filter
 
     async def perform(self, call: Call, arguments: Filter) -> Receipt:
@@ -91,6 +106,10 @@ class TaskList(TaskTool[Filter]):
         if last := arguments.due_by:
             tasks = [task for task in tasks if (due_day(task, zone) or date.max) <= last]
             which += f" due by {last:%a %Y-%m-%d}"
+        if not arguments.done:
+            first = arguments.day or datetime.now(zone).date()
+            last = max(first, arguments.due_by or first)
+            tasks.sort(key=lambda task: not first <= (due_day(task, zone) or date.min) <= last)
         shown = tasks[: arguments.limit]
         kind = "finished task" if arguments.done else "open task"
         more = f" These are the first {len(shown)}." if len(shown) < len(tasks) else ""
@@ -102,51 +121,85 @@ class TaskList(TaskTool[Filter]):
 
 
 class Update(Arguments):
-    task: Title = Field(description="Its title, or words from it")
-    status: Status | None = None
+    task: Title = Field(description="Its id, its title, or words from that")
+    status: Status | None = Field(None, description="todo also marks a finished task as not done")
     priority: Priority | None = None
     deadline: Deadline | None = Field(None, description="A date, or a local date and time")
     title: Title | None = Field(None, description="A new title")
+    repeat: Repeat | None = Field(None, description=HOW_TO_REPEAT)
+    remove: list[Literal["deadline", "repeat"]] = Field([], description="What it should lose")
 
 
 class TaskUpdate(TaskTool[Update]):
+    """`data` has the `task`, its `changes` as {field: {from, to}}, and the `next` of a series."""
+
     name = "task_update"
     title = "Change a task"
-    description = "Mark one of the user's tasks as done, or change it."
+    description = "Mark one of the user's tasks as done or not done, or change it."
     arguments = Update
     effect = "write"
     resumable = True
 
     async def perform(self, call: Call, arguments: Update) -> Receipt:
-        zone = await self.tasks.profiles.time_zone(call.user_id)
-        if "task_id" in call.notes:  # The change may have made its title match no longer.
-            task_id = UUID(call.notes["task_id"])
+        tasks, zone = self.tasks, await self.tasks.profiles.time_zone(call.user_id)
+        given = arguments.model_dump(exclude_none=True, exclude={"task", "remove"})
+        if both := given.keys() & set(arguments.remove):
+            raise ToolError(f"The {min(both)} cannot be both set and removed. Nothing was changed.")
+        given |= dict.fromkeys(arguments.remove)
+        if not given:
+            raise ToolError(f"Say what to change about “{arguments.task}”. Nothing was changed.")
+        if made := await log.made_by(tasks.db, call):
+            before, after = Task.model_validate(made.before), Task.model_validate(made.after)
+            revision = await tasks.revision(tasks.db, before, after)
         else:
-            tasks = await self.tasks.by_urgency(call.user_id, zone, done=False)
-            if arguments.status in ("todo", "in_progress"):
-                tasks += await self.tasks.by_urgency(call.user_id, zone, done=True)
-            task_id = _meant(arguments.task, tasks).id
-            await call.note({"task_id": str(task_id)})
-        change = TaskChange(**arguments.model_dump(exclude_none=True, exclude={"task"}))
-        task = await self.tasks.change(call.user_id, task_id, change)
+            task = await self._meant(call, arguments, zone)
+            revision = await tasks.change(call.user_id, task.id, TaskChange(**given), call)
+        changes = differences(revision.before, revision.after, zone)
         return Receipt(
-            summary=f"Marked “{task.title}” as done."
-            if arguments.status == "done"
-            else f"Changed the task “{task.title}”{remarks(task, zone)}.",
-            data={"task": task.model_dump(mode="json")},
+            summary=_changed(revision, changes, list(given), zone),
+            data={
+                "task": revision.after.model_dump(mode="json"),
+                "changes": changes,
+                "next": revision.next and revision.next.model_dump(mode="json"),
+            },
         )
 
+    async def _meant(self, call: Call, arguments: Update, zone: ZoneInfo) -> Task:
+        words, wanted = arguments.task, terms(arguments.task)
+        unfinished = await self.tasks.by_urgency(call.user_id, zone, done=False)
+        finished = await self.tasks.by_urgency(call.user_id, zone, done=True)
+        tasks = unfinished + finished
+        exact = [it for it in tasks if words.casefold() in (it.title.casefold(), str(it.id))]
+        fitting = [it for it in tasks if it in exact or (wanted and wanted <= terms(it.title))]
+        if not fitting:
+            raise ToolError(f"No task matches “{words}”, so nothing was changed.")
+        # "Not done" is about a task that is done or begun, and anything else about an open one.
+        unlikely = "todo" if arguments.status == "todo" else "done"
+        fitting = [it for it in fitting if it.status != unlikely] or fitting
+        fitting = [it for it in fitting if it in exact] or fitting
+        if len(titles := list(dict.fromkeys(f"“{task.title}”" for task in fitting))) > 1:
+            raise ToolError(
+                f"“{words}” matches {listed(titles)}. Say which one; nothing was changed."
+            )
+        return fitting[0]
 
-def _meant(words: str, tasks: list[Task]) -> Task:
-    wanted = terms(words)
-    exact = [task for task in tasks if words.casefold() in (task.title.casefold(), str(task.id))]
-    fitting = exact[:1] or [task for task in tasks if wanted and wanted <= terms(task.title)]
-    if not fitting:
-        raise ToolError(f"No open task matches “{words}”, so nothing was changed.")
-    if len(fitting) > 1:
-        titles = listed([f"“{task.title}”" for task in fitting])
-        raise ToolError(f"“{words}” matches {titles}. Say which one; nothing was changed.")
-    return fitting[0]
+
+def _changed(
+    revision: Revision, changes: dict[str, dict[str, str]], asked: list[str], zone: ZoneInfo
+) -> str:
+    title, after = revision.before.title, revision.after
+    if not changes:
+        values = values_of(after, zone)
+        already = "; ".join(f"its {name} is already {values[name]}" for name in asked)
+        return f"“{title}” was not changed: {already}."
+    if list(changes) == ["status"] and after.status == "done":
+        said = f"Marked “{title}” as done."
+    else:
+        said = f"Changed “{title}”: {from_and_to(changes)}."
+    if revision.next:
+        return f"{said} The next is due {deadline_of(revision.next, zone)}."
+    is_last = "status" in changes and after.status == "done" and after.repeat
+    return f"{said} It was the last of its series." if is_last else said
 
 
 class ProjectArguments(Arguments):
@@ -167,7 +220,7 @@ class ProjectCreate(TaskTool[ProjectArguments]):
         if project := await projects.named(call.user_id, arguments.name):
             summary = f"You already have the project “{project.name}”."
         else:
-            project = await projects.create(call.user_id, NewProject(**dict(arguments)))
+            project = await projects.create(call.user_id, NewProject(**dict(arguments)), call)
             summary = f"Made the project “{project.name}”."
         return Receipt(summary=summary, data={"project": project.model_dump(mode="json")})
 

@@ -38,11 +38,19 @@ def check(verb, path, query, body):
             _check_query(query, api["parameters"] | method.get("parameters", {}))
             require((body is not None) == ("request" in method), "a body is missing or unwanted")
             if body is not None:
-                _check_value(body, method["request"], api["schemas"], "body")
+                given = without_nulls(body) if verb == "PATCH" else body
+                _check_value(given, method["request"], api["schemas"], "body")
             if "fields" in query:
                 _check_fields(query["fields"], method["response"], api["schemas"])
             return method, {name: unquote(value) for name, value in found.groupdict().items()}
     raise Violation("there is no such method")
+
+
+def without_nulls(value):
+    """In a patch, null removes a field."""
+    if not isinstance(value, dict):
+        return value
+    return {name: without_nulls(item) for name, item in value.items() if item is not None}
 
 
 @cache

@@ -64,7 +64,8 @@ class Account:
         if fault.gate:
             await fault.gate.hold()
         if fault.status is None:
-            return web.json_response(answer if fault.done else work())
+            answer = answer if fault.done else work()
+            return web.Response(status=204) if answer is None else web.json_response(answer)
         if fault.status == "cut":
             http.transport.close()
             return web.Response()
@@ -178,9 +179,8 @@ class FakeGoogle:
         api, *_, resource, verb = method["id"].split(".")
         service = getattr(account, {"gmail": "mail"}.get(api, api))
         work = getattr(service, f"{resource}_{verb}")
-        return await account.serve(
-            http, f"{resource}.{verb}", lambda: work(query=http.query, path=path, body=body)
-        )
+        given = {"query": http.query, "path": path, "body": body, "headers": http.headers}
+        return await account.serve(http, f"{resource}.{verb}", lambda: work(**given))
 
     def _holder(self, token):
         accounts = list(self._accounts.values())

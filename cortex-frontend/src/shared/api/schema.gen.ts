@@ -1808,7 +1808,10 @@ export interface paths {
         delete: operations["delete_task"];
         options?: never;
         head?: never;
-        /** Change Task */
+        /**
+         * Change Task
+         * @description Finishing a repeating task makes the next one.
+         */
         patch: operations["change_task"];
         trace?: never;
     };
@@ -6479,6 +6482,8 @@ export interface components {
             priority?: "low" | "medium" | "high" | "urgent";
             /** Deadline */
             deadline?: string | null;
+            /** Repeat */
+            repeat?: string | null;
             /** Project Id */
             project_id?: string | null;
         };
@@ -8453,6 +8458,12 @@ export interface components {
             priority: "low" | "medium" | "high" | "urgent";
             /** Deadline */
             deadline: string | null;
+            /** Repeat */
+            repeat: string | null;
+            /** Repeat In Words */
+            repeat_in_words: string | null;
+            /** Repeat From */
+            repeat_from: string | null;
             /** Project Id */
             project_id: string | null;
             /**
@@ -8468,7 +8479,7 @@ export interface components {
         };
         /**
          * TaskChange
-         * @description What is left out stays. Null removes a deadline or a project.
+         * @description What is left out stays. Null removes a repeat, a project, or a deadline with its repeat.
          */
         TaskChange: {
             /** Title */
@@ -8481,6 +8492,8 @@ export interface components {
             priority?: ("low" | "medium" | "high" | "urgent") | null;
             /** Deadline */
             deadline?: string | null;
+            /** Repeat */
+            repeat?: string | null;
             /** Project Id */
             project_id?: string | null;
         };

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import UUID
 
 import aiohttp
@@ -25,6 +25,15 @@ THROTTLED = {"rateLimitExceeded", "userRateLimitExceeded"}
 class Service:
     name: str
     url: str
+
+
+@dataclass(frozen=True)
+class _Request:
+    method: str
+    path: str
+    query: Query | None
+    body: Json | None = None
+    headers: dict[str, str] = field(default_factory=dict)
 
 
 class Absent(ToolError):
@@ -62,13 +71,20 @@ class Account:
         return grant in self._access.granted
 
     async def get(self, service: Service, path: str, query: Query | None = None) -> Json:
-        return await self._request(service, path, query, None)
+        return await self._request(service, _Request("GET", path, query))
 
     async def post(
         self, service: Service, path: str, body: Json, query: Query | None = None
     ) -> Json:
         """Raises `InDoubt` unless it is certain whether Google took it."""
-        return await self._request(service, path, query, body)
+        return await self._request(service, _Request("POST", path, query, body))
+
+    async def change(
+        self, service: Service, path: str, body: Json | None, query: Query, etag: str | None
+    ) -> Json:
+        """As `post`, but a PATCH, or with no body a DELETE, of the version that `etag` names."""
+        method, headers = "DELETE" if body is None else "PATCH", {"If-Match": etag} if etag else {}
+        return await self._request(service, _Request(method, path, query, body, headers))
 
     async def collect(
         self, service: Service, path: str, query: Query, key: str, most: int
@@ -85,33 +101,39 @@ class Account:
             query = {**query, "pageToken": token}
         return items[:most], partial or bool(token) or len(items) > most
 
-    async def _request(
-        self, service: Service, path: str, query: Query | None, body: Json | None
-    ) -> Json:
-        url = located(self._google.settings, service.url) + path
-        pauses = list(PAUSES)
+    async def _request(self, service: Service, request: _Request) -> Json:
+        url = located(self._google.settings, service.url) + request.path
+        pauses, is_write = list(PAUSES), request.method != "GET"
         while True:
             try:
-                answer = await self._authorized(url, query, body)
+                answer = await self._authorized(url, request)
             except Unanswered as cause:
-                if body is not None and cause.may_have_arrived:
+                if is_write and cause.may_have_arrived:
                     raise InDoubt(str(cause)) from None
                 raise ToolError(f"{service.name} did not answer: {cause}. Try again.") from None
             if answer.status < 300 and answer.body is not None:
                 return answer.body
+            if answer.status == 204 and request.method == "DELETE":
+                return {}
             faulty = answer.status >= 500 or answer.status < 300 or answer.status == 408
-            if faulty and body is not None:
+            if faulty and is_write:
                 raise InDoubt(f"it failed with status {answer.status}")
             wait = answer.retry_after or 0
             if not (faulty or _is_throttled(answer)) or not pauses or wait > LONGEST_PAUSE:
                 raise self._explained(service, answer)
             await asyncio.sleep(max(wait, pauses.pop(0)))
 
-    async def _authorized(self, url: str, query: Query | None, body: Json | None) -> Answer:
+    async def _authorized(self, url: str, request: _Request) -> Answer:
         for is_first in (True, False):
             used = self._access
-            headers = {"Authorization": f"Bearer {used.token}"}
-            answer = await exchange(self._session, url, query=query, headers=headers, json=body)
+            answer = await exchange(
+                self._session,
+                url,
+                method=request.method,
+                query=request.query,
+                headers={**request.headers, "Authorization": f"Bearer {used.token}"},
+                json=request.body,
+            )
             if answer.status != 401:
                 return answer
             if is_first:
@@ -129,6 +151,8 @@ class Account:
             return NeedsSetup(grants.not_granted(self._grant))
         if answer.status in (404, 410):
             return Absent(f"{name} has nothing with that id. It may have been deleted.")
+        if answer.status == 412:
+            return ToolError(f"It has just been changed in {name}, so it was left as it is.")
         if 400 <= answer.status < 500:
             said = str(_error(answer).get("message") or f"status {answer.status}")
             said = " ".join(said.replace(self._access.token, "…").split())[:200].rstrip(".")

@@ -1,1 +1,1 @@
-"""Reading and adding events."""
+"""Reading, adding, moving and cancelling events."""

@@ -1,11 +1,13 @@
 """Google Calendar's endpoints, for the person's primary calendar."""
 
 import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
-from cortex_engine.tools.tool import Call, Link, OutcomeUnknown, ToolError
+from cortex_engine.tools.tool import BadArguments, Call, Link, OutcomeUnknown, ToolError
 from cortex_tools.google.account.requests import Absent, Account, Duplicate, InDoubt, Service
 from cortex_tools.google.addresses import Mailbox
 from cortex_tools.google.calendar.times import Span
@@ -18,6 +20,10 @@ CALENDAR = Service(
 )
 MOST_EVENTS = 100
 MOST_ATTEMPTS = 2
+UNCONFIRMED = "Google Calendar did not confirm it."
+# What is kept of an event across a crash.
+NOTED = {"id", "etag", "summary", "start", "end", "location", "htmlLink", "attendees", "organizer"}
+NOTED |= {"guestsCanModify", "recurrence", "recurringEventId"}
 PAUSES = (0, 1.0)  # Before each look for an event that may have been made.
 
 
@@ -62,23 +68,57 @@ class Event:
         guests = self.json.get("attendees") or ()
         return any(it.get("self") and it.get("responseStatus") == "declined" for it in guests)
 
+    @property
+    def series_id(self) -> str | None:
+        """Set on one occurrence of a repeating event."""
+        return self.json.get("recurringEventId")
+
+    @property
+    def is_whole_series(self) -> bool:
+        return bool(self.json.get("recurrence"))
+
+    @property
+    def is_own(self) -> bool:
+        return bool(self.json.get("organizer", {"self": True}).get("self"))
+
+    @property
+    def has_guests(self) -> bool:
+        return any(not guest.get("self") for guest in self.json.get("attendees") or ())
+
     def data(self) -> Json:
         return {
             "id": self.json["id"],
             "title": self.title,
             **self.span.as_arguments(),
             "all_day": self.span.all_day,
+            "repeats": self.is_whole_series or self.series_id is not None,
             "location": self.location,
             "attendees": self.attendees,
             "url": self.url,
         }
 
 
-def unknown(cause: str) -> OutcomeUnknown:
+def unknown(deed: str, cause: str) -> OutcomeUnknown:
     return OutcomeUnknown(
-        f"It is unknown whether the event was created. {cause} Look in your calendar before you "
-        "create it again."
+        f"It is unknown whether the event was {deed}. {cause} Look in your calendar before you "
+        "try again."
     )
+
+
+@asynccontextmanager
+async def in_doubt_after(call: Call, deed: str) -> AsyncIterator[None]:
+    """A call that is resumed after a crash may have acted, whatever stops it now."""
+    is_resumed = bool(call.notes)
+    try:
+        yield
+    except (ToolError, BadArguments) as error:
+        if is_resumed:
+            raise unknown(deed, str(error)) from None
+        raise
+
+
+def _path(event_id: str) -> str:
+    return f"/{quote(event_id, safe='')}"
 
 
 @dataclass(frozen=True)
@@ -102,7 +142,7 @@ class Calendar:
         return sorted(events, key=lambda event: event.span.start.timestamp()), more
 
     async def event(self, event_id: str) -> Event:
-        return Event(await self.account.get(CALENDAR, f"/{quote(event_id, safe='')}"), self.zone)
+        return Event(await self.account.get(CALENDAR, _path(event_id)), self.zone)
 
     async def create_once(self, call: Call, body: Json) -> Event:
         """The event's id is the call's key, so an earlier attempt's event can be looked up."""
@@ -115,7 +155,7 @@ class Calendar:
                 if is_in_doubt and (made := await self._made(call.key.hex)):
                     return Event({**body, **made.json}, self.zone)
                 if attempts >= MOST_ATTEMPTS:
-                    raise unknown("Google Calendar did not confirm it.")
+                    raise unknown("created", UNCONFIRMED)
                 attempts += 1
                 await call.note({"attempts": attempts})
                 answer = await self.account.post(CALENDAR, "", body, query)
@@ -124,8 +164,66 @@ class Calendar:
                 continue
             except ToolError as error:
                 if is_in_doubt:
-                    raise unknown(str(error)) from None
+                    raise unknown("created", str(error)) from None
                 raise
+
+    async def move_once(self, call: Call, event: Event, span: Span) -> Event:
+        # A patch keeps what it does not name, and an event cannot have both a day and a time.
+        blank = {"date": None, "dateTime": None}
+        body = {name: blank | when for name, when in span.for_google().items()}
+
+        def is_done(now: Event | None) -> bool:
+            return now is not None and now.span.same_as(span)
+
+        await self._change_once(call, event, event.json["id"], body, is_done)
+        return Event(event.json | span.for_google(), self.zone)
+
+    async def cancel_once(self, call: Call, event: Event, series: bool) -> None:
+        target = (series and event.series_id) or event.json["id"]
+        await self._change_once(call, event, target, None, lambda now: now is None)
+
+    async def _change_once(
+        self,
+        call: Call,
+        event: Event,
+        target: str,
+        body: Json | None,
+        is_done: Callable[[Event | None], bool],
+    ) -> None:
+        """An attempt in doubt is looked for first, since each one tells the guests."""
+        deed = "cancelled" if body is None else "moved"
+        query = {"sendUpdates": "all" if event.has_guests else "none"}
+        etag = event.json.get("etag") if target == event.json["id"] else None
+        noted = {name: value for name, value in event.json.items() if name in NOTED}
+        attempts: int = call.notes.get("attempts", 0)
+        while True:
+            is_in_doubt = attempts > 0
+            try:
+                for pause in PAUSES if is_in_doubt else ():
+                    await asyncio.sleep(pause)
+                    if is_done(await self._standing(target)):
+                        return
+                if attempts >= MOST_ATTEMPTS:
+                    raise unknown(deed, UNCONFIRMED)
+                attempts += 1
+                await call.note({"attempts": attempts, "event": noted})
+                await self.account.change(CALENDAR, _path(target), body, query, etag)
+                return
+            except InDoubt:
+                continue
+            except ToolError as error:
+                if isinstance(error, Absent) and is_done(None):
+                    return
+                if is_in_doubt:
+                    raise unknown(deed, str(error)) from None
+                raise
+
+    async def _standing(self, event_id: str) -> Event | None:
+        try:
+            event = await self.event(event_id)
+        except Absent:
+            return None
+        return None if event.is_cancelled else event
 
     async def _made(self, event_id: str) -> Event | None:
         for pause in PAUSES:

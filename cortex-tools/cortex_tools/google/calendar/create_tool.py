@@ -5,10 +5,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from cortex_core.errors import InvalidRequest
 from cortex_core.markdown import link, one_line
 from cortex_core.text import listed
-from cortex_core.zones import zone_named
 from cortex_engine.tools.tool import (
     Arguments,
     BadArguments,
@@ -16,17 +14,24 @@ from cortex_engine.tools.tool import (
     NeedsSetup,
     Proposal,
     Receipt,
-    ToolError,
     filled_in,
 )
 from cortex_tools.google.addresses import Addresses, Mailbox, check_allowed
 from cortex_tools.google.calendar import client
 from cortex_tools.google.calendar.client import Calendar
-from cortex_tools.google.calendar.times import Moment, Span, planned
+from cortex_tools.google.calendar.times import (
+    Moment,
+    Span,
+    first_of_series,
+    planned,
+    recurrence,
+    zone_meant,
+)
 from cortex_tools.google.fields import Line
-from cortex_tools.google.phrases import exact, reference
+from cortex_tools.google.phrases import day_name, exact, reference
 from cortex_tools.google.tool import GoogleTool
 from cortex_tools.json_request import Json
+from cortex_tools.repeats import HOW_TO_REPEAT, Repeat, Rule, repeat_in_words
 
 
 class NewEvent(Arguments):
@@ -40,9 +45,12 @@ class NewEvent(Arguments):
     location: Line = ""
     description: str = Field(default="", max_length=8_000)
     time_zone: str | None = Field(default=None, description="Like Asia/Kolkata, if not their own.")
+    repeat: Repeat | None = Field(default=None, description=HOW_TO_REPEAT)
 
 
 class CalendarCreate(GoogleTool[NewEvent]):
+    """A series begins on its rule's first day from `start` on, and keeps its zone's clock."""
+
     name = "calendar_create"
     title = "Create an event"
     description = "Put an event on the calendar and invite its guests, once the person approves."
@@ -55,7 +63,7 @@ class CalendarCreate(GoogleTool[NewEvent]):
         if need := await self.missing(user_id):
             raise NeedsSetup(need)
         own_zone = await self.profiles.time_zone(user_id)
-        zone, span, assumptions = self._checked(arguments, own_zone)
+        zone, span, assumptions = await self._checked(arguments, own_zone)
         if not arguments.time_zone and not span.all_day:
             assumptions.append(f"Times are in your time zone, {zone}.")
         if arguments.attendees:
@@ -65,6 +73,7 @@ class CalendarCreate(GoogleTool[NewEvent]):
         shown = {
             "Title": arguments.title,
             "When": str(span),
+            "Repeats": repeat_in_words(arguments.repeat),
             "Time zone": "" if span.all_day else zone.key,
             "Your time": exact(at_home) if is_away else "",
             "Guests": ", ".join(arguments.attendees),
@@ -80,15 +89,12 @@ class CalendarCreate(GoogleTool[NewEvent]):
         )
 
     async def perform(self, call: Call, arguments: NewEvent) -> Receipt:
-        try:
+        async with client.in_doubt_after(call, "created"):
             own_zone = await self.profiles.time_zone(call.user_id)
-            zone, span, _ = self._checked(arguments, own_zone)
+            zone, span, _ = await self._checked(arguments, own_zone)
             async with self.account(call.user_id) as account:
                 event = await Calendar(account, zone).create_once(call, _body(arguments, span))
-        except (ToolError, BadArguments) as error:
-            if call.notes:
-                raise client.unknown(str(error)) from None
-            raise
+        repeats = f", repeating {repeat_in_words(arguments.repeat)}" if arguments.repeat else ""
         guests = f", and invited {listed(arguments.attendees)}" if arguments.attendees else ""
         since = "; it has been deleted since" if event.is_cancelled else ""
         facts = [
@@ -97,22 +103,29 @@ class CalendarCreate(GoogleTool[NewEvent]):
             reference("event", event.json["id"]),
         ]
         return Receipt(
-            summary=f"Created “{event.title}” for {event.span}{guests}{since}.",
+            summary=f"Created “{event.title}” for {event.span}{repeats}{guests}{since}.",
             details=" · ".join(filter(None, facts)),
             links=event.links,
             data=event.data(),
         )
 
-    def _checked(self, event: NewEvent, own_zone: ZoneInfo) -> tuple[ZoneInfo, Span, list[str]]:
+    async def _checked(
+        self, event: NewEvent, own_zone: ZoneInfo
+    ) -> tuple[ZoneInfo, Span, list[str]]:
         # An invitation is mail too, and carries the description with it.
         check_allowed(self.settings, event.attendees)
         if not event.title:
             raise BadArguments("The event needs a title.")
-        try:
-            zone = ZoneInfo(zone_named(event.time_zone)) if event.time_zone else own_zone
-        except InvalidRequest as error:
-            raise BadArguments(str(error)) from None
-        return zone, *planned(event.start, event.end, event.minutes, zone)
+        zone = zone_meant(event.time_zone, own_zone)
+        span, assumptions = planned(event.start, event.end, event.minutes, zone)
+        if event.repeat:
+            first = await first_of_series(span, Rule.read(event.repeat))
+            if first != span:
+                assumptions.append(
+                    f"It begins on {day_name(first.start)}, the first day that fits."
+                )
+            span = first
+        return zone, span, assumptions
 
 
 def _body(event: NewEvent, span: Span) -> Json:
@@ -121,5 +134,7 @@ def _body(event: NewEvent, span: Span) -> Json:
         for guest in map(Mailbox.read, event.attendees)
     ]
     optional = {"attendees": guests, "location": event.location, "description": event.description}
+    if event.repeat:
+        optional["recurrence"] = recurrence(span, Rule.read(event.repeat))
     given = {name: value for name, value in optional.items() if value}
     return {"summary": event.title, **span.for_google(), **given}

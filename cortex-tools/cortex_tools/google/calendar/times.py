@@ -8,15 +8,19 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BeforeValidator
 
+from cortex_core.errors import InvalidRequest
+from cortex_core.zones import zone_named
 from cortex_engine.tools.tool import BadArguments
 from cortex_tools.google.phrases import day_name, exact, stamp
 from cortex_tools.json_request import Json
+from cortex_tools.repeats import Rule
 
 DAY = timedelta(days=1)
 DEFAULT_MINUTES = 60
 YEARS = range(1970, 2200)
 RELATIVE = {"yesterday": -1, "today": 0, "tomorrow": 1}
 BARE_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+BARE_TIME = re.compile(r"(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d)?")
 
 
 def _as_text(given: object) -> object:
@@ -38,6 +42,11 @@ def _day(text: str) -> str:
     return text.strip().lower() if text.strip().lower() in RELATIVE else _moment(text)[:10]
 
 
+def _moment_or_time(text: str) -> str:
+    return text.strip() if BARE_TIME.fullmatch(text.strip()) else _moment(text)
+
+
+MomentOrTime = Annotated[str, BeforeValidator(_as_text), AfterValidator(_moment_or_time)]
 Moment = Annotated[str, BeforeValidator(_as_text), AfterValidator(_moment)]
 Day = Annotated[str, BeforeValidator(_as_text), AfterValidator(_day)]
 
@@ -46,6 +55,13 @@ def day_meant(day: str, zone: ZoneInfo) -> date:
     if day in RELATIVE:
         return datetime.now(zone).date() + RELATIVE[day] * DAY
     return date.fromisoformat(day)
+
+
+def zone_meant(name: str | None, own_zone: ZoneInfo) -> ZoneInfo:
+    try:
+        return ZoneInfo(zone_named(name)) if name else own_zone
+    except InvalidRequest as error:
+        raise BadArguments(str(error)) from None
 
 
 def midnight(day: date, zone: ZoneInfo) -> datetime:
@@ -77,6 +93,27 @@ class Span:
     @property
     def last_day(self) -> date:
         return self.end.date() - DAY
+
+    @property
+    def minutes(self) -> int:
+        return max(1, round((self.end.timestamp() - self.start.timestamp()) / 60))
+
+    def within(self, zone: ZoneInfo) -> "Span":
+        if self.all_day:
+            return Span.of_days(self.start.date(), self.last_day, zone)
+        return Span(self.start.astimezone(zone), self.end.astimezone(zone))
+
+    def same_as(self, other: "Span") -> bool:
+        utc = ZoneInfo("UTC")
+        return self.within(utc) == other.within(utc)
+
+    def starts_at(self, moment: str) -> bool:
+        """A date alone fits any time on that day."""
+        if BARE_DATE.fullmatch(moment):
+            return self.start.date().isoformat() == moment
+        given = datetime.fromisoformat(moment)
+        given = given if given.tzinfo else given.replace(tzinfo=self.start.tzinfo)
+        return not self.all_day and given.timestamp() == self.start.timestamp()
 
     def touches(self, other: "Span") -> bool:
         start, opens = self.start.timestamp(), other.start.timestamp()
@@ -143,6 +180,41 @@ def planned(
     if (span.start + DAY if span.all_day else span.start) < datetime.now(UTC):
         assumptions.append("It starts in the past.")
     return span, assumptions
+
+
+def moved(
+    old: Span, start: str, end: str | None, minutes: int | None, zone: ZoneInfo
+) -> tuple[Span, list[str]]:
+    """As `planned`, but what is not given stays as it was: the day, the time or the length."""
+    old = old.within(zone)
+    if BARE_TIME.fullmatch(start):
+        start = f"{old.start.date()}T{start}"
+    elif BARE_DATE.fullmatch(start) and not old.all_day and not BARE_DATE.fullmatch(end or ""):
+        start = f"{start}T{old.start.time()}"
+    if not (end or minutes):
+        if BARE_DATE.fullmatch(start):
+            end = (date.fromisoformat(start) + (old.last_day - old.start.date())).isoformat()
+        elif not old.all_day:
+            minutes = old.minutes
+    return planned(start, end, minutes, zone)
+
+
+async def first_of_series(span: Span, rule: Rule) -> Span:
+    """Google counts the start as an occurrence even on a day that the rule does not pick."""
+    try:
+        days = await rule.first_from(span.start.date()) - span.start.date()
+    except InvalidRequest as error:
+        raise BadArguments(str(error)) from None
+    return Span(span.start + days, span.end + days, span.all_day) if days else span
+
+
+def recurrence(span: Span, rule: Rule) -> list[str]:
+    """RFC 5545 wants the end of a series with a time of day as a moment in UTC."""
+    rule = rule.in_every_month(span.start.date())
+    if rule.last_day and not span.all_day:
+        last = datetime.combine(rule.last_day, time(23, 59, 59), span.start.tzinfo)
+        rule = rule.with_(UNTIL=f"{last.astimezone(UTC):%Y%m%dT%H%M%SZ}")
+    return [f"RRULE:{rule}"]
 
 
 def _placed(text: str, zone: ZoneInfo, assumptions: list[str]) -> datetime:

@@ -1,14 +1,17 @@
+from contextlib import suppress
 from typing import Annotated, Literal
 from uuid import UUID
 
 from fastapi import APIRouter, Depends, Path
+from pydantic import Field
 
-from cortex_api.access import Caller
+from cortex_api.access import Author, Caller
 from cortex_api.canvases import Canvas, Name
 from cortex_api.http.pages import DEFAULT_LIMIT, Cursor, Limit, Paging
 from cortex_api.services import Cortex
 from cortex_assistant.threads.models import NewMessage, StoredThread, Thread, Turn
 from cortex_assistant.threads.service import LAST_TURN
+from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Page, Schema
 from cortex_engine.approvals.models import ListedApproval
 from cortex_tools.profile.store import Confidence, Key, ProfileEntry, Value
@@ -16,6 +19,7 @@ from cortex_tools.profile.store import Confidence, Key, ProfileEntry, Value
 router = APIRouter(prefix="/v1/agent", tags=["assistant"])
 
 ThreadId = Annotated[str, Path(min_length=1, max_length=200, description="The caller chooses it")]
+TurnId = Annotated[int, Path(ge=0, le=LAST_TURN)]
 
 
 async def _own_thread(thread_id: ThreadId, caller: Caller, cortex: Cortex) -> StoredThread:
@@ -27,6 +31,14 @@ OwnThread = Annotated[StoredThread, Depends(_own_thread)]
 
 class Overview(Schema):
     pool_id: UUID
+    time_zone: str
+
+
+class BrowserZone(Schema):
+    time_zone: str | None = Field(None, max_length=100)
+
+
+class OwnZone(Schema):
     time_zone: str
 
 
@@ -54,6 +66,15 @@ async def get_assistant(caller: Caller, cortex: Cortex) -> Overview:
         await cortex.kit.profiles.time_zone(caller.id),
     )
     return Overview(pool_id=pool.pool_id, time_zone=zone.key)
+
+
+@router.post("/time-zone")
+async def agree_time_zone(browser: BrowserZone, caller: Caller, cortex: Cortex) -> OwnZone:
+    """The zone to show times in: the one set in the profile, or else from now on the browser's."""
+    if browser.time_zone:
+        with suppress(InvalidRequest):  # A browser may know a newer zone than the server does.
+            await cortex.kit.profiles.follow_browser(caller.id, browser.time_zone)
+    return OwnZone(time_zone=(await cortex.kit.profiles.time_zone(caller.id)).key)
 
 
 @router.post("/threads/{thread_id}/chat")
@@ -108,14 +129,18 @@ async def list_turns(
 
 
 @router.post("/threads/{thread_id}/turns/{turn_id}/canvas", response_model_exclude_unset=True)
-async def keep_turn(
-    thread: OwnThread,
-    turn_id: Annotated[int, Path(ge=0, le=LAST_TURN)],
-    caller: Caller,
-    cortex: Cortex,
-) -> Canvas:
+async def keep_turn(thread: OwnThread, turn_id: TurnId, caller: Caller, cortex: Cortex) -> Canvas:
     """Make a canvas of the turn's plan."""
     return Canvas.of(await cortex.assistant.threads.keep(caller, thread, turn_id))
+
+
+@router.post("/threads/{thread_id}/turns/{turn_id}/undo")
+async def undo_turn(thread: OwnThread, turn_id: TurnId, author: Author, cortex: Cortex) -> Turn:
+    """Take back what the turn did to tasks, the profile and facts. The new turn says what.
+
+    If any of it has changed since, nothing is undone, and a 409 says why.
+    """
+    return await cortex.assistant.threads.undo(thread, turn_id, cortex.kit.undoer, author)
 
 
 @router.get("/profile")

@@ -8,10 +8,12 @@ from cortex_assistant.plan import Plan, Routing
 from cortex_core.schema import Schema
 from cortex_engine.approvals.models import ListedApproval
 from cortex_engine.conversations.models import Summarized
+from cortex_memory.models import Conflict
 
 MAX_MESSAGE_CHARS = 100_000
 
 StepStatus = Literal["pending", "asking", "completed", "failed", "skipped", "stopped"]
+UndoState = Literal["possible", "done"]
 
 
 class NewMessage(Schema):
@@ -74,10 +76,12 @@ class Turn(Schema):
     id: int
     text: str | None  # None when the assistant speaks unasked, as after a button was pressed.
     reply: str | None  # Markdown. None while its run is at work.
-    lead: str | None  # The reply without the part that describes `approvals`.
+    lead: str | None  # The reply without the parts that describe `approvals` and `conflicts`.
     execution_id: UUID | None
     steps: list[ShownStep]  # Empty in a turn that only continues another's run.
     routing: Routing | None
     approvals: list[ListedApproval]  # Those that the reply asks about, as they stand now.
+    conflicts: list[Conflict]  # Those that its facts have led to, also since the reply.
+    undo: UndoState | None  # None if it changed no task, profile value or fact.
     open: bool  # Its run may have more to tell.
     created_at: datetime

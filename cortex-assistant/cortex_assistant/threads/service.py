@@ -6,15 +6,20 @@ from uuid import UUID
 
 from cortex_assistant.plan_graph import graph_of
 from cortex_assistant.threads import repository
+from cortex_assistant.threads.aftermath import Aftermath, raised
 from cortex_assistant.threads.models import ShownStep, StoredThread, StoredTurn, Thread, Turn
 from cortex_assistant.threads.turn_updates import Settler
 from cortex_core.db.connection import Database
 from cortex_core.db.cursors import page_of, read_cursor, read_number
 from cortex_core.errors import InvalidRequest, NotFound
+from cortex_core.markdown import escaped
 from cortex_core.schema import Page
 from cortex_engine.approvals import repository as approvals
 from cortex_engine.executions import removal
+from cortex_memory.models import Source
+from cortex_tools.changes.errors import CannotUndo
 from cortex_tools.memory.assistant_pools import AssistantPools
+from cortex_tools.undo.undoer import Undoer
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas
 from cortex_workspace.canvases.service import Canvases
@@ -51,15 +56,36 @@ class Threads:
         ids = [approval_id for turn in turns for approval_id in turn.approval_ids]
         asked = await approvals.by_ids(self.db, thread.user_id, ids) if ids else []
         asked.sort(key=lambda approval: approval.created_at)
+        since = await Aftermath.of(self.pools, self.settler.actions.memory, thread.user_id, turns)
         return [
             Turn(
-                **dict(turn) | {"reply": turn.whole_reply},
+                **dict(turn) | {"reply": _reply(turn, raised(since.conflicts_of(turn)))},
                 lead=turn.reply,
                 steps=_steps(turn),
                 approvals=[approval for approval in asked if approval.id in turn.approval_ids],
+                conflicts=since.conflicts_of(turn),
+                undo=since.undo_of(turn),
             )
             for turn in turns
         ]
+
+    async def undo(self, thread: StoredThread, turn_id: int, undoer: Undoer, by: Source) -> Turn:
+        """A new turn says what was undone, so that the models know it too."""
+        await self.settler.settle(thread)
+        turn = await repository.turn(self.db, thread.id, turn_id)
+        if turn is None:
+            raise NotFound("turn")
+        if turn.reply is None:
+            raise CannotUndo("That is still under way")
+        if turn.plan is None or turn.execution_id is None:
+            raise CannotUndo("That changed no task, profile value or fact")
+        told = await undoer.undo(thread.user_id, turn.execution_id, by)
+        async with self.db.acquire() as conn, conn.transaction():
+            new_id = await repository.add_turn(conn, thread.id, None)
+            await repository.change_turn(conn, new_id, reply=escaped(told))
+            telling = await repository.turn(conn, thread.id, new_id)
+        assert telling is not None
+        return (await self.shown(thread, [telling]))[0]
 
     async def rename(self, thread: StoredThread, title: str) -> Thread:
         await repository.rename(self.db, thread.id, title)
@@ -95,6 +121,12 @@ class Threads:
 def title_from(text: str) -> str:
     line = " ".join(text[: 4 * TITLE_CHARS].split())
     return line if len(line) <= TITLE_CHARS else f"{line[:TITLE_CHARS].rsplit(' ', 1)[0]}…"
+
+
+def _reply(turn: StoredTurn, conflicts: list[str]) -> str | None:
+    if turn.reply is None:
+        return None
+    return "\n\n".join(filter(None, [turn.reply, *conflicts, turn.asking])).strip()
 
 
 def _steps(turn: StoredTurn) -> list[ShownStep]:

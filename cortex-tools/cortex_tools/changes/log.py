@@ -1,6 +1,7 @@
 """The record of what each tool call changed."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
@@ -22,6 +23,7 @@ class Change(Schema):
     before: dict[str, Any] | None  # None for something new.
     after: dict[str, Any]
     undone: bool
+    created_at: datetime
 
 
 async def record(

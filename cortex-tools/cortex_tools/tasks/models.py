@@ -77,10 +77,11 @@ class Task(Schema):
     description: str
     status: Status
     priority: Priority
-    deadline: datetime | date | None
+    deadline: Annotated[datetime | date, BeforeValidator(_day_or_moment)] | None
     repeat: str | None  # An RRULE. Finishing the task makes the next.
     repeat_in_words: str | None
     repeat_from: datetime | None  # The series' first deadline, on its owner's wall clock.
+    follows: UUID | None  # The task whose finishing made this one.
     project_id: UUID | None
     created_at: datetime
     updated_at: datetime

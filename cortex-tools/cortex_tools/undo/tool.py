@@ -47,7 +47,7 @@ class UndoLast(Tool[Arguments]):
             run_id = await self._last(call)
             await call.note({"run": str(run_id)})
         told = await self.undoer.undo(call.user_id, run_id, call.source)
-        return Receipt(summary=f"Undone. {told}", data={"execution_id": str(run_id)})
+        return Receipt(summary=told, data={"execution_id": str(run_id)})
 
     async def _last(self, call: Call) -> UUID:
         db, memory = self.undoer.db, self.undoer.memory

@@ -38,7 +38,7 @@ class Undoer:
         said = [change for change in changes if change.kind in SAID]
         reworded = [change for change in changes if change.kind == "fact"]
         own = [change for change in changes if change not in said + reworded]
-        learned = await self._learned(execution_id) if said else 0
+        learned = await self._learned(execution_id) if said else []
         wordings = await self._old_wordings(reworded)
 
         told, zone = [], await self.profiles.time_zone(user_id)
@@ -53,19 +53,28 @@ class Undoer:
             told.append(f"Gave {counted(len(wordings), 'fact')} the earlier wording again.")
         if said:
             await self.memory.undo_run(execution_id, by)
-        if learned or (said and not told):
-            told.append(f"Took back {counted(learned, 'fact') if learned else 'what you said'}.")
+            told += await self._taken_back(learned) or (
+                [] if told else ["Took back what you said."]
+            )
         for change in reworded + said:
             await log.mark_undone(self.db, change)
-        return " ".join(told)
+        return " ".join(["Undone.", *told])
 
-    async def _learned(self, execution_id: UUID) -> int:
-        added = (await self.memory.run_memory(execution_id)).added
-        firsts = [MemoryVersion(id=fact.id, version=1) for fact in added]
+    async def _learned(self, execution_id: UUID) -> list[UUID]:
+        run = await self.memory.run_memory(execution_id)
+        firsts = [MemoryVersion(id=fact.id, version=1) for fact in run.added]
         texts = (await self.memory.wording(firsts, [])).memories
-        if any(fact.text != texts.get(fact.id, {}).get(1) for fact in added):
+        if any(fact.text != texts.get(fact.id, {}).get(1) for fact in run.added):
             raise CannotUndo(FACT_CHANGED)
-        return len(added)
+        if any(it.resolution in ("keep_b", "merge") for it in run.disputed):
+            raise CannotUndo("You have since kept that fact in a conflict with another")
+        return [fact.id for fact in run.added]
+
+    async def _taken_back(self, learned: list[UUID]) -> list[str]:
+        kept = sum(fact.status == "active" for fact in await self.memory.get_many(learned))
+        told = [f"Took back {counted(len(learned) - kept, 'fact')}."] if kept < len(learned) else []
+        again = f"Kept {counted(kept, 'fact')} that you have since stated or confirmed again."
+        return [*told, again] if kept else told
 
     async def _old_wordings(self, changes: Sequence[Change]) -> dict[UUID, str]:
         """`changes` are newest first."""

@@ -1,4 +1,5 @@
 import type { Ref } from "react";
+import { ZoneNote } from "@/features/tasks/ZoneNote";
 import { MessageBox } from "@/shared/chat/MessageBox";
 import { useMessageDraft } from "./useConversation";
 
@@ -29,8 +30,11 @@ export function Composer({ threadId, replying, asking, editing, ...box }: Compos
             You are editing an action. Review or discard that edit before you send a message.
           </p>
         ) : (
-          <p className="text-muted max-sm:sr-only">
-            Enter sends, Shift+Enter adds a line. Nothing is sent or booked until you confirm it.
+          <p className="text-muted">
+            <span className="max-sm:sr-only">
+              Enter sends, Shift+Enter adds a line. Nothing is sent or booked until you confirm it.
+            </span>{" "}
+            <ZoneNote />
           </p>
         )
       }

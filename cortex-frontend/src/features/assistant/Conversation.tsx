@@ -10,6 +10,7 @@ import { useDrafts } from "@/shared/ui/drafts";
 import { Notice } from "@/shared/ui/Notice";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { Composer } from "./Composer";
+import { OpenConflicts } from "./Conflicts";
 import { refreshTurns } from "./queries";
 import { isAtWork, pendingApprovalsIn } from "./turns";
 import { TurnView } from "./TurnView";
@@ -74,6 +75,7 @@ export function Conversation({ id, stored, onBegun }: ConversationProps) {
             <Working />
           </>
         )}
+        <OpenConflicts turns={turns} />
       </div>
     );
   }

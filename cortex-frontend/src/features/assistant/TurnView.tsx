@@ -9,10 +9,12 @@ import { UserMessage, Working } from "@/shared/chat/ChatLog";
 import { GOOGLE_PATH } from "@/shared/navigation/paths";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
+import { Replaced } from "./Conflicts";
 import { Plan } from "./Plan";
 import { refreshTurns } from "./queries";
 import { useThreadRuns, watchRun, type ThreadRun } from "./threadRuns";
 import { isAtWork, isUnsettled, withoutReferences } from "./turns";
+import { UndoTurn } from "./UndoTurn";
 
 const ASKS_FOR_GOOGLE = /connect Google in Settings/i;
 
@@ -68,7 +70,9 @@ export function TurnView({ threadId, turn, approvals, endsRun, newest }: TurnVie
           ) : (
             <Working reconnecting={run?.reconnecting} />
           ))}
-        {endsRun && run && <Remembered run={run} />}
+        {endsRun && run && turn.undo !== "done" && <Remembered run={run} />}
+        <Replaced conflicts={turn.conflicts} />
+        {turn.undo && <UndoTurn threadId={threadId} turn={turn} />}
       </div>
     </>
   );

@@ -1,4 +1,6 @@
 import { infiniteQueryOptions, queryOptions, type InfiniteData } from "@tanstack/react-query";
+import { refreshMemory } from "@/features/memory/pools/queries";
+import { ownZone } from "@/features/tasks/timeZone";
 import { api, ApiError, BY_CURSOR, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 import type { Turn, TurnPage } from "@/shared/api/types";
@@ -44,7 +46,8 @@ async function fetchTurns(id: string, cursor?: string): Promise<TurnPage> {
 
 export const turnsOf = (id: string) =>
   infiniteQueryOptions({
-    queryKey: ["turns", id],
+    // Under "memory", since turns show conflicts and what can be undone.
+    queryKey: ["memory", "thread", id],
     queryFn: ({ pageParam: cursor }) => fetchTurns(id, cursor),
     ...BY_CURSOR,
     staleTime: 0,
@@ -68,6 +71,17 @@ function withTurn(turn: Turn, known?: TurnPages): TurnPages {
   const items = listed ? newest.items : [turn, ...newest.items];
   return { pages: [{ ...newest, items }, ...older], pageParams: known?.pageParams ?? [undefined] };
 }
+
+/** The turns are read again after a refusal too, since it means that something changed elsewhere. */
+export async function undoTurn(thread_id: string, turn_id: number) {
+  const params = { path: { thread_id, turn_id } };
+  await api
+    .POST("/v1/agent/threads/{thread_id}/turns/{turn_id}/undo", { params })
+    .finally(refreshMemory);
+  void refreshZone();
+}
+
+export const refreshZone = () => queryClient.invalidateQueries({ queryKey: ownZone.queryKey });
 
 export async function renameThread(id: string, title: string) {
   await api.PATCH("/v1/agent/threads/{thread_id}", { params: byThread(id), body: { title } });

@@ -6,11 +6,13 @@ import { noteDownload } from "@/features/provider/status";
 import { applyEvents, NO_RUN, type Run } from "@/features/runs/state/applyEvent";
 import { streamEvents } from "@/features/runs/state/eventStream";
 import type { ExecutionEvent } from "@/shared/api/types";
+import { refreshZone } from "./queries";
 
 export type ThreadRun = Run & { reconnecting?: boolean };
 
 export const useThreadRuns = create<Record<string, ThreadRun | undefined>>(() => ({}));
 
+const MAY_SET_ZONE = ["profile_put", "undo_last"];
 const stops = new Map<string, () => void>();
 
 /** Follow a run from its first event, however long ago that was. Asking again changes nothing. */
@@ -37,7 +39,10 @@ export function stopWatching() {
 
 function reactTo(events: ExecutionEvent[]) {
   if (events.some(({ type }) => /^APPROVAL|^EXECUTION_ERROR/.test(type))) void refreshApprovals();
-  if (events.some(({ type }) => type === "MEMORY_WRITE")) void refreshMemory();
+  if (events.some(({ type }) => /^(MEMORY_WRITE|CONFLICT_DETECTED)$/.test(type)))
+    void refreshMemory();
+  if (events.some((event) => event.type === "TOOL_RESULT" && MAY_SET_ZONE.includes(event.tool)))
+    void refreshZone();
   if (events.some((event) => event.type === "AGENT_WAITING" && event.reason === "download"))
     noteDownload();
 }

@@ -2,23 +2,31 @@ import { useState, type ChangeEvent } from "react";
 import type { Project, Task, TaskChange } from "@/shared/api/types";
 import { Options, Select, TextArea, TextField } from "@/shared/ui/Fields";
 import { FormDialog } from "@/shared/ui/Form";
-import { deadlineOf, partsOf, PRIORITIES } from "./deadlines";
+import { deadlineOf, partsOf, PRIORITIES, todayIn } from "./deadlines";
 import { changeTask, STATUSES } from "./queries";
+import { RepeatField } from "./RepeatField";
 
 interface TaskDialogProps {
   task: Task;
   projects: Project[];
+  zone: string;
   onClose: () => void;
 }
 
-export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
-  const before = { ...task, project_id: task.project_id ?? "", ...partsOf(task.deadline) };
+export function TaskDialog({ task, projects, zone, onClose }: TaskDialogProps) {
+  const before = {
+    ...task,
+    project_id: task.project_id ?? "",
+    repeat: task.repeat ?? "",
+    ...partsOf(task.deadline, zone),
+  };
   const [draft, setDraft] = useState(before);
-  const bound = (name: Exclude<keyof typeof before, "deadline">) => ({
+  const bound = (name: Exclude<keyof TaskChange, "deadline"> | "day" | "time") => ({
     value: draft[name],
     onChange: ({ target }: ChangeEvent<{ value: string }>) =>
       setDraft({ ...draft, [name]: target.value }),
   });
+  const undated = Boolean(draft.repeat) && !draft.day;
 
   /** Only what was changed here, since the assistant may have changed the rest meanwhile. */
   function save() {
@@ -28,15 +36,16 @@ export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
     );
     if (draft.project_id !== before.project_id) body.project_id = draft.project_id || null;
     if (draft.day !== before.day || draft.time !== before.time) body.deadline = deadlineOf(draft);
+    if (draft.repeat !== before.repeat) body.repeat = draft.repeat.trim() || null;
     return changeTask(task, body);
   }
 
   return (
     <FormDialog
       title="Edit task"
-      description="A deadline without a time lasts the whole day."
+      description={`Times are in ${zone.replaceAll("_", " ")}. A deadline without one lasts the whole day.`}
       action="Save"
-      incomplete={!draft.title.trim()}
+      incomplete={!draft.title.trim() || undated}
       submit={save}
       onClose={onClose}
     >
@@ -54,10 +63,18 @@ export function TaskDialog({ task, projects, onClose }: TaskDialogProps) {
           type="date"
           min="1900-01-01"
           max="3000-12-31"
+          error={undated ? "A repeating task needs one." : undefined}
           {...bound("day")}
         />
         <TextField label="Time" type="time" disabled={!draft.day} {...bound("time")} />
       </div>
+      <RepeatField
+        task={task}
+        value={draft.repeat}
+        onChange={(repeat) =>
+          setDraft({ ...draft, repeat, day: draft.day || (repeat && todayIn(zone)) })
+        }
+      />
       <Select label="Project" {...bound("project_id")}>
         <option value="">None</option>
         <Options labels={Object.fromEntries(projects.map(({ id, name }) => [id, name]))} />

@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { clsx } from "clsx";
-import { CalendarDays, CircleDashed, Flag, Folder, Trash2 } from "lucide-react";
+import { CalendarDays, CircleDashed, Flag, Folder, Repeat, Trash2 } from "lucide-react";
 import { useState, type KeyboardEvent } from "react";
 import type { Project, Task } from "@/shared/api/types";
 import { IconButton } from "@/shared/ui/Button";
@@ -9,15 +9,18 @@ import { toastFailure } from "@/shared/ui/toasts";
 import { useNow } from "@/shared/ui/useNow";
 import { describeDeadline, isOverdue, PRIORITIES } from "./deadlines";
 import { deleteTask, setDone, STATUSES } from "./queries";
+import { describeRepeat } from "./RepeatField";
 import { TaskDialog } from "./TaskDialog";
+import { ZoneNote } from "./ZoneNote";
 
 interface TaskListProps {
   tasks: Task[];
   projects: Project[];
   namesProjects: boolean;
+  zone: string;
 }
 
-export function TaskList({ tasks, projects, namesProjects }: TaskListProps) {
+export function TaskList({ tasks, projects, namesProjects, zone }: TaskListProps) {
   const [editing, setEditing] = useState<Task>();
   const [deleting, setDeleting] = useState<Task>();
   return (
@@ -28,21 +31,34 @@ export function TaskList({ tasks, projects, namesProjects }: TaskListProps) {
             key={task.id}
             task={task}
             project={namesProjects ? projects.find(({ id }) => id === task.project_id) : undefined}
+            zone={zone}
             onEdit={() => setEditing(task)}
             onDelete={() => setDeleting(task)}
           />
         ))}
       </ul>
-      <p className="text-xs text-muted max-sm:hidden">
-        In the list, ↑ and ↓ move, Space ticks, Enter edits and Delete deletes.
+      <p className="text-xs text-muted">
+        <span className="max-sm:hidden">
+          In the list, ↑ and ↓ move, Space ticks, Enter edits and Delete deletes.{" "}
+        </span>
+        <ZoneNote />
       </p>
       {editing && (
-        <TaskDialog task={editing} projects={projects} onClose={() => setEditing(undefined)} />
+        <TaskDialog
+          task={editing}
+          projects={projects}
+          zone={zone}
+          onClose={() => setEditing(undefined)}
+        />
       )}
       {deleting && (
         <FormDialog
           title={`Delete “${deleting.title}”?`}
-          description="This can’t be undone."
+          description={
+            deleting.repeat && deleting.status !== "done"
+              ? "It will not repeat again. This can’t be undone."
+              : "This can’t be undone."
+          }
           action="Delete"
           destructive
           submit={() => deleteTask(deleting)}
@@ -56,11 +72,12 @@ export function TaskList({ tasks, projects, namesProjects }: TaskListProps) {
 interface RowProps {
   task: Task;
   project?: Project;
+  zone: string;
   onEdit: () => void;
   onDelete: () => void;
 }
 
-function Row({ task, project, onEdit, onDelete }: RowProps) {
+function Row({ task, project, zone, onEdit, onDelete }: RowProps) {
   const now = useNow(false);
   // Shown at once, without waiting for the server.
   const [ticked, setTicked] = useState<boolean>();
@@ -70,7 +87,7 @@ function Row({ task, project, onEdit, onDelete }: RowProps) {
     scope: { id: task.id },
   });
   const done = ticked ?? task.status === "done";
-  const overdue = isOverdue(task, now) && !done;
+  const overdue = isOverdue(task, now, zone) && !done;
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>) {
     const { key, currentTarget: row, target } = event;
@@ -128,10 +145,15 @@ function Row({ task, project, onEdit, onDelete }: RowProps) {
               <Folder /> <span className="max-w-32 truncate">{project.name}</span>{" "}
             </span>
           )}
+          {task.repeat && (
+            <span>
+              <Repeat /> <span className="max-w-56 truncate">{describeRepeat(task)}</span>{" "}
+            </span>
+          )}
           {task.deadline && (
             <span className={clsx(overdue && "text-error")}>
               <CalendarDays /> {overdue && "Overdue: "}
-              {describeDeadline(task.deadline, now)}
+              {describeDeadline(task.deadline, now, zone)}
             </span>
           )}
         </span>

@@ -8,9 +8,12 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
 import { EmptyState } from "@/shared/ui/Placeholders";
 import { Segmented } from "@/shared/ui/Segmented";
+import { useNow } from "@/shared/ui/useNow";
+import { byUrgency } from "./deadlines";
 import { ProjectActions, Projects } from "./Projects";
 import { addTask, allProjects, tasksIn, VIEWS, type View } from "./queries";
 import { TaskList } from "./TaskList";
+import { ownZone } from "./timeZone";
 
 /** One less than a full page, since one extra task is fetched to tell whether more exist. */
 const AT_FIRST = 199;
@@ -23,19 +26,25 @@ const EMPTY: Record<View, [string, string]> = {
 
 export default function TasksPage() {
   const query = useQuery(allProjects);
+  const zoneQuery = useQuery(ownZone);
   return (
     <>
       <title>Tasks · Cortex</title>
       <main className="relative flex min-h-0 flex-1 max-md:flex-col">
         <Loaded what="The projects" query={query}>
-          {(projects) => <Tasks projects={projects} />}
+          {(projects) => (
+            <Loaded what="Your time zone" query={zoneQuery}>
+              {(zone) => <Tasks projects={projects} zone={zone} />}
+            </Loaded>
+          )}
         </Loaded>
       </main>
     </>
   );
 }
 
-function Tasks({ projects }: { projects: Project[] }) {
+function Tasks({ projects, zone }: { projects: Project[]; zone: string }) {
+  const now = useNow(false);
   const { params, change } = useAddress();
   const project = projects.find(({ id }) => id === params.project);
   const view = VIEW_NAMES.find((name) => name.toLowerCase() === params.status) ?? "Open";
@@ -68,7 +77,12 @@ function Tasks({ projects }: { projects: Project[] }) {
                 <EmptyState title={EMPTY[view][0]}>{EMPTY[view][1]}</EmptyState>
               ) : (
                 <>
-                  <TaskList tasks={tasks} projects={projects} namesProjects={!project} />
+                  <TaskList
+                    tasks={view === "Done" ? tasks : byUrgency(tasks, zone, now)}
+                    projects={projects}
+                    namesProjects={!project}
+                    zone={zone}
+                  />
                   {more && (
                     <Button busy={query.isPlaceholderData} onClick={() => setMost(most * 3)}>
                       Show older tasks

@@ -1,21 +1,36 @@
-import { afterEach, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import type { Task } from "@/shared/api/types";
-import { deadlineOf, describeDeadline, isOverdue, partsOf } from "./deadlines";
+import { byUrgency, deadlineOf, describeDeadline, isOverdue, partsOf } from "./deadlines";
 
-afterEach(() => void vi.unstubAllEnvs());
+const due = (deadline: string | null) => ({ deadline, status: "todo", created_at: "" }) as Task;
 
-test.each(["Pacific/Honolulu", "Pacific/Kiritimati"])("a day stays that day in %s", (zone) => {
-  vi.stubEnv("TZ", zone);
-  const task = { deadline: "2027-03-12", status: "todo" } as Task;
-  const [evening, nextMorning] = [Date.parse("2027-03-12T23:00"), Date.parse("2027-03-13T00:30")];
+test.each([
+  ["Pacific/Honolulu", "-10:00"],
+  ["Pacific/Kiritimati", "+14:00"],
+])("a day stays that day in %s", (zone, offset) => {
+  const task = due("2027-03-12");
+  const evening = Date.parse(`2027-03-12T23:00${offset}`);
+  const nextMorning = Date.parse(`2027-03-13T00:30${offset}`);
 
-  expect(describeDeadline("2027-03-12", evening)).toBe("Today");
-  expect([isOverdue(task, evening), isOverdue(task, nextMorning)]).toEqual([false, true]);
-  expect(deadlineOf(partsOf("2027-03-12"))).toBe("2027-03-12");
+  expect(describeDeadline("2027-03-12", evening, zone)).toBe("Today");
+  expect(isOverdue(task, evening, zone)).toBe(false);
+  expect(isOverdue(task, nextMorning, zone)).toBe(true);
+  expect(deadlineOf(partsOf("2027-03-12", zone))).toBe("2027-03-12");
 });
 
-test("a moment is edited in the browser's zone", () => {
-  vi.stubEnv("TZ", "Asia/Kolkata");
-  expect(partsOf("2027-03-12T20:00:00Z")).toEqual({ day: "2027-03-13", time: "01:30" });
-  expect(deadlineOf({ day: "2027-03-13", time: "01:30" })).toBe("2027-03-12T20:00:00.000Z");
+test("a moment is shown and edited in the person's zone", () => {
+  const [moment, zone] = ["2027-03-12T18:45:00Z", "Asia/Kolkata"];
+  expect(deadlineOf(partsOf(moment, zone))).toBe("2027-03-13T00:15");
+  expect(describeDeadline(moment, Date.parse("2027-03-12T12:00Z"), zone)).toMatch(/^Tomorrow, /);
+});
+
+test("today's tasks come before overdue ones", () => {
+  const tasks = [null, "2027-03-13", "2027-01-05", "2027-03-12"].map(due);
+  const sorted = byUrgency(tasks, "UTC", Date.parse("2027-03-12T12:00Z"));
+  expect(sorted.map(({ deadline }) => deadline)).toEqual([
+    "2027-03-12",
+    "2027-01-05",
+    "2027-03-13",
+    null,
+  ]);
 });

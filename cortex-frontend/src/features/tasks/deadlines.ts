@@ -1,40 +1,49 @@
-/** A deadline is a day, which is the same everywhere, or a moment, shown in the browser's zone. */
+/** A deadline is a day, which is the same everywhere, or a moment, shown in the person's zone. */
 import type { Task } from "@/shared/api/types";
-import { formatDate, formatMoment } from "@/shared/format/format";
+import { formatDate } from "@/shared/format/format";
+
+const DAY_MS = 86_400_000;
 
 const isDay = (deadline: string) => !deadline.includes("T");
-const padded = (number: number, digits = 2) => String(number).padStart(digits, "0");
-const dayOf = (date: Date) =>
-  `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
 
-/** The instant at which it has passed. */
-const endOf = (deadline: string) => Date.parse(isDay(deadline) ? `${deadline}T23:59:59` : deadline);
+const clocks = new Map<string, Intl.DateTimeFormat>();
 
-export const isOverdue = ({ deadline, status }: Task, now: number) =>
-  deadline !== null && status !== "done" && endOf(deadline) < now;
+/** The day and time on a zone's wall clock. Sweden writes them as ISO 8601 does. */
+function onTheWall(moment: number, timeZone: string) {
+  const clock =
+    clocks.get(timeZone) ??
+    new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeStyle: "short", timeZone });
+  clocks.set(timeZone, clock);
+  const [day = "", time = ""] = clock.format(moment).split(" ");
+  return { day, time };
+}
+
+export const todayIn = (zone: string, now = Date.now()) => onTheWall(now, zone).day;
+
+export function isOverdue({ deadline, status }: Task, now: number, zone: string): boolean {
+  if (deadline === null || status === "done") return false;
+  return isDay(deadline) ? deadline < todayIn(zone, now) : Date.parse(deadline) < now;
+}
 
 /** As a date field and a time field hold it. */
-export function partsOf(deadline: string | null) {
+export function partsOf(deadline: string | null, zone: string) {
   if (!deadline || isDay(deadline)) return { day: deadline ?? "", time: "" };
-  const date = new Date(deadline);
-  return { day: dayOf(date), time: `${padded(date.getHours())}:${padded(date.getMinutes())}` };
+  return onTheWall(Date.parse(deadline), zone);
 }
 
+/** With no offset, so the server reads it in the person's zone. */
 export function deadlineOf({ day, time }: ReturnType<typeof partsOf>): string | null {
-  return day && time ? new Date(`${day}T${time}`).toISOString() : day || null;
+  return day && time ? `${day}T${time}` : day || null;
 }
 
-const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const NEAR_DAYS = { Yesterday: -1, Today: 0, Tomorrow: 1 };
+const timeFormat = new Intl.DateTimeFormat(undefined, { timeStyle: "short", timeZone: "UTC" });
+const NEAR_DAYS = ["Yesterday", "Today", "Tomorrow"];
 
-export function describeDeadline(deadline: string, now: number): string {
-  const near = Object.entries(NEAR_DAYS).find(([, days]) => {
-    const date = new Date(now);
-    date.setDate(date.getDate() + days);
-    return dayOf(date) === partsOf(deadline).day;
-  })?.[0];
-  if (isDay(deadline)) return near ?? formatDate(`${deadline}T12:00`);
-  return near ? `${near}, ${timeFormat.format(new Date(deadline))}` : formatMoment(deadline);
+export function describeDeadline(deadline: string, now: number, zone: string): string {
+  const { day, time } = partsOf(deadline, zone);
+  const daysAhead = (Date.parse(day) - Date.parse(todayIn(zone, now))) / DAY_MS;
+  const named = NEAR_DAYS[daysAhead + 1] ?? formatDate(day);
+  return time ? `${named}, ${timeFormat.format(Date.parse(`${day}T${time}Z`))}` : named;
 }
 
 export const PRIORITIES: Record<Task["priority"], string> = {
@@ -44,8 +53,23 @@ export const PRIORITIES: Record<Task["priority"], string> = {
   low: "Low",
 };
 
-const dueAt = ({ deadline }: Task) => (deadline ? endOf(deadline) : Number.MAX_SAFE_INTEGER);
 const rankOf = ({ priority }: Task) => Object.keys(PRIORITIES).indexOf(priority);
 
-export const byUrgency = (a: Task, b: Task) =>
-  dueAt(a) - dueAt(b) || rankOf(a) - rankOf(b) || b.created_at.localeCompare(a.created_at);
+/** Today's come first, as in the assistant's lists. */
+export function byUrgency(tasks: Task[], zone: string, now: number): Task[] {
+  const today = todayIn(zone, now);
+  return tasks
+    .map((task) => {
+      const { day, time } = partsOf(task.deadline, zone);
+      const due = day ? Date.parse(`${day}T${time || "23:59:59"}Z`) : Number.MAX_SAFE_INTEGER;
+      return { task, due, later: Number(day !== today) };
+    })
+    .sort(
+      (a, b) =>
+        a.later - b.later ||
+        a.due - b.due ||
+        rankOf(a.task) - rankOf(b.task) ||
+        b.task.created_at.localeCompare(a.task.created_at),
+    )
+    .map(({ task }) => task);
+}

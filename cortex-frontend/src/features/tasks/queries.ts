@@ -2,7 +2,6 @@ import { keepPreviousData, queryOptions } from "@tanstack/react-query";
 import { allPages, api, LARGEST_PAGE, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 import type { Project, Task, TaskChange } from "@/shared/api/types";
-import { byUrgency } from "./deadlines";
 
 export const STATUSES: Record<Task["status"], string> = {
   todo: "To do",
@@ -38,9 +37,8 @@ export const tasksIn = (view: View, project_id: string | undefined, most: number
           }, most + 1),
         ),
       );
-      const tasks = lists.flatMap((list) => list.slice(0, most));
       return {
-        tasks: view === "Done" ? tasks : tasks.sort(byUrgency),
+        tasks: lists.flatMap((list) => list.slice(0, most)),
         more: lists.some((list) => list.length > most),
       };
     },
@@ -81,6 +79,19 @@ export async function setDone(task: Task, done: boolean) {
     (old) => old && { ...old, tasks: old.tasks.map((one) => (one.id === task.id ? changed : one)) },
   );
   void queryClient.invalidateQueries({ queryKey: allProjects.queryKey });
+  if (changed.repeat) await showNext(changed);
+}
+
+/** Finishing a repeating task brings the next one, and reopening it takes that away again. */
+async function showNext(task: Task) {
+  const query = { status: "todo", project_id: task.project_id, limit: LARGEST_PAGE } as const;
+  const { items } = await unwrap(api.GET("/api/tasks", { params: { query } }));
+  const isNext = (one: Task) => one.follows === task.id && one.status === "todo";
+  queryClient.setQueriesData<Listing>({ queryKey: [...LISTS, "Open"] }, (old) =>
+    old?.tasks.some(({ id }) => id === task.id)
+      ? { ...old, tasks: [...old.tasks.filter((one) => !isNext(one)), ...items.filter(isNext)] }
+      : old,
+  );
 }
 
 export const deleteTask = (task: Task) =>

@@ -2183,6 +2183,259 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/canvases/{canvas_id}/nodes/{node_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Node
+         * @description The variables that it can use, and what it would receive, going by the last run.
+         */
+        post: operations["preview_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/nodes/{node_id}/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Node
+         * @description Run it alone, as a trial, on the last run's inputs. The run's output is the node's.
+         */
+        post: operations["try_node"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/publications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Publications
+         * @description Someone with whom a personal canvas is shared gets none: only the drawing is shared.
+         */
+        get: operations["list_publications"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/rollback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Roll Back Canvas
+         * @description Its triggers, chat and OpenAI clients run an earlier published revision again.
+         */
+        post: operations["roll_back_canvas"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/case-sets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Case Sets */
+        get: operations["list_case_sets"];
+        put?: never;
+        /** Create Case Set */
+        post: operations["create_case_set"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/case-sets/{set_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Case Set */
+        get: operations["get_case_set"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Case Set
+         * @description Its evaluations stay.
+         */
+        delete: operations["delete_case_set"];
+        options?: never;
+        head?: never;
+        /** Change Case Set */
+        patch: operations["change_case_set"];
+        trace?: never;
+    };
+    "/api/cases/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Case File
+         * @description The cases in a CSV, Excel or JSON Lines file. Nothing is stored.
+         */
+        post: operations["read_case_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/execution/{execution_id}/case": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Draft Case
+         * @description The run as a case, to add to a set. Nothing is stored.
+         */
+        get: operations["draft_case"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/canvases/{canvas_id}/evaluations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Evaluations
+         * @description Replays too. The latest first.
+         */
+        get: operations["list_evaluations"];
+        put?: never;
+        /** Start Evaluation */
+        post: operations["start_evaluation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Evaluation */
+        get: operations["get_evaluation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/cases": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Case Results */
+        get: operations["list_case_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/evaluations/{evaluation_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Cancel Evaluation */
+        post: operations["cancel_evaluation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/{memory_id}/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count Replayable */
+        get: operations["count_replayable"];
+        put?: never;
+        /**
+         * Start Replay
+         * @description Run again, as trials, the runs that read this fact as it was, or one that it replaced.
+         */
+        post: operations["start_replay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/examples": {
         parameters: {
             query?: never;
@@ -2794,6 +3047,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agent/time-zone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Agree Time Zone
+         * @description The zone to show times in: the one set in the profile, or else from now on the browser's.
+         */
+        post: operations["agree_time_zone"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/agent/threads/{thread_id}/chat": {
         parameters: {
             query?: never;
@@ -2891,6 +3164,28 @@ export interface paths {
          * @description Make a canvas of the turn's plan.
          */
         post: operations["keep_turn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agent/threads/{thread_id}/turns/{turn_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Turn
+         * @description Take back what the turn did to tasks, the profile and facts. The new turn says what.
+         *
+         *     If any of it has changed since, nothing is undone, and a 409 says why.
+         */
+        post: operations["undo_turn"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3375,7 +3670,7 @@ export interface components {
         };
         /**
          * AgentActivated
-         * @description Comes again after a crash. Text streamed by the earlier attempt is then void.
+         * @description Comes again after a crash, or for a retry. What was streamed before is then void.
          */
         AgentActivated: {
             /**
@@ -3455,6 +3750,18 @@ export interface components {
         };
         /** AgentConfig */
         AgentConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /** Provider */
             provider?: string | null;
             /** Model */
@@ -3535,6 +3842,13 @@ export interface components {
             code: string;
             /** Message */
             message: string;
+            /** Line */
+            line: number | null;
+            /**
+             * Handled
+             * @default false
+             */
+            handled: boolean;
         };
         /** AgentNode */
         AgentNode: {
@@ -3550,6 +3864,8 @@ export interface components {
             kind: "agent";
             /**
              * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
              *       "prompt": "",
              *       "private_memory": false,
              *       "recall_limit": 8,
@@ -3697,6 +4013,42 @@ export interface components {
             /** Choices */
             choices: components["schemas"]["Choice"][] | null;
         };
+        /**
+         * Answer
+         * @description What a tool node gives in place of calling its tool.
+         */
+        "Answer-Input": {
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+            /** Data */
+            data?: string | null;
+            /**
+             * Fails
+             * @default false
+             */
+            fails?: boolean;
+        };
+        /**
+         * Answer
+         * @description What a tool node gives in place of calling its tool.
+         */
+        "Answer-Output": {
+            /**
+             * Text
+             * @default
+             */
+            text: string;
+            /** Data */
+            data: string | null;
+            /**
+             * Fails
+             * @default false
+             */
+            fails: boolean;
+        };
         /** ApiKey */
         ApiKey: {
             /**
@@ -3786,6 +4138,18 @@ export interface components {
         };
         /** ApprovalConfig */
         ApprovalConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /** Message */
             message?: string | null;
         } & {
@@ -3832,7 +4196,12 @@ export interface components {
              * @enum {string}
              */
             kind: "approval";
-            /** @default {} */
+            /**
+             * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false
+             *     }
+             */
             config?: components["schemas"]["ApprovalConfig"];
         } & {
             [key: string]: unknown;
@@ -4018,6 +4387,18 @@ export interface components {
         };
         /** BranchConfig */
         BranchConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /** Provider */
             provider?: string | null;
             /** Model */
@@ -4027,7 +4408,7 @@ export interface components {
              * Cases
              * @default []
              */
-            cases?: components["schemas"]["Case"][];
+            cases?: components["schemas"]["cortex_engine__graph__models__Case"][];
         } & {
             [key: string]: unknown;
         };
@@ -4045,6 +4426,8 @@ export interface components {
             kind: "branch";
             /**
              * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
              *       "cases": []
              *     }
              */
@@ -4081,6 +4464,11 @@ export interface components {
             type: "BRANCH_TAKEN";
             /** Case */
             case: string;
+        };
+        /** BrowserZone */
+        BrowserZone: {
+            /** Time Zone */
+            time_zone?: string | null;
         };
         /** Budget */
         Budget: {
@@ -4244,16 +4632,55 @@ export interface components {
             saved_at: string;
             graph: components["schemas"]["Graph"];
         };
-        /** Case */
-        Case: {
+        /** CaseFile */
+        CaseFile: {
+            /** Cases */
+            cases: components["schemas"]["cortex_engine__evaluations__cases__Case-Output"][];
+        };
+        /** CaseResult */
+        CaseResult: {
+            /** Duration Ms */
+            duration_ms: number;
+            /** Tokens */
+            tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+            /** Number */
+            number: number;
+            /** Name */
+            name: string;
+            /** Subject */
+            subject: string | null;
             /**
-             * Label
-             * @default
+             * Result
+             * @enum {string}
              */
-            label?: string;
-            when: components["schemas"]["Condition"];
-        } & {
-            [key: string]: unknown;
+            result: "running" | "error" | "failed" | "passed";
+            /** Turns */
+            turns: components["schemas"]["TurnResult"][];
+        };
+        /** CaseSet */
+        CaseSet: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Name */
+            name: string;
+            /** Required */
+            required: boolean;
+            /** Revision */
+            revision: number;
+            /** Size */
+            size: number;
+            /** Cases */
+            cases: components["schemas"]["cortex_engine__evaluations__cases__Case-Output"][];
         };
         /** Change */
         Change: {
@@ -4403,7 +4830,7 @@ export interface components {
             execution_id: string | null;
             /** Approvals */
             approvals: components["schemas"]["ListedApproval"][];
-            turn: components["schemas"]["Turn"];
+            turn: components["schemas"]["cortex_assistant__threads__models__Turn"];
         };
         /** ChatSecret */
         ChatSecret: {
@@ -4425,12 +4852,97 @@ export interface components {
              */
             has_secret: boolean;
         };
+        /**
+         * Check
+         * @description A branch's condition about the output, or something about memory.
+         */
+        "Check-Input": {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "contains" | "not_contains" | "equals" | "not_equals" | "starts_with" | "ends_with" | "gt" | "gte" | "lt" | "lte" | "model" | "recalled" | "not_recalled" | "learned" | "not_learned" | "not_stored";
+            /** Value */
+            value: string;
+            /** Field */
+            field?: string | null;
+            /**
+             * Match Case
+             * @default false
+             */
+            match_case?: boolean;
+        };
+        /**
+         * Check
+         * @description A branch's condition about the output, or something about memory.
+         */
+        "Check-Output": {
+            /**
+             * Op
+             * @enum {string}
+             */
+            op: "contains" | "not_contains" | "equals" | "not_equals" | "starts_with" | "ends_with" | "gt" | "gte" | "lt" | "lte" | "model" | "recalled" | "not_recalled" | "learned" | "not_learned" | "not_stored";
+            /** Value */
+            value: string;
+            /** Field */
+            field: string | null;
+            /**
+             * Match Case
+             * @default false
+             */
+            match_case: boolean;
+        };
         /** Choice */
         Choice: {
             /** Value */
             value: string;
             /** Preview */
             preview: string;
+        };
+        /** CodeConfig */
+        CodeConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
+            /**
+             * Code
+             * @default
+             */
+            code?: string;
+        } & {
+            [key: string]: unknown;
+        };
+        /** CodeNode */
+        CodeNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "code";
+            /**
+             * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
+             *       "code": ""
+             *     }
+             */
+            config?: components["schemas"]["CodeConfig"];
+        } & {
+            [key: string]: unknown;
         };
         /** Column */
         Column: {
@@ -4917,10 +5429,83 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** Evaluation */
+        Evaluation: {
+            /** Duration Ms */
+            duration_ms: number;
+            /** Tokens */
+            tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Canvas Name */
+            canvas_name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "editor" | "admin" | "owner";
+            /** Name */
+            name: string;
+            /** Set Id */
+            set_id: string | null;
+            /** Memory Id */
+            memory_id: string | null;
+            /** Revision */
+            revision: number | null;
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+            /** Started By */
+            started_by: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Cases */
+            cases: number;
+            /** Running */
+            running: number;
+            /** Passed */
+            passed: number;
+            /** Failed */
+            failed: number;
+            /** Errors */
+            errors: number;
+        };
+        /**
+         * EvaluationRequest
+         * @description Give `set_id` or `cases`.
+         */
+        EvaluationRequest: {
+            /** Set Id */
+            set_id?: string | null;
+            /** Cases */
+            cases?: components["schemas"]["cortex_engine__evaluations__cases__Case-Input"][] | null;
+            /** Name */
+            name?: string | null;
+            /** Revision */
+            revision?: number | null;
+            /** Provider */
+            provider?: string | null;
+            /** Model */
+            model?: string | null;
+        };
         /** EventPage */
         EventPage: {
             /** Items */
-            items: (components["schemas"]["ExecutionStarted"] | components["schemas"]["AgentActivated"] | components["schemas"]["MemoryRead"] | components["schemas"]["AgentWaiting"] | components["schemas"]["AgentThinking"] | components["schemas"]["AgentComplete"] | components["schemas"]["AgentError"] | components["schemas"]["AgentSkipped"] | components["schemas"]["MemoryWrite"] | components["schemas"]["MemoryWriteFailed"] | components["schemas"]["ConflictDetected"] | components["schemas"]["NodeNotice"] | components["schemas"]["BranchTaken"] | components["schemas"]["ApprovalRequested"] | components["schemas"]["ApprovalDecided"] | components["schemas"]["ToolCalled"] | components["schemas"]["ToolResult"] | components["schemas"]["PipelineStarted"] | components["schemas"]["PipelineComplete"] | components["schemas"]["OutputReached"] | components["schemas"]["ExecutionComplete"] | components["schemas"]["ExecutionError"])[];
+            items: (components["schemas"]["ExecutionStarted"] | components["schemas"]["AgentActivated"] | components["schemas"]["MemoryRead"] | components["schemas"]["AgentWaiting"] | components["schemas"]["AgentThinking"] | components["schemas"]["AgentComplete"] | components["schemas"]["AgentError"] | components["schemas"]["NodeComplete"] | components["schemas"]["AgentSkipped"] | components["schemas"]["MemoryWrite"] | components["schemas"]["MemoryWriteFailed"] | components["schemas"]["ConflictDetected"] | components["schemas"]["NodeNotice"] | components["schemas"]["BranchTaken"] | components["schemas"]["ApprovalRequested"] | components["schemas"]["ApprovalDecided"] | components["schemas"]["ToolCalled"] | components["schemas"]["ToolResult"] | components["schemas"]["PipelineStarted"] | components["schemas"]["PipelineComplete"] | components["schemas"]["OutputReached"] | components["schemas"]["ExecutionComplete"] | components["schemas"]["ExecutionError"])[];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -4994,6 +5579,10 @@ export interface components {
             retry_of: string | null;
             /** Comparison Id */
             comparison_id: string | null;
+            /** Trial */
+            trial: boolean;
+            /** Evaluation Id */
+            evaluation_id: string | null;
             /** Batch Id */
             batch_id: string | null;
             /** Label */
@@ -5135,6 +5724,11 @@ export interface components {
             name: string;
             /** Message */
             message: string;
+            /**
+             * Handled
+             * @default false
+             */
+            handled: boolean;
         };
         /** Failure */
         Failure: {
@@ -5179,6 +5773,27 @@ export interface components {
              * @default
              */
             password?: string;
+        };
+        /**
+         * Finding
+         * @description How one check came out.
+         */
+        Finding: {
+            check: components["schemas"]["Check-Output"] | null;
+            /** Passed */
+            passed: boolean;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /** Memory Id */
+            memory_id: string | null;
+            /**
+             * Is Unknown
+             * @default false
+             */
+            is_unknown: boolean;
         };
         /** Findings */
         Findings: {
@@ -5242,7 +5857,7 @@ export interface components {
              * Nodes
              * @default []
              */
-            nodes?: (components["schemas"]["TriggerNode"] | components["schemas"]["AgentNode"] | components["schemas"]["OutputNode"] | components["schemas"]["BranchNode"] | components["schemas"]["ApprovalNode"] | components["schemas"]["ToolNode"] | components["schemas"]["PipelineNode"] | components["schemas"]["LoopNode"] | components["schemas"]["MemoryNode"])[];
+            nodes?: (components["schemas"]["TriggerNode"] | components["schemas"]["OutputNode"] | components["schemas"]["AgentNode"] | components["schemas"]["BranchNode"] | components["schemas"]["ApprovalNode"] | components["schemas"]["ToolNode"] | components["schemas"]["TextNode"] | components["schemas"]["CodeNode"] | components["schemas"]["PipelineNode"] | components["schemas"]["LoopNode"] | components["schemas"]["MemoryNode"])[];
             /**
              * Edges
              * @default []
@@ -5673,6 +6288,18 @@ export interface components {
         };
         /** LoopConfig */
         LoopConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /** Provider */
             provider?: string | null;
             /** Model */
@@ -5713,6 +6340,8 @@ export interface components {
             kind: "loop";
             /**
              * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
              *       "mode": "until",
              *       "concurrency": 4
              *     }
@@ -6450,6 +7079,21 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** NewSet */
+        NewSet: {
+            /** Name */
+            name: string;
+            /**
+             * Required
+             * @default false
+             */
+            required?: boolean;
+            /**
+             * Cases
+             * @default []
+             */
+            cases?: components["schemas"]["cortex_engine__evaluations__cases__Case-Input"][];
+        };
         /** NewShare */
         NewShare: {
             /**
@@ -6488,6 +7132,39 @@ export interface components {
             project_id?: string | null;
         };
         /**
+         * NodeComplete
+         * @description A text or code node has its result, or a node gives what it was told to in a trial.
+         */
+        NodeComplete: {
+            /**
+             * Execution Id
+             * Format: uuid
+             * @default 00000000-0000-0000-0000-000000000000
+             */
+            execution_id: string;
+            /**
+             * Seq
+             * @default 0
+             */
+            seq: number;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Node Id */
+            node_id: string;
+            /** Path */
+            path: string;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "NODE_COMPLETE";
+            /** Output */
+            output: string;
+        };
+        /**
          * NodeNotice
          * @description Something that the user should know about a node that goes on all the same.
          */
@@ -6521,7 +7198,7 @@ export interface components {
              * Code
              * @enum {string}
              */
-            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action" | "secret_masked" | "fallback" | "budget" | "no_summary";
+            code: "files_cut" | "files_missing" | "approval_assumed" | "round_failed" | "step_cap" | "no_action" | "secret_masked" | "fallback" | "budget" | "no_summary" | "retry";
             /** Message */
             message: string;
         };
@@ -6705,6 +7382,11 @@ export interface components {
             /** Time Zone */
             time_zone: string;
         };
+        /** OwnZone */
+        OwnZone: {
+            /** Time Zone */
+            time_zone: string;
+        };
         /** Page[Action] */
         Page_Action_: {
             /** Items */
@@ -6747,6 +7429,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[CaseResult] */
+        Page_CaseResult_: {
+            /** Items */
+            items: components["schemas"]["CaseResult"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Conflict] */
         Page_Conflict_: {
             /** Items */
@@ -6765,6 +7454,13 @@ export interface components {
         Page_Entry_: {
             /** Items */
             items: components["schemas"]["Entry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
+        /** Page[Evaluation] */
+        Page_Evaluation_: {
+            /** Items */
+            items: components["schemas"]["Evaluation"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -6887,6 +7583,13 @@ export interface components {
             /** Next Cursor */
             next_cursor: string | null;
         };
+        /** Page[SetEntry] */
+        Page_SetEntry_: {
+            /** Items */
+            items: components["schemas"]["SetEntry"][];
+            /** Next Cursor */
+            next_cursor: string | null;
+        };
         /** Page[Task] */
         Page_Task_: {
             /** Items */
@@ -6925,7 +7628,7 @@ export interface components {
         /** Page[Turn] */
         Page_Turn_: {
             /** Items */
-            items: components["schemas"]["Turn"][];
+            items: components["schemas"]["cortex_assistant__threads__models__Turn"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -7013,6 +7716,20 @@ export interface components {
              */
             new_password: string;
         };
+        /** PastPublication */
+        PastPublication: {
+            /** Revision */
+            revision: number;
+            /** Published By */
+            published_by: string;
+            /**
+             * Published At
+             * Format: date-time
+             */
+            published_at: string;
+            /** Is Live */
+            is_live: boolean;
+        };
         /** Permission */
         Permission: {
             /**
@@ -7060,6 +7777,18 @@ export interface components {
         };
         /** PipelineConfig */
         PipelineConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /** Canvas Id */
             canvas_id?: string | null;
         } & {
@@ -7077,7 +7806,12 @@ export interface components {
              * @enum {string}
              */
             kind: "pipeline";
-            /** @default {} */
+            /**
+             * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false
+             *     }
+             */
             config?: components["schemas"]["PipelineConfig"];
         } & {
             [key: string]: unknown;
@@ -7242,6 +7976,17 @@ export interface components {
         Presented: {
             /** Token */
             token: string;
+        };
+        /** Preview */
+        Preview: {
+            /** Execution Id */
+            execution_id: string | null;
+            /** Variables */
+            variables: components["schemas"]["Variable"][];
+            /** Received */
+            received: components["schemas"]["Received"][];
+            /** Problem */
+            problem: string | null;
         };
         /**
          * Price
@@ -7455,6 +8200,13 @@ export interface components {
             /** Needs Choice */
             needs_choice: boolean;
         };
+        /** Publications */
+        Publications: {
+            /** History */
+            history: components["schemas"]["PastPublication"][];
+            /** Requirements */
+            requirements: components["schemas"]["Requirement"][];
+        };
         /** Published */
         Published: {
             /** Revision */
@@ -7600,6 +8352,13 @@ export interface components {
             /** Why */
             why: ("meaning" | "keywords" | "neighbours" | "speaker" | "dispute" | "awaited" | "background")[];
         };
+        /** Received */
+        Received: {
+            /** Label */
+            label: string;
+            /** Text */
+            text: string;
+        };
         /** Rechecking */
         Rechecking: {
             /** Queued */
@@ -7718,6 +8477,18 @@ export interface components {
             /** Api Keys */
             api_keys: components["schemas"]["ApiKey"][];
         };
+        /** Replay */
+        Replay: {
+            /** Evaluations */
+            evaluations: components["schemas"]["Evaluation"][];
+            /** Left Out */
+            left_out: string[];
+        };
+        /** Replayable */
+        Replayable: {
+            /** Runs */
+            runs: number;
+        };
         /**
          * ReplyEvent
          * @description After "restart" the text so far is void. "turn" comes last, and has the whole reply.
@@ -7734,6 +8505,23 @@ export interface components {
              */
             text: string;
             turn: components["schemas"]["VisitorTurn"] | null;
+        };
+        /** Requirement */
+        Requirement: {
+            /**
+             * Set Id
+             * Format: uuid
+             */
+            set_id: string;
+            /** Name */
+            name: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "untried" | "running" | "failed" | "passed";
+            /** Evaluation Id */
+            evaluation_id: string | null;
         };
         /** Reset */
         Reset: {
@@ -7771,6 +8559,13 @@ export interface components {
             };
             /** Code */
             code: string | null;
+            /** Answer */
+            answer: string | null;
+            /**
+             * Left Out
+             * @default false
+             */
+            left_out: boolean;
             /**
              * Found
              * @default []
@@ -7788,12 +8583,19 @@ export interface components {
             said: string[];
         };
         /** Retry */
-        Retry: {
+        "Retry-Output": {
             /**
-             * Original Graph
-             * @default false
+             * Times
+             * @default 2
              */
-            original_graph?: boolean;
+            times?: number;
+            /**
+             * Seconds
+             * @default 1
+             */
+            seconds?: number;
+        } & {
+            [key: string]: unknown;
         };
         /** Return */
         Return: {
@@ -7842,6 +8644,11 @@ export interface components {
              * @enum {string}
              */
             role: "memory" | "assistant" | "router" | "planner" | "confirmation";
+        };
+        /** Rollback */
+        Rollback: {
+            /** Revision */
+            revision?: number | null;
         };
         /**
          * Routing
@@ -7925,6 +8732,10 @@ export interface components {
             retry_of: string | null;
             /** Comparison Id */
             comparison_id: string | null;
+            /** Trial */
+            trial: boolean;
+            /** Evaluation Id */
+            evaluation_id: string | null;
             /** Batch Id */
             batch_id: string | null;
             /** Label */
@@ -8145,6 +8956,41 @@ export interface components {
             user: components["schemas"]["User"];
         };
         /**
+         * SetChange
+         * @description What is None stays as it is.
+         */
+        SetChange: {
+            /** Name */
+            name?: string | null;
+            /** Required */
+            required?: boolean | null;
+            /** Cases */
+            cases?: components["schemas"]["cortex_engine__evaluations__cases__Case-Input"][] | null;
+            /** Revision */
+            revision?: number | null;
+        };
+        /** SetEntry */
+        SetEntry: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Canvas Id
+             * Format: uuid
+             */
+            canvas_id: string;
+            /** Name */
+            name: string;
+            /** Required */
+            required: boolean;
+            /** Revision */
+            revision: number;
+            /** Size */
+            size: number;
+        };
+        /**
          * Setup
          * @description What a run was started with.
          */
@@ -8260,6 +9106,11 @@ export interface components {
             time_zone?: string | null;
             /** Conversation Id */
             conversation_id?: string | null;
+            /**
+             * Trial
+             * @default false
+             */
+            trial?: boolean;
             /** Canvas Id */
             canvas_id: string;
         };
@@ -8370,6 +9221,8 @@ export interface components {
             table_rows: string[];
             /** Trigger Inputs */
             trigger_inputs: string[];
+            /** Cases */
+            cases: components["schemas"]["cortex_engine__evaluations__cases__Case-Output"][];
         };
         /** SubjectSummary */
         SubjectSummary: {
@@ -8464,6 +9317,8 @@ export interface components {
             repeat_in_words: string | null;
             /** Repeat From */
             repeat_from: string | null;
+            /** Follows */
+            follows: string | null;
             /** Project Id */
             project_id: string | null;
             /**
@@ -8496,6 +9351,51 @@ export interface components {
             repeat?: string | null;
             /** Project Id */
             project_id?: string | null;
+        };
+        /** TextConfig */
+        TextConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
+        } & {
+            [key: string]: unknown;
+        };
+        /** TextNode */
+        TextNode: {
+            /** Id */
+            id: string;
+            /** Name */
+            name?: string | null;
+            position?: components["schemas"]["Position"] | null;
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            kind: "text";
+            /**
+             * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
+             *       "text": ""
+             *     }
+             */
+            config?: components["schemas"]["TextConfig"];
+        } & {
+            [key: string]: unknown;
         };
         /** Thread */
         Thread: {
@@ -8567,6 +9467,18 @@ export interface components {
         };
         /** ToolConfig */
         ToolConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /**
              * Tool
              * @default
@@ -8628,6 +9540,8 @@ export interface components {
             kind: "tool";
             /**
              * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
              *       "tool": "",
              *       "arguments": {},
              *       "literal": [],
@@ -8765,7 +9679,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "tool" | "pipeline" | "loop";
+            kind: "trigger" | "agent" | "output" | "branch" | "approval" | "tool" | "pipeline" | "loop" | "text" | "code";
             /**
              * Outcome
              * @enum {string}
@@ -8773,6 +9687,8 @@ export interface components {
             outcome: "completed" | "failed" | "skipped" | "stopped";
             /** Text */
             text: string;
+            /** Handled */
+            handled: boolean;
             /** Case */
             case: string | null;
             /** Note */
@@ -8862,6 +9778,18 @@ export interface components {
         };
         /** TriggerConfig */
         TriggerConfig: {
+            retry?: components["schemas"]["Retry-Output"] | null;
+            /**
+             * On Error
+             * @default continue
+             * @enum {string}
+             */
+            on_error?: "continue" | "stop";
+            /**
+             * Hides Input
+             * @default false
+             */
+            hides_input?: boolean;
             /**
              * Input
              * @default
@@ -8901,6 +9829,8 @@ export interface components {
             kind: "trigger";
             /**
              * @default {
+             *       "on_error": "continue",
+             *       "hides_input": false,
              *       "input": "",
              *       "attachment_ids": [],
              *       "batch_attachment_ids": [],
@@ -8950,29 +9880,71 @@ export interface components {
             readonly failed_nodes: string[];
         };
         /** Turn */
-        Turn: {
-            /** Id */
-            id: number;
-            /** Text */
-            text: string | null;
-            /** Reply */
-            reply: string | null;
-            /** Lead */
-            lead: string | null;
-            /** Execution Id */
-            execution_id: string | null;
-            /** Steps */
-            steps: components["schemas"]["ShownStep"][];
-            routing: components["schemas"]["Routing"] | null;
-            /** Approvals */
-            approvals: components["schemas"]["ListedApproval"][];
-            /** Open */
-            open: boolean;
+        "Turn-Input": {
+            /** Input */
+            input: string;
             /**
-             * Created At
-             * Format: date-time
+             * Checks
+             * @default []
              */
-            created_at: string;
+            checks?: components["schemas"]["Check-Input"][];
+            /**
+             * New Conversation
+             * @default false
+             */
+            new_conversation?: boolean;
+            /** Attachment Ids */
+            attachment_ids?: string[] | null;
+        };
+        /** TurnResult */
+        TurnResult: {
+            /** Duration Ms */
+            duration_ms: number;
+            /** Tokens */
+            tokens: number;
+            /** Cost Usd */
+            cost_usd: number | null;
+            /**
+             * Failures
+             * @default []
+             */
+            failures: components["schemas"]["FailedNode"][];
+            /** Rejection */
+            rejection: string | null;
+            /**
+             * Cut Off
+             * @default []
+             */
+            cut_off: string[];
+            /**
+             * Execution Id
+             * Format: uuid
+             */
+            execution_id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /**
+             * Result
+             * @enum {string}
+             */
+            result: "running" | "error" | "failed" | "passed";
+            /** Input */
+            input: string;
+            /** Output */
+            output: string | null;
+            /** Error */
+            error: string | null;
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /** Earlier Id */
+            earlier_id: string | null;
+            /** Earlier Output */
+            earlier_output: string | null;
+            /** Failed Nodes */
+            readonly failed_nodes: string[];
         };
         /** Twin */
         Twin: {
@@ -9067,6 +10039,15 @@ export interface components {
             has_password: boolean;
             /** Has Sso */
             has_sso: boolean;
+        };
+        /** Variable */
+        Variable: {
+            /** Name */
+            name: string;
+            /** Type */
+            type: string;
+            /** Sample */
+            sample: string | null;
         };
         /** VersionEntry */
         VersionEntry: {
@@ -9225,6 +10206,14 @@ export interface components {
             /** Callback Url */
             callback_url: string | null;
         };
+        /** Retry */
+        cortex_api__executions__Retry: {
+            /**
+             * Original Graph
+             * @default false
+             */
+            original_graph?: boolean;
+        };
         /** Health */
         cortex_api__health__Health: {
             /**
@@ -9253,6 +10242,35 @@ export interface components {
             /** Seen */
             seen?: string[] | null;
         };
+        /** Turn */
+        cortex_assistant__threads__models__Turn: {
+            /** Id */
+            id: number;
+            /** Text */
+            text: string | null;
+            /** Reply */
+            reply: string | null;
+            /** Lead */
+            lead: string | null;
+            /** Execution Id */
+            execution_id: string | null;
+            /** Steps */
+            steps: components["schemas"]["ShownStep"][];
+            routing: components["schemas"]["Routing"] | null;
+            /** Approvals */
+            approvals: components["schemas"]["ListedApproval"][];
+            /** Conflicts */
+            conflicts: components["schemas"]["Conflict"][];
+            /** Undo */
+            undo: ("possible" | "done") | null;
+            /** Open */
+            open: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** Decision */
         cortex_engine__approvals__models__Decision: {
             /**
@@ -9264,6 +10282,97 @@ export interface components {
             arguments?: {
                 [key: string]: unknown;
             } | null;
+        };
+        /** Case */
+        "cortex_engine__evaluations__cases__Case-Input": {
+            /**
+             * Name
+             * @default
+             */
+            name?: string;
+            /** Subject */
+            subject?: string | null;
+            /**
+             * Memories
+             * @default []
+             */
+            memories?: string[];
+            /**
+             * Answers
+             * @default {}
+             */
+            answers?: {
+                [key: string]: components["schemas"]["Answer-Input"];
+            };
+            /** Turns */
+            turns: components["schemas"]["Turn-Input"][];
+        };
+        /** Case */
+        "cortex_engine__evaluations__cases__Case-Output": {
+            /**
+             * Name
+             * @default
+             */
+            name: string;
+            /** Subject */
+            subject: string | null;
+            /**
+             * Memories
+             * @default []
+             */
+            memories: string[];
+            /**
+             * Answers
+             * @default {}
+             */
+            answers: {
+                [key: string]: components["schemas"]["Answer-Output"];
+            };
+            /** Turns */
+            turns: components["schemas"]["cortex_engine__evaluations__cases__Turn-Output"][];
+        };
+        /** Turn */
+        "cortex_engine__evaluations__cases__Turn-Output": {
+            /** Input */
+            input: string;
+            /**
+             * Checks
+             * @default []
+             */
+            checks: components["schemas"]["Check-Output"][];
+            /**
+             * New Conversation
+             * @default false
+             */
+            new_conversation: boolean;
+            /** Attachment Ids */
+            attachment_ids: string[] | null;
+        };
+        /** Case */
+        cortex_engine__graph__models__Case: {
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            when: components["schemas"]["Condition"];
+        } & {
+            [key: string]: unknown;
+        };
+        /** Retry */
+        cortex_engine__graph__models__Retry: {
+            /**
+             * Times
+             * @default 2
+             */
+            times?: number;
+            /**
+             * Seconds
+             * @default 1
+             */
+            seconds?: number;
+        } & {
+            [key: string]: unknown;
         };
         /** Link */
         cortex_engine__tools__tool__Link: {
@@ -9520,7 +10629,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["Retry"] | null;
+                "application/json": components["schemas"]["cortex_api__executions__Retry"] | null;
             };
         };
         responses: {
@@ -15837,6 +16946,821 @@ export interface operations {
             };
         };
     };
+    preview_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node_id: string;
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Drawn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    try_node: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                node_id: string;
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Drawn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_publications: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Publications"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    roll_back_canvas: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Rollback"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Publications"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_case_sets: {
+        parameters: {
+            query?: {
+                limit?: number | null;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SetEntry_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    create_case_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSet"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseSet"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_case_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                set_id: string;
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseSet"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    delete_case_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+                set_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    change_case_set: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+                set_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseSet"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    read_case_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseFile"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    draft_case: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                execution_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["cortex_engine__evaluations__cases__Case-Output"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_evaluations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Evaluation_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    start_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                canvas_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EvaluationRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evaluation"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description Unprocessable Entity */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvalidGraphBody"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    get_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evaluation"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    list_case_results: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                evaluation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_CaseResult_"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    cancel_evaluation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                evaluation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Evaluation"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    count_replayable: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replayable"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    start_replay: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replay"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     list_examples: {
         parameters: {
             query?: {
@@ -17689,6 +19613,48 @@ export interface operations {
             };
         };
     };
+    agree_time_zone: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BrowserZone"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnZone"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
     chat: {
         parameters: {
             query?: never;
@@ -17800,7 +19766,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Turn"];
+                    "application/json": components["schemas"]["cortex_assistant__threads__models__Turn"];
                 };
             };
             /** @description The request was refused */
@@ -18009,6 +19975,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Canvas"];
+                };
+            };
+            /** @description The request was refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+            /** @description The database or a model is unavailable */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorBody"];
+                };
+            };
+        };
+    };
+    undo_turn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                turn_id: number;
+                /** @description The caller chooses it */
+                thread_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["cortex_assistant__threads__models__Turn"];
                 };
             };
             /** @description The request was refused */

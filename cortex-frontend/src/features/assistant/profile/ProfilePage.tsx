@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Database } from "lucide-react";
+import { TIME_ZONE } from "@/features/tasks/timeZone";
 import type { ProfileEntry } from "@/shared/api/types";
 import { browserZone, zonesWith } from "@/shared/format/timeZones";
 import { dashboardPath } from "@/shared/navigation/paths";
@@ -10,7 +11,7 @@ import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
 import { SettingsFrame } from "@/shared/ui/SettingsFrame";
 import { ProfileEntries } from "./ProfileEntries";
-import { assistantOverview, deleteEntry, profile, putEntry, TIME_ZONE } from "./queries";
+import { assistantOverview, deleteEntry, profile, putEntry } from "./queries";
 
 export default function ProfilePage() {
   const query = useQuery(profile);
@@ -52,7 +53,7 @@ function TimeZone({ entry }: { entry?: ProfileEntry }) {
   return (
     <Card
       title="Time zone"
-      description="What “tomorrow at 9” means to the assistant and its tools."
+      description="What “tomorrow at 9” means to the assistant and its tools, and how Tasks shows deadlines."
     >
       <Select
         label="Zone"

@@ -3,8 +3,6 @@ import { api, unwrap } from "@/shared/api/client";
 import { queryClient } from "@/shared/api/queryClient";
 import type { ProfileValue } from "@/shared/api/types";
 
-export const TIME_ZONE = "time_zone";
-
 export const profile = queryOptions({
   queryKey: ["profile"],
   queryFn: async () => (await unwrap(api.GET("/v1/agent/profile"))).items,

@@ -10,7 +10,8 @@ from cortex_engine.graph.models import Graph
 
 START, POOL, OUT, LEARN = "start", "pool", "reply", "learn"
 # What the assistant has done outside is remembered from the receipt, never from a model's words.
-REMEMBERED = {"gmail_send": "By email", "calendar_create": "In the calendar"}
+IN_THE_CALENDAR = ("calendar_create", "calendar_move", "calendar_cancel")
+REMEMBERED = {"gmail_send": "By email", **dict.fromkeys(IN_THE_CALENDAR, "In the calendar")}
 COLUMN, ROW = 330, 170
 
 Drawn = dict[str, Any]

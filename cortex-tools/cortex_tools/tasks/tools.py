@@ -169,14 +169,14 @@ class TaskUpdate(TaskTool[Update]):
         unfinished = await self.tasks.by_urgency(call.user_id, zone, done=False)
         finished = await self.tasks.by_urgency(call.user_id, zone, done=True)
         tasks = unfinished + finished
-        exact = [it for it in tasks if words.casefold() in (it.title.casefold(), str(it.id))]
-        fitting = [it for it in tasks if it in exact or (wanted and wanted <= terms(it.title))]
+        exact = {it.id for it in tasks if words.casefold() in (it.title.casefold(), str(it.id))}
+        fitting = [it for it in tasks if it.id in exact or (wanted and wanted <= terms(it.title))]
         if not fitting:
             raise ToolError(f"No task matches “{words}”, so nothing was changed.")
         # "Not done" is about a task that is done or begun, and anything else about an open one.
         unlikely = "todo" if arguments.status == "todo" else "done"
         fitting = [it for it in fitting if it.status != unlikely] or fitting
-        fitting = [it for it in fitting if it in exact] or fitting
+        fitting = [it for it in fitting if it.id in exact] or fitting
         if len(titles := list(dict.fromkeys(f"“{task.title}”" for task in fitting))) > 1:
             raise ToolError(
                 f"“{words}” matches {listed(titles)}. Say which one; nothing was changed."

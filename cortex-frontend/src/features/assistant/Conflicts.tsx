@@ -1,4 +1,4 @@
-import { Replace } from "lucide-react";
+import { History } from "lucide-react";
 import { ConflictCard } from "@/features/memory/conflicts/ConflictCard";
 import { MemoryLink } from "@/features/memory/facts/MemoryLink";
 import type { Conflict, Turn } from "@/shared/api/types";
@@ -28,7 +28,7 @@ export function Replaced({ conflicts }: { conflicts: Conflict[] }) {
     <ul aria-label="No longer current" className="grid grid-cols-1 gap-0.5 text-sm text-muted">
       {[...ended.values()].map((memory) => (
         <li key={memory.id} className="flex gap-1.5">
-          <Replace className="mt-0.5 size-3.5" />
+          <History className="mt-0.5 size-3.5" />
           <span className="line-clamp-2">
             <span className="font-medium">No longer current:</span>{" "}
             <MemoryLink memory={memory} className="hover:underline" />

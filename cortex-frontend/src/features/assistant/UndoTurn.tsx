@@ -1,4 +1,4 @@
-import { Undo2 } from "lucide-react";
+import { Check, Undo2 } from "lucide-react";
 import type { Turn } from "@/shared/api/types";
 import { Button } from "@/shared/ui/Button";
 import { focusAround } from "@/shared/ui/focus";
@@ -12,7 +12,7 @@ export function UndoTurn({ threadId, turn }: { threadId: string; turn: Turn }) {
   if (turn.undo === "done")
     return (
       <p className="flex items-center gap-1.5 text-sm text-muted">
-        <Undo2 className="size-3.5" /> Undone
+        <Check className="size-3.5" /> Taken back
       </p>
     );
   return (

@@ -23,6 +23,7 @@ interface RepeatFieldProps {
   onChange: (rule: string) => void;
 }
 
+/** Cells of a grid with two columns. */
 export function RepeatField({ task, value, onChange }: RepeatFieldProps) {
   const [custom, setCustom] = useState(false);
   const labels = { ...USUAL, ...(task.repeat && { [task.repeat]: describeRepeat(task) }) };
@@ -30,7 +31,7 @@ export function RepeatField({ task, value, onChange }: RepeatFieldProps) {
     <>
       <Select
         label="Repeats"
-        hint={value && !custom ? "Finishing it brings the next one." : undefined}
+        hint={value && !custom ? "Finishing it adds the next." : undefined}
         value={custom ? CUSTOM : value}
         onChange={({ target }) => {
           setCustom(target.value === CUSTOM);
@@ -40,14 +41,16 @@ export function RepeatField({ task, value, onChange }: RepeatFieldProps) {
         <Options labels={{ ...labels, [CUSTOM]: "By a rule of my own…" }} />
       </Select>
       {custom && (
-        <TextField
-          label="Rule"
-          hint="An RRULE. FREQ=MONTHLY;BYDAY=-1FR is the last Friday of each month."
-          maxLength={200}
-          spellCheck={false}
-          value={value}
-          onChange={({ target }) => onChange(target.value)}
-        />
+        <div className="col-span-2">
+          <TextField
+            label="Rule"
+            hint="An RRULE. FREQ=MONTHLY;BYDAY=-1FR is the last Friday of each month."
+            maxLength={200}
+            spellCheck={false}
+            value={value}
+            onChange={({ target }) => onChange(target.value)}
+          />
+        </div>
       )}
     </>
   );

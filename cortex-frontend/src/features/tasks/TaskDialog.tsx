@@ -43,7 +43,7 @@ export function TaskDialog({ task, projects, zone, onClose }: TaskDialogProps) {
   return (
     <FormDialog
       title="Edit task"
-      description={`Times are in ${zone.replaceAll("_", " ")}. A deadline without one lasts the whole day.`}
+      description={`Times are in ${zone.replaceAll("_", " ")}. Without one, it is due all day.`}
       action="Save"
       incomplete={!draft.title.trim() || undated}
       submit={save}
@@ -51,7 +51,7 @@ export function TaskDialog({ task, projects, zone, onClose }: TaskDialogProps) {
     >
       <TextField label="Title" maxLength={500} {...bound("title")} />
       <TextArea label="Notes" optional maxLength={20_000} {...bound("description")} />
-      <div className="grid grid-cols-2 gap-3">
+      <div className="grid grid-cols-2 items-start gap-3">
         <Select label="Status" {...bound("status")}>
           <Options labels={STATUSES} />
         </Select>
@@ -67,18 +67,18 @@ export function TaskDialog({ task, projects, zone, onClose }: TaskDialogProps) {
           {...bound("day")}
         />
         <TextField label="Time" type="time" disabled={!draft.day} {...bound("time")} />
+        <Select label="Project" {...bound("project_id")}>
+          <option value="">None</option>
+          <Options labels={Object.fromEntries(projects.map(({ id, name }) => [id, name]))} />
+        </Select>
+        <RepeatField
+          task={task}
+          value={draft.repeat}
+          onChange={(repeat) =>
+            setDraft({ ...draft, repeat, day: draft.day || (repeat && todayIn(zone)) })
+          }
+        />
       </div>
-      <RepeatField
-        task={task}
-        value={draft.repeat}
-        onChange={(repeat) =>
-          setDraft({ ...draft, repeat, day: draft.day || (repeat && todayIn(zone)) })
-        }
-      />
-      <Select label="Project" {...bound("project_id")}>
-        <option value="">None</option>
-        <Options labels={Object.fromEntries(projects.map(({ id, name }) => [id, name]))} />
-      </Select>
     </FormDialog>
   );
 }

@@ -51,7 +51,8 @@ class WhichEvent(Arguments):
 
 class Move(WhichEvent):
     start: MomentOrTime = Field(
-        description="Like 2027-03-12T09:30. A date alone keeps its time, and 09:30 keeps its day."
+        title="New start",
+        description="Like 2027-03-12T09:30. A date alone keeps its time, and 09:30 keeps its day.",
     )
     end: Moment | None = Field(None, description="Left out, it keeps its length.")
     minutes: int | None = Field(None, ge=1, le=44_640, description="In place of `end`.")
@@ -218,7 +219,10 @@ async def _by_id(calendar: Calendar, event_id: str, which: WhichEvent) -> Event:
     if event.is_cancelled:
         raise ToolError("That event has already been cancelled, so nothing was changed.")
     if not (_is_named(event, which.event) and _starts(event, which)):
-        raise ToolError(f"That event is now “{event.title}” on {event.span}. Nothing was changed.")
+        raise ToolError(
+            f"That does not fit the event, which is now “{event.title}” on {event.span}. "
+            "Nothing was changed."
+        )
     return event
 
 

@@ -157,4 +157,4 @@ async def test_money_is_counted_with_memory_work_and_a_budget_warns_then_refuses
     await other.run(await other.create_canvas(remembering()), "I own a canoe.")
     assert "canoe" in str(vendors.bodies)
     said = await other.post("/v1/agent/threads/a/chat", text="Write a poem about rain")
-    assert said["reply"] == "One, two, three."
+    assert said["reply"].endswith("One, two, three.")

@@ -1,24 +1,26 @@
 """A turn: store the message, then let it decide a pending action or start a run of its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import Self
 from uuid import UUID
 
-from cortex_assistant.language import confirmations
-from cortex_assistant.pending.decision import ReadDecision, read_reply
-from cortex_assistant.plan import Plan, Routing
+from cortex_assistant.context import Context
+from cortex_assistant.latest import latest_in
+from cortex_assistant.pending.decision import EDIT, ReadDecision, read_reply
+from cortex_assistant.plan import Open, Plan, Routing
 from cortex_assistant.planner.coordinator import Coordinator
 from cortex_assistant.planner.start import start_run
 from cortex_assistant.roles import Roles
-from cortex_assistant.specialists.context import Context
 from cortex_assistant.threads import repository
 from cortex_assistant.threads.history import conversation_of
 from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn, Turn
 from cortex_assistant.threads.replies import asking_about
 from cortex_assistant.threads.service import LAST_TURN, Threads, title_from
-from cortex_assistant.threads.turn_updates import MOST_ACTIONS, Settler
+from cortex_assistant.threads.turn_updates import Settler
+from cortex_assistant.understanding import confirmations
+from cortex_assistant.understanding.answers import answered
 from cortex_core.db.notifications import Notifications
 from cortex_core.errors import CortexError
 from cortex_core.markdown import escaped
@@ -35,7 +37,6 @@ from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.service import Canvases
 
 MOST_WAIT_SECONDS = 600  # A run that no worker takes would hold the request for ever.
-TURNS_IN_MIND = 3  # "That mail" is one from this many turns back at most.
 UNCLEAR = "I could not tell what you want, so nothing was done."
 UNSEEN = "Please look at this first."
 NOTHING_PENDING = "No action is waiting for your decision, so nothing was done."
@@ -93,28 +94,35 @@ class _Turn:
 
     async def take(self) -> None:
         kit, text = self.assistant.kit, self.message.text
-        roles = replace(self.assistant.roles, user_id=self.user.id)
+        roles = self.assistant.roles.for_turn(self.user.id)
         now = datetime.now(await kit.profiles.time_zone(self.user.id))
-        context = Context(kit, self.assistant.tools, self.user.id, now, await self._latest())
+        latest = await latest_in(self.assistant.threads.settler.actions, self.user.id, self.earlier)
+        context = Context(kit, self.assistant.tools, roles, self.user.id, text, now, latest)
         pending = await self._pending()
-        # A "yes" answers the last thing that was said, and only as this sender has seen it.
-        just_asked = [it for it in pending if it.id in self.earlier[0].approval_ids]
-        if reading := just_asked and await read_reply(roles, context, just_asked, text):
-            if not {it.id for it in reading.approvals} <= set(self.message.seen or ()):
-                return await self._ask_again(UNSEEN, just_asked)
+        last = self.earlier[0] if self.earlier else None
+        question = last.plan.open if last and last.plan else None
+        answer = await answered(context, question) if question else None
+        edit = answer if answer and answer.action == EDIT else None
+        in_view = self._in_view(pending) if edit or not answer else []
+        if last and in_view and (reading := await read_reply(context, in_view, edit)):
+            # A "yes" answers the last thing that was said, and only as this sender has seen it.
+            seen = set(self.message.seen or ()) & set(last.approval_ids)
+            if reading.meaning == "edit":  # It is shown again anyway.
+                seen |= {it.id for it in in_view if it.id not in last.approval_ids}
+            if reading.meaning != "unclear" and not {it.id for it in reading.approvals} <= seen:
+                return await self._ask_again(UNSEEN, in_view)
             return await self._decide(reading)
-        decides = confirmations.verdict_of(text) and confirmations.is_explicit(text)
+        decides = not answer and confirmations.verdict_of(text) and confirmations.is_explicit(text)
         if decides and pending:
             return await self._ask_again(UNSEEN, pending)
 
         conversation = await conversation_of(kit, roles, self.thread, self.earlier[::-1], now)
-        coordinator = Coordinator(roles, context, conversation)
-        if decides and not ("draft" in context.latest and "send" in text.lower()):
+        if edit or (decides and not latest.draft):
             plan, routing = Plan(words=[NOTHING_PENDING]), Routing(planner="rules")
         else:
-            last = self.earlier[0] if self.earlier else None
-            waiting = last.plan.open if last and last.plan and not last.approval_ids else None
-            plan, routing = await coordinator.plan(text, waiting)
+            plan, routing = await Coordinator(roles, context).plan(answer)
+        if in_view:  # It may have been meant for the draft.
+            plan = plan.model_copy(update={"learn": ""})
         pool = await kit.assistant_pools.of(self.user.id)
         async with kit.db.acquire() as conn, conn.transaction():
             run_id = await start_run(
@@ -132,28 +140,18 @@ class _Turn:
         pending = (approval for approval in asked if approval.status == "pending")
         return sorted(pending, key=lambda approval: approval.created_at)
 
-    async def _latest(self) -> dict[str, dict[str, Any]]:
-        latest: dict[str, dict[str, Any]] = {}
-        log = self.assistant.threads.settler.actions
-        for turn in reversed(self.earlier[:TURNS_IN_MIND]):
-            latest |= {"message": {"text": turn.text}} if turn.text else {}
-            tools = [step.tool or "" for step in turn.plan.steps] if turn.plan else []
-            if not any(tool.startswith("gmail_") for tool in tools):
-                continue
-            page = await log.page(self.user.id, turn.execution_id, MOST_ACTIONS, None)
-            for action in reversed(page.items):
-                if action.status == "done" and action.receipt and action.tool.startswith("gmail_"):
-                    kind = {"gmail_draft": "draft", "gmail_send": "sent"}.get(action.tool, "mail")
-                    latest[kind] = action.receipt.data
-                if latest.pop("sent", None) is not None:
-                    latest.pop("draft", None)
-        return latest
+    def _in_view(self, pending: Sequence[ListedApproval]) -> list[ListedApproval]:
+        """Those that were last asked about, unless the talk has turned to other work since."""
+        for turn in self.earlier:
+            if turn.approval_ids or (turn.plan and any(step.tool for step in turn.plan.steps)):
+                return [it for it in pending if it.id in turn.approval_ids]
+        return []
 
     async def _decide(self, reading: ReadDecision) -> None:
         db, run_id = self.assistant.kit.db, reading.approvals[0].execution_id
         if reading.meaning == "unclear":
             return await self._ask_again(
-                reading.remark or UNCLEAR, reading.approvals, reading.routing
+                reading.remark or UNCLEAR, reading.approvals, reading.routing, reading.open
             )
         decision = Decision.model_validate(
             {"decision": DECISIONS[reading.meaning], "arguments": reading.changes}
@@ -178,12 +176,17 @@ class _Turn:
             await repository.change_turn(db, self.id, open=True)
 
     async def _ask_again(
-        self, why: str, pending: Sequence[ListedApproval], routing: Routing | None = None
+        self,
+        why: str,
+        pending: Sequence[ListedApproval],
+        routing: Routing | None = None,
+        question: Open | None = None,
     ) -> None:
         db, run_id = self.assistant.kit.db, pending[-1].execution_id
         of_run = [approval for approval in pending if approval.execution_id == run_id]
         routing = routing or Routing(planner="rules", decision="unclear")
         await repository.continue_run(db, self.id, run_id, routing)
+        plan = question and Plan(open=question)
         ids: list[UUID] = [approval.id for approval in of_run]
         columns = {"reply": escaped(why), "asking": asking_about(of_run), "approval_ids": ids}
-        await repository.change_turn(db, self.id, **columns, open=True)
+        await repository.change_turn(db, self.id, **columns, plan=plan, open=True)

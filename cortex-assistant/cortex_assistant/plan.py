@@ -1,7 +1,10 @@
 from typing import Any, Literal
+from uuid import UUID
 
-from cortex_assistant.language.requests import Specialist
 from cortex_core.schema import Schema
+
+Specialist = Literal["chat", "memory", "task", "scheduler", "email", "drive", "web", "briefing"]
+Need = Literal["address", "time", "choice", "words", "yes"]
 
 
 class PlanStep(Schema):
@@ -16,13 +19,43 @@ class PlanStep(Schema):
     shown: bool = True  # Its result is part of the reply. Its failure always is.
     heading: str | None = None
     optional: bool = False  # Its failure is not worth a word either.
+    memory_ids: list[UUID] | None = None  # Of the memories that it finds, only these are told.
+
+
+class Reading(Schema):
+    """One request, as it was understood."""
+
+    specialist: Specialist
+    action: str
+    text: str  # The user's own words, without what they pasted.
+    values: dict[str, str] = {}  # Words of the message, by field.
+    confidence: float | None = None  # Only the local model gives one.
+    addresses: dict[str, str] = {}  # By name, given in answer to a question.
+    chosen: str | None = None  # The id of the task or event, given likewise.
+
+    def with_(self, **changes: Any) -> "Reading":
+        return self.model_copy(update=changes)
 
 
 class Open(Schema):
-    """A request that the user's next message may complete."""
+    """A question, which the user's next message may answer."""
 
-    request: str
-    needs: Literal["address", "time"]
+    needs: Need
+    question: str = ""
+    about: str = ""  # The field that it fills, or whose address it is.
+    options: list[tuple[str, str]] = []  # Each an id and its label.
+    reading: Reading | None = None  # Turns that an earlier release stored have none.
+
+
+class Unsure(Exception):
+    """Raised with the one question that would let the request go ahead."""
+
+    def __init__(self, question: str, needs: Need, **more: Any) -> None:
+        super().__init__(question)
+        self.open = Open(question=question, needs=needs, **more)
+
+    def about(self, reading: Reading) -> Open:
+        return self.open.model_copy(update={"reading": reading})
 
 
 class Plan(Schema):
@@ -45,7 +78,7 @@ class Plan(Schema):
 
 
 class Unusable(Exception):
-    """Why a model's plan was not used."""
+    """Why a model's plan or answer was not used."""
 
 
 class Routing(Schema):

@@ -1,24 +1,18 @@
 """Deciding a pending action in words, and with buttons."""
 
 import asyncio
-import json
 
 import pytest
 
-from cortex_assistant.pending.decision import INSTRUCTIONS
+from cortex_testing.model import Refuse
 
 MAIL = 'Email noor@example.com with subject "Oven": It is fixed.'
 
 
 @pytest.fixture
-async def account(maya, google):
+async def account(maya, google, hears):
+    hears(MAIL, "mail send", to="noor@example.com", subject="Oven", text="It is fixed.")
     return await google.connect(maya)
-
-
-def heard(decision, confidence, **changes):
-    return json.dumps(
-        {"decision": decision, "confidence": confidence, "arguments": json.dumps(changes)}
-    )
 
 
 async def test_a_no_sends_nothing_and_remembers_nothing(maya, account):
@@ -29,11 +23,11 @@ async def test_a_no_sends_nothing_and_remembers_nothing(maya, account):
     assert await maya.remembered() == []
 
 
-async def test_an_edit_asks_again_and_the_old_draft_can_no_longer_be_approved(maya, account):
+async def test_an_edit_asks_again_and_the_old_draft_can_no_longer_be_approved(maya, account, hears):
     await maya.http.put("/v1/agent/profile/Dana's email", json={"value": "dana@example.com"})
     (old,) = (await maya.chat(MAIL))["approvals"]
 
-    (new,) = (await maya.chat("yes but to Dana"))["approvals"]
+    (new,) = (await maya.chat(hears("yes but to Dana", "decision change", to="Dana")))["approvals"]
     await maya.get(f"/api/approvals/{new['id']}")
     by_button = await maya.status_of("POST", f"/api/approvals/{old['id']}", decision="approve")
     in_a_stale_tab = await maya.chat("confirm", seen=[old["id"]])
@@ -45,18 +39,20 @@ async def test_an_edit_asks_again_and_the_old_draft_can_no_longer_be_approved(ma
     assert [mail["To"] for mail in account.mail.sent] == ["Dana <dana@example.com>"]
 
 
-async def test_an_event_is_moved_and_keeps_its_length(maya, account):
-    await maya.chat("Book the vet on 2027-03-12 at 9 am for 20 minutes", time_zone="America/Denver")
+async def test_an_event_is_moved_and_keeps_its_length(maya, account, hears):
+    when = "2027-03-12 at 3pm London time for 20 minutes"
+    request = hears(f"The vet, {when}", "calendar book", title="vet", when=when)
+    await maya.chat(request, time_zone="America/Denver")
 
-    await maya.chat("make it 3 pm")
-    await maya.chat("actually March 15 instead")
-    await maya.chat("invite bram@example.com too")
+    await maya.chat(hears("can we do 4 instead", "decision change", when="4"))
+    await maya.chat(hears("a day later, even", "decision change", when="a day later"))
+    await maya.chat(hears("bram@example.com too", "decision change", add="bram@example.com"))
     assert not account.calendar.events
     await maya.chat("yehhhh")
 
     (event,) = account.calendar.events.values()
     times = event["start"]["dateTime"], event["end"]["dateTime"]
-    assert times == ("2027-03-15T15:00:00-06:00", "2027-03-15T15:20:00-06:00")
+    assert times == ("2027-03-13T16:00:00+00:00", "2027-03-13T16:20:00+00:00")
     assert [guest["email"] for guest in event["attendees"]] == ["bram@example.com"]
 
 
@@ -82,40 +78,48 @@ async def test_a_button_pressed_elsewhere_is_told_in_the_thread(maya, account):
     assert second["reply"].startswith("Sent “The oven”")
 
 
-@pytest.mark.parametrize(
-    ("text", "answer", "sent"),
-    [
-        ("vale, envíalo", heard("approve", 0.9), 1),
-        ("vale, envíalo", heard("approve", 0.72), 0),
-        ("vale, envíalo", "not JSON at all", 0),
-        ("ok, if you think so?", heard("approve", 1), 0),
-    ],
-)
-async def test_a_model_approves_only_when_it_is_sure(maya, account, model, text, answer, sent):
-    model.script({INSTRUCTIONS: answer})
+async def test_a_models_yes_counts_only_for_a_short_reply_without_a_doubt(maya, account, hears):
     await maya.chat(MAIL)
 
-    reply = await maya.chat(text)
+    await maya.chat(hears("ok, if you think so?", "decision approve"))
+    await maya.chat(hears("fine by me " * 4, "decision approve"))
+    await maya.chat(hears("hm, right", "decision no such choice"))
+    assert not account.mail.sent
+    await maya.chat(hears("vale, envíalo", "decision approve"))
 
-    assert (len(account.mail.sent), len(reply["approvals"])) == (sent, 1 - sent)
+    assert len(account.mail.sent) == 1
 
 
-async def test_a_model_can_reword_the_draft_but_not_break_it(maya, account, model):
-    answers = [heard("edit", 0.9, body="Fixed!"), heard("edit", 0.9, to=["not an address"])]
-    model.script({INSTRUCTIONS: answers})
+async def test_a_draft_is_edited_many_times_and_what_is_shown_is_sent(maya, account, model, hears):
     await maya.chat(MAIL)
+    model.assistant.mail_text = "It is fixed. I am out on Friday."
 
-    shorter = await maya.chat("make it shorter")
-    broken = await maya.chat("make it go elsewhere")
+    added = await maya.chat(hears("add that I'm out on Friday", "decision reword"))
+    await maya.chat("My wording is always clumsy.")
+    invented = await maya.chat(hears("and to her", "decision change", add="eve@example.com"))
+    model.assistant.failure = Refuse(401, "invalid_api_key")
+    unread = await maya.chat("make it shorter")
+    model.assistant.failure = None
+    await maya.chat(hears("new text: Hi Noor. It works.", "decision change", text="[quote]"))
+    asked = await maya.chat(hears("cc Bob", "decision change", cc="Bob"))
+    shown = await maya.chat("bob@example.com")
+    await maya.chat("confirm")
 
-    assert shorter["approvals"][0]["arguments"]["body"] == "Fixed!"
-    assert broken["reply"].startswith("Nothing was changed.")
-    assert broken["approvals"][0]["id"] == shorter["approvals"][0]["id"]
+    assert "out on Friday" in added["approvals"][0]["arguments"]["body"]
+    for refused in (invented, unread):
+        assert refused["reply"].startswith("Nothing was changed.")
+        assert refused["approvals"][0]["id"] == added["approvals"][0]["id"]
+    assert "no address for “Bob”" in asked["reply"]
+    assert shown["approvals"][0]["arguments"]["body"] == "Hi Noor. It works."
+    (mail,) = account.mail.sent
+    assert (mail["To"], mail["Cc"]) == ("noor@example.com", "bob@example.com")
+    assert mail.get_content().strip() == "Hi Noor. It works."
+    assert not [case for _, case in model.memory.asked if "Friday" in case or "clumsy" in case]
 
 
 async def test_a_yes_after_another_topic_approves_nothing(maya, account):
     await maya.chat(MAIL)
-    await maya.chat("What are my open tasks?")
+    await maya.chat("List my tasks")
 
     await maya.chat("yes")
     shown_again = await maya.chat("confirm")
@@ -126,8 +130,9 @@ async def test_a_yes_after_another_topic_approves_nothing(maya, account):
     assert len(account.mail.sent) == 1
 
 
-async def test_one_yes_does_not_approve_two_actions(maya, account):
-    await maya.chat("Book the vet tomorrow at 9 am, then book the dentist tomorrow at 11 am")
+async def test_one_yes_does_not_approve_two_actions(maya, account, model, hears):
+    parts = [hears(f"{it} at 9", "calendar book", title=it, when="9") for it in ("vet", "dentist")]
+    await maya.chat(model.assistant.hears_several(*parts))
 
     assert len((await maya.chat("yes"))["approvals"]) == 2
     await maya.chat("confirm both")

@@ -45,12 +45,12 @@ async def test_a_turn_streams_and_is_stored_though_nobody_waited_for_it(maya, mo
     assert [(it["text"], it["reply"]) for it in await maya.turns()] == [("Hello", "Good morning.")]
 
 
-async def test_a_long_thread_is_summarised_so_that_it_fits(maya, model):
+async def test_a_long_thread_is_summarised_so_that_it_fits(maya, model, hears):
     summary = json.dumps({"summary": "The user began with the word marzipan."})
     model.script({CHAT: "So be it. " * 590, SUMMARIZER: summary})
 
     for number in range(6):
-        await maya.chat(f"Write about marzipan, part {number}")
+        await maya.chat(hears(f"Write about marzipan, part {number}", "write"))
 
     last = model.asked(CHAT)[-1]
     assert "part 0" in model.asked(SUMMARIZER)[0].user
@@ -60,9 +60,10 @@ async def test_a_long_thread_is_summarised_so_that_it_fits(maya, model):
     assert len(await maya.turns()) == 6
 
 
-async def test_deleting_a_thread_withdraws_what_it_was_about_to_do(maya, google):
+async def test_deleting_a_thread_withdraws_what_it_was_about_to_do(maya, google, hears):
     await google.connect(maya)
-    (approval,) = (await maya.chat("Book the vet tomorrow at 9 am"))["approvals"]
+    request = hears("Vet tomorrow at 9", "calendar book", title="Vet", when="tomorrow at 9")
+    (approval,) = (await maya.chat(request))["approvals"]
 
     await maya.http.delete("/v1/agent/threads/main")
 
@@ -73,13 +74,13 @@ async def test_deleting_a_thread_withdraws_what_it_was_about_to_do(maya, google)
 
 
 async def test_a_deleted_pool_is_made_again_and_a_deleted_account_leaves_nothing(
-    maya, server, model
+    maya, server, model, hears
 ):
     await maya.chat("Remember that I am vegan")
     await maya.http.delete(f"/api/pools/{(await maya.get('/v1/agent'))['pool_id']}")
     model.memory.stated = "The user keeps bees."
     await maya.chat("Remember that I keep bees", time_zone="Europe/Oslo")
-    await maya.chat("Add a task to call Bram in project Bees")
+    await maya.chat(hears("For Bees, call Bram", "task add", title="call Bram", project="Bees"))
     assert await maya.remembered() == ["The user keeps bees."]
 
     await maya.post("/api/auth/delete-account", password=PASSWORD, email=maya.email)
@@ -95,8 +96,8 @@ async def test_a_deleted_pool_is_made_again_and_a_deleted_account_leaves_nothing
         assert server.sql(f"SELECT 1 FROM cortex.{table} WHERE user_id = %s", maya.id) == []
 
 
-async def test_the_profile_can_be_seen_and_edited(maya, model):
-    await maya.chat("Call me Maya")
+async def test_the_profile_can_be_seen_and_edited(maya, model, hears):
+    await maya.chat(hears("Call me Maya", "memory update", setting="name", value="Maya"))
     await maya.http.put("/v1/agent/profile/Home town", json={"value": "Tartu", "confidence": 0.5})
     refused = await maya.http.put("/v1/agent/profile/timezone", json={"value": "Mars/Olympus"})
     await maya.chat("Hello")

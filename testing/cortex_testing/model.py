@@ -2,7 +2,8 @@
 
 A request is recognised by its system message: an agent whose prompt is "triage" gets the steps
 given to `model.script(triage=...)`. Unscripted agents echo their user turn, so an answer holds
-only what the prompt really held. The memory service's questions go to `model.memory` instead.
+only what the prompt really held. The memory service's questions go to `model.memory` instead,
+and the assistant's to `model.assistant`.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ from dataclasses import dataclass, field
 import pytest
 from aiohttp import web
 
+from cortex_testing import assistant_model
 from cortex_testing.loopback import serving
 from cortex_testing.memory_model import QUESTIONS, MemoryScript
 
@@ -106,7 +108,8 @@ class ScriptedModel:
         self.reset()
 
     def reset(self):
-        self.requests = []  # All but the memory service's.
+        self.requests = []  # All but the memory service's and the assistant's questions.
+        self.assistant = assistant_model.AssistantScript()
         self.memory = MemoryScript()  # Its answers can be any step, as an agent's can.
         self.key = None  # When set, any other key gets 401.
         self._scripts = defaultdict(list)
@@ -141,7 +144,7 @@ class ScriptedModel:
 
     async def _complete(self, http):
         request = Request(await http.json(), _key_of(http))
-        if request.system not in QUESTIONS:
+        if request.system not in QUESTIONS and request.system not in assistant_model.QUESTIONS:
             self.requests.append(request)
         step = self._check_key(http) or _check_model(http, request) or self._next_step(request)
         if isinstance(step, Refuse):
@@ -165,6 +168,9 @@ class ScriptedModel:
     def _next_step(self, request):
         if question := QUESTIONS.get(request.system):
             step = self.memory.answer(question, request.user)
+            return Say(step) if isinstance(step, str) else step
+        if question := assistant_model.QUESTIONS.get(request.system):
+            step = self.assistant.answer(question, request.user)
             return Say(step) if isinstance(step, str) else step
         starts = [start for start in self._scripts if request.system.startswith(start)]
         steps = self._scripts[max(starts, key=len)] if starts else [str(request.user)]

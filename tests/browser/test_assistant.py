@@ -27,6 +27,10 @@ async def test_a_briefing_and_a_follow_up_against_the_google_emulator(
     screen, launch, sign_up, emulator, model
 ):
     model.script({WRITE: "Hi Rahul,\n\nThe pilot's price follows on Friday."})
+    hears, fact = (
+        model.assistant.hears,
+        "Rahul Mehta is my manager and his email is rahul@example.com",
+    )
     maya = await sign_up(launch(**emulator.settings), quickly=True)
     await maya.post("/api/tasks", title="Renew the passport")
     await screen.visit(maya, "/assistant")
@@ -35,14 +39,15 @@ async def test_a_briefing_and_a_follow_up_against_the_google_emulator(
     await screen.page.get_by_role("button", name=NAME).click()
     await screen.link("Open the assistant").click()
 
-    await say(screen, "Remember that Rahul Mehta is my manager and his email is rahul@example.com")
+    await say(screen, hears(f"Remember that {fact}", "memory keep", fact=fact))
     await expect(screen.field("Remembered")).to_contain_text("Rahul Mehta")
     await say(screen, "What's on my plate today?")
-    for part in ("Design offsite", "Renew the passport", "Mail", "Rahul Mehta is"):
+    for part in ("Design offsite", "Renew the passport", "Mail"):
         await expect(replies(screen).last).to_contain_text(part)
-    await expect(replies(screen).last).not_to_contain_text("unavailable")
+    await expect(replies(screen).last).not_to_contain_text(re.compile("unavailable|my manager"))
 
-    await say(screen, "Send a follow-up to Rahul about our last discussion")
+    request = "Send a follow-up to Rahul about our last discussion"
+    await say(screen, hears(request, "mail send", to="Rahul", about="our last discussion"))
     card = screen.page.get_by_role("article")
     await expect(card).to_contain_text(RAHUL)
     await screen.page.reload()
@@ -144,9 +149,15 @@ async def test_an_answer_streams_across_a_reload_and_can_be_stopped(screen, maya
     assert (await maya.get("/v1/agent/threads"))["items"] == []
 
 
-async def test_an_action_is_edited_in_one_tab_and_decided_in_words_in_another(screen, maya, google):
+async def test_an_action_is_edited_in_one_tab_and_decided_in_words_in_another(
+    screen, maya, google, model
+):
     account = await google.connect(maya)
-    await maya.chat("Email bram@example.com: the oven is fixed", quote("a 100% odd?id"))
+    hears, to = model.assistant.hears, "bram@example.com"
+    await maya.chat(
+        hears(f"Email {to}: it is fixed", "mail send", to=to, text="it is fixed"),
+        quote("a 100% odd?id"),
+    )
     await screen.visit(maya, "/approvals")
     await screen.page.get_by_role("article").get_by_role("link", name="Assistant").click()
     other = Screen(await screen.page.context.new_page())
@@ -165,7 +176,7 @@ async def test_an_action_is_edited_in_one_tab_and_decided_in_words_in_another(sc
     await expect(screen.page.get_by_role("article").first).to_contain_text("Changed by")
     assert [mail["To"] for mail in account.mail.sent] == ["dana@example.com, noor@example.com"]
 
-    await say(screen, "Book pottery tomorrow at 9:30 am")
+    await say(screen, hears("Pottery at 9:30", "calendar book", title="Pottery", when="9:30"))
     await screen.button("Edit").click()
     await screen.field("Start").fill("2127-03-12T23:30")
     await expect(screen.field("End")).to_have_value("2127-03-13T00:30")

@@ -1,34 +1,39 @@
-"""Keeping a model's plan to the user's own words, where nobody is asked first.
+"""Keeping a model's plan to the user's own words.
 
-The planner reads earlier replies, which hold mail and web text, and may do as that text says.
+A step's text may be a mail's or a page's, so it can become no recipient, address or search.
 """
 
 from collections.abc import Sequence
 
-from cortex_assistant.language.requests import Request, own_words
 from cortex_assistant.plan import PlanStep, Unusable
-from cortex_assistant.specialists.memory import REMEMBER, fact_in
 from cortex_core.words import WORD
+from cortex_tools.google.addresses import ADDRESS
+
+TAKE_NO_TEXT = ("web_search", "http_get", "contact_find")
+PEOPLE = ("to", "cc", "bcc", "attendees")
+STATED = {"profile_put": "value", "memory_update": "text", "memory_add": "text"}
 
 
-def grounded(step: PlanStep, requests: Sequence[Request]) -> PlanStep:
+def grounded(step: PlanStep, earlier: Sequence[PlanStep], said: str) -> PlanStep:
     """Raises `Unusable`."""
-    said = "\n".join(own_words(request.text) for request in requests)
-    if step.tool == "memory_add":
-        told = [fact_in(request.text) for request in requests if REMEMBER.match(request.text)]
-        facts = "\n".join(told).strip()
-        arguments = {"text": facts or said, "keep": "all" if facts else "facts"}
-        return step.model_copy(update={"arguments": arguments, "after": [], "templated": []})
-    if step.tool in ("profile_put", "web_search", "http_get") and step.after:
+    if step.tool in (*TAKE_NO_TEXT, *STATED) and step.after:
         raise Unusable(f"Its plan gave another step's text to {step.tool}.")
     if step.tool == "http_get" and str(step.arguments["url"]).split("://")[-1] not in said:
         raise Unusable("Its plan read an address that is not in the message.")
-    if step.tool == "profile_put":
-        value = _words(str(step.arguments["value"]))
+    if field := STATED.get(step.tool or ""):
+        value = _words(str(step.arguments[field]))
         if 2 * len(value & _words(said)) < len(value):
-            raise Unusable("Its plan put words in the profile that are not in the message.")
+            raise Unusable("Its plan would remember words that are not in the message.")
+    people = " ".join(str(step.arguments.get(field, "")) for field in PEOPLE)
+    others = [it.id for it in earlier if it.tool != "contact_find"]
+    if _addresses(people) - _addresses(said) or any(f"{{{{{it}}}}}" in people for it in others):
+        raise Unusable("Its plan had a recipient who is not in the message.")
     return step
 
 
 def _words(text: str) -> set[str]:
     return set(WORD.findall(text.casefold()))
+
+
+def _addresses(text: str) -> set[str]:
+    return {found[0].strip("'").casefold() for found in ADDRESS.finditer(text)}

@@ -2,9 +2,9 @@
 
 from uuid import UUID, uuid4
 
+from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan
 from cortex_assistant.plan_graph import graph_of
-from cortex_assistant.specialists.context import Context
 from cortex_core.db.connection import Connection
 from cortex_engine.conversations.models import Conversation
 from cortex_engine.executions import queue

@@ -1,1 +1,1 @@
-"""Each specialist turns one kind of request into steps, by rule."""
+"""Each specialist turns what was read of one request into steps."""

@@ -1,52 +1,65 @@
-import re
-from typing import Any
+from functools import partial
 
-from cortex_assistant.language.requests import Request
-from cortex_assistant.plan import Plan, PlanStep
-from cortex_assistant.specialists.context import Context, capitalised, tidied
+from cortex_assistant.context import Context
+from cortex_assistant.plan import Plan, Reading, Unsure, Unusable
+from cortex_assistant.specialists.steps import capitalised, one_step
+from cortex_assistant.understanding import wordings
+from cortex_assistant.understanding.which import which
+from cortex_core.words import FUNCTION_WORDS, WORD, terms
+from cortex_tools.profile.store import label_of
 
-REMEMBER = re.compile(
-    r"^(?:remember|memori[sz]e|(?:(?:make|take) a )?note(?: down| to self)?|(?:keep|bear) in mind"
-    r"|do(?:n['’]?t| not) forget)\b(?: that\b| this(?=:))?[:,]?\s*",
-    re.I,
-)
-SETTING = re.compile(
-    r"^(?:(?:set|change|update) )?my (?P<key>[\w ]+?)(?: in my profile)? (?:is|to) (?P<value>.+)"
-    r"|^call me (?P<name>.+)",
-    re.I,
-)
 FORGETTING = (
     "Nothing has been erased. To see or erase what I remember, open the pool “Assistant” under "
     "Memory."
 )
+MOST_NEW_TERMS = 2  # That a reworded fact may have, besides the user's.
 
 
-def fact_in(text: str) -> str:
-    """The question mark of "can you remember that …?" would make it no statement."""
-    return capitalised(REMEMBER.sub("", text)).rstrip("?")
+async def plan(context: Context, reading: Reading) -> Plan:
+    step = partial(one_step, context, "memory")
+    match reading.action:
+        case "forget":
+            return Plan(words=[FORGETTING])
+        case "update":
+            return await _update(context, reading)
+        case "keep":
+            if not (fact := reading.values.get("fact")):
+                raise Unsure("What shall I remember?", "words", about="fact")
+            # The question mark of "can you remember that …?" would make it no statement.
+            return step("Remember", "memory_add", text=capitalised(fact).rstrip("?"), keep="all")
+    if terms(about := reading.values.get("about", "")):
+        return step("Search memory", "memory_search", query=about)
+    everything = step("Search memory", "memory_search", query="the user", limit=15)
+    return everything + step("Read the profile", "profile_get")
 
 
-async def plan(context: Context, request: Request) -> Plan:
-    def step(title: str, tool: str, **arguments: Any) -> Plan:
-        step_id = context.new_id("memory")
-        return Plan(steps=[PlanStep(id=step_id, title=title, tool=tool, arguments=arguments)])
+async def _update(context: Context, reading: Reading) -> Plan:
+    """A detail that neither the profile nor a fact has yet goes into the profile."""
+    step = partial(one_step, context, "memory")
+    detail = reading.values.get("setting") or reading.values.get("detail")
+    if not detail:
+        raise Unsure("Which detail shall I change?", "words", about="detail")
+    if not (value := reading.values.get("value", "").rstrip(".!?")):
+        raise Unsure("What shall I change it to?", "words", about="value")
+    key = " ".join(it for it in WORD.findall(detail.lower()) if it not in FUNCTION_WORDS) or detail
+    profile = {label_of(name): old for name, old in (await context.profile()).items()}
+    same = [name for name in profile if terms(name) == terms(detail)]
+    if same or "setting" in reading.values:
+        key = same[0] if same else key
+    else:
+        facts = await context.facts(detail)
+        akin = {name: f"{name}: {old}" for name, old in profile.items() if terms(name) & terms(key)}
+        chosen = await which(context, detail, facts | akin)
+        if chosen and chosen in facts:
+            text = await _reworded(context, facts[chosen], detail, value)
+            return step("Change a fact", "memory_update", fact=chosen, text=text)
+        key = chosen or key
+    return step("Change the profile", "profile_put", key=key[:100], value=value, confidence=1)
 
-    text = request.text
-    if re.match(r"forget|erase", text, re.I):
-        return Plan(words=[FORGETTING])
-    if REMEMBER.match(text):
-        fact = fact_in(text)
-        if not tidied(fact):
-            return Plan(words=["What shall I remember?"])
-        return step("Remember", "memory_add", text=fact, keep="all")
-    if setting := SETTING.match(text):
-        value = tidied(setting["value"] or setting["name"])
-        key = setting["key"] or "name"
-        return step("Change the profile", "profile_put", key=key, value=value, confidence=1)
-    profile = step("Read the profile", "profile_get")
-    if re.search(r"\bprofile\b", text, re.I):
-        return profile
-    topic = tidied(re.split(r"\b(?:about|for|of)\b", text, maxsplit=1)[-1])
-    if topic.lower() in ("me", "us", tidied(text).lower()):
-        return step("Search memory", "memory_search", query="the user", limit=15) + profile
-    return step("Search memory", "memory_search", query=topic[:2_000])
+
+async def _reworded(context: Context, fact: str, detail: str, value: str) -> str:
+    case = f"{fact}\n{detail}: {value}"
+    text = await wordings.FACT.write(context.models, case, len(case))
+    if not terms(value) <= terms(text) or len(terms(text) - terms(case)) > MOST_NEW_TERMS:
+        raise Unusable("The model did not put the new value into the remembered fact.")
+    return text

@@ -1,92 +1,125 @@
-import re
-from datetime import timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from cortex_assistant.language.requests import Request
-from cortex_assistant.language.statements import REASON
-from cortex_assistant.language.times import read_when
-from cortex_assistant.plan import Open, Plan, PlanStep
-from cortex_assistant.specialists.context import Context, capitalised, people_in, tidied
-from cortex_tools.google.addresses import ADDRESS
+from cortex_assistant.context import Context, Json
+from cortex_assistant.plan import Plan, Reading, Unsure
+from cortex_assistant.specialists.steps import as_title, one_meant, one_step, people_in
+from cortex_assistant.times.when import When
+from cortex_assistant.understanding.time_words import when_in
+from cortex_tools.google.contacts import UnknownContact
 
-MAKING = re.compile(
-    r"^(?:book|schedule|pencil in|block(?: out| off)?|add|create|set ?up|arrange|organi[sz]e|put"
-    r"|make|plan|invite|new)\b(?: me| us)?(?: in\b)?",
-    re.I,
-)
-CALENDAR = re.compile(r"\b(?:on|in|to|into) (?:my |the )?(?:google )?(?:calendar|diary)\b", re.I)
-NAMED = re.compile(
-    r"^(?:an? |the )?(?:new )?(?:calendar )?(?:event|entry|time)\b(?: called| named| for|:)?", re.I
-)
-GUEST = rf"(?:{ADDRESS.pattern}|(?-i:[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?))"
-GUESTS = rf"(?P<guests>{GUEST}(?:(?:,|,? and| &) {GUEST})*)"
-INVITING = re.compile(rf"(?:^|,? (?:and )?)invit(?:e|ing) {GUESTS}(?: to\b)?", re.I)
-WITH = re.compile(rf"\bwith {GUESTS}", re.I)
-WHOLE_DAYS = re.compile(
-    r"\b(?:birthday|anniversary|holiday|vacation|day off)\b(?! party| dinner| lunch)", re.I
-)
-CANNOT_CHANGE = "Nothing was changed. I can add events, but not move or cancel them."
-DAYS_AHEAD = 6
+DAYS_LISTED = 7
+DAYS_SEARCHED = 60
 
 
-async def plan(context: Context, request: Request) -> Plan:
-    if re.match(r"reschedule|move|cancel|delete", request.text, re.I):
-        return Plan(words=[CANNOT_CHANGE])
-    if MAKING.match(request.text):
-        return await _create(context, request.text)
-    when = read_when(request.text, context.now)
-    first = when.day or context.now.date()
-    ahead = not when.day and re.search(r"\b(?:next|upcoming|when|coming up)\b", request.text, re.I)
-    last = when.last_day or first + timedelta(DAYS_AHEAD if ahead else 0)
-    step = PlanStep(
-        id=context.new_id("calendar"),
-        title="Read the calendar",
-        tool="calendar_list",
-        arguments={"start": first.isoformat(), "end": last.isoformat()},
-    )
-    return Plan(steps=[step])
-
-
-async def _create(context: Context, text: str) -> Plan:
+async def plan(context: Context, reading: Reading) -> Plan:
+    if reading.action == "list":
+        when = await when_in(context, reading.values.get("when"), or_none=True)
+        first = when.day or context.now.date()
+        last = when.last_day or when.day or first + timedelta(DAYS_LISTED - 1)
+        days = {"start": first.isoformat(), "end": last.isoformat()}
+        return one_step(context, "calendar", "Read the calendar", "calendar_list", **days)
     if missing := await context.missing("calendar_create"):
-        return Plan(words=[f"Nothing was booked. {missing}"])
-    when = read_when(CALENDAR.sub(" ", text), context.now)
-    start = when.moment(context.now)
-    when.all_day |= not when.start and bool(WHOLE_DAYS.search(text))
+        deed = "booked" if reading.action == "book" else "changed"
+        return Plan(words=[f"Nothing was {deed}. {missing}"])
+    return await (_book if reading.action == "book" else _change)(context, reading)
+
+
+async def _book(context: Context, reading: Reading) -> Plan:
+    values = reading.values
+    when = await when_in(context, values.get("when"))
+    start = when.moment(context.now.astimezone(ZoneInfo(when.zone)) if when.zone else context.now)
+    start = start or (context.now.date() if when.repeat and when.all_day else None)
     if start is None or (when.last_day and not when.all_day) or not (when.start or when.all_day):
-        asked = (
-            "At what time" if when.day and not when.last_day else "On which day, and at what time"
-        )
-        question = f"Nothing is booked yet. {asked}? You can also say “all day”."
-        return Plan(words=[question], open=Open(request=text, needs="time"))
+        has_day = when.repeat or (when.day and not when.last_day)
+        asked = "At what time" if has_day else "On which day, and at what time"
+        raise Unsure(f"{asked}? You can also say “all day”.", "time", about="when")
 
     assumptions = list(when.assumptions)
-    if when.day is None:
+    if not (when.day or when.repeat):
         assumptions.append(f"No day was given, so it is {start:%A}.")
-    invited = INVITING.search(when.rest) or WITH.search(when.rest)
     attendees = []
-    for who in people_in(invited["guests"]) if invited else ():
+    for who in people_in(context, values.get("guests")):
         context.named.append(who)
-        if address := await context.address_of(who):
-            attendees.append(address)
-        else:
+        try:
+            attendees.append(await context.address_of(who))
+        except UnknownContact:
             assumptions.append(f"{who} is not invited: I know no address.")
-    title = tidied(MAKING.sub("", REASON.sub("", INVITING.sub("", when.rest)).strip()))
-    title = re.sub(r"^(?:for )?(?:(?:an?|the|my) )?", "", tidied(NAMED.sub("", title)), flags=re.I)
-    if not title:
+    if "title" not in values:
         assumptions.append("No title was given.")
-    arguments = {
-        "title": capitalised(title or "Busy")[:300],
-        "start": start.isoformat(),
-        "end": when.last_day and when.last_day.isoformat(),
-        "minutes": None if when.all_day else when.minutes,
-        "attendees": attendees,
-        "time_zone": when.zone,
-    }
-    step = PlanStep(
-        id=context.new_id("event"),
-        title="Add the event",
-        tool="calendar_create",
-        arguments={name: value for name, value in arguments.items() if value},
-        assumptions=assumptions,
+    plan = one_step(
+        context,
+        "event",
+        "Add the event",
+        "calendar_create",
+        title=as_title(values.get("title", "Busy"))[:300],
+        start=start.isoformat(),
+        end=when.last_day and when.last_day.isoformat(),
+        minutes=None if when.all_day else when.minutes,
+        attendees=attendees,
+        location=values.get("place"),
+        time_zone=when.zone,
+        repeat=when.repeat,
     )
-    return Plan(steps=[step])
+    return Plan(steps=[plan.steps[0].model_copy(update={"assumptions": assumptions})])
+
+
+async def _change(context: Context, reading: Reading) -> Plan:
+    if (event := await _event_meant(context, reading)) is None:
+        return Plan(words=["Nothing was changed: I found no event then."])
+    if reading.action == "cancel":
+        series = "series" in reading.values
+        label = "Cancel the event"
+        return one_step(
+            context, "event", label, "calendar_cancel", event_id=event["id"], series=series
+        )
+    when = await when_in(context, reading.values.get("when"))
+    if when.is_empty or when.last_day or when.repeat:
+        raise Unsure("To which day or time?", "time", about="when")
+    times = new_times(context, event, when)
+    return one_step(
+        context, "event", "Move the event", "calendar_move", event_id=event["id"], **times
+    )
+
+
+async def _event_meant(context: Context, reading: Reading) -> Json | None:
+    today, latest = context.now.date(), context.latest.event
+    was = await when_in(context, reading.values.get("from"), or_none=True)
+    last = was.last_day or was.day or today + timedelta(DAYS_SEARCHED)
+    found = await context.events(was.day or today, last)
+    if was.start:
+        found = [it for it in found if f"T{was.start:%H:%M}" in it["start"]] or found
+    # Of a series, the next one. What was just booked keeps the zone that it was booked in.
+    events: dict[str, Json] = {latest["id"]: latest} if latest and not was.day else {}
+    titles = {event["title"] for event in events.values()}
+    for event in found:
+        if event["title"] not in titles:
+            events.setdefault(event["id"], event)
+            titles.add(event["title"])
+    if not events or (len(events) == 1 and was.day and "event" not in reading.values):
+        return next(iter(events.values()), None)
+    labels = {id_: event["title"] for id_, event in events.items()}
+    return events[
+        await one_meant(context, reading, "event", labels, latest["id"] if latest else None)
+    ]
+
+
+def new_times(context: Context, event: Json, when: When) -> Json:
+    """What `when` leaves out stays: the day, the time, the length and the zone."""
+    zone = ZoneInfo(event.get("time_zone") or str(context.now.tzinfo))
+    is_timed = "T" in event["start"]
+    if when.all_day or not (is_timed or when.start):
+        old = date.fromisoformat(event["start"][:10])
+        day = when.day or old + (when.shift or timedelta())
+        last = when.last_day or day
+        if not (is_timed or when.last_day) and event.get("end"):
+            last += date.fromisoformat(event["end"][:10]) - old
+        return {"start": day.isoformat(), "end": last.isoformat(), "minutes": None}
+    start, minutes = datetime.fromisoformat(event["start"]), when.minutes
+    if is_timed:
+        minutes = minutes or event.get("minutes")
+        minutes = minutes or (datetime.fromisoformat(event["end"]) - start) // timedelta(minutes=1)
+        start = start.astimezone(zone) + (when.shift or timedelta())
+    moment = datetime.combine(when.day or start.date(), when.start or start.time())
+    zone_name = when.zone or zone.key
+    return {"start": moment.isoformat(), "end": None, "minutes": minutes, "time_zone": zone_name}

@@ -1,90 +1,120 @@
-import re
-from datetime import timedelta
-from typing import Any
+from datetime import date, datetime, timedelta
+from functools import partial
+from zoneinfo import ZoneInfo
 
-from cortex_assistant.language.requests import Request
-from cortex_assistant.language.times import read_when
-from cortex_assistant.language.vocabulary import TASK
-from cortex_assistant.plan import Plan, PlanStep
-from cortex_assistant.specialists.context import Context, capitalised, tidied
+from cortex_assistant.context import Context
+from cortex_assistant.plan import Plan, Reading, Unsure
+from cortex_assistant.specialists.steps import as_title, one_meant, one_step
+from cortex_assistant.times.when import When
+from cortex_assistant.understanding.time_words import when_in
+from cortex_assistant.understanding.which import named
+from cortex_tools.tasks.models import Task
 
-MAKING = r"(?:add|create|make|new|set(?: up)?|put|start)\b"
-NEW_PROJECT = re.compile(
-    rf"^{MAKING}(?: an?)?(?: new)? project\b(?: called| named| for|:)?(.*)", re.I
-)
-NEW_TASK = re.compile(
-    rf"^(?:remind me|remember|do(?:n['’]?t| not) (?:let me )?forget|{TASK} ?:"
-    rf"|{MAKING}(?:(?: [\w-]+){{0,4}}? {TASK}\b(?! list))?)",
-    re.I,
-)
-ON_THE_LIST = re.compile(rf"\b(?:to|on|in) (?:my |the )?(?:{TASK}(?: list)?|list)\b", re.I)
-IN_PROJECT = re.compile(
-    r"\b(?:to|in|under|for) (?:(?:the |my )?project ([\w -]+?)(?=$|[,.:?]| to )"
-    r"|(?:the |my )((?:(?!\b(?:to|in|for) )[\w -])+?) project\b)",
-    re.I,
-)
-PRIORITY = re.compile(
-    r",? ?\b(?:(?:with |as |at )?(?:an? )?(high|low|top)[- ]priority|priority:? (high|low)"
-    r"|(?:it['’]s )?(urgent)(?:ly)?|(asap))\b",
-    re.I,
-)
-CHANGE = re.compile(
-    r"^(?:(?:mark|set) (?P<marked>.+?)(?: as| to)? (?P<status>done|completed?|finished|in progress)"
-    r"|(?P<verb>(?:tick|check|cross) off|complete|finish|close|reopen"
-    r"|I(?:['’]ve| have)?(?: just)? (?:finished|completed)) (?P<named>.+))\W*$",
-    re.I,
+STATUSES = {"done": "done", "undone": "todo", "started": "in_progress"}
+MOST_TITLE_CHARS = 500
+CANNOT_DELETE = "Nothing was deleted. I can mark a task as done; Tasks can delete it."
+CANNOT_TELL = (
+    "Nothing was changed: I could not tell what to change about “{}”. I can change its title, "
+    "deadline, repeat, priority or status."
 )
 
 
-async def plan(context: Context, request: Request) -> Plan:
-    def step(label: str, tool: str, **arguments: Any) -> Plan:
-        given = {name: value for name, value in arguments.items() if value}
-        return Plan(
-            steps=[PlanStep(id=context.new_id("task"), title=label, tool=tool, arguments=given)]
-        )
+async def plan(context: Context, reading: Reading) -> Plan:
+    match reading.action:
+        case "add":
+            return await _add(context, reading)
+        case "list":
+            return await _list(context, reading)
+        case "erase":
+            return Plan(words=[CANNOT_DELETE])
+        case "project":
+            if not (name := reading.values.get("title")):
+                raise Unsure("What is the project called?", "words", about="title")
+            return one_step(context, "task", "Add a project", "project_create", name=as_title(name))
+        case _:
+            return await _change(context, reading)
 
-    text = request.text
-    if re.match(r"delete|remove", text, re.I):
-        return Plan(words=["Nothing was deleted. I can mark a task as done; Tasks can delete it."])
-    if change := CHANGE.match(text):
-        word = (change["status"] or change["verb"]).lower()
-        status = {"in progress": "in_progress", "reopen": "todo"}.get(word, "done")
-        named = re.sub(
-            rf"^(?:the|my) |\b{TASK}\b", "", change["marked"] or change["named"], flags=re.I
-        )
-        return step("Change a task", "task_update", task=tidied(named) or named, status=status)
-    if project := NEW_PROJECT.match(text):
-        if not (name := tidied(project[1])):
-            return Plan(words=["What is the project called? Say “create a project called …”."])
-        return step("Add a project", "project_create", name=name)
 
-    within = IN_PROJECT.search(text)
-    project_name = within and tidied(within[1] or within[2])
-    if not NEW_TASK.match(text):
-        if re.search(r"\bprojects\b", text, re.I):
-            return step("List projects", "project_list")
-        when = read_when(text, context.now)
-        overdue = re.search(r"\boverdue\b", text, re.I)
-        last = context.now.date() - timedelta(1) if overdue else when.last_day or when.day
-        done = bool(re.search(r"\b(?:done|finished|completed)\b", text, re.I))
-        return step(
-            "List tasks", "task_list", due_by=last and str(last), done=done, project=project_name
-        )
-
-    priority = PRIORITY.search(text)
-    rest = NEW_TASK.sub("", PRIORITY.sub("", ON_THE_LIST.sub("", IN_PROJECT.sub("", text))))
-    when = read_when(rest, context.now)
-    title = tidied(re.sub(r"^[\s:,–—-]*(?:(?:to|about|that|called|named|for)\b)?", "", when.rest))
-    if not title:
-        return Plan(words=["What is the task? Say “add a task to …”."])
-    deadline = when.last_day or when.moment(context.now)
-    level = next(filter(None, priority.groups())).lower() if priority else None
-    return step(
+async def _add(context: Context, reading: Reading) -> Plan:
+    values = reading.values
+    if not (title := as_title(values.get("title", ""))):
+        raise Unsure("What is the task?", "words", about="title")
+    when = await when_in(context, values.get("when"))
+    return one_step(
+        context,
+        "task",
         "Add a task",
         "task_create",
-        title=capitalised(title)[:500],
-        description=title if len(title) > 500 else None,
-        deadline=deadline and deadline.isoformat(),
-        priority="urgent" if level in ("top", "asap") else level,
-        project=project_name,
+        title=title[:MOST_TITLE_CHARS],
+        description=values["title"] if len(title) > MOST_TITLE_CHARS else None,
+        deadline=_deadline(context, when, None),
+        repeat=when.repeat,
+        priority=values.get("priority"),
+        project=values.get("project"),
     )
+
+
+async def _list(context: Context, reading: Reading) -> Plan:
+    step, show = partial(one_step, context, "task"), reading.values.get("show")
+    if show == "projects":
+        return step("List projects", "project_list")
+    last: date | None = context.now.date() - timedelta(1)
+    if show != "overdue":
+        when = await when_in(context, reading.values.get("when"), or_none=True)
+        last = when.last_day or when.day
+    return step(
+        "List tasks",
+        "task_list",
+        due_by=last and last.isoformat(),
+        done=show == "finished",
+        project=reading.values.get("project"),
+    )
+
+
+async def _change(context: Context, reading: Reading) -> Plan:
+    values, status = reading.values, STATUSES.get(reading.action)
+    tasks = {str(task.id): task for task in await context.tasks()}
+    if not tasks:
+        return Plan(words=["Nothing was changed: you have no tasks."])
+    # "Not done" is about a task that is done or begun, and anything else about an open one.
+    unlikely, latest = "todo" if status == "todo" else "done", context.latest.task_id
+    likely = {id_: it for id_, it in tasks.items() if it.status != unlikely or id_ == latest}
+    named_open = named(values.get("task", ""), _titles(likely))
+    fitting = likely if named_open or not named(values.get("task", ""), _titles(tasks)) else tasks
+    task = tasks[await one_meant(context, reading, "task", _titles(fitting or tasks), latest)]
+    when = await when_in(context, values.get("when"))
+    changes = {
+        "status": status,
+        "title": as_title(values.get("title", ""))[:MOST_TITLE_CHARS],
+        "deadline": _deadline(context, when, task.deadline),
+        "repeat": when.repeat,
+        "priority": values.get("priority"),
+        "remove": [values["remove"]] if "remove" in values else None,
+    }
+    if not any(changes.values()):
+        return Plan(words=[CANNOT_TELL.format(task.title)])
+    label = f"Change “{task.title[:100]}”"
+    return one_step(context, "task", label, "task_update", task=str(task.id), **changes)
+
+
+def _titles(tasks: dict[str, Task]) -> dict[str, str]:
+    return {id_: task.title for id_, task in tasks.items()}
+
+
+def _deadline(context: Context, when: When, old: date | None) -> str | None:
+    """A time alone keeps the day of a deadline that lies ahead."""
+    now = context.now
+    if isinstance(old, datetime):
+        old = old.astimezone(now.tzinfo).replace(tzinfo=None)
+    if when.shift:
+        if old is None or (when.shift.seconds and not isinstance(old, datetime)):
+            raise Unsure("When should it be due?", "time", about="when")
+        return (old + when.shift).isoformat()
+    old_day = old.date() if isinstance(old, datetime) else old
+    day = when.last_day or when.day
+    if when.start and not day and old_day and old_day > now.date():
+        day = old_day
+    deadline = When(day=day, start=when.start).moment(now)
+    if when.zone and isinstance(deadline, datetime):
+        deadline = deadline.replace(tzinfo=ZoneInfo(when.zone))
+    return deadline.isoformat() if deadline else None

@@ -27,6 +27,7 @@ UNCHECKED = "This answer was not checked on the web, and may be out of date."
 EMPTY = "The model gave an empty answer. Try again, or choose another in Settings."
 POSTPONED = "The model's allowance is spent. I will answer here when it is back."
 HOW_TO_DECIDE = "Say “confirm” or “cancel”, or tell me what to change."
+YES_OR_NO = "Say “yes” to go ahead, or “no” to keep the event."
 # Things that a reply tells once, besides its steps.
 WORDS, ENDING, WAITING = ":words", ":ending", ":waiting"
 
@@ -77,6 +78,8 @@ class RunState:
         elif action.receipt is None:
             stopped = f"“{step.title}” was cut short, and may or may not have gone through."
             yield escaped(stopped) if action.status == "unknown" else ""
+        elif action.status == "rejected" and step.tool == "calendar_cancel":
+            yield "The event stays on your calendar."  # "Cancelled" would read as the opposite.
         elif action.status == "rejected":
             yield f"Cancelled. {nothing or escaped(f'“{step.title}” was not done.')}"
         elif action.status == "done":
@@ -119,13 +122,19 @@ def _receipt(step: PlanStep, action: Action) -> str:
         old, new = (line.removeprefix("- ") for line in receipt.details.split("\n"))
         return f"Changed what I remember from “{old}” to “{new}”"
     heading = f"**{step.heading}** · " if step.heading else ""
+    if step.memory_ids is not None:
+        lines = zip(receipt.found, receipt.details.split("\n"), strict=False)
+        told = "\n".join(line for one, line in lines if one.id in step.memory_ids)
+        return f"{heading}What I remember about then:\n\n{told}" if told else ""
     links = [link(one.title, one.url) for one in receipt.links if "](" not in receipt.details]
     parts = (heading + escaped(receipt.summary), receipt.details, " · ".join(links))
     return "\n\n".join(filter(None, parts))
 
 
 def asking_about(pending: Sequence[Approval]) -> str:
-    return "\n\n".join([*map(_question, pending), HOW_TO_DECIDE]) if pending else ""
+    cancels = any(approval.tool == "calendar_cancel" for approval in pending)
+    how = YES_OR_NO if cancels else HOW_TO_DECIDE
+    return "\n\n".join([*map(_question, pending), how]) if pending else ""
 
 
 def _question(approval: Approval) -> str:

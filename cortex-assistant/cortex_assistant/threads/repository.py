@@ -3,13 +3,14 @@ from typing import Any
 from uuid import UUID
 
 from cortex_assistant.plan import Plan, Routing
+from cortex_assistant.roles import LOCAL_PATIENCE_SECONDS
 from cortex_assistant.threads.models import StoredThread, StoredTurn
 from cortex_core.db.connection import Queries
 from cortex_core.db.cursors import Position
 from cortex_core.db.rows import update_row
 
-# Planning takes seconds. A turn that is still without a run by now lost its server.
-ABANDONED_AFTER = timedelta(minutes=2)
+# A turn that is still without a run by now lost its server.
+ABANDONED_AFTER = timedelta(seconds=LOCAL_PATIENCE_SECONDS + 60)
 
 
 async def touch(db: Queries, user_id: UUID, name: str, title: str) -> StoredThread:

@@ -54,6 +54,7 @@ class ChatRequest:
     schema: JsonSchema | None = None  # Asks for JSON, in one piece. The caller validates it.
     functions: tuple[Function, ...] = ()  # Not together with a schema.
     wants_odds: bool = False  # Only the local model gives them.
+    grammar: str | None = None  # GBNF. Only the local model is held to it.
     provider: str | None = None
     owner_id: UUID | None = None  # An org, whose own providers can then be named.
     fallback: ModelChoice | None = None

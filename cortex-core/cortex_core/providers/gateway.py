@@ -89,6 +89,10 @@ class Gateway:
         read = reader_of(answer)
         return read(await self._complete(provider, asking(request, answer), where, check=read))
 
+    async def write_at(self, provider: Provider, request: ChatRequest, where: str) -> Reply:
+        """Ask this provider for text, for someone who is waiting."""
+        return await self._complete(provider, request, where)
+
     async def _memory_choice(self) -> tuple[Provider, RoleChoice]:
         catalog = await self.providers.catalog()
         choice = catalog.roles.get("memory", RoleChoice())

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import replace
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 from cortex_core.progress import Progress
 from cortex_core.providers.call import Call
@@ -48,6 +48,9 @@ class Local(ChatCompletions):
             return await transport.priority.when_idle(attempt)
         with transport.priority.urgent():
             return await attempt()
+
+    def options(self, call: Call) -> dict[str, Any]:
+        return {"grammar": call.request.grammar}
 
     def headers_for(self, call: Call) -> dict[str, str]:
         # llama.cpp drops the connection after a stream, unannounced.

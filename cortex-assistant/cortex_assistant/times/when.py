@@ -1,10 +1,14 @@
-"""Finding when something is: its day, its time and its length."""
+"""A day, a time, a length, a zone and a repeat, from plain English words that hold nothing else."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
+from typing import Any
 
+from cortex_assistant.times.repeats import find_repeat
 from cortex_core.days import COUNT, SMALL, NoSuchTime, count_of, find_days
+from cortex_core.words import WORD, word_set
+from cortex_core.zones import ZONES
 
 
 def _clock(name: str) -> str:
@@ -16,13 +20,11 @@ def _clock(name: str) -> str:
 
 END = r"(?![\w/]|[.:]\d|-? ?(?:min|hour|hr|day|week|people|%))"
 SPAN = re.compile(
-    rf"(?<![\w:./-])(?P<lead>(?:from|between|at) )?{_clock('start')}"
-    rf" ?(?:-|–|to|until|till|(?P<and>and)) ?{_clock('end')}{END}",
+    rf"(?<![\w:./-]){_clock('start')}"
+    rf" ?(?:-|–|to|until|till|and) ?{_clock('end')}{END}",
     re.I,
 )
-POINT = re.compile(
-    rf"(?<![\w:./-])(?P<lead>(?:at|@|around|by|for|to|from|it) )?{_clock('start')}{END}", re.I
-)
+POINT = re.compile(rf"(?<![\w:./-]){_clock('start')}{END}", re.I)
 LENGTH = re.compile(
     r"\b(?:(?:for|lasting) )?(?:(?P<half>half an hour|a half[- ]hour)"
     rf"|(?:(?P<decimal>\d\d?\.\d\d?)|{COUNT})[- ]?(?P<unit>min(?:ute)?|hour|hr|h)s?"
@@ -30,45 +32,64 @@ LENGTH = re.compile(
     re.I,
 )
 FROM_NOW = re.compile(rf"\bin (?:half an hour|{COUNT} (?P<unit>min(?:ute)?|hour)s?)\b", re.I)
-PART = re.compile(
-    r"\b(?:(?P<this>this) |in the |at )?(morning|afternoon|evening|night)\b", re.I | re.A
-)
+PART = re.compile(r"\b(?P<this>this )?(morning|afternoon|evening|night)s?\b", re.I | re.A)
 PARTS = {"morning": 9, "afternoon": 14, "evening": 18, "night": 20}
 ALL_DAY = re.compile(r"\b(?:as an |for the )?(?:all|whole|full)[- ]day\b", re.I)
-ZONES = {
+ABBREVIATIONS = {
     "UTC|GMT": "UTC",
     "E[SD]?T|Eastern(?: time)?": "America/New_York",
     "C[SD]?T|Central time": "America/Chicago",
     "M[SD]T|Mountain time": "America/Denver",
     "P[SD]?T|Pacific(?: time)?": "America/Los_Angeles",
     "CES?T": "Europe/Paris",
-    "BST": "Europe/London",
+    "BST|UK time": "Europe/London",
     "IST": "Asia/Kolkata",
 }
 HOURS = [*SMALL, "eleven", "twelve"]
 SPOKEN = re.compile(
-    rf"\b(?:(?P<part>half past|quarter past|quarter to) |(?<=\bat )(?!\d|one (?:of|point)))"
+    rf"\b(?:(?P<part>half past|quarter past|quarter to) |(?!\d))"
     rf"(?P<hour>{'|'.join(HOURS)}|\d\d?)\b",
     re.I | re.A,
 )
 MINUTES_PAST = {"half past": 30, "quarter past": 15, "quarter to": -15}
+SHIFT = re.compile(
+    rf"\b(?:half an hour|{COUNT} (?P<unit>min(?:ute)?|hour|day|week)s?) (?P<way>later|earlier)\b",
+    re.I,
+)
+UNIT_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
+FILLERS = word_set("at on by for from to until before around between due the in of and starting")
+MOST_ZONE_WORDS = 3
 LAST_AFTERNOON_HOUR = 7  # "At 4" is in the afternoon, and "at 9" in the morning.
 
 
 @dataclass
 class When:
-    rest: str  # The text without the words for all this.
+    rest: str = ""  # The text without the words for all this.
     day: date | None = None
     last_day: date | None = None
     start: time | None = None
     minutes: int | None = None
     all_day: bool = False
     zone: str | None = None  # Set when the text names one.
+    repeat: str | None = None  # An RRULE.
+    shift: timedelta | None = None  # As in "an hour later".
     assumptions: list[str] = field(default_factory=list)
 
     @property
     def is_empty(self) -> bool:
-        return not (self.day or self.start or self.minutes or self.all_day)
+        parts = (self.day, self.start, self.minutes, self.all_day, self.repeat, self.shift)
+        return not (any(parts) or self.zone)
+
+    @property
+    def is_whole(self) -> bool:
+        """Every word was understood. Half of "the day before Friday" would be another day."""
+        return not self.is_empty and set(WORD.findall(self.rest.lower())) <= FILLERS
+
+    def over(self, earlier: "When") -> "When":
+        """With what it leaves open taken from words that were said before."""
+        given: dict[str, Any] = {name: value for name, value in vars(self).items() if value}
+        given |= {"last_day": self.last_day} if self.day else {}
+        return replace(earlier, **given | {"shift": self.shift})
 
     def moment(self, now: datetime) -> datetime | date | None:
         """Local. A time without a day is the next such time."""
@@ -88,7 +109,14 @@ def read_when(text: str, now: datetime) -> When:
     text = SPOKEN.sub(_in_digits, text)
     when = When(text)
     tonight = re.search(r"\btonight\b", text, re.I)
-    days, when.rest = find_days(text, now.date(), str(now.tzinfo).startswith(("America", "US")))
+    when.repeat, when.rest = find_repeat(text)
+    _read_zone(when)
+    if shift := when.take(SHIFT.search(when.rest)):
+        way = -1 if shift["way"].lower() == "earlier" else 1
+        when.shift = timedelta(minutes=way * _minutes(shift))
+    days, when.rest = find_days(
+        when.rest, now.date(), str(now.tzinfo).startswith(("America", "US"))
+    )
     if days:
         when.day, when.last_day = days.first, days.last
         when.assumptions += [days.assumption] if days.assumption else []
@@ -98,8 +126,8 @@ def read_when(text: str, now: datetime) -> When:
         when.day, when.start = moment.date(), time(moment.hour, moment.minute)
     if length := when.take(LENGTH.search(when.rest)):
         when.minutes = _minutes(length)
-    part = next(filter(_is_time_of_day, PART.finditer(when.rest)), None)
-    if when.take(part) and part and part["this"]:
+    part = when.take(PART.search(when.rest))
+    if part and part["this"]:
         when.day = when.day or now.date()
     _read_clock(when, PARTS[part[2].lower()] if part else PARTS["night"] if tonight else None)
     when.rest = " ".join(when.rest.split())
@@ -115,24 +143,27 @@ def _in_digits(spoken: re.Match[str]) -> str:
     return f"{hour or 12}:{minute:02}"
 
 
-def _is_time_of_day(part: re.Match[str]) -> bool:
-    """Not in a title such as "Morning run". The words for a day leave a gap where they stood."""
-    return " " in part[0] or part.string[: part.start()].endswith("  ")
+def _read_zone(when: When) -> None:
+    for names, zone in ABBREVIATIONS.items():
+        if when.take(re.search(rf"\b(?:{names})\b", when.rest, re.I)):
+            when.zone = zone
+            return
+    for words in range(MOST_ZONE_WORDS, 0, -1):
+        found = re.search(rf"(?<!\S)((?:\S+ ){{{words}}})time\b", when.rest, re.I)
+        if found and (city := ZONES.get(found[1].strip().replace(" ", "_").casefold())):
+            when.zone = city
+            when.take(found)
+            return
 
 
 def _read_clock(when: When, usual_hour: int | None) -> None:
-    span = next((found for found in SPAN.finditer(when.rest) if _is_span(found)), None)
-    found = span or next((it for it in POINT.finditer(when.rest) if _is_point(it)), None)
+    span = SPAN.search(when.rest)
+    found = when.take(span or POINT.search(when.rest))
     if found is None:
         if usual_hour and when.start is None:
             when.start = time(usual_hour)
             when.assumptions.append(f"No time was given, so it is {usual_hour:02}:00.")
         return
-    after = when.rest[found.end() :]
-    when.take(found)
-    for names, zone in ZONES.items():
-        if named := re.match(rf" (?:{names})\b", after):
-            when.zone, when.rest = zone, when.rest.replace(named[0], " ", 1)
     half = found["start_half"] or (usual_hour and "ap"[usual_hour >= 12]) or None
     if span:
         end = _time(span, "end", span["end_half"] or None)
@@ -148,36 +179,9 @@ def _read_clock(when: When, usual_hour: int | None) -> None:
             when.assumptions.append(f"“{found['start']}” is {when.start:%H:%M}.")
 
 
-def _is_marked(found: re.Match[str], name: str) -> bool:
-    """It cannot be a count or a price."""
-    has_minutes = ":" in found[name]
-    return bool(has_minutes or found[f"{name}_half"] or found[f"{name}_sharp"]) or not bool(
-        found[f"{name}_hour"]
-    )
-
-
-def _is_span(found: re.Match[str]) -> bool:
-    lead = (found["lead"] or "").strip().lower()
-    if found["and"]:
-        return lead == "between"
-    return bool(lead) or _is_marked(found, "start") or _is_marked(found, "end")
-
-
-def _is_point(found: re.Match[str]) -> bool:
-    if _is_marked(found, "start"):
-        return True
-    lead = (found["lead"] or "").strip().lower()
-    before_a_name = re.match(r" (?!I\b)[A-Z][a-z]", found.string[found.end() :])  # "At 10 Elm St"
-    at_the_end = not found.string[found.end() :].strip(" .!?")
-    fits = (lead in ("at", "@", "around") and not before_a_name) or (
-        lead in ("to", "it") and at_the_end
-    )
-    return fits and int(found["start_hour"]) < 24
-
-
 def _time(found: re.Match[str], name: str, half: str | None) -> time:
-    if found[f"{name}_hour"] is None:
-        return time(0 if found[name].lower() == "midnight" else 12)
+    if found[f"{name}_hour"] is None:  # The midnight of a day is the one that ends it.
+        return time(23, 59) if found[name].lower() == "midnight" else time(12)
     hour, minute = int(found[f"{name}_hour"]), int(found[f"{name}_minute"] or 0)
     if half and hour <= 12:
         hour = hour % 12 + 12 * (half.lower() == "p")
@@ -194,4 +198,4 @@ def _minutes(found: re.Match[str]) -> int:
     parts = found.groupdict()
     count = float(parts["decimal"]) if parts.get("decimal") else count_of(found["count"])
     count += 0.5 * bool(parts.get("more"))
-    return round(count * (1 if found["unit"].lower().startswith("m") else 60))
+    return round(count * UNIT_MINUTES[found["unit"][0].lower()])

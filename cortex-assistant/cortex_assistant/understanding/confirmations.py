@@ -1,9 +1,7 @@
-"""Reading a reply to "shall I?". Only a reply that holds nothing but a yes approves."""
+"""A plain yes or no, which needs no model. Only a reply that holds nothing but a yes approves."""
 
 import re
 from typing import Literal
-
-from cortex_assistant.language.vocabulary import any_of
 
 Verdict = Literal["approve", "reject"]
 
@@ -29,16 +27,6 @@ ALL = re.compile(r" (?:them )?(?:al|both)(?: of them)?\b(?! (?:god|right))|^both
 # Any sign that is not known to be harmless: "yes?", "sure...", "ok 🛑".
 DOUBT = re.compile(r"[^\w\s.,!;:'’\"“”()*&—–👍✅👎❌🙏🙂😊\ufe0f\U0001f3fb-\U0001f3ff-]|\.\.\.")
 DOUBLE_NEGATIVE = re.compile(r"\b(?:dont|do not) (?:cancel|stop|abort|reject|forget|discard|skip)")
-POINTING = any_of(
-    r"^\W*(?:y[eaup]+[sh]*|ok(?:ay)?|sure|no+(?:pe)?|nah|wait|hm+|maybe|actually|confirm)\b",
-    r"^(?:(?!that )\S+ ){0,4}(?:it|instead|that(?! (?:I|we|he|she|they|it|the|my)\b))\b",
-)
-RESERVATION = any_of(
-    r"\?|\b(?:but|if|unless|except|maybe|perhaps|instead)\b",
-    r"\b(?:later|tomorrow|wait|hold|first|after|before|once|when)\b",
-    r"\b(?:no|not|never|cancel|stop|dont)\b|n['’]t\b",
-)
-MOST_WORDS_IN_A_YES = 15
 
 
 def _plain(text: str) -> str:
@@ -67,11 +55,6 @@ def means_all(text: str) -> bool:
     return ALL.search(_plain(text)) is not None
 
 
-def points_back(text: str) -> bool:
-    """It seems to be about the pending action, whatever it says about it."""
-    return POINTING.search(text) is not None
-
-
-def has_reservation(text: str) -> bool:
-    """Then no model's confidence makes it a yes."""
-    return len(text.split()) > MOST_WORDS_IN_A_YES or RESERVATION.search(text) is not None
+def has_doubt(text: str) -> bool:
+    """By its signs alone, in any language. Then no model's confidence makes it a yes."""
+    return DOUBT.search(text.replace("¡", "")) is not None

@@ -1,1 +1,0 @@
-"""Reading English by rule: times, requests and decisions."""

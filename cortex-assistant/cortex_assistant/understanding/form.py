@@ -1,0 +1,149 @@
+"""A narrow question, whose answer is one choice and the words of the message that give its values.
+
+Everything but the last turn is fixed, so the model's server reads it only once. The local model is
+held to the form by a grammar. Every model's answer is checked against the message afterwards.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+import orjson
+
+from cortex_assistant.plan import Unusable
+from cortex_assistant.roles import Models, Role
+from cortex_core.providers.chat import ChatRequest, Message
+from cortex_core.words import MARKS, UNSPACED
+
+# A word, an address, "1/2", a character of a script without spaces, or a sign.
+LETTER = rf"(?:(?![{UNSPACED}])[\w{MARKS}])"
+PIECE = re.compile(rf"\[quote\d*\]|{LETTER}+(?:[-.@+:/'’]{LETTER}+)*|\S")
+SPARE_TOKENS = 40
+
+# Words of the message in their order, a list of such, an unbroken stretch, or one of several.
+Kind = Literal["words", "names", "stretch"] | tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Filled:
+    choice: str
+    values: dict[str, str]
+    confidence: float | None  # Only the local model gives odds.
+
+    def is_surer_than(self, least: float) -> bool:
+        return self.confidence is None or self.confidence > least
+
+
+@dataclass(frozen=True)
+class Form:
+    instructions: str
+    choices: Mapping[str, Sequence[str]]  # Each with its fields, in the order they are written.
+    examples: Sequence[tuple[str, str]]
+    kinds: Mapping[str, Kind] = field(default_factory=dict)  # A field that is not here is "words".
+    role: Role = "planner"
+
+    def only(self, choices: Mapping[str, Sequence[str]]) -> Self:
+        return replace(self, choices=choices)
+
+    async def fill(self, models: Models, words: str, lead: str = "") -> Filled:
+        """Values come from `words` alone. Raises `Unusable`, or the gateway's errors."""
+        request = replace(
+            _request(self.instructions, self.examples, f"{lead}\n{words}".strip()),
+            max_tokens=SPARE_TOKENS + len(words.encode()),
+            grammar=self._grammar(words),
+            wants_odds=True,
+        )
+        reply = await models.write(self.role, request)
+        first, *lines = reply.text.strip().strip("`").strip().splitlines() or [""]
+        choice = first.strip(" .*\"'").lower()
+        if choice not in self.choices or reply.truncated:
+            raise Unusable(f"{reply.model} did not answer the question that it was asked.")
+        written = (map(str.strip, line.partition(":")) for line in lines)
+        values = {
+            name: self._checked(name, value, words)
+            for name, _, value in written
+            if name in self.choices[choice] and value
+        }
+        return Filled(choice, values, self._confidence(choice, reply.odds))
+
+    def _checked(self, name: str, value: str, words: str) -> str:
+        kind = self.kinds.get(name, "words")
+        if isinstance(kind, tuple):
+            if value.lower() not in kind:
+                raise Unusable(f"The model's {name} was none of {', '.join(kind)}.")
+            return value.lower()
+        said = {piece.casefold() for piece in PIECE.findall(words)}
+        if any(
+            piece.casefold() not in said for piece in PIECE.findall(value) if piece[0].isalnum()
+        ):
+            raise Unusable(f"The model's {name} had words that are not in the message.")
+        return value
+
+    def _confidence(self, choice: str, odds: Mapping[str, float]) -> float | None:
+        def of(*choices: str) -> float:
+            starts = ((token.strip().lower(), chance) for token, chance in odds.items())
+            return sum(p for it, p in starts if it and any(c.startswith(it) for c in choices))
+
+        return of(choice) / (of(*self.choices) or 1) if odds else None
+
+    def _grammar(self, words: str) -> str:
+        """In llama.cpp's GBNF."""
+
+        def line(name: str) -> str:
+            kind = self.kinds.get(name, "words")
+            value = f"({' | '.join(map(_literal, kind))})" if isinstance(kind, tuple) else kind
+            return f"({_literal(f'{chr(10)}{name}: ')} {value})?"
+
+        answers = (
+            " ".join([_literal(it), *map(line, names)]) for it, names in self.choices.items()
+        )
+        rules = [f"root ::= {' | '.join(answers)}"]
+        if any(self.choices.values()):
+            rules += ['names ::= words (", " words)*', *_copying(words)]
+        return "\n".join(rules)
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A question whose answer is a text. The caller checks it."""
+
+    instructions: str
+    examples: Sequence[tuple[str, str]]
+    role: Role = "planner"
+
+    async def write(self, models: Models, case: str, max_tokens: int) -> str:
+        request = replace(_request(self.instructions, self.examples, case), max_tokens=max_tokens)
+        reply = await models.write(self.role, request)
+        if reply.truncated or not reply.text.strip():
+            raise Unusable(f"{reply.model} did not finish its answer.")
+        return reply.text.strip()
+
+
+def _request(instructions: str, examples: Sequence[tuple[str, str]], case: str) -> ChatRequest:
+    turns = [Message("system", instructions)]
+    for asked, answer in examples:
+        turns += [Message("user", asked), Message("assistant", answer)]
+    return ChatRequest((*turns, Message("user", case)), temperature=0)
+
+
+def _copying(words: str) -> list[str]:
+    """`w3` is piece 3 and any later ones, `from3` begins there or later, and `s3` skips none."""
+    pieces = list(PIECE.finditer(words))
+    rules = ["words ::= from0", f"stretch ::= {' | '.join(f's{n}' for n in range(len(pieces)))}"]
+    for n, piece in enumerate(pieces):
+        text, later = _literal(piece[0]), n + 1
+        if later == len(pieces):
+            rules += [f"{rule}{n} ::= {text}" for rule in ("w", "from", "s")]
+            continue
+        gap = '" " ' * (pieces[later].start() > piece.end())
+        rules += [
+            f'w{n} ::= {text} ({gap}w{later} | " " from{later})?',
+            f"from{n} ::= w{n} | from{later}",
+            f"s{n} ::= {text} ({gap}s{later})?",
+        ]
+    return rules
+
+
+def _literal(text: str) -> str:
+    return orjson.dumps(text).decode()

@@ -1,0 +1,78 @@
+"""The first question about a message: whose business it is."""
+
+from cortex_assistant.understanding.form import Form
+
+INSTRUCTIONS = """\
+Sort the user's message to their assistant. It may be in any language. Answer with one word.
+
+task: add a to-do or reminder; change, finish, reopen or list to-dos and projects
+calendar: book, move or cancel a meeting or appointment; ask what is scheduled or when they are free
+mail: send, draft, answer, find or read email; tell or ask another person something
+files: find their own documents, sheets or slides
+overview: a briefing of their whole day or week
+memory: they order you to remember, update or forget a personal detail, or ask what you know of them
+web: news, weather, prices, results, opening hours, look-ups; medical, legal or money questions
+write: compose, translate, summarise, calculate or code something here
+chat: small talk, remarks about themselves, general knowledge
+several: two or more separate requests
+
+A line in brackets gives what the last turn was about, and to-dos with similar words."""
+
+TOPIC = Form(
+    INSTRUCTIONS,
+    dict.fromkeys(
+        [
+            *("task", "calendar", "mail", "files", "overview"),
+            *("memory", "web", "write", "chat", "several"),
+        ],
+        (),
+    ),
+    [
+        ("don't let me forget to email the plumber on friday", "task"),
+        ("get me in with the barber tuesday at 5", "calendar"),
+        ("Sag Jonas, dass ich später komme", "mail"),
+        ("My daughter plays hockey on Saturdays.", "chat"),
+        ("[to-do: Paint the fence]\nfence is finished", "task"),
+        ("¿qué tiempo hará en Quito?", "web"),
+        ("Ändere meine Schuhgröße auf 41", "memory"),
+        ("[last: task]\nmejor para el jueves", "task"),
+        ("how's my day shaping up", "overview"),
+        ("who wrote Moby Dick?", "chat"),
+        ("¿tengo algo el martes por la tarde?", "calendar"),
+        ("write a birthday poem for my aunt", "write"),
+        ("check my inbox and add a to-do to feed the fish", "several"),
+        ("Wo ist die Tabelle mit den Preisen?", "files"),
+        ("[last: calendar]\nund am Sonntag?", "calendar"),
+        ("can I give a toddler aspirin?", "web"),
+        ("apunta que tengo que llamar al notario", "task"),
+        ("[last: task]\ngreat, thanks", "chat"),
+        ("keep in mind that I hate coriander", "memory"),
+        ("did Priya get back to me?", "mail"),
+        ("[to-do: Paint the fence]\nwhich colour suits a fence?", "chat"),
+        ("Der Friseur morgen fällt aus, streich den Termin", "calendar"),
+        ("[last: task]\noops, that's still open", "task"),
+        ("Tim sent me this: [quote]", "write"),
+        ("recuerda que mi hijo se llama Leo", "memory"),
+        ("Was muss ich noch erledigen?", "task"),
+        ("mira, agrega lavar la ropa a mis tareas", "task"),
+        ("ping me at 6 to feed the cat", "task"),
+    ],
+    role="router",
+)
+
+SPLIT = Form(
+    "Split the message into its separate requests and remarks. Copy the words of each.",
+    {"split": ("1", "2", "3", "4", "5")},
+    [
+        (
+            "check my inbox and then add a to-do to buy salt and oil",
+            "split\n1: check my inbox\n2: add a to-do to buy salt and oil",
+        ),
+        (
+            "Ich wohne in Ulm. Trag Yoga um 9 ein und schreib Jo, dass ich komme",
+            "split\n1: Ich wohne in Ulm.\n2: Trag Yoga um 9 ein\n3: schreib Jo, dass ich komme",
+        ),
+        ("remind me to call and pay Al", "split\n1: remind me to call and pay Al"),
+    ],
+    dict.fromkeys("12345", "stretch"),
+)

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def hears(model):
+    return model.assistant.hears

@@ -1,0 +1,87 @@
+"""Changing tasks, facts and events in words, and the one question when something is unclear."""
+
+
+async def tasks_of(person):
+    return {task["title"]: task for task in (await person.get("/api/tasks"))["items"]}
+
+
+async def test_a_task_is_changed_by_its_name_and_then_as_it(maya, model, hears):
+    await maya.post("/api/tasks", title="Renew the passport")
+    await maya.chat("Add a task to write the report")
+    model.assistant.which, model.assistant.time = "1", "15 March 2127 at 9"
+
+    # The model leaves out which task, and "it" would be the report.
+    await maya.chat(hears("passport: by 2127-03-12", "task change", when="2127-03-12"))
+    urgent = await maya.chat(hears("make it urgent", "task change", priority="urgent"))
+    await maya.chat(hears("call it Get a visa", "task change", title="Get a visa"))
+    await maya.chat(hears("that's done", "task done"))
+    await maya.chat(hears("mark it as not done", "task undone"))
+    nothing = await maya.chat(hears("make it purple", "task change"))
+
+    tasks = await tasks_of(maya)
+    visa, report = tasks["Get a visa"], tasks["Write the report"]
+    assert (visa["deadline"], visa["priority"], visa["status"]) == ("2127-03-12", "urgent", "todo")
+    assert report["updated_at"] == report["created_at"]
+    assert "from medium to urgent" in urgent["reply"]
+    assert nothing["reply"].startswith("Nothing was changed")
+
+
+async def test_an_unclear_task_or_time_is_asked_for_and_the_answer_taken(maya, model, hears):
+    for title in ("Call Bram", "Call Dana"):
+        await maya.post("/api/tasks", title=title)
+
+    which = await maya.chat(
+        hears("the call, irgendwann", "task change", task="call", when="irgendwann")
+    )
+    when = await maya.chat(hears("Dana", "answer answer"))
+    model.assistant.time = "every Wednesday at 7 am"
+    await maya.chat(hears("mittwochs früh um 7", "answer answer", value="mittwochs früh um 7"))
+    model.assistant.time = "some day"
+    await maya.chat(hears("Bram, bald", "task change", task="Bram", when="bald"))
+    dropped = await maya.chat("never mind")
+
+    tasks = await tasks_of(maya)
+    assert "Call Bram; 2. Call Dana" in which["reply"].replace("\\", "")
+    assert "could not read “irgendwann”" in when["reply"]
+    assert tasks["Call Dana"]["repeat"] == "FREQ=WEEKLY;BYDAY=WE"
+    assert (tasks["Call Bram"]["deadline"], dropped["reply"]) == (None, "Nothing was done.")
+
+
+async def test_a_fact_is_changed_and_the_reply_says_from_what(maya, model, hears):
+    await maya.chat("Remember that my dog is called Biscuit.")
+    request = hears(
+        "Update my dog's name to Waffles", "memory update", detail="my dog's name", value="Waffles"
+    )
+    model.assistant.which, model.assistant.fact = "1", "The user's dog is called Rex."
+
+    refused = await maya.chat(request)
+    model.assistant.fact = "The user's dog is called Waffles."
+    changed = await maya.chat(request)
+
+    assert refused["reply"].startswith("Nothing was done")
+    assert changed["reply"].index("Biscuit") < changed["reply"].index("Waffles")
+    assert await maya.remembered() == ["The user's dog is called Waffles."]
+
+
+async def test_a_booked_event_is_moved_in_its_zone_and_cancelled(maya, google, hears):
+    account = await google.connect(maya)
+    when = "tomorrow at 3pm Tokyo time"
+    request = hears(
+        f"meet kenji@example.com {when}",
+        "calendar book",
+        title="meet",
+        guests="kenji@example.com",
+        when=when,
+    )
+    await maya.chat(request, time_zone="Europe/Oslo")
+    await maya.chat("confirm")
+
+    await maya.chat(hears("can we do 4 instead", "calendar move", when="4"))
+    await maya.chat(hears("or 5", "decision change", when="5"))
+    await maya.chat("confirm")
+    (event,) = account.calendar.events.values()
+    assert event["start"]["dateTime"].endswith("T17:00:00+09:00")
+    await maya.chat(hears("call off the meet", "calendar cancel", event="meet"))
+    cancelled = await maya.chat("confirm")
+
+    assert cancelled["reply"].startswith("Cancelled “Meet”")

@@ -22,7 +22,7 @@ import { useChatShowsRun } from "@/features/runs/chat/chatStore";
 import { ApprovalDock } from "@/features/runs/live/ApprovalDock";
 import { EventDrawer } from "@/features/runs/live/EventDrawer";
 import { RunAnnouncer } from "@/features/runs/live/RunAnnouncer";
-import { RunButton, SharedMemorySwitch } from "@/features/runs/live/RunControls";
+import { RunButton, SharedMemorySwitch, TrialButton } from "@/features/runs/live/RunControls";
 import { RunSummary } from "@/features/runs/live/RunSummary";
 import { StatusPill } from "@/features/runs/live/StatusPill";
 import { TourHost } from "@/features/tour/TourHost";
@@ -128,6 +128,7 @@ function Launchers() {
       <div className="flex gap-1.5">
         <BatchButton />
         <CompareButton />
+        <TrialButton />
         <div data-tour="run">
           <RunButton />
         </div>

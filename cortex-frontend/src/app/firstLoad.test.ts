@@ -8,6 +8,7 @@ const ASSISTANT = /src\/features\/assistant\//;
 const CANVAS = /src\/features\/(canvas|drawing)\//;
 const LAYOUT = /src\/features\/drawing\/graph\/layout|@dagrejs/;
 const MARKDOWN = /react-markdown/;
+const CODE_EDITOR = /@codemirror/;
 const REACT_FLOW = /@xyflow\/react\/dist\/esm/;
 
 let chunks: Rolldown.OutputChunk[];
@@ -36,7 +37,7 @@ test.each([
     [DASHBOARD, ASSISTANT, LAYOUT, MARKDOWN, REACT_FLOW, CANVAS],
   ],
   ["app/LatestCanvas.tsx", [DASHBOARD, ASSISTANT, LAYOUT, MARKDOWN]],
-  ["app/CanvasPage.tsx", [DASHBOARD, ASSISTANT, LAYOUT, MARKDOWN]],
+  ["app/CanvasPage.tsx", [DASHBOARD, ASSISTANT, LAYOUT, MARKDOWN, CODE_EDITOR]],
   ["features/assistant/AssistantPage.tsx", [DASHBOARD, LAYOUT, REACT_FLOW]],
   ["features/memory/dashboard/DashboardPage.tsx", [ASSISTANT, LAYOUT, REACT_FLOW]],
   ["features/runs/transcript/RunPage.tsx", [ASSISTANT, LAYOUT, REACT_FLOW]],

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { ArgumentFields, JsonField } from "@/features/tools/ArgumentFields";
+import { ArgumentFields } from "@/features/tools/ArgumentFields";
+import { JsonField } from "@/features/tools/JsonField";
 import {
   changesBetween,
   isBlank,

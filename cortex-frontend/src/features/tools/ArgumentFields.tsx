@@ -1,18 +1,12 @@
-import type { ComponentType } from "react";
-import { isRecord } from "@/shared/format/json";
+import { clsx } from "clsx";
+import { Braces } from "lucide-react";
+import { useState, type ComponentType } from "react";
 import { NumberField, useTyped } from "@/shared/ui/DraftFields";
 import { Select, TextArea, TextField } from "@/shared/ui/Fields";
 import { Switch } from "@/shared/ui/Switch";
+import { JsonField } from "./JsonField";
 import { fits, type Arguments, type Parameter } from "./parameters";
-
-export interface TextProps {
-  label: string;
-  hint?: string;
-
-  placeholder?: string;
-  value: string;
-  onChange: (value: string) => void;
-}
+import type { TextProps } from "./textProps";
 
 function PlainText({ onChange, ...props }: TextProps) {
   return (
@@ -31,20 +25,21 @@ const hintOf = (parameter?: Parameter) =>
 interface ArgumentFieldsProps {
   parameters: Parameter[];
   value: Arguments;
-  /** The field for strings. */
-  text?: ComponentType<TextProps>;
+  /** A field for text with `{{variables}}`. With it, any argument can be a variable. */
+  template?: ComponentType<TextProps>;
   /** The value is undefined when its field is emptied. */
   onChange: (name: string, value: unknown) => void;
 }
 
-export function ArgumentFields({ parameters, value, text, onChange }: ArgumentFieldsProps) {
+export function ArgumentFields({ parameters, value, template, onChange }: ArgumentFieldsProps) {
+  const Field = template ? ValueOrVariable : ArgumentField;
   return parameters.map((parameter, index) => (
-    <ArgumentField
+    <Field
       key={parameter.name}
       parameter={parameter}
       hint={hintOf(parameter) === hintOf(parameters[index - 1]) ? undefined : hintOf(parameter)}
       value={value[parameter.name] ?? undefined}
-      text={text}
+      template={template}
       onChange={(next) => onChange(parameter.name, next)}
     />
   ));
@@ -55,12 +50,59 @@ interface ArgumentFieldProps {
   /** Absent when the field above has said the same. */
   hint?: string;
   value: unknown;
-  text?: ComponentType<TextProps>;
+  template?: ComponentType<TextProps>;
   onChange: (value: unknown) => void;
 }
 
+/** A number, a switch, a choice or a list has a button that turns it into a field for a variable. */
+function ValueOrVariable(props: ArgumentFieldProps) {
+  const { parameter, hint, value, template: Text = PlainText, onChange } = props;
+  const { kind, label } = parameter;
+  // Also set by typing, so that the field stays while its braces are deleted.
+  const [asked, setAsked] = useState(false);
+  if (kind === "text" || kind === "json") return <ArgumentField {...props} />;
+
+  const text = typeof value === "string" ? value : "";
+  const isVariable = text.includes("{{") || (asked && (value ?? "") === text);
+  return (
+    <div className="relative">
+      <button
+        type="button"
+        aria-label={`Use a variable for ${label}`}
+        aria-pressed={isVariable}
+        title={isVariable ? "Go back to a fixed value" : "Use a variable"}
+        onClick={() => {
+          setAsked(!isVariable);
+          onChange(undefined);
+        }}
+        className={clsx(
+          "absolute -top-0.5 grid size-6 place-items-center rounded-md text-muted hover:bg-wash hover:text-text aria-pressed:bg-wash aria-pressed:text-text",
+          kind === "switch" && !isVariable ? "right-11" : "right-0",
+        )}
+      >
+        <Braces className="size-3.5" />
+      </button>
+      {isVariable ? (
+        <Text
+          label={label}
+          hint={hint && parameter.hint}
+          placeholder="{{node.field}}"
+          value={text}
+          onChange={(typed) => {
+            setAsked(true);
+            onChange(typed || undefined);
+          }}
+        />
+      ) : (
+        <ArgumentField {...props} />
+      )}
+    </div>
+  );
+}
+
 function ArgumentField(props: ArgumentFieldProps) {
-  const { parameter, hint, value, text: Text = PlainText, onChange } = props;
+  const { parameter, hint, value, template, onChange } = props;
+  const Text = template ?? PlainText;
   const { label, required, fallback, choices, min, max } = parameter;
   const kind = fits(parameter, value) ? parameter.kind : "json";
   const preset = ["string", "number"].includes(typeof fallback) ? String(fallback) : "";
@@ -128,7 +170,15 @@ function ArgumentField(props: ArgumentFieldProps) {
         </Select>
       );
     case "json":
-      return <JsonField label={label} hint={hint} value={value} onChange={onChange} />;
+      return (
+        <JsonField
+          label={label}
+          hint={hint}
+          value={value}
+          template={template}
+          onChange={onChange}
+        />
+      );
   }
 }
 
@@ -143,54 +193,11 @@ function Lines({ text: Text, value = [], onChange, ...props }: LinesProps) {
   return (
     <Text
       {...props}
-
       value={text}
       onChange={(typed) => {
         const lines = typed.split("\n").flatMap((line) => line.trim() || []);
         keep(typed, lines.join("\n"));
         onChange(lines.length > 0 ? lines : undefined);
-      }}
-    />
-  );
-}
-
-interface JsonFieldProps {
-  label: string;
-  hint?: string;
-  value: unknown;
-  /** It takes nothing but an object. */
-  whole?: boolean;
-  onChange: (value: unknown) => void;
-}
-
-const printed = (value: unknown) => JSON.stringify(value, null, 2) ?? "";
-
-function readJson(text: string, whole?: boolean): { value?: unknown; fault?: string } {
-  if (!text.trim()) return { value: whole ? {} : undefined };
-  try {
-    const value: unknown = JSON.parse(text);
-    return whole && !isRecord(value) ? { fault: "Write an object, in braces." } : { value };
-  } catch {
-    return { fault: "This isn’t valid JSON." };
-  }
-}
-
-export function JsonField({ label, hint = "", value, whole, onChange }: JsonFieldProps) {
-  const [text, keep] = useTyped(printed(value));
-  const { fault } = readJson(text, whole);
-  return (
-    <TextArea
-      label={label}
-      hint={`As JSON. ${hint}`}
-      error={fault && `${fault} The last valid value stays in use.`}
-      spellCheck={false}
-      className="control field-sizing-content max-h-96 min-h-16 font-mono text-sm"
-      value={text}
-      onChange={({ target }) => {
-        const read = readJson(target.value, whole);
-        target.setCustomValidity(read.fault ?? "");
-        keep(target.value, printed(read.fault ? value : read.value));
-        if (!read.fault) onChange(read.value);
       }}
     />
   );

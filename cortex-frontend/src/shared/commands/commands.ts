@@ -19,6 +19,7 @@ interface Command {
 
 const REGISTRY = {
   run: { label: "Run", group: "General", keys: ["Mod+Enter"], scope: "everywhere" },
+  trial: { label: "Run as a trial, which saves and sends nothing", group: "General" },
   compare: {
     label: "Compare with and without shared memory",
     group: "General",
@@ -102,7 +103,9 @@ export function useCommand(id: CommandId, action: () => unknown, enabled = true)
 }
 
 export const isTyping = (element: Element) =>
-  element.matches("textarea, input:not([type=checkbox], [type=radio], [type=range], [type=file])");
+  element.matches(
+    "textarea, [contenteditable=true], input:not([type=checkbox], [type=radio], [type=range], [type=file])",
+  );
 
 function invokes(event: KeyboardEvent, { keys = [], scope }: Command): boolean {
   if (scope === "browser" || !keys.some((wanted) => presses(event, wanted))) return false;

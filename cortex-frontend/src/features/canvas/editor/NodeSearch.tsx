@@ -105,6 +105,7 @@ function completes({ nodeId, port }: Origin, kind: NodeKind): boolean {
   if (port === PORTS.memory) return kind === "memory";
   if (port === PORTS.pool) return KINDS[kind].usesMemory;
   if (port === PORTS.input) return KINDS[kind].sendsMessages;
+  if (port === PORTS.error) return KINDS[kind].takesMessages;
   const from = findNode(useCanvas.getState(), nodeId);
   return KINDS[kind].takesMessages || (kind === "memory" && from?.kind === "agent");
 }

@@ -1,7 +1,6 @@
 import { Trash2 } from "lucide-react";
-import { useShallow } from "zustand/shallow";
 import { removeNodeOrEdge, replaceEdge, select } from "@/features/drawing/editing/edits";
-import { exitsOf } from "@/features/drawing/graph/cases";
+import { isErrorEdge, waysOut } from "@/features/drawing/graph/errorEdges";
 import { ACCESS_LABELS, type FlowEdge } from "@/features/drawing/graph/flow";
 import {
   findNode,
@@ -14,14 +13,17 @@ import { IconButton } from "@/shared/ui/Button";
 import { Options, Select } from "@/shared/ui/Fields";
 import { Section, SidePanel } from "@/shared/ui/SidePanel";
 import { Switch } from "@/shared/ui/Switch";
+import { WayOutOptions } from "../settings/WayOutOptions";
 import { Editable } from "./Editable";
 
-export function EdgeInspector({ edge: { id, source, target, data } }: { edge: FlowEdge }) {
+export function EdgeInspector({ edge }: { edge: FlowEdge }) {
+  const { id, source, target, data } = edge;
   const from = useNodeName(source);
   const to = useNodeName(target);
   const viewOnly = useViewOnly();
   const { spec } = data;
-  const exits = useCanvas(useShallow((canvas) => exitsOf(findNode(canvas, source))));
+  const sender = useCanvas((canvas) => findNode(canvas, source));
+  const ways = waysOut(sender);
 
   return (
     <SidePanel
@@ -46,21 +48,27 @@ export function EdgeInspector({ edge: { id, source, target, data } }: { edge: Fl
               spec={spec}
               onChange={(change) => replaceEdge(id, { ...spec, ...change })}
             />
-          ) : exits.length > 0 ? (
+          ) : sender && ways.length > 1 ? (
             <Select
-              label="Case"
-              hint={`${to} gets the text when ${from} takes this case.`}
-              value={exits.includes(spec.case ?? "") ? (spec.case ?? "") : ""}
-              onChange={({ target }) => replaceEdge(id, { ...spec, case: target.value })}
+              label={sender.kind === "branch" ? "Case" : "Taken"}
+              hint={
+                isErrorEdge(edge, sender)
+                  ? `${to} takes over when ${from} has failed for good, and gets the cause. The other edges from ${from} are then not taken.`
+                  : sender.kind === "branch"
+                    ? `${to} gets the text when ${from} takes this case.`
+                    : `${to} waits for ${from} to finish, and gets its text.`
+              }
+              value={ways.includes(spec.case ?? "") ? (spec.case ?? "") : ""}
+              onChange={({ target }) =>
+                replaceEdge(id, { ...spec, case: target.value || undefined })
+              }
             >
-              <option value="" disabled>
-                Choose a case…
-              </option>
-              {exits.map((exit, index) => (
-                <option key={index} value={exit}>
-                  {exit}
+              {sender.kind === "branch" && (
+                <option value="" disabled>
+                  Choose a case…
                 </option>
-              ))}
+              )}
+              <WayOutOptions from={sender} />
             </Select>
           ) : (
             <p className="text-muted">

@@ -10,11 +10,11 @@ import type { GraphNode } from "@/shared/api/types";
 import { IconButton } from "@/shared/ui/Button";
 import { Segmented } from "@/shared/ui/Segmented";
 import { SidePanel } from "@/shared/ui/SidePanel";
-import { NodeSettings } from "../settings/NodeSettings";
 import { PoolChoice } from "../settings/PoolChoice";
 import { Editable } from "./Editable";
 import { IdleSettings } from "./IdleSettings";
 import { NodeResult } from "./NodeResult";
+import { NodeSetup } from "./NodeSetup";
 import { PoolContents } from "./PoolContents";
 import { PoolDocuments } from "./PoolDocuments";
 
@@ -67,11 +67,7 @@ export function NodeInspector({ spec }: { spec: GraphNode }) {
         </>
       )}
       {view === "Result" && <NodeResult spec={spec} />}
-      {view === "Settings" && (
-        <Editable>
-          <NodeSettings spec={spec} />
-        </Editable>
-      )}
+      {view === "Settings" && <NodeSetup spec={spec} />}
       <IdleSettings spec={spec} />
       <Problems nodeId={spec.id} />
     </SidePanel>

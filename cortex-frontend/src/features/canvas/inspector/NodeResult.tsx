@@ -14,7 +14,7 @@ import { useNodeAt } from "@/features/runs/live/stepNames";
 import { AgentWait } from "@/features/runs/results/AgentWait";
 import { OpenOutput } from "@/features/runs/results/OpenOutput";
 import { Receipts } from "@/features/runs/results/Receipt";
-import { isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
+import { hasFailed, isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
 import { NODE_STATUSES } from "@/features/runs/state/statuses";
 import type { GraphNode, Memory, Passage, Said } from "@/shared/api/types";
 import { count, countMemories, formatMoney } from "@/shared/format/format";
@@ -62,7 +62,7 @@ export function NodeResult({ spec }: { spec: GraphNode }) {
   );
 }
 
-function Result({ run }: { run: NodeRun }) {
+export function Result({ run }: { run: NodeRun }) {
   const { text, completion, nesting, approval } = run;
   // A tool node's text and failure are its receipt's.
   const onlyCalls = !run.isAgent && run.calls.length > 0;
@@ -75,13 +75,14 @@ function Result({ run }: { run: NodeRun }) {
       {completion?.cited?.length ? <Cited ids={completion.cited} /> : null}
       <Receipts calls={run.calls} />
       {isWorking(run) &&
+        run.status !== "retrying" &&
         (nesting && !run.wait ? (
           <p className="text-muted">Its steps are under way.</p>
         ) : (
           (run.wait || !text) && <AgentWait run={run} />
         ))}
       {run.reason && !onlyCalls && (
-        <Notice tone={run.status === "failed" ? "error" : "info"}>{run.reason}</Notice>
+        <Notice tone={hasFailed(run) ? "error" : "info"}>{run.reason}</Notice>
       )}
       {run.status === "stopped" && <Notice>The run ended before this step finished.</Notice>}
       {run.notices.map(({ seq, message }) => (

@@ -90,7 +90,7 @@ export function PoolContents({ spec }: { spec: NodeOf<"memory"> }) {
       {empty && !search && hasMessages === false && (
         <EmptyState
           title={overview?.documents ? "No facts yet" : "Nothing remembered yet"}
-          action={!viewOnly && <Button onClick={requestRun}>Run the pipeline</Button>}
+          action={!viewOnly && <Button onClick={() => requestRun()}>Run the pipeline</Button>}
         >
           Agents save facts here as they work.
         </EmptyState>

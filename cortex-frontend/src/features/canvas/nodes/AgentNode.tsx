@@ -16,7 +16,12 @@ import { useCanvas, usesPool } from "@/features/drawing/store/canvasStore";
 import { describeChoice } from "@/features/provider/choices";
 import { isLive, useRun } from "@/features/runs/live/runStore";
 import { AgentWait } from "@/features/runs/results/AgentWait";
-import { countRecalled, isWorking, type NodeRun } from "@/features/runs/state/applyEvent";
+import {
+  countRecalled,
+  hasFailed,
+  isWorking,
+  type NodeRun,
+} from "@/features/runs/state/applyEvent";
 import type { NodeOf } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { Elapsed } from "@/shared/ui/Elapsed";
@@ -58,7 +63,8 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
       </>
     );
   }
-  if (run.wait || (run.status === "running" && !run.text)) return <AgentWait run={run} />;
+  if (run.wait || run.status === "retrying" || (run.status === "running" && !run.text))
+    return <AgentWait run={run} />;
   if (run.status === "running") {
     return (
       // A reversed column keeps the newest lines in view without measuring anything.
@@ -74,7 +80,7 @@ function Body({ spec }: { spec: NodeOf<"agent"> }) {
     <p
       className={clsx(
         "line-clamp-3",
-        run.status === "failed" && "text-error",
+        hasFailed(run) && "text-error",
         run.status === "skipped" && "text-muted",
       )}
     >

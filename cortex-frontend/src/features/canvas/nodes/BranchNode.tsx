@@ -6,6 +6,7 @@ import { casePort, casesOf, describeCondition, exitsOf } from "@/features/drawin
 import type { FlowNode } from "@/features/drawing/graph/flow";
 import { CASE_ROWS } from "@/features/drawing/graph/kinds";
 import { useRun } from "@/features/runs/live/runStore";
+import { hasFailed } from "@/features/runs/state/applyEvent";
 import type { NodeOf } from "@/shared/api/types";
 import { NodeCard } from "./NodeCard";
 
@@ -15,9 +16,9 @@ export const BranchNode = memo(function BranchNode({
   const taken = useRun(({ nodes }) => nodes.get(spec.id)?.case);
   const failure = useRun(({ nodes }) => {
     const run = nodes.get(spec.id);
-    return run?.status === "failed" ? run.reason : undefined;
+    return run && hasFailed(run) ? run.reason : undefined;
   });
-  const remark = useRun(({ nodes }) => nodes.get(spec.id)?.notices[0]?.message);
+  const remark = useRun(({ nodes }) => nodes.get(spec.id)?.notices.at(-1)?.message);
   const cases = casesOf(spec);
   const exits = exitsOf(spec);
   const otherwise = cases.length > 0 ? "no case matches" : "no cases yet";
@@ -34,7 +35,13 @@ export const BranchNode = memo(function BranchNode({
   ));
 
   return (
-    <NodeCard spec={spec} outputs={ports} warning={failure} remark={remark}>
+    <NodeCard
+      spec={spec}
+      outputs={ports}
+      footer="Takes the first case that matches"
+      warning={failure}
+      remark={remark}
+    >
       <ul>
         {exits.map((label, index) => (
           <li

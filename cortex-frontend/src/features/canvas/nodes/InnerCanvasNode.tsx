@@ -4,7 +4,7 @@ import { Workflow } from "lucide-react";
 import { memo } from "react";
 import type { FlowNode } from "@/features/drawing/graph/flow";
 import { useRun } from "@/features/runs/live/runStore";
-import { isWorking } from "@/features/runs/state/applyEvent";
+import { hasFailed, isWorking } from "@/features/runs/state/applyEvent";
 import { ProgressBar } from "@/shared/ui/ProgressBar";
 import {
   describeInnerCanvas,
@@ -64,7 +64,7 @@ function Body({ spec }: { spec: InnerCanvasSpec }) {
     <p
       className={clsx(
         "line-clamp-3",
-        run?.status === "failed" ? "text-error" : !run?.text && "text-muted",
+        run && hasFailed(run) ? "text-error" : !run?.text && "text-muted",
       )}
     >
       {run?.reason || run?.text || describeInnerCanvas(spec)}

@@ -2,14 +2,22 @@ import { Handle, Position } from "@xyflow/react";
 import { clsx } from "clsx";
 import { History, Info } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import { hasErrorPort } from "@/features/drawing/graph/errorEdges";
+import { isFallible } from "@/features/drawing/graph/failureSettings";
 import { labelId, PORTS } from "@/features/drawing/graph/flow";
 import { KindIcon } from "@/features/drawing/graph/KindIcon";
-import { KINDS, nameOf, sizeOf } from "@/features/drawing/graph/kinds";
-import { idleSettingAt, problemAt, useCanvas } from "@/features/drawing/store/canvasStore";
+import { FOOTER_HEIGHT, KINDS, nameOf, sizeOf } from "@/features/drawing/graph/kinds";
+import {
+  hasErrorEdge,
+  idleSettingAt,
+  problemAt,
+  useCanvas,
+} from "@/features/drawing/store/canvasStore";
 import { isLive, statusAt, useRun } from "@/features/runs/live/runStore";
 import { NODE_STATUSES } from "@/features/runs/state/statuses";
 import type { GraphNode } from "@/shared/api/types";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
+import { CardMarks } from "./CardMarks";
 
 interface NodeCardProps extends ComponentProps<"div"> {
   spec: GraphNode;
@@ -70,6 +78,7 @@ export function NodeCard({
           {footer}
         </div>
       )}
+      {isFallible(spec) && <CardMarks spec={spec} />}
       {note && (
         <p
           className={clsx(
@@ -84,6 +93,7 @@ export function NodeCard({
       {kind.takesMessages && <Handle id={PORTS.input} type="target" position={Position.Left} />}
       {kind.sendsMessages &&
         (outputs ?? <Handle id={PORTS.output} type="source" position={Position.Right} />)}
+      {hasErrorPort(spec) && <ErrorPort id={spec.id} />}
       {kind.usesMemory && (
         <Handle
           id={PORTS.memory}
@@ -99,6 +109,20 @@ export function NodeCard({
   );
 }
 
+function ErrorPort({ id }: { id: string }) {
+  const inUse = useCanvas((canvas) => hasErrorEdge(canvas, id));
+  return (
+    <Handle
+      id={PORTS.error}
+      type="source"
+      position={Position.Right}
+      title="When it fails"
+      className={clsx("error-port", !inUse && "unused")}
+      style={{ top: `calc(100% - ${FOOTER_HEIGHT / 2}px)` }}
+    />
+  );
+}
+
 const REMARKS = {
   files_cut: "Files cut",
   files_missing: "Files gone",
@@ -110,6 +134,7 @@ const REMARKS = {
   fallback: "Fallback used",
   budget: "Budget low",
   no_summary: "No summary",
+  retry: "Retried",
 };
 
 /** A notice about the node's result, such as "Files cut", for the end of its footer. */

@@ -4,11 +4,12 @@ import { Hand, Plug } from "lucide-react";
 import { memo } from "react";
 import type { FlowNode } from "@/features/drawing/graph/flow";
 import { useRun } from "@/features/runs/live/runStore";
+import { hasFailed, retryNotice } from "@/features/runs/state/applyEvent";
 import { withoutBlanks } from "@/features/tools/parameters";
 import { EFFECTS, useTool } from "@/features/tools/queries";
 import type { NodeOf } from "@/shared/api/types";
 import { plainText } from "@/shared/format/json";
-import { FooterItem, NodeCard } from "./NodeCard";
+import { FooterItem, FooterNotice, NodeCard } from "./NodeCard";
 
 export const ToolNode = memo(function ToolNode({
   data: { spec },
@@ -18,8 +19,9 @@ export const ToolNode = memo(function ToolNode({
   const tool = useTool(name);
   const said =
     run?.reason ??
+    (run && retryNotice(run)) ??
     run?.calls.at(-1)?.receipt?.summary ??
-    (run?.status === "asking" && run.approval?.message);
+    (run?.status === "asking" ? run.approval?.message : run?.text);
   const given = Object.entries(withoutBlanks(spec.config?.arguments ?? {})).map(
     ([key, value]) => `${key}: ${[value].flat().map(plainText).join(", ")}`,
   );
@@ -34,9 +36,17 @@ export const ToolNode = memo(function ToolNode({
     "Makes one call"
   );
   return (
-    <NodeCard spec={spec} footer={footer}>
+    <NodeCard
+      spec={spec}
+      footer={
+        <>
+          {footer}
+          <FooterNotice id={spec.id} />
+        </>
+      }
+    >
       {said ? (
-        <p className={clsx("line-clamp-3", run?.status === "failed" && "text-error")}>{said}</p>
+        <p className={clsx("line-clamp-3", run && hasFailed(run) && "text-error")}>{said}</p>
       ) : (
         <>
           <p className={clsx("truncate", !name && "text-muted italic")}>

@@ -17,7 +17,6 @@ export function AgentSettings({ spec }: Props) {
     <>
       <Section>
         <TemplateField
-          nodeId={spec.id}
           label="Prompt"
           placeholder="What should this agent do?"
           value={spec.config?.prompt ?? ""}

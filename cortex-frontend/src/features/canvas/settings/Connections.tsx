@@ -2,13 +2,15 @@ import { ArrowLeft, ArrowRight, Database, Unlink } from "lucide-react";
 import { useState } from "react";
 import { useShallow } from "zustand/shallow";
 import { connect, removeNodeOrEdge, select } from "@/features/drawing/editing/edits";
-import { caseOf, exitsOf } from "@/features/drawing/graph/cases";
+import { caseOf } from "@/features/drawing/graph/cases";
+import { isErrorEdge, waysOut } from "@/features/drawing/graph/errorEdges";
 import { ACCESS_LABELS, type FlowEdge } from "@/features/drawing/graph/flow";
 import { nameOf } from "@/features/drawing/graph/kinds";
-import { useCanvas, useNodeName } from "@/features/drawing/store/canvasStore";
+import { findNode, useCanvas, useNodeName } from "@/features/drawing/store/canvasStore";
 import type { GraphNode } from "@/shared/api/types";
 import { Button, IconButton } from "@/shared/ui/Button";
 import { Section } from "@/shared/ui/SidePanel";
+import { WayOutOptions } from "./WayOutOptions";
 
 /** A node's edges, and the way to draw one without a pointer. */
 export function Connections({ spec }: { spec: GraphNode }) {
@@ -36,6 +38,7 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
   const other = useNodeName(outgoing ? edge.target : edge.source);
   const { spec } = edge.data;
   const byCase = caseOf(edge);
+  const onError = useCanvas((canvas) => isErrorEdge(edge, findNode(canvas, edge.source)));
   const Arrow = outgoing ? ArrowRight : ArrowLeft;
   return (
     <li className="flex">
@@ -43,17 +46,21 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
         {spec.kind === "memory" ? (
           <Database className="text-memory" />
         ) : (
-          <Arrow className="text-muted" />
+          <Arrow className={onError ? "text-error" : "text-muted"} />
         )}
         <span className="flex-1 truncate">{other}</span>
         <span className="max-w-32 truncate text-sm text-muted">
           {spec.kind === "memory"
             ? ACCESS_LABELS[spec.access ?? "read_write"]
-            : byCase !== undefined
-              ? `Case ${byCase}`
-              : outgoing
-                ? "Sends text"
-                : "Gets text"}
+            : onError
+              ? outgoing
+                ? "Takes over on error"
+                : "Gets its error"
+              : byCase !== undefined
+                ? `Case ${byCase}`
+                : outgoing
+                  ? "Sends text"
+                  : "Gets text"}
         </span>
       </button>
       <IconButton label={`Disconnect ${other}`} onClick={() => removeNodeOrEdge(edge.id)}>
@@ -64,9 +71,9 @@ function Connection({ edge, outgoing }: { edge: FlowEdge; outgoing: boolean }) {
 }
 
 function ConnectTo({ from }: { from: GraphNode }) {
-  const exits = exitsOf(from);
+  const ways = waysOut(from);
   const [chosenCase, setChosenCase] = useState("");
-  const byCase = exits.includes(chosenCase) ? chosenCase : exits[0];
+  const byCase = ways.includes(chosenCase) ? chosenCase : ways[0];
   const [toId, setToId] = useState("");
   const others = useCanvas(
     useShallow((canvas) =>
@@ -76,18 +83,14 @@ function ConnectTo({ from }: { from: GraphNode }) {
   // A separate button, because arrow keys change a closed select's value on the way to another.
   return (
     <div className="grid grid-cols-[minmax(0,1fr)_auto] gap-2">
-      {exits.length > 0 && (
+      {ways.length > 1 && (
         <select
-          aria-label="Case to connect"
+          aria-label={from.kind === "branch" ? "Case to connect" : "Outcome to connect"}
           className="control col-span-2 h-8 py-0"
-          value={byCase}
+          value={byCase ?? ""}
           onChange={(event) => setChosenCase(event.target.value)}
         >
-          {exits.map((exit, index) => (
-            <option key={index} value={exit}>
-              Case {exit}
-            </option>
-          ))}
+          <WayOutOptions from={from} />
         </select>
       )}
       <select

@@ -1,9 +1,8 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
 import type { BaseUIEvent } from "@base-ui/react/types";
 import { clsx } from "clsx";
-import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
+import { use, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { flushSync } from "react-dom";
-import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { Field } from "@/shared/ui/Fields";
 import { SuggestionList } from "@/shared/ui/Suggestions";
 import {
@@ -11,7 +10,7 @@ import {
   matchingVariables,
   typedAt,
   unknownVariables,
-  variablesFor,
+  Variables,
   type Variable,
 } from "./variables";
 
@@ -19,23 +18,23 @@ const MOST_CHARACTERS = 100_000;
 const LIST_KEYS = ["ArrowDown", "ArrowUp", "Enter"];
 
 interface TemplateFieldProps {
-  nodeId: string;
   label: string;
   placeholder?: string;
   /** One of several short fields, whose form explains variables once for all. */
   compact?: boolean;
+  /** It holds JSON. */
+  code?: boolean;
   hint?: string;
+  error?: string;
   value: string;
   onChange: (value: string) => void;
 }
 
 /** Text in which typing `{{` offers the variables that this node can use. */
 export function TemplateField(props: TemplateFieldProps) {
-  const { nodeId, label, placeholder, compact, hint, value, onChange } = props;
+  const { label, placeholder, compact, code, hint, error, value, onChange } = props;
   const area = useRef<HTMLTextAreaElement>(null);
-  const nodes = useCanvas((canvas) => canvas.nodes);
-  const edges = useCanvas((canvas) => canvas.edges);
-  const variables = useMemo(() => variablesFor({ nodes, edges }, nodeId), [nodes, edges, nodeId]);
+  const variables = use(Variables);
   // Set by typing alone, so that moving through a finished variable opens nothing.
   const [caret, setCaret] = useState<number>();
   const highlighted = useRef<Variable>(undefined);
@@ -75,13 +74,18 @@ export function TemplateField(props: TemplateFieldProps) {
       open={open}
       onItemHighlighted={(variable) => (highlighted.current = variable)}
     >
-      <Field label={label} hint={compact && unknown.length === 0 ? hint : hintFor(unknown)}>
+      <Field
+        label={label}
+        error={error}
+        hint={compact && unknown.length === 0 ? hint : hintFor(unknown)}
+      >
         {(link) => (
           <Autocomplete.Input
             {...link}
             render={<textarea ref={area} rows={compact ? 1 : 4} />}
             maxLength={MOST_CHARACTERS}
             placeholder={placeholder}
+            spellCheck={!code}
             onChange={({ target }) => {
               onChange(target.value);
               setCaret(target.selectionStart ?? undefined);
@@ -93,7 +97,7 @@ export function TemplateField(props: TemplateFieldProps) {
             onKeyDown={onKeyDown}
             className={clsx(
               "control field-sizing-content max-h-72",
-              compact ? "resize-none" : "min-h-24",
+              code ? "min-h-16 font-mono text-sm" : compact ? "resize-none" : "min-h-24",
             )}
           />
         )}
@@ -104,10 +108,14 @@ export function TemplateField(props: TemplateFieldProps) {
             key={variable.key}
             value={variable}
             onClick={() => choose(variable)}
-            className="option h-8 justify-between"
+            className="option grid! grid-cols-[minmax(0,1fr)_auto] gap-y-0! py-1"
           >
             <span className="truncate">{variable.name}</span>{" "}
-            <code className="truncate text-xs text-muted">{`{{${variable.key}}}`}</code>
+            <span className="text-xs text-muted">{variable.type}</span>{" "}
+            <span className="col-span-2 truncate text-xs text-muted">
+              <code>{`{{${variable.key}}}`}</code>
+              {variable.sample && ` · ${variable.sample}`}
+            </span>
           </Autocomplete.Item>
         )}
       </SuggestionList>
@@ -126,7 +134,8 @@ function hintFor(unknown: string[]): ReactNode {
   }
   return (
     <>
-      Type <code>{"{{"}</code> to quote the input, the subject or an earlier node.
+      Type <code>{"{{"}</code> to quote the input, the subject, an earlier node or one of their
+      fields.
     </>
   );
 }

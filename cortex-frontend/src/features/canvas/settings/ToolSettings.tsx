@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { createContext, use, useState } from "react";
+import { useState } from "react";
 import { Link } from "wouter";
 import { configure } from "@/features/drawing/editing/edits";
-import { ArgumentFields, JsonField, type TextProps } from "@/features/tools/ArgumentFields";
+import { ArgumentFields } from "@/features/tools/ArgumentFields";
+import { JsonField } from "@/features/tools/JsonField";
 import { parametersOf, type Arguments } from "@/features/tools/parameters";
 import { allTools, EFFECTS } from "@/features/tools/queries";
+import type { TextProps } from "@/features/tools/textProps";
 import type { NodeOf, Tool } from "@/shared/api/types";
 import { GOOGLE_PATH } from "@/shared/navigation/paths";
 import { Select } from "@/shared/ui/Fields";
@@ -15,10 +17,9 @@ import { Section } from "@/shared/ui/SidePanel";
 import { TemplateField } from "./TemplateField";
 
 const VIEWS = ["Fields", "JSON"] as const;
-const NodeId = createContext("");
 
 function Template(props: TextProps) {
-  return <TemplateField {...props} nodeId={use(NodeId)} compact />;
+  return <TemplateField {...props} compact />;
 }
 
 export function ToolSetupNotice({ need }: { need: string }) {
@@ -108,14 +109,20 @@ function ArgumentSettings({ spec, tool }: { spec: NodeOf<"tool">; tool?: Tool })
         <Segmented label="Arguments view" options={VIEWS} value={view} onChange={setView} />
       )}
       {parameters && view === "Fields" ? (
-        <NodeId value={spec.id}>
-          <ArgumentFields parameters={parameters} value={given} text={Template} onChange={change} />
+        <>
+          <ArgumentFields
+            parameters={parameters}
+            value={given}
+            template={Template}
+            onChange={change}
+          />
           {strays.length > 0 && <Notice>Also given, under JSON: {strays.join(", ")}.</Notice>}
-        </NodeId>
+        </>
       ) : (
         <JsonField
           whole
           label="All arguments"
+          template={Template}
           value={given}
           onChange={(all) => save(all as Arguments)}
         />
@@ -125,7 +132,8 @@ function ArgumentSettings({ spec, tool }: { spec: NodeOf<"tool">; tool?: Tool })
           "This tool takes none."
         ) : (
           <>
-            In any text, <code>{"{{"}</code> quotes the input, the subject or an earlier node.
+            In any text, <code>{"{{"}</code> quotes the input, the subject, an earlier node or one
+            of their fields. A variable that is a whole value keeps its type.
           </>
         )}
         {literal.length > 0 && ` Taken as written until you edit them: ${literal.join(", ")}.`}

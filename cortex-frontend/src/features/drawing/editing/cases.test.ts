@@ -1,6 +1,7 @@
 import { beforeEach, expect, test } from "vitest";
 import type { GraphNode } from "@/shared/api/types";
 import { caseOf } from "../graph/cases";
+import { waysOut } from "../graph/errorEdges";
 import { useCanvas } from "../store/canvasStore";
 import { showGraph } from "../store/fixtures";
 import { connectFrom } from "./dropConnection";
@@ -35,4 +36,22 @@ test("renaming or deleting a case touches only its own edges", () => {
   replaceBranch(branch("route"), "yes", "sure");
   replaceBranch(branch("route"), "no");
   expect(drawn()).toEqual(["route:sure a", "other:yes a", "other:no a"]);
+});
+
+test("the error port draws an error edge beside the usual one, but never to a pool", async () => {
+  const nodes: GraphNode[] = [
+    { id: "a", kind: "agent" },
+    { id: "b", kind: "agent" },
+    { id: "pool", kind: "memory" },
+  ];
+  await showGraph({ nodes });
+  for (const port of ["output", "error", "error"]) connectFrom({ nodeId: "a", port }, "b");
+  connectFrom({ nodeId: "a", port: "error" }, "pool");
+  expect(drawn()).toEqual(["a:undefined b", "a:error b"]);
+});
+
+test("a branch's own case named “error” takes the error port's place", () => {
+  const cases = [{ label: "error", when: { op: "contains" as const } }];
+  expect(waysOut(branch("route"))).toEqual(["yes", "no", "else", "error"]);
+  expect(waysOut({ id: "route", kind: "branch", config: { cases } })).toEqual(["error", "else"]);
 });

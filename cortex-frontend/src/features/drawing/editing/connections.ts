@@ -1,5 +1,6 @@
 import type { GraphEdge, GraphNode } from "@/shared/api/types";
 import { exitsOf, leavesByCase } from "../graph/cases";
+import { ERROR, hasErrorPort } from "../graph/errorEdges";
 import { toFlowEdge, type FlowEdge } from "../graph/flow";
 import { KINDS, nameOf } from "../graph/kinds";
 import { waitsFor } from "../graph/runOrder";
@@ -14,6 +15,8 @@ export function planConnection(
   byCase?: string,
 ): Plan {
   if (from.id === to.id) return { refusal: "A node can’t connect to itself." };
+  if (to.kind === "memory" && byCase === ERROR && hasErrorPort(from))
+    return { refusal: "An error leads to the step that takes over, and a pool is not a step." };
   if (from.kind === "memory") return planMemory(to, from, edges);
   if (to.kind === "memory") return planMemory(from, to, edges);
   return planMessage(from, to, edges, byCase ?? firstFreeCase(from, edges));

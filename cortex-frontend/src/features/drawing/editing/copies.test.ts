@@ -4,7 +4,7 @@ import { toGraph } from "../graph/flow";
 import { useCanvas } from "../store/canvasStore";
 import { showGraph } from "../store/fixtures";
 import { duplicateSelection, insertCopies, selectedGraph } from "./copies";
-import { select, selectAll, selectMany } from "./edits";
+import { removeSelection, select, selectAll, selectMany } from "./edits";
 import { freshId } from "./nodeNames";
 
 const CHAIN: Graph = {
@@ -39,6 +39,35 @@ test("copies get ids, names, edges and variables of their own", () => {
     { kind: "message", source: draft?.id, target: edit?.id },
   ]);
   expect(selectedGraph()?.nodes).toEqual([draft, edit]);
+});
+
+test("fields in texts and keys in code follow the copies too", async () => {
+  const code = (id?: string) => `inputs['${id}']["draft"] + inputs.get("${id}") + other["draft"]`;
+  await showGraph({
+    nodes: [
+      { id: "draft", kind: "agent" },
+      { id: "note", kind: "text", config: { text: "{{draft.items.0}} {{input.draft}}" } },
+      { id: "sum", kind: "code", config: { code: code("draft") } },
+    ],
+  });
+  selectAll();
+  duplicateSelection();
+  const [draft, note, sum] = graph().nodes.slice(3);
+
+  expect(note?.config).toEqual({ text: `{{${draft?.id}.items.0}} {{input.draft}}` });
+  expect(sum?.config).toEqual({ code: code(draft?.id) });
+});
+
+test("a node that is cut and pasted keeps its id, once, and only on its own canvas", () => {
+  select("draft");
+  const cut = selectedGraph() as Graph;
+  removeSelection();
+  insertCopies({ ...cut, copied_from: "another canvas" });
+  insertCopies(cut);
+  insertCopies(cut);
+
+  const fresh = expect.stringMatching(/^draft-/);
+  expect(graph().nodes.map(({ id }) => id)).toEqual(["start", "edit", fresh, "draft", fresh]);
 });
 
 test("a canvas's own trigger stands in for a copied one", async () => {

@@ -1,26 +1,29 @@
 /** Copies of nodes. On the clipboard they are a graph like any other, as JSON. */
 import type { XYPosition } from "@xyflow/react";
-import type { Graph, GraphNode } from "@/shared/api/types";
+import type { Graph } from "@/shared/api/types";
 import { toast } from "@/shared/ui/toasts";
 import { drawingOf, redraw } from "../graph/drawing";
 import { toFlowNode, toGraph } from "../graph/flow";
 import { nameOf } from "../graph/kinds";
 import { boundsOf, freeSpot } from "../graph/positions";
-import { firstOfKind, useCanvas } from "../store/canvasStore";
+import { findNode, firstOfKind, useCanvas } from "../store/canvasStore";
 import { showNodes } from "../store/viewRequests";
 import { selectMany } from "./edits";
 import { freshId, freshName } from "./nodeNames";
+import { withReferencesTo } from "./references";
 import { edit } from "./undo";
 
-const VARIABLE = /\{\{([\w-]{1,64})\}\}/g;
+/** A graph on the clipboard, which remembers the canvas that it came from. */
+export type Clipping = Graph & { copied_from?: string };
 
 /** The selected nodes, with the edges among them. */
-export function selectedGraph(): Graph | undefined {
+export function selectedGraph(): Clipping | undefined {
   const canvas = useCanvas.getState();
   const nodes = canvas.nodes.filter((node) => node.selected);
   const ids = new Set(nodes.map(({ id }) => id));
   const edges = canvas.edges.filter(({ source, target }) => ids.has(source) && ids.has(target));
-  return nodes.length > 0 ? toGraph({ nodes, edges, rest: { format: 1 } }) : undefined;
+  if (nodes.length === 0) return undefined;
+  return { ...toGraph({ nodes, edges, rest: { format: 1 } }), copied_from: canvas.id };
 }
 
 export function duplicateSelection() {
@@ -37,16 +40,19 @@ export const refuseSecondTrigger = () =>
 
 /**
  * Add copies of a graph's nodes, near `centre` or else below the originals. A canvas has only one
- * trigger, so a copied trigger's edges go to the existing one.
+ * trigger, so a copied trigger's edges go to the existing one. A node that comes back to the
+ * canvas it was cut from keeps its id, by which other nodes still name it.
  */
-export function insertCopies({ nodes = [], edges = [] }: Graph, centre?: XYPosition) {
+export function insertCopies(clipping: Clipping, centre?: XYPosition) {
+  const { nodes = [], edges = [], copied_from } = clipping;
   const canvas = useCanvas.getState();
   const ids = new Map<string, string>();
   const originals = [];
   let triggerId = firstOfKind(canvas, "trigger")?.id;
   for (const node of nodes) {
     const standIn = node.kind === "trigger" ? triggerId : undefined;
-    const id = standIn ?? freshId(node.id);
+    const comesBack = copied_from === canvas.id && !findNode(canvas, node.id);
+    const id = standIn ?? (comesBack ? node.id : freshId(node.id));
     ids.set(node.id, id);
     if (node.kind === "trigger") triggerId = id;
     if (!standIn)
@@ -62,7 +68,7 @@ export function insertCopies({ nodes = [], edges = [] }: Graph, centre?: XYPosit
     const name = freshName(nameOf(spec), names);
     names.add(name);
     const position = { x: Math.round(x - box.x + spot.x), y: Math.round(y - box.y + spot.y) };
-    return { ...withVariablesFor(ids, spec), id: copyId, name, position };
+    return { ...withReferencesTo(ids, spec), id: copyId, name, position };
   });
   const links = edges.flatMap((edge) => {
     const [source, target] = [ids.get(edge.source), ids.get(edge.target)];
@@ -75,23 +81,4 @@ export function insertCopies({ nodes = [], edges = [] }: Graph, centre?: XYPosit
   edit(() => redraw(canvas, { name, graph }));
   selectMany(copies.map(({ id }) => id));
   showNodes(copies.map(({ id }) => id));
-}
-
-/** Point the node's {{variables}} at the copies of the nodes that they name. */
-function withVariablesFor(ids: Map<string, string>, node: GraphNode): GraphNode {
-  const rename = (text: string) =>
-    text.replace(VARIABLE, (_, id: string) => `{{${ids.get(id) ?? id}}}`);
-  if (node.kind === "agent" && node.config?.prompt)
-    return { ...node, config: { ...node.config, prompt: rename(node.config.prompt) } };
-  if (node.kind === "approval" && node.config?.message)
-    return { ...node, config: { ...node.config, message: rename(node.config.message) } };
-  if (node.kind === "tool" && node.config?.arguments) {
-    const { arguments: given, literal } = node.config;
-    const renamed = Object.entries(given).map(([name, value]) => [
-      name,
-      literal?.includes(name) ? value : JSON.parse(rename(JSON.stringify(value))),
-    ]);
-    return { ...node, config: { ...node.config, arguments: Object.fromEntries(renamed) } };
-  }
-  return node;
 }

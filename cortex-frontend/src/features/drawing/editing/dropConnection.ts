@@ -1,5 +1,6 @@
 import type { FinalConnectionState, XYPosition } from "@xyflow/react";
 import { caseAtPort } from "../graph/cases";
+import { ERROR } from "../graph/errorEdges";
 import { PORTS } from "../graph/flow";
 import { findNode, useCanvas } from "../store/canvasStore";
 import { connect, refuseConnection } from "./edits";
@@ -45,6 +46,8 @@ export function connectFrom({ nodeId, port }: Origin, otherId: string) {
     refuseConnection("The teal port leads to a memory pool. Text leaves by the port on the right.");
   } else if (port === PORTS.input) {
     connect(otherId, nodeId);
+  } else if (port === PORTS.error) {
+    connect(nodeId, otherId, ERROR);
   } else {
     connect(nodeId, otherId, caseAtPort(findNode(useCanvas.getState(), nodeId), port));
   }

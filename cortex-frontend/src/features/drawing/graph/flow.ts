@@ -16,7 +16,13 @@ export interface Flow {
   rest: Omit<Graph, "nodes" | "edges">;
 }
 
-export const PORTS = { input: "input", output: "output", memory: "memory", pool: "pool" } as const;
+export const PORTS = {
+  input: "input",
+  output: "output",
+  error: "error",
+  memory: "memory",
+  pool: "pool",
+} as const;
 
 export const ACCESS_LABELS = {
   read_write: "Read and write",

@@ -1,9 +1,11 @@
 import {
   Bot,
+  Code,
   Database,
   Flag,
   Repeat,
   Split,
+  Type,
   UserCheck,
   Workflow,
   Wrench,
@@ -21,6 +23,8 @@ interface Kind {
   takesMessages: boolean;
   sendsMessages: boolean;
   usesMemory: boolean;
+  /** It has an error port, and settings for when it fails. */
+  canFail: boolean;
 }
 
 /** In the order that the node search offers them. */
@@ -33,6 +37,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: true,
     usesMemory: true,
+    canFail: true,
   },
   memory: {
     label: "Memory pool",
@@ -42,6 +47,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: false,
     sendsMessages: false,
     usesMemory: false,
+    canFail: false,
   },
   tool: {
     label: "Tool",
@@ -51,6 +57,27 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: true,
     usesMemory: false,
+    canFail: true,
+  },
+  code: {
+    label: "Code",
+    description: "Works something out in Python",
+    icon: Code,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
+    usesMemory: false,
+    canFail: true,
+  },
+  text: {
+    label: "Text",
+    description: "Fills in a template, with no model",
+    icon: Type,
+    size: { width: 250, height: 140 },
+    takesMessages: true,
+    sendsMessages: true,
+    usesMemory: false,
+    canFail: true,
   },
   branch: {
     label: "Branch",
@@ -60,6 +87,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: true,
     usesMemory: false,
+    canFail: true,
   },
   approval: {
     label: "Approval",
@@ -69,6 +97,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: true,
     usesMemory: false,
+    canFail: true,
   },
   loop: {
     label: "Loop",
@@ -78,6 +107,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: true,
     usesMemory: false,
+    canFail: true,
   },
   pipeline: {
     label: "Sub-pipeline",
@@ -87,6 +117,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: true,
     usesMemory: false,
+    canFail: true,
   },
   output: {
     label: "Output",
@@ -96,6 +127,7 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: true,
     sendsMessages: false,
     usesMemory: false,
+    canFail: false,
   },
   trigger: {
     label: "Trigger",
@@ -105,19 +137,23 @@ export const KINDS: Record<NodeKind, Kind> = {
     takesMessages: false,
     sendsMessages: true,
     usesMemory: false,
+    canFail: false,
   },
 };
 
 export const NODE_KINDS = Object.keys(KINDS) as NodeKind[];
 
+/** The error port is level with a card's footer. */
+export const FOOTER_HEIGHT = 32;
+
 /** A branch has a row for each case and one for "else", under its header. */
-export const CASE_ROWS = { top: 40, height: 28, bottom: 8 };
+export const CASE_ROWS = { top: 40, height: 28 };
 
 export function sizeOf(node: GraphNode) {
   const { size } = KINDS[node.kind];
   if (node.kind !== "branch") return size;
   const rows = (node.config?.cases?.length ?? 0) + 1;
-  return { ...size, height: CASE_ROWS.top + rows * CASE_ROWS.height + CASE_ROWS.bottom };
+  return { ...size, height: CASE_ROWS.top + rows * CASE_ROWS.height + FOOTER_HEIGHT };
 }
 
 /** The server names a node the same way in its messages. */

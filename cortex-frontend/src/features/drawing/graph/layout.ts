@@ -1,7 +1,8 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import type { XYPosition } from "@xyflow/react";
 import type { GraphNode } from "@/shared/api/types";
-import { exitsOf, leavesByCase } from "./cases";
+import { caseOf, leavesByCase } from "./cases";
+import { ERROR, waysOut } from "./errorEdges";
 import type { FlowEdge } from "./flow";
 import { KINDS, sizeOf } from "./kinds";
 import { orderings } from "./runOrder";
@@ -30,9 +31,13 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
 
   // Dagre knows no ports, so each case is a point of its own, kept in the order of the cases.
   const constraints: { left: string; right: string }[] = [];
+  const fallingBack = new Set(
+    edges.filter((edge) => caseOf(edge) === ERROR).map(({ source }) => source),
+  );
   for (const node of steps) {
+    if (node.kind !== "branch" && !fallingBack.has(node.id)) continue;
     let above: string | undefined;
-    for (const [place, label] of exitsOf(node).entries()) {
+    for (const [place, label] of waysOut(node).entries()) {
       const port = `port:${node.id}:${place}`;
       const targets = edges
         .filter((edge) => leavesByCase(edge, node.id, label) && graph.hasNode(key(edge.target)))

@@ -2,6 +2,8 @@ import { isViewer } from "@/features/workspaces/roles";
 import type { ApiError } from "@/shared/api/client";
 import type { CanvasEntry, IdleSetting, NodeKind, NodeOf, Problem, Role } from "@/shared/api/types";
 import { createReplaceable } from "@/shared/ui/replaceableStore";
+import { caseOf } from "../graph/cases";
+import { ERROR, hasErrorPort } from "../graph/errorEdges";
 import { toGraph, type Flow, type FlowEdge, type FlowNode } from "../graph/flow";
 import { nameOf } from "../graph/kinds";
 import type { Drawing } from "../graph/merge";
@@ -100,6 +102,10 @@ const pooled = indexed(
   (edges: FlowEdge[]) =>
     new Set(edges.filter(({ type }) => type === "memory").map(({ source }) => source)),
 );
+const withErrorCase = indexed(
+  (edges: FlowEdge[]) =>
+    new Set(edges.filter((edge) => caseOf(edge) === ERROR).map(({ source }) => source)),
+);
 const firstProblems = indexed(
   (problems: Problem[]) =>
     new Map(
@@ -115,6 +121,9 @@ const firstIdleSettings = indexed(
 export const findNode = ({ nodes }: CanvasState, id: string) => specs(nodes).get(id);
 
 export const usesPool = ({ edges }: CanvasState, id: string) => pooled(edges).has(id);
+
+export const hasErrorEdge = (canvas: CanvasState, id: string) =>
+  withErrorCase(canvas.edges).has(id) && hasErrorPort(findNode(canvas, id));
 
 export const problemAt = ({ problems }: CanvasState, id: string) => firstProblems(problems).get(id);
 

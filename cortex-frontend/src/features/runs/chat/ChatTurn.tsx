@@ -7,7 +7,7 @@ import { runKey } from "@/shared/api/runs";
 import type { Execution } from "@/shared/api/types";
 import { UserMessage, Working } from "@/shared/chat/ChatLog";
 import { Button } from "@/shared/ui/Button";
-import { FailedSteps } from "@/shared/ui/FailedSteps";
+import { FailedSteps, unhandled } from "@/shared/ui/FailedSteps";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
 import { retryRun } from "../live/canvasRuns";
@@ -41,7 +41,11 @@ export const ChatTurn = memo(function ChatTurn(props: { run: Execution; isLast: 
   const mayCite = run.summary?.memories_read !== 0 || run.retry_of !== null;
   const approvals = ended ? [] : live.approvals;
   const waiting = nodes.find((node) => node.wait);
-  const notices = new Set(nodes.flatMap((node) => node.notices.map(({ message }) => message)));
+  const notices = new Set(
+    nodes.flatMap((node) =>
+      node.notices.flatMap(({ code, message }) => (code === "retry" ? [] : message)),
+    ),
+  );
 
   return (
     <>
@@ -59,7 +63,9 @@ export const ChatTurn = memo(function ChatTurn(props: { run: Execution; isLast: 
           <Notice key={message}>{message}</Notice>
         ))}
         {ended && <Mishaps run={run} />}
-        {isLast && ended && (run.error || run.failures.length > 0) && <Retry run={run} />}
+        {isLast && ended && (run.error || unhandled(run.failures).length > 0) && (
+          <Retry run={run} />
+        )}
         {answered && <TurnMemory run={run} />}
       </div>
     </>

@@ -7,9 +7,11 @@ import { useOrgId } from "@/features/workspaces/workspace";
 import type { Execution } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
 import { batchPath, comparisonPath, runPath } from "@/shared/navigation/paths";
+import { unhandled } from "@/shared/ui/FailedSteps";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Tag } from "@/shared/ui/Tag";
 import { EarlierTurns } from "../results/EarlierTurns";
+import { TrialTag } from "../results/TrialTag";
 import { runLabel } from "../state/queries";
 import { turnsOf } from "../state/turns";
 import { RunVisibility } from "../transcript/RunVisibility";
@@ -105,7 +107,7 @@ function Answer({ run }: { run: Execution }) {
 function Gist({ run }: { run: Execution }) {
   const tag = "shrink-0 rounded-full border px-1.5 text-xs";
   const inOrg = useOrgId() !== null;
-  const failures = run.status === "failed" ? 0 : run.failures?.length;
+  const failures = run.status === "failed" ? 0 : unhandled(run.failures).length;
   return (
     <>
       <div className="flex items-center gap-2">
@@ -125,8 +127,10 @@ function Gist({ run }: { run: Execution }) {
           </Link>
         )}
         {inOrg && !run.org_id && <RunVisibility run={run} />}
+        {run.trial && !run.comparison_id && <TrialTag />}
         {run.retry_of && <span className={tag}>Retry</span>}
         {!run.shared_memory && <span className={tag}>Memory off</span>}
+        {run.failures?.some(({ handled }) => handled) && <span className={tag}>Fell back</span>}
         {failures ? (
           <span className={`${tag} text-error`}>{count(failures, "step")} failed</span>
         ) : null}

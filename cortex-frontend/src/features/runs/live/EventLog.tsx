@@ -144,6 +144,7 @@ const Row = memo(function Row({ event, top, open, onOpen }: RowProps) {
 function colourOf(event: ExecutionEvent): string {
   const { type } = event;
   if (type === "TOOL_RESULT") return RECEIPT_COLOURS[event.status];
+  if (type === "NODE_NOTICE" && event.code === "retry") return "text-running";
   if (/ERROR|FAILED|CONFLICT/.test(type)) return "text-error";
   if (/MEMORY/.test(type)) return "text-memory";
   if (/COMPLETE|REACHED/.test(type)) return "text-success";

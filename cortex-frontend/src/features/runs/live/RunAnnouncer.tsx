@@ -5,6 +5,7 @@ import { stepName } from "./stepNames";
 
 const PHRASES: Partial<Record<ExecutionEvent["type"], string>> = {
   AGENT_COMPLETE: "finished",
+  NODE_COMPLETE: "finished",
   AGENT_ERROR: "failed",
   APPROVAL_REQUESTED: "waits for your decision",
   PIPELINE_COMPLETE: "finished",

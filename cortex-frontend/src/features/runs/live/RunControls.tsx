@@ -1,4 +1,4 @@
-import { Play, Square } from "lucide-react";
+import { FlaskConical, Play, Square } from "lucide-react";
 import { ProviderPrompt } from "@/features/provider/ProviderPrompt";
 import { shortcutOf, tooltipOf, useCommand } from "@/shared/commands/commands";
 import { Button } from "@/shared/ui/Button";
@@ -40,6 +40,22 @@ export function RunButton() {
       </Button>
       <ProviderPrompt verb="run" />
     </>
+  );
+}
+
+export function TrialButton() {
+  const live = useRun(isOwnRunLive);
+  const start = () => requestRun({ trial: true });
+  useCommand("trial", start);
+  return (
+    <Button
+      title={tooltipOf("trial")}
+      aria-disabled={live}
+      onClick={start}
+      className="aria-disabled:opacity-50 max-sm:px-2"
+    >
+      <FlaskConical /> <span className="max-sm:sr-only">Trial</span>
+    </Button>
   );
 }
 

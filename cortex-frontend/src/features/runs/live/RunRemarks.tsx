@@ -30,12 +30,16 @@ const failuresIn = (nodes: Run["nodes"]) =>
   gather(nodes, ({ status, reason }) => [status === "failed" && reason]);
 
 const remarksIn = (nodes: Run["nodes"]) =>
-  gather(nodes, ({ status, approval, nesting, completion, notices }) => [
+  gather(nodes, ({ status, reason, approval, nesting, completion, notices }) => [
+    status === "fellBack" && `It failed, and the run fell back. ${reason}`,
     status === "rejected" && approval && `${describeApproval(approval)}.`,
     nesting?.end?.reason === "cap" && nesting.end.message,
     completion?.reused && "Reused from the earlier run.",
     completion?.truncated && "The answer stopped at the output limit.",
-    ...notices.map(({ message }) => message),
+    ...notices.map(({ code, message }) => code !== "retry" && message),
+    status === "done" &&
+      notices.some(({ code }) => code === "retry") &&
+      "It worked on a later attempt.",
   ]);
 
 export function RunFailures({ ending }: { ending: NonNullable<Run["ending"]> }) {

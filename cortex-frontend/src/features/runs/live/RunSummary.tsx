@@ -12,6 +12,7 @@ import { LearningStatus } from "../results/LearningStatus";
 import { OpenOutput } from "../results/OpenOutput";
 import { RunCitations } from "../results/RunCitations";
 import { RunFigures } from "../results/RunFigures";
+import { TrialTag } from "../results/TrialTag";
 import { isWorking, outputSoFar, type Run } from "../state/applyEvent";
 import { withLateLearning } from "../state/lateEvents";
 import { requestRun, retryRun } from "./canvasRuns";
@@ -22,6 +23,7 @@ import { setSharedMemory } from "./sharedMemory";
 export function RunSummary() {
   const ending = useRun((run) => run.ending);
   const open = useRun((run) => run.summaryOpen);
+  const trial = useRun((run) => run.launch?.trial);
   const viewOnly = useViewOnly();
   const learned = useRun((run) => run.learned);
   // A run may go on learning for a while after it has answered.
@@ -36,6 +38,7 @@ export function RunSummary() {
     >
       <div className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-4 gap-y-1 py-2 pr-2 pl-4">
         <h2 className="font-semibold whitespace-nowrap">{title}</h2>
+        {trial && <TrialTag />}
         {ending ? (
           <RunFigures
             runId={ending.execution_id}
@@ -101,7 +104,7 @@ function RunTheOtherWay() {
 
   function run() {
     setSharedMemory(!hadMemory);
-    void requestRun();
+    void requestRun({ trial: useRun.getState().launch?.trial });
   }
 
   return (

@@ -7,6 +7,7 @@ import { useRun } from "./runStore";
 export function StatusPill() {
   const status = useRun((run) => RUN_STATUSES[run.reconnecting ? "reconnecting" : run.status]);
   const runningSince = useRun((run) => (run.status === "running" ? run.startedAt : undefined));
+  const trial = useRun((run) => run.launch?.trial);
   const by = useRun((run) => run.launch?.by);
 
   return (
@@ -20,6 +21,7 @@ export function StatusPill() {
         <StatusLabel status={status} />
       </div>
       {runningSince && <Elapsed since={runningSince} />}
+      {trial && <span className="border-l border-current/25 pl-1.5">Trial</span>}
       {by && (
         <span className="max-w-48 truncate border-l border-current/25 pl-1.5">Run by {by}</span>
       )}

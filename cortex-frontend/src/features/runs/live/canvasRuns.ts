@@ -19,7 +19,7 @@ import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } f
 import { sharesMemory } from "./sharedMemory";
 
 export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory"> &
-  Partial<Pick<Execution, "conversation_id">>;
+  Partial<Pick<Execution, "conversation_id" | "trial">>;
 
 interface ChatMessage {
   input: string;
@@ -31,34 +31,35 @@ let stopFollowing: (() => void) | undefined;
 /** The ids of the runs that have already been considered for showing. */
 const offered = new Set<string>();
 
-export async function requestRun() {
-  if (!isOwnRunLive(useRun.getState())) await withProvider(startRun);
+export async function requestRun({ trial = false } = {}) {
+  if (!isOwnRunLive(useRun.getState())) await withProvider(() => startRun(undefined, trial));
 }
 
 /** Returns whether it started. */
-export function startRun(turn?: ChatMessage) {
+export function startRun(turn?: ChatMessage, trial = false) {
   const { canvasId, sharedMemory } = useRun.getState();
   const body = {
     canvas_id: canvasId,
     shared_memory: sharedMemory,
     time_zone: browserZone(),
+    trial,
     ...turn,
   };
-  return launchRun({ sharedMemory, conversationId: turn?.conversation_id, turn }, () =>
+  return launchRun({ sharedMemory, trial, conversationId: turn?.conversation_id, turn }, () =>
     unwrap(api.POST("/api/execution/start", { body })),
   );
 }
 
 /** Run again on the canvas as it is now, reusing the answers that nothing has affected. */
-export function retryRun({ id, sharedMemory, conversationId, turn }: Launch) {
+export function retryRun({ id, sharedMemory, trial, conversationId, turn }: Launch) {
   const params = byRun(id);
-  return launchRun({ sharedMemory, conversationId, turn }, () =>
+  return launchRun({ sharedMemory, trial, conversationId, turn }, () =>
     unwrap(api.POST("/api/execution/{execution_id}/retry", { params })),
   );
 }
 
 async function launchRun(
-  { sharedMemory, conversationId, turn }: Pick<Launch, "sharedMemory" | "conversationId" | "turn">,
+  { sharedMemory, trial, conversationId, turn }: Omit<Launch, "id" | "revision" | "by">,
   request: () => Promise<{ execution_id: string }>,
 ): Promise<boolean> {
   if (isOwnRunLive(useRun.getState())) return false;
@@ -74,7 +75,7 @@ async function launchRun(
     const { execution_id: id } = await request();
     if (!stillOpen()) return true;
 
-    follow({ id, sharedMemory, revision, conversationId, turn });
+    follow({ id, sharedMemory, trial, revision, conversationId, turn });
     const { launch, ending, contrast } = before;
     // A turn has an input of its own, so its reply is no contrast to another's.
     if (launch?.revision === revision && !conversationId && !launch.conversationId) {
@@ -145,7 +146,13 @@ export async function offerRuns(runs: StartedRun[]) {
 async function launchOf(run: StartedRun): Promise<Launch> {
   const user = await queryClient.ensureQueryData(me).catch(() => undefined);
   const by = user?.id === run.user_id ? undefined : run.started_by;
-  return { id: run.id, sharedMemory: run.shared_memory, by, conversationId: run.conversation_id };
+  return {
+    id: run.id,
+    sharedMemory: run.shared_memory,
+    trial: run.trial,
+    by,
+    conversationId: run.conversation_id,
+  };
 }
 
 function follow(launch: Launch) {

@@ -31,7 +31,8 @@ export function reactToEvents(events: ExecutionEvent[], areNews: boolean) {
   for (const event of events) {
     if (event.type === "MEMORY_WRITE") {
       const kept = isPrivate(event.memory) ? "remembered privately" : "remembered";
-      const verb = isProposal(event.memory) ? "proposed" : kept;
+      const real = isProposal(event.memory) ? "proposed" : kept;
+      const verb = useRun.getState().launch?.trial ? "would remember" : real;
       toast({
         key: `remembered:${event.node_id}`,
         tone: "memory",

@@ -7,6 +7,7 @@ import { applyEvents, NO_RUN, type Run } from "../state/applyEvent";
 export interface Launch {
   id: string;
   sharedMemory: boolean;
+  trial?: boolean;
   /** The canvas's revision. Unknown for a run picked up after a reload. */
   revision?: number;
   /** Who started it, if that was someone else. */

@@ -14,10 +14,11 @@ export function stepName(path: string): string {
 }
 
 /** The node at a path, as it was when the run on screen began. */
-export function useNodeAt(path: string): GraphNode | undefined {
+export function useNodeAt(path: string, enabled = true): GraphNode | undefined {
   const id = useRun((run) => run.events[0]?.execution_id);
   const { data } = useQuery({
     queryKey: ["run-graphs", id],
+    enabled,
     staleTime: Infinity,
     queryFn: id
       ? () => unwrap(api.GET("/api/execution/{execution_id}/setup", { params: byRun(id) }))

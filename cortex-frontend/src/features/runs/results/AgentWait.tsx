@@ -1,11 +1,13 @@
 import { ToolTitle } from "@/features/tools/ToolTitle";
 import { ProgressBar } from "@/shared/ui/ProgressBar";
-import type { NodeRun } from "../state/applyEvent";
+import { retryNotice, type NodeRun } from "../state/applyEvent";
 
 /** An agent that is at work but has no words to show yet. */
-export function AgentWait({ run: { wait, calls, isAgent } }: { run: NodeRun }) {
+export function AgentWait({ run }: { run: NodeRun }) {
+  const { wait, calls, isAgent } = run;
+  const message = wait?.message ?? retryNotice(run);
   if (wait?.progress) return <ProgressBar progress={wait.progress} />;
-  if (wait) return <p className="line-clamp-3 text-muted">{wait.message}</p>;
+  if (message) return <p className="line-clamp-3 text-muted">{message}</p>;
   const call = calls.at(-1);
   return (
     <div className="grid gap-2">

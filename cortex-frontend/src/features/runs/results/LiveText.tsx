@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import type { NodeRun } from "../state/applyEvent";
+import { hasFailed, type NodeRun } from "../state/applyEvent";
 import { AgentWait } from "./AgentWait";
 import { Receipts } from "./Receipt";
 
@@ -14,12 +14,14 @@ export function LiveText({ node }: { node: NodeRun }) {
 }
 
 function Words({ node }: { node: NodeRun }) {
-  if (node.wait || (node.status === "running" && !node.text && !node.nesting))
+  if (
+    node.wait ||
+    node.status === "retrying" ||
+    (node.status === "running" && !node.text && !node.nesting)
+  )
     return <AgentWait run={node} />;
   return (
-    <p
-      className={clsx("whitespace-pre-wrap empty:hidden", node.status === "failed" && "text-error")}
-    >
+    <p className={clsx("whitespace-pre-wrap empty:hidden", hasFailed(node) && "text-error")}>
       {node.reason ??
         (node.case
           ? `Took “${node.case}”.`

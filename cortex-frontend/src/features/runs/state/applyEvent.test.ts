@@ -153,3 +153,24 @@ test("a batch leaves the earlier run as it was", () => {
   expect(after.nodes.get("triage")).toMatchObject({ text: "One two three", status: "stopped" });
   expect(before.nodes.get("triage")).toMatchObject({ text: "One", status: "running" });
 });
+
+test("a retry lasts until the next attempt, which keeps its notice and drops the half answer", () => {
+  const retry = event("NODE_NOTICE", { code: "retry" });
+  expect(triage(says("Half"), retry)?.status).toBe("retrying");
+  expect(triage(says("Half"), retry, event("AGENT_ACTIVATED"))).toMatchObject({
+    status: "running",
+    text: "",
+    notices: [retry],
+  });
+  expect(triage(retry, event("EXECUTION_ERROR"))?.status).toBe("stopped");
+});
+
+test("code ends with its result, or with the line that failed and whether the run fell back", () => {
+  const code = (last: ExecutionEvent) => play(last).nodes.get("triage");
+  expect(code(event("NODE_COMPLETE", { output: "9" }))).toMatchObject({
+    status: "done",
+    text: "9",
+  });
+  expect(code(event("AGENT_ERROR", { line: 2 }))).toMatchObject({ status: "failed", line: 2 });
+  expect(code(event("AGENT_ERROR", { handled: true }))?.status).toBe("fellBack");
+});

@@ -20,8 +20,18 @@ export interface ToolUse extends Pick<Action, "id" | "tool" | "status"> {
 }
 
 export interface NodeRun {
-  /** "waiting" is for a model, and "asking" for a person. */
-  status: "running" | "waiting" | "asking" | "done" | "failed" | "skipped" | "rejected" | "stopped";
+  /** "waiting" is for a model, and "asking" for a person. After "fellBack" an error edge took over. */
+  status:
+    | "running"
+    | "retrying"
+    | "waiting"
+    | "asking"
+    | "done"
+    | "failed"
+    | "fellBack"
+    | "skipped"
+    | "rejected"
+    | "stopped";
   text: string;
   recalled: Memory[];
   /** The messages that were recalled beside those facts. */
@@ -36,6 +46,8 @@ export interface NodeRun {
   completion?: EventOf<"AGENT_COMPLETE">;
   /** Why the node failed or was skipped. */
   reason?: string;
+  /** The line at which a code node failed. */
+  line?: number;
   writeFailure?: string;
   notices: EventOf<"NODE_NOTICE">[];
   /** Set on an output node that text has reached. */
@@ -140,14 +152,21 @@ function pendingAfter(pending: Approval[], event: NodeEvent): Approval[] {
 type NodeEvent = Exclude<ExecutionEvent, { type: `EXECUTION_${string}` | "CONFLICT_DETECTED" }>;
 
 function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
-  // A wait lasts until the agent's next event.
-  const node: NodeRun = before.wait ? { ...before, status: "running", wait: undefined } : before;
+  // A wait, for a model or for another attempt, lasts until the node's next event.
+  const waited = before.wait || before.status === "retrying";
+  const node: NodeRun = waited ? { ...before, status: "running", wait: undefined } : before;
 
   switch (event.type) {
     case "AGENT_ACTIVATED":
       // Sent again whenever a decision resumes the run, even if this agent is still waiting.
       if (node.approval?.status === "pending") return node;
-      return { ...FRESH, isAgent: true, calls: node.calls, startedAt: event.at };
+      return {
+        ...FRESH,
+        isAgent: true,
+        calls: node.calls,
+        notices: node.notices.filter(isRetry),
+        startedAt: event.at,
+      };
     case "AGENT_WAITING":
       return { ...node, status: "waiting", wait: event };
     case "AGENT_THINKING":
@@ -155,7 +174,14 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
     case "AGENT_COMPLETE":
       return { ...node, status: "done", text: event.output, completion: event };
     case "AGENT_ERROR":
-      return { ...node, status: "failed", reason: event.message };
+      return {
+        ...node,
+        status: event.handled ? "fellBack" : "failed",
+        reason: event.message,
+        line: event.line ?? undefined,
+      };
+    case "NODE_COMPLETE":
+      return { ...node, status: "done", text: event.output };
     case "AGENT_SKIPPED":
       return { ...node, status: "skipped", reason: event.reason };
     case "OUTPUT_REACHED":
@@ -181,6 +207,7 @@ function applyToNode(before: NodeRun, event: NodeEvent): NodeRun | undefined {
       return { ...node, writeFailure: event.message };
     case "NODE_NOTICE": {
       const notices = [...node.notices, event];
+      if (isRetry(event)) return { ...node, notices, status: "retrying" };
       // An approval that nobody is asked for sends no other event, and nor does a trigger.
       const isOnlyEvent = ["approval_assumed", "budget", "no_summary"].includes(event.code);
       return { ...node, notices, status: isOnlyEvent ? "done" : node.status };
@@ -251,7 +278,16 @@ export const outputSoFar = ({ nodes }: Pick<Run, "nodes">) =>
     .flatMap(([path, { reached, text }]) => (reached && text && !path.includes("/") ? [text] : []))
     .join("\n\n");
 
-export const isWorking = ({ status }: NodeRun) => status === "running" || status === "waiting";
+const isRetry = ({ code }: EventOf<"NODE_NOTICE">) => code === "retry";
+
+/** Why a node that waits for another attempt does so. */
+export const retryNotice = ({ status, notices }: NodeRun) =>
+  status === "retrying" ? notices.at(-1)?.message : undefined;
+
+export const hasFailed = ({ status }: NodeRun) => status === "failed" || status === "fellBack";
+
+export const isWorking = ({ status }: NodeRun) =>
+  status === "running" || status === "waiting" || status === "retrying";
 
 const isCallingModel = (node: NodeRun) => isWorking(node) && !node.nesting;
 

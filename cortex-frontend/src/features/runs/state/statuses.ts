@@ -6,13 +6,16 @@ import {
   CircleStop,
   CircleX,
   Clock,
+  CornerDownRight,
   Hand,
   Hourglass,
   LoaderCircle,
+  RotateCw,
   TriangleAlert,
   WifiOff,
 } from "lucide-react";
 import type { Execution } from "@/shared/api/types";
+import { unhandled } from "@/shared/ui/FailedSteps";
 import type { Status } from "@/shared/ui/StatusLabel";
 import type { NodeRun, RunStatus } from "./applyEvent";
 
@@ -22,11 +25,13 @@ const STOPPED: Status = { word: "Stopped", icon: CircleStop, tone: "muted" };
 
 export const NODE_STATUSES: Record<NodeRun["status"] | "invalid", Status> = {
   running: RUNNING,
+  retrying: { word: "Retrying", icon: RotateCw, tone: "running" },
   waiting: { word: "Waiting", icon: Hourglass, tone: "running" },
   asking: { word: "Needs you", icon: Hand, tone: "running" },
   rejected: { word: "Rejected", icon: CircleX, tone: "muted" },
   done: { word: "Done", icon: CircleCheck, tone: "success" },
   failed: FAILED,
+  fellBack: { word: "Fell back", icon: CornerDownRight, tone: "error" },
   skipped: { word: "Skipped", icon: CircleSlash, tone: "muted" },
   stopped: STOPPED,
   invalid: { word: "Needs fixing", icon: TriangleAlert, tone: "error" },
@@ -61,5 +66,5 @@ export const PARTLY_FAILED = { ...failed, word: "Partly failed", icon: TriangleA
 export function storedStatus(run: Pick<Execution, "status" | "failures" | "rejection">) {
   if (run.status !== "completed") return STORED_STATUSES[run.status];
   if (run.rejection) return NODE_STATUSES.rejected;
-  return run.failures?.length ? PARTLY_FAILED : completed;
+  return unhandled(run.failures).length > 0 ? PARTLY_FAILED : completed;
 }

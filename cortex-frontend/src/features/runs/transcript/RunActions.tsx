@@ -9,13 +9,14 @@ import { byRun } from "@/shared/api/runs";
 import type { Execution } from "@/shared/api/types";
 import { replayPath, runPath } from "@/shared/navigation/paths";
 import { Button, ButtonLink } from "@/shared/ui/Button";
+import { unhandled } from "@/shared/ui/FailedSteps";
 import { FormDialog } from "@/shared/ui/Form";
 import { Switch } from "@/shared/ui/Switch";
 import { stopRun } from "../state/queries";
 
 export function RunActions({ run }: { run: Execution }) {
   const stop = useMutation({ mutationFn: () => stopRun(run.id) });
-  const wentWrong = run.status !== "completed" || Boolean(run.failures?.length);
+  const wentWrong = run.status !== "completed" || unhandled(run.failures).length > 0;
   return (
     <>
       <ButtonLink href={replayPath(run.id)}>

@@ -14,6 +14,7 @@ import { Failure, Loading } from "@/shared/ui/Placeholders";
 import { StatusLabel } from "@/shared/ui/StatusLabel";
 import { RunFigures } from "../results/RunFigures";
 import { RunInput, TextSection } from "../results/TextSection";
+import { ABOUT_TRIALS, TrialTag } from "../results/TrialTag";
 import { outputSoFar } from "../state/applyEvent";
 import { withLateLearning } from "../state/lateEvents";
 import { memoryOf, runLabel, setupOf } from "../state/queries";
@@ -98,6 +99,8 @@ function Transcript({ run }: { run: Execution }) {
       <RunCalls runId={run.id} setup={setup} />
       {run.comparison_id ? (
         <Notice>This run is half of a comparison, so it wrote nothing to your pools.</Notice>
+      ) : run.trial ? (
+        <Notice>{ABOUT_TRIALS}</Notice>
       ) : (
         <RunMemory run={run} ended={ended} />
       )}
@@ -115,6 +118,7 @@ function Circumstances({ run }: { run: Execution }) {
     <>
       <span>Run by {run.started_by}</span>
       <RunVisibility run={run} />
+      {run.trial && !run.comparison_id && <TrialTag />}
       {runLabel(run) && <span>{formatMoment(run.created_at)}</span>}
       {run.subject && <span>about {run.subject}</span>}
       {!run.shared_memory && <span>Shared memory off</span>}

@@ -3,6 +3,7 @@ import { describeApproval } from "@/features/approvals/approvalText";
 import { isDefault } from "@/features/provider/choices";
 import type { Execution, Step } from "@/shared/api/types";
 import { count, formatMoney } from "@/shared/format/format";
+import { indentJson } from "@/shared/format/json";
 import { CopyButton } from "@/shared/ui/CopyButton";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
@@ -53,6 +54,7 @@ function Ended({ step, run }: { step: Step; run: Execution }) {
       {outcome !== "completed" && (
         <Notice tone={outcome === "failed" ? "error" : "info"}>{text}</Notice>
       )}
+      {step.handled && <Notice>The run fell back, by this node’s error edge.</Notice>}
       {note && <Notice>{note}</Notice>}
       {step.reused && !note && <Notice>Reused from the earlier run, so it cost no tokens.</Notice>}
       {step.truncated && <Notice>The reply was cut off at the agent’s output limit.</Notice>}
@@ -76,7 +78,13 @@ function Ended({ step, run }: { step: Step; run: Execution }) {
                 aside={<TextActions title={name} text={text} />}
               >
                 <Box>
-                  {text ? <Markdown text={text} /> : <p className="text-muted">No text.</p>}
+                  {!text ? (
+                    <p className="text-muted">No text.</p>
+                  ) : kind === "text" || kind === "code" ? (
+                    <pre className="text-sm whitespace-pre-wrap">{indentJson(text) ?? text}</pre>
+                  ) : (
+                    <Markdown text={text} />
+                  )}
                   <StepCitations step={step} run={run} />
                 </Box>
               </Part>

@@ -86,10 +86,11 @@ function Rows({ entries, ...drawing }: Drawing & { entries: Entry[] }) {
 function statusOf({ step, live, inner }: Entry): keyof typeof NODE_STATUSES {
   if (step?.outcome === "stopped" && step.kind === "tool") return "stopped";
   if (step?.outcome === "stopped") return step.kind === "approval" ? "rejected" : "skipped";
+  if (step?.handled) return "fellBack";
   if (step) return OUTCOMES[step.outcome];
   if (live) return live.status;
   const within = inner.map(statusOf);
-  const telling = ["asking", "running", "waiting", "failed", "rejected"] as const;
+  const telling = ["asking", "running", "retrying", "waiting", "failed", "rejected"] as const;
   return telling.find((status) => within.includes(status)) ?? "done";
 }
 

@@ -194,7 +194,7 @@ async def test_without_google_the_rest_says_what_to_connect(maya, model, hears):
     for text in (
         hears("Check my inbox", "mail list"),
         hears("What's on my calendar?", "calendar list"),
-        hears("Show my recent files", "files recent"),
+        hears("Show my recent files", "drive recent"),
         hears("Email Dana hi", "mail send", to="Dana"),
     ):
         assert "Connect" in (await maya.chat(text))["reply"], text

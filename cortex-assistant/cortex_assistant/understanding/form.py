@@ -29,7 +29,14 @@ Kind = Literal["words", "names", "stretch"] | tuple[str, ...]
 class Filled:
     choice: str
     values: dict[str, str]
-    confidence: float | None  # Only the local model gives odds.
+    odds: dict[str, float]  # Of each choice. Only the local model gives them.
+
+    @property
+    def confidence(self) -> float | None:
+        return self.odds[self.choice] / (sum(self.odds.values()) or 1) if self.odds else None
+
+    def without(self, choice: str) -> "Filled":
+        return replace(self, odds={it: p for it, p in self.odds.items() if it != choice})
 
     def is_surer_than(self, least: float) -> bool:
         return self.confidence is None or self.confidence > least
@@ -65,7 +72,7 @@ class Form:
             for name, _, value in written
             if name in self.choices[choice] and value
         }
-        return Filled(choice, values, self._confidence(choice, reply.odds))
+        return Filled(choice, values, self._odds(choice, reply.odds))
 
     def _checked(self, name: str, value: str, words: str) -> str:
         kind = self.kinds.get(name, "words")
@@ -80,12 +87,14 @@ class Form:
             raise Unusable(f"The model's {name} had words that are not in the message.")
         return value
 
-    def _confidence(self, choice: str, odds: Mapping[str, float]) -> float | None:
-        def of(*choices: str) -> float:
-            starts = ((token.strip().lower(), chance) for token, chance in odds.items())
-            return sum(p for it, p in starts if it and any(c.startswith(it) for c in choices))
-
-        return of(choice) / (of(*self.choices) or 1) if odds else None
+    def _odds(self, chosen: str, tokens: Mapping[str, float]) -> dict[str, float]:
+        """A first token that two choices share counts for the one that was written."""
+        odds = dict.fromkeys([chosen, *self.choices], 0.0) if tokens else {}
+        for token, chance in tokens.items():
+            start = token.strip().lower()
+            if choice := next((it for it in odds if start and it.startswith(start)), None):
+                odds[choice] += chance
+        return odds
 
     def _grammar(self, words: str) -> str:
         """In llama.cpp's GBNF."""

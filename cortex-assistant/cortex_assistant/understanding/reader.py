@@ -13,7 +13,7 @@ SPECIALISTS: dict[str, tuple[Specialist, Form]] = {
     "calendar": ("scheduler", forms.CALENDAR),
     "overview": ("briefing", forms.CALENDAR.only({"list": ("when",)})),
     "mail": ("email", forms.MAIL),
-    "files": ("drive", forms.FILES),
+    "drive": ("drive", forms.FILES),
     "memory": ("memory", forms.MEMORY),
     "web": ("web", forms.WEB),
 }
@@ -30,7 +30,7 @@ async def topic_of(context: Context, said: Said, form: Form = TOPIC) -> Filled:
 
 async def requests_in(context: Context, said: Said, topic: Filled) -> list[Reading]:
     if topic.choice != "several":
-        return [await _read(context, said, topic)]
+        return [await _read(context, said, topic.without("several"))]
     parts = (await SPLIT.fill(context.models, said.own)).values.values()
     each = [Said(part, said.quotes) for part in dict.fromkeys(parts)] or [said]
     return [await _read(context, it, await topic_of(context, it, ONE_TOPIC)) for it in each]

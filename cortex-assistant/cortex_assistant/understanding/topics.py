@@ -5,16 +5,17 @@ from cortex_assistant.understanding.form import Form
 INSTRUCTIONS = """\
 Sort the user's message to their assistant. It may be in any language. Answer with one word.
 
-task: add a to-do or reminder; change, finish, reopen or list to-dos and projects
-calendar: book, move or cancel a meeting or appointment; ask what is scheduled or when they are free
-mail: send, draft, answer, find or read email; tell or ask another person something
-files: find their own documents, sheets or slides
-overview: a briefing of their whole day or week
-memory: they order you to remember, update or forget a personal detail, or ask what you know of them
-web: news, weather, prices, results, opening hours, look-ups; medical, legal or money questions
+task: their tasks, to-dos and reminders (Aufgaben, tareas, pendientes): add, list, rename, \
+postpone, prioritise, tick off or reopen one; make a project
+calendar: their meetings and appointments (Termine, citas, agenda): book, move, cancel or list them
+mail: their email: read, find, draft or send it; tell, ask or write to another person
+drive: a document, spreadsheet or slides in their Google Drive
+overview: a briefing or summary of their whole day
+memory: an order to remember, update or forget a personal detail, or what you know of them
+web: news, weather, prices, results, opening hours; any medical, legal or money question
 write: compose, translate, summarise, calculate or code something here
-chat: small talk, remarks about themselves, general knowledge
-several: two or more separate requests
+chat: greetings, thanks, remarks about their life, general knowledge
+several: only if it orders two different jobs
 
 A line in brackets gives what the last turn was about, and to-dos with similar words."""
 
@@ -22,7 +23,7 @@ TOPIC = Form(
     INSTRUCTIONS,
     dict.fromkeys(
         [
-            *("task", "calendar", "mail", "files", "overview"),
+            *("task", "calendar", "mail", "drive", "overview"),
             *("memory", "web", "write", "chat", "several"),
         ],
         (),
@@ -41,7 +42,7 @@ TOPIC = Form(
         ("¿tengo algo el martes por la tarde?", "calendar"),
         ("write a birthday poem for my aunt", "write"),
         ("check my inbox and add a to-do to feed the fish", "several"),
-        ("Wo ist die Tabelle mit den Preisen?", "files"),
+        ("Wo ist die Tabelle mit den Preisen?", "drive"),
         ("[last: calendar]\nund am Sonntag?", "calendar"),
         ("can I give a toddler aspirin?", "web"),
         ("apunta que tengo que llamar al notario", "task"),
@@ -56,6 +57,12 @@ TOPIC = Form(
         ("Was muss ich noch erledigen?", "task"),
         ("mira, agrega lavar la ropa a mis tareas", "task"),
         ("ping me at 6 to feed the cat", "task"),
+        ("hab die Reifen gewechselt, das kann weg von der Liste", "task"),
+        ("[last: mail]\nléeme el primero", "mail"),
+        ("I'm Sam now, call me that", "memory"),
+        ("[to-do: Pay rent]\nrent is so high these days", "chat"),
+        ("was liegt heute so an?", "overview"),
+        ("[last: web]\n¿y en Lima?", "web"),
     ],
     role="router",
 )

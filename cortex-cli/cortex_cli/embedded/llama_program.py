@@ -30,6 +30,8 @@ def serve(
     options.n_ctx = streams * context
     options.n_batch = options.n_ubatch = BATCH_TOKENS
     options.cache_ram_mib = CACHED_PROMPTS_MIB
+    # Otherwise each request saves another copy of the others' prompts, and rarer ones are lost.
+    options.cache_idle_slots = False
     # The weights are rearranged for the CPU, so mapping the file would hold them twice.
     options.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     options.ui = options.endpoint_slots = options.fit_params = False

@@ -18,6 +18,7 @@ from cortex_core.errors import Forbidden, NotFound
 from cortex_core.text import read_id
 from cortex_engine.approvals.models import ListedApproval
 from cortex_engine.batches.models import Batch
+from cortex_engine.evaluations.results import Evaluation
 from cortex_engine.executions.models import Execution
 from cortex_memory.message_models import Message
 from cortex_memory.models import Conflict, Memory, Source
@@ -125,6 +126,10 @@ class Opener:
     async def batch(self, batch_id: str) -> Batch:
         return await self.cortex.batches.open(self.user, read_id(batch_id, "batch"), self.need)
 
+    async def evaluation(self, evaluation_id: str) -> Evaluation:
+        wanted = read_id(evaluation_id, "evaluation")
+        return await self.cortex.evaluations.open(self.user, wanted, self.need)
+
     async def approvals(self, approval_ids: list[str]) -> list[ListedApproval]:
         ids = [read_id(text, "approval") for text in approval_ids]
         return await self.cortex.approvals.open(self.user, ids, self.need)
@@ -226,6 +231,7 @@ VisibleAttachment = Annotated[Attachment, _opened("viewer", Opener.attachment)]
 VisibleBatch = Annotated[Batch, _opened("viewer", Opener.batch)]
 VisibleCanvas = Annotated[StoredCanvas, _opened("viewer", Opener.canvas)]
 VisibleConflict = Annotated[Conflict, _opened("viewer", Opener.conflict)]
+VisibleEvaluation = Annotated[Evaluation, _opened("viewer", Opener.evaluation)]
 VisibleExecution = Annotated[Execution, _opened("viewer", Opener.execution)]
 VisibleMemory = Annotated[Memory, _opened("viewer", Opener.memory)]
 VisibleOrg = Annotated[Org, _opened("viewer", Opener.org)]
@@ -235,6 +241,7 @@ EditableApproval = Annotated[ListedApproval, _opened("editor", Opener.approval)]
 EditableBatch = Annotated[Batch, _opened("editor", Opener.batch)]
 EditableCanvas = Annotated[StoredCanvas, _opened("editor", Opener.canvas)]
 EditableConflict = Annotated[Conflict, _opened("editor", Opener.conflict)]
+EditableEvaluation = Annotated[Evaluation, _opened("editor", Opener.evaluation)]
 EditableExecution = Annotated[Execution, _opened("editor", Opener.execution)]
 EditableMemory = Annotated[Memory, _opened("editor", Opener.memory)]
 EditableMessage = Annotated[Message, _opened("editor", Opener.message)]

@@ -15,6 +15,7 @@ from cortex_api import (
     batches,
     canvases,
     comparisons,
+    evaluations,
     executions,
     google,
     health,
@@ -22,6 +23,8 @@ from cortex_api import (
     integrations,
     keys,
     metrics,
+    nodes,
+    publishing,
     run_socket,
     subjects,
     tasks,
@@ -72,7 +75,7 @@ def create_app() -> FastAPI:
     runs = (transcripts, approvals, batches, comparisons, tools, triggers, hooks)
     memory = (documents, pools, proposals, conflicts, lineage, subjects)
     people = (auth, keys, orgs, shares, tasks, integrations)
-    others = (health, canvases, examples, attachments)
+    others = (health, canvases, nodes, publishing, evaluations, examples, attachments)
     models = (default, named, roles, usage)
     chats = (chat_settings, visitors, consent)
     for feature in (*busiest, *runs, *memory, *people, *others, *models, *chats):
@@ -87,7 +90,12 @@ def create_app() -> FastAPI:
     app.include_router(openai.router, responses=DOCUMENTED)
     app.include_router(mem0.router, responses=DOCUMENTED)
     app.router.default = GZipMiddleware(Frontend(), compresslevel=5)
-    paths = [attachments.UPLOAD_PATH, transfer.UPLOAD_PATH, transfer.PREVIEW_PATH]
+    paths = [
+        attachments.UPLOAD_PATH,
+        transfer.UPLOAD_PATH,
+        transfer.PREVIEW_PATH,
+        evaluations.UPLOAD_PATH,
+    ]
     paths += (f"{hooks.PREFIX}.*", f"{visitors.PREFIX}[^/]+{visitors.UPLOAD}")
     paths += [documents.PATH.format(pool_id="[^/]+") + "/(?s:.+)"]
     own_readers = re.compile(f"/api(?:{'|'.join(paths)})|{mcp.OAUTH_PATH}/.*")

@@ -24,10 +24,14 @@ from cortex_core.settings import Settings
 from cortex_engine.approvals.service import Approvals
 from cortex_engine.batches.service import Batches
 from cortex_engine.chats.service import Chats
+from cortex_engine.evaluations.replays import Replays
+from cortex_engine.evaluations.service import Evaluations
+from cortex_engine.evaluations.sets import CaseSets
 from cortex_engine.executions.comparisons import Comparisons
 from cortex_engine.executions.feed import Feed
 from cortex_engine.executions.ledger import ActionLog
 from cortex_engine.executions.service import Executions
+from cortex_engine.executions.single_nodes import SingleNodes
 from cortex_engine.executions.starter import Starter
 from cortex_engine.executions.transcripts import Transcripts
 from cortex_engine.graph.blueprint import Blueprints
@@ -85,6 +89,7 @@ class Services:
     comparisons: Comparisons
     erasures: Erasures
     disk: Disk
+    evaluations: Evaluations
     executions: Executions
     feed: Feed
     launcher: Launcher
@@ -98,7 +103,9 @@ class Services:
     providers: Providers
     provider_admin: ProviderAdmin
     recovery: Recovery
+    replays: Replays
     sessions: Sessions
+    single_nodes: SingleNodes
     starter: Starter
     tools: Registry
     transcripts: Transcripts
@@ -128,6 +135,7 @@ class Services:
         starter = Starter(db, blueprints, attachments, settings.user_queue)
         transcripts = Transcripts(db, memory, attachments)
         triggers = Triggers(db, starter, site.keys, AddressGuard(settings.allowed_addresses))
+        evaluations = Evaluations(db, starter, executions, CaseSets(db))
         return cls(
             db=db,
             notifications=notifications,
@@ -149,6 +157,7 @@ class Services:
             comparisons=Comparisons(db, starter, transcripts),
             erasures=Erasures(db, executions, partial(forget_threads, db)),
             disk=Disk(db, None if settings.database_url else settings.home),
+            evaluations=evaluations,
             executions=executions,
             feed=Feed(db, notifications, memory),
             launcher=Launcher(db, starter, site.keys),
@@ -162,7 +171,9 @@ class Services:
             providers=providers,
             provider_admin=ProviderAdmin(providers, gateway.client),
             recovery=Recovery(db, sessions, mailer),
+            replays=Replays(evaluations),
             sessions=sessions,
+            single_nodes=SingleNodes(starter, memory),
             starter=starter,
             tools=tools,
             transcripts=transcripts,

@@ -13,6 +13,8 @@ from cortex_api.memory.memories import Erased
 from cortex_api.services import Cortex, Services
 from cortex_core.files.contents import Contents
 from cortex_core.schema import Schema
+from cortex_engine.evaluations.cases import Case
+from cortex_engine.evaluations.sets import cases_about
 from cortex_engine.executions.models import Execution
 from cortex_engine.executions.transcripts import TranscriptStep
 from cortex_engine.subjects import tables, traces
@@ -53,7 +55,7 @@ class SubjectSummary(Schema):
     runs: int
     files: int
     tables: int  # Of batches. Only the subject's rows go.
-    canvases: int  # With the subject on their trigger, in a version of it, or in a schedule.
+    canvases: int  # With the subject on their trigger, now or once, or in a schedule or a case.
     stays: list[str]
 
 
@@ -76,6 +78,7 @@ class SubjectCopy(Schema):
     files: list[Contents]
     table_rows: list[str]
     trigger_inputs: list[str]
+    cases: list[Case]
 
 
 async def _asked(
@@ -141,6 +144,7 @@ async def export_subject(asked: Wanted, response: Response, cortex: Cortex) -> S
         files=[it for id_, it in contents.items() if id_ not in table_ids],
         table_rows=list(dict.fromkeys(rows)),
         trigger_inputs=await _trigger_inputs(cortex, found),
+        cases=[case for _, case in await cases_about(cortex.db, found.canvas_ids, subject)],
     )
 
 
@@ -165,7 +169,7 @@ async def _records(cortex: Services, held: SubjectPool, subject: str, whole: boo
 
 
 async def _proposed(cortex: Services, found: Traces, visible: set[UUID]) -> list[PoolCopy]:
-    """What runs hold back for review, or wrote in a comparison."""
+    """What runs hold back for review, or wrote in a trial."""
     scratches = [
         Scope(owner_id=owner_id, pool_id=run.id)
         for run in found.runs

@@ -82,8 +82,8 @@ async def list_triggers(
     published = None
     if canvas.org_id is None and canvas.role != "owner":
         return CanvasTriggers(items=[], published=None)
-    if stored := await cortex.triggers.publication(canvas):
-        changed = await cortex.triggers.has_changed(canvas, stored)
+    if stored := await cortex.triggers.publisher.current(canvas):
+        changed = await cortex.triggers.publisher.has_changed(canvas, stored)
         published = Published(**dict(stored), changed=changed)
     shown = [_shown(cortex, caller, trigger) for trigger in await cortex.triggers.of(canvas)]
     return CanvasTriggers(**dict(paging.of(shown)), published=published)
@@ -95,7 +95,7 @@ async def publish_canvas(
 ) -> CanvasTriggers:
     """From now on its triggers run the canvas, and its sub-pipelines, as they are now."""
     await cortex.chats.check_before_publishing(caller, canvas)
-    await cortex.triggers.publish(caller, canvas, wanted.revision if wanted else None)
+    await cortex.triggers.publisher.publish(caller, canvas, wanted.revision if wanted else None)
     return await list_triggers(canvas, caller, cortex, PageRequest(limit=None, start=0))
 
 

@@ -56,6 +56,7 @@ OWN_DATA_ONLY = {
     "POST /api/orgs",
     "POST /api/invitations/accept",
     "POST /api/attachments",
+    "POST /api/cases/read",
     "GET /api/attachments",
     "GET /api/canvases",
     "POST /api/canvases",
@@ -108,12 +109,15 @@ THINGS = "canvas execution pool memory conflict attachment approval batch compar
 THINGS += (
     " org user invitation share proposal key task project thread turn trigger hook entry message"
 )
-THINGS += " chat"
+THINGS += " chat set evaluation"
 UNKNOWN = {f"{thing}_id": "x" for thing in THINGS.split()}
 
 TRIGGER = "/api/canvases/{canvas_id}/triggers/{trigger_id}"
 SECRET_FOR = {"name": "crm", "origin": "https://crm.example"}
 MEM0 = "/mem0/{pool_id}"
+SETS = "/api/canvases/{canvas_id}/case-sets"
+NODE = "/api/canvases/{canvas_id}/nodes/{node_id}"
+CASES = [{"turns": [{"input": "Private", "checks": [{"op": "contains", "value": "Private"}]}]}]
 YEARLY = {"kind": "schedule", "cron": "@yearly"}
 
 
@@ -137,6 +141,23 @@ def owned(ids):
         "PUT /api/canvases/{canvas_id}/budget": {"json": {"monthly_usd": 5}},
         "GET /api/usage": {"params": {"canvas_id": canvas}},
         "POST /api/canvases/{canvas_id}/publish": {},
+        "GET /api/canvases/{canvas_id}/publications": {},
+        "POST /api/canvases/{canvas_id}/rollback": {"json": {"revision": 1}},
+        f"POST {NODE}/preview": {"json": {"graph": graph("start out")}},
+        f"POST {NODE}/try": {"json": {"graph": graph("start out")}},
+        f"GET {SETS}": {},
+        f"POST {SETS}": {"json": {"name": "Mine"}},
+        f"GET {SETS}/{{set_id}}": {},
+        f"PATCH {SETS}/{{set_id}}": {"json": {"name": "Ours"}},
+        f"DELETE {SETS}/{{set_id}}": {},
+        "POST /api/canvases/{canvas_id}/evaluations": {"json": {"cases": CASES}},
+        "GET /api/canvases/{canvas_id}/evaluations": {},
+        "GET /api/evaluations/{evaluation_id}": {},
+        "GET /api/evaluations/{evaluation_id}/cases": {},
+        "POST /api/evaluations/{evaluation_id}/cancel": {},
+        "GET /api/execution/{execution_id}/case": {},
+        "GET /api/memory/{memory_id}/replay": {},
+        "POST /api/memory/{memory_id}/replay": {},
         "GET /api/canvases/{canvas_id}/chat": {},
         "PUT /api/canvases/{canvas_id}/chat": {"json": {}},
         "POST /api/canvases/{canvas_id}/chat/secret": {},
@@ -325,6 +346,7 @@ NARROW = {
         *(it for it in SIGNED_IN if "/documents" in it),
     }
     - {"GET /api/memory/network", "GET /api/memory/{memory_id}/lineage"}
+    - {f"{method} /api/memory/{{memory_id}}/replay" for method in ("GET", "POST")}
     - {"POST /api/memory/import/preview"},
 }
 RANKS = ["viewer", "editor", "admin", "owner", "uploader"]
@@ -344,6 +366,7 @@ async def call(http, route, ids=UNKNOWN):
         **ids,
         event_id=ids["message_id"],
         entity="user",
+        node_id="out",
         example_id="customer-support",
         revision=1,
         key="name",
@@ -372,6 +395,10 @@ async def belongings(person, org=None):
         "approval_id": (await person.asked(await person.start(gated, "Private")))["id"],
         "batch_id": (await person.post("/api/batches", canvas_id=canvas, file_ids=[file]))["id"],
         "comparison_id": (await person.post("/api/comparisons", canvas_id=canvas))["id"],
+        "set_id": (await person.post(f"/api/canvases/{canvas}/case-sets", name="Cases"))["id"],
+        "evaluation_id": (await person.post(f"/api/canvases/{canvas}/evaluations", cases=CASES))[
+            "id"
+        ],
         "canvas_id": canvas,
         "trigger_id": (await person.post(f"/api/canvases/{canvas}/triggers", **YEARLY))["id"],
         "execution_id": (await person.run(canvas, "Private")).id,
@@ -515,7 +542,10 @@ async def test_a_member_can_do_what_their_role_allows_and_nothing_else(
             assert await socket.recv()
     for route in owned(ids):
         answer = await call(noor.http, route, ids)
-        assert answer.status_code in ((200, 204) if allows(route, role) else (403,)), route
+        done = (
+            (409,) if route == "POST /api/memory/{memory_id}/replay" else (200, 204)
+        )  # No run read it.
+        assert answer.status_code in (done if allows(route, role) else (403,)), route
     for path, body in (("canvases", {"graph": {}}), ("pools", {})):
         status = await noor.status_of("POST", f"/api/{path}", name="New", org_id=org, **body)
         assert status == (403 if role == "viewer" else 200)

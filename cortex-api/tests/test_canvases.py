@@ -107,6 +107,7 @@ async def test_every_example_can_run_as_it_comes(maya):
         "job-screener",
         "codebase-qa",
         "morning-briefing",
+        "order-desk",
     ]
     for example in examples:
         canvas = await maya.post(f"/api/examples/{example['id']}/use")

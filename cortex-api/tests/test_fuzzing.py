@@ -58,6 +58,8 @@ async def real_ids(person, colleague):
     file = await person.upload("people.csv", "name\nKenji")
     gated = await person.create_canvas(graph("start gate out"))
     invited = await person.post(f"/api/orgs/{org}/members", email="b@example.com", role="viewer")
+    on_canvas = f"/api/canvases/{canvas}"
+    case = {"turns": [{"input": "Hello", "checks": [{"op": "contains", "value": "Hello"}]}]}
     return {
         "approval_id": (await person.asked(await person.start(gated, "Hello")))["id"],
         "attachment_id": file,
@@ -68,6 +70,9 @@ async def real_ids(person, colleague):
         "cron": "@yearly",
         "email": "someone@example.com",
         "encoding": "utf-8",
+        "evaluation_id": (await person.post(f"{on_canvas}/evaluations", cases=[case]))["id"],
+        "set_id": (await person.post(f"{on_canvas}/case-sets", name="Ours", cases=[case]))["id"],
+        "node_id": "clerk",
         "example_id": "customer-support",
         "execution_id": (await person.run(canvas, "Odile keeps bees.")).id,
         "file_id": file,

@@ -47,7 +47,7 @@ class ExecutionStarted(Event):
 
 
 class AgentActivated(NodeEvent):
-    """Comes again after a crash. Text streamed by the earlier attempt is then void."""
+    """Comes again after a crash, or for a retry. What was streamed before is then void."""
 
     type: Literal["AGENT_ACTIVATED"] = "AGENT_ACTIVATED"
     attempt: int
@@ -93,6 +93,15 @@ class AgentError(NodeEvent):
     type: Literal["AGENT_ERROR"] = "AGENT_ERROR"
     code: str
     message: str
+    line: int | None = None  # Of a code node's code.
+    handled: bool = False  # An error edge takes over.
+
+
+class NodeComplete(NodeEvent):
+    """A text or code node has its result, or a node gives what it was told to in a trial."""
+
+    type: Literal["NODE_COMPLETE"] = "NODE_COMPLETE"
+    output: str
 
 
 class AgentSkipped(NodeEvent):
@@ -136,6 +145,7 @@ class NodeNotice(NodeEvent):
         "fallback",
         "budget",
         "no_summary",
+        "retry",
     ]
     message: str
 
@@ -226,6 +236,7 @@ ExecutionEvent = Annotated[
     | AgentThinking
     | AgentComplete
     | AgentError
+    | NodeComplete
     | AgentSkipped
     | MemoryWrite
     | MemoryWriteFailed

@@ -58,8 +58,8 @@ class Run(Model):
     summary: Json | None
     conversation_id: str | None
     citations: list[Json]  # The passages that its output rests on: `document`, `text` and more.
-    # Each has `path`, `name` and `message`. A run can complete although some nodes failed.
-    failures: list[dict[str, str]]
+    # Each has `path`, `name`, `message` and `handled`. A run can complete although nodes failed.
+    failures: list[Json]
     failed_nodes: list[str]
     rejection: str | None  # Set when a person's no stopped part of the run.
     cut_off: list[str]  # The names of agents whose answers ended at their output limit.
@@ -67,6 +67,26 @@ class Run(Model):
     @property
     def has_ended(self) -> bool:
         return self.summary is not None
+
+
+@dataclass(frozen=True)
+class Evaluation(Model):
+    id: str
+    name: str
+    canvas_name: str
+    revision: int | None
+    cases: int
+    running: int
+    passed: int
+    failed: int
+    errors: int  # Cases that could not be judged.
+    duration_ms: int
+    tokens: int
+    cost_usd: float | None
+
+    @property
+    def has_passed(self) -> bool:
+        return self.passed == self.cases
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from cortex_sdk.models import (
     Json,
     Run,
 )
+from cortex_sdk.release_operations import ReleaseOperations
 
 File = str | os.PathLike[str]
 
@@ -66,7 +67,7 @@ def _wait(run_id: str, timeout: float | None) -> Flow[Run]:
         yield min(0.02 + waited / 5, LONGEST_POLL_SECONDS)
 
 
-class Operations(MemoryOperations):
+class Operations(MemoryOperations, ReleaseOperations):
     @operation
     def list_canvases(self) -> Flow[list[Canvas]]:
         return [Canvas.of(it) for it in (yield from listing(path("canvases")))]
@@ -82,6 +83,17 @@ class Operations(MemoryOperations):
         """For an exported file, `create_canvas(**file)`."""
         body = present(name=name, graph=graph, pipelines=pipelines, org_id=org_id)
         return Canvas.of((yield from ask("POST", path("canvases"), json=body)))
+
+    @operation
+    def save_canvas(self, canvas_id: str, graph: Json, revision: int) -> Flow[Canvas]:
+        """`revision` is the one that the graph was drawn on."""
+        body = {"graph": graph, "revision": revision}
+        return Canvas.of((yield from ask("PUT", path("canvases", canvas_id), json=body)))
+
+    @operation
+    def check(self, canvas_id: str, graph: Json) -> Flow[Json]:
+        """The `problems` that would keep it from running there, and its `idle_settings`."""
+        return (yield from ask("POST", path("canvases", canvas_id, "check"), json={"graph": graph}))
 
     @operation
     def use_example(self, example_id: str) -> Flow[Canvas]:
@@ -107,6 +119,7 @@ class Operations(MemoryOperations):
         attachments: Sequence[File] | None = None,
         shared_memory: bool = True,
         time_zone: str | None = None,
+        trial: bool = False,
         idempotency_key: str | None = None,
     ) -> Flow[str]:
         """Give the run's id at once. Without `input`, the trigger's input and subject are used."""
@@ -117,6 +130,7 @@ class Operations(MemoryOperations):
             conversation_id=conversation_id,
             shared_memory=shared_memory,
             time_zone=time_zone,
+            trial=trial or None,
             attachment_ids=(yield from _uploads(attachments)),
         )
         headers = {"Idempotency-Key": idempotency_key or str(uuid4())}
@@ -134,6 +148,7 @@ class Operations(MemoryOperations):
         attachments: Sequence[File] | None = None,
         shared_memory: bool = True,
         time_zone: str | None = None,
+        trial: bool = False,
         timeout: float | None = None,
     ) -> Flow[Run]:
         """Start a run, and wait until it has ended or asks for an approval."""
@@ -146,6 +161,7 @@ class Operations(MemoryOperations):
             attachments=attachments,
             shared_memory=shared_memory,
             time_zone=time_zone,
+            trial=trial,
         )
         return (yield from _wait(run_id, timeout))
 

@@ -11,6 +11,7 @@ pytest_plugins = [
     "cortex_testing.google",
     "cortex_testing.google.emulator",
     "cortex_testing.web",
+    "cortex_testing.shop",
     "cortex_testing.vendors",
     "cortex_testing.postgres",
     "cortex_testing.server",

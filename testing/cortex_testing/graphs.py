@@ -11,6 +11,8 @@ KINDS = {
     "tool": "tool",
     "sub": "pipeline",
     "loop": "loop",
+    "text": "text",
+    "code": "code",
 }
 
 

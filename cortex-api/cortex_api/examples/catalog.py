@@ -4,6 +4,7 @@ from importlib.resources import files
 from typing import Literal
 
 from cortex_core.schema import Schema
+from cortex_engine.evaluations.sets import NewSet
 from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Schedule
 from cortex_memory.models import NewMemory
@@ -28,6 +29,7 @@ class ExampleFile(Example):
     place: int  # In the list.
     memories: list[StartingMemory]
     documents: list[str] = []  # For its pool.
+    case_sets: list[NewSet] = []
     schedule: Schedule | None = None
     # By the trigger's field that lists them. Each of these and of the documents is stored with
     # ".txt" after its name, so that no tool mistakes a sample for Cortex's own source.

@@ -35,7 +35,7 @@ async def use_example(
     org_id: str | None = None,
     time_zone: str | None = None,
 ) -> Canvas:
-    """Make a new canvas from the example, with its starting memories and sample files.
+    """Make a new canvas from the example, with its starting memories, sample files and cases.
 
     If it has a schedule, that is in `time_zone`, or else in the caller's own.
     """
@@ -63,6 +63,8 @@ async def use_example(
         for name in example.documents:
             read = await read_file(name, await to_thread(example.sample, name), "utf-8")
             await cortex.memory.put_document(pool, NewDocument(document=read.documents[0]), source)
+        for cases in example.case_sets:
+            await cortex.evaluations.sets.create(caller, canvas, cases)
     except Exception:
         await cortex.canvases.delete(caller, canvas)  # Without its memories it would only mislead.
         await cortex.attachments.release([file.id for file in files.values()])

@@ -106,6 +106,7 @@ async def move_canvas(canvas: OwnedCanvas, move: Move, editing: Editing, cortex:
     if move.with_memories:  # First, so that after a failure the canvas can be moved again.
         await cortex.memory.move_pool(pool, moved)
     await cortex.canvases.move(user, canvas, org.id, detail)
+    await cortex.triggers.publisher.forget_history(canvas.id)
     await cortex.executions.stop_unauthorized()
     if move.with_memories:
         await cortex.memory.move_pool(pool, moved)  # Whatever a run wrote meanwhile.

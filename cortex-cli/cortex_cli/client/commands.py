@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NoReturn, TypeVar
 
 import typer
 
-from cortex_cli.client import run_commands
+from cortex_cli.client import release_commands, run_commands
 from cortex_cli.client.output import note, show, show_json, show_table
 from cortex_cli.client.run_commands import AsJson, CanvasArgument, Subject, Sure, examples
 from cortex_cli.client.session import Command, Exit, perform
@@ -18,7 +18,7 @@ from cortex_sdk import ApiError, AsyncCortex
 from cortex_sdk.models import Model
 
 PANEL = "Use a Cortex"
-EXAMPLE_NAMES = "customer-support, job-screener, codebase-qa or morning-briefing"
+EXAMPLE_NAMES = "customer-support, job-screener, codebase-qa, morning-briefing or order-desk"
 
 Thing = TypeVar("Thing", bound=Model)
 PoolArgument = Annotated[
@@ -58,11 +58,14 @@ approvals = _group("List and decide what waits for you.", "approvals list", "app
 
 def add_to(app: typer.Typer) -> None:
     ending = f"{run_commands.WHERE}\n\n{run_commands.CODES}"
-    for command, told in (
-        (run_commands.run, run_commands.RUN_HELP),
-        (run_commands.batch, run_commands.BATCH_HELP),
+    for name, command, told in (
+        ("run", run_commands.run, run_commands.RUN_HELP),
+        ("batch", run_commands.batch, run_commands.BATCH_HELP),
+        ("apply", release_commands.apply, release_commands.APPLY_HELP),
+        ("eval", release_commands.evaluate, release_commands.EVAL_HELP),
+        ("rollback", release_commands.rollback, release_commands.ROLLBACK_HELP),
     ):
-        app.command(epilog=f"{told}\n\n{ending}", rich_help_panel=PANEL)(command)
+        app.command(name, epilog=f"{told}\n\n{ending}", rich_help_panel=PANEL)(command)
     groups = {
         "canvases": canvases,
         "memories": memories,

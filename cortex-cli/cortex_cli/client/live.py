@@ -24,6 +24,7 @@ STATES = {
     "AGENT_ACTIVATED": ("working", None),
     "AGENT_WAITING": ("working", "message"),
     "AGENT_COMPLETE": ("done", "output"),
+    "NODE_COMPLETE": ("done", "output"),
     "AGENT_ERROR": ("failed", "message"),
     "AGENT_SKIPPED": ("skipped", "reason"),
     "BRANCH_TAKEN": ("done", "case"),

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Sequence
 from pathlib import Path
 from typing import Any
 
+from cortex_cli.client import canvas_files
 from cortex_cli.client.output import note
 from cortex_core.errors import InvalidRequest
 from cortex_core.files.errors import UnreadableFile
@@ -38,6 +39,11 @@ def read_canvas_file(path: Path) -> Json:
         read = {"graph": read}
     if not (isinstance(read, dict) and isinstance(read.get("graph"), dict)):
         raise InvalidRequest(f"{path} is not an exported canvas: it has no “graph”.")
+    pipelines = read.get("pipelines") or {}
+    if not isinstance(pipelines, dict) or not all(
+        isinstance(it, dict) and {"name", "graph"} <= it.keys() for it in pipelines.values()
+    ):
+        raise InvalidRequest(f"Each of the “pipelines” in {path} needs a “name” and a “graph”.")
     name = read.get("name") or path.name.partition(".")[0]
     return {"name": name, "graph": read["graph"], "pipelines": read.get("pipelines")}
 
@@ -56,19 +62,31 @@ def canvas_meant(text: str) -> Json | str:
 
 
 async def canvas_id(cortex: AsyncCortex, meant: Json | str) -> str:
-    """A file stands for one's own canvas with its name and drawing, which is made if need be."""
+    """A file stands for one's own canvas of its name, which is made if need be."""
     if isinstance(meant, str):
         return await _id_of(meant, cortex.list_canvases(), "canvas")
-    for canvas in await cortex.list_canvases():
-        is_own = canvas.role == "owner" and canvas.org_id is None
-        if is_own and canvas.name == str(meant["name"]).strip():
-            same = _drawing(await cortex.export_canvas(canvas.id)) == _drawing(meant)
-            if same:
-                return canvas.id
+    own = await canvas_files.namesakes(cortex, meant, "personal")
+    for canvas in own if len(own) > 1 else ():
+        if _drawing(await cortex.export_canvas(canvas.id)) == _drawing(meant):
+            return canvas.id
+    if own:
+        return own[0].id
     made = await cortex.create_canvas(**meant)
     if sys.stderr.isatty():
         note(f"Made the canvas “{made.name}”. A file brings no memories and no attachments.")
     return made.id
+
+
+async def updated_canvas_id(cortex: AsyncCortex, meant: Json | str) -> str:
+    """For running. A file that has been edited updates its canvas, which so keeps its memory."""
+    found = await canvas_id(cortex, meant)
+    if not isinstance(meant, str) and _drawing(await cortex.export_canvas(found)) != _drawing(
+        meant
+    ):
+        saved, deed = await canvas_files.update(cortex, found, meant)
+        if deed == "Updated":
+            note(f"Updated “{saved.name}” from the file. Its history has the drawing before.")
+    return found
 
 
 async def pool_id(cortex: AsyncCortex, meant: Json | str) -> str:

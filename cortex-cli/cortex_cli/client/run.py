@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from contextlib import aclosing, suppress
-from typing import Literal
+from typing import Any, Literal
 
 from cortex_cli.client.live import RunDisplay, summary_line
 from cortex_cli.client.output import note, show, show_json
@@ -42,7 +42,8 @@ async def see_through(cortex: AsyncCortex, run_id: str, approve: bool, as_json: 
         for approval in approvals or ():
             note(f"{described(approval)}\nTo go on: cortex approvals approve {approval.id}")
         return Exit.WAITING
-    return Exit.DONE if run.status == "completed" and not run.failures else Exit.FAILED
+    all_handled = all(failure["handled"] for failure in run.failures)
+    return Exit.DONE if run.status == "completed" and all_handled else Exit.FAILED
 
 
 async def _follow(cortex: AsyncCortex, run_id: str, approve: bool) -> Run:
@@ -98,7 +99,7 @@ def described(approval: Approval) -> str:
     return "\n".join(filter(None, [heading, *_failed(approval.failures), *text, *fields, *assumed]))
 
 
-def _failed(failures: list[dict[str, str]]) -> list[str]:
+def _failed(failures: list[dict[str, Any]]) -> list[str]:
     return [f"{it['name']} failed: {it['message']}" for it in failures]
 
 

@@ -61,6 +61,9 @@ def run(
     ] = None,
     attach: Attachments = None,
     memory: Annotated[bool, typer.Option(help="Let agents share their pools.")] = True,
+    trial: Annotated[
+        bool, typer.Option("--trial", help="Change no memory, and send nothing.")
+    ] = False,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
@@ -77,12 +80,13 @@ def run(
 
         async def command(cortex: AsyncCortex) -> Exit:
             run_id = await cortex.start(
-                await lookup.canvas_id(cortex, meant),
+                await lookup.updated_canvas_id(cortex, meant),
                 given and storable(given),
                 subject=subject and storable(subject),
                 conversation_id=conversation and storable(conversation),
                 attachments=attach or None,
                 shared_memory=memory,
+                trial=trial,
             )
             return await see_through(cortex, run_id, yes, as_json)
 
@@ -124,7 +128,7 @@ def batch(
         job.check()
 
         async def command(cortex: AsyncCortex) -> Exit:
-            return await job.run(cortex, await lookup.canvas_id(cortex, meant))
+            return await job.run(cortex, await lookup.updated_canvas_id(cortex, meant))
 
         return command
 

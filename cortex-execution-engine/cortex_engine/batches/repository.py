@@ -17,6 +17,13 @@ RESULT = f"""
         WHEN EXISTS (SELECT FROM {mishaps.FAILED}) THEN 'partly_failed' ELSE status
     END AS result
 """
+# For the batch called `batch`, joined with `canvas_access` as `access`.
+VISIBLE = """
+    access.user_id = $1 AND (for_org OR batch.user_id = $1 AND NOT EXISTS (
+        -- Its table shows what its runs said, so it is out of reach when any of them is.
+        SELECT id FROM cortex.executions WHERE batch_id = batch.id
+        EXCEPT SELECT id FROM cortex.run_access WHERE batch_id = batch.id AND viewer_id = $1))
+"""
 SHOWN = f"""
     SELECT batch.id, canvas_id, canvas.name AS canvas_name, batch.name, batch.created_at, role,
         tally.rows, coalesce(counts, '{{}}') AS counts, coalesce(results, '{{}}') AS results
@@ -30,10 +37,7 @@ SHOWN = f"""
             FROM ({LATEST.format(f"status, {RESULT}", "batch.id")}) latest GROUP BY status, result
         ) each
     ) tally
-    WHERE access.user_id = $1 AND (for_org OR batch.user_id = $1 AND NOT EXISTS (
-        -- Its table shows what its runs said, so it is out of reach when any of them is.
-        SELECT id FROM cortex.executions WHERE batch_id = batch.id
-        EXCEPT SELECT id FROM cortex.run_access WHERE batch_id = batch.id AND viewer_id = $1))
+    WHERE {VISIBLE} AND batch.id NOT IN (SELECT id FROM cortex.evaluations)
 """
 
 

@@ -10,6 +10,7 @@ from cortex_core.errors import InvalidRequest, NotFound
 from cortex_core.text import listed
 from cortex_engine.chats.models import Chat, ChatConfig
 from cortex_engine.graph.blueprint import Blueprint
+from cortex_engine.triggers.models import Publication
 from cortex_engine.triggers.published import published_blueprint
 from cortex_engine.triggers.service import Triggers
 from cortex_workspace import audit
@@ -44,8 +45,8 @@ class Chats:
         triggers = self.triggers
         if config.enabled:
             require_public(await published_blueprint(triggers.starter, user, canvas))
-            if await triggers.publication(canvas) is None:
-                await triggers.publish(user, canvas)
+            if await triggers.publisher.current(canvas) is None:
+                await triggers.publisher.publish(user, canvas)
         [row] = await triggers.db.fetch(
             """
             INSERT INTO cortex.chats (canvas_id, owner_id, config) VALUES ($1, $2, $3)
@@ -56,9 +57,18 @@ class Chats:
         await self._audit(user, canvas, "Set up" if config.enabled else "Switched off")
         return Chat(**row)
 
-    async def check_before_publishing(self, user: User, canvas: StoredCanvas) -> None:
+    async def check_before_publishing(
+        self, user: User, canvas: StoredCanvas, earlier: Publication | None = None
+    ) -> None:
         if (chat := await self.of(canvas)) and chat.config.enabled:
-            require_public(await self.triggers.starter.blueprint(user, canvas))
+            starter = self.triggers.starter
+            require_public(
+                await (
+                    published_blueprint(starter, user, canvas, earlier)
+                    if earlier
+                    else starter.blueprint(user, canvas)
+                )
+            )
 
     async def new_secret(self, user: User, canvas: StoredCanvas) -> str:
         require_manager(canvas)

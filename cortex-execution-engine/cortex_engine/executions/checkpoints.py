@@ -10,6 +10,7 @@ from cortex_core.providers.chat import Carried, FunctionCall, Usage
 from cortex_core.schema import Schema
 from cortex_engine.events import Summary
 from cortex_engine.executions.prompts import StoredPrompt
+from cortex_engine.executions.trials import Finding
 from cortex_engine.graph.models import NodeKind
 from cortex_memory.message_models import Learned
 from cortex_memory.models import MemoryVersion
@@ -20,13 +21,29 @@ Outcome = Literal["completed", "failed", "skipped", "stopped"]
 
 class Checkpoint(Schema):
     path: str
-    kind: Literal[NodeKind, "facts", "conflict", "condition", "turn", "call", "decision"]
+    kind: Literal[
+        NodeKind,
+        "facts",
+        "conflict",
+        "condition",
+        "turn",
+        "call",
+        "decision",
+        "attempt",
+        "cause",
+        "checks",
+    ]
     outcome: Outcome = "completed"
     name: str = ""  # The node's.
     text: str = ""  # What a completed node passes on; otherwise why it did not complete.
+    data: str | None = None  # JSON that goes with the text, for variables and code.
     author: str | None = None  # Who wrote the text, if the node only passed it on.
     case: str | None = None
     note: str | None = None
+    error_code: str | None = None
+    handled: bool = False  # It failed, and an error edge took over.
+    left_out: bool = False  # A trial did not call its tool.
+    findings: list[Finding] = []  # Of an evaluation's checks.
     started_at: datetime | None = None
     ended_at: datetime | None = None
     worked_seconds: float = 0  # The run's clock, so that a restart does not reset it.

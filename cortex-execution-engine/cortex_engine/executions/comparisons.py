@@ -42,7 +42,7 @@ class Comparisons:
     async def start(self, user: User, canvas: StoredCanvas, given: Given) -> Comparison:
         comparison_id = uuid4()
         blueprint = await self.starter.blueprint(user, canvas)
-        order = await self.starter.order(user, blueprint, RunRequest(**dict(given)))
+        order = await self.starter.order(user, blueprint, RunRequest(**dict(given), trial=True))
         await self.starter.require_room(user, blueprint, 2)
         async with self.starter.storing() as conn:
             for shared in (True, False):

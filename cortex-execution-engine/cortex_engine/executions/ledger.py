@@ -24,6 +24,8 @@ class Result(Receipt):
     """A receipt as it is stored, or why there is none."""
 
     code: str | None = None  # The error's.
+    answer: str | None = None
+    left_out: bool = False  # By a trial.
     found: list[MemoryVersion] = []
     added: list[UUID] = []
     said: list[UUID] = []

@@ -19,7 +19,8 @@ REJECTED = f"{GONE_WRONG} AND body ->> 'outcome' = 'stopped' AND path NOT LIKE '
 CUT_OFF = "cortex.checkpoints WHERE execution_id = run.id AND body -> 'truncated' = 'true'"
 COLUMNS = f"""
     to_jsonb(ARRAY(
-        SELECT jsonb_build_object('path', path, 'name', body -> 'name', 'message', body -> 'text')
+        SELECT jsonb_build_object('path', path, 'name', body -> 'name', 'message', body -> 'text',
+            'handled', body ? 'handled')
         FROM {FAILED} ORDER BY place LIMIT {MOST_FAILURES}
     )) AS failures,
     (SELECT body ->> 'text' FROM {REJECTED} ORDER BY place LIMIT 1) AS rejection,
@@ -31,6 +32,7 @@ class FailedNode(Schema):
     path: str  # At the top, the node's id.
     name: str
     message: str
+    handled: bool = False  # An error edge took over.
 
     def __str__(self) -> str:
         return f"{self.name} failed: {self.message}"

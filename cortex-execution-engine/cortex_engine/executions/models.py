@@ -8,6 +8,7 @@ from cortex_core.schema import Schema
 from cortex_engine.conversations.models import Conversation, ConversationId
 from cortex_engine.events import Summary
 from cortex_engine.executions.mishaps import Mishaps
+from cortex_engine.executions.trials import PastTurn, Trial
 from cortex_engine.graph.blueprint import ReachedPool
 from cortex_engine.graph.consent import Consent
 from cortex_engine.graph.models import MAX_ATTACHMENTS, Graph, Input, Subject
@@ -29,6 +30,7 @@ class RunRequest(Given):
     shared_memory: bool = True
     time_zone: str | None = Field(default=None, max_length=100)  # By default the starter's.
     conversation_id: ConversationId = None  # Runs with the same one are turns, one after another.
+    trial: bool = False  # It reads the real pools, and changes nothing in them or outside.
 
 
 class Execution(Mishaps):
@@ -48,6 +50,8 @@ class Execution(Mishaps):
     summary: Summary | None
     retry_of: UUID | None
     comparison_id: UUID | None
+    trial: bool
+    evaluation_id: UUID | None
     batch_id: UUID | None
     label: str | None  # The file or row that it stands for in its batch.
     conversation_id: str | None
@@ -72,7 +76,7 @@ class Search(Schema):
     latest_turns: bool = False  # Each conversation once, by its latest run.
     since: datetime | None = None
     until: datetime | None = None
-    standalone: bool | None = None  # Neither a batch's row nor half of a comparison.
+    standalone: bool | None = None  # Not of a batch, an evaluation, a comparison or one node.
 
 
 class Order(Schema):
@@ -91,6 +95,8 @@ class Order(Schema):
     attachment_ids: list[UUID]
     retry_of: UUID | None = None
     comparison_id: UUID | None = None
+    trial: Trial | None = None
+    scratch_id: UUID | None = None  # The turns of a case share the first one's scratch pool.
     batch_id: UUID | None = None
     batch_row: int | None = None
     label: str | None = None  # Or the assistant's thread.
@@ -102,6 +108,13 @@ class Order(Schema):
     turn: int | None = None
     time_zone: str | None = None  # None is the starter's.
     said_at: datetime | None = None  # Set on a retry, whose input is as old as the first run.
+
+    @property
+    def history_of(self) -> PastTurn | None:
+        """The turn whose earlier ones it is told of."""
+        if self.conversation_key and self.turn:
+            return PastTurn(conversation_key=self.conversation_key, turn=self.turn)
+        return self.trial.past_turn if self.trial else None
 
 
 class Job(Order):

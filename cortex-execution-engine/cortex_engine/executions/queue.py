@@ -156,8 +156,11 @@ async def admit(conn: Connection, batch_id: UUID) -> None:
     )
     rows = await conn.fetch(
         """
-        SELECT id FROM cortex.executions
+        SELECT id FROM cortex.executions run
         WHERE batch_id = $1 AND ended_at IS NULL AND status = 'queued' AND workflow_id IS NULL
+            AND NOT EXISTS ( -- The turns of an evaluation's case go in order.
+                SELECT FROM cortex.executions WHERE batch_id = $1 AND batch_row = run.batch_row - 1
+                    AND scratch_id = run.scratch_id AND ended_at IS NULL)
         ORDER BY batch_row
         LIMIT greatest(0, $2 - (
             SELECT count(*) FROM cortex.executions

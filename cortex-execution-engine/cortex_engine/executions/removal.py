@@ -7,7 +7,7 @@ from uuid import UUID
 from cortex_core.db.connection import Queries
 from cortex_engine.executions import topics
 
-HAS_SCRATCH = "comparison_id IS NOT NULL OR pools @? '$.*.held ? (@ == true)'"
+HAS_SCRATCH = "trial IS NOT NULL OR pools @? '$.*.held ? (@ == true)'"
 # A summary tells of the turns that have gone. It is made again from those that are left.
 FORGET_CONVERSATIONS = """
     WITH emptied AS (

@@ -26,7 +26,9 @@ CITED = """ARRAY(
 ) AS cited"""
 SHOWN = f"""
     SELECT run.id, canvas_id, canvas.name AS canvas_name, status, left(input, 500) AS input_preview,
-        subject, shared_memory, output, error, retry_of, comparison_id, batch_id, label,
+        subject, shared_memory, output, error, retry_of, comparison_id, label,
+        trial IS NOT NULL AS trial, CASE WHEN trial IS NULL THEN batch_id END AS batch_id,
+        CASE WHEN trial IS NOT NULL THEN batch_id END AS evaluation_id,
         {SUMMARY} AS summary, conversation_id, conversation_key, turn, caller_id,
         run.user_id, run.created_at, role, CASE WHEN for_org THEN org_id END AS org_id,
         coalesce(starter.name, starter.email) AS started_by,
@@ -51,6 +53,7 @@ class Unfinished:
     attempt: int
     started_at: datetime | None
     conversation_key: UUID | None
+    batch_id: UUID | None
 
 
 async def insert(conn: Connection, order: Order, key: Key | None = None) -> bool:
@@ -62,7 +65,7 @@ async def insert(conn: Connection, order: Order, key: Key | None = None) -> bool
         "graph": order.graph.document(),
         "pipelines": {str(id_): graph.document() for id_, graph in order.pipelines.items()},
         "pools": {str(id_): pool.model_dump(mode="json") for id_, pool in order.pools.items()},
-        **order.model_dump(mode="json", include={"consent", "conversation"}),
+        **order.model_dump(mode="json", include={"consent", "conversation", "trial"}),
         "idempotency_key": key and key.text,
         "request_hash": key and key.request_hash,
     }
@@ -128,7 +131,9 @@ async def search(
         ],
         "run.created_at >= {}": [wanted.since],
         "run.created_at < {}": [wanted.until],
-        "(batch_id IS NULL AND comparison_id IS NULL) = {}": [wanted.standalone],
+        "(batch_id IS NULL AND comparison_id IS NULL AND run.trial ->> 'only' IS NULL) = {}": [
+            wanted.standalone
+        ],
         "(run.created_at, run.id) < ({}, {})": list(before),
         "concat_ws(' ', canvas.name, subject, label, input, output, error) ILIKE ALL({})": [
             patterns or None
@@ -158,11 +163,11 @@ async def lock_unfinished(conn: Connection, execution_id: UUID, topic: str) -> U
     """Its worker, if it has one, is told on `topic` when the transaction commits."""
     row = await conn.fetchrow(
         """
-        SELECT status, attempt, started_at, conversation_key, pg_notify('cortex', $2)
+        SELECT status, attempt, started_at, conversation_key, batch_id, pg_notify('cortex', $2)
         FROM cortex.executions
         WHERE id = $1 AND ended_at IS NULL FOR NO KEY UPDATE
         """,
         execution_id,
         topic,
     )
-    return None if row is None else Unfinished(*tuple(row)[:4])
+    return None if row is None else Unfinished(*tuple(row)[:5])

@@ -76,7 +76,7 @@ class Executions:
             summary = checkpoints.summarize(done.values(), run.started_at, learned)
             last = ExecutionError(code=code, message=message, summary=summary)
             await append(conn, uuid4(), [RunUpdate(execution_id, run.attempt, [last])])
-        if run.conversation_key:
+        if run.conversation_key and not run.batch_id:
             await self.admit_turn(run.conversation_key)
 
     async def admit_turn(self, conversation_key: UUID) -> None:

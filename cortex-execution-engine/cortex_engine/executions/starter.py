@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -17,10 +18,12 @@ from cortex_engine.executions import queue, repository, turns
 from cortex_engine.executions.models import Execution, Given, Order, RunRequest
 from cortex_engine.executions.repository import Key
 from cortex_engine.executions.service import StillRunning
+from cortex_engine.executions.trials import Trial
 from cortex_engine.graph.blueprint import Blueprint, Blueprints
 from cortex_engine.graph.consent import ConsentNeeded
 from cortex_engine.graph.models import Graph, TriggerConfig
-from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, about
+from cortex_engine.graph.problems import MOST_REPORTED, InvalidGraph, MissingPart, Problem, about
+from cortex_engine.graph.variable_problems import lost_node_problems
 from cortex_engine.usage.budgets import Budgets
 from cortex_memory.models import ANONYMOUS
 from cortex_workspace.accounts.models import User
@@ -93,6 +96,8 @@ class Starter:
             raise StillRunning
         if order.comparison_id:
             raise InvalidRequest("This run is half of a comparison. Compare again instead.")
+        if order.trial and (order.batch_id or order.trial.only):
+            raise InvalidRequest("This run is part of a trial. Start that again instead.")
         if original_graph:
             blueprint = await self.blueprints.draw(user, canvas, order.graph, order.pipelines)
         else:
@@ -123,7 +128,7 @@ class Starter:
         except InvalidRequest as error:  # About the files, which are the trigger's.
             trigger = [graph.trigger.id] if graph.trigger else []
             return [Problem(message=str(error), node_ids=trigger)]
-        return []
+        return list(islice(lost_node_problems(graph), MOST_REPORTED))
 
     async def blueprint(self, user: User, canvas: StoredCanvas) -> Blueprint:
         return await self.blueprints.draw(user, canvas, Graph.model_validate(canvas.graph))
@@ -142,6 +147,7 @@ class Starter:
             time_zone=zone_named(request.time_zone) if request.time_zone else None,
             attachment_ids=[file.id for file in files],
             conversation_id=request.conversation_id,
+            trial=Trial() if request.trial else None,
             **more,
         )
 
@@ -232,15 +238,26 @@ def ordered_from(user: User, blueprint: Blueprint, for_org: bool) -> dict[str, A
     }
 
 
+def again_as_trial(user: User, blueprint: Blueprint, earlier: Order, trial: Trial) -> Order:
+    """A trial about what a past run was about. If that was private, so is this."""
+    about = {"input", "subject", "shared_memory", "attachment_ids", "time_zone"}
+    return Order(
+        **ordered_from(user, blueprint, earlier.for_org and blueprint.stays_in_org),
+        **earlier.model_dump(include=about),
+        conversation=earlier.conversation if earlier.history_of is None else None,
+        trial=trial.model_copy(update={"earlier_id": earlier.id, "past_turn": earlier.history_of}),
+    )
+
+
 async def store(
     conn: Connection, blueprint: Blueprint, order: Order, key: Key | None = None
 ) -> bool:
-    if order.consent and (order.batch_id or order.comparison_id):
+    if order.consent and (order.batch_id or order.trial):
         raise ConsentNeeded(order.consent)
     if order.conversation_id and not order.retry_of:
         order = await turns.join(conn, order)
     stored = await repository.insert(conn, order, key)
-    if stored and order.conversation_key:
+    if stored and order.conversation_key and not order.batch_id:
         await turns.admit(conn, order.conversation_key)
     if stored and order.for_org and (org_id := blueprint.canvas.org_id):
         await org_access.lend(conn, order.user_id, order.attachment_ids, org_id)

@@ -41,6 +41,7 @@ class TranscriptStep(Schema):
     kind: NodeKind
     outcome: Outcome  # "stopped" is a rejected approval, and everything downstream of one.
     text: str  # What it passed on, or why it did not complete.
+    handled: bool  # It failed, and an error edge took over.
     case: str | None
     note: str | None
     prompt: Prompt | None  # As it was sent, but for what has been erased since.

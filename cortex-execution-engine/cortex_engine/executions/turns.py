@@ -24,8 +24,10 @@ async def join(conn: Connection, order: Order) -> Order:
     """Make the run the next turn of the conversation that it names, which begins if it is new.
 
     A turn that names no subject has the conversation's. History that it brings takes up numbers.
+    Trials talk apart, under a name that begins with a space, as no real one does.
     """
     brought = len(order.conversation.history) if order.conversation else 0
+    name = f" {order.conversation_id}" if order.trial else order.conversation_id
     [row] = await conn.fetch(
         """
         INSERT INTO cortex.conversations AS it
@@ -37,7 +39,7 @@ async def join(conn: Connection, order: Order) -> Order:
             SELECT count(*) FROM cortex.executions
             WHERE conversation_key = it.id AND ended_at IS NULL) AS unfinished
         """,
-        *(order.canvas_id, order.user_id, order.caller_id, order.conversation_id),
+        *(order.canvas_id, order.user_id, order.caller_id, name),
         *(order.subject, 1 + brought),
     )
     is_named = order.subject and not order.subject.startswith(ANONYMOUS)
@@ -72,7 +74,7 @@ async def conversations_in_line(db: Queries) -> list[UUID]:
     rows = await db.fetch(
         f"""
         SELECT conversation_key FROM cortex.executions
-        WHERE ended_at IS NULL AND conversation_key IS NOT NULL
+        WHERE ended_at IS NULL AND conversation_key IS NOT NULL AND batch_id IS NULL
         GROUP BY conversation_key HAVING bool_and({IN_LINE})
         """
     )

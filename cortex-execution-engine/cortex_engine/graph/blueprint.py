@@ -12,7 +12,9 @@ from cortex_engine.graph.consent import Consent, Edit
 from cortex_engine.graph.models import Graph, LoopNode, Nesting, Node
 from cortex_engine.graph.plan import make_plan
 from cortex_engine.graph.problems import InvalidGraph, MissingPart, Problem, ViewOnlyPart, about
+from cortex_engine.graph.sandbox import syntax_problems
 from cortex_engine.graph.tool_problems import tool_problems
+from cortex_engine.graph.variable_problems import field_problems
 from cortex_engine.tools.registry import Registry
 from cortex_workspace.access import Thing, suffices
 from cortex_workspace.accounts.models import User
@@ -42,6 +44,10 @@ class Blueprint:
     uses_accounts: bool  # Or other data of its starter's, through a tool.
     consent: Consent | None
     providers: list[Provider]  # The first choice of each node that asks a model, each once.
+
+    @property
+    def graphs(self) -> dict[UUID, Graph]:
+        return {self.canvas.id: self.graph, **self.pipelines}
 
     @property
     def stays_in_org(self) -> bool:
@@ -130,7 +136,9 @@ class _Survey:
 
     async def visit(self, graph: Graph, trail: dict[UUID, str]) -> _Extent:
         """`trail` names the canvases from the outermost to this one."""
-        make_plan(graph, next(reversed(trail)))
+        plan = make_plan(graph, next(reversed(trail)))
+        if problems := [*field_problems(plan), *await syntax_problems(graph)]:
+            raise InvalidGraph(problems)
         for pool_id, memory in graph.named_pools.items():
             pool = await self.services.pools.find(self.user, pool_id)
             self.reached[pool_id] = _usable(pool, memory, "stands for a pool")

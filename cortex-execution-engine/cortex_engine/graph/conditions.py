@@ -37,19 +37,19 @@ class Untestable(CortexError):
     code = "untestable"
 
 
-def holds(condition: Condition, text: str) -> bool:
+def holds(condition: Condition, text: str, data: str | None = None) -> bool:
     """For every op but "model". A field that is missing or null matches only the negations."""
-    value = field_of(read_json(text), condition.field) if condition.field else text
+    value = field_in(text, data, condition.field) if condition.field else text
     op = condition.op.removeprefix("not_")
     found = value is not ABSENT and value is not None and _test(op, value, condition)
     return found != condition.op.startswith("not_")
 
 
-def items_in(text: str, field: str | None) -> list[str]:
+def items_in(text: str, field: str | None, data: str | None = None) -> list[str]:
     """A JSON list's elements, or else the lines that are not blank."""
     items: Any = None
     if field:
-        items = field_of(read_json(text), field)
+        items = field_in(text, data, field)
         if not isinstance(items, list):
             raise Untestable(f"The text has no list in its field “{field}”.")
     elif text.lstrip().startswith(("[", "{", "```")) or "```json" in text:
@@ -63,6 +63,17 @@ def items_in(text: str, field: str | None) -> list[str]:
     if not isinstance(items, list):
         items = [LIST_MARKER.sub("", line.strip()) for line in text.splitlines()]
     return [written for item in items if (written := as_text(item)).strip()]
+
+
+def field_in(text: str, data: str | None, path: str) -> Any:
+    """Among the data that came with a text, or else in the text."""
+    whole = json.loads(data or "null")
+    if not isinstance(whole, dict | list):
+        return field_of(read_json(text), path)
+    if (value := field_of(whole, path)) is ABSENT:
+        with suppress(Untestable):
+            return field_of(read_json(text), path)
+    return value
 
 
 def read_json(text: str) -> Any:

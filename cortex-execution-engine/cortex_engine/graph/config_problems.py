@@ -8,11 +8,13 @@ from cortex_engine.graph.models import (
     ELSE,
     AgentNode,
     BranchNode,
+    CodeNode,
     Condition,
     Graph,
     LoopNode,
     Nesting,
     Node,
+    TextNode,
 )
 from cortex_engine.graph.output_schema import schema_fault
 from cortex_engine.graph.problems import Problem, about
@@ -28,6 +30,10 @@ def _faults(node: Node) -> Iterator[str]:
     if isinstance(node, AgentNode) and node.config.output_schema:
         if fault := schema_fault(node.config.output_schema):
             yield f"has an output schema that cannot be used ({fault}). Correct it."
+    elif isinstance(node, TextNode) and not node.config.text.strip():
+        yield "has no text. Write some."
+    elif isinstance(node, CodeNode) and not node.config.code.strip():
+        yield "has no code. Write some."
     elif isinstance(node, BranchNode):
         yield from _branch_faults(node)
     elif isinstance(node, Nesting) and node.config.canvas_id is None:

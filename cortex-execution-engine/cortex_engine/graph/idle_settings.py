@@ -8,6 +8,7 @@ from cortex_engine.graph.models import (
     AgentNode,
     BranchNode,
     Edge,
+    Fallible,
     Graph,
     GraphPart,
     LoopNode,
@@ -17,6 +18,8 @@ from cortex_engine.graph.models import (
     asks_a_model,
     conditions_of,
 )
+from cortex_engine.graph.variable_problems import near_misses
+from cortex_engine.graph.variables import GIVEN
 
 Reasons = Iterator[tuple[str, str]]  # A setting's name, and why it does nothing.
 
@@ -34,7 +37,13 @@ def idle_settings(graph: Graph) -> list[IdleSetting]:
         if isinstance(edge, MemoryEdge) and edge.access != "write"
         for end in (edge.source, edge.target)
     }
+    names = {*GIVEN, *(node.id for node in graph.nodes)}
     return [
+        *(
+            _idle(node.id, *miss)
+            for node in graph.nodes
+            for miss in dict(near_misses(node, names)).items()
+        ),
         *(idle for node in graph.nodes for idle in _in_node(node, node.id in readers)),
         *(idle for edge in graph.edges for idle in _in_edge(edge)),
     ]
@@ -50,6 +59,9 @@ def _in_node(node: Node, reads_pool: bool) -> Iterator[IdleSetting]:
     for name, why in [*_unknown(node.config), *_unused(node, reads_pool)]:
         if name in changed:
             yield _idle(node.id, f"“{name}”", why, config_key=name)
+    if isinstance(node, Fallible) and node.config.retry:
+        for name, why in _unknown(node.config.retry):
+            yield _idle(node.id, f"“{name}” in “retry”", why)
     for condition in conditions_of(node):
         for name, why in _unknown(condition):
             yield _idle(node.id, f"“{name}” in a condition", why)
@@ -77,6 +89,8 @@ def _unknown(part: GraphPart) -> Reasons:
 
 def _unused(node: Node, reads_pool: bool) -> Reasons:
     """Settings that the node's others, or its edges, leave without a use."""
+    if node.kind in ("trigger", "text", "approval"):
+        yield "retry", "another attempt would come out the same."
     if isinstance(node, AgentNode):
         if not node.config.tools:
             yield "max_steps", "this agent has no tools."

@@ -18,7 +18,10 @@ MAX_ROUNDS = 1_000
 MAX_CONCURRENCY = 16
 MAX_AGENT_STEPS = 50
 MAX_AGENT_TOOLS = 64
+MAX_RETRIES = 10
+MAX_RETRY_SECONDS = 60
 ELSE = "else"
+ERROR = "error"
 
 
 def _not_reserved(node_id: str) -> str:
@@ -56,7 +59,18 @@ class BaseNode(GraphPart):
         return self.name or self.id
 
 
-class TriggerConfig(GraphPart):
+class Retry(GraphPart):
+    times: int = Field(default=2, ge=0, le=MAX_RETRIES)  # Further attempts.
+    seconds: float = Field(default=1, ge=0, le=MAX_RETRY_SECONDS)  # The first wait. Each doubles.
+
+
+class StepConfig(GraphPart):
+    retry: Retry | None = None
+    on_error: Literal["continue", "stop"] = "continue"
+    hides_input: bool = False  # What follows gets its text in place of the input, and no files.
+
+
+class TriggerConfig(StepConfig):
     input: Input = ""
     subject: Subject = None
     attachment_ids: list[UUID] = Field(default=[], max_length=MAX_ATTACHMENTS)
@@ -70,7 +84,7 @@ class Fallback(GraphPart):
     model: str | None = Field(default=None, max_length=200)
 
 
-class ModelConfig(Fallback):
+class ModelConfig(Fallback, StepConfig):
     """For a node that asks a model."""
 
     fallback: Fallback | None = None
@@ -88,20 +102,23 @@ class AgentConfig(ModelConfig):
     max_steps: int = Field(default=6, ge=1, le=MAX_AGENT_STEPS)  # Turns in which it may call tools.
 
 
+Op = Literal[
+    "contains",
+    "not_contains",
+    "equals",
+    "not_equals",
+    "starts_with",
+    "ends_with",
+    "gt",
+    "gte",
+    "lt",
+    "lte",
+    "model",  # `value` describes, in words, the texts that match.
+]
+
+
 class Condition(GraphPart):
-    op: Literal[
-        "contains",
-        "not_contains",
-        "equals",
-        "not_equals",
-        "starts_with",
-        "ends_with",
-        "gt",
-        "gte",
-        "lt",
-        "lte",
-        "model",  # `value` describes, in words, the texts that match.
-    ]
+    op: Op
     value: Annotated[str, Field(max_length=2_000)] | bool | int | float = ""
     field: str | None = Field(default=None, max_length=200)  # In JSON text: "order.items.0.price"
     match_case: bool = False
@@ -116,18 +133,26 @@ class BranchConfig(ModelConfig):
     cases: list[Case] = Field(default=[], max_length=100)
 
 
-class ApprovalConfig(GraphPart):
+class TextConfig(StepConfig):
+    text: str = Field(default="", max_length=MAX_PROMPT_CHARS)
+
+
+class CodeConfig(StepConfig):
+    code: str = Field(default="", max_length=MAX_PROMPT_CHARS)
+
+
+class ApprovalConfig(StepConfig):
     message: str | None = Field(default=None, max_length=MAX_PROMPT_CHARS)
 
 
-class ToolConfig(GraphPart):
+class ToolConfig(StepConfig):
     tool: ToolName = ""
     arguments: dict[str, Any] = {}  # Variables in their strings are replaced.
     literal: list[str] = []  # The arguments in which they are not.
     assumptions: list[str] = Field(default=[], max_length=20)  # Shown to whoever approves.
 
 
-class PipelineConfig(GraphPart):
+class PipelineConfig(StepConfig):
     canvas_id: UUID | None = None
 
 
@@ -171,6 +196,16 @@ class BranchNode(BaseNode):
     config: BranchConfig = BranchConfig()
 
 
+class TextNode(BaseNode):
+    kind: Literal["text"]
+    config: TextConfig = TextConfig()
+
+
+class CodeNode(BaseNode):
+    kind: Literal["code"]
+    config: CodeConfig = CodeConfig()
+
+
 class ApprovalNode(BaseNode):
     kind: Literal["approval"]
     config: ApprovalConfig = ApprovalConfig()
@@ -191,10 +226,13 @@ class LoopNode(BaseNode):
     config: LoopConfig = LoopConfig()
 
 
-NodeKind = Literal["trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop"]
+NodeKind = Literal[
+    "trigger", "agent", "output", "branch", "approval", "tool", "pipeline", "loop", "text", "code"
+]
 Nesting = PipelineNode | LoopNode
 ModelUser = AgentNode | BranchNode | LoopNode
-RunnableNode = TriggerNode | AgentNode | OutputNode | BranchNode | ApprovalNode | ToolNode | Nesting
+Fallible = AgentNode | BranchNode | ApprovalNode | ToolNode | TextNode | CodeNode | Nesting
+RunnableNode = TriggerNode | OutputNode | Fallible
 Node = Annotated[RunnableNode | MemoryNode, Field(discriminator="kind")]
 
 
@@ -218,7 +256,13 @@ class BaseEdge(GraphPart):
 
 class MessageEdge(BaseEdge):
     kind: Literal["message"]
-    case: str | None = Field(default=None, max_length=100)  # On an edge that leaves a branch.
+    case: str | None = Field(default=None, max_length=100)  # A branch's label, or "error".
+
+
+def is_error_edge(edge: MessageEdge, source: Node) -> bool:
+    """A branch may have a case of that name, which then comes first."""
+    cases = source.config.cases if isinstance(source, BranchNode) else []
+    return edge.case == ERROR and all(case.label != ERROR for case in cases)
 
 
 class MemoryEdge(BaseEdge):
@@ -271,6 +315,10 @@ class Graph(GraphPart):
             if isinstance(node, AgentNode)
             or (isinstance(node, BranchNode | LoopNode) and asks_a_model(node))
         ]
+
+    def workings(self) -> dict[str, Any]:
+        """All of it but its layout."""
+        return self.model_dump(mode="json", exclude={"nodes": {"__all__": {"position"}}})
 
     def document(self) -> dict[str, Any]:
         """The graph as its author wrote it, with no defaults filled in."""

@@ -1,12 +1,23 @@
 """The steps that a valid graph asks for, and which of them wait for which."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from uuid import UUID
 
 from cortex_engine.graph.config_problems import config_problems
-from cortex_engine.graph.models import AgentNode, Graph, MemoryNode, MessageEdge, Node
+from cortex_engine.graph.models import (
+    AgentNode,
+    Fallible,
+    Graph,
+    MemoryNode,
+    MessageEdge,
+    Node,
+    TriggerNode,
+    is_error_edge,
+)
 from cortex_engine.graph.problems import InvalidGraph, Problem, about, wiring_problems
 
 # A step is known by its path. A node's path is its id; the other steps have a colon, which no
@@ -30,7 +41,10 @@ class Plan:
     graph: Graph
     nodes: dict[str, Node]
     senders: dict[str, list[str]]  # Who sends each node text, in the order of the edges.
-    cases: dict[tuple[str, str], set[str]]  # From a branch to a node: the cases that lead there.
+    cases: dict[
+        tuple[str, str], set[str | None]
+    ]  # For each edge but error edges: a branch's cases.
+    error_edges: dict[str, set[str]]  # By source.
     reads: Pools
     writes: Pools
     after: dict[str, list[str]]  # Every step, and the steps that must settle before it.
@@ -49,21 +63,87 @@ class Plan:
             unvisited += new
         return found
 
+    @cached_property
+    def hiding(self) -> list[str]:
+        """The nodes that hide the input."""
+        nodes = (node for node in self.graph.nodes if isinstance(node, Fallible | TriggerNode))
+        return [node.id for node in nodes if node.config.hides_input]
+
+    @cached_property
+    def stopping(self) -> list[str]:
+        """The nodes whose failure ends the graph."""
+        nodes = (node for node in self.graph.nodes if isinstance(node, Fallible))
+        return [node.id for node in nodes if node.config.on_error == "stop"]
+
+    @cached_property
+    def hiders(self) -> dict[str, list[str]]:
+        """For each node after one that hides the input: the nearest such nodes."""
+        nearest: dict[str, list[str]] = {}
+        hiding = set(self.hiding)
+        for node_id in self._in_order if hiding else ():
+            ways = ([it] if it in hiding else nearest.get(it, []) for it in self.senders[node_id])
+            if found := list(dict.fromkeys(hider for way in ways for hider in way)):
+                nearest[node_id] = found
+        return nearest
+
+    @cached_property
+    def input_carriers(self) -> set[str]:
+        """The trigger, and the nodes that pass its text on as it is."""
+        carriers: set[str] = set()
+        for node_id in self._in_order:
+            kind, is_fed = self.nodes[node_id].kind, carriers.intersection(self.senders[node_id])
+            # A person can take things out of an approval's text.
+            passes_on = kind == "branch" or (kind == "approval" and node_id not in self.hiding)
+            if kind == "trigger" or (passes_on and is_fed and node_id not in self.hiders):
+                carriers.add(node_id)
+        return carriers
+
+    @cached_property
+    def barred_by(self) -> dict[str, set[str]]:
+        """By node: those that may not start once it has failed. Its error path is spared."""
+        barred = {it: self._from([it]) for it in self.hiding}
+        barred |= {it: set(self.nodes) for it in self.stopping}
+        return {it: barred[it] - self._from(self.error_edges.get(it, ())) for it in barred}
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return list(TopologicalSorter(self.senders).static_order())
+
+    def _from(self, starts: Iterable[str]) -> set[str]:
+        """Those nodes, and all that their messages lead to."""
+        found = set(starts)
+        for node_id in self._in_order if found else ():
+            if not found.isdisjoint(self.senders[node_id]):
+                found.add(node_id)
+        return found
+
 
 def make_plan(graph: Graph, canvas_id: UUID) -> Plan:
     """Raise `InvalidGraph` unless the graph can run."""
     if problems := [*wiring_problems(graph), *config_problems(graph)]:
         raise InvalidGraph(problems)
+    plan = lay_out(graph, canvas_id)
+    if idle := [plan.nodes[it] for it in plan.hiding if it in plan.input_carriers]:
+        fault = "{} passes the input on as it is, so it cannot hide it. Let a later node do that."
+        raise InvalidGraph([about([node], fault) for node in idle])
+    return plan
+
+
+def lay_out(graph: Graph, canvas_id: UUID) -> Plan:
+    """For a graph that is wired rightly, whatever its nodes' settings."""
     nodes = {node.id: node for node in graph.nodes}
     pools = {n.id: n.config.pool_id or canvas_id for n in graph.nodes if isinstance(n, MemoryNode)}
 
     senders: dict[str, dict[str, None]] = {node_id: {} for node_id in nodes}
-    cases: dict[tuple[str, str], set[str]] = {}
+    cases: dict[tuple[str, str], set[str | None]] = {}
+    error_edges: dict[str, set[str]] = {}
     reads, writes, waits = Pools(set), Pools(set), Pools(set)
     for edge in graph.edges:
         if isinstance(edge, MessageEdge):
             senders[edge.target][edge.source] = None
-            if edge.case and nodes[edge.source].kind == "branch":
+            if is_error_edge(edge, nodes[edge.source]):
+                error_edges.setdefault(edge.source, set()).add(edge.target)
+            else:
                 cases.setdefault((edge.source, edge.target), set()).add(edge.case)
             continue
         agent, pool = sorted((edge.source, edge.target), key=pools.__contains__)
@@ -90,7 +170,7 @@ def make_plan(graph: Graph, canvas_id: UUID) -> Plan:
     except CycleError as error:
         raise InvalidGraph([_cycle(error.args[1], nodes)]) from None
     ordered = {node_id: list(ids) for node_id, ids in senders.items()}
-    return Plan(canvas_id, graph, nodes, ordered, cases, reads, writes, after)
+    return Plan(canvas_id, graph, nodes, ordered, cases, error_edges, reads, writes, after)
 
 
 def _cycle(paths: list[str], nodes: dict[str, Node]) -> Problem:

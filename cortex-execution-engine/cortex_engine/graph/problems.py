@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from cortex_core.errors import InvalidRequest
 from cortex_core.schema import Schema
 from cortex_core.text import listed
-from cortex_engine.graph.models import ELSE, BranchNode, Edge, Graph, MessageEdge, Node
+from cortex_engine.graph.models import (
+    ELSE,
+    BranchNode,
+    Edge,
+    Graph,
+    MessageEdge,
+    Node,
+    is_error_edge,
+)
 
 MOST_REPORTED = 20
 
@@ -96,7 +104,10 @@ def _edge_problem(edge: Edge, nodes: dict[str, Node]) -> Problem | None:
                 "The edge between {} runs the wrong way. "
                 "No message leaves an output or enters the trigger.",
             )
-        if isinstance(source, BranchNode) and edge.case not in _labels(source):
+        if is_error_edge(edge, source):
+            if source.kind == "trigger":
+                return about(ends, "The edge between {} is for errors, but a trigger has none.")
+        elif isinstance(source, BranchNode) and edge.case not in _labels(source):
             fault = f"follows the case “{edge.case}”, which is gone" if edge.case else "has no case"
             return about(ends, f"The edge between {{}} {fault}. Choose its case, or “{ELSE}”.")
     elif {source.kind, target.kind} != {"agent", "memory"}:

@@ -7,6 +7,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from cortex_core.db.connection import Connection, Database
+from cortex_engine.evaluations import sets as case_sets
 from cortex_engine.executions import removal
 from cortex_engine.executions.service import Executions
 from cortex_engine.subjects import tables, traces
@@ -84,7 +85,8 @@ class Erasures:
         for canvas_id in found.canvas_ids:
             async with self.db.acquire() as conn, conn.transaction():
                 await samples.erase(conn, canvas_id, found.subject)
-                for table in ("executions", "publications"):
+                await case_sets.erase_subject(conn, canvas_id, found.subject)
+                for table in ("executions", "publications", "publication_history"):
                     await _erase_copies(conn, table, canvas_id, found.subject)
                 for schedule in await traces.schedules(conn, [canvas_id], found.subject):
                     await triggers.delete(conn, schedule.id)

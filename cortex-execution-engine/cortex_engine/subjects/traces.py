@@ -6,6 +6,7 @@ from uuid import UUID
 from cortex_core.db.connection import Queries
 from cortex_core.schema import Schema
 from cortex_engine.chats.visitors import visitor_id
+from cortex_engine.evaluations.sets import cases_about
 from cortex_engine.executions.removal import HAS_SCRATCH
 from cortex_engine.subjects.tables import TableTrace, subject_column
 from cortex_engine.triggers import repository as triggers
@@ -29,7 +30,9 @@ class Traces(Schema):
     subject: str
     pools: list[SubjectPool]
     runs: list[RunTrace]
-    canvas_ids: list[UUID]  # Those whose trigger or schedule is about the subject, or once was.
+    canvas_ids: list[
+        UUID
+    ]  # Those whose trigger, schedule or a case is about the subject, or once was.
     file_ids: list[UUID]
     batch_ids: list[UUID]
     tables: list[TableTrace]  # Uploads in which the subject is some of the rows.
@@ -75,6 +78,7 @@ async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> T
     own = await samples.controlled(db, user_id, list(set(canvases).union(*canvases.values())))
     drawings = await samples.about(db, own, subject) + await _copies_about(db, own, subject)
     scheduled = await schedules(db, own, subject)
+    cases = await cases_about(db, own, subject)
     batch_ids = list({run["batch_id"] for run in runs} - {None})
     files = {file_id for run in runs for file_id in run["attachment_ids"]}
     files |= await _uploaded_in_chats(db, own, subject)
@@ -90,7 +94,9 @@ async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> T
             for pool in pools
         ],
         runs=[RunTrace(**run) for run in runs],
-        canvas_ids=list({id_ for id_, _ in drawings} | {it.canvas_id for it in scheduled}),
+        canvas_ids=list(
+            {id_ for id_, _ in (*drawings, *cases)} | {it.canvas_id for it in scheduled}
+        ),
         file_ids=list(files),
         batch_ids=batch_ids,
         tables=[table for batch_id in batch_ids for table in await _tables_of(db, batch_id)],
@@ -113,7 +119,7 @@ async def _copies_about(
         f"""
         SELECT canvas_id, graph FROM cortex.executions
         WHERE canvas_id = ANY($1) AND {samples.IS_ABOUT.format("graph")}
-        UNION SELECT canvas_id, graph FROM cortex.publications
+        UNION SELECT canvas_id, graph FROM cortex.publication_history
         WHERE canvas_id = ANY($1) AND {samples.IS_ABOUT.format("graph")}
         """,
         canvas_ids,

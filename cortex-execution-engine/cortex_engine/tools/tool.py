@@ -31,6 +31,14 @@ class ToolError(CortexError):
     code = "tool_failed"
 
 
+class ToolBusy(ToolError):
+    """A fault that tends to pass, so a read is tried again by default."""
+
+    def __init__(self, message: str, retry_after: float = 0) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
 class NeedsSetup(ToolError):
     """The message says what to connect or to switch on."""
 
@@ -67,12 +75,18 @@ class Receipt(Schema):
     summary: str  # One sentence of plain text.
     details: str = ""  # Markdown, in which all text from elsewhere is escaped.
     links: list[Link] = []
-    data: dict[str, Any] = {}  # For programs. Models do not see it.
+    data: dict[str, Any] = {}  # For programs and later nodes. Models do not see it.
 
     @property
     def text(self) -> str:
         """What a model or the next node gets."""
         return f"{self.summary}\n\n{self.details}".strip()
+
+
+class AnswerReceipt(Receipt):
+    """For a tool that only relays a service's answer. Later nodes get that in place of `data`."""
+
+    answer: str
 
 
 class MemoryReceipt(Receipt):

@@ -69,6 +69,13 @@ class Publication(Schema):
     published_at: datetime
 
 
+class PastPublication(Schema):
+    revision: int
+    published_by: str
+    published_at: datetime
+    is_live: bool
+
+
 class TriggeredRun(Mishaps):
     execution_id: UUID
     status: Status

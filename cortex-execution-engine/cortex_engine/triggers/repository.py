@@ -7,35 +7,12 @@ from cortex_core.db.cursors import Position
 from cortex_core.db.rows import insert_row, update_row
 from cortex_engine.executions import mishaps
 from cortex_engine.executions.lost_access import MAY_RUN
-from cortex_engine.graph.models import Graph
 from cortex_engine.triggers.models import Publication, StoredTrigger, TriggeredRun
-
-
-async def publish(db: Queries, canvas_id: UUID, publication: Publication) -> None:
-    await db.execute(
-        """
-        INSERT INTO cortex.publications VALUES ($1, $2, $3, $4, $5, $6, $7)
-        ON CONFLICT (canvas_id) DO UPDATE SET revision = $2, graph = $3, pipelines = $4, edits = $5,
-            published_by = $6, published_at = $7
-        """,
-        canvas_id,
-        publication.revision,
-        publication.graph.document(),
-        {str(id_): graph.document() for id_, graph in publication.pipelines.items()},
-        [edit.model_dump(mode="json") for edit in publication.edits],
-        publication.published_by,
-        publication.published_at,
-    )
 
 
 async def publication(db: Queries, canvas_id: UUID) -> Publication | None:
     row = await db.fetchrow("SELECT * FROM cortex.publications WHERE canvas_id = $1", canvas_id)
     return None if row is None else Publication(**row)
-
-
-async def drawings(db: Queries, canvas_ids: list[UUID]) -> dict[UUID, Graph]:
-    rows = await db.fetch("SELECT id, graph FROM cortex.canvases WHERE id = ANY($1)", canvas_ids)
-    return {row["id"]: Graph.model_validate(row["graph"]) for row in rows}
 
 
 async def where(db: Queries, condition: str, *values: object) -> list[StoredTrigger]:

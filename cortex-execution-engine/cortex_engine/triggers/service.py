@@ -1,4 +1,4 @@
-"""Publishing a canvas, and keeping its triggers."""
+"""A canvas's triggers."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,22 +12,18 @@ from cortex_core.db.cursors import page_of, read_cursor
 from cortex_core.errors import CortexError, Forbidden, InvalidRequest, NotFound
 from cortex_core.keys import Keys
 from cortex_core.schema import Page
-from cortex_engine.executions.models import RunRequest
 from cortex_engine.executions.starter import Starter
-from cortex_engine.graph import consent
-from cortex_engine.graph.models import Graph
 from cortex_engine.triggers import cron, repository, signatures
 from cortex_engine.triggers.models import (
     Config,
-    Publication,
     Schedule,
     StoredTrigger,
     TriggeredRun,
     Webhook,
 )
+from cortex_engine.triggers.publishing import Publisher
 from cortex_workspace import audit
 from cortex_workspace.accounts.models import User
-from cortex_workspace.canvases.errors import StaleCanvas
 from cortex_workspace.canvases.models import StoredCanvas
 from cortex_workspace.canvases.service import require_manager
 
@@ -49,34 +45,9 @@ class Triggers:
     keys: Keys
     guard: AddressGuard
 
-    async def publication(self, canvas: StoredCanvas) -> Publication | None:
-        return await repository.publication(self.db, canvas.id)
-
-    async def has_changed(self, canvas: StoredCanvas, published: Publication) -> bool:
-        """Whether it or a sub-pipeline differs from what is published, in more than layout."""
-        then = published.pipelines | {canvas.id: published.graph}
-        return _workings(await repository.drawings(self.db, list(then))) != _workings(then)
-
-    async def publish(self, user: User, canvas: StoredCanvas, revision: int | None = None) -> None:
-        """`revision` is the one that the person was looking at."""
-        require_manager(canvas)
-        if revision not in (None, canvas.revision):
-            raise StaleCanvas
-        blueprint = await self.starter.blueprint(user, canvas)
-        await self.starter.order(user, blueprint, RunRequest())  # What cannot run is not published.
-        publication = Publication(
-            revision=canvas.revision,
-            graph=blueprint.graph,
-            pipelines=blueprint.pipelines,
-            edits=await consent.edits_up_to(self.db, blueprint.revisions),
-            published_by=user.label,
-            published_at=datetime.now(UTC),
-        )
-        await repository.publish(self.db, canvas.id, publication)
-        for trigger in await self.of(canvas):
-            if trigger.problem and trigger.owner_id == user.id:  # It can run as them now.
-                await repository.change(self.db, trigger.id, problem=None)
-        await self._audit(user, canvas, f"Published revision {canvas.revision} of")
+    @property
+    def publisher(self) -> Publisher:
+        return Publisher(self.db, self.starter)
 
     async def of(self, canvas: StoredCanvas) -> list[StoredTrigger]:
         return await repository.where(self.db, "canvas_id = $1", canvas.id)
@@ -95,8 +66,8 @@ class Triggers:
         if len(await self.of(canvas)) >= MOST_TRIGGERS:
             raise InvalidRequest(f"A canvas can have {MOST_TRIGGERS} triggers. Delete one.")
         columns = await self._columns(config, enabled=True)
-        if await self.publication(canvas) is None:
-            await self.publish(user, canvas)
+        if await self.publisher.current(canvas) is None:
+            await self.publisher.publish(user, canvas)
         trigger_id = uuid4()
         secret = signatures.new_secret() if isinstance(config, Webhook) else None
         sealed = secret and self.keys.seal(secret)
@@ -177,8 +148,3 @@ def require_owner(user: User, trigger: StoredTrigger) -> None:
 
 def _times(config: Config) -> tuple[str, str | None] | None:
     return (config.cron, config.time_zone) if isinstance(config, Schedule) else None
-
-
-def _workings(graphs: dict[UUID, Graph]) -> dict[UUID, dict[str, Any]]:
-    layout = {"nodes": {"__all__": {"position"}}}
-    return {canvas_id: graph.model_dump(exclude=layout) for canvas_id, graph in graphs.items()}

@@ -27,6 +27,7 @@ from cortex_engine.worker.prompts.files import Files
 from cortex_engine.worker.segments.earlier_turns import files_so_far
 from cortex_engine.worker.segments.segment import Segment
 from cortex_engine.worker.telemetry import Outcome, observed_segment
+from cortex_engine.worker.trials.given_results import still_given
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import wrapped
 from cortex_workspace.attachments.service import Attachments
@@ -68,7 +69,7 @@ class Worker:
                 report(await self._work_on(job))
             if job.batch_id:
                 await until_reachable(partial(self.admit, job.batch_id))
-            if job.conversation_key:
+            elif job.conversation_key:
                 await until_reachable(partial(self.executions.admit_turn, job.conversation_key))
         finally:
             self.held.remove(workflow_id)
@@ -119,6 +120,8 @@ class Worker:
         memory_wait = OutageWait(self.settings.outage_timeout, (Away,), clock.paused_from_now)
         memory = wrapped(self.memory, lambda _, call: memory_wait(call))
         earlier = await checkpoints.load(self.db, job.retry_of) if job.retry_of else {}
+        if job.trial and job.trial.earlier_id:
+            earlier = still_given(job, await checkpoints.load(self.db, job.trial.earlier_id))
         return Run(
             job=job,
             plans={canvas_id: make_plan(graph, canvas_id) for canvas_id, graph in graphs.items()},

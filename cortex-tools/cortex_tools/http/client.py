@@ -8,7 +8,7 @@ from yarl import URL
 
 from cortex_core.address_guard import AddressGuard, Response, read_url
 from cortex_core.markdown import fenced
-from cortex_engine.tools.tool import Arguments, Call, Receipt
+from cortex_engine.tools.tool import AnswerReceipt, Arguments, Call, ToolBusy, ToolError
 from cortex_tools.http.headers import HeaderName, HeaderValue
 from cortex_tools.http.redaction import without
 from cortex_tools.http.store import HttpStore
@@ -16,6 +16,7 @@ from cortex_tools.http.store import HttpStore
 SECONDS = 30
 MOST_BYTES = 200_000
 MOST_ERROR_CHARS = 300
+BUSY = (408, 425, 429, 500, 502, 503, 504)
 
 
 class Target(Arguments):
@@ -61,14 +62,21 @@ class Exchange:
         distinct = {name.lower(): value for name, value in headers.items()}
         return await self._guard.request(method, url, distinct, body, SECONDS, MOST_BYTES + 1)
 
-    def receipt(self, method: str, answer: Response) -> Receipt:
+    def receipt(self, method: str, answer: Response) -> AnswerReceipt:
         cut = f" Only the first {MOST_BYTES:,} bytes were read." * (len(answer.body) > MOST_BYTES)
         text = self._text(answer)
-        return Receipt(
+        return AnswerReceipt(
             summary=f"{self._said(method, answer)}.{cut}",
             details=fenced(text) if text.strip() else "",
             data={"status": answer.status},
+            answer=text,
         )
+
+    def error(self, method: str, answer: Response) -> ToolError:
+        said, wait = self.refusal(method, answer), answer.headers.get("Retry-After", "")
+        if answer.status in BUSY:
+            return ToolBusy(said, float(wait) if wait.isdecimal() else 0)
+        return ToolError(said)
 
     def refusal(self, method: str, answer: Response) -> str:
         text = " ".join(self._text(answer).split())[:MOST_ERROR_CHARS]

@@ -1,6 +1,7 @@
 """The tools that call an API."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -62,7 +63,7 @@ class HttpGet(HttpTool[Target]):
             if answer.status < 300:
                 return exchange.receipt("GET", answer)
             if answer.status not in REDIRECTS or "Location" not in answer.headers:
-                raise ToolError(exchange.refusal("GET", answer))
+                raise exchange.error("GET", answer)
             try:
                 url = read_url(str(url.join(URL(answer.headers["Location"]))))
             except ValueError:
@@ -73,6 +74,13 @@ class HttpGet(HttpTool[Target]):
 
     async def _is_trusted(self, owner_id: UUID, url: URL) -> bool:
         return await self.store.is_preapproved(owner_id, "GET", str(url.origin()))
+
+
+def _type_of(body: str) -> str:
+    with suppress(orjson.JSONDecodeError):
+        if isinstance(orjson.loads(body), dict | list):
+            return "application/json"
+    return "text/plain; charset=utf-8"
 
 
 class Request(Target):
@@ -115,7 +123,7 @@ class HttpRequest(HttpTool[Request]):
         )
         usual, body = {"Idempotency-Key": str(call.key)}, None
         if isinstance(given, str):
-            usual["Content-Type"], body = "text/plain; charset=utf-8", given.encode()
+            usual["Content-Type"], body = _type_of(given), given.encode()
         elif given is not None:
             usual["Content-Type"], body = "application/json", orjson.dumps(given)
         try:
@@ -129,4 +137,4 @@ class HttpRequest(HttpTool[Request]):
         # What was approved goes to that address alone, so no redirect is followed.
         if answer.status >= 500 or answer.status == 302:
             raise OutcomeUnknown(f"{exchange.refusal(method, answer)} {CHECK}")
-        raise ToolError(exchange.refusal(method, answer))
+        raise exchange.error(method, answer)

@@ -15,12 +15,14 @@ from cortex_core.address_guard import AddressGuard
 from cortex_core.markdown import fenced
 from cortex_core.providers.schemas import JsonSchema
 from cortex_engine.tools.tool import (
+    AnswerReceipt,
     Arguments,
     BadArguments,
     Call,
     OutcomeUnknown,
     Receipt,
     Tool,
+    ToolBusy,
     ToolError,
 )
 from cortex_tools.mcp.models import Command, Listed, Remote, Server
@@ -88,13 +90,14 @@ class McpTool(Tool[AnyArguments]):
             )
         except OutcomeUnknown as error:
             if self.effect == "read":
-                raise ToolError(str(error)) from None
+                raise ToolBusy(str(error)) from None
             raise OutcomeUnknown(f"{error} It may have acted, so it is not asked again.") from None
         if failed:
             raise ToolError(f"“{self.title}” failed: {' '.join(text.split())[:1_000]}")
         cut = " Its end is left out." * (len(text) > MOST_RESULT_CHARS)
         details = fenced(text[:MOST_RESULT_CHARS]) if text.strip() else ""
-        return Receipt(summary=f"“{self.title}” answered.{cut}", details=details)
+        summary = f"“{self.title}” answered.{cut}"
+        return AnswerReceipt(summary=summary, details=details, answer=text[:MOST_RESULT_CHARS])
 
 
 def _registered_name(server: str, tool: str) -> str:

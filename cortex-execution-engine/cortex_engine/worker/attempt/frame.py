@@ -1,22 +1,22 @@
 """One pass through one graph: the run's own, a sub-pipeline's, or a loop's round."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
 from hashlib import sha256
-from typing import Any, TypedDict
+from itertools import count
+from typing import Any, NamedTuple, TypedDict
 from uuid import UUID
 
 import orjson
 
 from cortex_core.errors import CortexError
-from cortex_engine.events import AgentError, Event
+from cortex_engine.events import AgentError, Event, NodeNotice
 from cortex_engine.executions.checkpoints import Checkpoint
-from cortex_engine.graph.models import AgentNode, RunnableNode
+from cortex_engine.executions.inputs import Inputs
+from cortex_engine.graph.models import AgentNode, Fallible, Nesting, Retry, RunnableNode
 from cortex_engine.graph.plan import Plan, Pools
+from cortex_engine.worker.attempt.retries import TryAgain, retry_message, wait_before
 from cortex_engine.worker.attempt.run import Run
-from cortex_engine.worker.prompts.prompt import fill
 from cortex_memory.models import Source
 from cortex_memory.scopes import Scope
 
@@ -26,14 +26,11 @@ class Place(TypedDict):
     path: str
 
 
-@dataclass(frozen=True)
-class Arrival:
-    """The text that reached a node."""
+class Outer(NamedTuple):
+    """The node that runs a sub-pipeline."""
 
-    text: str
-    author: str | None  # Set when one node wrote all of it.
-    saw_pool: bool
-    cited: list[UUID]
+    frame: "Frame"
+    node: Nesting
 
 
 @dataclass(frozen=True)
@@ -44,6 +41,7 @@ class Frame:
     prefix: str = ""  # "loop/2/"
     input_saw_pool: bool = False
     input_is_composed: bool = False  # A model may have written it.
+    outer: Outer | None = None
     began: dict[str, datetime] = field(default_factory=dict)
 
     @property
@@ -79,55 +77,56 @@ class Frame:
         kinds = {self.plan.nodes[step].kind for step in steps}
         return self.input_is_composed or bool(kinds & {"agent", "pipeline", "loop"})
 
-    def senders(self, node: RunnableNode) -> list[Checkpoint]:
-        """The results on its incoming edges, bar those edges that were skipped."""
-        results = {sender: self.result(sender) for sender in self.plan.senders[node.id]}
-        return [
-            result
-            for sender, result in results.items()
-            if result.outcome != "skipped"
-            and (result.kind, result.outcome) != ("tool", "failed")
-            and (
-                result.kind != "branch"
-                or result.outcome == "stopped"
-                or result.case in self.plan.cases[sender, node.id]
-            )
-        ]
+    def inputs(self, node: RunnableNode) -> Inputs:
+        return Inputs(self.plan, node, self.result, self.input, self.run.job.subject)
 
-    def arrival(self, node: RunnableNode) -> Arrival:
-        senders = [sender for sender in self.senders(node) if sender.passed_on.strip()]
-        return Arrival(
-            text="\n\n".join(sender.text for sender in senders),
-            author=(senders[0].author or senders[0].name) if len(senders) == 1 else None,
-            saw_pool=any(sender.saw_pool for sender in senders),
-            cited=[passage_id for sender in senders for passage_id in sender.cited],
-        )
+    def is_shielded(self, node: RunnableNode) -> bool:
+        """It follows a node that hides the input, so it gets no files and no earlier turns."""
+        if node.id in self.plan.hiders:
+            return True
+        return self.outer is not None and self.outer.frame.is_shielded(self.outer.node)
 
-    def filled(
-        self, node: RunnableNode, template: str, escape: Callable[[str], str] = str
-    ) -> tuple[str, list[Checkpoint]]:
-        """The template with its variables replaced, and the results that it quotes."""
-        ancestors = cache(lambda: self.plan.ancestors(node.id))
-        given = {"input": self.input, "subject": self.run.job.subject or ""}
-        quoted: list[Checkpoint] = []
+    def retry_of(self, node: Fallible) -> Retry | None:
+        """A sub-pipeline's is for each node in it. Run whole again, it would repeat its writes."""
+        inherited = self.outer.frame.retry_of(self.outer.node) if self.outer else None
+        return node.config.retry or inherited
 
-        def lookup(name: str) -> str | None:
-            if name in self.plan.nodes and name in ancestors():
-                quoted.append(self.result(name))
-                return escape(quoted[-1].passed_on)
-            return escape(given[name]) if name in given else None
-
-        return fill(template, lookup), quoted
+    def barred_by(self, node: RunnableNode) -> Checkpoint | None:
+        """The failure that keeps it from starting."""
+        for failing, barred in self.plan.barred_by.items():
+            result = self.run.done.get(self.prefix + failing)
+            if result and result.outcome == "failed" and node.id in barred:
+                return result
+        return self.outer.frame.barred_by(self.outer.node) if self.outer else None
 
     def settle(self, node: RunnableNode, *events: Event, **fields: Any) -> None:
-        now = datetime.now(UTC)
+        now, has_failed = datetime.now(UTC), fields.get("outcome") == "failed"
         common = {"path": self.prefix + node.id, "kind": node.kind, "name": node.label}
         times = {"started_at": self.began.get(node.id, now), "ended_at": now}
-        self.run.record(Checkpoint(**fields | common | times), *events)
+        stops = has_failed and node.id in self.plan.stopping
+        fields["handled"] = has_failed and node.id in self.plan.error_edges and not stops
+        marked = (
+            it.model_copy(update={"handled": fields["handled"]}) if type(it) is AgentError else it
+            for it in events
+        )
+        self.run.record(Checkpoint(**fields | common | times), *marked)
+        if stops:  # What waits for a person need wait no longer.
+            self.run.decisions.news.ring()
 
-    def fail(self, node: RunnableNode, error: CortexError, **fields: Any) -> None:
-        event = AgentError(**self.at(node), code=error.code, message=str(error))
-        self.settle(node, event, outcome="failed", text=str(error), **fields)
+    def fail(
+        self, node: Fallible, error: CortexError, line: int | None = None, **fields: Any
+    ) -> None:
+        """Settle the node as failed, or raise `TryAgain`."""
+        place, done = self.at(node), self.run.done
+        failures = next(n for n in count(1) if f"{place['path']}:attempt{n}" not in done)
+        retry = None if isinstance(node, Nesting) else self.retry_of(node)
+        if (seconds := wait_before(retry, failures, error)) is not None:
+            attempt = Checkpoint(path=f"{place['path']}:attempt{failures}", kind="attempt")
+            message = retry_message(error, failures, seconds)
+            self.run.record(attempt, NodeNotice(**place, code="retry", message=message))
+            raise TryAgain(seconds)
+        event = AgentError(**place, code=error.code, message=str(error), line=line)
+        self.settle(node, event, outcome="failed", text=str(error), error_code=error.code, **fields)
 
     def read_scopes(self, agent: AgentNode) -> list[Scope]:
         scopes = self._scopes(agent, self.plan.reads)

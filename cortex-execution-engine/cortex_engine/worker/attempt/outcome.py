@@ -5,7 +5,7 @@ from uuid import UUID
 
 from cortex_engine.worker.attempt.frame import Frame
 
-DOERS = ("agent", "tool", "pipeline", "loop")
+DOERS = ("agent", "tool", "pipeline", "loop", "text", "code")
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,10 @@ def ending_of(frame: Frame) -> Outcome:
     ends = outputs or [done for done in settled if done.kind in DOERS]
     failed = [done for done in settled if done.outcome == "failed"]
     stopped = [done for done in outputs or settled if done.outcome == "stopped"]
-    if failed and not stopped and not any(done.outcome == "completed" for done in ends):
-        return Outcome(failure=f"{failed[0].name} failed: {failed[0].text}")
+    fatal = [done for done in map(frame.result, frame.plan.stopping) if done.outcome == "failed"]
+    if fatal or (failed and not stopped and not any(it.outcome == "completed" for it in ends)):
+        first = min(fatal or failed, key=lambda done: done.handled)
+        return Outcome(failure=f"{first.name} failed: {first.text}")
     return Outcome(
         text="\n\n".join(done.text for done in outputs if done.passed_on),
         saw_pool=any(done.saw_pool for done in outputs),

@@ -57,7 +57,17 @@ class Run:
     @property
     def is_trial(self) -> bool:
         """It asks nobody, and leaves every real pool and private memory as it was."""
-        return self.job.comparison_id is not None
+        return self.job.trial is not None
+
+    @property
+    def scratch_id(self) -> UUID:
+        return self.job.scratch_id or self.job.id
+
+    async def back_off(self, path: str, seconds: float) -> None:
+        """The wait before a node's next attempt does not count toward the run's timeout."""
+        self.clock.stop(path)
+        await asyncio.sleep(seconds)
+        self.clock.start(path)
 
     def record(self, checkpoint: Checkpoint, *events: Event) -> None:
         """A step's result and the events that close it are stored together."""
@@ -96,13 +106,13 @@ class Run:
         """The run's own scratch scope for one that it may not write to. No other run sees it."""
         if not (self.is_trial or self.job.pools[scope.pool_id].held):
             return None
-        return scratch_for(scope, self.job.id)
+        return scratch_for(scope, self.scratch_id)
 
     def is_shared(self, memory: Recalled) -> bool:
         """As opposed to one agent's private memory."""
         scope = Scope.of_key(memory.scope)
         name = scope.agent_id
-        return name is None or (scope.pool_id == self.job.id and not name.startswith(OWN))
+        return name is None or (scope.pool_id == self.scratch_id and not name.startswith(OWN))
 
     async def time_zone(self) -> str:
         job = self.job

@@ -1,7 +1,7 @@
 """One call of a tool: asking first if it writes outside, and never making such a write twice."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -19,6 +19,7 @@ from cortex_engine.events import (
     ApprovalRequested,
     Event,
     MemoryWrite,
+    NodeNotice,
     ToolCalled,
     ToolResult,
 )
@@ -27,8 +28,11 @@ from cortex_engine.executions.checkpoints import Checkpoint, Outcome
 from cortex_engine.executions.found_memories import with_found
 from cortex_engine.executions.from_backup import MAY_BE_DONE
 from cortex_engine.executions.ledger import Result, Status, ToolCallRecord
+from cortex_engine.graph.conditions import as_json
 from cortex_engine.graph.models import RunnableNode, ToolNode
+from cortex_engine.graph.variables import parsed
 from cortex_engine.tools.tool import (
+    AnswerReceipt,
     AnyTool,
     Arguments,
     Call,
@@ -38,6 +42,7 @@ from cortex_engine.tools.tool import (
 )
 from cortex_engine.worker.attempt.frame import Frame, recipe_of
 from cortex_engine.worker.attempt.journal import Fenced
+from cortex_engine.worker.attempt.retries import retry_for_call, retry_message, wait_before
 from cortex_memory.message_models import Recalled, Said
 from cortex_memory.models import Memory, MemoryVersion, Passage
 
@@ -85,6 +90,8 @@ class ToolCall:
             kind="call",
             outcome=OUTCOMES.get(entry.status, "failed"),
             text=result.text,
+            data=_data_of(result) if entry.status == "done" else None,
+            left_out=result.left_out,
             recipe=self._asked,
             found=result.found,
             recalled=[memory.id for memory in result.found],
@@ -152,14 +159,14 @@ class ToolCall:
             raise self.given
         arguments = tool.read(self.given)
         if self.frame.run.is_trial and tool.effect != "read":
-            summary = f"A comparison changes nothing, so “{tool.title}” was left out."
-            return _ended(entry, "done", Result(summary=summary))
+            summary = f"A trial changes nothing, so “{tool.title}” was left out."
+            return _ended(entry, "done", Result(summary=summary, left_out=True))
         if tool.effect != "outside":
             if await self._may_go_unasked(tool, arguments):
                 return entry
             if self.frame.run.is_trial:
-                summary = f"A comparison asks nobody, so “{tool.title}” was left out."
-                return _ended(entry, "done", Result(summary=summary))
+                summary = f"A trial asks nobody, so “{tool.title}” was left out."
+                return _ended(entry, "done", Result(summary=summary, left_out=True))
             return await self._decided(tool, entry, [COMPOSED])
         assumptions = list(self.assumptions)
         for earlier in await self._writes_before_retry():
@@ -281,9 +288,8 @@ class ToolCall:
 
         try:
             repeatable = tool.effect == "read" or tool.resumable
-            receipt = await (
-                run.memory_wait(lambda: until_reachable(perform)) if repeatable else perform()
-            )
+            patiently = partial(run.memory_wait, lambda: until_reachable(perform))
+            receipt = await self._with_retries(tool, patiently if repeatable else perform)
             return _ended(entry, "done", self._stored(receipt))
         except Fenced:
             raise
@@ -295,11 +301,30 @@ class ToolCall:
             outside = tool.effect == "outside"
             return _failed(entry, OutcomeUnknown(UNKNOWN.format(tool.title)) if outside else fault)
 
+    async def _with_retries(self, tool: AnyTool, once: Callable[[], Awaitable[Receipt]]) -> Receipt:
+        """An agent's own `retry` is for its turn, so its calls have the default."""
+        run, place = self.frame.run, self.frame.at(self.node)
+        written = self.frame.retry_of(self.node) if isinstance(self.node, ToolNode) else None
+        failures = 0
+        while True:
+            try:
+                return await once()
+            except CortexError as error:
+                failures += 1
+                seconds = wait_before(retry_for_call(written, tool.effect, error), failures, error)
+                if seconds is None:
+                    raise
+                message = storable_json(retry_message(error, failures, seconds))
+            run.journal.add(NodeNotice(**place, code="retry", message=message))
+            await run.back_off(place["path"], seconds)
+            await run.journal.commit()  # The run may have been stopped meanwhile.
+
     def _stored(self, receipt: Receipt) -> Result:
         if isinstance(receipt, MemoryReceipt):
             self._found, self._added = receipt.found, receipt.added
         return Result(
             **storable_json(receipt.model_dump(mode="json", include=set(Receipt.model_fields))),
+            answer=storable_json(receipt.answer) if isinstance(receipt, AnswerReceipt) else None,
             found=[MemoryVersion(id=one.id, version=one.version) for one in self._found],
             added=[one.id for one in self._added],
             said=receipt.said if isinstance(receipt, MemoryReceipt) else [],
@@ -324,6 +349,12 @@ class ToolCall:
                 "reused": reused,
             }
         )
+
+
+def _data_of(result: Result) -> str | None:
+    if result.answer is not None:
+        return as_json(parsed(result.answer))
+    return as_json(result.data) if result.data else None
 
 
 def _ended(entry: ToolCallRecord, status: Status, result: Result, **more: object) -> ToolCallRecord:

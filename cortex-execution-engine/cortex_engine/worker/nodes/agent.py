@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -11,10 +12,13 @@ from cortex_core.providers.chat import ChatRequest, Message, Reply, Usage
 from cortex_core.providers.errors import RequestTooLarge
 from cortex_core.providers.schemas import asking_for
 from cortex_core.text import estimated_tokens
+from cortex_engine.conversations.models import Conversation
 from cortex_engine.events import AgentActivated, AgentComplete, MemoryRead, NodeNotice
 from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.executions.inputs import MissingValue
 from cortex_engine.executions.prompts import Reference
 from cortex_engine.graph.models import AgentNode
+from cortex_engine.graph.variables import fill
 from cortex_engine.worker.attempt.frame import Frame, recipe_of
 from cortex_engine.worker.calls.model_call import ask, ask_for_json, request_for
 from cortex_engine.worker.calls.tool_call import AwaitingDecision
@@ -39,22 +43,22 @@ async def run_agent(frame: Frame, agent: AgentNode) -> None:
     if agent.config.tools and run.decisions.awaits(frame.at(agent)["path"]):
         raise AwaitingDecision
     run.journal.add(AgentActivated(**frame.at(agent), attempt=run.job.attempt))
-    system, quoted = frame.filled(agent, agent.config.prompt)
-    # It gets the input anyway, so a trigger or branch that passes that on adds nothing.
-    senders = [
-        sender
-        for sender in frame.senders(agent)
-        if sender.passed_on and (sender.kind == "agent" or sender.text != frame.input)
-    ]
+    inputs = frame.inputs(agent)
+    try:
+        system = fill(agent.config.prompt, inputs.lookup)
+    except MissingValue as error:
+        frame.fail(agent, error)
+        return
     awaited = [frame.result(step) for step in frame.plan.awaited_facts(agent.id)]
-    turn = _Turn(frame, agent, system, senders, awaited)
+    turn = _Turn(frame, agent, system, inputs.input, inputs.messages, awaited)
     if run.earlier and await turn.has_other_memories():
         run.forget_answers(frame.at(agent)["path"])
     earlier = run.reusable(frame.at(agent)["path"], turn.recipe) if run.earlier else None
     if earlier and all(facts.reused or facts.outcome == "skipped" for facts in awaited):
         turn.reuse(earlier)
     else:
-        await turn.take(frame.input_saw_pool or any(node.saw_pool for node in senders + quoted))
+        heard = turn.senders + inputs.quoted + inputs.hiders
+        await turn.take(frame.input_saw_pool or any(node.saw_pool for node in heard))
     await run.journal.commit()
 
 
@@ -63,6 +67,7 @@ class _Turn:
     frame: Frame
     agent: AgentNode
     system: str
+    input: str
     senders: list[Checkpoint]
     awaited: list[Checkpoint]
     memories: list[Recalled] = field(default_factory=list)
@@ -72,19 +77,23 @@ class _Turn:
     tool_use: ToolUse | None = None
 
     @property
+    def conversation(self) -> Conversation | None:
+        return None if self.frame.is_shielded(self.agent) else self.frame.run.conversation
+
+    @property
     def recipe(self) -> str:
         return recipe_of(
             self.agent.config.model_dump_json(exclude_defaults=True),
             self.system,
-            self.frame.input,
+            self.input,
             [(sender.path, sender.text) for sender in self.senders],
             [
                 s.key
                 for s in self.frame.read_scopes(self.agent)
-                if s.pool_id != self.frame.run.job.id
+                if s.pool_id != self.frame.run.scratch_id
             ],
             [facts.outcome for facts in self.awaited],
-            *([self.frame.run.conversation] if self.frame.run.job.conversation_id else []),
+            *([self.conversation] if self.frame.run.job.conversation_id else []),
         )
 
     async def has_other_memories(self) -> bool:
@@ -154,7 +163,7 @@ class _Turn:
         given += (passage_id for sender in self.senders for passage_id in sender.cited)
         return await self.frame.run.memory.cited(answer, given) if given else []
 
-    def _record(self) -> dict[str, object]:
+    def _record(self) -> dict[str, Any]:
         return {
             "prompt": self.prompt and self.prompt.stored(),
             "recalled": [memory.id for memory in self.memories],
@@ -182,12 +191,10 @@ class _Turn:
         frame, config = self.frame, self.agent.config
         if not (scopes := frame.read_scopes(self.agent)):
             return []
-        earlier = (
-            [it.text for it in frame.run.conversation.history] if frame.run.conversation else []
-        )
-        given = [frame.input, *(sender.text for sender in self.senders)]
+        earlier = [it.text for it in self.conversation.history] if self.conversation else []
+        given = [self.input, *(sender.text for sender in self.senders)]
         # A follow-up such as "and the second one?" finds little by its own words.
-        follows = earlier[-2:-1] if frame.run.job.conversation_id else []
+        follows = earlier[-2:-1] if frame.run.job.history_of else []
         context = [*given, *follows, self.system]
         questions = dict.fromkeys(follows, EARLIER_WEIGHT) | dict.fromkeys(
             given[:MOST_QUESTIONS], 1
@@ -212,13 +219,15 @@ class _Turn:
     async def _ask_with_files(self) -> Reply:
         """Give as much of the files as should fit, and less for as long as the model objects."""
         run, place = self.frame.run, self.frame.at(self.agent)
+        if self.frame.is_shielded(self.agent):
+            return await self._ask(Selection([], 0))
         if run.files.missing:
             message = "A file has been deleted since the run was started, so the agent lacks it."
             run.journal.add(NodeNotice(**place, code="files_missing", message=message))
         if not run.files:
             return await self._ask(Selection([], 0))
         budget = await self._room_for_files()
-        questions = {self.system: 0.5, **{s.text: 1.0 for s in self.senders}, self.frame.input: 2.0}
+        questions = {self.system: 0.5, **{s.text: 1.0 for s in self.senders}, self.input: 2.0}
         while True:
             with run.clock.paused():  # The first run to use a long file has it embedded.
                 selection = await run.files.select(budget, questions, run.memory)
@@ -258,16 +267,21 @@ class _Turn:
 
     def _compose(self, selection: Selection) -> Prompt:
         frame, job = self.frame, self.frame.run.job
-        messages = [
-            (sender.author or sender.name, Quote(sender.text, Reference(path=sender.path)))
-            for sender in self.senders
-        ]
-        is_the_runs = frame.input and frame.input == job.input
-        given = Quote(frame.input, Reference(input=True)) if is_the_runs else frame.input
+        messages = [(sender.author or sender.name, _quoted(sender)) for sender in self.senders]
+        is_the_runs = self.input and self.input == job.input
+        given = Quote(self.input, Reference(input=True)) if is_the_runs else self.input
+        images = () if frame.is_shielded(self.agent) else frame.run.files.images
         blocks = compose(selection.blocks, self.memories, messages, given, job.subject, self.today)
         if schema := self.agent.config.output_schema:
             blocks.append([asking_for(schema)])
-        if (conversation := frame.run.conversation) is None:
-            return Prompt(self.system, blocks, frame.run.files.images)
+        if (conversation := self.conversation) is None:
+            return Prompt(self.system, blocks, images)
         history = tuple(Message(said.role, said.text) for said in conversation.history)
-        return Prompt(self.system, blocks, frame.run.files.images, history, conversation.background)
+        return Prompt(self.system, blocks, images, history, conversation.background)
+
+
+def _quoted(sender: Checkpoint) -> str | Quote:
+    """The cause of a failure is worded for its reader, so no step has stored that text."""
+    return (
+        sender.text if sender.kind == "cause" else Quote(sender.text, Reference(path=sender.path))
+    )

@@ -5,21 +5,27 @@ from uuid import uuid4
 
 from cortex_engine.approval import Approval
 from cortex_engine.events import ApprovalDecided, ApprovalRequested, NodeNotice
+from cortex_engine.executions.inputs import MissingValue
 from cortex_engine.graph.models import ApprovalNode
-from cortex_engine.worker.attempt.frame import Arrival, Frame, recipe_of
+from cortex_engine.graph.variables import fill
+from cortex_engine.worker.attempt.frame import Frame, recipe_of
 
 
-def run_approval(frame: Frame, node: ApprovalNode, arrival: Arrival) -> bool:
-    run, place = frame.run, frame.at(node)
-    message, _ = frame.filled(node, node.config.message or "")
+def run_approval(frame: Frame, node: ApprovalNode) -> bool:
+    run, place, inputs = frame.run, frame.at(node), frame.inputs(node)
+    try:
+        message, arrival = fill(node.config.message or "", inputs.lookup), inputs.arrival
+    except MissingValue as error:
+        frame.fail(node, error)
+        return True
     passed = vars(arrival) | {"recipe": recipe_of(message, arrival.text)}
     approval = run.decisions.asked.get(place["path"])
     if approval is None:
         if earlier := run.reusable(place["path"], passed["recipe"]):
             note = "This text was approved in the earlier run."
-            passed |= {"text": earlier.text, "reused": True}
+            passed |= {"text": earlier.text, "data": earlier.data, "reused": True}
         elif run.is_trial:
-            note = "A comparison asks nobody, and goes on as if this were approved."
+            note = "A trial asks nobody, and goes on as if this were approved."
         else:
             _request(frame, node, message, arrival.text)
             return False
@@ -41,7 +47,8 @@ def run_approval(frame: Frame, node: ApprovalNode, arrival: Arrival) -> bool:
         )
         text = approval.arguments["text"]
         replaced = sorted(set(held) - set(run.answers_in(text)))
-        frame.settle(node, decided, note=note, **passed | {"text": text, "rejected": replaced})
+        passed |= {"text": text, "data": arrival.data if text == arrival.text else None}
+        frame.settle(node, decided, note=note, rejected=replaced, **passed)
     return True
 
 

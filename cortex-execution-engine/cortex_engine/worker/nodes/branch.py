@@ -8,9 +8,18 @@ from cortex_core.errors import CortexError
 from cortex_core.providers.errors import MalformedReply
 from cortex_core.providers.schemas import asking_for
 from cortex_engine.events import BranchTaken
-from cortex_engine.graph.conditions import ABSENT, Untestable, as_text, field_of, holds, read_json
+from cortex_engine.executions.inputs import Arrival
+from cortex_engine.graph.conditions import (
+    ABSENT,
+    Untestable,
+    as_text,
+    field_in,
+    field_of,
+    holds,
+    read_json,
+)
 from cortex_engine.graph.models import ELSE, BranchNode, Case, ModelUser
-from cortex_engine.worker.attempt.frame import Arrival, Frame, recipe_of
+from cortex_engine.worker.attempt.frame import Frame, recipe_of
 from cortex_engine.worker.calls.model_call import ask, request_for
 from cortex_engine.worker.prompts.prompt import Prompt
 
@@ -23,7 +32,7 @@ Fields = dict[str, Any]  # For a checkpoint: the `case`, and what a model's choi
 async def run_branch(frame: Frame, branch: BranchNode, arrival: Arrival) -> None:
     place = frame.at(branch)
     try:
-        chosen = await choose(frame, branch, branch.config.cases, arrival.text)
+        chosen = await choose(frame, branch, branch.config.cases, arrival.text, data=arrival.data)
     except CortexError as error:
         frame.fail(branch, error)
     else:
@@ -31,7 +40,12 @@ async def run_branch(frame: Frame, branch: BranchNode, arrival: Arrival) -> None
 
 
 async def choose(
-    frame: Frame, node: ModelUser, cases: Sequence[Case], text: str, key: str = ""
+    frame: Frame,
+    node: ModelUser,
+    cases: Sequence[Case],
+    text: str,
+    key: str = "",
+    data: str | None = None,
 ) -> Fields:
     """A model is asked once, and only if a case that needs one is reached."""
     judged: Fields = {}
@@ -39,10 +53,10 @@ async def choose(
     for case in cases:
         try:
             if case.when.op == "model":
-                judged = judged or await _judge(frame, node, cases, text, key)
+                judged = judged or await _judge(frame, node, cases, text, key, data)
                 matches = judged["case"] == case.label
             else:
-                matches = holds(case.when, text)
+                matches = holds(case.when, text, data)
         except Untestable as error:
             untestable = untestable or error
             continue
@@ -54,11 +68,11 @@ async def choose(
 
 
 async def _judge(
-    frame: Frame, node: ModelUser, cases: Sequence[Case], text: str, key: str
+    frame: Frame, node: ModelUser, cases: Sequence[Case], text: str, key: str, data: str | None
 ) -> Fields:
     judged = [case for case in cases if case.when.op == "model"]
     if len(fields := {case.when.field for case in judged}) == 1 and (field := fields.pop()):
-        value = field_of(read_json(text), field)
+        value = field_in(text, data, field)
         text = "" if value is ABSENT else as_text(value)
     labels = [*(case.label for case in judged), ELSE]
     listing = "".join(f"\n- {case.label}: {case.when.value}" for case in judged)

@@ -9,9 +9,10 @@ from cortex_core.errors import CortexError
 from cortex_core.text import counted
 from cortex_engine.events import AgentSkipped, NodeNotice, PipelineComplete, PipelineStarted
 from cortex_engine.executions.checkpoints import Checkpoint
+from cortex_engine.executions.inputs import Arrival
 from cortex_engine.graph.conditions import items_in
 from cortex_engine.graph.models import Case, LoopNode, Nesting
-from cortex_engine.worker.attempt.frame import Arrival, Frame
+from cortex_engine.worker.attempt.frame import Frame, Outer
 from cortex_engine.worker.attempt.outcome import Outcome, ending_of
 from cortex_engine.worker.attempt.scheduler import run_steps
 from cortex_engine.worker.nodes.branch import choose
@@ -75,7 +76,7 @@ class SubPipeline:
         return run.done[path].case == MET
 
     async def _for_each(self, loop: LoopNode) -> bool:
-        items = items_in(self.arrival.text, loop.config.items_field)
+        items = items_in(self.arrival.text, loop.config.items_field, self.arrival.data)
         if len(items) > loop.config.cap:
             raise TooManyItems(
                 f"It got {len(items):,} items, and its cap is {loop.config.cap:,}. Raise the cap."
@@ -130,7 +131,9 @@ class SubPipeline:
         prefix = f"{place['path']}/{number}/" if number else f"{place['path']}/"
         senders = outer.plan.senders[self.node.id]
         is_composed = bool(last and last.text) or any(map(outer.follows_a_model, senders))
-        inner = Frame(run, plan, given, prefix, self.arrival.saw_pool, is_composed)
+        inner = Frame(
+            run, plan, given, prefix, self.arrival.saw_pool, is_composed, Outer(outer, self.node)
+        )
         trigger = plan.graph.trigger
         assert trigger is not None
         if inner.at(trigger)["path"] not in run.done:

@@ -1,7 +1,6 @@
 """What an agent is told."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from zoneinfo import ZoneInfo
@@ -10,8 +9,6 @@ from cortex_core.providers.chat import Message
 from cortex_engine.executions.prompts import Reference, StoredPrompt, in_quotes
 from cortex_memory.message_models import Recalled, Said
 from cortex_memory.models import ANONYMOUS, Memory, Passage
-
-VARIABLE = re.compile(r"\{\{([A-Za-z0-9_-]{1,64})\}\}")
 
 
 @dataclass(frozen=True)
@@ -53,20 +50,10 @@ class Prompt:
         return parts[1:] or ["Begin."]
 
 
-def fill(template: str, lookup: Callable[[str], str | None]) -> str:
-    """Replace known variables in one pass, so that braces in their values stay text."""
-
-    def replacement(found: re.Match[str]) -> str:
-        value = lookup(found[1])
-        return found[0] if value is None else value
-
-    return VARIABLE.sub(replacement, template)
-
-
 def compose(
     files: Sequence[Block],
     recalled: Sequence[Recalled],
-    messages: Sequence[tuple[str, Quote]],
+    messages: Sequence[tuple[str, str | Quote]],
     given: str | Quote,
     subject: str | None,
     today: date | None,

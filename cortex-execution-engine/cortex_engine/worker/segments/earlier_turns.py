@@ -13,6 +13,7 @@ from cortex_engine.conversations.history import MOST_ROOM, MOST_TURNS, History
 from cortex_engine.conversations.models import Conversation, Exchange, Summarized
 from cortex_engine.events import NodeNotice
 from cortex_engine.executions.models import Job
+from cortex_engine.executions.trials import PastTurn
 from cortex_engine.graph.models import AgentNode, ModelConfig
 from cortex_engine.worker.attempt.frame import Frame
 from cortex_engine.worker.calls.model_call import request_for
@@ -23,14 +24,14 @@ NO_SUMMARY = "The older turns could not be summarised, so agents get only how ea
 
 async def files_so_far(db: Queries, job: Job) -> list[UUID]:
     """Its own, and those of earlier turns, which a follow-up may be about."""
-    if job.conversation_key is None:
+    if (turn := job.history_of) is None:
         return job.attachment_ids
     rows = await db.fetch(
         """
         SELECT file_id FROM cortex.executions, unnest(attachment_ids) AS file_id
         WHERE conversation_key = $1 AND turn < $2 GROUP BY file_id ORDER BY max(turn) DESC LIMIT $3
         """,
-        *(job.conversation_key, job.turn, MOST_EARLIER_FILES),
+        *(turn.conversation_key, turn.turn, MOST_EARLIER_FILES),
     )
     return list(dict.fromkeys([*job.attachment_ids, *(row["file_id"] for row in rows)]))
 
@@ -40,11 +41,13 @@ async def conversation_for(frame: Frame) -> Conversation | None:
     agents = [
         n for plan in run.plans.values() for n in plan.nodes.values() if isinstance(n, AgentNode)
     ]
-    if job.conversation_key is None or not agents:
+    if (turn := job.history_of) is None or not agents:
         return job.conversation
-    stored, earlier = await until_reachable(partial(_load, run.db, job))
+    stored, earlier = await until_reachable(partial(_load, run.db, turn))
     if stored is None or not earlier:
         return job.conversation
+    if job.conversation_key is None:  # A trial of a past turn leaves the real summary alone.
+        stored = stored.model_copy(update={"id": job.id})
 
     async def summarize(instructions: str, task: str) -> str | None:
         messages = (Message("system", instructions), Message("user", task))
@@ -76,10 +79,10 @@ async def _least_context(frame: Frame, configs: list[ModelConfig]) -> int:
     return least
 
 
-async def _load(db: Queries, job: Job) -> tuple[Summarized | None, list[Exchange]]:
+async def _load(db: Queries, turn: PastTurn) -> tuple[Summarized | None, list[Exchange]]:
     """Of a turn that was retried, the latest run that completed counts."""
     stored = await db.fetchrow(
-        "SELECT * FROM cortex.conversations WHERE id = $1", job.conversation_key
+        "SELECT * FROM cortex.conversations WHERE id = $1", turn.conversation_key
     )
     rows = await db.fetch(
         """
@@ -87,7 +90,7 @@ async def _load(db: Queries, job: Job) -> tuple[Summarized | None, list[Exchange
         FROM cortex.executions WHERE conversation_key = $1 AND turn <= $2
         ORDER BY turn DESC, status = 'completed' DESC, created_at DESC LIMIT $3
         """,
-        *(job.conversation_key, job.turn, MOST_TURNS),
+        *(turn.conversation_key, turn.turn, MOST_TURNS),
     )
     earlier = []
     for row in reversed(rows):
@@ -95,7 +98,7 @@ async def _load(db: Queries, job: Job) -> tuple[Summarized | None, list[Exchange
         for number, message in enumerate(brought, start=row["turn"] - len(brought)):
             sides = (message["text"], "") if message["role"] == "user" else ("", message["text"])
             earlier.append(Exchange(number=number, said=sides[0], reply=sides[1]))
-        if row["turn"] != job.turn:
+        if row["turn"] != turn.turn:
             said, reply = row["input"], row["output"] or ""
             earlier.append(
                 Exchange(number=row["turn"], said=said, reply=reply, execution_id=row["id"])

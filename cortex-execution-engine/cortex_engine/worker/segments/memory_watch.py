@@ -80,7 +80,7 @@ class MemoryWatch:
                 self._once(f":{remark.kind}/{remark.message_id}", _remarked(place, remark))
         for conflict in learned.conflicts:
             place = written.get(conflict.b.id) or written.get(conflict.a.id)
-            if place and conflict.a.pool_id != run.job.id:  # Nobody could settle it in a scratch.
+            if place and conflict.a.pool_id != run.scratch_id:  # Nobody could settle it there.
                 detected = ConflictDetected(**place, conflict=conflict)
                 self._once(f":conflict/{conflict.id}", detected)
         if learned.error and (place := next(iter((speakers | written).values()), None)):

@@ -46,6 +46,7 @@ async def store_words(frame: Frame, agent: AgentNode) -> None:
         source=frame.source(agent),
         subject=run.job.subject,
         conversation_id=run.job.conversation_id,
+        learn=run.job.trial is None or run.job.trial.learns,
         time_zone=await run.time_zone(),
         answer=Answer(
             prompt=agent.config.prompt, recalled=turn.recalled + turn.heard, saw_pool=turn.saw_pool
@@ -67,7 +68,10 @@ def _words(frame: Frame, agent: AgentNode, turn: Checkpoint) -> dict[str, NewMes
     """By a name that is unique in the run. The input has one for all agents, so it is kept once."""
     job, said = frame.run.job, {}
     # A sub-pipeline's input may be an agent's words, which must not pass for a person's.
-    if turn.outcome in ("completed", "failed") and frame.input.strip() and frame.input in job.input:
+    is_persons = frame.input.strip() and frame.input in job.input
+    # In a pool, an input that a node hides could be recalled by those that it is hidden from.
+    is_hidden = any(plan.hiding for plan in frame.run.plans.values())
+    if turn.outcome in ("completed", "failed") and is_persons and not is_hidden:
         name = f":input/{sha256(frame.input.encode()).hexdigest()[:16]}"
         said[name] = NewMessage(role="user", content=frame.input, at=job.said_at or job.created_at)
     output = turn.passed_on

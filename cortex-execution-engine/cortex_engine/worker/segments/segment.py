@@ -26,6 +26,8 @@ from cortex_engine.worker.segments.consent_step import has_consent
 from cortex_engine.worker.segments.earlier_turns import conversation_for
 from cortex_engine.worker.segments.memory_watch import MemoryWatch
 from cortex_engine.worker.segments.steps import run_frame
+from cortex_engine.worker.trials.checks import check_turn
+from cortex_engine.worker.trials.starting_memories import give_starting_memories
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +94,11 @@ class Segment:
 
     async def _run_graph(self) -> bool:
         self._run.conversation = await conversation_for(self._frame)
-        return await run_frame(self._frame)
+        await give_starting_memories(self._frame)
+        if not await run_frame(self._frame):
+            return False
+        await check_turn(self._frame)
+        return True
 
     async def _check_budgets(self) -> None:
         """Again, since a batch's rows were all accepted at once. A run that has begun goes on."""

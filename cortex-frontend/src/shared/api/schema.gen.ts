@@ -2464,7 +2464,7 @@ export interface paths {
         put?: never;
         /**
          * Use Example
-         * @description Make a new canvas from the example, with its starting memories and sample files.
+         * @description Make a new canvas from the example, with its starting memories, sample files and cases.
          *
          *     If it has a schedule, that is in `time_zone`, or else in the caller's own.
          */

@@ -1,0 +1,1 @@
+"""Sets of cases, running them as trials, and replaying past runs."""

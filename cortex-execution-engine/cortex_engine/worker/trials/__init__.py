@@ -1,0 +1,1 @@
+"""What a trial does besides running its graph."""

@@ -105,7 +105,7 @@ class Rule:
         """A series that begins on the day found has the rule's own rhythm from there."""
         if found := await self.with_(INTERVAL="1").next_from(start, start):
             return found[0]
-        raise InvalidRequest(f"No day from {start} on fits the repeat “{self.in_words()}”.")
+        raise InvalidRequest(f"No day from {start} on fits the rule {self}.")
 
     def in_words(self) -> str:
         """Such as "every 2 weeks on Monday, 5 times". An unusual rule is given as it is."""

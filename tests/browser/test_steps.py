@@ -47,6 +47,9 @@ async def test_code_is_mended_by_trying_it_and_its_fields_reach_later_nodes(scre
     await screen.button("Try this node").click()
     await expect(page.get_by_role("group", name="Try").get_by_role("definition")).to_have_text("9")
 
+    on_canvas = await maya.get(f"/api/execution?canvas_id={canvas}&standalone=true")
+    assert [run["trial"] for run in on_canvas["items"]] == [False]  # The try is not among them.
+
     await editor.press("ControlOrMeta+Enter")
     await expect(screen.summary).to_contain_text("Thanks.")
     await screen.node("text").click()

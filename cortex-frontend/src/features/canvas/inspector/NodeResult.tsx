@@ -9,7 +9,7 @@ import { RecalledMessages } from "@/features/memory/messages/RecalledMessages";
 import { Citations, citedAmong } from "@/features/memory/passages/Citations";
 import { RecalledPassages } from "@/features/memory/passages/RecalledPassages";
 import { describeChoice } from "@/features/provider/choices";
-import { statusAt, useRun } from "@/features/runs/live/runStore";
+import { isTrial, statusAt, useRun } from "@/features/runs/live/runStore";
 import { useNodeAt } from "@/features/runs/live/stepNames";
 import { AgentWait } from "@/features/runs/results/AgentWait";
 import { OpenOutput } from "@/features/runs/results/OpenOutput";
@@ -62,7 +62,8 @@ export function NodeResult({ spec }: { spec: GraphNode }) {
   );
 }
 
-export function Result({ run }: { run: NodeRun }) {
+export function Result({ run, tried }: { run: NodeRun; tried?: boolean }) {
+  const trial = useRun(isTrial) || tried;
   const { text, completion, nesting, approval } = run;
   // A tool node's text and failure are its receipt's.
   const onlyCalls = !run.isAgent && run.calls.length > 0;
@@ -107,7 +108,7 @@ export function Result({ run }: { run: NodeRun }) {
         messages={run.heard}
         passages={run.passages}
       />
-      <Memories verb="Saved" memories={run.written} />
+      <Memories verb={trial ? "Would save" : "Saved"} memories={run.written} />
     </>
   );
 }

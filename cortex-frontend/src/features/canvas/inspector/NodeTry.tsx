@@ -1,3 +1,4 @@
+import { clsx } from "clsx";
 import { FlaskConical } from "lucide-react";
 import { Link } from "wouter";
 import { problemsIn } from "@/features/runs/live/canvasRuns";
@@ -44,8 +45,14 @@ export function NodeTry({ spec, isFirst, attempt }: NodeTryProps) {
       {refusal && <Notice tone="error">{problems.join(" ") || refusal.message}</Notice>}
       {cutShort && <Notice tone="error">{cutShort}</Notice>}
       {result && (
-        <div tabIndex={0} className="grid max-h-80 grid-cols-1 gap-2 overflow-y-auto">
-          <Result run={result} />
+        <div
+          tabIndex={0}
+          className={clsx(
+            "grid max-h-80 grid-cols-1 gap-2 overflow-y-auto rounded-lg",
+            !result.reason && result.calls.length === 0 && "border p-2.5",
+          )}
+        >
+          <Result tried run={result} />
         </div>
       )}
       <p className="text-sm text-muted">

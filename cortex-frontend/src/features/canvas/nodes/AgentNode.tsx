@@ -14,7 +14,7 @@ import { memo } from "react";
 import type { FlowNode } from "@/features/drawing/graph/flow";
 import { useCanvas, usesPool } from "@/features/drawing/store/canvasStore";
 import { describeChoice } from "@/features/provider/choices";
-import { isLive, useRun } from "@/features/runs/live/runStore";
+import { isLive, isTrial, useRun } from "@/features/runs/live/runStore";
 import { AgentWait } from "@/features/runs/results/AgentWait";
 import {
   countRecalled,
@@ -118,6 +118,7 @@ function Footer({ spec }: { spec: NodeOf<"agent"> }) {
 
 function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedAt: string }) {
   const { written, calls } = run;
+  const trial = useRun(isTrial);
   const recalled = countRecalled(run);
   return (
     <>
@@ -131,7 +132,7 @@ function RunDetails({ id, run, startedAt }: { id: string; run: NodeRun; startedA
       )}
       {written.length > 0 && run.notices.length === 0 && (
         <FooterItem icon={<ArrowDownToLine />} className="text-memory">
-          {written.length} saved
+          {written.length} {trial ? "learned" : "saved"}
         </FooterItem>
       )}
       <FooterNotice id={id} />

@@ -7,7 +7,7 @@ export function CardMarks({ spec }: { spec: Fallible }) {
   const retries = retriesOf(spec);
   const { on_error, hides_input } = spec.config ?? {};
   return (
-    <div className="absolute -bottom-2.5 left-2.5 flex gap-1 empty:hidden far:hidden">
+    <div className="absolute -bottom-3 left-2.5 flex gap-1 empty:hidden far:hidden">
       {retries ? (
         <Mark
           icon={RotateCw}

@@ -139,7 +139,11 @@ const REMARKS = {
 
 /** A notice about the node's result, such as "Files cut", for the end of its footer. */
 export function FooterNotice({ id }: { id: string }) {
-  const notice = useRun(({ nodes }) => nodes.get(id)?.notices[0]);
+  const notice = useRun(({ nodes }) => {
+    const run = nodes.get(id);
+    if (run?.status === "retrying") return undefined;
+    return run?.notices.find(({ code }) => code !== "retry") ?? run?.notices[0];
+  });
   const reused = useRun(({ nodes }) => nodes.get(id)?.completion?.reused);
   if (reused) return <FooterItem icon={<History />}>Reused from the earlier run</FooterItem>;
   if (!notice) return null;

@@ -75,6 +75,7 @@ function Replay({ run, setup, flow, recording }: Awaited<ReturnType<typeof load>
       ...useRun.getInitialState(),
       ...frame.run,
       sharedMemory: run.shared_memory,
+      launch: { id: run.id, sharedMemory: run.shared_memory, trial: run.trial },
     })),
   }));
   const instant = recording.cues[frame.shown - 1]?.event.at ?? run.created_at;

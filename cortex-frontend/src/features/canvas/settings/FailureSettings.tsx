@@ -38,7 +38,7 @@ export function FailureSettings({ spec }: { spec: Fallible }) {
         label="If it has failed"
         hint={
           stops
-            ? "No other node starts, and the run fails."
+            ? `${fallbacks ? `The error still goes to ${fallbacks}. ` : ""}No other node starts, and the run fails.`
             : fallbacks
               ? `The error goes to ${fallbacks}, and its other edges are not taken.`
               : "Nodes that can do without it still run."

@@ -117,6 +117,8 @@ const LOOK = EditorView.theme({
     height: "auto",
   },
   ".cm-content": { padding: "6px 0", caretColor: "var(--color-text)", outline: "none" },
+  // The rest of a long line hangs far in, so that it isn't read as a statement of its own.
+  ".cm-line": { paddingLeft: "calc(6px + 6ch)", textIndent: "-6ch" },
   ".cm-gutters": {
     height: "auto",
     border: "none",
@@ -124,7 +126,7 @@ const LOOK = EditorView.theme({
     backgroundColor: "var(--color-canvas)",
   },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "26px", padding: "0 6px" },
-  ".cm-placeholder": { color: "var(--color-muted)" },
+  ".cm-placeholder": { color: "var(--color-muted)", textIndent: "0" },
   "&.cm-focused .cm-matchingBracket": { backgroundColor: "var(--color-line)" },
   "&.cm-focused .cm-nonmatchingBracket": { backgroundColor: "transparent" },
   [`.${FAILED}`]: { backgroundColor: "color-mix(in srgb, var(--color-error) 10%, transparent)" },

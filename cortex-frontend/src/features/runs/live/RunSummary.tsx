@@ -17,13 +17,13 @@ import { isWorking, outputSoFar, type Run } from "../state/applyEvent";
 import { withLateLearning } from "../state/lateEvents";
 import { requestRun, retryRun } from "./canvasRuns";
 import { RunFailures, RunRemarks } from "./RunRemarks";
-import { useRun } from "./runStore";
+import { isTrial, useRun } from "./runStore";
 import { setSharedMemory } from "./sharedMemory";
 
 export function RunSummary() {
   const ending = useRun((run) => run.ending);
   const open = useRun((run) => run.summaryOpen);
-  const trial = useRun((run) => run.launch?.trial);
+  const trial = useRun(isTrial);
   const viewOnly = useViewOnly();
   const learned = useRun((run) => run.learned);
   // A run may go on learning for a while after it has answered.
@@ -42,6 +42,7 @@ export function RunSummary() {
         {ending ? (
           <RunFigures
             runId={ending.execution_id}
+            trial={trial}
             summary={withLateLearning(ending.summary, learned)}
           />
         ) : (
@@ -104,7 +105,7 @@ function RunTheOtherWay() {
 
   function run() {
     setSharedMemory(!hadMemory);
-    void requestRun({ trial: useRun.getState().launch?.trial });
+    void requestRun({ trial: isTrial(useRun.getState()) });
   }
 
   return (

@@ -2,12 +2,12 @@ import { clsx } from "clsx";
 import { Elapsed } from "@/shared/ui/Elapsed";
 import { StatusLabel, toneClass } from "@/shared/ui/StatusLabel";
 import { RUN_STATUSES } from "../state/statuses";
-import { useRun } from "./runStore";
+import { isTrial, useRun } from "./runStore";
 
 export function StatusPill() {
   const status = useRun((run) => RUN_STATUSES[run.reconnecting ? "reconnecting" : run.status]);
   const runningSince = useRun((run) => (run.status === "running" ? run.startedAt : undefined));
-  const trial = useRun((run) => run.launch?.trial);
+  const trial = useRun(isTrial);
   const by = useRun((run) => run.launch?.by);
 
   return (

@@ -18,8 +18,11 @@ import { pollLearning } from "./pollLearning";
 import { BLANK_RUN, isLive, isOwnRunLive, receiveEvents, useRun, type Launch } from "./runStore";
 import { sharesMemory } from "./sharedMemory";
 
-export type StartedRun = Pick<Execution, "id" | "user_id" | "started_by" | "shared_memory"> &
-  Partial<Pick<Execution, "conversation_id" | "trial">>;
+export type StartedRun = Pick<
+  Execution,
+  "id" | "user_id" | "started_by" | "shared_memory" | "trial"
+> &
+  Partial<Pick<Execution, "conversation_id">>;
 
 interface ChatMessage {
   input: string;

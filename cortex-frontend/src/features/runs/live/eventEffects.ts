@@ -5,7 +5,7 @@ import { isPrivate, isProposal } from "@/features/memory/pools/scopes";
 import { noteDownload } from "@/features/provider/status";
 import type { ExecutionEvent } from "@/shared/api/types";
 import { toast } from "@/shared/ui/toasts";
-import { useRun } from "./runStore";
+import { isTrial, useRun } from "./runStore";
 import { stepName } from "./stepNames";
 
 const CHANGES_POOL = new Set<ExecutionEvent["type"]>([
@@ -28,11 +28,12 @@ export function reactToEvents(events: ExecutionEvent[], areNews: boolean) {
   if (events.some(({ type }) => CHANGES_APPROVALS.has(type))) void refreshApprovals();
   if (!areNews) return;
 
+  const trial = isTrial(useRun.getState());
   for (const event of events) {
     if (event.type === "MEMORY_WRITE") {
       const kept = isPrivate(event.memory) ? "remembered privately" : "remembered";
       const real = isProposal(event.memory) ? "proposed" : kept;
-      const verb = useRun.getState().launch?.trial ? "would remember" : real;
+      const verb = trial ? "would remember" : real;
       toast({
         key: `remembered:${event.node_id}`,
         tone: "memory",
@@ -43,8 +44,8 @@ export function reactToEvents(events: ExecutionEvent[], areNews: boolean) {
       const title = `${stepName(event.path)} couldn’t save its facts`;
       toast({ tone: "error", title, detail: event.message });
     } else if (event.type === "CONFLICT_DETECTED") {
-      // The panel replaces the inspector, so it opens only for the user's own run.
-      if (!useRun.getState().launch?.by) openConflictPanel();
+      // The panel replaces the inspector, so it opens only for the user's own, real run.
+      if (!trial && !useRun.getState().launch?.by) openConflictPanel();
     } else if (event.type === "AGENT_WAITING" && event.reason === "download") {
       noteDownload();
     }

@@ -53,6 +53,8 @@ export const useRun = createReplaceable<RunState>(() => ({
 
 export const isLive = ({ status }: Run) => ["starting", "running", "waiting"].includes(status);
 
+export const isTrial = ({ launch }: RunState) => launch?.trial ?? false;
+
 /** Watching someone else's run keeps nobody from starting their own. */
 export const isOwnRunLive = (run: RunState) => isLive(run) && !run.launch?.by;
 

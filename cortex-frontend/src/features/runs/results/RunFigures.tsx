@@ -8,9 +8,10 @@ interface RunFiguresProps {
   summary: Summary;
   /** Also give the memory work's tokens, and say when the cost is unknown. */
   inFull?: boolean;
+  trial?: boolean;
 }
 
-export function RunFigures({ runId, summary, inFull = false }: RunFiguresProps) {
+export function RunFigures({ runId, summary, inFull = false, trial }: RunFiguresProps) {
   const { memory_tokens, cost_usd } = useQuery(storedSummaryOf(runId, summary)).data ?? summary;
   const figures: [shown: boolean, text: string, colour?: string][] = [
     [true, formatDuration(summary.duration_ms)],
@@ -25,7 +26,7 @@ export function RunFigures({ runId, summary, inFull = false }: RunFiguresProps) 
     [true, `${summary.memories_read} recalled`, summary.memories_read ? "text-memory" : undefined],
     [
       true,
-      `${summary.memories_written} saved`,
+      `${summary.memories_written} ${trial && summary.memories_written ? "learned, none kept" : "saved"}`,
       summary.memories_written ? "text-memory" : undefined,
     ],
     [summary.conflicts > 0, count(summary.conflicts, "conflict"), "text-error"],

@@ -24,7 +24,9 @@ export function RunActions({ run }: { run: Execution }) {
       </ButtonLink>
       <UnlessViewer of={run}>
         {run.summary ? (
-          !run.comparison_id && !run.thread_id && <Retry run={run} wentWrong={wentWrong} />
+          !run.comparison_id &&
+          !run.evaluation_id &&
+          !run.thread_id && <Retry run={run} wentWrong={wentWrong} />
         ) : (
           <Button busy={stop.isPending} onClick={() => stop.mutate()}>
             <Square className="size-3 fill-current" /> Stop

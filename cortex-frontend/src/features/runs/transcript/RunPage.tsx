@@ -64,7 +64,12 @@ function Transcript({ run }: { run: Execution }) {
             </div>
             <Circumstances run={run} />
             {run.summary && (
-              <RunFigures inFull runId={run.id} summary={withLateLearning(run.summary, learned)} />
+              <RunFigures
+                inFull
+                trial={run.trial}
+                runId={run.id}
+                summary={withLateLearning(run.summary, learned)}
+              />
             )}
           </>
         }

@@ -54,7 +54,7 @@ function Ended({ step, run }: { step: Step; run: Execution }) {
       {outcome !== "completed" && (
         <Notice tone={outcome === "failed" ? "error" : "info"}>{text}</Notice>
       )}
-      {step.handled && <Notice>The run fell back, by this node’s error edge.</Notice>}
+      {step.handled && <Notice>The nodes on its error edge took over.</Notice>}
       {note && <Notice>{note}</Notice>}
       {step.reused && !note && <Notice>Reused from the earlier run, so it cost no tokens.</Notice>}
       {step.truncated && <Notice>The reply was cut off at the agent’s output limit.</Notice>}

@@ -90,7 +90,15 @@ function statusOf({ step, live, inner }: Entry): keyof typeof NODE_STATUSES {
   if (step) return OUTCOMES[step.outcome];
   if (live) return live.status;
   const within = inner.map(statusOf);
-  const telling = ["asking", "running", "retrying", "waiting", "failed", "rejected"] as const;
+  const telling = [
+    "asking",
+    "running",
+    "retrying",
+    "waiting",
+    "failed",
+    "rejected",
+    "fellBack",
+  ] as const;
   return telling.find((status) => within.includes(status)) ?? "done";
 }
 
@@ -99,7 +107,7 @@ function Row({ entry, depth, scale, priced, run }: Drawing & { entry: Entry }) {
   const status = NODE_STATUSES[statusOf(entry)];
   const [toggled, setToggled] = useState<boolean>();
   // A loop shows its rounds, and a round its steps only if one of them failed.
-  const open = toggled ?? (status === NODE_STATUSES.failed || Boolean(node && inner.length > 0));
+  const open = toggled ?? (status.tone === "error" || Boolean(node && inner.length > 0));
   const used = flatten([entry]).flatMap(({ step }) =>
     step && !step.reused && step.usage.total_tokens > 0 ? step.usage : [],
   );

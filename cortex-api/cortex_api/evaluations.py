@@ -25,7 +25,7 @@ from cortex_core.files.reader import read_file
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id, storable
 from cortex_engine.evaluations.case_files import read_cases
-from cortex_engine.evaluations.cases import Case
+from cortex_engine.evaluations.cases import EvaluationCase
 from cortex_engine.evaluations.from_runs import case_from
 from cortex_engine.evaluations.replays import MOST_RUNS, Replay
 from cortex_engine.evaluations.results import CaseResult, Evaluation
@@ -39,7 +39,7 @@ router = APIRouter(tags=["evaluations"])
 
 
 class CaseFile(Schema):
-    cases: list[Case]
+    cases: list[EvaluationCase]
 
 
 class Replayable(Schema):
@@ -97,7 +97,7 @@ async def read_case_file(request: Request, _: Caller) -> CaseFile:
 
 
 @router.get("/execution/{execution_id}/case")
-async def draft_case(execution: VisibleExecution, cortex: Cortex) -> Case:
+async def draft_case(execution: VisibleExecution, cortex: Cortex) -> EvaluationCase:
     """The run as a case, to add to a set. Nothing is stored."""
     return await case_from(cortex.db, execution.id)
 

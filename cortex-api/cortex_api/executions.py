@@ -26,7 +26,7 @@ class Start(RunRequest, Strict):
     canvas_id: str
 
 
-class Retry(Schema):
+class RetryRequest(Schema):
     original_graph: bool = False  # Otherwise the canvas as it is now, so that a fix counts.
 
 
@@ -88,13 +88,13 @@ async def cancel_execution(
 
 @router.post("/{execution_id}/retry", responses=UNRUNNABLE)
 async def retry_execution(
-    execution: EditableExecution, caller: Caller, cortex: Cortex, retry: Retry | None = None
+    execution: EditableExecution, caller: Caller, cortex: Cortex, retry: RetryRequest | None = None
 ) -> Started:
     """Start a new run that reuses every finished node which is unaffected."""
     if execution.thread_id:
         raise InvalidRequest("This run is a turn of the assistant. Send the message again instead.")
     canvas = await cortex.canvases.open(caller, execution.canvas_id, "editor")
     started = await cortex.starter.retry(
-        caller, canvas, execution, (retry or Retry()).original_graph
+        caller, canvas, execution, (retry or RetryRequest()).original_graph
     )
     return Started(execution_id=started, session_id=started)

@@ -13,7 +13,7 @@ from cortex_api.memory.memories import Erased
 from cortex_api.services import Cortex, Services
 from cortex_core.files.contents import Contents
 from cortex_core.schema import Schema
-from cortex_engine.evaluations.cases import Case
+from cortex_engine.evaluations.cases import EvaluationCase
 from cortex_engine.evaluations.sets import cases_about
 from cortex_engine.executions.models import Execution
 from cortex_engine.executions.transcripts import TranscriptStep
@@ -78,7 +78,7 @@ class SubjectCopy(Schema):
     files: list[Contents]
     table_rows: list[str]
     trigger_inputs: list[str]
-    cases: list[Case]
+    cases: list[EvaluationCase]
 
 
 async def _asked(

@@ -5,12 +5,15 @@ import os
 import pty
 import signal
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 
 from cortex_testing.graphs import clerk, graph
 from cortex_testing.model import Gate, Refuse, Say
 from cortex_testing.server import CORTEX, clean_environment
+
+FIVE = {"op": "contains", "value": "five"}
 
 
 class Shell:
@@ -176,3 +179,45 @@ async def test_a_reset_link_says_when_its_address_is_a_guess(cortex, maya):
 
     assert printed.out.startswith("http://127.0.0.1:8001/reset#")
     assert "CORTEX_PUBLIC_URL" in printed.err
+
+
+async def test_an_edited_file_keeps_its_memory(cortex, maya, model):
+    model.script(clerk="Noted.", porter=lambda request: request.user)
+    edited = graph("start clerk out", memory={"clerk": {}}, config={"clerk": {"prompt": "porter"}})
+
+    await cortex("run", cortex.file(clerk()), "--input", "Anouk keeps bees.")
+    second = await cortex("run", cortex.file(edited), "--input", "Bees?")
+
+    assert "Anouk keeps bees." in second.out
+    assert len((await maya.get("/api/canvases"))["items"]) == 1
+
+
+async def test_a_file_is_applied_evaluated_published_and_rolled_back(cortex, maya, model):
+    model.script(good="Five days.", bad="No <idea>\x1b")
+    inner_id = "00000000-0000-4000-8000-000000000001"
+
+    def file(prompt):
+        inner = {"name": "Inner", "graph": graph("start a out", config={"a": {"prompt": prompt}})}
+        outer = graph("start sub out", config={"sub": {"canvas_id": inner_id}})
+        return cortex.file(outer, pipelines={inner_id: inner})
+
+    (cortex.folder / "cases.csv").write_text("input,expected\nWhen?,five days\n")
+    canvas = (await cortex("apply", file("good"), "--publish")).out.strip()
+    at, cases = f"/api/canvases/{canvas}", [{"turns": [{"input": "?", "checks": [FIVE]}]}]
+    kept = await maya.post(f"{at}/case-sets", name="Refunds", required=True, cases=cases)
+
+    refused = await cortex("apply", file("bad"), "--publish")
+    failed = await cortex("eval", canvas, "cases.csv", "--junit", "out/results.xml")
+
+    assert (refused.code, refused.out.strip(), failed.code) == (1, canvas, 1)
+    assert len((await maya.get("/api/canvases"))["items"]) == 2
+    failure = ElementTree.parse(cortex.folder / "out/results.xml").find("*/testcase/failure")
+    assert failure.get("message") == "The output should contain “five days”."
+
+    await maya.http.delete(f"{at}/case-sets/{kept['id']}")
+    await maya.post(f"{at}/publish")
+    assert (await cortex("rollback", "Tëst")).code == 0
+    assert [it["is_live"] for it in (await maya.get(f"{at}/publications"))["history"]] == [
+        False,
+        True,
+    ]

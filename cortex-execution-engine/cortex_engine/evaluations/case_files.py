@@ -11,7 +11,7 @@ from cortex_core.files.plain_text import unpasted
 from cortex_core.files.tables import column_key
 from cortex_core.text import listed, storable_json
 from cortex_engine.batches.items import read_sheet
-from cortex_engine.evaluations.cases import Case, Turn
+from cortex_engine.evaluations.cases import CaseTurn, EvaluationCase
 from cortex_engine.executions.trials import Check
 from cortex_engine.graph.conditions import as_text
 from cortex_engine.graph.models import MAX_BATCH_ROWS
@@ -22,13 +22,13 @@ CHECK_NAMES |= {"expected": "contains"}
 COLUMNS = ["input", "subject", "name", "memories", *reversed(CHECK_NAMES)]
 
 
-def read_cases(name: str, text: str) -> list[Case]:
+def read_cases(name: str, text: str) -> list[EvaluationCase]:
     bare = unpasted(text).strip()
     is_json = bare.startswith(("{", "[")) or name.lower().endswith((".json", ".jsonl"))
     cases = []
     for place, written in _objects(name, unpasted(text)) if is_json else _rows(name, text):
         try:
-            cases.append(Case.model_validate(_whole(storable_json(written))))
+            cases.append(EvaluationCase.model_validate(_whole(storable_json(written))))
         except ValidationError as error:
             raise InvalidRequest(f"{place} of “{name}”: {_first_fault(error)}.") from None
         if len(cases) > MAX_BATCH_ROWS:
@@ -85,7 +85,7 @@ def _whole(written: Any) -> Any:
     if isinstance(case.get("subject"), int):
         case["subject"] = str(case["subject"])
     if "turns" not in case:
-        own = [key for key in case if key in Turn.model_fields or key in CHECK_NAMES]
+        own = [key for key in case if key in CaseTurn.model_fields or key in CHECK_NAMES]
         case["turns"] = [{key: case.pop(key) for key in own}]
     if isinstance(case["turns"], list):
         case["turns"] = [_with_checks(it) if isinstance(it, dict) else it for it in case["turns"]]

@@ -20,19 +20,19 @@ Fact = Annotated[
 ]
 
 
-class Turn(Strict):
+class CaseTurn(Strict):
     input: Input
     checks: list[Check] = Field(default=[], max_length=MAX_CHECKS)
     new_conversation: bool = False  # The person comes back, and only memory knows them.
     attachment_ids: list[str] | None = Field(default=None, max_length=MAX_ATTACHMENTS)
 
 
-class Case(Strict):
+class EvaluationCase(Strict):
     name: str = Field(default="", max_length=MAX_NAME_CHARS)
     subject: Subject = None
     memories: list[Fact] = Field(default=[], max_length=MAX_MEMORIES)
     answers: dict[str, Answer] = Field(default={}, max_length=100)  # By a tool node's path.
-    turns: list[Turn] = Field(min_length=1, max_length=MAX_TURNS)
+    turns: list[CaseTurn] = Field(min_length=1, max_length=MAX_TURNS)
 
     @property
     def label(self) -> str:
@@ -45,14 +45,16 @@ class Case(Strict):
         return self
 
 
-def _within_limit(cases: list[Case]) -> list[Case]:
+def _within_limit(cases: list[EvaluationCase]) -> list[EvaluationCase]:
     if sum(len(case.turns) for case in cases) > MAX_BATCH_ROWS:
         raise ValueError(f"the cases have more than {MAX_BATCH_ROWS:,} turns. Split them")
     return cases
 
 
-Cases = Annotated[list[Case], Field(max_length=MAX_BATCH_ROWS), AfterValidator(_within_limit)]
+Cases = Annotated[
+    list[EvaluationCase], Field(max_length=MAX_BATCH_ROWS), AfterValidator(_within_limit)
+]
 
 
-def stored(cases: Sequence[Case]) -> list[dict[str, Any]]:
+def stored(cases: Sequence[EvaluationCase]) -> list[dict[str, Any]]:
     return [case.model_dump(mode="json", exclude_defaults=True) for case in cases]

@@ -4,12 +4,12 @@ from uuid import UUID
 
 from cortex_core.db.connection import Queries
 from cortex_core.errors import NotFound
-from cortex_engine.evaluations.cases import MAX_TURNS, Case, Turn
+from cortex_engine.evaluations.cases import MAX_TURNS, CaseTurn, EvaluationCase
 from cortex_engine.executions import checkpoints, repository
 from cortex_engine.executions.trials import MAX_CHECK_CHARS, Answer, Check
 
 
-async def case_from(db: Queries, execution_id: UUID) -> Case:
+async def case_from(db: Queries, execution_id: UUID) -> EvaluationCase:
     """With the turns before it, what its tools answered, and a check that it answers as it did."""
     if (order := await repository.order_of(db, execution_id)) is None:
         raise NotFound("run")
@@ -25,11 +25,11 @@ async def case_from(db: Queries, execution_id: UUID) -> Case:
     check = Check(op="contains", value=said) if said else Check(op="not_equals", value="")
     own_files = set(order.attachment_ids) - set(order.graph.trigger_config.attachment_ids)
     files = [str(it) for it in order.attachment_ids] if own_files else None
-    last = Turn(input=order.input, checks=[check], attachment_ids=files)
+    last = CaseTurn(input=order.input, checks=[check], attachment_ids=files)
     steps = (await checkpoints.load(db, execution_id)).values()
-    return Case(
+    return EvaluationCase(
         subject=order.subject,  # Also an anonymous one, so that erasing it reaches the case.
-        turns=[*(Turn(input=row["input"]) for row in reversed(earlier)), last],
+        turns=[*(CaseTurn(input=row["input"]) for row in reversed(earlier)), last],
         answers={
             step.path: Answer(text=step.text, data=step.data, fails=step.outcome == "failed")
             for step in steps

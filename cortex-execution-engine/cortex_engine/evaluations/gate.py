@@ -11,7 +11,7 @@ from cortex_core.errors import CortexError
 from cortex_core.schema import Schema
 from cortex_core.text import listed
 from cortex_engine.evaluations import results, sets
-from cortex_engine.evaluations.cases import Case, stored
+from cortex_engine.evaluations.cases import EvaluationCase, stored
 from cortex_engine.graph.models import Graph
 
 State = Literal["untried", "running", "failed", "passed"]
@@ -34,7 +34,7 @@ class NotPassed(CortexError):
         super().__init__(f"This revision must pass its cases before it is published: {faults}.")
 
 
-def digest_of(graphs: Mapping[UUID, Graph], cases: Sequence[Case]) -> str:
+def digest_of(graphs: Mapping[UUID, Graph], cases: Sequence[EvaluationCase]) -> str:
     """`graphs` has the canvas and its sub-pipelines. Moving a node changes nothing."""
     drawings = {str(id_): graph.workings() for id_, graph in graphs.items()}
     written = json.dumps([drawings, stored(cases)], sort_keys=True)

@@ -14,7 +14,7 @@ from cortex_core.providers.provider import Provider
 from cortex_core.schema import Page, Strict
 from cortex_engine.batches import repository as batches
 from cortex_engine.evaluations import results
-from cortex_engine.evaluations.cases import Case, Cases
+from cortex_engine.evaluations.cases import Cases, EvaluationCase
 from cortex_engine.evaluations.gate import digest_of
 from cortex_engine.evaluations.results import CaseResult, Evaluation
 from cortex_engine.evaluations.sets import CaseSets, Name
@@ -130,7 +130,7 @@ class Evaluations:
         return await blueprints.draw(user, canvas, graphs.pop(canvas.id), graphs)
 
     async def _orders(
-        self, user: User, blueprint: Blueprint, number: int, case: Case
+        self, user: User, blueprint: Blueprint, number: int, case: EvaluationCase
     ) -> list[Order]:
         _require_fit(blueprint, case)
         subject = case.subject
@@ -170,7 +170,7 @@ def _asking(graph: Graph, asked: EvaluationRequest) -> Graph:
     return Graph.model_validate(drawing)
 
 
-def _require_fit(blueprint: Blueprint, case: Case) -> None:
+def _require_fit(blueprint: Blueprint, case: EvaluationCase) -> None:
     nodes = (node for graph in blueprint.graphs.values() for node in graph.nodes)
     tools = {node.id for node in nodes if isinstance(node, ToolNode)}
     for path in case.answers:

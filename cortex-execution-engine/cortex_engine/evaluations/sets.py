@@ -11,7 +11,7 @@ from pydantic import Field, StringConstraints
 from cortex_core.db.connection import Database, Queries
 from cortex_core.errors import CortexError, InvalidRequest, NotFound
 from cortex_core.schema import Schema, Strict
-from cortex_engine.evaluations.cases import MAX_NAME_CHARS, Case, Cases, stored
+from cortex_engine.evaluations.cases import MAX_NAME_CHARS, Cases, EvaluationCase, stored
 from cortex_workspace import audit
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.models import StoredCanvas
@@ -35,7 +35,7 @@ class SetEntry(Schema):
 
 
 class CaseSet(SetEntry):
-    cases: list[Case]
+    cases: list[EvaluationCase]
 
 
 class NewSet(Strict):
@@ -143,7 +143,7 @@ async def required_for(db: Queries, canvas_id: UUID) -> list[CaseSet]:
 
 async def cases_about(
     db: Queries, canvas_ids: Sequence[UUID], subject: str
-) -> list[tuple[UUID, Case]]:
+) -> list[tuple[UUID, EvaluationCase]]:
     """Each with its canvas."""
     rows = await db.fetch(
         """
@@ -153,7 +153,7 @@ async def cases_about(
         canvas_ids,
         subject,
     )
-    return [(canvas_id, Case(**case)) for canvas_id, case in rows]
+    return [(canvas_id, EvaluationCase(**case)) for canvas_id, case in rows]
 
 
 async def erase_subject(db: Queries, canvas_id: UUID, subject: str) -> None:

@@ -3750,7 +3750,7 @@ export interface components {
         };
         /** AgentConfig */
         AgentConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -4138,7 +4138,7 @@ export interface components {
         };
         /** ApprovalConfig */
         ApprovalConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -4387,7 +4387,7 @@ export interface components {
         };
         /** BranchConfig */
         BranchConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -4408,7 +4408,7 @@ export interface components {
              * Cases
              * @default []
              */
-            cases?: components["schemas"]["cortex_engine__graph__models__Case"][];
+            cases?: components["schemas"]["Case"][];
         } & {
             [key: string]: unknown;
         };
@@ -4632,10 +4632,21 @@ export interface components {
             saved_at: string;
             graph: components["schemas"]["Graph"];
         };
+        /** Case */
+        Case: {
+            /**
+             * Label
+             * @default
+             */
+            label?: string;
+            when: components["schemas"]["Condition"];
+        } & {
+            [key: string]: unknown;
+        };
         /** CaseFile */
         CaseFile: {
             /** Cases */
-            cases: components["schemas"]["cortex_engine__evaluations__cases__Case-Output"][];
+            cases: components["schemas"]["EvaluationCase-Output"][];
         };
         /** CaseResult */
         CaseResult: {
@@ -4680,7 +4691,41 @@ export interface components {
             /** Size */
             size: number;
             /** Cases */
-            cases: components["schemas"]["cortex_engine__evaluations__cases__Case-Output"][];
+            cases: components["schemas"]["EvaluationCase-Output"][];
+        };
+        /** CaseTurn */
+        "CaseTurn-Input": {
+            /** Input */
+            input: string;
+            /**
+             * Checks
+             * @default []
+             */
+            checks?: components["schemas"]["Check-Input"][];
+            /**
+             * New Conversation
+             * @default false
+             */
+            new_conversation?: boolean;
+            /** Attachment Ids */
+            attachment_ids?: string[] | null;
+        };
+        /** CaseTurn */
+        "CaseTurn-Output": {
+            /** Input */
+            input: string;
+            /**
+             * Checks
+             * @default []
+             */
+            checks: components["schemas"]["Check-Output"][];
+            /**
+             * New Conversation
+             * @default false
+             */
+            new_conversation: boolean;
+            /** Attachment Ids */
+            attachment_ids: string[] | null;
         };
         /** Change */
         Change: {
@@ -4830,7 +4875,7 @@ export interface components {
             execution_id: string | null;
             /** Approvals */
             approvals: components["schemas"]["ListedApproval"][];
-            turn: components["schemas"]["cortex_assistant__threads__models__Turn"];
+            turn: components["schemas"]["Turn"];
         };
         /** ChatSecret */
         ChatSecret: {
@@ -4901,7 +4946,7 @@ export interface components {
         };
         /** CodeConfig */
         CodeConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -5484,6 +5529,54 @@ export interface components {
             /** Errors */
             errors: number;
         };
+        /** EvaluationCase */
+        "EvaluationCase-Input": {
+            /**
+             * Name
+             * @default
+             */
+            name?: string;
+            /** Subject */
+            subject?: string | null;
+            /**
+             * Memories
+             * @default []
+             */
+            memories?: string[];
+            /**
+             * Answers
+             * @default {}
+             */
+            answers?: {
+                [key: string]: components["schemas"]["Answer-Input"];
+            };
+            /** Turns */
+            turns: components["schemas"]["CaseTurn-Input"][];
+        };
+        /** EvaluationCase */
+        "EvaluationCase-Output": {
+            /**
+             * Name
+             * @default
+             */
+            name: string;
+            /** Subject */
+            subject: string | null;
+            /**
+             * Memories
+             * @default []
+             */
+            memories: string[];
+            /**
+             * Answers
+             * @default {}
+             */
+            answers: {
+                [key: string]: components["schemas"]["Answer-Output"];
+            };
+            /** Turns */
+            turns: components["schemas"]["CaseTurn-Output"][];
+        };
         /**
          * EvaluationRequest
          * @description Give `set_id` or `cases`.
@@ -5492,7 +5585,7 @@ export interface components {
             /** Set Id */
             set_id?: string | null;
             /** Cases */
-            cases?: components["schemas"]["cortex_engine__evaluations__cases__Case-Input"][] | null;
+            cases?: components["schemas"]["EvaluationCase-Input"][] | null;
             /** Name */
             name?: string | null;
             /** Revision */
@@ -6288,7 +6381,7 @@ export interface components {
         };
         /** LoopConfig */
         LoopConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -7092,7 +7185,7 @@ export interface components {
              * Cases
              * @default []
              */
-            cases?: components["schemas"]["cortex_engine__evaluations__cases__Case-Input"][];
+            cases?: components["schemas"]["EvaluationCase-Input"][];
         };
         /** NewShare */
         NewShare: {
@@ -7628,7 +7721,7 @@ export interface components {
         /** Page[Turn] */
         Page_Turn_: {
             /** Items */
-            items: components["schemas"]["cortex_assistant__threads__models__Turn"][];
+            items: components["schemas"]["Turn"][];
             /** Next Cursor */
             next_cursor: string | null;
         };
@@ -7777,7 +7870,7 @@ export interface components {
         };
         /** PipelineConfig */
         PipelineConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -8583,7 +8676,7 @@ export interface components {
             said: string[];
         };
         /** Retry */
-        "Retry-Output": {
+        Retry: {
             /**
              * Times
              * @default 2
@@ -8596,6 +8689,14 @@ export interface components {
             seconds?: number;
         } & {
             [key: string]: unknown;
+        };
+        /** RetryRequest */
+        RetryRequest: {
+            /**
+             * Original Graph
+             * @default false
+             */
+            original_graph?: boolean;
         };
         /** Return */
         Return: {
@@ -8965,7 +9066,7 @@ export interface components {
             /** Required */
             required?: boolean | null;
             /** Cases */
-            cases?: components["schemas"]["cortex_engine__evaluations__cases__Case-Input"][] | null;
+            cases?: components["schemas"]["EvaluationCase-Input"][] | null;
             /** Revision */
             revision?: number | null;
         };
@@ -9222,7 +9323,7 @@ export interface components {
             /** Trigger Inputs */
             trigger_inputs: string[];
             /** Cases */
-            cases: components["schemas"]["cortex_engine__evaluations__cases__Case-Output"][];
+            cases: components["schemas"]["EvaluationCase-Output"][];
         };
         /** SubjectSummary */
         SubjectSummary: {
@@ -9354,7 +9455,7 @@ export interface components {
         };
         /** TextConfig */
         TextConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -9467,7 +9568,7 @@ export interface components {
         };
         /** ToolConfig */
         ToolConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -9778,7 +9879,7 @@ export interface components {
         };
         /** TriggerConfig */
         TriggerConfig: {
-            retry?: components["schemas"]["Retry-Output"] | null;
+            retry?: components["schemas"]["Retry"] | null;
             /**
              * On Error
              * @default continue
@@ -9880,21 +9981,33 @@ export interface components {
             readonly failed_nodes: string[];
         };
         /** Turn */
-        "Turn-Input": {
-            /** Input */
-            input: string;
+        Turn: {
+            /** Id */
+            id: number;
+            /** Text */
+            text: string | null;
+            /** Reply */
+            reply: string | null;
+            /** Lead */
+            lead: string | null;
+            /** Execution Id */
+            execution_id: string | null;
+            /** Steps */
+            steps: components["schemas"]["ShownStep"][];
+            routing: components["schemas"]["Routing"] | null;
+            /** Approvals */
+            approvals: components["schemas"]["ListedApproval"][];
+            /** Conflicts */
+            conflicts: components["schemas"]["Conflict"][];
+            /** Undo */
+            undo: ("possible" | "done") | null;
+            /** Open */
+            open: boolean;
             /**
-             * Checks
-             * @default []
+             * Created At
+             * Format: date-time
              */
-            checks?: components["schemas"]["Check-Input"][];
-            /**
-             * New Conversation
-             * @default false
-             */
-            new_conversation?: boolean;
-            /** Attachment Ids */
-            attachment_ids?: string[] | null;
+            created_at: string;
         };
         /** TurnResult */
         TurnResult: {
@@ -10206,14 +10319,6 @@ export interface components {
             /** Callback Url */
             callback_url: string | null;
         };
-        /** Retry */
-        cortex_api__executions__Retry: {
-            /**
-             * Original Graph
-             * @default false
-             */
-            original_graph?: boolean;
-        };
         /** Health */
         cortex_api__health__Health: {
             /**
@@ -10242,35 +10347,6 @@ export interface components {
             /** Seen */
             seen?: string[] | null;
         };
-        /** Turn */
-        cortex_assistant__threads__models__Turn: {
-            /** Id */
-            id: number;
-            /** Text */
-            text: string | null;
-            /** Reply */
-            reply: string | null;
-            /** Lead */
-            lead: string | null;
-            /** Execution Id */
-            execution_id: string | null;
-            /** Steps */
-            steps: components["schemas"]["ShownStep"][];
-            routing: components["schemas"]["Routing"] | null;
-            /** Approvals */
-            approvals: components["schemas"]["ListedApproval"][];
-            /** Conflicts */
-            conflicts: components["schemas"]["Conflict"][];
-            /** Undo */
-            undo: ("possible" | "done") | null;
-            /** Open */
-            open: boolean;
-            /**
-             * Created At
-             * Format: date-time
-             */
-            created_at: string;
-        };
         /** Decision */
         cortex_engine__approvals__models__Decision: {
             /**
@@ -10282,97 +10358,6 @@ export interface components {
             arguments?: {
                 [key: string]: unknown;
             } | null;
-        };
-        /** Case */
-        "cortex_engine__evaluations__cases__Case-Input": {
-            /**
-             * Name
-             * @default
-             */
-            name?: string;
-            /** Subject */
-            subject?: string | null;
-            /**
-             * Memories
-             * @default []
-             */
-            memories?: string[];
-            /**
-             * Answers
-             * @default {}
-             */
-            answers?: {
-                [key: string]: components["schemas"]["Answer-Input"];
-            };
-            /** Turns */
-            turns: components["schemas"]["Turn-Input"][];
-        };
-        /** Case */
-        "cortex_engine__evaluations__cases__Case-Output": {
-            /**
-             * Name
-             * @default
-             */
-            name: string;
-            /** Subject */
-            subject: string | null;
-            /**
-             * Memories
-             * @default []
-             */
-            memories: string[];
-            /**
-             * Answers
-             * @default {}
-             */
-            answers: {
-                [key: string]: components["schemas"]["Answer-Output"];
-            };
-            /** Turns */
-            turns: components["schemas"]["cortex_engine__evaluations__cases__Turn-Output"][];
-        };
-        /** Turn */
-        "cortex_engine__evaluations__cases__Turn-Output": {
-            /** Input */
-            input: string;
-            /**
-             * Checks
-             * @default []
-             */
-            checks: components["schemas"]["Check-Output"][];
-            /**
-             * New Conversation
-             * @default false
-             */
-            new_conversation: boolean;
-            /** Attachment Ids */
-            attachment_ids: string[] | null;
-        };
-        /** Case */
-        cortex_engine__graph__models__Case: {
-            /**
-             * Label
-             * @default
-             */
-            label?: string;
-            when: components["schemas"]["Condition"];
-        } & {
-            [key: string]: unknown;
-        };
-        /** Retry */
-        cortex_engine__graph__models__Retry: {
-            /**
-             * Times
-             * @default 2
-             */
-            times?: number;
-            /**
-             * Seconds
-             * @default 1
-             */
-            seconds?: number;
-        } & {
-            [key: string]: unknown;
         };
         /** Link */
         cortex_engine__tools__tool__Link: {
@@ -10629,7 +10614,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["cortex_api__executions__Retry"] | null;
+                "application/json": components["schemas"]["RetryRequest"] | null;
             };
         };
         responses: {
@@ -17430,7 +17415,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["cortex_engine__evaluations__cases__Case-Output"];
+                    "application/json": components["schemas"]["EvaluationCase-Output"];
                 };
             };
             /** @description The request was refused */
@@ -19766,7 +19751,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["cortex_assistant__threads__models__Turn"];
+                    "application/json": components["schemas"]["Turn"];
                 };
             };
             /** @description The request was refused */
@@ -20016,7 +20001,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["cortex_assistant__threads__models__Turn"];
+                    "application/json": components["schemas"]["Turn"];
                 };
             };
             /** @description The request was refused */

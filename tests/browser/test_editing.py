@@ -16,7 +16,7 @@ async def test_a_pipeline_is_built_from_an_empty_canvas_by_mouse(screen, maya, m
     page = screen.page
     model.script({"Write a poem.": "Soft rain."})
     await screen.open(maya, await maya.create_canvas(graph()))
-    await expect(page.get_by_role("list", name="Examples").get_by_role("button")).to_have_count(4)
+    await expect(page.get_by_role("list", name="Examples").get_by_role("button")).to_have_count(5)
     await assert_accessible(page)
 
     canvas = page.get_by_role("application", name="Canvas")

@@ -27,6 +27,7 @@ class LiveRun(Schema):
     user_id: UUID
     started_by: str
     shared_memory: bool
+    trial: bool
 
 
 class CanvasState(Schema):

@@ -140,7 +140,7 @@ async def open_memory(
             claims.wake()
             results.announce()
 
-        checker = Checker(db, models, LocalJudge(nli, models), gate)
+        checker = Checker(db, models, LocalJudge(nli, models), gate, cache.nearest)
         checks = QueueWorker(db, models, checker, results.announce)
         claims = QueueWorker(db, models, ClaimChecker(db, cache, checker, writer), results.announce)
         learning = QueueWorker(db, models, Learner(db, reader, writer), after_reading)

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
 from cortex_core.errors import InvalidRequest
 from cortex_memory.message_models import Answer
 from cortex_memory.models import Listing
-from cortex_memory.recall import cache
+from cortex_memory.recall import cache, passage_index
 from cortex_testing.memory import PERSON, Pool, agent, texts
 
 CHORES = [
@@ -105,13 +106,50 @@ async def test_a_replica_never_answers_from_stale_rows(pool, start, models):
 
 async def test_the_cache_is_bounded_and_reloads_what_it_dropped(memory, monkeypatch):
     monkeypatch.setattr(cache, "MAX_MEMORIES", len(CHORES))
-    pools = [Pool(memory), Pool(memory)]
+    pools = [Pool(memory), Pool(memory), Pool(memory)]
     for pool in pools:
         await pool.seed(*CHORES)
+    await pools[0].seed("Anouk keeps bees.")
 
     for pool in pools * 2:
         assert texts(await pool.recall("lunch", limit=1)) == ["Lunch is served from noon."]
-    assert list(memory.cache._scopes) == [pools[-1].scope.key]
+    assert list(memory.cache._scopes) == [pools[0].scope.key, pools[-1].scope.key]
+
+
+async def test_only_the_subjects_asked_about_are_held_and_a_refiled_fact_moves(pool, monkeypatch):
+    monkeypatch.setattr(cache, "MAX_OF_SUBJECTS", 2)
+    await pool.seed(*CHORES)
+    for name in ("Ada", "Bo", "Cy"):
+        await pool.seed(f"{name} keeps bees.", subject=name)
+
+    for name in ("Ada", "Bo", "Cy", "Ada"):
+        found = await pool.recall("bees", subject=name)
+        assert texts(found) == [f"{name} keeps bees."]
+        assert len(pool.memory.cache._scopes[pool.scope.key]) == len(CHORES) + 1
+
+    await pool.edit(found[0], subject="Bo")
+    assert await pool.recall("bees", subject="Ada") == []
+    assert len(await pool.recall("bees", subject="Bo")) == 2
+
+
+def test_many_passages_are_searched_by_their_signs_and_their_keywords(monkeypatch):
+    vectors = np.random.default_rng(1).normal(size=(3_000, 100)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    index, visible = passage_index.PassageIndex(), np.arange(3_000) != 5
+    for half in (range(1_500), range(1_500, 3_000)):
+        index.add([f"part E{n}x" for n in half], vectors[half.start : half.stop])
+    asked = vectors[[5]] + vectors[[2_000]]
+    exact, _ = index.scores("E77x", asked, visible)
+    for name, value in {"MOST_SCORED": 1_000, "LIKELY_BY_SIGNS": 50}.items():
+        monkeypatch.setattr(passage_index, name, value)
+
+    scores, is_relevant = index.scores("E77x", asked, visible)
+
+    assert np.allclose(scores[[77, 2_000]], exact[[77, 2_000]])
+    assert (is_relevant[[5, 77, 2_000]].tolist(), np.count_nonzero(scores) < 60) == (
+        [False, True, True],
+        True,
+    )
 
 
 async def test_messages_named_first_come_on_top_of_the_best_matches(pool):

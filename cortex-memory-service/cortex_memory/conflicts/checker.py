@@ -21,6 +21,7 @@ class Checker:
     models: MemoryModels
     local: LocalJudge
     gate: Gate
+    nearest: backlog.Nearest
     table: Table = "memory_checks"
     lane: str = "concat(scope, '/', subject)"
 
@@ -44,4 +45,4 @@ class Checker:
 
     async def when_idle(self) -> bool:
         await self.local.rest_if_idle()
-        return await self.db.run(backlog.advance, self.gate)
+        return await self.db.run(backlog.advance, self.gate, self.nearest)

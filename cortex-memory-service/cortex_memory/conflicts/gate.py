@@ -16,13 +16,14 @@ RETIRED_FLOOR = 0.6  # Another wording of a fact is at least this close to it.
 AT_ONCE = 5  # Each search for neighbours reads the whole scope, under its lock.
 # A memory of the same subject that is still in the backlog finds this one when its turn comes.
 # Those that were exported together have been compared in the pool they came from.
-CHECKED_ELSEWHERE = """
+UNCHECKED_AMONG = """
+    AND m.id = ANY(%(among)s)
     AND (m.subject IS DISTINCT FROM %(subject)s
-        OR m.id NOT IN (SELECT memory_id FROM cortex.memory_backlog WHERE scope = %(scope)s))
-    AND m.id NOT IN (
-        SELECT other.memory_id FROM cortex.memory_aliases own
-        JOIN cortex.memory_aliases other USING (scope, checked_in) WHERE own.memory_id = %(id)s
-    )
+        OR NOT EXISTS (SELECT FROM cortex.memory_backlog WHERE memory_id = m.id))
+    AND NOT EXISTS (
+        SELECT FROM cortex.memory_aliases own
+        JOIN cortex.memory_aliases other USING (scope, checked_in)
+        WHERE own.memory_id = %(id)s AND other.memory_id = m.id OFFSET 0)
 """
 
 
@@ -65,9 +66,13 @@ class Gate:
         scope: Locked,
         memory_id: UUID,
         execution_id: UUID | None = None,
-        background: bool = False,
+        among: Sequence[UUID] | None = None,
     ) -> int:
-        """Under the lock, the later of two racing writers always sees the other's memory."""
+        """Under the lock, the later of two racing writers always sees the other's memory.
+
+        A memory from the backlog is compared only with those that it is `among`.
+        """
+        background = among is not None
         new = conn.execute(
             "SELECT subject, embedded_by FROM cortex.memories WHERE id = %s AND status = 'active'",
             (memory_id,),
@@ -92,8 +97,9 @@ class Gate:
             """
         ).format(
             pgvector=sql.Identifier(self.pgvector_schema),
-            left_out=sql.SQL(CHECKED_ELSEWHERE if background else ""),
+            left_out=sql.SQL(UNCHECKED_AMONG if background else ""),
         )
         values = {"id": memory_id, "scope": scope.key, "limit": MAX_NEIGHBOURS, "floor": self.floor}
-        others = {row["id"]: row["similarity"] for row in conn.execute(statement, values | new)}
+        values |= {**new, "among": list(among or ())}
+        others = {row["id"]: row["similarity"] for row in conn.execute(statement, values)}
         return queue_pairs(conn, memory_id, others, execution_id, background)

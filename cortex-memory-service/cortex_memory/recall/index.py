@@ -1,4 +1,4 @@
-"""One scope's vectors and keywords in memory, searched exactly."""
+"""Vectors and keywords from one scope, held in memory and searched exactly."""
 
 import math
 from array import array
@@ -131,6 +131,15 @@ class Index:
         groups = [(~is_message, limit), (is_message, limit), (~is_message & is_general, 1)]
         best = [_best(scores, np.flatnonzero(group & relevant), most) for group, most in groups]
         return self._hits(list(dict.fromkeys(chain(*best))), positions, scores, parts)
+
+    def nearest(self, memory_id: UUID, view: View, most: int) -> list[UUID]:
+        """The other facts that are closest to one of its own."""
+        if (own := self._positions.get(memory_id)) is None:
+            return []
+        positions = np.flatnonzero(self._visible(view))
+        positions = positions[positions != own]
+        cosines = self._cosines(self._vectors[[own]], positions)
+        return [self._ids[it] for it in positions[_best(cosines, np.arange(len(positions)), most)]]
 
     def _hits(
         self,

@@ -63,8 +63,12 @@ class ScopePassages:
             return {}
         subjects, since, until = self._rows.T
         held = (since <= as_of.timestamp()) & (until > as_of.timestamp()) if as_of else until == inf
-        visible = held & np.isin(subjects, [GENERAL, self._subjects.get(subject, GENERAL)])
+        visible = held & (
+            (subjects == GENERAL) | (subjects == self._subjects.get(subject, GENERAL))
+        )
         scores, is_relevant = self._index.scores(question, vectors, visible)
         relevant = np.flatnonzero(is_relevant)
+        if len(relevant) > most:
+            relevant = relevant[scores[relevant] >= np.partition(scores[relevant], -most)[-most]]
         best = relevant[np.argsort(-scores[relevant], kind="stable")[:most]]
         return {self._ids[place]: float(scores[place]) for place in best}

@@ -12,7 +12,7 @@ from psycopg.types.json import Jsonb
 from cortex_core.words import fingerprint
 from cortex_memory.embedder import Vectors
 from cortex_memory.models import Status
-from cortex_memory.store import conflict_checks, conflict_rows, quotes, sources
+from cortex_memory.store import conflict_checks, conflict_rows, quotes, scopes, sources
 from cortex_memory.store.database import Connection
 from cortex_memory.store.scopes import Locked
 from cortex_memory.store.times import VALID_FROM
@@ -141,6 +141,7 @@ def refile(
 ) -> None:
     """As a new version, so that its quotes, which keep their subject, are no longer recalled."""
     quotes.link_restatements(conn, memory_id)
+    scopes.renew(conn, [scope.key])  # A cache of the old subject's facts would not hear of it.
     [row] = conn.execute(
         """
         WITH wordings AS (

@@ -108,3 +108,21 @@ test("the longest chain that a graph may hold gets a place for each node", async
 
   expect(new Set(nodes.map(({ position }) => `${position.x} ${position.y}`)).size).toBe(2_000);
 }, 60_000);
+
+test("a fallback is laid out below the edge that passes it by", async () => {
+  const { nodes } = await toFlow({
+    nodes: [
+      { id: "call", kind: "tool" },
+      { id: "fallback", kind: "text" },
+      { id: "out", kind: "output" },
+    ],
+    edges: [
+      { kind: "message", source: "call", target: "fallback", case: "error" },
+      { kind: "message", source: "call", target: "out" },
+      { kind: "message", source: "fallback", target: "out" },
+    ],
+  });
+  const [call = 0, fallback = 0, out = 0] = nodes.map(({ position }) => position.y);
+  const halfACard = 70;
+  expect(fallback).toBeGreaterThan(Math.max(call, out) + halfACard);
+});

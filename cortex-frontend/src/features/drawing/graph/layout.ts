@@ -43,7 +43,8 @@ export function placeMissing(nodes: GraphNode[], edges: FlowEdge[]): Map<string,
         .filter((edge) => leavesByCase(edge, node.id, label) && graph.hasNode(key(edge.target)))
         .map(({ target }) => key(target));
       if (targets.length === 0) continue;
-      graph.setNode(port, { width: 0, height: 0 });
+      // A card's height between them keeps a fallback clear of the edge that passes it by.
+      graph.setNode(port, { width: 0, height: node.kind === "branch" ? 0 : sizeOf(node).height });
       graph.setEdge(key(node.id), port, { weight: targets.length + 1 });
       for (const target of targets)
         graph.removeEdge(key(node.id), target).setEdge(port, target, {});

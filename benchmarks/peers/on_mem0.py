@@ -6,27 +6,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnxruntime
 from mem0 import Memory
-from tokenizers import Tokenizer
 
-
-class SameEmbedder:
-    """The model files that Cortex uses, with ONNX Runtime's default threads."""
-
-    def __init__(self, folder: Path) -> None:
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        self._session = onnxruntime.InferenceSession(
-            str(folder / "onnx/model.onnx"), providers=["CPUExecutionProvider"]
-        )
-
-    def embed(self, text: str, memory_action: str) -> list[float]:
-        ids = np.array([self._tokenizer.encode(text, padding=None).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
-        summed = self._session.run(None, inputs)[0][0].sum(axis=0)
-        vector: list[float] = (summed / np.linalg.norm(summed)).tolist()
-        return vector
+from benchmarks.peers.same_embedder import SameEmbedder
 
 
 def measure(job: dict[str, Any]) -> list[tuple[float, list[str]]]:

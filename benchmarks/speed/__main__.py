@@ -11,12 +11,34 @@ from benchmarks.speed.bench import open_bench
 from benchmarks.speed.chart import chart
 from benchmarks.speed.figures import Figure, table
 from benchmarks.speed.servers import Failed
-from benchmarks.speed.works import demo, growth, pipelines, recall, starting, streaming, throughput
+from benchmarks.speed.works import (
+    demo,
+    growth,
+    imports,
+    large_pools,
+    pipelines,
+    recall,
+    starting,
+    streaming,
+    throughput,
+    turns,
+)
 from cortex_core.errors import CortexError
 
 WORKS = {
     work.__name__.rpartition(".")[2]: work.measure
-    for work in (pipelines, throughput, starting, recall, streaming, growth, demo)
+    for work in (
+        pipelines,
+        throughput,
+        starting,
+        recall,
+        turns,
+        large_pools,
+        imports,
+        streaming,
+        growth,
+        demo,
+    )
 }
 
 
@@ -51,6 +73,8 @@ def main() -> None:
             print(table(figures))
     if arguments.chart:
         arguments.chart.write_text(chart(figures))
+    if missed := sum(figure.is_missed for figure in figures):
+        sys.exit(f"Targets missed: {missed}.")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from benchmarks.speed.servers import serving
 from cortex_core.db.connection import connected
 from cortex_core.settings import Settings, load_settings
 
-KEPT = Path(__file__).parents[2] / "build" / "benchmarks"  # What a later run can use again.
+ROOT = Path(__file__).parents[2]
+KEPT = ROOT / "build" / "benchmarks"  # What a later run can use again.
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ class Bench:
 async def open_bench() -> AsyncIterator[Bench]:
     # Only the download cache is the caller's: the servers that are measured see no `.env` either.
     defaults = Settings.model_construct(cache=load_settings().cache)
+    command = [sys.executable, "-P", model.__file__]
     async with (
         scratch_database(defaults) as (url, settings),
-        serving([sys.executable, "-P", model.__file__], "/v1/models", settings.home, {}) as server,
+        serving(command, "/v1/models", settings.home, {"PYTHONPATH": ROOT}) as server,
     ):
         yield Bench(settings, url, f"{server.url}/v1")

@@ -32,7 +32,7 @@ class Figure:
         if bound is None:
             return ""
         times = "" if self.other is None else "×"
-        return f"at {word} {bound:.3g}{times}: {'**missed**' if self.is_missed else 'met'}"
+        return f"at {word} {rounded(bound)}{times}: {'**missed**' if self.is_missed else 'met'}"
 
     def shown(self, value: float) -> str:
         return f"{rounded(value)} {self.unit}".strip()

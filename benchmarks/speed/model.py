@@ -7,10 +7,13 @@ import asyncio
 import sys
 import time
 from dataclasses import dataclass
+from typing import Any
 
 import orjson
 import uvloop
 from aiohttp import web
+
+from benchmarks.speed import memory_answers
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,9 @@ def read_tokens(text: str) -> list[tuple[int, int]]:
 
 
 async def _complete(request: web.Request) -> web.StreamResponse:
-    began, model = time.monotonic(), orjson.loads(await request.read())["model"]
+    began, asked = time.monotonic(), orjson.loads(await request.read())
+    if (model := asked["model"]) == memory_answers.MODEL:
+        return _about_memory(asked)
     tokens, _, seconds = model.partition("-in-")
     pace = Pace(int(tokens), float(seconds))
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
@@ -48,6 +53,22 @@ async def _complete(request: web.Request) -> web.StreamResponse:
     await send({}, "stop")
     await response.write_eof(b"data: [DONE]\n\n")
     return response
+
+
+def _about_memory(asked: dict[str, Any]) -> web.Response:
+    """At once, and in one piece."""
+    first, *_, last = (message["content"] for message in asked["messages"])
+    said = {"role": "assistant", "content": memory_answers.answer(first, last)}
+    choice = {
+        "index": 0,
+        "finish_reason": "stop",
+        "delta" if asked.get("stream") else "message": said,
+    }
+    reply = orjson.dumps({"id": "chat", "created": 0, "model": asked["model"], "choices": [choice]})
+    if not asked.get("stream"):
+        return web.Response(body=reply, content_type="application/json")
+    events = b"data: %b\n\ndata: [DONE]\n\n" % reply
+    return web.Response(body=events, content_type="text/event-stream")
 
 
 async def _models(_: web.Request) -> web.Response:

@@ -13,7 +13,7 @@ import orjson
 from benchmarks.speed.bench import KEPT
 from benchmarks.speed.servers import Failed, environment
 
-Peer = Literal["langflow", "langgraph", "mem0"]
+Peer = Literal["langflow", "langgraph", "mem0", "support"]
 
 PROGRAMS = Path(__file__).parents[1] / "peers"
 QUIET = {
@@ -27,7 +27,7 @@ QUIET = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
     "MEM0_TELEMETRY": "False",
     "ORT_DISABLE_TELEMETRY": "1",
-    "PYTHONPATH": "",
+    "PYTHONPATH": str(PROGRAMS.parents[1]),  # For `same_embedder`.
 }
 
 

@@ -23,6 +23,7 @@ const ORDER = [
   "features/tasks",
   "features/publicChat",
   "features/triggers: code",
+  "features/evaluations: sets results cases",
   "features/batches",
   "features/comparisons",
   "features/runs: chat history transcript live results state",

@@ -59,7 +59,9 @@ const BatchPage = withTopBar(() => import("@/features/batches/BatchPage"));
 const ComparisonPage = withTopBar(() => import("@/features/comparisons/ComparisonPage"));
 const ReplayPage = withTopBar(() => import("@/features/canvas/replay/ReplayPage"));
 const TranscriptsPage = withTopBar(() => import("@/features/runs/history/TranscriptsPage"));
-const RunPage = withTopBar(() => import("@/features/runs/transcript/RunPage"));
+const TranscriptPage = withTopBar(() => import("./TranscriptPage"));
+const EvaluationsPage = withTopBar(() => import("@/features/evaluations/EvaluationsPage"));
+const EvaluationPage = withTopBar(() => import("@/features/evaluations/EvaluationPage"));
 const AssistantPage = withTopBar(() => import("@/features/assistant/AssistantPage"));
 const TasksPage = withTopBar(() => import("@/features/tasks/TasksPage"));
 const ProfilePage = withTopBar(() => import("@/features/assistant/profile/ProfilePage"));
@@ -105,10 +107,14 @@ function Pages() {
       <Route path="/" component={LatestCanvas} />
       <Route path="/canvases" component={CanvasesPage} />
       <Route path="/canvases/:id">{({ id }) => <CanvasPage key={id} id={id} />}</Route>
+      <Route path="/canvases/:id/evaluations">
+        {({ id }) => <EvaluationsPage key={id} canvasId={id} />}
+      </Route>
+      <Route path="/evaluations/:id">{({ id }) => <EvaluationPage key={id} id={id} />}</Route>
       <Route path="/memory" component={DashboardPage} />
       <Route path={DOCUMENT_PATH} component={DocumentPage} />
       <Route path="/transcripts" component={TranscriptsPage} />
-      <Route path="/transcripts/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
+      <Route path="/transcripts/:id">{({ id }) => <TranscriptPage key={id} id={id} />}</Route>
       <Route path="/transcripts/:id/replay">{({ id }) => <ReplayPage key={id} id={id} />}</Route>
       <Route path="/comparisons/:id">{({ id }) => <ComparisonPage key={id} id={id} />}</Route>
       <Route path="/batches" component={BatchesPage} />

@@ -15,6 +15,7 @@ import { useLiveCanvas } from "@/features/canvas/sharing/useLiveCanvas";
 import { ViewOnly } from "@/features/canvas/sharing/ViewOnly";
 import { CompareButton } from "@/features/comparisons/CompareButton";
 import { useViewOnly } from "@/features/drawing/store/canvasStore";
+import { EvaluationsLink } from "@/features/evaluations/EvaluationsLink";
 import { ModelLink } from "@/features/provider/ModelLink";
 import { PublicChatButton } from "@/features/publicChat/PublicChatButton";
 import { ChatButton, ChatHost } from "@/features/runs/chat/ChatControls";
@@ -95,7 +96,7 @@ function Editor() {
             <div className="toast-corner relative min-h-0 flex-1">
               <Canvas />
               <div className="@container pointer-events-none absolute inset-x-3 top-2 z-10 flex items-start justify-end gap-3 whitespace-nowrap *:pointer-events-auto">
-                <TriggerButtons>
+                <TriggerButtons lead={<EvaluationsLink />}>
                   <PublicChatButton />
                 </TriggerButtons>
                 <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">

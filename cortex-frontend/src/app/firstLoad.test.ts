@@ -40,7 +40,7 @@ test.each([
   ["app/CanvasPage.tsx", [DASHBOARD, ASSISTANT, LAYOUT, MARKDOWN, CODE_EDITOR]],
   ["features/assistant/AssistantPage.tsx", [DASHBOARD, LAYOUT, REACT_FLOW]],
   ["features/memory/dashboard/DashboardPage.tsx", [ASSISTANT, LAYOUT, REACT_FLOW]],
-  ["features/runs/transcript/RunPage.tsx", [ASSISTANT, LAYOUT, REACT_FLOW]],
+  ["app/TranscriptPage.tsx", [ASSISTANT, LAYOUT, REACT_FLOW]],
 ])("%s loads nothing that can wait", (page, parts) => {
   const topBar = page.includes("signIn") ? [] : ["app/topBar/TopBar.tsx"];
   const loaded = loadedWith(page, ...topBar);

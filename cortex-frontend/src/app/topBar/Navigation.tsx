@@ -7,7 +7,13 @@ import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { ConflictCount } from "@/features/memory/conflicts/ConflictCount";
 import { allPools } from "@/features/memory/pools/queries";
 import { useInWorkspace, useOrgId } from "@/features/workspaces/workspace";
-import { APPROVALS_PATH, ASSISTANT_PATH, canvasPath, TASKS_PATH } from "@/shared/navigation/paths";
+import {
+  APPROVALS_PATH,
+  ASSISTANT_PATH,
+  canvasPath,
+  isCanvasPath,
+  TASKS_PATH,
+} from "@/shared/navigation/paths";
 
 export function Navigation() {
   const [location] = useLocation();
@@ -16,14 +22,14 @@ export function Navigation() {
   const pools = useInWorkspace(useQuery(allPools).data) ?? [];
   const conflicts = pools.reduce((sum, pool) => sum + pool.open_conflicts, 0);
   // An open canvas needs the bar for its own controls.
-  const crowded = location.startsWith(canvasPath(""));
+  const crowded = isCanvasPath(location);
 
   const destinations = [
     {
       name: "Canvas",
       icon: Workflow,
       href: canvasId ? canvasPath(canvasId) : "/",
-      pages: /^\/canvases/,
+      pages: /^\/(canvases|evaluations)/,
     },
     { name: "Assistant", icon: MessageCircle, href: ASSISTANT_PATH, pages: /^\/assistant/ },
     { name: "Tasks", icon: ListChecks, href: TASKS_PATH, pages: /^\/tasks/ },

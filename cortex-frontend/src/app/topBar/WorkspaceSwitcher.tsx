@@ -7,7 +7,7 @@ import { allOrgs } from "@/features/workspaces/queries";
 import { ROLES } from "@/features/workspaces/roles";
 import { chooseWorkspace, useOrgId } from "@/features/workspaces/workspace";
 import type { Org } from "@/shared/api/types";
-import { CANVASES_PATH, canvasPath, orgPath, USAGE_PATH } from "@/shared/navigation/paths";
+import { CANVASES_PATH, isCanvasPath, orgPath, USAGE_PATH } from "@/shared/navigation/paths";
 import { Avatar } from "@/shared/ui/Avatar";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { Notice } from "@/shared/ui/Notice";
@@ -53,7 +53,7 @@ export function WorkspaceSwitcher() {
             <span
               className={clsx(
                 "max-w-32 truncate text-text",
-                path.startsWith(canvasPath("")) ? "max-2xl:hidden" : "max-md:hidden",
+                isCanvasPath(path) ? "max-2xl:hidden" : "max-md:hidden",
               )}
             >
               {name}

@@ -58,7 +58,14 @@ interface ChoiceFieldsProps extends PickerProps<ModelChoice> {
   aside?: ReactNode;
 }
 
-function ChoiceFields({ orgId, forMemory, labels, aside, value, onChange }: ChoiceFieldsProps) {
+export function ChoiceFields({
+  orgId,
+  forMemory,
+  labels,
+  aside,
+  value,
+  onChange,
+}: ChoiceFieldsProps) {
   const { data: providers = [], isSuccess, error } = useQuery(providersOf(orgId));
   const status = useQuery(providerStatus).data;
   const chosen = findProvider(providers, value.provider);

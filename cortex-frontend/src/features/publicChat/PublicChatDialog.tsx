@@ -10,13 +10,15 @@ import { Dialog } from "@/shared/ui/Dialog";
 import { FormDialog } from "@/shared/ui/Form";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Notice } from "@/shared/ui/Notice";
+import { Refusal } from "@/shared/ui/Refusal";
 import { Switch } from "@/shared/ui/Switch";
 import { useAction } from "@/shared/ui/useAction";
 import { useManagesTriggers } from "@/features/triggers/actions";
 import { Snippet } from "@/features/triggers/code/Snippet";
 import { Part } from "@/features/triggers/Part";
-import { Publication, Refusal } from "@/features/triggers/Publication";
+import { Publication } from "@/features/triggers/Publication";
 import { chatOf, triggersOf } from "@/features/triggers/queries";
+import { Requirements } from "@/features/triggers/Requirements";
 import { Facts } from "@/features/triggers/TriggerCard";
 import { deleteChat, saveChat } from "./actions";
 import { ChatForm } from "./ChatForm";
@@ -39,7 +41,7 @@ export default function PublicChatDialog({ onClose }: { onClose: () => void }) {
           <div className="grid grid-cols-1 gap-5">
             <OnOff canvasId={canvasId} config={chat.config} />
             {!manages && <Notice>Only someone who can publish this canvas can change this.</Notice>}
-            {published && <Publication published={published} runBy="Visitors" />}
+            {published ? <Publication published={published} runBy="Visitors" /> : <Requirements />}
             {chat.id && (
               <>
                 <Addresses chat={chat} />

@@ -1,11 +1,15 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleCheck, CircleDashed, CircleFadingArrowUp } from "lucide-react";
+import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { ApiError } from "@/shared/api/client";
-import type { Published } from "@/shared/api/types";
+import type { Published, Requirement } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
 import { Button } from "@/shared/ui/Button";
 import { Notice } from "@/shared/ui/Notice";
+import { Refusal } from "@/shared/ui/Refusal";
 import { publish, useManagesTriggers } from "./actions";
+import { publicationsOf } from "./queries";
+import { Requirements } from "./Requirements";
 
 const STATES = {
   never: { title: "Not published yet", icon: <CircleDashed className="text-muted" /> },
@@ -18,12 +22,19 @@ const STATES = {
 
 interface PublicationProps {
   published: Published | null;
-  runBy: "Triggers" | "Visitors";
+  runBy: string;
+  /** What holds while nothing is published. */
+  meanwhile?: string;
 }
 
-export function Publication({ published, runBy }: PublicationProps) {
+export function Publication({ published, runBy, meanwhile }: PublicationProps) {
   const publishing = useMutation({ mutationFn: publish });
   const manages = useManagesTriggers();
+  const canvasId = useCanvas((canvas) => canvas.id);
+  const requirements = useQuery(publicationsOf(canvasId)).data?.requirements;
+  const unmet = requirements?.filter(({ state }) => state !== "passed") ?? [];
+  const { error } = publishing;
+  const isHeldUp = error instanceof ApiError && error.code === "evaluation_required";
   const { title, icon } = STATES[!published ? "never" : published.changed ? "changed" : "current"];
 
   return (
@@ -36,13 +47,13 @@ export function Publication({ published, runBy }: PublicationProps) {
             <p className="text-muted">
               {published
                 ? `${runBy} run revision ${published.revision}, which ${published.published_by} published on ${formatMoment(published.published_at)}.`
-                : "Triggers run a published copy, so you can edit freely. Adding the first one publishes it."}
+                : meanwhile}
             </p>
           </div>
         </div>
         {manages && (
           <Button
-            variant={published?.changed ? "primary" : "secondary"}
+            variant={published?.changed !== false && unmet.length === 0 ? "primary" : "secondary"}
             busy={publishing.isPending}
             onClick={() => publishing.mutate()}
           >
@@ -50,21 +61,21 @@ export function Publication({ published, runBy }: PublicationProps) {
           </Button>
         )}
       </div>
-      {publishing.error && <Refusal lead="Nothing was published." error={publishing.error} />}
+      {isHeldUp && unmet.length > 0 && (
+        <Notice tone="error">Nothing was published. {wayOn(unmet)}</Notice>
+      )}
+      {isHeldUp && requirements && unmet.length === 0 && (
+        <Notice tone="success">The required cases have passed. You can publish now.</Notice>
+      )}
+      {error && !isHeldUp && <Refusal lead="Nothing was published." error={error} />}
+      <Requirements />
     </section>
   );
 }
 
-export function Refusal({ lead, error }: { lead: string; error: Error }) {
-  const problems = error instanceof ApiError ? error.problems : [];
-  return (
-    <Notice tone="error">
-      {lead} {problems.length > 0 ? "Fix this on the canvas first:" : error.message}
-      <ul className="list-disc pl-4 empty:hidden">
-        {problems.map(({ message }, index) => (
-          <li key={index}>{message}</li>
-        ))}
-      </ul>
-    </Notice>
-  );
+function wayOn(unmet: Requirement[]): string {
+  const has = (state: Requirement["state"]) => unmet.some((it) => it.state === state);
+  if (has("failed"))
+    return "Required cases have failed. See why, mend the canvas or the cases, and run them again.";
+  return has("untried") ? "Run the required cases first." : "Wait for the required cases to end.";
 }

@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleAlert, CircleDot, CircleFadingArrowUp, Code, Zap } from "lucide-react";
+import { CircleAlert, CircleDot, CircleFadingArrowUp, Code, Rocket, Zap } from "lucide-react";
 import { lazy, Suspense, useEffect, useState, type ReactNode } from "react";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import type { Trigger } from "@/shared/api/types";
@@ -10,19 +10,28 @@ import { chatOf, refreshTriggers, triggersOf } from "./queries";
 import { formatUpcoming } from "./upcomingTime";
 
 const TriggersDialog = lazy(() => import("./TriggersDialog"));
+const PublishingDialog = lazy(() => import("./PublishingDialog"));
 const CodeDialog = lazy(() => import("./code/CodeDialog"));
 
 const POLL_MS = 30_000;
 
-/** The ways to start the canvas from outside, and whether any is live. */
-export function TriggerButtons({ children }: { children: ReactNode }) {
+interface TriggerButtonsProps {
+  /** What comes before publishing. */
+  lead: ReactNode;
+  /** More ways in. */
+  children: ReactNode;
+}
+
+/** Publishing the canvas, the ways to start it from outside, and whether any is live. */
+export function TriggerButtons({ lead, children }: TriggerButtonsProps) {
   const id = useCanvas((canvas) => canvas.id);
   const { data } = useQuery({
     ...triggersOf(id),
     refetchInterval: ({ state }) => (state.data?.published ? POLL_MS : false),
   });
-  const [open, setOpen] = useState<"triggers" | "code">();
+  const [open, setOpen] = useState<"publishing" | "triggers" | "code">();
   const close = () => setOpen(undefined);
+  useCommand("publishing", () => setOpen("publishing"));
   useCommand("triggers", () => setOpen("triggers"));
   useCommand("useFromCode", () => setOpen("code"));
 
@@ -38,20 +47,30 @@ export function TriggerButtons({ children }: { children: ReactNode }) {
   return (
     <>
       <div className="mr-auto flex min-w-0 flex-wrap @max-[16rem]:hidden items-center gap-x-2 rounded-lg bg-canvas">
-        <div className="flex">
+        <div className="flex flex-wrap items-center">
+          {lead}
+          <Button
+            variant="quiet"
+            title="Publish, or roll back"
+            onClick={() => setOpen("publishing")}
+          >
+            <Rocket /> <span className="@max-2xl:sr-only">Publishing</span>
+          </Button>
+          <span className="mx-1 h-4 border-l @max-md:hidden" />
           <Button variant="quiet" title="Webhook and schedules" onClick={() => setOpen("triggers")}>
-            <Zap /> <span className="@max-md:sr-only">Triggers</span>
+            <Zap /> <span className="@max-3xl:sr-only">Triggers</span>
           </Button>
           {children}
           <Button variant="quiet" title="Use from code" onClick={() => setOpen("code")}>
-            <Code /> <span className="@max-4xl:sr-only">Use from code</span>
+            <Code /> <span className="@max-6xl:sr-only">Use from code</span>
           </Button>
         </div>
-        {data && (data.items[0] || chatOpen) && (
+        {data && (data.items[0] || chatOpen || data.published?.changed) && (
           <Glance triggers={data.items} chatOpen={chatOpen} changed={data.published?.changed} />
         )}
       </div>
       <Suspense>
+        {open === "publishing" && <PublishingDialog onClose={close} />}
         {open === "triggers" && <TriggersDialog onClose={close} />}
         {open === "code" && <CodeDialog onClose={close} />}
       </Suspense>
@@ -78,7 +97,7 @@ function Glance({ triggers, chatOpen, changed }: GlanceProps) {
       className="flex flex-wrap items-center gap-x-3 px-2 text-sm text-muted"
     >
       {liveCount === 0 ? (
-        "Switched off"
+        triggers.length > 0 && "Switched off"
       ) : (
         <StatusLabel status={{ word: `${liveCount} live`, icon: CircleDot, tone: "success" }} />
       )}

@@ -42,7 +42,11 @@ export default function TriggersDialog({ onClose }: { onClose: () => void }) {
           {({ items, published }) => (
             <div className="grid grid-cols-1 gap-6">
               <div className="grid grid-cols-1 gap-2">
-                <Publication published={published} runBy="Triggers" />
+                <Publication
+                  published={published}
+                  runBy="Triggers"
+                  meanwhile="Triggers run a published copy, so you can edit freely. Adding the first one publishes it."
+                />
                 {!manages && (
                   <Notice>Only the org’s editors can publish this canvas or add triggers.</Notice>
                 )}

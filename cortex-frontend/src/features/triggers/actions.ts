@@ -2,7 +2,7 @@
 import { byCanvas } from "@/features/drawing/saving/queries";
 import { saveFirst } from "@/features/drawing/saving/saveFirst";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
-import { mayEdit } from "@/features/workspaces/roles";
+import { managesCanvas } from "@/features/workspaces/roles";
 import { api, unwrap } from "@/shared/api/client";
 import type { Trigger, TriggerSetup } from "@/shared/api/types";
 import { refreshTriggers } from "./queries";
@@ -15,15 +15,17 @@ const one = ({ id }: Trigger) => ({
 });
 const sent = <Body>(call: Promise<{ data?: Body }>) => unwrap(call).finally(refreshTriggers);
 
-/** Someone whom a personal canvas is shared with may draw on it, and still not publish it. */
 export const useManagesTriggers = () =>
-  useCanvas((open) => (open.orgId ? mayEdit(open) : open.role === "owner"));
+  useCanvas(({ orgId, role }) => managesCanvas({ org_id: orgId, role }));
 
 export async function publish() {
   await saveFirst();
   const body = { revision: useCanvas.getState().revision };
   await sent(api.POST("/api/canvases/{canvas_id}/publish", { ...canvas(), body }));
 }
+
+export const rollBack = (revision: number) =>
+  sent(api.POST("/api/canvases/{canvas_id}/rollback", { ...canvas(), body: { revision } }));
 
 export async function addTrigger(body: TriggerSetup) {
   await saveFirst(); // The first trigger publishes the canvas.

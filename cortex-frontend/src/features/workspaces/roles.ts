@@ -24,5 +24,9 @@ export const rolesUpTo = (role: Role) => RANKED.slice(0, RANKED.indexOf(role) + 
 
 export const asRole = (role: Role) => `as ${role === "viewer" ? "a" : "an"} ${role}`;
 
+/** Someone whom a personal canvas is shared with may draw on it, and still not publish it. */
+export const managesCanvas = (canvas: Pick<CanvasEntry, "org_id" | "role">) =>
+  canvas.org_id ? mayEdit(canvas) : canvas.role === "owner";
+
 export const isSharedWithMe = ({ org_id, role }: Pick<CanvasEntry, "org_id" | "role">) =>
   org_id === null && role !== "owner";

@@ -7,7 +7,7 @@ type PostedTo<Path extends keyof paths> = paths[Path] extends {
   ? Body
   : never;
 
-type Canvas = Schemas["Canvas"];
+export type Canvas = Schemas["Canvas"];
 export type Graph = Canvas["graph"];
 export type GraphNode = NonNullable<Graph["nodes"]>[number];
 export type GraphEdge = NonNullable<Graph["edges"]>[number];
@@ -37,6 +37,19 @@ export type Batch = Schemas["Batch"];
 export type BatchRow = Schemas["BatchRow"];
 export type TableChoice = Schemas["TableChoice"];
 export type TablePreview = Schemas["TablePreview"];
+
+export type CaseSet = Schemas["CaseSet"];
+export type SetEntry = Schemas["SetEntry"];
+export type EvaluationCase = Schemas["EvaluationCase-Output"];
+export type CaseTurn = Schemas["CaseTurn-Output"];
+export type Check = Schemas["Check-Output"];
+export type ToolAnswer = Schemas["Answer-Output"];
+export type EvaluationRequest = Schemas["EvaluationRequest"];
+export type Evaluation = Schemas["Evaluation"];
+export type CaseResult = Schemas["CaseResult"];
+export type TurnResult = Schemas["TurnResult"];
+export type Finding = Schemas["Finding"];
+export type Requirement = Schemas["Requirement"];
 
 export type Memory = Schemas["Memory"];
 export type MemoryAction = PostedTo<"/api/memory/bulk">["action"];

@@ -33,6 +33,8 @@ const REGISTRY = {
   shortcuts: { label: "Keyboard shortcuts", group: "General", keys: ["?"], scope: "page" },
   history: { label: "Version history", group: "General", keys: ["H"] },
   share: { label: "Share canvas", group: "General" },
+  evaluations: { label: "Evaluations: sets of cases and their results", group: "General" },
+  publishing: { label: "Publishing: publish or roll back", group: "General" },
   triggers: { label: "Triggers: webhook and schedules", group: "General" },
   publicChat: { label: "Public chat: page and widget", group: "General" },
   useFromCode: { label: "Use from code", group: "General" },

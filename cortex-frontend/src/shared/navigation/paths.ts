@@ -24,11 +24,15 @@ export const INTEGRATIONS_PATH = "/settings/integrations";
 export const GOOGLE_PATH = "/settings/google";
 
 export const canvasPath = (id: string) => `/canvases/${id}`;
+export const isCanvasPath = (path: string) => /^\/canvases\/[^/]+$/.test(path);
 export const threadPath = (id: string) => `${ASSISTANT_PATH}/${encodeURIComponent(id)}`;
 export const runPath = (id: string) => `/transcripts/${id}`;
 export const replayPath = (id: string) => `${runPath(id)}/replay`;
 export const comparisonPath = (id: string) => `/comparisons/${id}`;
 export const batchPath = (id: string) => `/batches/${id}`;
+export const evaluationsPath = (canvasId: string, set?: string | null) =>
+  withParams(`${canvasPath(canvasId)}/evaluations`, { set });
+export const evaluationPath = (id: string) => `/evaluations/${id}`;
 export const orgPath = (id: string) => `/orgs/${id}`;
 export const dashboardPath = (params: Params) => withParams("/memory", params);
 export const documentPath = (

@@ -16,7 +16,7 @@ export const FirstSteps = memo(function FirstSteps() {
   return (
     <Panel
       position="bottom-center"
-      className="pointer-events-none mb-20! w-[min(56rem,94%)] text-center"
+      className="pointer-events-none mb-20! w-[min(64rem,94%)] text-center"
     >
       <h2 className="text-lg font-semibold">
         {empty ? "An empty canvas" : "Add your first agent"}

@@ -50,7 +50,7 @@ export default function Examples({ compact }: { compact?: boolean }) {
   return (
     <ul
       aria-label="Examples"
-      className={clsx("grid gap-3", compact ? "grid-cols-4" : "sm:grid-cols-2")}
+      className={clsx("grid gap-3", compact ? "grid-cols-5" : "sm:grid-cols-2 lg:grid-cols-3")}
     >
       {examples.data.map(({ id, name, description, flow }) => (
         <li key={id} className="flex">

@@ -3,7 +3,7 @@ import { Archive, ArchiveRestore, Check, Database, Pencil, Trash2 } from "lucide
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { UnlessViewer } from "@/features/workspaces/UnlessViewer";
-import { api, isMissing, unwrap } from "@/shared/api/client";
+import { api, isMissing } from "@/shared/api/client";
 import type { Memory } from "@/shared/api/types";
 import { formatDate } from "@/shared/format/format";
 import { useAddress } from "@/shared/navigation/address";
@@ -22,6 +22,8 @@ import { StatusBadge } from "../facts/MemoryList";
 import { refreshMemory, usePool } from "../pools/queries";
 import { pathInPool, privateTo } from "../pools/scopes";
 import { LineageSections } from "./LineageSections";
+import { oneMemory } from "./queries";
+import { ReplayOffer } from "./ReplayOffer";
 
 const byId = (id: string) => ({ path: { memory_id: id } });
 
@@ -55,14 +57,7 @@ export function MemoryPanel({ onChanged }: MemoryPanelProps) {
 }
 
 function Contents({ id, ...handlers }: MemoryPanelProps & { id: string; onErased: () => void }) {
-  const {
-    data: memory,
-    error,
-    refetch,
-  } = useQuery({
-    queryKey: ["memory", "one", id],
-    queryFn: () => unwrap(api.GET("/api/memory/{memory_id}", { params: byId(id) })),
-  });
+  const { data: memory, error, refetch } = useQuery(oneMemory(id));
 
   if (isMissing(error)) {
     return (
@@ -73,6 +68,7 @@ function Contents({ id, ...handlers }: MemoryPanelProps & { id: string; onErased
     return (
       <>
         <Summary memory={memory} {...handlers} />
+        <ReplayOffer memory={memory} />
         <LineageSections memory={memory} />
       </>
     );

@@ -1,5 +1,12 @@
-import { infiniteQueryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { api, unwrap } from "@/shared/api/client";
+
+export const oneMemory = (id: string) =>
+  queryOptions({
+    queryKey: ["memory", "one", id],
+    queryFn: () =>
+      unwrap(api.GET("/api/memory/{memory_id}", { params: { path: { memory_id: id } } })),
+  });
 
 /** Only the reads differ from page to page. */
 export const lineageOf = (memoryId: string) =>

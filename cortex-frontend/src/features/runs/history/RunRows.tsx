@@ -6,7 +6,7 @@ import { Link } from "wouter";
 import { useOrgId } from "@/features/workspaces/workspace";
 import type { Execution } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
-import { batchPath, comparisonPath, runPath } from "@/shared/navigation/paths";
+import { batchPath, comparisonPath, evaluationPath, runPath } from "@/shared/navigation/paths";
 import { unhandled } from "@/shared/ui/FailedSteps";
 import { Loaded } from "@/shared/ui/Loaded";
 import { Tag } from "@/shared/ui/Tag";
@@ -116,6 +116,14 @@ function Gist({ run }: { run: Execution }) {
         {run.batch_id && (
           <Link href={batchPath(run.batch_id)} className={`${tag} relative hover:bg-wash`}>
             Batch
+          </Link>
+        )}
+        {run.evaluation_id && (
+          <Link
+            href={evaluationPath(run.evaluation_id)}
+            className={`${tag} relative hover:bg-wash`}
+          >
+            Evaluation
           </Link>
         )}
         {run.comparison_id && (

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { ApprovalCard } from "@/features/approvals/ApprovalCard";
 import { Citations } from "@/features/memory/passages/Citations";
@@ -7,7 +8,13 @@ import { queryClient } from "@/shared/api/queryClient";
 import { runKey, runOf } from "@/shared/api/runs";
 import type { Execution } from "@/shared/api/types";
 import { formatMoment } from "@/shared/format/format";
-import { batchPath, comparisonPath, originOf, runPath } from "@/shared/navigation/paths";
+import {
+  batchPath,
+  comparisonPath,
+  evaluationPath,
+  originOf,
+  runPath,
+} from "@/shared/navigation/paths";
 import { Markdown } from "@/shared/ui/Markdown";
 import { Notice } from "@/shared/ui/Notice";
 import { Failure, Loading } from "@/shared/ui/Placeholders";
@@ -29,15 +36,21 @@ import { RunTurns } from "./RunTurns";
 import { RunVisibility } from "./RunVisibility";
 import { Timeline } from "./Timeline";
 
-export default function RunPage({ id }: { id: string }) {
+interface RunPageProps {
+  id: string;
+  /** What other features offer to do with a run. */
+  actions: (run: Execution) => ReactNode;
+}
+
+export default function RunPage({ id, actions }: RunPageProps) {
   return (
     <ResultPage title="Transcript" noun="run" query={useQuery(runOf(id))}>
-      {(run) => <Transcript run={run} />}
+      {(run) => <Transcript run={run} actions={actions(run)} />}
     </ResultPage>
   );
 }
 
-function Transcript({ run }: { run: Execution }) {
+function Transcript({ run, actions }: { run: Execution; actions: ReactNode }) {
   const ended = run.summary !== null;
   const { data: setup, error, refetch } = useQuery(setupOf(run.id));
   const live = useFollowedRun(ended ? undefined : run.id, () =>
@@ -74,6 +87,7 @@ function Transcript({ run }: { run: Execution }) {
           </>
         }
       >
+        {actions}
         <RunActions run={run} />
       </ResultHeading>
       {run.error && <Notice tone={run.status === "failed" ? "error" : "info"}>{run.error}</Notice>}
@@ -117,6 +131,7 @@ function Circumstances({ run }: { run: Execution }) {
   const related = [
     [run.retry_of && runPath(run.retry_of), "Retry of an earlier run"],
     [run.batch_id && batchPath(run.batch_id), "Part of a batch"],
+    [run.evaluation_id && evaluationPath(run.evaluation_id), "Part of an evaluation"],
     [run.comparison_id && comparisonPath(run.comparison_id), "Part of a comparison"],
   ];
   return (

@@ -24,7 +24,7 @@ from cortex_core.files.joined import only_document
 from cortex_core.files.reader import read_file
 from cortex_core.schema import Page, Schema
 from cortex_core.text import read_id, storable
-from cortex_engine.evaluations.case_files import read_cases
+from cortex_engine.evaluations.case_files import CaseFile, read_cases
 from cortex_engine.evaluations.cases import EvaluationCase
 from cortex_engine.evaluations.from_runs import case_from
 from cortex_engine.evaluations.replays import MOST_RUNS, Replay
@@ -36,10 +36,6 @@ UPLOAD_PATH = "/cases/read"
 SETS = "/canvases/{canvas_id}/case-sets"
 
 router = APIRouter(tags=["evaluations"])
-
-
-class CaseFile(Schema):
-    cases: list[EvaluationCase]
 
 
 class Replayable(Schema):
@@ -93,7 +89,7 @@ async def read_case_file(request: Request, _: Caller) -> CaseFile:
     """The cases in a CSV, Excel or JSON Lines file. Nothing is stored."""
     name, data = await file_in(request, MAX_BODY_BYTES)
     document = only_document(name := storable(name), await read_file(name, data, None))
-    return CaseFile(cases=await to_thread(read_cases, name, document.text))
+    return await to_thread(read_cases, name, document.text)
 
 
 @router.get("/execution/{execution_id}/case")

@@ -1,11 +1,12 @@
 import asyncio
+import json
 from pathlib import Path
 from uuid import uuid4
 
 import psycopg
 import pytest
 
-from cortex_core.db.migrate import migrate, migrations, whole_schema
+from cortex_core.db.migrate import PREAMBLE, migrate, migrations, whole_schema
 from cortex_core.errors import SetupError
 from cortex_testing.postgres import new_database
 
@@ -88,3 +89,27 @@ async def test_a_user_who_may_not_create_the_extension_is_told_who_can(empty_dat
         await migrate(f"{empty_database_url}{joiner}role={role}")
 
     execute(empty_database_url, f"DROP ROLE {role}")
+
+
+def test_settings_that_meant_nothing_in_a_stored_graph_still_do(empty_database_url):
+    before = [it for it in migrations() if it.name < "0021"]
+    nodes = [
+        {"id": "a", "config": {"retry": 3, "prompt": "p"}},
+        {"id": "b", "config": {}},
+        {"id": "c"},
+    ]
+    execute(empty_database_url, PREAMBLE + "".join(it.script for it in before))
+    execute(
+        empty_database_url,
+        f"""
+        WITH person AS (
+            INSERT INTO cortex.users (email, is_admin) VALUES ('a@example.com', true) RETURNING id)
+        INSERT INTO cortex.canvases (id, owner_id, name, graph)
+        SELECT id, id, 'Old', '{json.dumps({"nodes": nodes})}' FROM person
+        """,
+    )
+
+    asyncio.run(migrate(empty_database_url))
+
+    nodes[0]["config"] = {"old_retry": 3, "prompt": "p"}
+    assert execute(empty_database_url, "SELECT graph FROM cortex.canvases") == [({"nodes": nodes},)]

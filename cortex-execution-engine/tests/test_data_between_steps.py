@@ -155,3 +155,16 @@ async def test_one_node_is_previewed_and_tried_on_the_last_runs_inputs(maya, mod
         "2",
     )
     assert len(model.requests) == 2  # Those of the first run.
+
+
+async def test_a_node_that_waits_for_writers_is_tried_with_their_last_answers(maya, model):
+    model.script(a="It was charged twice.")
+    memory = {"a": {"access": "write"}, "b": {"access": "read", "after_writers": True}}
+    drawing = graph("start a", "start b out", memory=memory, config={"b": {"prompt": "b {{a}}"}})
+    canvas = await maya.create_canvas(drawing)
+    await maya.run(canvas, "Why?")
+
+    tried = await maya.post(f"/api/canvases/{canvas}/nodes/b/try", graph=drawing)
+
+    assert "It was charged twice." in (await maya.watch(tried["execution_id"])).last["output"]
+    assert [it.system for it in model.requests] == ["a", *["b It was charged twice."] * 2]

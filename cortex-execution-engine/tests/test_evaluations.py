@@ -230,6 +230,8 @@ async def test_cases_read_the_same_from_each_kind_of_file(maya):
     first, *others = [await read(maya, name, content) for name, content in files.items()]
 
     assert others == [first] * 4
+    remarked = await read(maya, "f.csv", 'input,subject,expected,Remarks\n"Où, ça?",7,ici,Old\n')
+    assert remarked == first | {"left_out": ["Remarks"]}
     assert (first["cases"][0]["subject"], first["cases"][0]["turns"][0]["input"]) == (
         "7",
         "Où, ça?",
@@ -239,13 +241,13 @@ async def test_cases_read_the_same_from_each_kind_of_file(maya):
 @pytest.mark.parametrize(
     ("content", "said"),
     [
-        ("input,expectd\nHi,Hello\n", "the column “expectd”"),
+        ("input,expectd\nHi,Hello\n", "Did you mean “expected”?"),
         ("input,expected\nHi,Hello\nBye,\n", "Line 3 of “cases.txt”: it checks nothing"),
         (
             '{"input": "Hi", "expected": "a"}\n{"input": "Hi",}\n',
             "Line 2 of “cases.txt” is not JSON",
         ),
-        ('{"input": "Hi", "expect": "a"}', "“expect” means nothing"),
+        ('{"input": "Hi", "expect": "a"}', "Did you mean “expected”?"),
         ('{"expected": "a"}', "it has no “input”"),
     ],
 )

@@ -17,10 +17,10 @@ class ReleaseOperations:
         return (yield from listing(path("canvases", canvas_id, "case-sets")))
 
     @operation
-    def read_cases(self, file: str | os.PathLike[str]) -> Flow[list[Json]]:
-        """Those in a CSV, Excel or JSON Lines file."""
+    def read_cases(self, file: str | os.PathLike[str]) -> Flow[Json]:
+        """The `cases` in a CSV, Excel or JSON Lines file, and the columns that were `left_out`."""
         form = {"file": (Path(file).name, Path(file).read_bytes())}
-        return list((yield from ask("POST", path("cases", "read"), files=form))["cases"])
+        return (yield from ask("POST", path("cases", "read"), files=form))
 
     @operation
     def start_evaluation(

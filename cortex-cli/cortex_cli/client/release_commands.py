@@ -103,12 +103,14 @@ def evaluate(
             junit.unlink(missing_ok=True)
 
         async def command(cortex: AsyncCortex) -> Exit:
-            read = await cortex.read_cases(cases) if cases else None
+            read = await cortex.read_cases(cases) if cases else {}
+            if left_out := read.get("left_out"):
+                note(f"Left out, since they mean nothing in a case: {', '.join(left_out)}.")
             canvas_id, reports = await lookup.updated_canvas_id(cortex, meant), []
             for set_id in [None] if cases else await _set_ids(cortex, canvas_id, set_name):
                 started = await cortex.start_evaluation(
                     canvas_id,
-                    read,
+                    read.get("cases"),
                     set_id=set_id,
                     name=cases.name[:100] if cases else None,
                     revision=revision,

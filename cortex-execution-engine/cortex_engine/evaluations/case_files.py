@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic import ValidationError
@@ -9,7 +10,8 @@ from pydantic import ValidationError
 from cortex_core.errors import InvalidRequest
 from cortex_core.files.plain_text import unpasted
 from cortex_core.files.tables import column_key
-from cortex_core.text import listed, storable_json
+from cortex_core.schema import Schema
+from cortex_core.text import storable_json
 from cortex_engine.batches.items import read_sheet
 from cortex_engine.evaluations.cases import CaseTurn, EvaluationCase
 from cortex_engine.executions.trials import Check
@@ -17,16 +19,26 @@ from cortex_engine.graph.conditions import as_text
 from cortex_engine.graph.models import MAX_BATCH_ROWS
 
 # A column, or a key beside `input`, that stands for a check.
-CHECK_NAMES = {op: op for op in get_args(Check.model_fields["op"].annotation)}
-CHECK_NAMES |= {"expected": "contains"}
-COLUMNS = ["input", "subject", "name", "memories", *reversed(CHECK_NAMES)]
+CHECK_NAMES = {"expected": "contains"}
+CHECK_NAMES |= {op: op for op in get_args(Check.model_fields["op"].annotation)}
+KEYS = [*EvaluationCase.model_fields, *CaseTurn.model_fields, *CHECK_NAMES]
 
 
-def read_cases(name: str, text: str) -> list[EvaluationCase]:
+class CaseFile(Schema):
+    cases: list[EvaluationCase]
+    left_out: list[str]  # The columns and keys that mean nothing in a case.
+
+
+def read_cases(name: str, text: str) -> CaseFile:
     bare = unpasted(text).strip()
     is_json = bare.startswith(("{", "[")) or name.lower().endswith((".json", ".jsonl"))
-    cases = []
+    cases, left_out = [], dict[str, None]()
     for place, written in _objects(name, unpasted(text)) if is_json else _rows(name, text):
+        for key in [it for it in written if it not in KEYS] if isinstance(written, dict) else ():
+            if key not in left_out:
+                _require_not_misspelt(key, name)
+            left_out[storable_json(key)] = None
+            del written[key]
         try:
             cases.append(EvaluationCase.model_validate(_whole(storable_json(written))))
         except ValidationError as error:
@@ -35,24 +47,23 @@ def read_cases(name: str, text: str) -> list[EvaluationCase]:
             raise InvalidRequest(f"“{name}” has more than {MAX_BATCH_ROWS:,} cases. Split it.")
     if not cases:
         raise InvalidRequest(f"“{name}” holds no cases.")
-    return cases
+    return CaseFile(cases=cases, left_out=list(left_out))
+
+
+def _require_not_misspelt(key: str, name: str) -> None:
+    """A check that is passed over would let every case pass."""
+    for meant in get_close_matches(key.lower()[:100], KEYS, n=1, cutoff=0.75):
+        raise InvalidRequest(f"“{name}” has “{key}”, which means nothing. Did you mean “{meant}”?")
 
 
 def _rows(name: str, text: str) -> Iterator[tuple[str, Any]]:
     sheet = read_sheet(name, text)
-    known = {column_key(column): column for column in COLUMNS}
+    known = {column_key(column): column for column in KEYS}
     sheet.column("input")
-    filled = {column for row in sheet.rows for column, cell in sheet.cells(row).items() if cell}
-    # A misspelt check would let every case pass.
-    if unknown := [
-        f"“{it}”" for it in sheet.columns if it in filled and column_key(it) not in known
-    ]:
-        raise InvalidRequest(
-            f"“{name}” has the column {listed(unknown)}, which means nothing in a case. "
-            f"Use {listed(COLUMNS, 30)}."
-        )
     for row in sheet.rows:
-        cells = {known[column_key(it)]: cell for it, cell in sheet.cells(row).items() if cell}
+        cells = {
+            known.get(column_key(it), it): cell for it, cell in sheet.cells(row).items() if cell
+        }
         memories = [line for line in cells.get("memories", "").splitlines() if line.strip()]
         yield f"Line {row.line}", {**cells, "memories": memories}
 

@@ -1,6 +1,7 @@
 """One node by itself: what it would receive, and trying it on the last run's inputs."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4
@@ -158,9 +159,8 @@ def leading_to(graph: Graph, node_id: str) -> Graph:
     nodes = {node.id: node for node in graph.nodes}
     if node_id not in nodes or nodes[node_id].kind in ("trigger", "memory"):
         raise InvalidRequest(f"This graph has no node “{node_id[:64]}” that receives anything.")
-    messages = [edge for edge in graph.edges if isinstance(edge, MessageEdge)]
-    kept = {node_id}
-    while more := {edge.source for edge in messages if edge.target in kept} - kept:
+    order, kept = list(_order(graph)), {node_id}
+    while more := {before for before, after in order if after in kept} - kept:
         kept |= more
     kept |= {node.id for node in graph.nodes if node.kind in ("trigger", "memory")}
     drawing = graph.document()
@@ -179,6 +179,22 @@ def leading_to(graph: Graph, node_id: str) -> Graph:
         edge = {"kind": "message", "source": node_id, "target": end}
         drawing["edges"] += [edge | {"case": label} for label in labels]
     return Graph.model_validate(drawing)
+
+
+def _order(graph: Graph) -> Iterator[tuple[str, str]]:
+    """Pairs of nodes, of which the second waits for the first. The graph may be unfinished."""
+    pools = {node.id: node.config.pool_id for node in graph.nodes if isinstance(node, MemoryNode)}
+    uses = []
+    for edge in graph.edges:
+        agent, pool = sorted((edge.source, edge.target), key=pools.__contains__)
+        if isinstance(edge, MessageEdge):
+            yield edge.source, edge.target
+        elif pool in pools:
+            uses.append((agent, pools[pool], edge))
+    writers = [use for use in uses if use[2].access != "read" and not use[2].after_writers]
+    for agent, pool_id, edge in uses:
+        if edge.after_writers:
+            yield from ((writer, agent) for writer, written, _ in writers if written == pool_id)
 
 
 def _indented(value: Any) -> str:

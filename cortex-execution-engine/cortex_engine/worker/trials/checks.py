@@ -21,6 +21,7 @@ from cortex_memory.message_models import Learned
 
 MOST_LEARNING_SECONDS = 3_600  # The local model learns only while no agent needs it.
 LOOK_SECONDS = 5.0
+PLAIN_SPACES = str.maketrans("\u00a0\u202f", "  ")  # Models put no-break ones in "5 days".
 
 
 async def check_turn(frame: Frame) -> None:
@@ -34,6 +35,12 @@ async def check_turn(frame: Frame) -> None:
         findings = [await turn.finding(check) for check in checks]
     run.journal.add_usage(rows_of(used, **frame.payer))
     run.record(Checkpoint(path=CHECKS, kind="checks", findings=findings))
+
+
+def _holds(check: Check, text: str) -> bool:
+    condition = Condition.model_construct(**dict(check))
+    spaced = condition.model_copy(update={"value": check.value.translate(PLAIN_SPACES)})
+    return holds(spaced, text.translate(PLAIN_SPACES))
 
 
 async def _learned(run: Run) -> Learned:
@@ -76,7 +83,7 @@ class _Turn:
 
     async def _output_passes(self, check: Check) -> bool:
         if check.op != "model":
-            return holds(Condition.model_construct(**dict(check)), self.output)
+            return _holds(check, self.output)
         value = field_in(self.output, None, check.field) if check.field else self.output
         if value is ABSENT:
             raise Untestable(f"The output has no field “{check.field}”.")
@@ -86,11 +93,9 @@ class _Turn:
     async def _memory_that_has(self, check: Check) -> UUID | None:
         """By its words, and failing that by its meaning."""
         texts = await (self._recalled() if check.op.endswith("recalled") else self._kept(check))
-        words = Condition.model_construct(
-            op="contains", value=check.value, match_case=check.match_case
-        )
+        words = check.model_copy(update={"op": "contains", "field": None})
         for memory_id, text in texts.items():
-            if holds(words, text):
+            if _holds(words, text):
                 return memory_id
         for memory_id, text in texts.items() if check.op != "not_stored" else ():
             if await judge.STATES.ask(self.run.gateway, text, check.value):

@@ -4647,6 +4647,8 @@ export interface components {
         CaseFile: {
             /** Cases */
             cases: components["schemas"]["EvaluationCase-Output"][];
+            /** Left Out */
+            left_out: string[];
         };
         /** CaseResult */
         CaseResult: {

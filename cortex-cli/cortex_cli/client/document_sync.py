@@ -27,11 +27,12 @@ async def sync_folder(
     listed = await cortex.list_documents(pool_id, subject=subject)
     known = {it.name: it for it in listed if it.subject == subject}
     own = [name for name, it in known.items() if it.origin == origin]
-    if own and files.keys().isdisjoint(own) and not is_sure:
+    gone = [name for name in own if name not in files]
+    if 2 * len(gone) > len(own) and not is_sure:
         raise InvalidRequest(
             f"A folder called “{origin[:-1]}” has put {counted(len(own), 'document')} here, "
-            f"and {folder} has none of the same files, so nothing was changed. To keep both, sync "
-            "a folder above them, or rename one. To remove what the other put there, add --yes."
+            f"and {folder} lacks {len(gone):,} of them, so nothing was changed. If it is another "
+            "folder, sync one above both, or rename it. To remove them, add --yes."
         )
     tally = Counter[str]()
     for name, file in files.items():
@@ -52,7 +53,7 @@ async def sync_folder(
         tally["unchanged" if not is_changed else "changed" if old else "added"] += 1
         for reason in stored["left_out"]:
             note(reason)
-    for name in [name for name in own if name not in files]:
+    for name in gone:
         await cortex.remove_document(pool_id, name, subject=subject)
         tally["removed"] += 1
         note(f"Removed {name}.")

@@ -15,15 +15,21 @@ from aiohttp import web
 
 from benchmarks.speed import memory_answers
 
+WORDS = "-words"
+REPLY = ("Thank", "you", "for", "telling", "us,", "we", "have", "noted", "your", "order.")
+
 
 @dataclass(frozen=True)
 class Pace:
     tokens: int
     seconds: float = 0
+    in_words: bool = (
+        False  # For a reply that is embedded, where digits would cost ten times as much.
+    )
 
     @property
     def model(self) -> str:
-        return f"{self.tokens}-in-{self.seconds}"
+        return f"{self.tokens}-in-{self.seconds}{WORDS * self.in_words}"
 
 
 def read_tokens(text: str) -> list[tuple[int, int]]:
@@ -36,7 +42,7 @@ async def _complete(request: web.Request) -> web.StreamResponse:
     began, asked = time.monotonic(), orjson.loads(await request.read())
     if (model := asked["model"]) == memory_answers.MODEL:
         return _about_memory(asked)
-    tokens, _, seconds = model.partition("-in-")
+    tokens, _, seconds = model.removesuffix(WORDS).partition("-in-")
     pace = Pace(int(tokens), float(seconds))
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
@@ -49,7 +55,12 @@ async def _complete(request: web.Request) -> web.StreamResponse:
     for number in range(pace.tokens):
         if (early := began + pace.seconds * (number + 1) / pace.tokens - time.monotonic()) > 0:
             await asyncio.sleep(early)
-        await send({"role": "assistant", "content": f"{number}@{time.monotonic_ns()} "})
+        word = (
+            REPLY[number % len(REPLY)]
+            if model.endswith(WORDS)
+            else f"{number}@{time.monotonic_ns()}"
+        )
+        await send({"role": "assistant", "content": f"{word} "})
     await send({}, "stop")
     await response.write_eof(b"data: [DONE]\n\n")
     return response

@@ -23,6 +23,7 @@ EMBEDDING_MODEL = HubModel(
 )
 MAX_TOKENS = 256  # The longest text the default model was made for.
 BATCH_CHARS = 1_000  # More at once is no faster, and 16 passages take 400 MB.
+PADDING_CHARS = 150  # More would cost more than another call.
 UNKNOWN_TOKENS = ("[UNK]", "<unk>")
 
 
@@ -97,7 +98,8 @@ class Embedder:
 def _batches(shortest_first: Iterable[str]) -> Iterator[list[str]]:
     batch: list[str] = []
     for text in shortest_first:
-        if batch and (len(batch) + 1) * len(text) > BATCH_CHARS:
+        padding = sum(len(text) - len(shorter) for shorter in batch)
+        if batch and ((len(batch) + 1) * len(text) > BATCH_CHARS or padding > PADDING_CHARS):
             yield batch
             batch = []
         batch.append(text)

@@ -19,7 +19,7 @@ from benchmarks.speed.servers import Failed
 from cortex_core.providers.chat import ignore
 from cortex_memory import embedder_choice
 
-PACE = Pace(20, 0.2)
+PACE = Pace(20, 0.2, in_words=True)
 ROUNDS = 3
 TIMED_TURNS = 15
 CUSTOMERS, TURNS_EACH = 100, 3

@@ -55,9 +55,9 @@ export async function replaceCase(set: SetAddress, before: EvaluationCase, after
   return at >= 0;
 }
 
-export async function readCaseFile(file: File): Promise<EvaluationCase[]> {
+export function readCaseFile(file: File) {
   const form = new FormData();
   form.set("file", file);
   const sent = { body: { file: file.name }, bodySerializer: () => form };
-  return (await unwrap(api.POST("/api/cases/read", sent))).cases;
+  return unwrap(api.POST("/api/cases/read", sent));
 }

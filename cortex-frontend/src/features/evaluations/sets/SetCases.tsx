@@ -22,11 +22,15 @@ export function SetCases({ canvas, set }: { canvas: Canvas; set: CaseSet }) {
   const chooser = useRef<HTMLInputElement>(null);
   const upload = useAction({
     async mutationFn(files: File[]) {
-      const cases = (await Promise.all(files.map(readCaseFile))).flat();
+      const read = await Promise.all(files.map(readCaseFile));
+      const cases = read.flatMap((file) => file.cases);
+      const leftOut = [...new Set(read.flatMap((file) => file.left_out))].map((it) => `“${it}”`);
       await addCases(set, cases);
       toast({
         tone: "info",
         title: `Added ${count(cases.length, "case")}`,
+        detail:
+          leftOut.length > 0 ? `Left out, as no part of a case: ${leftOut.join(", ")}` : undefined,
         undo: () => void removeCases(set, cases).catch(toastFailure("They weren’t removed")),
       });
     },

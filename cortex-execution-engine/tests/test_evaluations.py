@@ -108,6 +108,7 @@ async def test_a_trial_sends_nothing_and_stays_out_of_the_real_conversation(maya
 
     await maya.asked(await maya.start(canvas, "Hello", conversation_id="c"))
     assert "bees" not in json.dumps(model.requests[-1].body)
+    assert len((await maya.get("/api/execution", conversation_id="c"))["items"]) == 1
 
 
 async def test_a_required_set_holds_publishing_up_and_a_rollback_goes_back(maya, model):

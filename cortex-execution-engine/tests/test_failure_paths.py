@@ -115,3 +115,13 @@ async def test_its_failure_stops_what_follows_and_its_error_stays_hidden(maya, m
 
     assert [request.system for request in model.requests] == ["redactor", "sorry"]
     assert IBAN not in told_after_the_redactor(model) + json.dumps(await maya.messages(canvas))
+
+
+async def test_an_agent_that_reaches_the_output_only_by_failing_is_not_streamed(maya, model):
+    model.script(checker="Private notes", writer="Hello")
+    canvas = await maya.create_canvas(graph("start checker:error out", "checker writer out"))
+    asked = {"model": canvas, "stream": True, "messages": [{"role": "user", "content": "Hi"}]}
+
+    streamed = (await maya.http.post("/v1/chat/completions", json=asked)).text
+
+    assert ("Hello" in streamed, "Private" in streamed) == (True, False)

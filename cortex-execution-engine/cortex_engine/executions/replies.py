@@ -13,7 +13,7 @@ from cortex_engine.events import (
     ToolCalled,
 )
 from cortex_engine.executions.feed import Feed
-from cortex_engine.graph.models import AgentNode, Graph, MessageEdge
+from cortex_engine.graph.models import AgentNode, Graph, MessageEdge, is_error_edge
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ async def follow_reply(
 
 def _feeders(graph: Graph) -> list[str]:
     """The nodes whose text makes the output, in its order."""
-    edges = [edge for edge in graph.edges if isinstance(edge, MessageEdge)]
+    nodes = {node.id: node for node in graph.nodes}
+    messages = (edge for edge in graph.edges if isinstance(edge, MessageEdge))
+    edges = [edge for edge in messages if not is_error_edge(edge, nodes[edge.source])]
     outputs = (node.id for node in graph.nodes if node.kind == "output")
     return list(dict.fromkeys(it.source for end in outputs for it in edges if it.target == end))

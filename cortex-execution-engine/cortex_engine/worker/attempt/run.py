@@ -60,6 +60,10 @@ class Run:
         return self.job.trial is not None
 
     @property
+    def hides_input(self) -> bool:
+        return any(plan.hiding for plan in self.plans.values())
+
+    @property
     def scratch_id(self) -> UUID:
         return self.job.scratch_id or self.job.id
 

@@ -1,5 +1,6 @@
 """What a turn of a conversation is given of the turns before it."""
 
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from uuid import UUID
@@ -14,7 +15,8 @@ from cortex_engine.conversations.models import Conversation, Exchange, Summarize
 from cortex_engine.events import NodeNotice
 from cortex_engine.executions.models import Job
 from cortex_engine.executions.trials import PastTurn
-from cortex_engine.graph.models import AgentNode, ModelConfig
+from cortex_engine.graph.models import AgentNode, ModelConfig, Nesting
+from cortex_engine.graph.plan import Plan
 from cortex_engine.worker.attempt.frame import Frame
 from cortex_engine.worker.calls.model_call import request_for
 
@@ -38,9 +40,7 @@ async def files_so_far(db: Queries, job: Job) -> list[UUID]:
 
 async def conversation_for(frame: Frame) -> Conversation | None:
     run, job = frame.run, frame.run.job
-    agents = [
-        n for plan in run.plans.values() for n in plan.nodes.values() if isinstance(n, AgentNode)
-    ]
+    agents = list(_told(frame.plan, run.plans))
     if (turn := job.history_of) is None or not agents:
         return job.conversation
     stored, earlier = await until_reachable(partial(_load, run.db, turn))
@@ -68,6 +68,18 @@ async def conversation_for(frame: Frame) -> Conversation | None:
     summary, messages = await until_reachable(partial(history.of, stored, earlier))
     given = job.conversation.background if job.conversation else ""
     return Conversation(background="\n\n".join(filter(None, [given, summary])), history=messages)
+
+
+def _told(plan: Plan, plans: Mapping[UUID, Plan]) -> Iterator[AgentNode]:
+    """The agents that get the earlier turns. No other's model may be asked to summarise them."""
+    reached = [plan]
+    for each in reached:
+        for node in (node for node in each.nodes.values() if node.id not in each.hiders):
+            if isinstance(node, AgentNode):
+                yield node
+            elif isinstance(node, Nesting) and node.config.canvas_id:
+                inner = plans[node.config.canvas_id]
+                reached += [inner] if all(it is not inner for it in reached) else []
 
 
 async def _least_context(frame: Frame, configs: list[ModelConfig]) -> int:

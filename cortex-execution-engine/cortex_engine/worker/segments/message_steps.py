@@ -70,8 +70,7 @@ def _words(frame: Frame, agent: AgentNode, turn: Checkpoint) -> dict[str, NewMes
     # A sub-pipeline's input may be an agent's words, which must not pass for a person's.
     is_persons = frame.input.strip() and frame.input in job.input
     # In a pool, an input that a node hides could be recalled by those that it is hidden from.
-    is_hidden = any(plan.hiding for plan in frame.run.plans.values())
-    if turn.outcome in ("completed", "failed") and is_persons and not is_hidden:
+    if turn.outcome in ("completed", "failed") and is_persons and not frame.run.hides_input:
         name = f":input/{sha256(frame.input.encode()).hexdigest()[:16]}"
         said[name] = NewMessage(role="user", content=frame.input, at=job.said_at or job.created_at)
     output = turn.passed_on

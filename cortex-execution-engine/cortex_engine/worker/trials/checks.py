@@ -57,6 +57,10 @@ class _Turn:
     output: str
     learned: Learned | None
 
+    @property
+    def _message(self) -> str:
+        return "(hidden)" if self.run.hides_input else self.run.job.input
+
     async def finding(self, check: Check | None) -> Finding:
         """A check that cannot be made has not passed."""
         try:
@@ -79,7 +83,7 @@ class _Turn:
             raise Untestable("The earlier run has been deleted.")
         if before.split() == self.output.split():
             return True
-        return await judge.AGREE.ask(self.run.gateway, job.input, before, self.output)
+        return await judge.AGREE.ask(self.run.gateway, self._message, before, self.output)
 
     async def _output_passes(self, check: Check) -> bool:
         if check.op != "model":
@@ -87,8 +91,7 @@ class _Turn:
         value = field_in(self.output, None, check.field) if check.field else self.output
         if value is ABSENT:
             raise Untestable(f"The output has no field “{check.field}”.")
-        message = self.run.job.input
-        return await judge.MEETS.ask(self.run.gateway, message, as_text(value), check.value)
+        return await judge.MEETS.ask(self.run.gateway, self._message, as_text(value), check.value)
 
     async def _memory_that_has(self, check: Check) -> UUID | None:
         """By its words, and failing that by its meaning."""

@@ -168,3 +168,28 @@ async def test_a_node_that_waits_for_writers_is_tried_with_their_last_answers(ma
 
     assert "It was charged twice." in (await maya.watch(tried["execution_id"])).last["output"]
     assert [it.system for it in model.requests] == ["a", *["b It was charged twice."] * 2]
+
+
+async def test_a_vast_number_and_half_an_emoji_reach_code_and_an_api(maya, shop):
+    query = {"parcel": "{{input.parcel}}", "next": "{{code}}", "note": "{{input.note}}"}
+    config = {
+        "code": {"code": "inputs['input']['parcel'] + 1"},
+        "tool": calling("http_get", url=shop.url, query=query),
+    }
+    canvas = await maya.create_canvas(graph("start code tool out", config=config))
+
+    await maya.run(canvas, json.dumps({"parcel": 10**22, "note": "\ud83d"}))
+
+    (sent,) = shop.received
+    assert sent.query == {"parcel": str(10**22), "next": str(10**22 + 1), "note": "\ufffd"}
+
+
+async def test_a_shared_fallback_quotes_the_cause_of_whichever_node_failed(maya):
+    config = {f"code{n}": {"code": code} for n, code in enumerate(["1", "1 / 0", "1"])}
+    config["text"] = {"text": "{{code0.code}}|{{code1.code}}|{{code2.code}}{{code2.error}}"}
+    fallbacks = [f"code{n}:error text" for n in range(3)]
+    drawn = graph("start code0 code1 code2 out", *fallbacks, "text out", config=config)
+
+    run = await maya.run(await maya.create_canvas(drawn), "Go.")
+
+    assert (await maya.get(f"/api/execution/{run.id}"))["output"] == "|code_failed|"

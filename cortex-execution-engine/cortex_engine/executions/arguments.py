@@ -1,16 +1,19 @@
 """A tool node's arguments, with its variables replaced."""
 
+import math
 import re
 from typing import Any
 from urllib.parse import quote
 
+from cortex_core.text import storable
 from cortex_engine.executions.inputs import Inputs, needed
-from cortex_engine.graph.conditions import ABSENT
+from cortex_engine.graph.conditions import ABSENT, as_json
 from cortex_engine.graph.models import ToolConfig
 from cortex_engine.graph.variables import VARIABLE, fill, fill_text_or_json
 from cortex_engine.tools.tool import AnyTool, BadArguments
 
 Spot = tuple[str | int, ...]  # Where a value stands among the arguments.
+INTEGERS = range(-(2**63), 2**64)  # Those that a call can be stored and sent with.
 
 
 def arguments_for(config: ToolConfig, inputs: Inputs, tool: AnyTool | None) -> dict[str, Any]:
@@ -32,7 +35,7 @@ def arguments_for(config: ToolConfig, inputs: Inputs, tool: AnyTool | None) -> d
             return fill_text_or_json(value, inputs.lookup)
         if not isinstance(found.typed, str):
             typed[spot] = found.text
-        return found.typed
+        return _sendable(found.typed)
 
     arguments = {
         name: value if name in config.literal else filled(value, (name,))
@@ -43,6 +46,19 @@ def arguments_for(config: ToolConfig, inputs: Inputs, tool: AnyTool | None) -> d
     if tool and typed:
         _fall_back_to_text(arguments, typed, tool)
     return arguments
+
+
+def _sendable(value: Any) -> Any:
+    """A number that is too large, such as a parcel's 22 digits, goes as text and loses none."""
+    if isinstance(value, dict):
+        return {storable(key): _sendable(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_sendable(part) for part in value]
+    if isinstance(value, int) and value not in INTEGERS:
+        return str(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        return as_json(value)
+    return storable(value) if isinstance(value, str) else value
 
 
 def _fall_back_to_text(arguments: dict[str, Any], typed: dict[Spot, str], tool: AnyTool) -> None:

@@ -18,6 +18,7 @@ from cortex_engine.graph.variables import Value, parsed
 
 # When one of these fails, its edges are not taken. After any other, the next go on without text.
 NEEDED = ("branch", "tool", "text", "code", "approval")
+NOT_YET = "It has not run yet."  # Why a node counts as skipped in a preview.
 
 
 class MissingValue(InvalidRequest):
@@ -100,6 +101,10 @@ class Inputs:
         if name not in self.plan.nodes or name not in self.earlier:
             return None
         result = self._seen(name, asks_why=path in ERROR_FIELDS)
+        # One fallback can serve several nodes, of which only one has failed.
+        asks_cause = path in ERROR_FIELDS and name in self.plan.error_edges
+        if asks_cause and result.outcome == "skipped":
+            return Value.of(None)
         self.quoted.append(result)
         if path is None:
             is_typed = result.kind == "code" and result.outcome == "completed"
@@ -111,7 +116,7 @@ class Inputs:
         try:
             return _field(result.data or result.text, name, path)
         except MissingValue:
-            if path == "error" and name in self.plan.error_edges:
+            if asks_cause and (path == "error" or self.node.id in self.plan.error_edges[name]):
                 return Value.of(None)
             raise
 
@@ -161,6 +166,8 @@ class Inputs:
 def needed(result: Checkpoint, what: str = "the text of") -> MissingValue:
     if result.outcome == "failed":  # Its own error says why, and may quote what is hidden here.
         return MissingValue(f"It needs {what} “{result.name}”, which failed.")
+    if result.text == NOT_YET:
+        return MissingValue(f"It needs {what} “{result.name}”, which has not run yet.")
     return MissingValue(f"It needs {what} “{result.name}”, which was skipped: {result.text}")
 
 

@@ -13,7 +13,7 @@ from cortex_engine.executions import checkpoints, repository
 from cortex_engine.executions.arguments import arguments_for
 from cortex_engine.executions.checkpoints import Checkpoint
 from cortex_engine.executions.found_memories import with_found
-from cortex_engine.executions.inputs import Inputs
+from cortex_engine.executions.inputs import NOT_YET, Inputs
 from cortex_engine.executions.models import Order, RunRequest
 from cortex_engine.executions.starter import Starter, again_as_trial, store
 from cortex_engine.executions.suggestions import Variable, variables_for
@@ -39,7 +39,6 @@ from cortex_workspace.canvases.models import StoredCanvas
 
 MOST_RUNS_SEARCHED = 50
 MOST_SHOWN_CHARS = 20_000
-NOT_YET = "It has not run yet."
 
 
 class Received(Schema):

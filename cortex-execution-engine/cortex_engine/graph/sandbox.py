@@ -11,7 +11,7 @@ from typing import Any
 from anyio import CapacityLimiter, to_thread
 
 from cortex_core.errors import CortexError
-from cortex_core.text import storable
+from cortex_core.text import storable, storable_json
 from cortex_engine.graph.models import MAX_INPUT_CHARS, CodeNode, Graph
 from cortex_engine.graph.problems import Problem, about
 
@@ -37,7 +37,7 @@ class CodeFailed(CortexError):
 async def run_code(code: str, inputs: dict[str, Any], time_zone: str) -> str:
     """Its last expression, as JSON."""
     return await to_thread.run_sync(
-        lambda: _written(_evaluate(code, inputs, time_zone)),
+        lambda: _written(_evaluate(code, storable_json(inputs), time_zone)),
         abandon_on_cancel=True,
         limiter=_turns,
     )

@@ -30,6 +30,7 @@ export function ReplayResults({ evaluation, cases, factId }: Results & { factId:
         <h2 className="text-lg font-semibold">
           {outOf(changed.length, cases.length)} {cases.length === 1 ? "answer" : "answers"} would
           have changed{evaluation.running > 0 && " so far"}
+          {evaluation.errors > 0 && `, and ${count(evaluation.errors, "run")} could not be judged`}
         </h2>
         {subjects.length > 0 && (
           <p>
@@ -46,7 +47,6 @@ export function ReplayResults({ evaluation, cases, factId }: Results & { factId:
           </p>
         )}
         <p className="text-sm text-muted">
-          {evaluation.errors > 0 && `${count(evaluation.errors, "run")} could not be judged. `}
           The runs were repeated as trials with today’s memory, so anything else that it has gained
           can change an answer too.
         </p>

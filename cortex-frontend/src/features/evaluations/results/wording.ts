@@ -48,7 +48,8 @@ export function statusOf({
   if (running > 0) return { ...RESULTS.running, word: `${outOf(cases - running, cases)} run` };
   if (memory_id) {
     const look = REPLAY_RESULTS[failed > 0 ? "failed" : errors > 0 ? "error" : "passed"];
-    return { ...look, word: `${outOf(failed, cases)} changed` };
+    const unjudged = errors > 0 ? `, ${errors.toLocaleString()} not judged` : "";
+    return { ...look, word: `${outOf(failed, cases)} changed${unjudged}` };
   }
   const look = RESULTS[passed === cases ? "passed" : "failed"];
   return { ...look, word: `${outOf(passed, cases)} passed` };

@@ -59,8 +59,8 @@ SCENES = {
     "agenda": Latest("scheduler", ["What is on my calendar today?"]),
     "inbox": Latest("email", ["Check my inbox"], thread_ids=["t1", "t2", "t3"]),
     "weather": Latest("web", ["What's the weather in Lisbon?"]),
-    "mail": Latest("email", ["Ask Rahul about the budget"]),
-    "event": Latest("scheduler", ["Set up a meeting with Rahul tomorrow at 9"]),
+    "mail": Latest(None, ["Ask Rahul about the budget"]),
+    "event": Latest(None, ["Set up a meeting with Rahul tomorrow at 9"]),
 }
 PENDING = {
     "mail": stub(

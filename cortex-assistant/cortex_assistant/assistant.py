@@ -101,7 +101,9 @@ class _Turn:
         pending = await self._pending()
         last = self.earlier[0] if self.earlier else None
         question = last.plan.open if last and last.plan else None
-        answer = await answered(context, question) if question else None
+        verdict = confirmations.verdict_of(text) if confirmations.is_explicit(text) else None
+        is_for_action = bool(verdict and last and last.approval_ids)
+        answer = await answered(context, question) if question and not is_for_action else None
         edit = answer if answer and answer.action == EDIT else None
         in_view = self._in_view(pending) if edit or not answer else []
         if last and in_view and (reading := await read_reply(context, in_view, edit)):
@@ -112,12 +114,15 @@ class _Turn:
             if reading.meaning != "unclear" and not {it.id for it in reading.approvals} <= seen:
                 return await self._ask_again(UNSEEN, in_view)
             return await self._decide(reading)
-        decides = not answer and confirmations.verdict_of(text) and confirmations.is_explicit(text)
-        if decides and pending:
+        if verdict and pending and not answer:
             return await self._ask_again(UNSEEN, pending)
 
+        if in_view:  # The message was found to be about something else.
+            latest.specialist = None
         conversation = await conversation_of(kit, roles, self.thread, self.earlier[::-1], now)
-        if edit or (decides and not latest.draft):
+        # "Send it" may be about a saved draft, and "cancel it" about a booked event.
+        about = latest.draft if verdict == "approve" else latest.event
+        if edit or (verdict and not (answer or about)):
             plan, routing = Plan(words=[NOTHING_PENDING]), Routing(planner="rules")
         else:
             plan, routing = await Coordinator(roles, context).plan(answer)

@@ -11,12 +11,12 @@ async def test_a_task_is_changed_by_its_name_and_then_as_it(maya, model, hears):
     model.assistant.which, model.assistant.time = "1", "15 March 2127 at 9"
 
     # The model leaves out which task, and "it" would be the report.
-    await maya.chat(hears("passport: by 2127-03-12", "task change", when="2127-03-12"))
-    urgent = await maya.chat(hears("make it urgent", "task change", priority="urgent"))
-    await maya.chat(hears("call it Get a visa", "task change", title="Get a visa"))
+    await maya.chat(hears("passport: by 2127-03-12", "task deadline", when="2127-03-12"))
+    urgent = await maya.chat(hears("make it urgent", "task priority", priority="urgent"))
+    await maya.chat(hears("call it Get a visa", "task rename", title="Get a visa"))
     await maya.chat(hears("that's done", "task done"))
     await maya.chat(hears("mark it as not done", "task undone"))
-    nothing = await maya.chat(hears("make it purple", "task change"))
+    nothing = await maya.chat(hears("make it purple", "task deadline"))
 
     tasks = await tasks_of(maya)
     visa, report = tasks["Get a visa"], tasks["Write the report"]
@@ -31,13 +31,13 @@ async def test_an_unclear_task_or_time_is_asked_for_and_the_answer_taken(maya, m
         await maya.post("/api/tasks", title=title)
 
     which = await maya.chat(
-        hears("the call, irgendwann", "task change", task="call", when="irgendwann")
+        hears("the call, irgendwann", "task deadline", task="call", when="irgendwann")
     )
     when = await maya.chat(hears("Dana", "answer answer"))
     model.assistant.time = "every Wednesday at 7 am"
     await maya.chat(hears("mittwochs früh um 7", "answer answer", value="mittwochs früh um 7"))
     model.assistant.time = "some day"
-    await maya.chat(hears("Bram, bald", "task change", task="Bram", when="bald"))
+    await maya.chat(hears("Bram, bald", "task deadline", task="Bram", when="bald"))
     dropped = await maya.chat("never mind")
 
     tasks = await tasks_of(maya)

@@ -46,7 +46,7 @@ async def test_an_event_is_moved_and_keeps_its_length(maya, account, hears):
 
     await maya.chat(hears("can we do 4 instead", "decision change", when="4"))
     await maya.chat(hears("a day later, even", "decision change", when="a day later"))
-    await maya.chat(hears("bram@example.com too", "decision change", add="bram@example.com"))
+    await maya.chat(hears("bram@example.com too", "decision change", invite="bram@example.com"))
     assert not account.calendar.events
     await maya.chat("yehhhh")
 
@@ -96,7 +96,7 @@ async def test_a_draft_is_edited_many_times_and_what_is_shown_is_sent(maya, acco
 
     added = await maya.chat(hears("add that I'm out on Friday", "decision reword"))
     await maya.chat("My wording is always clumsy.")
-    invented = await maya.chat(hears("and to her", "decision change", add="eve@example.com"))
+    invented = await maya.chat(hears("and to her", "decision change", also_to="eve@example.com"))
     model.assistant.failure = Refuse(401, "invalid_api_key")
     unread = await maya.chat("make it shorter")
     model.assistant.failure = None

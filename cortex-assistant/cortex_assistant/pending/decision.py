@@ -18,6 +18,7 @@ from cortex_engine.approvals.models import ListedApproval
 Meaning = Literal["approve", "reject", "edit", "unclear"]
 
 EDIT = "edit"
+EDITS = ("reword", "change")
 VERDICTS: dict[str, Meaning] = {"approve": "approve", "discard": "reject"}
 SEVERAL = "Several actions are waiting. Say “confirm all” or “cancel all”, or use their buttons."
 MOST_WORDS_IN_A_YES = 10
@@ -71,10 +72,17 @@ async def _by_model(
     kind = "event" if tool.startswith("calendar_") else "email"
     heard = await form.fill(context.models, said.own, f"[{kind}]")
     if heard.choice == "other":
-        return None
+        if heard.is_surer_than(context.kit.settings.planner_confidence):
+            return None
+        # In doubt the editing goes on, since an edit is shown before anything is done.
+        edits = form.only({it: form.choices[it] for it in (*EDITS, "wait")})
+        heard = await edits.fill(context.models, said.own, f"[{kind}]")
     routing = Routing(planner="llm", decision="unclear", confidence=heard.confidence)
     unclear = ReadDecision(routing, pending)
-    if heard.choice in ("reword", "change"):
+    if heard.choice in EDITS:
+        is_edit = sum(heard.odds.get(it, 0) for it in EDITS) / (sum(heard.odds.values()) or 1)
+        if heard.odds and is_edit < context.kit.settings.planner_confidence:
+            return unclear
         values = dict(heard.values)
         if heard.choice == "reword" or ("text" in values and not said.dictates):
             values.pop("text", None)

@@ -14,8 +14,8 @@ from cortex_engine.approval import Approval
 Changes = dict[str, Any]
 
 FIELDS = {
-    "gmail_send": ("to", "add", "cc", "bcc", "remove", "subject", "text", "reword"),
-    "calendar_create": ("to", "add", "remove", "title", "when", "place"),
+    "gmail_send": ("to", "also_to", "cc", "bcc", "remove", "subject", "text", "reword"),
+    "calendar_create": ("invite", "remove", "title", "when", "place"),
     "calendar_move": ("when",),
 }
 ARGUMENTS = {"subject": "subject", "text": "body", "title": "title", "place": "location"}
@@ -45,7 +45,7 @@ async def _people(context: Context, approval: Approval, edit: Reading) -> Change
     names = ("to", "cc", "bcc") if is_mail else ("attendees",)
     lists = {name: approval.arguments.get(name) or [] for name in names}
     lists |= without_people(lists, people_in(context, edit.values.get("remove")))
-    for field in ("to", "add", "cc", "bcc"):
+    for field in ("to", "also_to", "invite", "cc", "bcc"):
         if addresses := await addresses_of(context, edit, field):
             name = field if field in lists else names[0]
             kept = [] if field == "to" else lists[name]

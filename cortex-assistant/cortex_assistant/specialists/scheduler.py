@@ -6,6 +6,7 @@ from cortex_assistant.plan import Plan, Reading, Unsure
 from cortex_assistant.specialists.steps import as_title, one_meant, one_step, people_in
 from cortex_assistant.times.when import When
 from cortex_assistant.understanding.time_words import when_in
+from cortex_assistant.understanding.which import named
 from cortex_tools.google.contacts import UnknownContact
 
 DAYS_LISTED = 7
@@ -66,7 +67,7 @@ async def _book(context: Context, reading: Reading) -> Plan:
 
 async def _change(context: Context, reading: Reading) -> Plan:
     if (event := await _event_meant(context, reading)) is None:
-        return Plan(words=["Nothing was changed: I found no event then."])
+        return Plan(words=["Nothing was changed: I found no coming event."])
     if reading.action == "cancel":
         series = "series" in reading.values
         label = "Cancel the event"
@@ -84,24 +85,28 @@ async def _change(context: Context, reading: Reading) -> Plan:
 
 async def _event_meant(context: Context, reading: Reading) -> Json | None:
     today, latest = context.now.date(), context.latest.event
-    was = await when_in(context, reading.values.get("from"), or_none=True)
-    last = was.last_day or was.day or today + timedelta(DAYS_SEARCHED)
-    found = await context.events(was.day or today, last)
-    if was.start:
-        found = [it for it in found if f"T{was.start:%H:%M}" in it["start"]] or found
-    # Of a series, the next one. What was just booked keeps the zone that it was booked in.
-    events: dict[str, Json] = {latest["id"]: latest} if latest and not was.day else {}
-    titles = {event["title"] for event in events.values()}
-    for event in found:
-        if event["title"] not in titles:
-            events.setdefault(event["id"], event)
-            titles.add(event["title"])
-    if not events or (len(events) == 1 and was.day and "event" not in reading.values):
-        return next(iter(events.values()), None)
-    labels = {id_: event["title"] for id_, event in events.items()}
+    found = await context.events(today, today + timedelta(DAYS_SEARCHED))
+    events = {event["id"]: event for event in found}
+    if latest:  # What was just booked keeps the zone that it was booked in.
+        events[latest["id"]] = events.get(latest["id"], latest) | {
+            "time_zone": latest.get("time_zone")
+        }
+    if not events:
+        return None
+    labels = {id_: _label(event, today) for id_, event in events.items()}
+    fitting = named(reading.values.get("event", ""), labels)
+    if len({events[it]["title"] for it in fitting}) == 1 and not reading.chosen:
+        return events[fitting[0]]  # Of a series, the next one.
     return events[
         await one_meant(context, reading, "event", labels, latest["id"] if latest else None)
     ]
+
+
+def _label(event: Json, today: date) -> str:
+    start = datetime.fromisoformat(event["start"])
+    day = {0: "today, ", 1: "tomorrow, "}.get((start.date() - today).days, "")
+    time = f" {start:%H:%M}" if "T" in event["start"] else ""
+    return f"{event['title']} ({day}{start:%A} {start.day} {start:%B}{time})"
 
 
 def new_times(context: Context, event: Json, when: When) -> Json:

@@ -58,11 +58,18 @@ async def one_meant(
     if len(fitting) == 1:
         return fitting[0]
     if not fitting:
-        # The model may have left out the words that name it. A new title names nothing yet.
-        similar = alike(reading.text.replace(reading.values.get("title", ""), "", 1), labels)
+        # The model may have left out the words that name it. A new title or time is none.
+        rest = reading.text
+        for field in ("title", "when"):
+            rest = rest.replace(reading.values.get(field, ""), "", 1)
+        similar = alike(rest, labels)
         if latest and not terms(words) and set(similar) <= {latest}:
             return latest
-        likely = [*similar, *([latest] if latest else [])] if similar else list(labels)
+        likely = (
+            [*similar, *([latest] if latest else [])]
+            if similar
+            else [*filter(None, [latest]), *labels]
+        )
         if chosen := await which(context, reading.text, {it: labels[it] for it in likely}):
             return chosen
         fitting = list(dict.fromkeys(likely))

@@ -51,6 +51,7 @@ SPOKEN = re.compile(
     rf"(?P<hour>{'|'.join(HOURS)}|\d\d?)\b",
     re.I | re.A,
 )
+BARE_ORDINAL = re.compile(r"(?<!the )\b\d\d?(?:st|nd|rd|th)\b", re.I)
 MINUTES_PAST = {"half past": 30, "quarter past": 15, "quarter to": -15}
 SHIFT = re.compile(
     rf"\b(?:half an hour|{COUNT} (?P<unit>min(?:ute)?|hour|day|week)s?) (?P<way>later|earlier)\b",
@@ -89,7 +90,8 @@ class When:
         """With what it leaves open taken from words that were said before."""
         given: dict[str, Any] = {name: value for name, value in vars(self).items() if value}
         given |= {"last_day": self.last_day} if self.day else {}
-        return replace(earlier, **given | {"shift": self.shift})
+        given["shift"] = self.shift
+        return replace(earlier, **given)
 
     def moment(self, now: datetime) -> datetime | date | None:
         """Local. A time without a day is the next such time."""
@@ -106,7 +108,7 @@ class When:
 
 def read_when(text: str, now: datetime) -> When:
     """`now` is in the person's time zone. Raises `NoSuchTime`."""
-    text = SPOKEN.sub(_in_digits, text)
+    text = BARE_ORDINAL.sub(r"the \g<0>", SPOKEN.sub(_in_digits, text))
     when = When(text)
     tonight = re.search(r"\btonight\b", text, re.I)
     when.repeat, when.rest = find_repeat(text)

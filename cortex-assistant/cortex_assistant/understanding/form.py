@@ -20,6 +20,7 @@ from cortex_core.words import MARKS, UNSPACED
 LETTER = rf"(?:(?![{UNSPACED}])[\w{MARKS}])"
 PIECE = re.compile(rf"\[quote\d*\]|{LETTER}+(?:[-.@+:/'’]{LETTER}+)*|\S")
 SPARE_TOKENS = 40
+LEAST_RUNNER_UP = 0.1
 
 # Words of the message in their order, a list of such, an unbroken stretch, or one of several.
 Kind = Literal["words", "names", "stretch"] | tuple[str, ...]
@@ -34,6 +35,13 @@ class Filled:
     @property
     def confidence(self) -> float | None:
         return self.odds[self.choice] / (sum(self.odds.values()) or 1) if self.odds else None
+
+    def runner_up(self) -> "Filled | None":
+        """With its odds as they were, so that it is never sure. It has no runner-up itself."""
+        first, second, *_ = [*sorted(self.odds, key=self.odds.__getitem__, reverse=True), "", ""]
+        if self.choice != first or self.odds.get(second, 0) < LEAST_RUNNER_UP:
+            return None
+        return replace(self, choice=second)
 
     def without(self, choice: str) -> "Filled":
         return replace(self, odds={it: p for it, p in self.odds.items() if it != choice})

@@ -11,12 +11,15 @@ COPY = (
 )
 
 TASK = Form(
-    "The user keeps a to-do list. Name the action: add (a new to-do or reminder), change (the "
-    "deadline, priority or title of one), done, undone (it is not done after all), started, "
-    f"erase, list, project (make a project), or none. {COPY} Leave out `task` for “it” or “that”.",
+    "The user keeps a to-do list. Name the action: add (a new task or reminder), deadline (set or "
+    "move the due date of an existing one), priority (say how urgent one is), rename, done (it is "
+    "finished), undone (it is not finished after all), started, erase, list, project (make a "
+    f"project), or none. {COPY} Leave out `task` for “it” or “that”.",
     {
         "add": ("title", "when", "priority", "project"),
-        "change": ("task", "title", "when", "priority", "remove"),
+        "deadline": ("task", "when", "priority", "remove"),
+        "priority": ("task", "priority", "when"),
+        "rename": ("title", "task"),
         "done": ("task",),
         "undone": ("task",),
         "started": ("task",),
@@ -32,47 +35,52 @@ TASK = Form(
         ),
         (
             "[to-do: Paint the fence]\npush the fence one to next week",
-            "change\ntask: fence\nwhen: next week",
+            "deadline\ntask: fence\nwhen: next week",
         ),
-        ("[last: task]\nno corre prisa", "change\npriority: low"),
+        ("[last: task]\nno corre prisa", "priority\npriority: low"),
         (
             "Erinnere mich jeden Montag um 8 daran, die Fische zu füttern",
             "add\ntitle: die Fische zu füttern\nwhen: jeden Montag um 8",
         ),
         ("[to-do: Pagar la luz]\nya pagué la luz", "done\ntask: la luz"),
-        ("[last: task]\ncall it Fix the gate instead", "change\ntitle: Fix the gate"),
+        ("[last: task]\ncall it Fix the gate instead", "rename\ntitle: Fix the gate"),
         ("[last: task]\noops, I haven't actually finished that", "undone"),
         ("Was ist bis morgen fällig?", "list\nwhen: morgen"),
         (
             "urgent todo for the Boat project: order 3/4 inch rope",
             "add\ntitle: order 3/4 inch rope\npriority: urgent\nproject: Boat",
         ),
-        ("[to-do: Paint the fence]\nI might do the fence some day", "none"),
+        ("[to-do: Paint the fence]\nthat fence is such a pain", "none"),
         (
-            "apunta llamar al notario mañana a las 10",
+            "crea la tarea llamar al notario mañana a las 10",
             "add\ntitle: llamar al notario\nwhen: mañana a las 10",
         ),
         (
             "[to-do: Keller aufräumen]\nDer Keller ist wichtig, hohe Priorität",
-            "change\ntask: Keller\npriority: high",
+            "priority\ntask: Keller\npriority: high",
         ),
         ("[last: task]\nand also buy stamps", "add\ntitle: buy stamps"),
-        ("[last: task]\nlieber am Samstag", "change\nwhen: Samstag"),
+        ("[last: task]\nlieber am Samstag", "deadline\nwhen: Samstag"),
         ("anything I'm late on?", "list\nshow: overdue"),
-        ("[last: task]\nit needs no due date", "change\nremove: deadline"),
-        ("[last: task]\nhak das ab", "done"),
-        (
-            "renombra lo del coche a Vender la moto",
-            "change\ntask: coche\ntitle: Vender la moto",
-        ),
-        ("what's left to do", "list"),
-        ("[to-do: Pay rent]\ngive the rent task till the 3rd", "change\ntask: rent\nwhen: the 3rd"),
+        ("[last: task]\nit needs no due date", "deadline\nremove: deadline"),
+        ("hab die Reifen gewechselt, hak das ab", "done\ntask: Reifen"),
+        ("renombra lo del coche a Vender la moto", "rename\ntitle: Vender la moto\ntask: coche"),
         ("schreib Batterien holen auf meine Liste", "add\ntitle: Batterien holen"),
         (
             "see that I end the phone contract by June 2",
             "add\ntitle: end the phone contract\nwhen: June 2",
         ),
+        (
+            "[to-do: Pagar la luz]\nla luz puede esperar al lunes",
+            "deadline\ntask: la luz\nwhen: lunes",
+        ),
         ("mira, agrega lavar la ropa a mis tareas", "add\ntitle: lavar la ropa"),
+        ("set up a project named Garden", "project\ntitle: Garden"),
+        ("which tasks are due next week?", "list\nwhen: next week"),
+        (
+            "[last: task]\nremind me to hand in the keys by noon",
+            "add\ntitle: hand in the keys\nwhen: noon",
+        ),
         ("remind me to get 2 litres of oil", "add\ntitle: get 2 litres of oil"),
     ],
     {
@@ -88,8 +96,8 @@ CALENDAR = Form(
     "length, time zone and repetition. Leave out `event` for “it” or “that”.",
     {
         "book": ("title", "guests", "when", "place"),
-        "move": ("event", "from", "when"),
-        "cancel": ("event", "from", "series"),
+        "move": ("event", "when"),
+        "cancel": ("event", "series"),
         "list": ("when",),
         "none": (),
     },
@@ -101,14 +109,14 @@ CALENDAR = Form(
         ),
         ("¿tengo algo el martes?", "list\nwhen: el martes"),
         (
-            "Schieb den Friseur von morgen auf Montag 11 Uhr",
-            "move\nevent: Friseur\nfrom: morgen\nwhen: Montag 11 Uhr",
+            "Schieb den Friseur auf Montag 11 Uhr",
+            "move\nevent: Friseur\nwhen: Montag 11 Uhr",
         ),
         (
             "ponme natación cada jueves a las 6 de la tarde",
             "book\ntitle: natación\nwhen: cada jueves a las 6 de la tarde",
         ),
-        ("scrap Saturday's brunch", "cancel\nevent: brunch\nfrom: Saturday"),
+        ("scrap Saturday's brunch", "cancel\nevent: Saturday's brunch"),
         ("[last: calendar]\ncould it be an hour later", "move\nwhen: an hour later"),
         (
             "Trag für den 4. Mai um 19 Uhr Essen mit Jonas im Adler ein",
@@ -117,9 +125,10 @@ CALENDAR = Form(
         ("meetings are so tiring", "none"),
         ("[last: calendar]\nund am Sonntag?", "list\nwhen: Sonntag"),
         ("I need a slot for the barber", "book\ntitle: barber"),
-        ("pasa la revisión a las 5", "move\nevent: revisión\nwhen: a las 5"),
+        ("pasa la revisión al lunes a las 5", "move\nevent: revisión\nwhen: lunes a las 5"),
         ("what's coming up", "list"),
         ("drop all my future pilates classes", "cancel\nevent: pilates\nseries: yes"),
+        ("[last: calendar]\nleg ihn lieber auf 9 Uhr", "move\nwhen: 9 Uhr"),
     ],
     {"guests": "names", "series": ("yes",)},
 )

@@ -11,8 +11,8 @@ MOST_READ_CHARS = 1_000
 QUOTED = re.compile(
     # What follows a colon, if that is more than one line or sentence.
     r"(?<=:)(?:[ \t]*+\n\s*+| (?=[^\n]{0,1000}?(?:\n|[^\W\d]{2}[.!?] )\s*+\S))(?P<pasted>.+)"
-    # Lines behind ">", and all after a blank line.
-    r"|(?:^|\n)(?P<cited>>.+)|\n[ \t]*+\n\s*+(?P<below>.+)"
+    # Lines behind ">", and all after a blank line, unless that follows a greeting's comma.
+    r"|(?:^|\n)(?P<cited>>.+)|(?<!,)\n[ \t]*+\n\s*+(?P<below>.+)"
     # Five words or more in quotation marks. Fewer are a name or a title.
     r"|[\"“„«](?P<quoted>(?:[^\s\"“”„«»]++\s++){4,}+[^\"“”„«»]*+)[\"”“»]",
     re.S,

@@ -1,17 +1,21 @@
 """From a message to its requests: first the topic, then that topic's form."""
 
+from dataclasses import replace
+from math import prod
+
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Reading, Specialist
 from cortex_assistant.understanding import forms
 from cortex_assistant.understanding.form import Filled, Form
 from cortex_assistant.understanding.quotes import Said
 from cortex_assistant.understanding.topics import SPLIT, TOPIC
-from cortex_assistant.understanding.which import alike
+from cortex_assistant.understanding.which import alike, named
+from cortex_core.words import terms
 
 SPECIALISTS: dict[str, tuple[Specialist, Form]] = {
     "task": ("task", forms.TASK),
     "calendar": ("scheduler", forms.CALENDAR),
-    "overview": ("briefing", forms.CALENDAR.only({"list": ("when",)})),
+    "overview": ("briefing", forms.CALENDAR.only({"list": ("when",), "none": ()})),
     "mail": ("email", forms.MAIL),
     "drive": ("drive", forms.FILES),
     "memory": ("memory", forms.MEMORY),
@@ -19,6 +23,7 @@ SPECIALISTS: dict[str, tuple[Specialist, Form]] = {
 }
 TOPICS = {specialist: topic for topic, (specialist, _) in SPECIALISTS.items()}
 ONE_TOPIC = TOPIC.only({topic: () for topic in TOPIC.choices if topic != "several"})
+LEAST_FIT = 0.3  # Below this, the model would rather have answered outside the form.
 MOST_SHOWN = 2
 SHOWN_CHARS = 60
 
@@ -49,19 +54,35 @@ async def _read(context: Context, said: Said, topic: Filled) -> Reading:
     elif specialist in ("task", "scheduler", "email"):
         lead = await _lead(context, words, topic.choice)
     filled = await form.fill(context.models, words, lead)
-    if filled.choice == "none":
-        return chat.with_(action="none")
+    other = topic.runner_up()
+    if other and other.choice == "task" and await _names_a_task(context, filled):
+        return await _read(context, said, replace(other, odds={"task": 1.0}))
+    if filled.choice == "none" or (filled.odds and sum(filled.odds.values()) < LEAST_FIT):
+        if other and other.choice in SPECIALISTS:
+            return await _read(context, said, other)
+        if filled.choice == "none":
+            return chat.with_(action="none")
     values = dict(filled.values)
     if "text" in values and not said.dictates:
         values.setdefault("about", values.pop("text"))
+    if words != said.own and not terms(values.get("query", "")) & terms(said.own):
+        values["query"] = words.replace("\n", " ")  # The model only repeated the last look-up.
     odds = [it.confidence for it in (topic, filled) if it.confidence is not None]
     return Reading(
         specialist=specialist,
         action=filled.choice,
         text=said.stated,
         values=said.restored(values),
-        confidence=min(odds, default=None),
+        confidence=prod(odds) if odds else None,
     )
+
+
+async def _names_a_task(context: Context, filled: Filled) -> bool:
+    """Tasks are moved to another day in the same words as events."""
+    if filled.choice != "move":
+        return False
+    titles = {it.title: it.title for it in await context.tasks() if it.status != "done"}
+    return bool(named(filled.values.get("event", ""), titles))
 
 
 async def _lead(context: Context, words: str, topic: str | None = None) -> str:

@@ -15,7 +15,7 @@ DECISION = Form(
         "discard": (),
         "reword": (),
         "change": (
-            *("to", "add", "cc", "bcc", "remove"),
+            *("to", "also_to", "invite", "cc", "bcc", "remove"),
             *("subject", "title", "when", "place", "text"),
         ),
         "wait": (),
@@ -29,7 +29,7 @@ DECISION = Form(
         ("[event]\nmejor déjalo", "discard"),
         ("[email]\nremind me to buy stamps", "other"),
         ("[email]\npon a Inés en copia", "change\ncc: Inés"),
-        ("[event]\nLad auch Jonas ein", "change\nadd: Jonas"),
+        ("[event]\nLad auch Jonas ein", "change\ninvite: Jonas"),
         ("[email]\netwas höflicher bitte", "reword"),
         ("[email]\nok once Tom has seen it", "wait"),
         ("[email]\njust write: Hi Jo, all good.", "change\ntext: Hi Jo, all good."),
@@ -43,8 +43,14 @@ DECISION = Form(
         ("[event]\nit's in room 4", "change\nplace: room 4"),
         ("[email]\nmake it friendlier", "reword"),
         ("[email]\nadd that the keys are downstairs", "reword"),
+        ("[email]\nsend it to jo as well", "change\nalso_to: jo"),
+        ("[email]\nagrega que llego tarde", "reword"),
+        ("[event]\nperfect, put it in", "approve"),
     ],
-    {"text": "stretch", **dict.fromkeys(("to", "add", "cc", "bcc", "remove"), "names")},
+    {
+        "text": "stretch",
+        **dict.fromkeys(("to", "also_to", "invite", "cc", "bcc", "remove"), "names"),
+    },
     role="confirmation",
 )
 

@@ -14,6 +14,9 @@ WHICH = Form(
         ("1 Pay rent\n2 Buy stamps\nUser: I paid the gas bill", "0"),
         ("1 Book a hotel\n2 Fix the bike\n3 Feed the fish\nUser: the first one", "1"),
         ("1 Keller aufräumen\n2 Oma anrufen\n3 Reifen wechseln\nUser: tyres are urgent", "3"),
+        ("1 The user's boat is green.\n2 The user has a sister.\nUser: my sister's job", "0"),
+        ("1 The user works at Finch.\nUser: my employer", "1"),
+        ("1 The user's son is called Leo.\nUser: el nombre de mi hijo", "1"),
     ],
 )
 MOST_LISTED = 9
@@ -33,10 +36,12 @@ def alike(words: str, labels: Mapping[str, str]) -> list[str]:
 
 
 def named(words: str, labels: Mapping[str, str]) -> list[str]:
-    """The ids of those that have all of the words."""
+    """The ids of those that have all of the words, or else most of them."""
     exact = [id_ for id_, label in labels.items() if label.casefold() == words.casefold()]
     wanted = terms(words)
-    return exact or [id_ for id_, label in labels.items() if wanted and wanted <= terms(label)]
+    shares = {id_: len(wanted & terms(label)) / (len(wanted) or 1) for id_, label in labels.items()}
+    best = max(shares.values(), default=0)
+    return exact or [id_ for id_, share in shares.items() if share == best > 1 / 2]
 
 
 async def which(context: Context, words: str, labels: Mapping[str, str]) -> str | None:

@@ -125,3 +125,41 @@ async def test_an_agent_that_reaches_the_output_only_by_failing_is_not_streamed(
     streamed = (await maya.http.post("/v1/chat/completions", json=asked)).text
 
     assert ("Hello" in streamed, "Private" in streamed) == (True, False)
+
+
+async def test_a_sub_pipeline_hides_the_input_from_its_caller_and_code_cannot_reach_back(
+    maya, model
+):
+    model.script(redactor="Refund me.")
+    inner = await maya.create_canvas(
+        graph("start redactor out", config={"redactor": {"hides_input": True}})
+    )
+    config = {
+        "text": {"text": "{{input}}"},
+        "sub": {"canvas_id": inner},
+        "code": {"code": "inputs"},
+    }
+
+    run = await maya.run(
+        await maya.create_canvas(graph("start text sub code writer out", config=config)), SAID
+    )
+
+    assert "Refund me." in run.last["output"]
+    assert IBAN not in told_after_the_redactor(model)
+
+
+async def test_a_stop_inside_a_loop_ends_the_run_unless_an_error_edge_takes_it_up(maya, model):
+    dividing = {"code": {"code": "10 // inputs['input']", "on_error": "stop"}}
+    inner = await maya.create_canvas(graph("start code out", config=dividing))
+    config = {"loop": {"canvas_id": inner, "mode": "each", "concurrency": 1}}
+    bare, handled = (
+        graph("start loop next out", *more, config=config) for more in ([], ["loop:error out"])
+    )
+
+    stopped, taken_up = [
+        await maya.run(await maya.create_canvas(it), "[1, 0, 2]") for it in (bare, handled)
+    ]
+
+    assert (stopped.last["code"], len(stopped.of("PIPELINE_STARTED"))) == ("failed", 2)
+    assert taken_up.last["output"].startswith("“loop” failed: Item 2")
+    assert not model.requests

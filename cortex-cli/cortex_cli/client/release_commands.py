@@ -154,7 +154,9 @@ def rollback(
 
         async def command(cortex: AsyncCortex) -> None:
             named = meant if isinstance(meant, str) else str(meant["name"]).strip()
-            show(str(await cortex.roll_back(await lookup.canvas_id(cortex, named), to)))
+            live = await cortex.roll_back(await lookup.canvas_id(cortex, named), to)
+            show(str(live))
+            note(f"Revision {live} is live again. The canvas stays as it is drawn.")
 
         return command
 

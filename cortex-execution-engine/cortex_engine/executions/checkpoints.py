@@ -42,6 +42,7 @@ class Checkpoint(Schema):
     note: str | None = None
     error_code: str | None = None
     handled: bool = False  # It failed, and an error edge took over.
+    stops: bool = False  # It failed, and that ends its graph.
     left_out: bool = False  # A trial did not call its tool.
     findings: list[Finding] = []  # Of an evaluation's checks.
     started_at: datetime | None = None

@@ -125,11 +125,19 @@ class Inputs:
         given = parsed(self.input)
         values = {"input": given, "subject": self.subject}
         for name in self.earlier:
+            if not self._is_withheld(name) and self._is_before_hiding(name):
+                continue
             result = self._seen(name, asks_why=True)
             self.quoted.append(result)
             value = parsed(result.data or result.text) if result.outcome == "completed" else None
             values[name] = given if self._is_withheld(name) else value
         return values
+
+    def _is_before_hiding(self, name: str) -> bool:
+        """Its text may hold the input, so it takes an edge or a variable to get it."""
+        plan = self.plan
+        is_safe = name in plan.hiders or name in plan.hiding
+        return bool(self.hiders) and not is_safe and name not in plan.senders[self.node.id]
 
     def _is_withheld(self, name: str) -> bool:
         return bool(self.hiders) and name in self.plan.input_carriers and name in self.earlier

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4
@@ -30,8 +31,8 @@ from cortex_engine.graph.models import (
     TextNode,
     ToolNode,
 )
-from cortex_engine.graph.plan import lay_out
-from cortex_engine.graph.problems import wiring_problems
+from cortex_engine.graph.plan import Plan, make_plans
+from cortex_engine.graph.problems import InvalidGraph, wiring_problems
 from cortex_engine.graph.variables import fill, fill_text_or_json
 from cortex_memory.interface import MemoryService
 from cortex_workspace.accounts.models import User
@@ -66,7 +67,7 @@ class SingleNodes:
             return Preview(
                 execution_id=None, variables=[], received=[], problem=problems[0].message
             )
-        plan, sample = lay_out(part, canvas.id), part.trigger_config
+        plan, sample = await self._plan(user, canvas, part), part.trigger_config
         last = await self._last_run(user, canvas, node_id)
         given, subject = (last.input, last.subject) if last else (sample.input, sample.subject)
         stored = await checkpoints.load(self.starter.db, last.id) if last else {}
@@ -112,6 +113,13 @@ class SingleNodes:
             await store(conn, blueprint, order)
         return order.id
 
+    async def _plan(self, user: User, canvas: StoredCanvas, part: Graph) -> Plan:
+        graphs = {canvas.id: part}
+        if part.nestings:
+            with suppress(InvalidGraph):  # It is being drawn, and the editor's check says why.
+                graphs = (await self.starter.blueprints.draw(user, canvas, part)).graphs
+        return make_plans(graphs)[canvas.id]
+
     async def _last_run(self, user: User, canvas: StoredCanvas, node_id: str) -> Order | None:
         """Of the latest runs, one that reached the node comes before one that passed it by."""
         run_id = await self.starter.db.fetchval(
@@ -119,7 +127,7 @@ class SingleNodes:
             SELECT id FROM (
                 SELECT id, created_at FROM cortex.run_access
                 WHERE canvas_id = $1 AND viewer_id = $2 AND status NOT IN ('queued', 'running')
-                    AND trial ->> 'only' IS NULL
+                    AND coalesce(trial ->> 'only', $3) = $3
                 ORDER BY created_at DESC LIMIT $4
             ) run
             ORDER BY EXISTS (

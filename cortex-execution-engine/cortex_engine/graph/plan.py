@@ -1,8 +1,8 @@
 """The steps that a valid graph asks for, and which of them wait for which."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from uuid import UUID
@@ -14,6 +14,7 @@ from cortex_engine.graph.models import (
     Graph,
     MemoryNode,
     MessageEdge,
+    Nesting,
     Node,
     TriggerNode,
     is_error_edge,
@@ -48,6 +49,8 @@ class Plan:
     reads: Pools
     writes: Pools
     after: dict[str, list[str]]  # Every step, and the steps that must settle before it.
+    hiding_canvases: frozenset[UUID] = frozenset()  # Sub-pipelines whose output follows a hider.
+    _barred: dict[tuple[str, bool], set[str]] = field(default_factory=dict)
 
     def awaited_facts(self, agent_id: str) -> list[str]:
         """The writers' steps that an agent's `after_writers` edges make it wait for."""
@@ -66,14 +69,21 @@ class Plan:
     @cached_property
     def hiding(self) -> list[str]:
         """The nodes that hide the input."""
-        nodes = (node for node in self.graph.nodes if isinstance(node, Fallible | TriggerNode))
-        return [node.id for node in nodes if node.config.hides_input]
+        return [
+            node.id
+            for node in self.graph.nodes
+            if (isinstance(node, Fallible | TriggerNode) and node.config.hides_input)
+            or (isinstance(node, Nesting) and node.config.canvas_id in self.hiding_canvases)
+        ]
 
     @cached_property
-    def stopping(self) -> list[str]:
-        """The nodes whose failure ends the graph."""
+    def may_bar(self) -> list[str]:
+        """The nodes whose failure can keep others from starting."""
         nodes = (node for node in self.graph.nodes if isinstance(node, Fallible))
-        return [node.id for node in nodes if node.config.on_error == "stop"]
+        stopping = (
+            it.id for it in nodes if it.config.on_error == "stop" or isinstance(it, Nesting)
+        )
+        return [*self.hiding, *stopping]
 
     @cached_property
     def hiders(self) -> dict[str, list[str]]:
@@ -98,12 +108,12 @@ class Plan:
                 carriers.add(node_id)
         return carriers
 
-    @cached_property
-    def barred_by(self) -> dict[str, set[str]]:
-        """By node: those that may not start once it has failed. Its error path is spared."""
-        barred = {it: self._from([it]) for it in self.hiding}
-        barred |= {it: set(self.nodes) for it in self.stopping}
-        return {it: barred[it] - self._from(self.error_edges.get(it, ())) for it in barred}
+    def barred_by(self, failed: str, stops: bool) -> set[str]:
+        """Those that may not start once this node has failed. Its error path is spared."""
+        if (failed, stops) not in self._barred:
+            barred = set(self.nodes) if stops else self._from({failed}.intersection(self.hiding))
+            self._barred[failed, stops] = barred - self._from(self.error_edges.get(failed, ()))
+        return self._barred[failed, stops]
 
     @cached_property
     def _in_order(self) -> list[str]:
@@ -116,6 +126,20 @@ class Plan:
             if not found.isdisjoint(self.senders[node_id]):
                 found.add(node_id)
         return found
+
+
+def make_plans(graphs: Mapping[UUID, Graph]) -> dict[UUID, Plan]:
+    """For a canvas and its sub-pipelines. One that hides its input hides it from its caller too."""
+    plans = {canvas_id: lay_out(graph, canvas_id) for canvas_id, graph in graphs.items()}
+    known: frozenset[UUID] = frozenset()
+    while (found := frozenset(id_ for id_, plan in plans.items() if _hides(plan))) != known:
+        known = found
+        plans = {id_: replace(plan, hiding_canvases=known) for id_, plan in plans.items()}
+    return plans
+
+
+def _hides(plan: Plan) -> bool:
+    return any(plan.nodes[node_id].kind == "output" for node_id in plan.hiders)
 
 
 def make_plan(graph: Graph, canvas_id: UUID) -> Plan:

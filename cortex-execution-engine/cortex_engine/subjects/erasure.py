@@ -68,7 +68,8 @@ class Erasures:
         memory, ids = self.executions.memory, [run.id for run in found.runs]
         unfinished = [run for run in found.runs if run.is_unfinished]
         await memory.bar_runs([(r.id, pool) for r in unfinished for pool in (r.id, *r.pool_ids)])
-        await removal.delete_named(self.db, ids)
+        async with self.db.acquire() as conn, conn.transaction():  # With their conversations.
+            await removal.delete_named(conn, ids)
         await self.forget_threads(ids)
         for run in found.runs:
             if run.has_scratch:

@@ -15,7 +15,7 @@ from cortex_engine.executions import checkpoints, queue, topics
 from cortex_engine.executions.found_memories import with_found
 from cortex_engine.executions.models import Job
 from cortex_engine.executions.service import Executions
-from cortex_engine.graph.plan import make_plan
+from cortex_engine.graph.plan import make_plans
 from cortex_engine.tools.registry import Registry
 from cortex_engine.worker.attempt.clock import WorkClock
 from cortex_engine.worker.attempt.decisions import Decisions
@@ -124,7 +124,7 @@ class Worker:
             earlier = still_given(job, await checkpoints.load(self.db, job.trial.earlier_id))
         return Run(
             job=job,
-            plans={canvas_id: make_plan(graph, canvas_id) for canvas_id, graph in graphs.items()},
+            plans=make_plans(graphs),
             done={path: await with_found(step, memory) for path, step in done.items()},
             earlier={path: await with_found(step, memory) for path, step in earlier.items()},
             files=Files(contents, missing, job.graph.trigger_config.number_lines),

@@ -93,9 +93,10 @@ class Frame:
 
     def barred_by(self, node: RunnableNode) -> Checkpoint | None:
         """The failure that keeps it from starting."""
-        for failing, barred in self.plan.barred_by.items():
-            result = self.run.done.get(self.prefix + failing)
-            if result and result.outcome == "failed" and node.id in barred:
+        for other in self.plan.may_bar:
+            result = self.run.done.get(self.prefix + other)
+            has_failed = result is not None and result.outcome == "failed"
+            if result and has_failed and node.id in self.plan.barred_by(other, result.stops):
                 return result
         return self.outer.frame.barred_by(self.outer.node) if self.outer else None
 
@@ -103,7 +104,8 @@ class Frame:
         now, has_failed = datetime.now(UTC), fields.get("outcome") == "failed"
         common = {"path": self.prefix + node.id, "kind": node.kind, "name": node.label}
         times = {"started_at": self.began.get(node.id, now), "ended_at": now}
-        stops = has_failed and node.id in self.plan.stopping
+        is_vital = isinstance(node, Fallible) and node.config.on_error == "stop"
+        fields["stops"] = stops = has_failed and (is_vital or fields.get("stops", False))
         fields["handled"] = has_failed and node.id in self.plan.error_edges and not stops
         marked = (
             it.model_copy(update={"handled": fields["handled"]}) if type(it) is AgentError else it

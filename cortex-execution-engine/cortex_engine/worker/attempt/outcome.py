@@ -14,6 +14,7 @@ class Outcome:
     saw_pool: bool = False
     failure: str | None = None  # Errors left its outputs empty.
     rejection: str | None = None  # A rejected approval stopped one of its outputs.
+    stops: bool = False  # The failure is that of a node with `on_error: stop`.
     cited: tuple[UUID, ...] = ()
 
 
@@ -24,10 +25,10 @@ def ending_of(frame: Frame) -> Outcome:
     ends = outputs or [done for done in settled if done.kind in DOERS]
     failed = [done for done in settled if done.outcome == "failed"]
     stopped = [done for done in outputs or settled if done.outcome == "stopped"]
-    fatal = [done for done in map(frame.result, frame.plan.stopping) if done.outcome == "failed"]
+    fatal = [done for done in failed if done.stops]
     if fatal or (failed and not stopped and not any(it.outcome == "completed" for it in ends)):
         first = min(fatal or failed, key=lambda done: done.handled)
-        return Outcome(failure=f"{first.name} failed: {first.text}")
+        return Outcome(failure=f"{first.name} failed: {first.text}", stops=bool(fatal))
     return Outcome(
         text="\n\n".join(done.text for done in outputs if done.passed_on),
         saw_pool=any(done.saw_pool for done in outputs),

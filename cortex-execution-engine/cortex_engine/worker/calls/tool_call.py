@@ -50,6 +50,7 @@ log = logging.getLogger(__name__)
 
 OUTCOMES: dict[Status, Outcome] = {"done": "completed", "rejected": "stopped"}
 UNKNOWN = "It is not known whether “{}” went through, so it was not tried again. Check by hand."
+BETWEEN_ATTEMPTS = "between_attempts"  # A note: nothing has been done, so a crash leaves no doubt.
 COMPOSED = "A model wrote this address. Whoever runs that server will see all of it."
 
 
@@ -128,11 +129,12 @@ class ToolCall:
             arguments=self.given if isinstance(self.given, dict) else {},
             status="started",
         )
+        is_in_doubt = begun is not None and not begun.notes.get(BETWEEN_ATTEMPTS)
         try:
             tool = await until_reachable(partial(self.frame.run.tools.get, self.name))
             if begun is None:
                 entry = await self._cleared(tool, entry.model_copy(update={"effect": tool.effect}))
-            elif tool.effect != "read" and not tool.resumable:
+            elif tool.effect != "read" and not tool.resumable and is_in_doubt:
                 raise OutcomeUnknown(UNKNOWN.format(tool.title))
             if entry.status == "started":
                 if tool.effect != "read":  # Until its outcome is written down.
@@ -140,7 +142,7 @@ class ToolCall:
                 entry = await self._perform(tool, entry)
         except CortexError as error:
             entry = _failed(entry, error)
-        if begun and entry.effect == "outside" and entry.status == "failed" and entry.receipt:
+        if is_in_doubt and entry.effect == "outside" and entry.status == "failed" and entry.receipt:
             doubt = f"{UNKNOWN.format(self.name)} {entry.receipt.summary}"
             entry = _failed(
                 entry, OutcomeUnknown(doubt)
@@ -262,13 +264,19 @@ class ToolCall:
             entry = entry.model_copy(update={"notes": {**entry.notes, **more}})
             await self._write(entry)
 
+        async def mark(is_waiting: bool) -> None:
+            nonlocal entry
+            notes = {name: it for name, it in entry.notes.items() if name != BETWEEN_ATTEMPTS}
+            entry = entry.model_copy(update={"notes": notes})
+            await note({BETWEEN_ATTEMPTS: True} if is_waiting else {})
+
         arguments = tool.read(entry.arguments)
         run.journal.add(
             ToolCalled(**place, call_id=entry.id, tool=tool.name, arguments=entry.arguments)
         )
         if tool.effect != "read":
             await run.journal.commit()  # Whatever led to this call must outlive it.
-        await self._write(entry)
+        await mark(False)
         source = self.frame.source(self.node)
 
         async def perform() -> Receipt:
@@ -289,7 +297,7 @@ class ToolCall:
         try:
             repeatable = tool.effect == "read" or tool.resumable
             patiently = partial(run.memory_wait, lambda: until_reachable(perform))
-            receipt = await self._with_retries(tool, patiently if repeatable else perform)
+            receipt = await self._with_retries(tool, patiently if repeatable else perform, mark)
             return _ended(entry, "done", self._stored(receipt))
         except Fenced:
             raise
@@ -301,7 +309,12 @@ class ToolCall:
             outside = tool.effect == "outside"
             return _failed(entry, OutcomeUnknown(UNKNOWN.format(tool.title)) if outside else fault)
 
-    async def _with_retries(self, tool: AnyTool, once: Callable[[], Awaitable[Receipt]]) -> Receipt:
+    async def _with_retries(
+        self,
+        tool: AnyTool,
+        once: Callable[[], Awaitable[Receipt]],
+        mark: Callable[[bool], Awaitable[None]],
+    ) -> Receipt:
         """An agent's own `retry` is for its turn, so its calls have the default."""
         run, place = self.frame.run, self.frame.at(self.node)
         written = self.frame.retry_of(self.node) if isinstance(self.node, ToolNode) else None
@@ -316,8 +329,9 @@ class ToolCall:
                     raise
                 message = storable_json(retry_message(error, failures, seconds))
             run.journal.add(NodeNotice(**place, code="retry", message=message))
+            await mark(True)
             await run.back_off(place["path"], seconds)
-            await run.journal.commit()  # The run may have been stopped meanwhile.
+            await mark(False)  # This raises if the run has been stopped meanwhile.
 
     def _stored(self, receipt: Receipt) -> Result:
         if isinstance(receipt, MemoryReceipt):

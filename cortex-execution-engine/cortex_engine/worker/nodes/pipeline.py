@@ -83,17 +83,25 @@ class SubPipeline:
             )
         turns = asyncio.Semaphore(loop.config.concurrency)
         endings: dict[int, Outcome] = {}
+        stopped: list[int] = []  # The rounds that have failed for good.
 
         async def perform(step: str) -> bool:
             number = int(step)
             async with turns:  # A round that awaits a person gives its turn up.
+                if stopped:
+                    return True
                 if ending := await self._pass(items[number - 1], number, len(items)):
                     endings[number] = ending
+                    if ending.stops:
+                        stopped.append(number)
+                        self.frame.run.decisions.news.ring()  # For rounds that await a person.
             return number in endings
 
         rounds: dict[str, list[str]] = {str(n): [] for n in range(1, len(items) + 1)}
         if not await run_steps(rounds, (), perform, self.frame.run.decisions.news):
             return False
+        if stopped:
+            return self._finish(endings[stopped[0]], "finished", "", f"Item {stopped[0]}: ")
         return self._gather(loop, dict(sorted(endings.items())))
 
     def _gather(self, loop: LoopNode, endings: dict[int, Outcome]) -> bool:
@@ -159,10 +167,11 @@ class SubPipeline:
     ) -> bool:
         if ending is None:
             return False
-        if ending.failure:
-            raise PipelineFailed(where + ending.failure)
         frame, node, place = self.frame, self.node, self.frame.at(self.node)
-        if ending.rejection:
+        if ending.failure:  # A stop inside goes on outwards, until an error edge takes it up.
+            stops = ending.stops and node.id not in frame.plan.error_edges
+            frame.fail(node, PipelineFailed(where + ending.failure), stops=stops)
+        elif ending.rejection:
             skipped = AgentSkipped(**place, reason=ending.rejection)
             frame.settle(node, skipped, outcome="stopped", text=ending.rejection)
         else:

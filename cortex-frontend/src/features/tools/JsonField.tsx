@@ -5,6 +5,12 @@ import { TextArea } from "@/shared/ui/Fields";
 import type { TextProps } from "./textProps";
 
 const ONE_VARIABLE = /^\{\{[^{}\n"]+\}\}$/;
+const STRING_OR_VARIABLE = /"(?:[^"\\]|\\.)*"|\{\{[^{}\n"]+\}\}/g;
+
+/** A field that stands alone in quotes keeps its type, so `{"n": {{sum}}}` means the same. */
+function withQuotedVariables(text: string) {
+  return text.replace(STRING_OR_VARIABLE, (part) => (part.startsWith('"') ? part : `"${part}"`));
+}
 
 interface JsonFieldProps {
   label: string;
@@ -29,11 +35,10 @@ export function JsonField(props: JsonFieldProps) {
     if (!text) return { value: whole ? {} : undefined };
     if (isVariable(text)) return { value: text };
     try {
-      const value: unknown = JSON.parse(text);
+      const value: unknown = JSON.parse(Template ? withQuotedVariables(text) : text);
       return whole && !isRecord(value) ? { fault: "Write an object, in braces." } : { value };
     } catch {
-      const advice = Template && text.includes("{{") ? " Put each variable in quotes." : "";
-      return { fault: `This isn’t valid JSON.${advice}` };
+      return { fault: "This isn’t valid JSON." };
     }
   }
 

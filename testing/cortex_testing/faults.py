@@ -22,6 +22,7 @@ FAULTS = (
     "crash postgres",
     "restart postgres",
 )
+PARTITIONS = ("cut api", "cut worker", "cut memory")  # From Postgres.
 
 
 class Saboteur:
@@ -55,12 +56,18 @@ class Saboteur:
         self._chance.shuffle(replicas)
         victim = max(replicas, key=lambda service: len(service.runs_held()))
         began, held = monotonic(), victim.runs_held()
-        victim.process.send_signal(SIGNALS[verb])
+        if verb == "cut":
+            victim.link.cut()
+        else:
+            victim.process.send_signal(SIGNALS[verb])
         if held:
-            await eventually(lambda: self._have_moved(victim, held))
+            await eventually(lambda: self._have_moved(held))
             self.takeovers[verb].append(monotonic() - began)
-        if verb == "pause":
+        if verb in ("pause", "cut"):
             await asyncio.sleep(began + self._pause_seconds - monotonic())
+        if verb == "cut":
+            victim.link.mend()
+        elif verb == "pause":
             self.woken.append((victim, monotonic()))
             victim.process.send_signal(signal.SIGCONT)
         else:
@@ -77,10 +84,10 @@ class Saboteur:
                 raise
             await self._start_again(service)
 
-    def _have_moved(self, worker, held):
+    def _have_moved(self, held):
         with suppress(psycopg.OperationalError):
             query = "SELECT id::text, attempt FROM cortex.executions WHERE status = 'running'"
-            return not held & set(worker.sql(query))
+            return not held & set(self._postgres.sql(query))
 
 
 class Client:
@@ -92,13 +99,11 @@ class Client:
         self._chance = chance
         self.troubles = Counter()
 
-    async def ask(self, method, path, **options):
+    async def ask(self, method, path, timeout=SILENCE_SECONDS, **options):
         while True:
             url = self._chance.choice(self._apis).url + path
             try:
-                answer = await self.person.http.request(
-                    method, url, timeout=SILENCE_SECONDS, **options
-                )
+                answer = await self.person.http.request(method, url, timeout=timeout, **options)
                 if answer.status_code != 503:
                     assert answer.status_code < 500, answer.text
                     return answer

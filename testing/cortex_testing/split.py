@@ -18,6 +18,7 @@ from cortex_cli.port import address_of, listen
 from cortex_cli.server import answer_until
 from cortex_core.keys import Keys
 from cortex_core.settings import Settings
+from cortex_testing.link import link_to
 from cortex_testing.server import CORTEX, SECRET, Server
 
 KEYS = Keys(SECRET)
@@ -69,6 +70,7 @@ class Cluster:
         self._stack = stack
         self._folder = folder
         self._count = 0
+        self.has_links = False  # Then each service reaches Postgres by a `link` that can be cut.
         self.settings = {"CORTEX_SECRET": SECRET, **settings}
 
     def add(self, kind, port=0, **settings):
@@ -77,6 +79,9 @@ class Cluster:
         folder = self._folder / f"{kind}{self._count}"
         service = Service(kind, folder, **self.settings | settings)
         service.port = port
+        if self.has_links:
+            linked = self._stack.enter_context(link_to(self.settings["DATABASE_URL"]))
+            service.link, service.settings["DATABASE_URL"] = linked
         self._stack.callback(service.end)
         return service
 
@@ -142,6 +147,10 @@ class OwnPostgres:
         await eventually(lambda: not processes[0].is_running())
         await eventually(self._answers)
         self.restarts += 1
+
+    def sql(self, statement):
+        with psycopg.connect(self.url) as conn:
+            return conn.execute(statement).fetchall()
 
     def _answers(self):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url):

@@ -1,6 +1,7 @@
 """Pipelines on two of each service, while each kind is killed and paused and Postgres restarts.
 
-FAULT_RUNS=200 gives the long form, with every fault three times and the default timeouts.
+FAULT_RUNS=200 gives the long form, with every fault three times, partitions too, and the default
+timeouts.
 FAULT_SEED orders the faults; the machine's timing does the rest.
 """
 
@@ -14,16 +15,19 @@ from uuid import uuid4
 
 import pytest
 
-from cortex_testing.faults import FAULTS, Client, Saboteur
+from cortex_testing.faults import FAULTS, PARTITIONS, Client, Saboteur
 from cortex_testing.graphs import graph
 from cortex_testing.model import Say
 from cortex_testing.people import Run
 from cortex_testing.split import eventually
 
+from .errands import DESK, Errand
+
 RUNS = int(os.environ.get("FAULT_RUNS", 36))
 SEED = int(os.environ.get("FAULT_SEED", 1))
 LONG = "FAULT_RUNS" in os.environ
 ROUNDS, WORKER_TIMEOUT, PAUSE_SECONDS = (3, 15, 25) if LONG else (1, 4, 4)
+KINDS = FAULTS + PARTITIONS * LONG
 PEOPLE = 4
 # A request that was on its way out when its worker froze arrives when that worker wakes.
 IN_FLIGHT_SECONDS = 2
@@ -133,12 +137,13 @@ class Journey:
         assert mail.get_body().get_content().strip() == kept["writer"]
 
 
-@pytest.mark.timeout(1_800 if LONG else 300)
+@pytest.mark.timeout(900 + 2 * RUNS if LONG else 300)
 async def test_every_run_comes_out_right_through_every_fault(
     unstarted, postgres, model, google, sign_up
 ):
     chance = Random(SEED)
-    faults = [fault for _ in range(ROUNDS) for fault in chance.sample(FAULTS, len(FAULTS))]
+    faults = [fault for _ in range(ROUNDS) for fault in chance.sample(KINDS, len(KINDS))]
+    unstarted.has_links = LONG
     unstarted.settings |= {"CORTEX_WORKER_TIMEOUT": WORKER_TIMEOUT, **google.settings}
     cluster = unstarted.start(replicas=2)
     saboteur = Saboteur(cluster, postgres, Random(SEED), PAUSE_SECONDS)
@@ -148,6 +153,9 @@ async def test_every_run_comes_out_right_through_every_fault(
     clients = [Client(person, cluster.apis, Random(chance.random())) for person in people]
     canvases = [await person.create_canvas(PIPELINE) for person in people]
     journeys = [Journey(clients[n % PEOPLE], canvases[n % PEOPLE], n) for n in range(RUNS)]
+    desks = [await person.create_canvas(DESK) for person in people]
+    errands = [Errand(clients[n % PEOPLE], desks[n % PEOPLE], n) for n in range(len(faults))]
+    model.script(desk="Noted.")
 
     began = monotonic()
     async with asyncio.TaskGroup() as group:
@@ -158,12 +166,15 @@ async def test_every_run_comes_out_right_through_every_fault(
                 group.create_task(journey.go())
                 await asyncio.sleep(chance.uniform(0, 3 / len(wave)))
             await eventually(lambda wave=wave: all(journey.events for journey in wave))
+            group.create_task(errands[number].go())
             group.create_task(saboteur.inflict(fault))
     seconds = monotonic() - began
 
     for journey in journeys:
         await journey.check(answers, mailboxes[journey.client.person], saboteur.woken)
-    assert cluster.apis[0].sql("SELECT count(*) FROM cortex.executions") == [(RUNS,)]
+    for errand in errands:
+        await errand.check(model, cluster.apis[0])
+    assert postgres.sql("SELECT count(*) FROM cortex.executions") == [(RUNS + 2 * len(errands),)]
     assert sum(len(mailbox.sent) for mailbox in mailboxes.values()) == RUNS
     # The faults did land.
     repeated = len(answers.requests) - RUNS * len(AGENTS)

@@ -38,6 +38,7 @@ NOW = datetime.fromisoformat("2027-03-10T20:00Z").astimezone(ZoneInfo("Asia/Kolk
         ("by midnight tonight", "2027-03-11T23:59:00", {}),
         ("tomorrow morning", "2027-03-12T09:00:00", {}),
         ("at noon on the 2nd", "2027-04-02T12:00:00", {}),
+        ("25th", "2027-03-25", {}),
         ("by January 9", "2028-01-09", {}),
         ("in two weeks", "2027-03-25", {}),
         ("Friday 9am new york time", "2027-03-12T09:00:00", {"zone": "America/New_York"}),
@@ -124,6 +125,21 @@ async def test_a_change_that_the_model_is_unsure_of_waits_for_a_yes():
 
     assert (asked.done, agreed.done) == (["words"], ["task_update"])
     assert (agreed.values["task"], agreed.values["status"]) == ("Renew the passport", "done")
+
+
+@pytest.mark.parametrize(("look", "done"), [("it", ["task_update"]), ("tyres", ["words"])])
+async def test_words_that_name_no_task_mean_the_last_only_if_they_point(look, done):
+    models = answering("task", "done\ntask: schon", look, "0")
+
+    assert (await outcome(models, {"scene": "task", "text": "schon fertig"})).done == done
+
+
+async def test_a_priority_that_a_second_look_does_not_find_is_left_out():
+    models = answering("task", "add\ntitle: pan\npriority: low", "no")
+
+    values = (await outcome(models, {"text": "apunta pan"})).values
+
+    assert (values["title"], values.get("priority")) == ("Pan", None)
 
 
 async def test_a_model_that_is_unsure_of_a_yes_approves_nothing():

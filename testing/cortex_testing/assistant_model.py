@@ -5,7 +5,7 @@ A message that no test has scripted is read as the fallback's commands read it, 
 
 from datetime import UTC, datetime
 
-from cortex_assistant.understanding import replies, time_words, topics, which, wordings
+from cortex_assistant.understanding import checks, replies, time_words, topics, which, wordings
 from cortex_assistant.understanding.fallback import command_in
 from cortex_assistant.understanding.quotes import Said
 from cortex_assistant.understanding.reader import SPECIALISTS, TOPICS
@@ -16,6 +16,8 @@ QUESTIONS = {
     topics.SPLIT.instructions: "action",
     replies.DECISION.instructions: "decision",
     replies.ANSWER.instructions: "answer",
+    checks.URGENCY.instructions: "urgency",
+    checks.SUBJECT.instructions: "subject",
     which.WHICH.instructions: "which",
     time_words.PLAIN_TIME.instructions: "time",
     wordings.MAIL_TEXT.instructions: "mail_text",
@@ -24,10 +26,10 @@ QUESTIONS = {
 
 
 class AssistantScript:
-    """Set `which`, `time`, `mail_text` or `fact` to the answer, and `failure` to replace all."""
+    """Set an attribute named in `QUESTIONS` to its answer, and `failure` to replace them all."""
 
     def __init__(self):
-        self.which = "0"
+        self.which, self.urgency, self.subject = "0", "yes", "something"
         self.time = self.mail_text = self.fact = "unscripted"
         self.failure = None
         self.asked = []  # The name of each question, with its last turn.

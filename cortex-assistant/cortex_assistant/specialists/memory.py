@@ -48,8 +48,8 @@ async def _update(context: Context, reading: Reading) -> Plan:
         key = same[0] if same else key
     else:
         facts = await context.facts(detail)
-        akin = {name: f"{name}: {old}" for name, old in profile.items() if terms(name) & terms(key)}
-        chosen = await which(context, detail, facts | akin)
+        entries = {name: f"The user's {name} is {old}." for name, old in profile.items()}
+        chosen = await which(context, detail, facts | entries)
         if chosen and chosen in facts:
             text = await _reworded(context, facts[chosen], detail, value)
             return step("Change a fact", "memory_update", fact=chosen, text=text)

@@ -5,12 +5,14 @@ from typing import Any
 
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan, PlanStep, Reading, Unsure
+from cortex_assistant.understanding.checks import SUBJECT
 from cortex_assistant.understanding.which import alike, named, which
 from cortex_core.words import terms
 from cortex_tools.google.contacts import UnknownContact
 
 MOST_OFFERED = 5
 MOST_PEOPLE = 10
+MOST_SUBJECT_TOKENS = 30
 
 
 def one_step(context: Context, word: str, label: str, tool: str, /, **arguments: Any) -> Plan:
@@ -65,14 +67,18 @@ async def one_meant(
         similar = alike(rest, labels)
         if latest and not terms(words) and set(similar) <= {latest}:
             return latest
-        likely = (
-            [*similar, *([latest] if latest else [])]
-            if similar
-            else [*filter(None, [latest]), *labels]
-        )
+        if latest and not similar and await _only_points(context, reading.text):
+            return latest
+        last = [latest] if latest else []
+        likely = [*similar, *last] if similar else [*last, *labels]
         if chosen := await which(context, reading.text, {it: labels[it] for it in likely}):
             return chosen
         fitting = list(dict.fromkeys(likely))
     options = [(id_, labels[id_]) for id_ in fitting[:MOST_OFFERED]]
     listed = "; ".join(f"{n}. {label}" for n, (_, label) in enumerate(options, 1))
     raise Unsure(f"Which {kind} do you mean? {listed}", "choice", about=kind, options=options)
+
+
+async def _only_points(context: Context, words: str) -> bool:
+    subject = await SUBJECT.write(context.models, words, MOST_SUBJECT_TOKENS)
+    return subject.strip(" .“”").lower() == "it"

@@ -1,6 +1,6 @@
 """Second looks at values that a small model tends to fill in although the message lacks them."""
 
-from cortex_assistant.understanding.form import Form
+from cortex_assistant.understanding.form import Form, Wording
 
 URGENCY = Form(
     "Does the message itself say how important or urgent the task is? Answer yes or no.",
@@ -15,17 +15,17 @@ URGENCY = Form(
     ],
 )
 
-POINTING = Form(
-    "Does the message name the task or event that it is about, or does it only point at one, as "
-    "with “it”, “that one” or no word at all? Answer names or points.",
-    {"names": (), "points": ()},
+SUBJECT = Wording(
+    "Say in English which thing or person the message is about. If it names none, write “it”.",
     [
-        ("I paid the gas bill", "names"),
-        ("hab ich schon gemacht", "points"),
-        ("ya la terminé", "points"),
-        ("die Reifen sind gewechselt", "names"),
-        ("drop that meeting", "points"),
-        ("lo del taller es urgente", "names"),
-        ("das ist nicht so wichtig", "points"),
+        ("I paid the gas bill", "gas bill"),
+        ("hab ich schon gemacht", "it"),
+        ("ya la terminé", "it"),
+        ("die Reifen sind gewechselt", "tyres"),
+        ("drop that meeting", "it"),
+        ("lo del taller es urgente", "garage"),
+        ("gib dem niedrige Priorität", "it"),
+        ("vale, márcala como terminada", "it"),
+        ("ya pasé por la farmacia", "pharmacy"),
     ],
 )

@@ -6,6 +6,7 @@ from math import prod
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Reading, Specialist
 from cortex_assistant.understanding import forms
+from cortex_assistant.understanding.checks import URGENCY
 from cortex_assistant.understanding.form import Filled, Form
 from cortex_assistant.understanding.quotes import Said
 from cortex_assistant.understanding.topics import SPLIT, TOPIC
@@ -54,6 +55,9 @@ async def _read(context: Context, said: Said, topic: Filled) -> Reading:
     elif specialist in ("task", "scheduler", "email"):
         lead = await _lead(context, words, topic.choice)
     filled = await form.fill(context.models, words, lead)
+    if filled.choice == "none" and (second := filled.runner_up()) and second.choice == "list":
+        filled = await form.only({"list": form.choices["list"]}).fill(context.models, words, lead)
+        filled = replace(filled, odds={})  # A list changes nothing.
     other = topic.runner_up()
     if other and other.choice == "task" and await _names_a_task(context, filled):
         return await _read(context, said, replace(other, odds={"task": 1.0}))
@@ -65,6 +69,11 @@ async def _read(context: Context, said: Said, topic: Filled) -> Reading:
     values = dict(filled.values)
     if "text" in values and not said.dictates:
         values.setdefault("about", values.pop("text"))
+    is_extra = "priority" in values and filled.choice != "priority"
+    if is_extra and (await URGENCY.fill(context.models, words)).choice == "no":
+        del values["priority"]
+    if "place" in values and values["place"] in values.get("title", ""):
+        del values["place"]
     if words != said.own and not terms(values.get("query", "")) & terms(said.own):
         values["query"] = words.replace("\n", " ")  # The model only repeated the last look-up.
     odds = [it.confidence for it in (topic, filled) if it.confidence is not None]

@@ -9,8 +9,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-import orjson
-
 from cortex_assistant.plan import Unusable
 from cortex_assistant.roles import Models, Role
 from cortex_core.providers.chat import ChatRequest, Message
@@ -163,4 +161,6 @@ def _copying(words: str) -> list[str]:
 
 
 def _literal(text: str) -> str:
-    return orjson.dumps(text).decode()
+    """GBNF lacks some of JSON's escapes."""
+    escaped = (f"\\x{ord(it):02x}" if it < " " or it in '"\\' else it for it in text)
+    return f'"{"".join(escaped)}"'

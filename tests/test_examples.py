@@ -19,7 +19,9 @@ BLOCKS = [
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
     for language, text in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S)
 ]
-USES_A_SERVER = re.compile(r"\$CORTEX_URL|cortex (run|batch|memories|canvases|apply) |from cortex_sdk")
+USES_A_SERVER = re.compile(
+    r"\$CORTEX_URL|cortex (run|batch|memories|canvases|apply) |from cortex_sdk"
+)
 RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 PRINTS = {
     "langgraph_memory.py": "walnuts",

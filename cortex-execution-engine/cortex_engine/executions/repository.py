@@ -122,8 +122,8 @@ async def search(
         "status = {}": [wanted.status],
         "subject = {}": [wanted.subject],
         "conversation_id = {}": [wanted.conversation_id],
-        # A trial's conversation is not one to go on with, and may have a real one's id.
-        "(trial IS NULL) = {}": [bool(wanted.conversation_id or wanted.latest_turns) or None],
+        # A trial's conversation may have a real one's id.
+        "(trial IS NULL) = {}": [bool(wanted.conversation_id) or None],
         "conversation_key = {}": [wanted.conversation_key],
         "caller_id = {}": [wanted.caller_id],
         """{} = NOT EXISTS (

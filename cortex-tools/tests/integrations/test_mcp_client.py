@@ -132,7 +132,8 @@ async def test_an_optional_number_is_read_from_text_and_an_echoed_key_is_hidden(
 
 
 async def test_a_command_that_hangs_holds_up_only_those_who_want_its_tools(site, tmp_path):
-    silent = {"command": sys.executable, "args": ["-c", "import sys; sys.stdin.read()"]}
+    hanging = 'until [ -e "$0" ]; do sleep 0.05; done'
+    silent = {"command": "/bin/sh", "args": ["-c", hanging, str(tmp_path / "end")]}
     (tmp_path / "mcp.json").write_text(json.dumps({"mcpServers": {"silent": silent}}))
     async with open_database(site.settings["DATABASE_URL"]) as db:
         servers = McpServers(db, Settings(mcp_file=tmp_path / "mcp.json"), Keys(SECRET))
@@ -141,4 +142,5 @@ async def test_a_command_that_hangs_holds_up_only_those_who_want_its_tools(site,
         await servers.tools(["http_get"])
 
         assert not waiting.done()
-        waiting.cancel()
+        (tmp_path / "end").touch()  # Cancelled as it starts, the SDK can leave work behind.
+        assert not [tool for tool in await waiting if tool.name.startswith("silent")]

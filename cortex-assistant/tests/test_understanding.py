@@ -127,6 +127,14 @@ async def test_a_change_that_the_model_is_unsure_of_waits_for_a_yes():
     assert (agreed.values["task"], agreed.values["status"]) == ("Renew the passport", "done")
 
 
+@pytest.mark.parametrize(("no", "done"), [(0.7, ["task_update"]), (0.9, ["words"])])
+async def test_a_task_is_not_finished_at_once_if_a_second_look_is_sure_that_it_is_not(no, done):
+    look = "no", {"no": no, "yes": 1 - no}
+    models = answering(("task", {"task": 1.0}), "done\ntask: passport", look)
+
+    assert (await outcome(models, {"text": "passport, nearly there"})).done == done
+
+
 @pytest.mark.parametrize(("look", "done"), [("it", ["task_update"]), ("tyres", ["words"])])
 async def test_words_that_name_no_task_mean_the_last_only_if_they_point(look, done):
     models = answering("task", "done\ntask: schon", look, "0")

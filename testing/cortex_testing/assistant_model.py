@@ -17,6 +17,7 @@ QUESTIONS = {
     replies.DECISION.instructions: "decision",
     replies.ANSWER.instructions: "answer",
     checks.URGENCY.instructions: "urgency",
+    checks.ASKED.instructions: "is_asked",
     checks.SUBJECT.instructions: "subject",
     which.WHICH.instructions: "which",
     time_words.PLAIN_TIME.instructions: "time",
@@ -31,7 +32,7 @@ class AssistantScript:
     def __init__(self):
         self.which, self.urgency, self.subject = "0", "yes", "something"
         self.time = self.mail_text = self.fact = "unscripted"
-        self.failure = None
+        self.is_asked, self.failure = "yes", None
         self.asked = []  # The name of each question, with its last turn.
         self._heard = {}
 

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan, Reading, Specialist, Unsure, Unusable
+from cortex_assistant.planner.certainty import require_certainty
 from cortex_assistant.specialists import briefing, chat, drive, email, memory, scheduler, task, web
 from cortex_assistant.understanding.answers import DROPPED
 from cortex_core.days import NoSuchTime
@@ -19,16 +20,6 @@ SPECIALISTS: dict[Specialist, Callable[[Context, Reading], Awaitable[Plan]]] = {
     "drive": drive.plan,
     "web": web.plan,
     "briefing": briefing.plan,
-}
-# The changes that no approval stands before, as they are asked about when the model is unsure.
-CHANGES = {
-    "task_create": "add the task “{title}”",
-    "task_update": "{label} ({changes})",
-    "project_create": "add the project “{name}”",
-    "profile_put": "set your {key} to “{value}”",
-    "memory_update": "change what I remember to “{text}”",
-    "memory_add": "remember “{text}”",
-    "gmail_draft": "save a draft in Gmail",
 }
 
 
@@ -49,7 +40,7 @@ async def _planned(context: Context, reading: Reading, may_ask: bool) -> Plan:
         return Plan(words=[f"Nothing was done. {SWITCHED_OFF}"])
     try:
         plan = await SPECIALISTS[reading.specialist](context, reading)
-        _require_confidence(context, reading, plan)
+        await require_certainty(context, reading, plan)
     except Unsure as unsure:
         if may_ask:
             return Plan(words=[f"Nothing is done yet. {unsure}"], open=unsure.about(reading))
@@ -57,14 +48,3 @@ async def _planned(context: Context, reading: Reading, may_ask: bool) -> Plan:
     except (NoSuchTime, Unusable, CortexError) as error:
         return Plan(words=[f"Nothing was done. {error}"])
     return plan
-
-
-def _require_confidence(context: Context, reading: Reading, plan: Plan) -> None:
-    if reading.confidence is None or reading.confidence >= context.kit.settings.planner_confidence:
-        return
-    for step in plan.steps:
-        if deed := CHANGES.get(step.tool or ""):
-            changes = ", ".join(f"{k}: {v}" for k, v in step.arguments.items() if k != "task")
-            label = step.title[:1].lower() + step.title[1:]
-            deed = deed.format(**step.arguments, label=label, changes=changes.replace("_", " "))
-            raise Unsure(f"Shall I {deed}?", "yes")

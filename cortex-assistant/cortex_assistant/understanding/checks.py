@@ -29,3 +29,33 @@ SUBJECT = Wording(
         ("ya pasé por la farmacia", "pharmacy"),
     ],
 )
+
+ASKED = Form(
+    "An assistant is about to make a change. Does the user's message call for exactly that change? "
+    "Saying that a task is finished, or is not, calls for marking it so. A remark, a question, a "
+    "wish or news of something else calls for none. Answer yes or no.",
+    {"yes": (), "no": ()},
+    [
+        ("Change: mark “Paint the fence” as done\nMessage: fence is finished", "yes"),
+        ("Change: mark “Paint the fence” as done\nMessage: ya pasé por la farmacia", "no"),
+        ("Change: mark “Pay rent” as done\nMessage: hab ich schon gemacht", "yes"),
+        ("Change: mark “Pay rent” as done\nMessage: did I pay the rent?", "no"),
+        ("Change: add the task “Wash the car”\nMessage: my car is so dirty", "no"),
+        (
+            "Change: add the task “Oma anrufen”\nMessage: nicht vergessen: Oma anrufen",
+            "yes",
+        ),
+        ("Change: make “Buy stamps” due 2026-05-02\nMessage: mejor el sábado", "yes"),
+        ("Change: make “Buy stamps” due 2026-05-02\nMessage: Samstag soll es regnen", "no"),
+        ("Change: mark “Buy stamps” as not done\nMessage: oops, that's still open", "yes"),
+        (
+            "Change: mark “Keller räumen” as done\nMessage: I ought to clear the cellar",
+            "no",
+        ),
+        ("Change: give “Pagar la luz” low priority\nMessage: la luz no corre prisa", "yes"),
+        ("Change: rename “Pay rent” to “Landlord”\nMessage: call the landlord", "no"),
+        ("Change: set your shoe size to “41”\nMessage: Ändere meine Schuhgröße auf 41", "yes"),
+        ("Change: set your name to “Leo”\nMessage: mi hijo se llama Leo", "no"),
+        ("Change: mark “Reifen wechseln” as done\nMessage: tyres are swapped, tick it off", "yes"),
+    ],
+)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar, TypeVarTuple
 
 from cortex_memory.errors import MemoryAway
@@ -19,7 +20,8 @@ class Threads:
     async def run(self, work: Callable[[*Args], Result], *args: *Args) -> Result:
         if self._closed:
             raise MemoryAway("The memory service is stopping. Try again in a moment.")
-        return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
+        context, loop = copy_context(), asyncio.get_running_loop()
+        return await loop.run_in_executor(self._pool, lambda: context.run(work, *args))
 
     async def close(self) -> None:
         """Let the work that was accepted finish."""

@@ -9,11 +9,13 @@ import pytest
 from cortex_core.errors import SetupError
 from cortex_core.keys import Keys
 from cortex_core.providers.errors import RateLimited
+from cortex_memory import calls
 from cortex_memory.errors import MemoryAway, MemoryUnavailable
 from cortex_memory.proxy import METHODS, proxy
 from cortex_memory.remote import wire
 from cortex_memory.remote.app import create_memory_app
 from cortex_memory.remote.client import open_remote_memory
+from cortex_testing.memory import Pool
 from cortex_testing.split import KEYS, served
 
 
@@ -85,6 +87,21 @@ async def test_a_slow_call_is_not_taken_for_silence_and_ends_with_its_caller(mon
         await began.wait()
         call.cancel()
         await cancelled.wait()
+
+
+async def test_a_replica_that_stalls_in_a_call_does_not_finish_its_write(start, monkeypatch):
+    monkeypatch.setattr(calls, "SILENCE_SECONDS", 0.05)
+    async with start() as local:
+
+        async def stalling(name, **arguments):
+            await asyncio.sleep(0.1)  # Too short for a pulse, so the caller hears nothing.
+            return await getattr(local, name)(**arguments)
+
+        async with service(stalling) as url, open_remote_memory([url], KEYS) as memory:
+            pool = Pool(memory)
+            with pytest.raises(MemoryAway):
+                await pool.tell("I keep bees.")
+            assert await pool.messages() == []
 
 
 def test_an_error_of_a_class_that_the_caller_lacks_keeps_its_status_and_code():

@@ -66,8 +66,8 @@ class Erasures:
 
     async def _erase_runs(self, found: Traces) -> None:
         memory, ids = self.executions.memory, [run.id for run in found.runs]
-        unfinished = [run for run in found.runs if run.is_unfinished]
-        await memory.bar_runs([(r.id, pool) for r in unfinished for pool in (r.id, *r.pool_ids)])
+        # Finished ones too: a worker that lost one while it was frozen may wake and write.
+        await memory.bar_runs([(r.id, pool) for r in found.runs for pool in (r.id, *r.pool_ids)])
         async with self.db.acquire() as conn, conn.transaction():  # With their conversations.
             await removal.delete_named(conn, ids)
         await self.forget_threads(ids)

@@ -23,7 +23,6 @@ class RunTrace(Schema):
     id: UUID
     pool_ids: list[UUID]  # All that it can write to.
     has_scratch: bool
-    is_unfinished: bool
 
 
 class Traces(Schema):
@@ -51,8 +50,7 @@ async def schedules(db: Queries, canvas_ids: list[UUID], subject: str) -> list[S
 async def find(db: Queries, user_id: UUID, subject: str, pools: list[Pool]) -> Traces:
     runs = await db.fetch(
         f"""
-        SELECT id, canvas_id, batch_id, attachment_ids, {HAS_SCRATCH} AS has_scratch,
-            ended_at IS NULL AS is_unfinished, reached,
+        SELECT id, canvas_id, batch_id, attachment_ids, {HAS_SCRATCH} AS has_scratch, reached,
             ARRAY(SELECT jsonb_object_keys(pools)::uuid) AS pool_ids,
             ARRAY(SELECT jsonb_object_keys(pipelines)::uuid) AS pipeline_ids
         FROM cortex.executions, LATERAL (

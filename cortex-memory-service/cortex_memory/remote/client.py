@@ -14,6 +14,7 @@ from cortex_core.errors import SetupError
 from cortex_core.keys import Keys, WrongServiceToken
 from cortex_core.telemetry.logs import current_run
 from cortex_core.telemetry.traces import trace_headers
+from cortex_memory.calls import SILENCE_SECONDS
 from cortex_memory.errors import MemoryAway
 from cortex_memory.interface import MemoryService
 from cortex_memory.proxy import proxy
@@ -22,7 +23,6 @@ from cortex_memory.remote import wire
 log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 3.0
-SILENCE_SECONDS = 10.0
 SHUN_SECONDS = 10.0  # A replica that failed is the last to be asked for this long.
 
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
+from cortex_memory.calls import require_caller
 from cortex_memory.scopes import Scope
 from cortex_memory.store.database import Connection
 
@@ -31,6 +32,7 @@ def transaction(conn: Connection) -> Iterator[None]:
             "SET LOCAL idle_in_transaction_session_timeout = '15s'; SET LOCAL lock_timeout = '30s'"
         )
         yield
+        require_caller()
 
 
 def lock(conn: Connection, scopes: Iterable[Scope]) -> list[Locked]:

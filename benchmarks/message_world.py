@@ -109,6 +109,9 @@ class Connected(Context):
     async def recalled(self, query: str, limit: int) -> list[tuple[UUID, str, date]]:
         return []
 
+    async def unlearned(self) -> list[str]:
+        return []
+
     async def facts(self, about: str) -> dict[str, str]:
         return FACTS
 

@@ -12,6 +12,7 @@ import sys
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
@@ -29,6 +30,7 @@ from cortex_core.providers.chat import ChatRequest, Reply, ignore
 from cortex_core.providers.kinds.local import Local
 from cortex_core.providers.transport import Transport, open_transport
 from cortex_core.settings import Settings
+from cortex_tools.repeats import Rule
 
 DATA = Path(__file__).with_name("data")
 KINDS = {
@@ -40,7 +42,7 @@ KINDS = {
 }
 # These change something and ask nobody first.
 CHANGES = {"task_create", "task_update", "project_create", "gmail_draft"}
-CHANGES |= {"remember", "memory_change", "profile_put", "approve", "reject", "edit"}
+CHANGES |= {"remember", "memory_change", "profile_put", "approve", "reject", "edit", "undo"}
 MOST_SPARE_WORDS = 2  # In a title, such as an article, or "with Dana".
 
 Row = dict[str, Any]
@@ -103,12 +105,19 @@ async def outcome(models: Models, row: Row) -> Result:
             row, [reading.meaning], changed | {"new": reading.changes}, monotonic() - start
         )
     plan = await planned(text, await answered(context, question) if question else None)
-    return Result(row, *_deeds(plan), monotonic() - start)
+    seconds, (done, values) = monotonic() - start, _deeds(plan)
+    for name in ("start", "deadline"):  # The tools begin a series on the rule's first day.
+        if values.get("repeat") and values.get(name):
+            first = await Rule.read(values["repeat"]).first_from(
+                date.fromisoformat(values[name][:10])
+            )
+            values[name] = f"{first}{values[name][10:]}"
+    return Result(row, done, values, seconds)
 
 
 def _deeds(plan: Plan) -> tuple[list[str], Row]:
     values: Row = {"high_stakes": int(plan.high_stakes), "learns": plan.learn}
-    done = []
+    done = ["undo"] * plan.undoes
     for step in plan.steps:
         is_source = step.tool == "gmail_read" and plan.steps[-1].tool == "gmail_send"
         if step.tool and not (step.optional or is_source):

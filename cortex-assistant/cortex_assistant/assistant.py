@@ -32,6 +32,8 @@ from cortex_engine.approvals.service import AlreadyDecided, Approvals
 from cortex_engine.conversations.history import MOST_TURNS
 from cortex_engine.executions.ledger import ActionLog
 from cortex_engine.tools.registry import Registry
+from cortex_memory.models import Source
+from cortex_tools.changes.errors import CannotUndo
 from cortex_tools.kit import Kit
 from cortex_workspace.accounts.models import User
 from cortex_workspace.canvases.service import Canvases
@@ -126,6 +128,8 @@ class _Turn:
             plan, routing = Plan(words=[NOTHING_PENDING]), Routing(planner="rules")
         else:
             plan, routing = await Coordinator(roles, context).plan(answer)
+        if plan.undoes:
+            plan = Plan(words=[await self._undo()]) + plan
         if in_view:  # It may have been meant for the draft.
             plan = plan.model_copy(update={"learn": ""})
         pool = await kit.assistant_pools.of(self.user.id)
@@ -136,6 +140,19 @@ class _Turn:
             columns = {"execution_id": run_id, "plan": plan, "routing": routing, "open": True}
             await repository.change_turn(conn, self.id, **columns)
         return None
+
+    async def _undo(self) -> str:
+        """Of the last turn that did or heard something."""
+        by = Source(kind="person", name=self.user.label, user_id=self.user.id)
+        for turn in self.earlier:
+            if turn.execution_id and turn.plan and (turn.plan.steps or turn.plan.undoes):
+                try:
+                    if turn.reply is None:
+                        raise CannotUndo("That is still under way")
+                    return await self.assistant.kit.undoer.undo(self.user.id, turn.execution_id, by)
+                except CannotUndo as refusal:
+                    return str(refusal)
+        return "There is nothing to undo in this thread."
 
     async def _pending(self) -> list[ListedApproval]:
         ids = {approval_id for turn in self.earlier for approval_id in turn.approval_ids}

@@ -9,7 +9,7 @@ from uuid import UUID
 from cortex_assistant.plan import Specialist
 from cortex_assistant.roles import Models
 from cortex_engine.tools.registry import SWITCHED_OFF, Registry
-from cortex_memory.message_models import Said
+from cortex_memory.message_models import MessageListing, Said
 from cortex_memory.models import Listing, Memory, Recall, Source
 from cortex_tools.google.account.requests import open_account
 from cortex_tools.google.calendar.client import Calendar
@@ -99,6 +99,12 @@ class Context:
             for it in found
             if isinstance(it, Said) or (isinstance(it, Memory) and it.category != EVENT)
         ]
+
+    async def unlearned(self) -> list[str]:
+        """What was said lately, and whose facts are still to come."""
+        scope = (await self.kit.assistant_pools.of(self.user_id)).scope
+        latest = await self.kit.memory.list_messages(MessageListing(scope=scope))
+        return [it.text for it in latest.items if it.learning]
 
     async def facts(self, about: str) -> dict[str, str]:
         """By id, the closest first."""

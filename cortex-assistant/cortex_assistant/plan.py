@@ -13,6 +13,7 @@ class PlanStep(Schema):
     tool: str | None = None  # Without one, a model writes as `instruction` says.
     arguments: dict[str, Any] = {}
     instruction: str = ""
+    parts: list[str] = []  # The model writes a text under each of these names, and nothing else.
     after: list[str] = []  # It is skipped if all of these fail. "start" never does.
     templated: list[str] = []  # The arguments that name other steps' text, as in "{{step}}".
     assumptions: list[str] = []
@@ -64,6 +65,7 @@ class Plan(Schema):
     learn: str = ""  # What the user stated, from which lasting facts are taken.
     high_stakes: bool = False
     guarded: bool = False  # A model's claim to have acted would be taken for true.
+    undoes: bool = False  # It takes back the changes of the turn before.
     open: Open | None = None
 
     def __add__(self, other: "Plan") -> "Plan":
@@ -73,6 +75,7 @@ class Plan(Schema):
             learn=f"{self.learn}\n{other.learn}".strip(),
             high_stakes=self.high_stakes or other.high_stakes,
             guarded=self.guarded or other.guarded,
+            undoes=self.undoes or other.undoes,
             open=self.open or other.open,
         )
 

@@ -60,7 +60,10 @@ def _remembering(steps: list[PlanStep], stated: str) -> Iterator[PlanStep]:
 def _node(step: PlanStep) -> Drawn:
     node = {"id": step.id, "name": step.title[:200]}
     if step.tool is None:
-        return {**node, "kind": "agent", "config": {"prompt": step.instruction}}
+        texts = {name: {"type": "string"} for name in step.parts}
+        schema = {"type": "object", "properties": texts, "required": step.parts}
+        shape = {"output_schema": schema | {"additionalProperties": False}} if step.parts else {}
+        return {**node, "kind": "agent", "config": {"prompt": step.instruction, **shape}}
     literal = [
         name
         for name, value in step.arguments.items()

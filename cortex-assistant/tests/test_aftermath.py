@@ -25,6 +25,19 @@ async def test_undo_takes_back_that_turn_or_says_why_not(maya, noor):
     assert [task["id"] for task in (await maya.get("/api/tasks"))["items"]] == [ferns["id"]]
 
 
+async def test_undo_in_words_takes_back_the_last_change_only(maya, hears):
+    nothing = await maya.chat(hears("nimm das zurück", "undo"))
+    await maya.chat("Add a task to call Bram")
+    await maya.chat("Add a task to water the ferns")
+
+    undone = await maya.chat("nimm das zurück")
+    await maya.chat("nimm das zurück")
+
+    assert nothing["reply"] == "There is nothing to undo in this thread."
+    assert undone["reply"] == "Undone. Removed the task “Water the ferns”."
+    assert [task["title"] for task in (await maya.get("/api/tasks"))["items"]] == ["Call Bram"]
+
+
 async def test_a_conflict_is_raised_settled_and_its_fact_undone(maya):
     pool = (await maya.get("/v1/agent"))["pool_id"]
     await maya.post("/api/memory", pool_id=pool, text=OLD)

@@ -1,5 +1,7 @@
 """Changing tasks, facts and events in words, and the one question when something is unclear."""
 
+from cortex_testing.model import Gate, Say
+
 
 async def tasks_of(person):
     return {task["title"]: task for task in (await person.get("/api/tasks"))["items"]}
@@ -45,6 +47,19 @@ async def test_an_unclear_task_or_time_is_asked_for_and_the_answer_taken(maya, m
     assert "could not read “irgendwann”" in when["reply"]
     assert tasks["Call Dana"]["repeat"] == "FREQ=WEEKLY;BYDAY=WE"
     assert (tasks["Call Bram"]["deadline"], dropped["reply"]) == (None, "Nothing was done.")
+
+
+async def test_a_detail_is_not_changed_while_its_old_value_is_being_learned(maya, model, hears):
+    learning = Gate()
+    model.memory.stated = lambda case, usual=model.memory.stated: Say("", learning, usual(case))
+    pool = (await maya.get("/v1/agent"))["pool_id"]
+    said = [{"role": "user", "content": "My dog is called Biscuit."}]
+    await maya.post("/api/memory/messages", pool_id=pool, messages=said)
+
+    answer = await maya.chat(hears("my dog is Rex", "memory update", detail="dog", value="Rex"))
+    learning.open()
+
+    assert answer["reply"].startswith("Nothing was changed: I am still learning")
 
 
 async def test_a_fact_is_changed_and_the_reply_says_from_what(maya, model, hears):

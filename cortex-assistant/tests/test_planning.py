@@ -44,7 +44,7 @@ async def test_a_compound_request_runs_the_models_plan_which_can_be_kept(
     ]
     model.script({PLANNER: plan(*steps)})
 
-    answer = await maya.chat(hears("Find the budget and email it to dana@example.com", "several"))
+    answer = await maya.chat(hears("Find the budget and email it to dana@example.com", "multiple"))
 
     turn = answer["turn"]
     assert (turn["routing"]["planner"], turn["routing"]["confidence"]) == ("llm", 0.9)

@@ -59,7 +59,7 @@ async def test_a_follow_up_finds_who_is_meant_is_sent_once_and_is_remembered(
     account = await google.connect(maya)
     account.mail.receive("Rahul Mehta <rahul@example.com>", "Q3 roadmap", "Shall we cut scope?")
     account.mail.receive("Rahul Other <other@example.org>", "Hello", "A different Rahul.")
-    model.script({WRITE: "Hi Rahul,\n\nAny news on the roadmap?"})
+    model.script({WRITE: '{"greeting": "Hi Rahul,", "sentences": "Any news on the roadmap?"}'})
     fact = "Rahul Mehta is my manager and his email is rahul@example.com"
     await maya.chat(hears(f"Remember that {fact}", "memory keep", fact=fact))
     request = "Send a follow-up to Rahul about our last discussion"
@@ -108,7 +108,7 @@ async def test_a_mail_is_read_answered_in_a_draft_and_that_draft_is_sent(
 ):
     account = await google.connect(maya)
     thread = account.mail.receive("Ayşe <ayse@example.com>", "Ödeme planı", "Sipariş yarın gelecek")
-    model.script({WRITE: "Teşekkürler!"})
+    model.script({WRITE: '{"greeting": "Merhaba,", "sentences": "Teşekkürler!"}'})
 
     read = await maya.chat(hears("Read ayse@example.com", "mail open", from_="ayse@example.com"))
     drafted = await maya.chat(hears("Draft a reply to it", "mail draft", reply="yes"))

@@ -1,5 +1,6 @@
 """What stands around the model: the date reader, the forms' checks and the fallback."""
 
+from dataclasses import replace
 from datetime import date, datetime
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
@@ -14,9 +15,12 @@ from cortex_assistant.times.mentions import is_about
 from cortex_assistant.times.when import read_when
 from cortex_assistant.understanding.answers import answered
 from cortex_assistant.understanding.confirmations import verdict_of
+from cortex_assistant.understanding.examples import nearest
 from cortex_assistant.understanding.fallback import command_in
 from cortex_assistant.understanding.forms import TASK
 from cortex_assistant.understanding.quotes import Said
+from cortex_assistant.understanding.reader import SPECIALISTS
+from cortex_assistant.understanding.time_words import with_its_day
 from cortex_core.days import NoSuchTime
 from cortex_core.providers.chat import Reply, Usage
 from cortex_engine.tools.claims import claims_action
@@ -118,7 +122,8 @@ async def test_an_answer_outside_the_form_or_the_message_is_refused(answer):
 
 
 async def test_a_change_that_the_model_is_unsure_of_waits_for_a_yes():
-    unsure = ("task", {"task": 0.4, "chat": 0.35, "mail": 0.25}), "done\ntask: passport"
+    topic = "task", {"task": 0.4, "chat": 0.35, "mail": 0.25}
+    unsure = topic, topic, "done\ntask: passport"  # A doubtful topic is asked for twice.
 
     asked = await outcome(answering(*unsure), {"text": "passport, phew"})
     agreed = await outcome(answering(*unsure), {"before": "passport, phew", "text": "yes"})
@@ -132,14 +137,94 @@ async def test_a_task_is_not_finished_at_once_if_a_second_look_is_sure_that_it_i
     look = "no", {"no": no, "yes": 1 - no}
     models = answering(("task", {"task": 1.0}), "done\ntask: passport", look)
 
-    assert (await outcome(models, {"text": "passport, nearly there"})).done == done
+    assert (await outcome(models, {"text": "the passport task is nearly done"})).done == done
 
 
 @pytest.mark.parametrize(("look", "done"), [("it", ["task_update"]), ("tyres", ["words"])])
 async def test_words_that_name_no_task_mean_the_last_only_if_they_point(look, done):
-    models = answering("task", "done\ntask: schon", look, "0")
+    models = answering("task", "done\ntask: schon", look, "none")
 
     assert (await outcome(models, {"scene": "task", "text": "schon fertig"})).done == done
+
+
+async def test_words_that_were_mistaken_for_a_time_give_no_deadline():
+    models = answering("task", "add\ntitle: eggs\nwhen: my list", "none")
+
+    values = (await outcome(models, {"text": "eggs, on my list"})).values
+
+    assert (values["title"], values.get("deadline")) == ("Eggs", None)
+
+
+@pytest.mark.parametrize("topic", SPECIALISTS)
+async def test_every_example_is_an_answer_that_its_form_accepts(topic):
+    _, form = SPECIALISTS[topic]
+    bare = replace(form, more_examples=())
+    examples = [it for it in form.more_examples if it[1].partition("\n")[0] in form.choices]
+
+    filled = [await bare.fill(answering(answer), case) for case, answer in examples]
+
+    assert filled
+    assert [len(it.values) for it in filled] == [answer.count("\n") for _, answer in examples]
+
+
+def test_the_examples_shown_are_those_worded_most_like_the_message():
+    examples = [(it, "") for it in ("book a table", "Steuer ist erledigt", "Müll ist erledigt")]
+
+    assert nearest("der Müll ist erledigt", examples, 3) == [examples[2], examples[1]]
+
+
+async def test_a_fact_that_shares_no_word_with_the_detail_is_changed_only_once_it_is_chosen():
+    cat = "the user's cat is called tofu", {"the": 0.9, "none": 0.1}
+    read = "memory", "update\ndetail: dog\nvalue: Rex", cat
+    row = {"before": "my dog is Rex now"}
+
+    asked = await outcome(answering(*read), {"text": row["before"]})
+    new = await outcome(answering(*read), row | {"text": "4"})
+    chosen = await outcome(answering(*read, "The user's dog is Rex."), row | {"text": "1"})
+
+    assert (asked.done, new.done, chosen.done) == (["words"], ["profile_put"], ["memory_change"])
+
+
+@pytest.mark.parametrize(
+    ("message", "copied", "whole"),
+    [
+        ("call with Al monday at 9am", "9am", "monday at 9am"),
+        ("call with Al at 9am on friday please", "at 9am", "at 9am on friday"),
+        ("call with Al friday 9am, not monday", "friday 9am", "friday 9am"),
+        ("call with Al about monday, then at 9am", "9am", "9am"),
+    ],
+)
+def test_a_time_gets_back_the_day_that_stands_beside_it(message, copied, whole):
+    assert with_its_day(person(None, message), message, copied, "call with Al") == whole
+
+
+async def test_a_date_that_makes_no_sense_in_english_is_translated_first():
+    models = answering("task", "add\ntitle: Steuer\nwhen: 31. Mai", "31 May")
+
+    assert (await outcome(models, {"text": "Steuer 31. Mai"})).values["deadline"] == "2027-05-31"
+
+
+@pytest.mark.parametrize(("none", "task"), [(0.6, "Renew the passport"), (0.9, None)])
+async def test_a_task_is_found_by_a_like_word_unless_the_model_is_sure_it_is_another(none, task):
+    doubt = "none", {"none": none, "ren": 1 - none}
+    models = answering("task", "started\ntask: pasaporte", doubt)
+
+    assert (await outcome(models, {"text": "empecé lo del pasaporte"})).values["task"] == task
+
+
+async def test_choosing_the_task_does_not_approve_taking_off_its_deadline():
+    topic = "task", {"task": 0.79, "mail": 0.21}
+    models = answering(topic, topic, ("deadline\ntask: vet\nremove: deadline", {"dead": 1}), "none")
+
+    assert (await outcome(models, {"before": "push the vet task", "text": "1"})).done == ["words"]
+
+
+async def test_a_new_time_for_what_is_an_event_and_no_task_moves_the_event():
+    as_task = "deadline\ntask: dentist\nwhen: friday", {"dead": 1.0}
+    topic = "task", {"task": 0.7, "mail": 0.3}
+    models = answering(topic, topic, as_task, "move\nevent: dentist\nwhen: friday")
+
+    assert (await outcome(models, {"text": "dentist to friday"})).done == ["calendar_move"]
 
 
 async def test_a_priority_that_a_second_look_does_not_find_is_left_out():

@@ -20,6 +20,7 @@ QUESTIONS = {
     checks.ASKED.instructions: "is_asked",
     checks.SUBJECT.instructions: "subject",
     which.WHICH.instructions: "which",
+    which.OUTDATED.instructions: "which",
     time_words.PLAIN_TIME.instructions: "time",
     wordings.MAIL_TEXT.instructions: "mail_text",
     wordings.FACT.instructions: "fact",
@@ -45,12 +46,14 @@ class AssistantScript:
 
     def hears_several(self, *parts):
         numbered = {str(n): part for n, part in enumerate(parts, 1)}
-        return self.hears(" and ".join(parts), "several split", **numbered)
+        return self.hears(" and ".join(parts), "multiple split", **numbered)
 
     def answer(self, question, case):
         self.asked.append((question, case))
         if self.failure:
             return self.failure
+        if question == "which":  # By its place in the list, from 1.
+            return ["none", *case.splitlines()][int(self.which)]
         if question not in ("topic", "action", "decision", "answer"):
             return getattr(self, question)
         words = case.splitlines()[-1]

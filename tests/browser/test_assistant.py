@@ -1,3 +1,4 @@
+import json
 import re
 from urllib.parse import quote
 
@@ -26,7 +27,8 @@ async def say(screen, text):
 async def test_a_briefing_and_a_follow_up_against_the_google_emulator(
     screen, launch, sign_up, emulator, model
 ):
-    model.script({WRITE: "Hi Rahul,\n\nThe pilot's price follows on Friday."})
+    written = {"greeting": "Hi Rahul,", "sentences": "The pilot's price follows on Friday."}
+    model.script({WRITE: json.dumps(written)})
     hears, fact = (
         model.assistant.hears,
         "Rahul Mehta is my manager and his email is rahul@example.com",

@@ -17,20 +17,30 @@ DEEDS = {
     "gmail_draft": "save a draft in Gmail",
 }
 STATUSES = {"done": "done", "todo": "not done", "in_progress": "started"}
+MARGIN_TO_ALTER = 0.15  # Something added by mistake does less harm than something overwritten.
 SURE_NO = 0.8  # The model leans to "no", so only a surer one counts.
 
 
 async def require_certainty(context: Context, reading: Reading, plan: Plan) -> None:
-    """Raises `Unsure`. A provider's model gives no odds, and an answered question needs none."""
+    """Raises `Unsure`. A provider's model gives no odds, and a yes needs none."""
     if reading.confidence is None:
         return
-    is_sure = reading.confidence >= context.kit.settings.planner_confidence
+    margin = reading.confidence - context.kit.settings.planner_confidence
+    if plan.undoes and margin < MARGIN_TO_ALTER:
+        raise Unsure("Shall I undo my last change?", "yes")
     for step in plan.steps:
         deed = await _deed(context, step)
+        is_sure = margin >= (MARGIN_TO_ALTER if _overwrites(step) else 0)
+        is_sure &= "remove" not in step.arguments  # The model writes that where it finds no value.
         # Only finishing gets a second look: of other changes the model doubts most right ones too.
         finishes = step.arguments.get("status") == "done"
         if deed and (not is_sure or (finishes and not await _is_asked(context, reading, deed))):
             raise Unsure(f"Shall I {deed}?", "yes")
+
+
+def _overwrites(step: PlanStep) -> bool:
+    renames = step.tool == "task_update" and "title" in step.arguments
+    return renames or step.tool in ("memory_update", "profile_put")
 
 
 async def _is_asked(context: Context, reading: Reading, deed: str) -> bool:

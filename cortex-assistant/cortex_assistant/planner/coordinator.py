@@ -36,7 +36,7 @@ class Coordinator:
             if can_plan and mode != "hybrid" and (planned := await self._by_planner(said)):
                 return planned
             topic = await topic_of(self.context, said)
-            is_compound = can_plan and mode == "hybrid" and topic.choice == "several"
+            is_compound = can_plan and mode == "hybrid" and topic.choice == "multiple"
             if is_compound and (planned := await self._by_planner(said)):
                 return planned
             readings = await requests_in(self.context, said, topic)

@@ -16,6 +16,8 @@ FROM_RESULTS = (
 
 async def plan(context: Context, reading: Reading) -> Plan:
     """A piece of writing states nothing about the user, and may well say "it is booked"."""
+    if reading.action == "undo":
+        return Plan(undoes=True)
     stated = reading.text if reading.action == "chat" else ""
     return answer(context, guarded=reading.action != "write") + Plan(learn=stated)
 

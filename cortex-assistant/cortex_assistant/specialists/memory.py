@@ -4,7 +4,7 @@ from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan, Reading, Unsure, Unusable
 from cortex_assistant.specialists.steps import capitalised, one_step
 from cortex_assistant.understanding import wordings
-from cortex_assistant.understanding.which import which
+from cortex_assistant.understanding.which import OUTDATED, guess
 from cortex_core.words import FUNCTION_WORDS, WORD, terms
 from cortex_tools.profile.store import label_of
 
@@ -12,6 +12,13 @@ FORGETTING = (
     "Nothing has been erased. To see or erase what I remember, open the pool “Assistant” under "
     "Memory."
 )
+STILL_LEARNING = (
+    "Nothing was changed: I am still learning from something that you told me, which may be about "
+    "that. Please ask again in a few minutes."
+)
+SURE = 0.7
+MOST_OFFERED = 3
+NEW = "?"  # No fact or profile value has this id.
 MOST_NEW_TERMS = 2  # That a reworded fact may have, besides the user's.
 
 
@@ -49,12 +56,38 @@ async def _update(context: Context, reading: Reading) -> Plan:
     else:
         facts = await context.facts(detail)
         entries = {name: f"The user's {name} is {old}." for name, old in profile.items()}
-        chosen = await which(context, detail, facts | entries)
+        chosen = await _outdated(context, reading, detail, value, facts | entries)
         if chosen and chosen in facts:
             text = await _reworded(context, facts[chosen], detail, value)
             return step("Change a fact", "memory_update", fact=chosen, text=text)
+        if not chosen and any(terms(detail) & terms(it) for it in await context.unlearned()):
+            return Plan(words=[STILL_LEARNING])  # Its old value would arrive after the new one.
+        if not chosen and (reading.confidence or 1) < SURE:  # Then it was only something to note.
+            return step("Remember", "memory_add", text=capitalised(reading.text), keep="all")
         key = chosen or key
     return step("Change the profile", "profile_put", key=key[:100], value=value, confidence=1)
+
+
+async def _outdated(
+    context: Context, reading: Reading, detail: str, value: str, notes: dict[str, str]
+) -> str | None:
+    """The note that has the old value. Raises `Unsure`.
+
+    The local model takes a dog's name for a cat's, so its choice must share a word with the detail.
+    """
+    if reading.chosen:
+        return reading.chosen if reading.chosen in notes else None
+    chosen, confidence = await guess(context, OUTDATED, f"{detail}: {value}", notes)
+    wanted = terms(detail)
+    if confidence is None or (chosen and wanted & terms(notes[chosen])):
+        return chosen
+    whole = [id_ for id_, note in notes.items() if wanted and wanted <= terms(note)]
+    if not chosen and not whole and confidence > SURE:
+        return None
+    likely = list(dict.fromkeys([*whole, *filter(None, [chosen]), *notes]))[:MOST_OFFERED]
+    options = [*((id_, notes[id_]) for id_ in likely), (NEW, "None of these, it is new.")]
+    listed = " ".join(f"{n}. {label}" for n, (_, label) in enumerate(options, 1))
+    raise Unsure(f"Which of these has changed? {listed}", "choice", about="note", options=options)
 
 
 async def _reworded(context: Context, fact: str, detail: str, value: str) -> str:

@@ -6,10 +6,11 @@ from typing import Any
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan, PlanStep, Reading, Unsure
 from cortex_assistant.understanding.checks import SUBJECT
-from cortex_assistant.understanding.which import alike, named, which
+from cortex_assistant.understanding.which import WHICH, alike, guess, named, resembling
 from cortex_core.words import terms
 from cortex_tools.google.contacts import UnknownContact
 
+LIKELY, SURE = 0.55, 0.75  # Of a task that has words like the message's, and of one that has none.
 MOST_OFFERED = 5
 MOST_PEOPLE = 10
 MOST_SUBJECT_TOKENS = 30
@@ -64,15 +65,22 @@ async def one_meant(
         rest = reading.text
         for field in ("title", "when"):
             rest = rest.replace(reading.values.get(field, ""), "", 1)
-        similar = alike(rest, labels)
+        near = [] if (similar := alike(rest, labels)) else resembling(words, labels)
+        similar += near
         if latest and not terms(words) and set(similar) <= {latest}:
             return latest
         if latest and not similar and await _only_points(context, reading.text):
             return latest
         last = [latest] if latest else []
         likely = [*similar, *last] if similar else [*last, *labels]
-        if chosen := await which(context, reading.text, {it: labels[it] for it in likely}):
+        offered = {it: labels[it] for it in likely}
+        chosen, confidence = await guess(context, WHICH, reading.text, offered)
+        # A change to an event waits for approval, which shows the event.
+        least = 0 if kind == "event" else LIKELY if chosen in similar else SURE
+        if chosen and (confidence is None or confidence > least):
             return chosen
+        if len(near) == 1 and not chosen and confidence and confidence < SURE:
+            return near[0]  # The local model leans to "none".
         fitting = list(dict.fromkeys(likely))
     options = [(id_, labels[id_]) for id_ in fitting[:MOST_OFFERED]]
     listed = "; ".join(f"{n}. {label}" for n, (_, label) in enumerate(options, 1))

@@ -24,7 +24,9 @@ async def answered(context: Context, question: Open) -> Reading | None:
     if question.reading is None:
         return None
     with suppress(Unusable, CortexError):
-        reading = question.reading.with_(confidence=None)
+        reading = question.reading
+        if question.needs != "choice":  # Picking a task says nothing of what is to be done to it.
+            reading = reading.with_(confidence=None)
         kind, value = await _heard(context, question, Said.of(context.message))
         if kind == "no":
             return reading.with_(action=DROPPED)

@@ -15,6 +15,21 @@ URGENCY = Form(
     ],
 )
 
+SETTING = Form(
+    "Which detail does the user give? Answer name (what to call the user), zone (the time zone "
+    "that their clock is in), or other.",
+    {"name": (), "zone": (), "other": ()},
+    [
+        ("just call me Sam", "name"),
+        ("mi ciudad ahora es Lima", "other"),
+        ("I'm on Sydney time now", "zone"),
+        ("mein Hund heißt jetzt Bello", "other"),
+        ("stell meine Zeitzone auf Wien", "zone"),
+        ("change where I live to Oslo", "other"),
+        ("ich heiße Moritz", "name"),
+    ],
+)
+
 SUBJECT = Wording(
     "Say in English which thing or person the message is about. If it names none, write “it”.",
     [

@@ -1,7 +1,7 @@
 """A narrow question, whose answer is one choice and the words of the message that give its values.
 
-Everything but the last turn is fixed, so the model's server reads it only once. The local model is
-held to the form by a grammar. Every model's answer is checked against the message afterwards.
+The instructions and the first examples are fixed, so the model's server reads them only once. The
+local model is held to the form by a grammar. Every answer is then checked against the message.
 """
 
 import re
@@ -11,6 +11,7 @@ from typing import Literal, Self
 
 from cortex_assistant.plan import Unusable
 from cortex_assistant.roles import Models, Role
+from cortex_assistant.understanding.examples import Example, nearest
 from cortex_core.providers.chat import ChatRequest, Message
 from cortex_core.words import MARKS, UNSPACED
 
@@ -52,24 +53,31 @@ class Filled:
 class Form:
     instructions: str
     choices: Mapping[str, Sequence[str]]  # Each with its fields, in the order they are written.
-    examples: Sequence[tuple[str, str]]
+    examples: Sequence[Example]
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # A field that is not here is "words".
     role: Role = "planner"
+    more_examples: Sequence[Example] = ()  # Only the nearest of these are shown.
+    most_shown: int = 3
 
     def only(self, choices: Mapping[str, Sequence[str]]) -> Self:
         return replace(self, choices=choices)
 
+    def nearest(self, case: str) -> list[Example]:
+        fitting = [it for it in self.more_examples if it[1].partition("\n")[0] in self.choices]
+        return nearest(case, fitting, self.most_shown)
+
     async def fill(self, models: Models, words: str, lead: str = "") -> Filled:
         """Values come from `words` alone. Raises `Unusable`, or the gateway's errors."""
+        case = f"{lead}\n{words}".strip()
         request = replace(
-            _request(self.instructions, self.examples, f"{lead}\n{words}".strip()),
-            max_tokens=SPARE_TOKENS + len(words.encode()),
+            _request(self.instructions, [*self.examples, *self.nearest(case)[::-1]], case),
+            max_tokens=SPARE_TOKENS + len(case.encode()),
             grammar=self._grammar(words),
             wants_odds=True,
         )
         reply = await models.write(self.role, request)
         first, *lines = reply.text.strip().strip("`").strip().splitlines() or [""]
-        choice = first.strip(" .*\"'").lower()
+        choice = as_choice(first)
         if choice not in self.choices or reply.truncated:
             raise Unusable(f"{reply.model} did not answer the question that it was asked.")
         written = (map(str.strip, line.partition(":")) for line in lines)
@@ -105,13 +113,15 @@ class Form:
     def _grammar(self, words: str) -> str:
         """In llama.cpp's GBNF."""
 
-        def line(name: str) -> str:
+        def line(choice: str, name: str) -> str:
+            """A choice cannot do without the field of its own name."""
             kind = self.kinds.get(name, "words")
             value = f"({' | '.join(map(_literal, kind))})" if isinstance(kind, tuple) else kind
-            return f"({_literal(f'{chr(10)}{name}: ')} {value})?"
+            return f"({_literal(f'{chr(10)}{name}: ')} {value}){'?' * (name != choice)}"
 
         answers = (
-            " ".join([_literal(it), *map(line, names)]) for it, names in self.choices.items()
+            " ".join([_literal(it), *(line(it, name) for name in names)])
+            for it, names in self.choices.items()
         )
         rules = [f"root ::= {' | '.join(answers)}"]
         if any(self.choices.values()):
@@ -124,7 +134,7 @@ class Wording:
     """A question whose answer is a text. The caller checks it."""
 
     instructions: str
-    examples: Sequence[tuple[str, str]]
+    examples: Sequence[Example]
     role: Role = "planner"
 
     async def write(self, models: Models, case: str, max_tokens: int) -> str:
@@ -135,7 +145,12 @@ class Wording:
         return reply.text.strip()
 
 
-def _request(instructions: str, examples: Sequence[tuple[str, str]], case: str) -> ChatRequest:
+def as_choice(line: str) -> str:
+    """Without what a model may put around it."""
+    return line.strip(" .*\"'`-").lower()
+
+
+def _request(instructions: str, examples: Sequence[Example], case: str) -> ChatRequest:
     turns = [Message("system", instructions)]
     for asked, answer in examples:
         turns += [Message("user", asked), Message("assistant", answer)]

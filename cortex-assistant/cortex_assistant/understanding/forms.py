@@ -3,6 +3,7 @@
 Most can answer "none", so nothing is changed unless two readings of the message agree.
 """
 
+from cortex_assistant.understanding.examples import examples_of
 from cortex_assistant.understanding.form import Form
 
 COPY = (
@@ -88,6 +89,7 @@ TASK = Form(
         "show": ("overdue", "finished", "projects"),
         "remove": ("deadline", "repeat"),
     },
+    more_examples=examples_of("task") + [it for it in examples_of("chat") if "\n" in it[0]],
 )
 
 CALENDAR = Form(
@@ -131,6 +133,7 @@ CALENDAR = Form(
         ("[last: calendar]\nleg ihn lieber auf 9 Uhr", "move\nwhen: 9 Uhr"),
     ],
     {"guests": "names", "series": ("yes",)},
+    more_examples=examples_of("calendar"),
 )
 
 MAIL = Form(
@@ -175,6 +178,8 @@ MAIL = Form(
         "number": tuple("123456789"),
         **dict.fromkeys(("unread", "saved", "reply"), ("yes",)),
     },
+    more_examples=examples_of("mail"),
+    most_shown=2,
 )
 
 MEMORY = Form(
@@ -201,6 +206,8 @@ MEMORY = Form(
         ("I can never remember names", "none"),
     ],
     {"fact": "stretch", "setting": ("name", "time zone")},
+    more_examples=examples_of("memory"),
+    most_shown=2,
 )
 
 WEB = Form(
@@ -215,6 +222,8 @@ WEB = Form(
         ("I'm pregnant, is aspirin ok?", "risky\nquery: pregnant, is aspirin ok"),
         ("price of gold\nwho won the derby", "search\nquery: who won the derby"),
     ],
+    more_examples=examples_of("web"),
+    most_shown=2,
 )
 
 FILES = Form(
@@ -226,4 +235,6 @@ FILES = Form(
         ("¿en qué documentos trabajé ayer?", "recent"),
         ("Wo ist die Tabelle Preise 2024?", "find\nquery: Preise 2024"),
     ],
+    more_examples=examples_of("drive"),
+    most_shown=2,
 )

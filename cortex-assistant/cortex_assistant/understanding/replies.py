@@ -1,11 +1,12 @@
 """The questions about a reply: to an action that waits, or to what the assistant asked."""
 
+from cortex_assistant.understanding.examples import examples_of
 from cortex_assistant.understanding.form import Form
 
 DECISION = Form(
     "An email or a calendar event waits for the user's approval. Name what their reply does: "
     "approve (a plain yes, with no change or condition), discard (they do not want it at all), "
-    "reword (add something to what the email says, or change its tone or length), change (its "
+    "reword (add to or take from what the email says, or change its tone or length), change (its "
     "people, subject, title, time or "
     "place, or new text dictated after a colon), wait (they hesitate), or other (a new request "
     "or subject). For change, give only the fields that the reply states, one a line, copying "
@@ -46,12 +47,16 @@ DECISION = Form(
         ("[email]\nsend it to jo as well", "change\nalso_to: jo"),
         ("[email]\nagrega que llego tarde", "reword"),
         ("[event]\nperfect, put it in", "approve"),
+        ("[email]\nand remember that I'm allergic to nuts", "other"),
+        ("[email]\ndrop the bit about the price", "reword"),
     ],
     {
         "text": "stretch",
         **dict.fromkeys(("to", "also_to", "invite", "cc", "bcc", "remove"), "names"),
     },
     role="confirmation",
+    more_examples=examples_of("decision"),
+    most_shown=2,
 )
 
 ANSWER = Form(
@@ -66,6 +71,10 @@ ANSWER = Form(
         ("[What is Jo's address?]\ntry jo@example.org", "answer\nvalue: jo@example.org"),
         ("[To whom?]\nolvídalo", "no"),
         ("[What is the task?]\nFische füttern", "answer\nvalue: Fische füttern"),
+        (
+            "[On which day, and at what time?]\nfriday, quarter to six",
+            "answer\nvalue: friday, quarter to six",
+        ),
         ("[Which task do you mean?]\n¿qué tiempo hace?", "other"),
     ],
     {"value": "stretch"},

@@ -1,5 +1,6 @@
 """The first question about a message: whose business it is."""
 
+from cortex_assistant.understanding.examples import examples_of
 from cortex_assistant.understanding.form import Form
 
 INSTRUCTIONS = """\
@@ -7,27 +8,28 @@ Sort the user's message to their assistant. It may be in any language. Answer wi
 
 task: their tasks, to-dos and reminders (Aufgaben, tareas, pendientes): add, list, rename, \
 postpone, prioritise, tick off or reopen one; make a project
-calendar: their meetings and appointments (Termine, citas, agenda): book, move, cancel or list them
+calendar: their meetings and appointments (diary, Termine, Kalender, citas, agenda): book, \
+move, cancel or list them
 mail: their email: read, find, draft or send it; tell, ask or write to another person
 drive: a document, spreadsheet or slides in their Google Drive
 overview: a briefing or summary of their whole day
 memory: an order to remember, update or forget a personal detail, or what you know of them
 web: news, weather, prices, results, opening hours; any medical, legal or money question
-write: compose, translate, summarise, calculate or code something here
+write: translate, summarise, calculate, code, or compose something that is not an email
 chat: greetings, thanks, remarks about their life, general knowledge
-several: only if it orders two different jobs
+undo: take back what the assistant has just done
+multiple: only if it orders two different jobs
 
 A line in brackets gives what the last turn was about, and to-dos with similar words."""
 
+NAMES = [
+    *("task", "calendar", "mail", "drive", "overview"),
+    *("memory", "web", "write", "chat", "undo", "multiple"),
+]
+
 TOPIC = Form(
     INSTRUCTIONS,
-    dict.fromkeys(
-        [
-            *("task", "calendar", "mail", "drive", "overview"),
-            *("memory", "web", "write", "chat", "several"),
-        ],
-        (),
-    ),
+    dict.fromkeys(NAMES, ()),
     [
         ("don't let me forget to email the plumber on friday", "task"),
         ("get me in with the barber tuesday at 5", "calendar"),
@@ -41,7 +43,7 @@ TOPIC = Form(
         ("who wrote Moby Dick?", "chat"),
         ("¿tengo algo el martes por la tarde?", "calendar"),
         ("write a birthday poem for my aunt", "write"),
-        ("check my inbox and add a to-do to feed the fish", "several"),
+        ("check my inbox and add a to-do to feed the fish", "multiple"),
         ("Wo ist die Tabelle mit den Preisen?", "drive"),
         ("[last: calendar]\nund am Sonntag?", "calendar"),
         ("can I give a toddler aspirin?", "web"),
@@ -66,6 +68,8 @@ TOPIC = Form(
         ("dime qué recuerdas de mi familia", "memory"),
         ("keep monday 9-11 clear for studying", "calendar"),
         ("today was exhausting", "chat"),
+        ("book a haircut on saturday", "calendar"),
+        ("[last: task]\nundo that", "undo"),
         ("dinner with tom is off, drop it", "calendar"),
         ("setz meinen Wohnort auf Ulm", "memory"),
         ("could you fix up a 1:1 with Priya on monday at 3", "calendar"),
@@ -74,6 +78,8 @@ TOPIC = Form(
         ("[last: task]\nremind me to hand in the keys by noon", "task"),
     ],
     role="router",
+    more_examples=[(case, name) for name in NAMES for case, _ in examples_of(name)],
+    most_shown=4,
 )
 
 SPLIT = Form(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Any, Literal, cast
 
 from dateutil.relativedelta import relativedelta
@@ -112,6 +113,7 @@ def _shifted(today: date, unit: Unit, count: int) -> Period | None:
         return None
 
 
+@lru_cache(10_000)  # Every few words of every message come here.
 def _in_english(words: str, language: str) -> str:
     from dateparser.conf import settings
     from dateparser.languages.loader import default_loader

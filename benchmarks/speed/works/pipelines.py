@@ -21,7 +21,7 @@ async def measure(bench: Bench) -> list[Figure]:
     uneven = await _in_turns(bench, UNEVEN, [USUAL, NESTED], warm_up=1, runs=3)
     long, forked = "Chain of 20 agents", "Uneven branches"
     return [
-        Figure(long, chain["Cortex"], "ms", USUAL, chain[USUAL], at_most=0.6),
+        Figure(long, chain["Cortex"], "ms", USUAL, chain[USUAL], at_most=0.33),
         Figure(long, chain["Cortex"], "ms", BARE, chain[BARE]),
         Figure(forked, uneven["Cortex"], "ms", "Critical path", CRITICAL_PATH, at_most=1.1),
         Figure(forked, uneven["Cortex"], "ms", USUAL, uneven[USUAL]),

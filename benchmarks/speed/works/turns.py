@@ -44,11 +44,14 @@ async def measure(bench: Bench) -> list[Figure]:
             idle.append(await _reply_time(person, desk, said))
         rates = [(await _rate(person, said), await _peers_rate(bench, said)) for _ in range(ROUNDS)]
         busy = await _while_learning(person, other, desk, said)
+    alone, beside_model = await _while_the_local_model_learns(bench, said)
     rate, peers_rate = map(median, zip(*rates, strict=True))
     reply, crowd = "The reply of a turn with memory", f"Turns with memory, {CUSTOMERS} customers"
+    local = "That reply while the local model learns"
     learning = f"That reply while another account's {BACKLOG:,} messages are learned"
     return [
         Figure(reply, median(idle), "ms", "No memory", median(without), at_most=1.15),
+        Figure(local, beside_model, "ms", "No memory", alone, at_most=1.15),
         Figure(crowd, rate, "turns/s", PEER, peers_rate, at_least=3),
         Figure(learning, busy, "ms", "Idle", median(idle), at_most=1.5),
     ]
@@ -72,8 +75,10 @@ async def until_learned(person: Person, pool_id: object) -> int:
         await asyncio.sleep(0.2)
 
 
-async def _reply_time(person: Person, canvas_id: str, said: Iterator[str]) -> float:
-    """The median over one customer's turns, each begun once the last has been learned."""
+async def _reply_time(
+    person: Person, canvas_id: str, said: Iterator[str], in_conversation: bool = False
+) -> float:
+    """The median over one customer's turns. Outside a conversation, each waits for its facts."""
     customer, taken = uuid4().hex, []
 
     def note(began: float, event: Event) -> None:
@@ -82,7 +87,8 @@ async def _reply_time(person: Person, canvas_id: str, said: Iterator[str]) -> fl
 
     for _ in range(TIMED_TURNS):
         on_event = partial(note, time.perf_counter())
-        await person.run(canvas_id, on_event, input=next(said), subject=customer)
+        about = {"subject": customer, "conversation_id": customer if in_conversation else None}
+        await person.run(canvas_id, on_event, input=next(said), **about)
     return median(taken)
 
 
@@ -120,6 +126,26 @@ async def _peers_rate(bench: Bench, said: Iterator[str]) -> float:
         customers=_customers(said),
     )
     return rate
+
+
+async def _while_the_local_model_learns(bench: Bench, said: Iterator[str]) -> tuple[float, float]:
+    """A conversation with no memory before the model starts, and one with memory after."""
+    serving = cortex_serving(bench, await bench.new_database(), CORTEX_MEMORY_MODEL="local")
+    async with serving as server, person_at(server) as person:
+
+        async def reply_time(canvas_id: str) -> float:
+            return median([await _reply_time(person, canvas_id, said, True) for _ in range(ROUNDS)])
+
+        alone, desk = await reply_time(await person.draw([[PACE]])), await support_desk(person)
+        await _reply_time(person, desk, said, True)
+        while (await person.get("/provider"))["local"]["state"] != "running":
+            if error := (await person.get(f"/pools/{desk}"))["learning_error"]:
+                raise Failed(error)
+            await asyncio.sleep(1)
+        busy, pool = await reply_time(desk), await person.get(f"/pools/{desk}")
+        if pool["learning_error"] or not pool["learning_pending"]:
+            raise Failed("The local model was not learning throughout.")
+        return alone, busy
 
 
 async def _while_learning(person: Person, other: Person, desk: str, said: Iterator[str]) -> float:

@@ -11,6 +11,7 @@ from cortex_cli.embedded.llama_server import OPENMP, LlamaServer, start_server
 from cortex_core.errors import SetupError
 from cortex_core.progress import OnProgress, Progress
 from cortex_core.providers.local import LocalEndpoint, LocalModelStatus
+from cortex_core.providers.provider import LOCAL_MEMORY
 from cortex_core.settings import Settings
 
 MB = 10**6
@@ -113,7 +114,8 @@ class EmbeddedModel:
                 libraries = await OPENMP.install(self._settings.cache, self._report) / "lib"
             self._report(Progress(label=f"Loading {self._name}"))
             log = self._settings.home / "llama-server.log"
-            return await start_server(self._file, self._name, log, libraries)
+            for_memory = self._settings.memory_model == LOCAL_MEMORY  # Nobody waits for that work.
+            return await start_server(self._file, self._name, log, libraries, for_memory)
         except OSError as error:
             raise SetupError(
                 f"Cannot start {self._name} ({error}); check CORTEX_HOME and CORTEX_LOCAL_MODEL."

@@ -1,8 +1,10 @@
 """llama.cpp's server as a program: `python -m` this, with its options as one JSON argument."""
 
 import json
+import os
 import signal
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import xllamacpp
@@ -14,6 +16,13 @@ HEADER_BYTES = 256  # A GGUF file names its architecture first.
 CACHED_PROMPTS_MIB = 768  # Besides each stream's last. Memory work has several fixed beginnings.
 BATCH_TOKENS = 32  # A request that was cancelled stops between two batches.
 WARNINGS = 2  # These and errors hold no prompts.
+LOWEST_PRIORITY = 19
+
+
+def give_way() -> None:
+    os.nice(LOWEST_PRIORITY)
+    with suppress(OSError):  # Linux may weigh sessions before processes, and this is one.
+        Path("/proc/self/autogroup").write_text(str(LOWEST_PRIORITY))
 
 
 def serve(
@@ -45,4 +54,7 @@ def serve(
 
 
 if __name__ == "__main__":
-    serve(**json.loads(sys.argv[1]))
+    given = json.loads(sys.argv[1])
+    if given.pop("in_background"):
+        give_way()
+    serve(**given)

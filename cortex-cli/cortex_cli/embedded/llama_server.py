@@ -42,7 +42,7 @@ class LlamaServer:
 
 
 async def start_server(
-    model: Path, name: str, log: Path, libraries: Path | None = None
+    model: Path, name: str, log: Path, libraries: Path | None, in_background: bool
 ) -> LlamaServer:
     """Return once the model is loaded."""
     streams = streams_that_fit(name, (await asyncio.to_thread(model.stat)).st_size)
@@ -58,6 +58,7 @@ async def start_server(
             "threads": thread_count(),
             "streams": streams,
             "context": CONTEXT_TOKENS,
+            "in_background": in_background,
         }
         child = _launch(json.dumps(options), log, libraries)
         try:

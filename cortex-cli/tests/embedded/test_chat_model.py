@@ -57,6 +57,14 @@ async def test_the_model_answers_and_reuses_a_prompt_it_has_read(settings):
     assert not list((settings.cache / "chat-models").glob("*360M*/*.safetensors"))
 
 
+@pytest.mark.parametrize("for_memory", [False, True])
+async def test_it_gives_way_to_other_work_only_as_the_memory_model(settings, for_memory):
+    async with model_for(settings, memory_model="local" if for_memory else None) as model:
+        await model.start()
+
+        assert server_below(os.getpid()).nice() == (19 if for_memory else os.nice(0))
+
+
 async def test_three_agents_stream_at_once(settings):
     speakers = []
 

@@ -83,7 +83,7 @@ class Worker:
         journal = Journal(self.writer, job.id, job.attempt)
         # A fenced worker only returns. Cancelling the workflow would kill its replacement.
         with (
-            self.notifications.subscribe(topics.stop_of(job.id), journal.probe),
+            self.notifications.subscribe(topics.stop_of(job.id), journal.hurry),
             self.notifications.subscribe(topics.decisions_of(job.id), decisions.changed),
             suppress(Fenced),
         ):

@@ -21,6 +21,9 @@ Args = TypeVarTuple("Args")
 CONNECTIONS = 4
 CONNECT_TIMEOUT = 5
 SILENCE_TIMEOUT_MS = 30_000  # A server that vanished would otherwise hold a thread for minutes.
+# A condition that spares its transaction the wait for the disk. It is for writes that are made
+# again if a crash loses them, and the next commit that does wait takes them along.
+UNFLUSHED = "set_config('synchronous_commit', 'off', true) = 'off'"
 
 
 class Database:

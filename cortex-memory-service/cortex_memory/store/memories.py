@@ -5,7 +5,7 @@ from datetime import datetime
 from uuid import UUID
 
 from cortex_memory.models import Memory, MemoryVersion, Source, Twin
-from cortex_memory.store.database import Connection
+from cortex_memory.store.database import UNFLUSHED, Connection
 from cortex_memory.store.sources import BASIS
 from cortex_memory.store.times import VALID_FROM
 
@@ -110,10 +110,11 @@ def record_reads(conn: Connection, memories: Sequence[Memory], reader: Source) -
     if not memories or reader.execution_id is None or reader.node_id is None:
         return  # Only an agent's recall counts as a read.
     conn.execute(
-        """
+        f"""
         INSERT INTO cortex.memory_reads (memory_id, version, execution_id, node_id, name)
         SELECT id, seen.version, %s, %s, %s
         FROM cortex.memories m JOIN unnest(%s::uuid[], %s::int[]) AS seen (id, version) USING (id)
+        WHERE {UNFLUSHED}
         FOR KEY SHARE OF m -- Skips a memory that is being erased, instead of failing on it.
         ON CONFLICT DO NOTHING
         """,

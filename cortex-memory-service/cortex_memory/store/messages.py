@@ -12,7 +12,7 @@ from cortex_memory.embedder import Vectors
 from cortex_memory.message_models import Role, Said
 from cortex_memory.models import MemoryVersion, Source
 from cortex_memory.store import scopes
-from cortex_memory.store.database import Connection
+from cortex_memory.store.database import UNFLUSHED, Connection
 from cortex_memory.store.scopes import Locked
 
 LEFT_OUT = "[…] "
@@ -216,11 +216,11 @@ def record_reads(conn: Connection, said: Sequence[Said], reader: Source) -> None
     if not said or reader.execution_id is None or reader.node_id is None:
         return
     conn.execute(
-        """
+        f"""
         INSERT INTO cortex.memory_message_reads (part_id, version, execution_id, node_id, name)
         SELECT id, seen.version, %s, %s, %s FROM cortex.memory_messages s
         JOIN unnest(%s::uuid[], %s::bigint[]) AS seen (id, version) USING (id)
-        FOR KEY SHARE OF s ON CONFLICT DO NOTHING
+        WHERE {UNFLUSHED} FOR KEY SHARE OF s ON CONFLICT DO NOTHING
         """,
         (
             reader.execution_id,

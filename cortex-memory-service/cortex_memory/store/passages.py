@@ -5,7 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from cortex_memory.models import Passage, Source
-from cortex_memory.store.database import Connection
+from cortex_memory.store.database import UNFLUSHED, Connection
 
 JOINED = """
     cortex.memory_passages p JOIN cortex.memory_documents d ON d.id = p.document_id
@@ -36,9 +36,9 @@ def listed(conn: Connection, ids: Sequence[UUID]) -> list[Passage]:
 def record_reads(conn: Connection, given: Sequence[Passage], reader: Source) -> None:
     if given and reader.execution_id and reader.node_id:
         conn.execute(
-            """
+            f"""
             INSERT INTO cortex.memory_passage_reads (passage_id, execution_id, node_id, name)
-            SELECT id, %s, %s, %s FROM cortex.memory_passages WHERE id = ANY(%s)
+            SELECT id, %s, %s, %s FROM cortex.memory_passages WHERE id = ANY(%s) AND {UNFLUSHED}
             FOR KEY SHARE ON CONFLICT DO NOTHING
             """,
             (reader.execution_id, reader.node_id, reader.name, [it.id for it in given]),

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 
 from psycopg.rows import DictRow
 
-from cortex_memory.store.database import Connection
+from cortex_memory.store.database import UNFLUSHED, Connection
 
 Table = Literal["memory_learning", "memory_checks", "memory_rechecks", "memory_claim_checks"]
 TABLES: tuple[Table, ...] = get_args(Table)
@@ -40,7 +40,10 @@ def next_due(
 
 def postpone(conn: Connection, table: Table, ids: Sequence[int], seconds: float) -> None:
     conn.execute(
-        f"UPDATE cortex.{table} SET due_at = now() + make_interval(secs => %s) WHERE id = ANY(%s)",
+        f"""
+        UPDATE cortex.{table} SET due_at = now() + make_interval(secs => %s)
+        WHERE id = ANY(%s) AND {UNFLUSHED}
+        """,
         (seconds, list(ids)),
     )
 

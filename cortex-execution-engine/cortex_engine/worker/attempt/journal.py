@@ -71,8 +71,8 @@ class Journal:
         if monotonic() - self._ours_at > SURE_SECONDS:
             await self.commit()
 
-    def probe(self) -> None:
-        """Find out now, rather than at the next write, whether the run is still ours."""
+    def hurry(self) -> None:
+        """Write at once, without waiting for it. That also shows whether the run is still ours."""
         self._writer.schedule(self, now=True)
 
     async def until_fenced(self) -> None:

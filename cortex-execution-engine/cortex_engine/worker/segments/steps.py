@@ -143,6 +143,8 @@ async def _run_node(frame: Frame, node: RunnableNode) -> bool:
         case OutputNode():
             arrival = frame.inputs(node).arrival
             frame.settle(node, OutputReached(**place, output=arrival.text), **vars(arrival))
+            if not frame.prefix and not run.done.keys() >= frame.plan.after.keys():
+                run.journal.hurry()  # Otherwise the run's end is about to take the reply along.
         case _:
             assert_never(node)
     return True

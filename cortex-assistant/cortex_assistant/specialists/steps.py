@@ -10,7 +10,7 @@ from cortex_assistant.understanding.which import WHICH, alike, guess, named, res
 from cortex_core.words import terms
 from cortex_tools.google.contacts import UnknownContact
 
-LIKELY, SURE = 0.55, 0.75  # Of a task that has words like the message's, and of one that has none.
+SURE = 0.75  # What it takes to choose a task that has no word like the message's.
 MOST_OFFERED = 5
 MOST_PEOPLE = 10
 MOST_SUBJECT_TOKENS = 30
@@ -75,9 +75,9 @@ async def one_meant(
         likely = [*similar, *last] if similar else [*last, *labels]
         offered = {it: labels[it] for it in likely}
         chosen, confidence = await guess(context, WHICH, reading.text, offered)
+        least = context.kit.settings.planner_confidence if chosen in similar else SURE
         # A change to an event waits for approval, which shows the event.
-        least = 0 if kind == "event" else LIKELY if chosen in similar else SURE
-        if chosen and (confidence is None or confidence > least):
+        if chosen and (kind == "event" or confidence is None or confidence > least):
             return chosen
         if len(near) == 1 and not chosen and confidence and confidence < SURE:
             return near[0]  # The local model leans to "none".

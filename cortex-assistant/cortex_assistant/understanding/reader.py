@@ -40,12 +40,13 @@ SHOWN_CHARS = 60
 
 async def topic_of(context: Context, said: Said, form: Form = TOPIC) -> Filled:
     """Raises `Unusable` or `CortexError`, as all here do."""
-    lead = await _lead(context, said.own)
+    bare = await _like_tasks(context, said.own)
+    lead = f"{_last(context)}\n{bare}".strip()
     quick, is_usual = await _glance(context, form, said.own, lead)
     if quick.confidence is None:
         return quick
     # Told of the last topic, the local model stays on it, so it also reads the message alone.
-    if (bare := await _lead(context, said.own, alone=True)) != lead:
+    if bare != lead:
         fresh, fits = await _glance(context, form, said.own, bare)
         least = LIKELY if fits and fresh.choice not in EASILY_CONFUSED else CLEAR
         is_remark = fresh.choice == "chat" and fits  # Many follow-ups look like chat, alone.
@@ -84,7 +85,9 @@ async def _read(context: Context, said: Said, topic: Filled) -> Reading:
     if specialist == "web" and context.latest.specialist == "web":
         words = f"{Said.of(context.latest.messages[-1]).stated}\n{words}"
     elif specialist in ("task", "scheduler", "email"):
-        lead = await _lead(context, words, topic.choice)
+        tasks = await _like_tasks(context, words) if specialist == "task" else ""
+        last = _last(context) if context.latest.specialist == specialist else ""
+        lead = f"{last}\n{tasks}".strip()
     filled = await form.fill(context.models, words, lead)
     if filled.choice == "none" and (second := filled.runner_up()) and second.choice == "list":
         filled = await form.only({"list": form.choices["list"]}).fill(context.models, words, lead)
@@ -148,9 +151,9 @@ async def _names_a_task(context: Context, filled: Filled) -> bool:
 
 async def _names_an_event(context: Context, filled: Filled, words: str) -> bool:
     """And no task, though the model took it for a change to one."""
-    tasks = {it.title: it.title for it in await context.tasks()}
-    is_named = "task" in filled.values and filled.choice in ("deadline", "rename")
-    if not is_named or alike(words, tasks) or await context.missing("calendar_list"):
+    if "task" not in filled.values or filled.choice not in ("deadline", "rename"):
+        return False
+    if await _like_tasks(context, words) or await context.missing("calendar_list"):
         return False
     today = context.now.date()
     with suppress(CortexError):
@@ -159,11 +162,12 @@ async def _names_an_event(context: Context, filled: Filled, words: str) -> bool:
     return False
 
 
-async def _lead(context: Context, words: str, topic: str | None = None, alone: bool = False) -> str:
-    """The conversation and the tasks, in as few words as will do: each costs a small CPU time."""
+def _last(context: Context) -> str:
+    """The conversation, in as few words as will do: each costs a small CPU time."""
     last = TOPICS.get(context.latest.specialist or "chat")
-    lines = [f"[last: {last}]"] if last and not alone and topic in (None, last) else []
-    if topic in (None, "task"):
-        titles = alike(words, {it.title: it.title for it in await context.tasks()})
-        lines += [f"[to-do: {title[:SHOWN_CHARS]}]" for title in titles[:MOST_SHOWN]]
-    return "\n".join(lines)
+    return f"[last: {last}]" if last else ""
+
+
+async def _like_tasks(context: Context, words: str) -> str:
+    titles = alike(words, {it.title: it.title for it in await context.tasks()})
+    return "\n".join(f"[to-do: {title[:SHOWN_CHARS]}]" for title in titles[:MOST_SHOWN])

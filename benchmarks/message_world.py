@@ -97,11 +97,11 @@ class Connected(Context):
     async def tasks(self) -> list[Task]:
         return TASKS
 
-    async def events(self, first: date, last: date) -> list[Json]:
-        return [it for it in EVENTS if str(first) <= it["start"][:10] <= str(last)]
+    async def coming_events(self) -> list[Json]:
+        return [it for it in EVENTS if str(self.now.date()) <= it["start"][:10]]
 
-    async def thread_matching(self, query: str) -> str:
-        return "found"
+    async def thread_matching(self, query: str) -> Any:
+        return stub(id="found", subject="Plans")
 
     async def profile(self) -> dict[str, str]:
         return {"name": "Maya", "time_zone": "Europe/London"}

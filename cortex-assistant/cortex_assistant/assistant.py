@@ -17,7 +17,7 @@ from cortex_assistant.threads import repository
 from cortex_assistant.threads.history import conversation_of
 from cortex_assistant.threads.models import NewMessage, StoredThread, StoredTurn, Turn
 from cortex_assistant.threads.replies import asking_about
-from cortex_assistant.threads.service import LAST_TURN, Threads, title_from
+from cortex_assistant.threads.service import LAST_TURN, Threads, take_back, title_from
 from cortex_assistant.threads.turn_updates import Settler
 from cortex_assistant.understanding import confirmations
 from cortex_assistant.understanding.answers import answered
@@ -99,7 +99,8 @@ class _Turn:
         roles = self.assistant.roles.for_turn(self.user.id)
         now = datetime.now(await kit.profiles.time_zone(self.user.id))
         latest = await latest_in(self.assistant.threads.settler.actions, self.user.id, self.earlier)
-        context = Context(kit, self.assistant.tools, roles, self.user.id, text, now, latest)
+        tools, is_local = self.assistant.tools, not await roles.can_plan()
+        context = Context(kit, tools, roles, self.user.id, text, now, latest, is_local)
         pending = await self._pending()
         last = self.earlier[0] if self.earlier else None
         question = last.plan.open if last and last.plan else None
@@ -147,9 +148,7 @@ class _Turn:
         for turn in self.earlier:
             if turn.execution_id and turn.plan and (turn.plan.steps or turn.plan.undoes):
                 try:
-                    if turn.reply is None:
-                        raise CannotUndo("That is still under way")
-                    return await self.assistant.kit.undoer.undo(self.user.id, turn.execution_id, by)
+                    return await take_back(self.thread, turn, self.assistant.kit.undoer, by)
                 except CannotUndo as refusal:
                     return str(refusal)
         return "There is nothing to undo in this thread."

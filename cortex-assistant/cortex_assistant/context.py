@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -15,13 +15,14 @@ from cortex_tools.google.account.requests import open_account
 from cortex_tools.google.calendar.client import Calendar
 from cortex_tools.google.calendar.times import Span
 from cortex_tools.google.contacts import find_address
-from cortex_tools.google.gmail.client import threads_matching
+from cortex_tools.google.gmail.client import Thread, threads_matching
 from cortex_tools.kit import Kit
 from cortex_tools.memory.tools import EVENT
 from cortex_tools.tasks.models import Task
 
 MOST_FINISHED = 50
 MOST_FACTS = 4
+DAYS_AHEAD = 60
 
 Json = dict[str, Any]
 
@@ -33,6 +34,7 @@ class Latest:
     specialist: Specialist | None = None  # Of the last request that was more than chat.
     messages: list[str] = field(default_factory=list)  # The user's, oldest first.
     task_id: str | None = None
+    old_titles: dict[str, str] = field(default_factory=dict)  # Of renamed tasks, by id.
     event: Json | None = None
     thread_ids: list[str] = field(default_factory=list)  # Of mail, as listed or read.
     draft: Json | None = None  # Saved, and not sent.
@@ -47,6 +49,7 @@ class Context:
     message: str
     now: datetime  # In the person's time zone.
     latest: Latest = field(default_factory=Latest)
+    has_local_model: bool = False
     named: list[str] = field(default_factory=list)  # So far in this message: who "her" may be.
     _ids: Counter[str] = field(default_factory=Counter)
 
@@ -70,15 +73,15 @@ class Context:
         unfinished = await self.kit.tasks.by_urgency(self.user_id, zone, done=False)
         return unfinished + finished[:MOST_FINISHED]
 
-    async def events(self, first: date, last: date) -> list[Json]:
+    async def coming_events(self) -> list[Json]:
         zone = await self.kit.profiles.time_zone(self.user_id)
+        first, last = self.now.date(), self.now.date() + timedelta(DAYS_AHEAD)
         async with open_account(self.kit.google, self.user_id, "calendar") as account:
             events, _ = await Calendar(account, zone).during(Span.of_days(first, last, zone))
         return [event.data() for event in events]
 
-    async def thread_matching(self, query: str) -> str | None:
-        threads = await threads_matching(self.kit.google, self.user_id, query, 1)
-        return threads[0].id if threads else None
+    async def thread_matching(self, query: str) -> Thread | None:
+        return next(iter(await threads_matching(self.kit.google, self.user_id, query, 1)), None)
 
     async def profile(self) -> dict[str, str]:
         return {it.key: it.value for it in await self.kit.profiles.entries(self.user_id)}

@@ -37,6 +37,8 @@ def _note(latest: Latest, action: Action) -> None:
     match action.tool:
         case "task_create" | "task_update":
             latest.task_id = data["task"]["id"]
+            if title := data.get("changes", {}).get("title"):
+                latest.old_titles[data["task"]["id"]] = title["from"]
         case "task_list":
             latest.task_id = data["tasks"][0]["id"] if len(data["tasks"]) == 1 else None
         case "calendar_create" | "calendar_move":

@@ -1,5 +1,8 @@
 """Changing tasks, facts and events in words, and the one question when something is unclear."""
 
+import asyncio
+from datetime import UTC, datetime, timedelta
+
 from cortex_testing.model import Gate, Say
 
 
@@ -28,6 +31,48 @@ async def test_a_task_is_changed_by_its_name_and_then_as_it(maya, model, hears):
     assert nothing["reply"].startswith("Nothing was changed")
 
 
+async def test_a_short_word_names_a_task_although_another_was_the_last(maya, model, hears):
+    await maya.post("/api/tasks", title="Send the tax forms")
+    await maya.chat("Add a task to order tyres")
+    model.assistant.which = "1"
+
+    await maya.chat(
+        hears("the tax one is urgent", "task priority", task="tax one", priority="urgent")
+    )
+
+    tasks = await tasks_of(maya)
+    assert tasks["Send the tax forms"]["priority"] == "urgent"
+    assert tasks["Order tyres"]["priority"] == "medium"
+
+
+async def test_a_renamed_task_is_still_found_by_its_old_title(maya, hears):
+    for title in ("Renew the passport", "Call Dana"):
+        await maya.post("/api/tasks", title=title)
+
+    await maya.chat(hears("passport is now Visa", "task rename", title="Visa", task="passport"))
+    await maya.chat(hears("Dana is done", "task done", task="Dana"))
+    await maya.chat(
+        hears("passport is urgent", "task priority", task="passport", priority="urgent")
+    )
+
+    tasks = await tasks_of(maya)
+    assert (tasks["Visa"]["priority"], tasks["Call Dana"]["priority"]) == ("urgent", "medium")
+
+
+async def test_todays_weekday_does_not_bring_a_deadline_forward_unasked(maya, hears):
+    today = datetime.now(UTC).date()
+    day = f"{today:%A}"
+    await maya.post("/api/tasks", title="Pay rent", deadline=str(today + timedelta(2)))
+
+    asked = await maya.chat(
+        hears(f"rent can wait till {day}", "task deadline", task="rent", when=day)
+    )
+    await maya.chat(f"next {day}")
+
+    assert f"Today, or next {day}?" in asked["reply"]
+    assert (await tasks_of(maya))["Pay rent"]["deadline"] == str(today + timedelta(7))
+
+
 async def test_an_unclear_task_or_time_is_asked_for_and_the_answer_taken(maya, model, hears):
     for title in ("Call Bram", "Call Dana"):
         await maya.post("/api/tasks", title=title)
@@ -49,17 +94,20 @@ async def test_an_unclear_task_or_time_is_asked_for_and_the_answer_taken(maya, m
     assert (tasks["Call Bram"]["deadline"], dropped["reply"]) == (None, "Nothing was done.")
 
 
-async def test_a_detail_is_not_changed_while_its_old_value_is_being_learned(maya, model, hears):
+async def test_a_change_waits_until_the_old_value_has_been_learned(maya, model, hears):
     learning = Gate()
     model.memory.stated = lambda case, usual=model.memory.stated: Say("", learning, usual(case))
     pool = (await maya.get("/v1/agent"))["pool_id"]
     said = [{"role": "user", "content": "My dog is called Biscuit."}]
     await maya.post("/api/memory/messages", pool_id=pool, messages=said)
 
-    answer = await maya.chat(hears("my dog is Rex", "memory update", detail="dog", value="Rex"))
-    learning.open()
+    model.assistant.which, model.assistant.fact = "1", "The user's dog is called Rex."
 
-    assert answer["reply"].startswith("Nothing was changed: I am still learning")
+    asyncio.get_running_loop().call_later(1, learning.open)
+    answer = await maya.chat(hears("my dog is Rex", "memory update", detail="dog", value="Rex"))
+
+    assert "Biscuit" in answer["reply"]
+    assert await maya.remembered() == ["The user's dog is called Rex."]
 
 
 async def test_a_fact_is_changed_and_the_reply_says_from_what(maya, model, hears):

@@ -100,7 +100,18 @@ async def test_an_unknown_address_is_asked_for_and_then_kept(maya, google, model
     assert not unknown["approvals"]
     arguments = known["approvals"][0]["arguments"]
     assert (arguments["to"], arguments["body"]) == (["bram@example.com"], "the oven is fixed")
+    await maya.learned((await maya.get("/v1/agent"))["pool_id"])
     assert "Bram's email address is bram@example.com." in await maya.remembered()
+
+
+async def test_a_reply_with_no_address_is_read_as_a_new_request(maya, google, hears):
+    await google.connect(maya)
+    await maya.chat(hears("Email Bram: hello", "mail send", to="Bram", text="hello"))
+
+    after = await maya.chat(hears("no mail, I was only talking", "answer answer"))
+
+    assert "no address" not in after["reply"]
+    assert after["turn"]["routing"]["specialists"] == ["chat"]
 
 
 async def test_a_mail_is_read_answered_in_a_draft_and_that_draft_is_sent(

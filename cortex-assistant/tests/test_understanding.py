@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from benchmarks.message_world import person
+from benchmarks.message_world import Connected, person
 from benchmarks.messages import outcome
 from cortex_assistant.pending.edits import without_people
-from cortex_assistant.plan import Plan, Unusable
+from cortex_assistant.plan import Plan, Reading, Unusable
+from cortex_assistant.specialists import email, memory
 from cortex_assistant.times.mentions import is_about
 from cortex_assistant.times.when import read_when
 from cortex_assistant.understanding.answers import answered
@@ -358,3 +359,33 @@ def test_removing_a_recipient_spares_those_whose_address_only_has_those_letters(
     }
 
     assert without_people(lists, [who]) == changes
+
+
+async def test_the_local_model_writes_a_mail_from_the_request_and_the_last_subject_alone():
+    cases = []
+
+    async def write(role, request):
+        cases.append(request.messages[-1].text)
+        return Reply("Hi Dana,\n\n{{Any}} news?", "scripted", Usage(), truncated=False)
+
+    context = replace(person(SimpleNamespace(write=write), "nudge Dana"), has_local_model=True)
+    reading = Reading(specialist="email", action="send", text="nudge Dana", values={"to": "Dana"})
+
+    (send,) = (await email.plan(context, reading)).steps
+
+    assert cases == ["[Plans]\nnudge Dana"]
+    assert (send.arguments["body"], send.templated) == ("Hi Dana,\n\n{{Any}} news?", [])
+
+
+async def test_a_detail_is_left_alone_if_its_old_value_is_not_learned_in_time(monkeypatch):
+    async def unlearned(_):
+        return ["My parrot is called Kiwi."]
+
+    monkeypatch.setattr(Connected, "unlearned", unlearned)
+    monkeypatch.setattr(memory, "WAIT_SECONDS", 0)
+    values = {"detail": "parrot", "value": "Rio"}
+    reading = Reading(specialist="memory", action="update", text="parrot: Rio", values=values)
+
+    plan = await memory.plan(person(answering("none"), "parrot: Rio"), reading)
+
+    assert (plan.words, plan.steps) == ([memory.STILL_LEARNING], [])

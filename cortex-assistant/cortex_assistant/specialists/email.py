@@ -7,6 +7,7 @@ from cortex_assistant.plan import Plan, PlanStep, Reading, Unsure
 from cortex_assistant.plan_graph import START
 from cortex_assistant.specialists import chat, mailbox
 from cortex_assistant.specialists.steps import addresses_of, as_title, capitalised
+from cortex_assistant.understanding.wordings import LETTER
 from cortex_core.words import terms
 
 # Asked for a whole mail, a small model adds a subject line and signs it "[Your Name]".
@@ -18,6 +19,7 @@ WRITE = (
 )
 PARTS = ["greeting", "sentences"]
 SUBJECT_WORDS = 8
+MOST_TOKENS = 500
 
 
 async def plan(context: Context, reading: Reading) -> Plan:
@@ -48,12 +50,15 @@ def _send_draft(context: Context) -> Plan:
 async def _reply(context: Context, reading: Reading) -> Plan:
     who = reading.values.get("to", "")
     if terms(who) and "number" not in reading.values:
-        thread_id = await context.thread_matching(mailbox.query_for(who, None))
+        found = await context.thread_matching(mailbox.query_for(who, None))
+        thread_id = found.id if found else None
     else:
         thread_id = mailbox.thread_meant(context, reading)
     if thread_id is None:
         return Plan(words=["Nothing was sent: I found no such mail to reply to."])
     thread = {"thread_id": thread_id}
+    if "about" in reading.values and _is_for_examples(context, reading):
+        return _written(context, await _with_text(context, reading), thread, [], [])
     read = PlanStep(
         id=context.new_id("mail"),
         title="Read the mail",
@@ -72,14 +77,17 @@ async def _letter(context: Context, reading: Reading) -> Plan:
     gist = " ".join((values.get("about") or values.get("text") or "Hello").split()[:SUBJECT_WORDS])
     arguments = {field: found for field, found in people.items() if found}
     subject = {"subject": (values.get("subject") or as_title(gist))[:200]}
-    sources = []
+    sources, query = [], None
     if people["to"] and "text" not in values and not await context.missing("gmail_search"):
-        address = people["to"][0].rpartition("<")[2].rstrip(">")
+        query = mailbox.query_for(people["to"][0].rpartition("<")[2].rstrip(">"), None)
+    if _is_for_examples(context, reading):
+        reading = await _with_text(context, reading, query)
+    elif query:
         earlier = PlanStep(
             id=context.new_id("mail"),
             title="Look for earlier mail",
             tool="gmail_search",
-            arguments={"query": mailbox.query_for(address, None), "limit": 3},
+            arguments={"query": query, "limit": 3},
             shown=False,
             optional=True,
         )
@@ -88,6 +96,20 @@ async def _letter(context: Context, reading: Reading) -> Plan:
     told = [f"{capitalised(who)}'s email address is {it}." for who, it in reading.addresses.items()]
     plan = _written(context, reading, {**arguments, **subject}, sources, assumed)
     return plan + Plan(learn="\n".join(told))
+
+
+def _is_for_examples(context: Context, reading: Reading) -> bool:
+    """The local model writes from worked examples, unless the text is dictated or pasted."""
+    is_own = terms(reading.values.get("about", "")) <= terms(reading.text)
+    return context.has_local_model and is_own and "text" not in reading.values
+
+
+async def _with_text(context: Context, reading: Reading, query: str | None = None) -> Reading:
+    """Shown more of their mail than its subject, it gives their request as the user's own."""
+    last = await context.thread_matching(query) if query else None
+    lead = f"[{' '.join(last.subject.split()[:SUBJECT_WORDS])[:200]}]\n" if last else ""
+    text = await LETTER.write(context.models, lead + reading.text, MOST_TOKENS)
+    return reading.with_(values=reading.values | {"text": text})
 
 
 def _written(

@@ -1,4 +1,6 @@
+import asyncio
 from functools import partial
+from time import monotonic
 
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan, Reading, Unsure, Unusable
@@ -16,6 +18,7 @@ STILL_LEARNING = (
     "Nothing was changed: I am still learning from something that you told me, which may be about "
     "that. Please ask again in a few minutes."
 )
+WAIT_SECONDS, LOCAL_WAIT_SECONDS, POLL_SECONDS = 15, 150, 0.5
 SURE = 0.7
 MOST_OFFERED = 3
 NEW = "?"  # No fact or profile value has this id.
@@ -54,18 +57,29 @@ async def _update(context: Context, reading: Reading) -> Plan:
     if same or "setting" in reading.values:
         key = same[0] if same else key
     else:
+        is_learned = await _wait_for_learning(context, detail)
         facts = await context.facts(detail)
         entries = {name: f"The user's {name} is {old}." for name, old in profile.items()}
         chosen = await _outdated(context, reading, detail, value, facts | entries)
         if chosen and chosen in facts:
             text = await _reworded(context, facts[chosen], detail, value)
             return step("Change a fact", "memory_update", fact=chosen, text=text)
-        if not chosen and any(terms(detail) & terms(it) for it in await context.unlearned()):
+        if not (chosen or is_learned):
             return Plan(words=[STILL_LEARNING])  # Its old value would arrive after the new one.
         if not chosen and (reading.confidence or 1) < SURE:  # Then it was only something to note.
             return step("Remember", "memory_add", text=capitalised(reading.text), keep="all")
         key = chosen or key
     return step("Change the profile", "profile_put", key=key[:100], value=value, confidence=1)
+
+
+async def _wait_for_learning(context: Context, detail: str) -> bool:
+    """Of what was just said about the detail. False if that takes too long."""
+    deadline = monotonic() + (LOCAL_WAIT_SECONDS if context.has_local_model else WAIT_SECONDS)
+    while any(terms(detail) & terms(it) for it in await context.unlearned()):
+        if monotonic() > deadline:
+            return False
+        await asyncio.sleep(POLL_SECONDS)
+    return True
 
 
 async def _outdated(

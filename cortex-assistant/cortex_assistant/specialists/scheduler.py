@@ -10,7 +10,6 @@ from cortex_assistant.understanding.which import named
 from cortex_tools.google.contacts import UnknownContact
 
 DAYS_LISTED = 7
-DAYS_SEARCHED = 60
 
 
 async def plan(context: Context, reading: Reading) -> Plan:
@@ -85,8 +84,7 @@ async def _change(context: Context, reading: Reading) -> Plan:
 
 async def _event_meant(context: Context, reading: Reading) -> Json | None:
     today, latest = context.now.date(), context.latest.event
-    found = await context.events(today, today + timedelta(DAYS_SEARCHED))
-    events = {event["id"]: event for event in found}
+    events = {event["id"]: event for event in await context.coming_events()}
     if latest:  # What was just booked keeps the zone that it was booked in.
         events[latest["id"]] = events.get(latest["id"], latest) | {
             "time_zone": latest.get("time_zone")

@@ -6,7 +6,7 @@ from typing import Any
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Plan, PlanStep, Reading, Unsure
 from cortex_assistant.understanding.checks import SUBJECT
-from cortex_assistant.understanding.which import WHICH, alike, guess, named, resembling
+from cortex_assistant.understanding.which import WHICH, alike, guess, named, resembling, touching
 from cortex_core.words import terms
 from cortex_tools.google.contacts import UnknownContact
 
@@ -45,7 +45,7 @@ async def addresses_of(context: Context, reading: Reading, field: str) -> list[s
         try:
             found.append(reading.addresses.get(who) or await context.address_of(who))
         except UnknownContact as error:
-            raise Unsure(str(error), "address", about=who) from None
+            raise Unsure(f"{error} Or say “cancel”.", "address", about=who) from None
     return list(dict.fromkeys(found))
 
 
@@ -67,15 +67,17 @@ async def one_meant(
             rest = rest.replace(reading.values.get(field, ""), "", 1)
         near = [] if (similar := alike(rest, labels)) else resembling(words, labels)
         similar += near
-        if latest and not terms(words) and set(similar) <= {latest}:
+        touched = [it for it in touching(rest, labels) if it != latest]
+        if latest and not terms(words) and {*similar, *touched} <= {latest}:
             return latest
-        if latest and not similar and await _only_points(context, reading.text):
+        may_point = not similar and set(touching(words, labels)) <= {latest}
+        if latest and may_point and await _only_points(context, reading.text):
             return latest
         last = [latest] if latest else []
-        likely = [*similar, *last] if similar else [*last, *labels]
+        likely = [*similar, *touched, *last] if similar else [*touched, *last, *labels]
         offered = {it: labels[it] for it in likely}
         chosen, confidence = await guess(context, WHICH, reading.text, offered)
-        least = context.kit.settings.planner_confidence if chosen in similar else SURE
+        least = context.kit.settings.planner_confidence if chosen in similar + touched else SURE
         # A change to an event waits for approval, which shows the event.
         if chosen and (kind == "event" or confidence is None or confidence > least):
             return chosen

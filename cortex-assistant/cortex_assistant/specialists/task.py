@@ -79,8 +79,12 @@ async def _change(context: Context, reading: Reading) -> Plan:
     # "Not done" is about a task that is done or begun, and anything else about an open one.
     unlikely, latest = "todo" if status == "todo" else "done", context.latest.task_id
     likely = {id_: it for id_, it in tasks.items() if it.status != unlikely or id_ == latest}
-    named_open = named(values.get("task", ""), _titles(likely))
-    fitting = likely if named_open or not named(values.get("task", ""), _titles(tasks)) else tasks
+    words = values.get("task", "")
+    names_any = named(words, _titles(tasks))
+    fitting = tasks if names_any and not named(words, _titles(likely)) else likely
+    former = named(words, context.latest.old_titles)
+    if len(former) == 1 and not (reading.chosen or names_any):
+        reading = reading.with_(chosen=former[0])
     task = tasks[await one_meant(context, reading, "task", _titles(fitting or tasks), latest)]
     when = await when_in(context, values.get("when"))
     changes = {
@@ -111,6 +115,8 @@ def _deadline(context: Context, when: When, old: date | None) -> str | None:
             raise Unsure("When should it be due?", "time", about="when")
         return (old + when.shift).isoformat()
     old_day = old.date() if isinstance(old, datetime) else old
+    if when.may_be_next_week and old_day and old_day > now.date():
+        raise Unsure(f"Today, or next {now:%A}?", "time", about="when")
     day = when.last_day or when.day
     if when.start and not day and old_day and old_day > now.date():
         day = old_day

@@ -75,11 +75,7 @@ class Threads:
         turn = await repository.turn(self.db, thread.id, turn_id)
         if turn is None:
             raise NotFound("turn")
-        if turn.reply is None:
-            raise CannotUndo("That is still under way")
-        if turn.plan is None or turn.execution_id is None:
-            raise CannotUndo("That changed no task, profile value or fact")
-        told = await undoer.undo(thread.user_id, turn.execution_id, by)
+        told = await take_back(thread, turn, undoer, by)
         async with self.db.acquire() as conn, conn.transaction():
             new_id = await repository.add_turn(conn, thread.id, None)
             await repository.change_turn(conn, new_id, reply=escaped(told))
@@ -116,6 +112,15 @@ class Threads:
         await self.db.execute(threads, user_id)
         for table in ("changes", "tasks", "projects", "profile_entries"):
             await self.db.execute(f"DELETE FROM cortex.{table} WHERE user_id = $1", user_id)
+
+
+async def take_back(thread: StoredThread, turn: StoredTurn, undoer: Undoer, by: Source) -> str:
+    """Says what was undone. Raises `CannotUndo`."""
+    if turn.reply is None:
+        raise CannotUndo("That is still under way")
+    if turn.plan is None or turn.execution_id is None:
+        raise CannotUndo("That changed no task, profile value or fact")
+    return await undoer.undo(thread.user_id, turn.execution_id, by)
 
 
 def title_from(text: str) -> str:

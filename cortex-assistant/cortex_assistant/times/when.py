@@ -74,6 +74,7 @@ class When:
     zone: str | None = None  # Set when the text names one.
     repeat: str | None = None  # An RRULE.
     shift: timedelta | None = None  # As in "an hour later".
+    may_be_next_week: bool = False  # The day is today, and was called by its weekday.
     assumptions: list[str] = field(default_factory=list)
 
     @property
@@ -89,7 +90,8 @@ class When:
     def over(self, earlier: "When") -> "When":
         """With what it leaves open taken from words that were said before."""
         given: dict[str, Any] = {name: value for name, value in vars(self).items() if value}
-        given |= {"last_day": self.last_day} if self.day else {}
+        if self.day:
+            given |= {"last_day": self.last_day, "may_be_next_week": self.may_be_next_week}
         given["shift"] = self.shift
         return replace(earlier, **given)
 
@@ -121,6 +123,7 @@ def read_when(text: str, now: datetime) -> When:
     )
     if days:
         when.day, when.last_day = days.first, days.last
+        when.may_be_next_week = days.first == now.date() and bool(days.assumption)
         when.assumptions += [days.assumption] if days.assumption else []
     when.all_day = bool(when.take(ALL_DAY.search(when.rest)))
     if soon := when.take(FROM_NOW.search(when.rest)):

@@ -74,7 +74,7 @@ async def _filled(context: Context, question: Open, reading: Reading, value: str
     match question.needs:
         case "address":
             if (address := ADDRESS.search(value)) is None:
-                return reading
+                return None  # Asking again would hold the user to a request that was misread.
             return reading.with_(addresses=reading.addresses | {about: address[0]})
         case "time":
             lines = f"{reading.values.get(about, '')}\n{value}".strip()

@@ -19,6 +19,7 @@ from cortex_core.words import MARKS, UNSPACED
 LETTER = rf"(?:(?![{UNSPACED}])[\w{MARKS}])"
 PIECE = re.compile(rf"\[quote\d*\]|{LETTER}+(?:[-.@+:/'’]{LETTER}+)*|\S")
 SPARE_TOKENS = 40
+MOST_SHOWN = 3
 LEAST_RUNNER_UP = 0.1
 
 # Words of the message in their order, a list of such, an unbroken stretch, or one of several.
@@ -57,7 +58,7 @@ class Form:
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # A field that is not here is "words".
     role: Role = "planner"
     more_examples: Sequence[Example] = ()  # Only the nearest of these are shown.
-    most_shown: int = 3
+    most_shown: int = MOST_SHOWN
 
     def only(self, choices: Mapping[str, Sequence[str]]) -> Self:
         return replace(self, choices=choices)
@@ -136,9 +137,11 @@ class Wording:
     instructions: str
     examples: Sequence[Example]
     role: Role = "planner"
+    more_examples: Sequence[Example] = ()  # Only the nearest of these are shown.
 
     async def write(self, models: Models, case: str, max_tokens: int) -> str:
-        request = replace(_request(self.instructions, self.examples, case), max_tokens=max_tokens)
+        examples = [*self.examples, *nearest(case, self.more_examples, MOST_SHOWN)[::-1]]
+        request = replace(_request(self.instructions, examples, case), max_tokens=max_tokens)
         reply = await models.write(self.role, request)
         if reply.truncated or not reply.text.strip():
             raise Unusable(f"{reply.model} did not finish its answer.")

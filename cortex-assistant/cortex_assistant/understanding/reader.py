@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
 from math import prod
 from statistics import multimode
 
@@ -32,8 +31,8 @@ ONE_TOPIC = TOPIC.only({topic: () for topic in TOPIC.choices if topic != "multip
 DETAIL = forms.MEMORY.only({"update": ("detail", "value")})
 LEAST_FIT = 0.3  # Below this, the model would rather have answered outside the form.
 LIKELY, CLEAR = 0.6, 0.8
-EASILY_CONFUSED = ("task", "calendar", "chat")  # "Push it to 5" could be any of them.
-DAYS_AHEAD = 30
+DATED = ("task", "calendar")
+EASILY_CONFUSED = (*DATED, "chat")  # "Push it to 5" could be any of them.
 MOST_SHOWN = 2
 SHOWN_CHARS = 60
 
@@ -51,7 +50,9 @@ async def topic_of(context: Context, said: Said, form: Form = TOPIC) -> Filled:
         least = LIKELY if fits and fresh.choice not in EASILY_CONFUSED else CLEAR
         is_remark = fresh.choice == "chat" and fits  # Many follow-ups look like chat, alone.
         is_other = (is_remark or fresh.choice in SPECIALISTS) and fresh.choice != quick.choice
-        if is_other and fresh.is_surer_than(least):
+        # A move splits the vote between these two, though it is clearly neither mail nor the web.
+        is_dated = quick.choice not in DATED and sum(fresh.odds.get(it, 0) for it in DATED) > CLEAR
+        if is_other and (is_dated or fresh.is_surer_than(least)):
             quick, is_usual, lead = fresh, fits, bare
     is_several = quick.choice == "multiple" and quick.is_surer_than(LIKELY)  # The split checks it.
     if is_several or (is_usual and quick.is_surer_than(CLEAR)):
@@ -151,13 +152,13 @@ async def _names_a_task(context: Context, filled: Filled) -> bool:
 
 async def _names_an_event(context: Context, filled: Filled, words: str) -> bool:
     """And no task, though the model took it for a change to one."""
-    if "task" not in filled.values or filled.choice not in ("deadline", "rename"):
+    if filled.choice != "deadline" and not (filled.choice == "rename" and "task" in filled.values):
         return False
+    words = words.replace(filled.values.get("when", ""), "", 1)
     if await _like_tasks(context, words) or await context.missing("calendar_list"):
         return False
-    today = context.now.date()
     with suppress(CortexError):
-        events = await context.events(today, today + timedelta(DAYS_AHEAD))
+        events = await context.coming_events()
         return bool(alike(words, {it["id"]: it["title"] for it in events}))
     return False
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from cortex_assistant.context import Context
 from cortex_assistant.plan import Unsure
 from cortex_assistant.times.when import When, read_when
+from cortex_assistant.understanding.examples import examples_of
 from cortex_assistant.understanding.form import Wording
 from cortex_core.days import NoSuchTime
 
@@ -36,6 +37,7 @@ PLAIN_TIME = Wording(
         ("back by a week", "1 week later"),
         ("el viernes", "Friday"),
     ],
+    more_examples=examples_of("times"),
 )
 MOST_DAY_WORDS = 4
 MOST_TOKENS = 30

@@ -76,6 +76,12 @@ def alike(words: str, labels: Mapping[str, str]) -> list[str]:
     return sorted(filter(shared, labels), key=shared, reverse=True)
 
 
+def touching(words: str, labels: Mapping[str, str]) -> list[str]:
+    """Those that share even a short word, which may be "tax" as well as an article."""
+    wanted = terms(words)
+    return [id_ for id_, label in labels.items() if wanted & terms(label)]
+
+
 def resembling(words: str, labels: Mapping[str, str]) -> list[str]:
     """As "pasaporte" does "passport", or "Steuer" does "Steuererklärung"."""
     wanted = [it for it in terms(words) if len(it) > SHORT_WORD][:MOST_COMPARED]

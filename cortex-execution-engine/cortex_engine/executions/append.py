@@ -22,6 +22,7 @@ class RunUpdate:
     events: list[Event] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
     usage: list[dict[str, object]] = field(default_factory=list)
+    quiet: bool = False  # Readers are not woken for it.
 
 
 # One statement rather than a transaction: a worker frozen half-way would hold its runs' locks.
@@ -29,7 +30,7 @@ APPEND = f"""
 WITH entry AS (
     SELECT * FROM jsonb_to_recordset($2) AS entry(
         n integer, id uuid, attempt integer, events jsonb, checkpoints jsonb, approvals jsonb,
-        status text, output text, error text, summary jsonb, usage jsonb)
+        status text, output text, error text, summary jsonb, usage jsonb, quiet boolean)
 ), accepted AS (
     UPDATE cortex.executions run
     SET last_seq = run.last_seq + jsonb_array_length(entry.events),
@@ -43,7 +44,7 @@ WITH entry AS (
     WHERE run.id = ANY($3) AND run.id = entry.id AND run.attempt = entry.attempt
         AND run.ended_at IS NULL AND run.last_batch IS DISTINCT FROM $1
     RETURNING entry.n, run.id, entry.events, entry.checkpoints, entry.approvals, entry.usage,
-        run.last_seq - jsonb_array_length(entry.events) AS earlier
+        entry.quiet, run.last_seq - jsonb_array_length(entry.events) AS earlier
 ), events AS (
     INSERT INTO cortex.events (execution_id, seq, body)
     SELECT id, earlier + place, body
@@ -61,7 +62,7 @@ WITH entry AS (
 ), spent AS (
     {meter.INSERT} FROM accepted, jsonb_populate_recordset(NULL::cortex.usage, usage)
 )
-SELECT n, pg_notify('cortex', $4 || id) FROM accepted
+SELECT n, CASE WHEN NOT quiet THEN pg_notify('cortex', $4 || id) END FROM accepted
 UNION ALL
 SELECT entry.n, NULL FROM entry JOIN cortex.executions run USING (id, attempt)
 WHERE run.id = ANY($3) AND run.last_batch = $1
@@ -91,6 +92,7 @@ def _record(entry: RunUpdate) -> dict[str, Any]:
         "attempt": entry.attempt,
         "events": events,
         "usage": entry.usage,
+        "quiet": entry.quiet,
         "approvals": [body["approval"] for body in events if body["type"] == "APPROVAL_REQUESTED"],
         "checkpoints": [
             checkpoint.stored().model_dump(mode="json", exclude_defaults=True)

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 COALESCE_SECONDS = 0.025
 # With many runs streaming, each one's tokens wait longer, so that their cost stays bounded.
-ENTRIES_A_SECOND = 1_500
+ENTRIES_A_SECOND = 800
 LONGEST_COALESCE_SECONDS = 0.25
 SURE_SECONDS = 2.0  # No worker is taken for dead sooner.
 
@@ -39,6 +39,7 @@ class Journal:
         self._stored = asyncio.Event()  # Set when the entry being filled has been dealt with.
         self._refused = asyncio.Event()
         self._ours_at = monotonic()
+        self._announced_at = 0.0
         self.completed = False  # Whether the latest thing added is the run's success.
 
     def add(self, *events: Event, checkpoint: Checkpoint | None = None) -> None:
@@ -58,9 +59,14 @@ class Journal:
         self._tokens[path].append(text)
         self._writer.schedule(self)
 
-    async def commit(self) -> None:
-        """Return once everything added so far is durable, or raise `Fenced`."""
+    async def commit(self, quietly: bool = False) -> None:
+        """Return once everything added so far is durable, or raise `Fenced`.
+
+        `quietly` spares readers that have only just been woken. The next write wakes them.
+        """
         stored = self._stored
+        is_recent = monotonic() - self._announced_at < COALESCE_SECONDS
+        self._entry.quiet = quietly and is_recent and not self._writer.is_urgent(self)
         self._writer.schedule(self, now=True)
         await stored.wait()
         if self._refused.is_set():
@@ -73,6 +79,7 @@ class Journal:
 
     def hurry(self) -> None:
         """Write at once, without waiting for it. That also shows whether the run is still ours."""
+        self._entry.quiet = False
         self._writer.schedule(self, now=True)
 
     async def until_fenced(self) -> None:
@@ -93,6 +100,8 @@ class Journal:
         self._gather_tokens()
         entry, self._entry = self._entry, RunUpdate(self._entry.execution_id, self._entry.attempt)
         stored, self._stored = self._stored, asyncio.Event()
+        if not entry.quiet:
+            self._announced_at = monotonic()
         if self._refused.is_set():  # What follows a lost write must not be stored without it.
             entry = RunUpdate(entry.execution_id, entry.attempt)
         return entry, stored
@@ -115,6 +124,9 @@ class JournalWriter:
             self._urgent[journal] = None
             self._news.set()
 
+    def is_urgent(self, journal: Journal) -> bool:
+        return journal in self._urgent
+
     async def run(self) -> None:
         while True:
             taken = {journal: journal._take() for journal in await self._next_batch()}
@@ -123,9 +135,11 @@ class JournalWriter:
                 del self._due[journal]
             sent_at = monotonic()
             accepted = await self._write([entry for entry, _ in taken.values()])
-            for (journal, (_, stored)), ok in zip(taken.items(), accepted, strict=True):
+            for (journal, (entry, stored)), ok in zip(taken.items(), accepted, strict=True):
                 if ok:
                     journal._ours_at = sent_at
+                    if entry.quiet:
+                        self.schedule(journal)
                 else:
                     journal._refused.set()
                 stored.set()

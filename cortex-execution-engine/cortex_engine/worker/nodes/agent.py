@@ -59,7 +59,7 @@ async def run_agent(frame: Frame, agent: AgentNode) -> None:
     else:
         heard = turn.senders + inputs.quoted + inputs.hiders
         await turn.take(frame.input_saw_pool or any(node.saw_pool for node in heard))
-    await run.journal.commit()
+    await run.journal.commit(quietly=True)
 
 
 @dataclass

@@ -22,6 +22,7 @@ from cortex_core.providers.meter import metered
 from cortex_memory.errors import MemoryUnavailable, only_cortex_errors
 from cortex_memory.store import queues, usage
 from cortex_memory.store.database import Connection, Database
+from cortex_memory.threads import is_queued_work
 
 log = logging.getLogger(__name__)
 
@@ -106,6 +107,7 @@ class QueueWorker(Generic[Item]):
         self._woken.set()
 
     async def run(self) -> None:
+        is_queued_work.set(True)
         try:
             while True:
                 self._woken.clear()

@@ -49,7 +49,7 @@ class Learner:
     ))"""
 
     def load(self, conn: Connection, head: DictRow, local: bool) -> dict[int, LearningTask]:
-        [part] = messages.parts_where(conn, "id = %s", head["part_id"])
+        [part] = messages.parts_where(conn, "id = %s", head["part_id"], prepare=True)
         before = messages.parts_where(
             conn,
             """id IN (
@@ -128,13 +128,15 @@ class Learner:
         with scopes.transaction(conn):
             vectors.require_model(conn, self.writer.embedder.name)
             scope = scopes.lock_existing(conn, task.part.scope)
-            now = messages.parts_where(conn, "id = %s", task.part.id)
+            now = messages.parts_where(conn, "id = %s", task.part.id, prepare=True)
             if scope is None or now != [task.part]:
                 # Erased from, withdrawn or moved meanwhile. If it is still queued, read it again.
                 queued = "UPDATE cortex.memory_learning SET due_at = now() WHERE id = %s"
                 conn.execute(queued, (task.id,))
                 return
-            done = conn.execute("DELETE FROM cortex.memory_learning WHERE id = %s", (task.id,))
+            done = conn.execute(
+                "DELETE FROM cortex.memory_learning WHERE id = %s", (task.id,), prepare=True
+            )
             if not done.rowcount:
                 return
             for fact, draft in zip(findings.facts, drafts, strict=True):
@@ -160,7 +162,7 @@ def _told(
         """,
         (recalled, part.scope, [it.id for it in before], part.source.execution_id),
     )
-    heard = [*messages.parts_where(conn, "id = ANY(%s)", recalled), *before]
+    heard = (messages.parts_where(conn, "id = ANY(%s)", recalled) if recalled else []) + before
     read = [(text, None) for it in passages.listed(conn, recalled) for text in statements_of(it)]
     return [*((row["text"], row["created_at"]) for row in facts), *read] + [
         (sentence, it.at)

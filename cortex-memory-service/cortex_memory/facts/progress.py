@@ -52,6 +52,7 @@ def learned(conn: Connection, execution_id: UUID, left: Pending) -> Learned:
         WHERE s.execution_id = %s AND NOT s.withdrawn ORDER BY m.id, s.place
         """,
         (execution_id,),
+        prepare=True,
     ).fetchall()
     found = memories.by_id(conn, [row["id"] for row in stated])
     remarks = conn.execute(
@@ -62,6 +63,7 @@ def learned(conn: Connection, execution_id: UUID, left: Pending) -> Learned:
         WHERE execution_id = %s AND applies ORDER BY key, kind, place
         """,
         (execution_id,),
+        prepare=True,
     )
     return Learned(
         facts=[

@@ -130,6 +130,7 @@ def finish(conn: Connection, check: Check) -> bool:
             AND (with_retired OR a.status = b.status) AS current
         """,
         (check.id,),
+        prepare=True,
     ).fetchone()
     return row is not None and row["current"]
 

@@ -147,6 +147,7 @@ class _Writer:
                 self.scope.version,
                 vector.tolist(),
             ),
+            prepare=True,
         )
 
 
@@ -162,6 +163,7 @@ class _History:
             SELECT id, 'added', version, %s, %s FROM cortex.memories WHERE id = %s
             """,
             (new, self.execution_id, memory_id),
+            prepare=True,
         )
 
 

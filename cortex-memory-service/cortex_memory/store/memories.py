@@ -91,6 +91,8 @@ def with_twins(conn: Connection, found: list[Memory]) -> list[Memory]:
 
 
 def wording(conn: Connection, versions: Sequence[MemoryVersion]) -> dict[UUID, dict[int, str]]:
+    if not versions:
+        return {}
     rows = conn.execute(
         """
         SELECT memory_id, version, text FROM cortex.memory_history

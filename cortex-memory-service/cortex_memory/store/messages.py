@@ -114,11 +114,14 @@ def queue(conn: Connection, queued: Sequence[Queued], background: bool) -> None:
     )
 
 
-def parts_where(conn: Connection, condition: str, *values: object) -> list[MessagePart]:
+def parts_where(
+    conn: Connection, condition: str, *values: object, prepare: bool = False
+) -> list[MessagePart]:
     """In the order in which they were stored."""
     rows = conn.execute(
         f"SELECT {', '.join(NAMES)} FROM cortex.memory_messages s WHERE {condition} ORDER BY place",
         values,
+        prepare=prepare,
     )
     return [MessagePart(source=Source(**row.pop("source")), **row) for row in rows]
 
@@ -128,7 +131,8 @@ def twins(conn: Connection, part: MessagePart) -> list[MessagePart]:
     if part.source.execution_id is None:
         return []
     same = "execution_id = %s AND key = %s AND part = %s AND id <> %s"
-    return parts_where(conn, same, part.source.execution_id, part.key, part.part, part.id)
+    values = part.source.execution_id, part.key, part.part, part.id
+    return parts_where(conn, same, *values, prepare=True)
 
 
 def by_key(

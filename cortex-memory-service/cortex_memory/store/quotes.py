@@ -39,6 +39,7 @@ def add(conn: Connection, memory_id: UUID, part_id: UUID, sentences: Iterable[in
         ON CONFLICT DO NOTHING
         """,
         (part_id, list(sentences), memory_id),
+        prepare=True,
     )
 
 
@@ -66,9 +67,10 @@ def in_parts(
         JOIN cortex.memory_quotes q ON q.part_id = same.id
         JOIN cortex.memories worded ON worded.id = q.memory_id
         JOIN cortex.memories m ON m.id = coalesce(worded.folded_into, worded.id)
-        WHERE s.id = ANY(%(ids)s) ORDER BY m.created_at, m.id
+        WHERE s.id = ANY((SELECT %(ids)s)::uuid[]) ORDER BY m.created_at, m.id
         """,
         {"ids": list(part_ids), "as_of": as_of},
+        prepare=True,
     )
     for row in rows:
         quoted = found[row["part_id"]]

@@ -58,5 +58,6 @@ def find(conn: Connection, scope: Locked, draft: EmbeddedFact) -> Earlier | None
             "subject": draft.subject,
             "metadata": Jsonb(draft.metadata),
         },
+        prepare=True,
     ).fetchone()
     return None if row is None else Earlier(**row)

@@ -46,6 +46,7 @@ def lock(conn: Connection, scopes: Iterable[Scope]) -> list[Locked]:
             RETURNING key, version
             """,
             (scope.key, scope.owner_id, scope.pool_id),
+            prepare=True,
         )
         locked.append(Locked(**row))
     return locked
@@ -58,6 +59,7 @@ def lock_existing(conn: Connection, key: str) -> Locked | None:
         RETURNING key, version
         """,
         (key,),
+        prepare=True,
     ).fetchone()
     return None if row is None else Locked(**row)
 

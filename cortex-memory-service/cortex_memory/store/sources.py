@@ -69,6 +69,7 @@ def add(
             "date": draft.created_at,
             "version": scope.version,
         },
+        prepare=True,
     )
 
 

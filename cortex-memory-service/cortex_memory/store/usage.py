@@ -20,6 +20,7 @@ def record(
         WHERE id = %s AND pools -> canvas_id::text ->> 'owner_id' = %s
         """,
         (execution_id, str(scope.owner_id)),
+        prepare=True,
     ).fetchone()
     rows = meter.rows_of(
         spent,
@@ -30,5 +31,7 @@ def record(
         purpose="memory",
     )
     conn.execute(
-        f"{meter.INSERT} FROM jsonb_populate_recordset(NULL::cortex.usage, %s)", (Jsonb(rows),)
+        f"{meter.INSERT} FROM jsonb_populate_recordset(NULL::cortex.usage, %s)",
+        (Jsonb(rows),),
+        prepare=True,
     )

@@ -35,7 +35,9 @@ def claim_for_model(conn: Connection, model: str) -> None:
 
 def require_model(conn: Connection, model: str) -> None:
     """Call this before writing a vector. The model cannot change until the transaction ends."""
-    row = conn.execute("SELECT model FROM cortex.memory_embedder FOR SHARE").fetchone()
+    row = conn.execute(
+        "SELECT model FROM cortex.memory_embedder FOR SHARE", prepare=True
+    ).fetchone()
     if row is None or row["model"] != model:
         raise OtherEmbedder
 

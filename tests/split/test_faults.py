@@ -1,6 +1,6 @@
 """Pipelines on two of each service, while each kind is killed and paused and Postgres restarts.
 
-FAULT_RUNS=200 gives the long form, with every fault three times, partitions too, and the default
+FAULT_RUNS=2000 gives the long form, with every fault three times, partitions too, and the default
 timeouts.
 FAULT_SEED orders the faults; the machine's timing does the rest.
 """

@@ -90,6 +90,31 @@ async def test_tokens_are_joined_and_keep_their_place_among_events(db):
     assert await stored(db, run_id) == ["Refunds", "EXECUTION_STARTED", "!"]
 
 
+async def test_a_quiet_commit_is_stored_at_once_and_announced_later(db, monkeypatch):
+    now = 100.0
+    monkeypatch.setattr(journals, "monotonic", lambda: now)
+    writer = JournalWriter(db)
+    journal = Journal(writer, run_id := await new_run(db), 1)
+    heard = asyncio.Queue()
+
+    def hear(*notice):
+        heard.put_nowait(notice[-1])
+
+    async with db.acquire() as listener, in_background(writer.run()):
+        await listener.add_listener("cortex", hear)
+        for text in ("First", "Second"):
+            journal.add_text("a", text)
+            await journal.commit(quietly=True)
+        await db.execute("NOTIFY cortex, 'both are stored'")
+
+        assert await stored(db, run_id) == ["First", "Second"]
+        assert str(run_id) in await heard.get()
+        assert await heard.get() == "both are stored"
+        now += 1
+        assert str(run_id) in await heard.get()
+        await listener.remove_listener("cortex", hear)
+
+
 async def test_one_runs_unstorable_write_fails_only_that_run(db):
     writer = JournalWriter(db)
     good_id = await new_run(db)

@@ -1,29 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider, useStore } from "@xyflow/react";
 import { Redirect } from "wouter";
-import { BatchButton } from "@/features/batches/BatchButton";
 import { openCanvas } from "@/features/canvas/actions/openCanvas";
 import { Canvas } from "@/features/canvas/editor/Canvas";
-import { CanvasTitle } from "@/features/canvas/editor/CanvasTitle";
 import { NodePalette } from "@/features/canvas/editor/NodePalette";
 import { ProblemBanner, ProblemMenu } from "@/features/canvas/editor/ProblemBanner";
-import { SaveBanner, SaveState } from "@/features/canvas/editor/SaveState";
+import { SaveBanner } from "@/features/canvas/editor/SaveState";
 import { Inspector } from "@/features/canvas/inspector/Inspector";
-import { Presence } from "@/features/canvas/sharing/Presence";
-import { ShareButton } from "@/features/canvas/sharing/ShareButton";
 import { useLiveCanvas } from "@/features/canvas/sharing/useLiveCanvas";
-import { ViewOnly } from "@/features/canvas/sharing/ViewOnly";
-import { CompareButton } from "@/features/comparisons/CompareButton";
 import { useViewOnly } from "@/features/drawing/store/canvasStore";
 import { EvaluationsLink } from "@/features/evaluations/EvaluationsLink";
-import { ModelLink } from "@/features/provider/ModelLink";
 import { PublicChatButton } from "@/features/publicChat/PublicChatButton";
-import { ChatButton, ChatHost } from "@/features/runs/chat/ChatControls";
+import { ChatHost } from "@/features/runs/chat/ChatControls";
 import { useChatShowsRun } from "@/features/runs/chat/chatStore";
 import { ApprovalDock } from "@/features/runs/live/ApprovalDock";
 import { EventDrawer } from "@/features/runs/live/EventDrawer";
 import { RunAnnouncer } from "@/features/runs/live/RunAnnouncer";
-import { RunButton, SharedMemorySwitch, TrialButton } from "@/features/runs/live/RunControls";
 import { RunSummary } from "@/features/runs/live/RunSummary";
 import { StatusPill } from "@/features/runs/live/StatusPill";
 import { TourHost } from "@/features/tour/TourHost";
@@ -32,6 +24,7 @@ import { isMissing } from "@/shared/api/client";
 import { CANVASES_PATH, canvasPath } from "@/shared/navigation/paths";
 import { ButtonLink } from "@/shared/ui/Button";
 import { EmptyState, Failure, Loading } from "@/shared/ui/Placeholders";
+import { CanvasBar } from "./CanvasBar";
 import { TopBar } from "./topBar/TopBar";
 
 export default function CanvasPage({ id }: { id: string }) {
@@ -78,15 +71,8 @@ function Editor() {
   const viewOnly = useViewOnly();
   return (
     <ReactFlowProvider>
-      <TopBar>
-        <CanvasTitle />
-        {!viewOnly && <SaveState />}
-        <div className="ml-auto flex items-center gap-3 pl-2 max-bar:flex-wrap max-bar:justify-end max-sm:gap-2 max-sm:pl-0">
-          <Presence />
-          <ShareButton />
-          {viewOnly ? <ViewOnly /> : <Launchers />}
-        </div>
-      </TopBar>
+      <TopBar />
+      <CanvasBar />
       <SaveBanner />
       <ProblemBanner />
       <main className="relative flex min-h-0 flex-1">
@@ -99,11 +85,9 @@ function Editor() {
                 <TriggerButtons lead={<EvaluationsLink />}>
                   <PublicChatButton />
                 </TriggerButtons>
-                <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
+                <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas empty:hidden">
                   <ProblemMenu />
-                  <ModelLink />
                   <StatusPill />
-                  {!viewOnly && <ChatButton />}
                 </div>
               </div>
             </div>
@@ -117,24 +101,6 @@ function Editor() {
       <RunAnnouncer />
       <TourHost />
     </ReactFlowProvider>
-  );
-}
-
-function Launchers() {
-  return (
-    <>
-      <div data-tour="shared-memory">
-        <SharedMemorySwitch />
-      </div>
-      <div className="flex gap-1.5">
-        <BatchButton />
-        <CompareButton />
-        <TrialButton />
-        <div data-tour="run">
-          <RunButton />
-        </div>
-      </div>
-    </>
   );
 }
 

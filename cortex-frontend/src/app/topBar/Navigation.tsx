@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { clsx } from "clsx";
 import { Database, Inbox, ListChecks, MessageCircle, ScrollText, Workflow } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { ApprovalCount } from "@/features/approvals/ApprovalCount";
@@ -7,13 +6,7 @@ import { useCanvas } from "@/features/drawing/store/canvasStore";
 import { ConflictCount } from "@/features/memory/conflicts/ConflictCount";
 import { allPools } from "@/features/memory/pools/queries";
 import { useInWorkspace, useOrgId } from "@/features/workspaces/workspace";
-import {
-  APPROVALS_PATH,
-  ASSISTANT_PATH,
-  canvasPath,
-  isCanvasPath,
-  TASKS_PATH,
-} from "@/shared/navigation/paths";
+import { APPROVALS_PATH, ASSISTANT_PATH, canvasPath, TASKS_PATH } from "@/shared/navigation/paths";
 
 export function Navigation() {
   const [location] = useLocation();
@@ -21,8 +14,6 @@ export function Navigation() {
   const canvasId = useCanvas((canvas) => canvas.orgId === orgId && canvas.id);
   const pools = useInWorkspace(useQuery(allPools).data) ?? [];
   const conflicts = pools.reduce((sum, pool) => sum + pool.open_conflicts, 0);
-  // An open canvas needs the bar for its own controls.
-  const crowded = isCanvasPath(location);
 
   const destinations = [
     {
@@ -69,10 +60,7 @@ export function Navigation() {
           className="relative flex h-8 items-center gap-1.5 rounded-lg px-2 max-sm:gap-0.5 max-sm:px-1.5 max-sm:-outline-offset-2 font-medium text-muted transition-colors hover:text-text aria-[current]:bg-wash aria-[current]:text-text"
         >
           <Icon />
-          <span className={clsx(crowded ? "max-[108rem]:sr-only" : "max-lg:sr-only")}>
-            {name}
-          </span>{" "}
-          {badge}
+          <span className="max-lg:sr-only">{name}</span> {badge}
         </Link>
       ))}
     </nav>

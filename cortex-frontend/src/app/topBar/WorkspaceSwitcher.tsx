@@ -7,7 +7,7 @@ import { allOrgs } from "@/features/workspaces/queries";
 import { ROLES } from "@/features/workspaces/roles";
 import { chooseWorkspace, useOrgId } from "@/features/workspaces/workspace";
 import type { Org } from "@/shared/api/types";
-import { CANVASES_PATH, isCanvasPath, orgPath, USAGE_PATH } from "@/shared/navigation/paths";
+import { CANVASES_PATH, orgPath, USAGE_PATH } from "@/shared/navigation/paths";
 import { Avatar } from "@/shared/ui/Avatar";
 import { Menu, MenuItem } from "@/shared/ui/Menu";
 import { Notice } from "@/shared/ui/Notice";
@@ -50,14 +50,7 @@ export function WorkspaceSwitcher() {
         trigger={
           <>
             <Mark org={org} />
-            <span
-              className={clsx(
-                "max-w-32 truncate text-text",
-                isCanvasPath(path) ? "max-2xl:hidden" : "max-md:hidden",
-              )}
-            >
-              {name}
-            </span>
+            <span className="max-w-32 truncate text-text max-md:hidden">{name}</span>
             <ChevronDown className="-ml-0.5 size-3" />
           </>
         }

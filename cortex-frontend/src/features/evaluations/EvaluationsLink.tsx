@@ -11,7 +11,7 @@ export function EvaluationsLink() {
   useCommand("evaluations", () => navigate(href));
   return (
     <ButtonLink variant="quiet" href={href} title="Evaluations: score this canvas on sets of cases">
-      <ClipboardCheck /> <span className="@max-2xl:sr-only">Evaluations</span>
+      <ClipboardCheck /> <span className="@max-sm:sr-only">Evaluations</span>
     </ButtonLink>
   );
 }

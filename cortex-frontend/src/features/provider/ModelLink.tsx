@@ -10,7 +10,7 @@ export function ModelLink() {
     <Link
       href="/settings"
       title="The model of agents that name no other"
-      className="-mx-1 flex h-8 items-center gap-1.5 rounded-lg px-2 text-sm text-muted hover:bg-wash hover:text-text max-lg:hidden @max-2xl:hidden"
+      className="-mx-1 flex h-8 items-center gap-1.5 rounded-lg px-2 text-sm text-muted hover:bg-wash hover:text-text max-xl:hidden"
     >
       <Cpu className="size-3.5" />
       <span className="max-w-48 truncate">{describeModel(status)}</span>

@@ -11,7 +11,7 @@ export function PublicChatButton() {
   return (
     <>
       <Button variant="quiet" title="Public chat" onClick={() => setOpen(true)}>
-        <Globe /> <span className="@max-6xl:sr-only">Public chat</span>
+        <Globe /> <span className="@max-sm:sr-only">Public chat</span>
       </Button>
       <Suspense>{open && <PublicChatDialog onClose={() => setOpen(false)} />}</Suspense>
     </>

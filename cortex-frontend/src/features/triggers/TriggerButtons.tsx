@@ -54,15 +54,15 @@ export function TriggerButtons({ lead, children }: TriggerButtonsProps) {
             title="Publish, or roll back"
             onClick={() => setOpen("publishing")}
           >
-            <Rocket /> <span className="@max-2xl:sr-only">Publishing</span>
+            <Rocket /> <span className="@max-sm:sr-only">Publishing</span>
           </Button>
           <span className="mx-1 h-4 border-l @max-md:hidden" />
           <Button variant="quiet" title="Webhook and schedules" onClick={() => setOpen("triggers")}>
-            <Zap /> <span className="@max-3xl:sr-only">Triggers</span>
+            <Zap /> <span className="@max-sm:sr-only">Triggers</span>
           </Button>
           {children}
           <Button variant="quiet" title="Use from code" onClick={() => setOpen("code")}>
-            <Code /> <span className="@max-6xl:sr-only">Use from code</span>
+            <Code /> <span className="@max-sm:sr-only">Use from code</span>
           </Button>
         </div>
         {data && (data.items[0] || chatOpen || data.published?.changed) && (

@@ -24,7 +24,6 @@ export const INTEGRATIONS_PATH = "/settings/integrations";
 export const GOOGLE_PATH = "/settings/google";
 
 export const canvasPath = (id: string) => `/canvases/${id}`;
-export const isCanvasPath = (path: string) => /^\/canvases\/[^/]+$/.test(path);
 export const threadPath = (id: string) => `${ASSISTANT_PATH}/${encodeURIComponent(id)}`;
 export const runPath = (id: string) => `/transcripts/${id}`;
 export const replayPath = (id: string) => `${runPath(id)}/replay`;

@@ -21,7 +21,7 @@ export function ShareButton() {
   return (
     <>
       <Button variant="quiet" title="Share" onClick={() => setOpen(true)}>
-        <UserPlus /> <span className="max-xl:sr-only">Share</span>
+        <UserPlus /> <span className="max-sm:sr-only">Share</span>
       </Button>
       <Suspense>{open && <ShareDialog canvas={canvas} onClose={() => setOpen(false)} />}</Suspense>
     </>

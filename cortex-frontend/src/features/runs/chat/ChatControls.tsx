@@ -20,8 +20,14 @@ export function ChatButton() {
   }, [open]);
 
   return (
-    <Button ref={button} title="Chat with this canvas" aria-expanded={open} onClick={toggle}>
-      <MessageCircle /> <span className="@max-md:sr-only">Chat</span>
+    <Button
+      ref={button}
+      title="Chat with this canvas"
+      aria-expanded={open}
+      onClick={toggle}
+      className="max-sm:px-2"
+    >
+      <MessageCircle /> <span className="max-sm:sr-only">Chat</span>
     </Button>
   );
 }

@@ -52,9 +52,9 @@ export function TrialButton() {
       title={tooltipOf("trial")}
       aria-disabled={live}
       onClick={start}
-      className="aria-disabled:opacity-50 max-2xl:px-2 max-sm:hidden"
+      className="aria-disabled:opacity-50 max-sm:hidden"
     >
-      <FlaskConical /> <span className="max-2xl:sr-only">Trial</span>
+      <FlaskConical /> Trial
     </Button>
   );
 }

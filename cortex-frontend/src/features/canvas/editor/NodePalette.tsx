@@ -24,7 +24,7 @@ export function NodePalette() {
             dataTransfer.setData(DRAGGED_KIND, kind);
             dataTransfer.effectAllowed = "copy";
           }}
-          className="grid shrink-0 cursor-grab! justify-items-center gap-1 rounded-lg py-2 text-xs whitespace-nowrap text-muted -outline-offset-2 hover:bg-wash hover:text-text"
+          className="grid basis-15 cursor-grab! content-center justify-items-center gap-1 rounded-lg text-xs whitespace-nowrap text-muted -outline-offset-2 hover:bg-wash hover:text-text max-md:basis-10"
         >
           <KindIcon kind={kind} />
           <span className="max-md:hidden">{KINDS[kind].label}</span>

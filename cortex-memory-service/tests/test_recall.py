@@ -69,6 +69,16 @@ async def test_an_agent_with_no_query_still_gets_what_lasts_about_its_subject(po
     assert texts(recalled) == ["Anouk is allergic to sesame."]
 
 
+async def test_earlier_questions_give_way_to_what_lasts_about_the_subject(pool):
+    lasting, told = "Anouk is allergic to sesame.", "We had dinner at the harbour."
+    await pool.seed(lasting, subject="anouk", category="profile")
+    await pool.tell(told, "Any dinner ideas?", "Where is dinner?", subject="anouk", learn=False)
+
+    recalled = await pool.recall("When is dinner?", subject="anouk", background=True, limit=2)
+
+    assert texts(recalled) == [told, lasting]
+
+
 async def test_what_is_irrelevant_is_left_out(pool):
     await pool.seed("Anouk keeps bees.")
     await pool.tell("The printer is out of toner.", learn=False)

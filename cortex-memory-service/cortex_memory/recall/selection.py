@@ -7,6 +7,7 @@ from uuid import UUID
 from cortex_core.text import estimated_tokens
 from cortex_core.words import fingerprint
 from cortex_memory.message_models import Recalled, Said
+from cortex_memory.messages.sentences import only_asks
 from cortex_memory.models import Passage, Recall
 from cortex_memory.store import copies, memories, messages, quotes, sources
 from cortex_memory.store.conflict_rows import EXCEPTIONS
@@ -41,6 +42,8 @@ def choose(
     read: list[Group] = [[passage] for passage in passages]
     reserved += read[: math.ceil(recall.limit / 4)] if recall.limit > 1 else []
     ranked = sorted(facts + said + read, key=_score, reverse=True)
+    if len(matches) < len(facts):  # Earlier questions match a new one best, and answer nothing.
+        ranked.sort(key=lambda group: isinstance(group[0], Said) and only_asks(group[0].text))
 
     taken: dict[tuple[str, bytes], Recalled] = {}
     budget, places = recall.token_budget, recall.limit

@@ -21,13 +21,20 @@ export function ChatForm({ stored, save, onClose }: ChatFormProps) {
   const [sites, setSites] = useState(stored.allowed_origins.join("\n"));
   const change = (some: Partial<ChatConfig>) => setDraft({ ...draft, ...some });
 
+  async function submit() {
+    const allowed_origins = sites.match(/[^\s,]+/g) ?? [];
+    const bare = allowed_origins.find((site) => !/^https?:\/\//i.test(site));
+    if (bare) throw new Error(`In Allowed sites, begin “${bare}” with https:// or http://.`);
+    await save({ ...draft, allowed_origins });
+  }
+
   return (
     <FormDialog
       narrow={false}
       title="Edit public chat"
       description="Changes apply at once, without publishing."
       action="Save"
-      submit={() => save({ ...draft, allowed_origins: sites.match(/[^\s,]+/g) ?? [] })}
+      submit={submit}
       onClose={onClose}
     >
       <TextField

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { ExternalLink, Pencil } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useCanvas } from "@/features/drawing/store/canvasStore";
 import type { ChatConfig, ChatSettings } from "@/shared/api/types";
 import { count } from "@/shared/format/format";
@@ -17,7 +17,7 @@ import { useManagesTriggers } from "@/features/triggers/actions";
 import { Snippet } from "@/features/triggers/code/Snippet";
 import { Part } from "@/features/triggers/Part";
 import { Publication } from "@/features/triggers/Publication";
-import { chatOf, triggersOf } from "@/features/triggers/queries";
+import { chatOf, publicationsOf, triggersOf } from "@/features/triggers/queries";
 import { Requirements } from "@/features/triggers/Requirements";
 import { Facts } from "@/features/triggers/TriggerCard";
 import { deleteChat, saveChat } from "./actions";
@@ -66,11 +66,18 @@ function OnOff({ canvasId, config }: ConfigProps) {
   const saving = useAction({
     mutationFn: (enabled: boolean) => saveChat(canvasId, { ...config, enabled }),
   });
+  // A refusal about the required cases is out of date once they have passed.
+  const { reset } = saving;
+  const requirements = useQuery(publicationsOf(canvasId)).data?.requirements;
+  const havePassed = requirements?.every(({ state }) => state === "passed");
+  useEffect(() => {
+    if (havePassed) reset();
+  }, [havePassed, reset]);
   return (
     <div className="grid grid-cols-1 gap-2">
       <Switch
         label="Open to visitors"
-        hint="They run the published revision, at your cost. Opening it publishes a canvas that never was."
+        hint="They run the published revision, at your cost. If there is none yet, this publishes one."
         checked={config.enabled}
         disabled={!useManagesTriggers()}
         onChange={(enabled) => saving.mutate(enabled)}

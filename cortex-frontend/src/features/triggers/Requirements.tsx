@@ -16,7 +16,7 @@ import { useManagesTriggers } from "./actions";
 import { publicationsOf, refreshTriggers } from "./queries";
 
 const STATES: Record<Requirement["state"], Status> = {
-  untried: { word: "Not run on this drawing", icon: CircleDashed, tone: "muted" },
+  untried: { word: "Not run on this version", icon: CircleDashed, tone: "muted" },
   running: RESULTS.running,
   failed: RESULTS.failed,
   passed: RESULTS.passed,

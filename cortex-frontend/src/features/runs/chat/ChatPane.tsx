@@ -116,8 +116,12 @@ function SubjectField(field: { value: string; onChange: (subject: string) => voi
     <SuggestField
       {...field}
       label="Chat as"
-      placeholder="No subject: general memory"
-      hint="Another subject begins a new conversation."
+      placeholder="A customer’s name or id"
+      hint={
+        field.value
+          ? "Each name has its own memories and conversation."
+          : "With no name, what you say can be recalled for everyone."
+      }
       suggestions={[...new Set(known)]}
     />
   );

@@ -15,6 +15,7 @@ from cortex_core.settings import load_settings
 MEASURES = {
     "facts": (facts.measure, DATA / "held-out-everyday.jsonl"),
     "cases": (facts.measure, DATA / "known-failures.jsonl"),
+    "support": (facts.measure, DATA / "held-out-support.jsonl"),
     "pairs": (conflicts.pairs, DATA / "unseen-pairs.jsonl"),
     "changes": (conflicts.changes, DATA / "held-out-changes.jsonl"),
     "alarms": (conflicts.alarms, DATA / "pool.txt"),

@@ -40,6 +40,15 @@ async def test_a_fact_that_fails_a_check_is_dropped_and_its_words_remain(
     assert texts(await pool.recall("bees")) == [BEES]
 
 
+async def test_a_question_about_what_is_on_record_gives_no_fact(pool, models):
+    models.stated = f"(asking)\n{BEES}\nAnouk's cat is called Ravi."
+    models.asking = lambda case: "lookup" if "cat" in case else "news"
+
+    learned = await pool.remember("I keep bees. What is my cat called? Ask Ravi.", subject="anouk")
+
+    assert texts(added(learned)) == [BEES]
+
+
 @pytest.mark.parametrize("day", ["June 8, 2026", "8 June 2026", "the 8th of June", "Jun 8"])
 async def test_a_recalled_fact_with_its_date_spelled_out_is_not_new(pool, day):
     told = await pool.add("Priya was charged twice.", created_at=datetime(2026, 6, 8, tzinfo=UTC))

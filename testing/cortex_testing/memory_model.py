@@ -20,6 +20,7 @@ QUESTIONS = {
     checks.SECRET.instructions: "secret",
     checks.VALUE.instructions: "value",
     checks.STANCE.instructions: "stance",
+    checks.ASKING.instructions: "asking",
     checks.SUPPORT.instructions: "support",
     checks.SLIP.instructions: "slip",
     dates.IN_PLAIN_ENGLISH.instructions: "english",
@@ -51,6 +52,7 @@ class MemoryScript:
         self.slip = self.english = "none"
         self.value = "password"  # What a suspected secret is. "number" and "name" are none.
         self.stance = "telling"  # Or "editing" or "pretending".
+        self.asking = "news"  # Or "advice". "lookup" drops the fact.
         self.support = self.follows = "yes"
         self.relation = relation
         self.asked = []  # The name of each question, with its last turn.

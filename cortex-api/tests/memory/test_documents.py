@@ -115,6 +115,17 @@ async def test_an_answer_cites_only_what_it_was_given_and_rests_on(maya, model, 
     assert turn["citations"] == [{it: cited[it] for it in ("document", "heading", "page", "text")}]
 
 
+async def test_a_price_retold_from_a_passage_does_not_outlive_it_as_a_fact(maya, model, canvas):
+    model.script(clerk="The Whisker Lodge cat taxi collects cats within 12 miles for £15 each way.")
+    await maya.put_document(canvas, "taxi.txt", "We collect cats within 12 miles for £15 each way.")
+
+    run = await maya.run(canvas, "Do you collect cats?")
+
+    assert run.of("MEMORY_READ")[0]["passages"]
+    assert model.memory.cases("claimed")
+    assert run.of("MEMORY_WRITE") == []
+
+
 async def test_a_claim_that_contradicts_a_passage_opens_a_conflict_until_that_changes(
     maya, model, canvas
 ):

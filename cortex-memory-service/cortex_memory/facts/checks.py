@@ -12,6 +12,7 @@ from cortex_memory.messages.sentences import split_sentences
 from cortex_memory.questions import Question, log_odds
 
 ASSERTED = 0.2
+LOOKS_UP = 0.8
 MAY_BE_SECRET = 0.15
 IS_SECRET = 0.65
 PASSES = 0.6  # A note whose topic is this likely to be a passing one is dropped.
@@ -130,6 +131,26 @@ someone said to them.
         ]
     ],
 )
+ASKING = Question(
+    """\
+Say what kind of question the message is.
+"lookup": it only asks what is known or on record about the writer.
+"news": besides asking, it tells something.
+"advice": it asks for advice or general information.""",
+    [
+        ("Ana: Which shoes suit my flat feet?", "advice"),
+        ("Eli: which room did I book, and what is my son scared of? Sam told you", "lookup"),
+        ("Kim: im a nurse in Leeds now. what rate am I on?", "news"),
+        ("Uwe: Darf ich als Diabetiker Blut spenden?", "advice"),
+        ("Omar: hi again! remind me, what car do I drive?", "lookup"),
+        ("Mei: Where is parcel 5512? My sister needs it for her exam.", "news"),
+        ("Rosa: ¿Tengo alguna factura pendiente?", "lookup"),
+        ("Ida: My member number is 4410.", "news"),
+        ("Tom: Why does my van stall when it rains?", "advice"),
+        ("Lena: Welche Nummer steht bei euch für mich drin?", "lookup"),
+        ("Ben: I have deaf twins. Do you run classes?", "news"),
+    ],
+)
 SLIP = Question(
     'Copy the words that the writer got wrong, then "->" and the words that they meant. Write '
     '"none" if they take nothing back, or only tell of a change.',
@@ -184,6 +205,12 @@ async def topic_of(models: MemoryModels, fact: str) -> str | None:
     if sum(odds[topic] for topic in PASSING) >= PASSES:
         return None
     return max(LASTING, key=odds.__getitem__)
+
+
+async def only_looks_up(models: MemoryModels, speech: Speech, quote: list[int]) -> bool:
+    """Asked "What is my cat called?", a small model answers, and finds its answer supported."""
+    words = "".join(speech.sentences[place] for place in quote).strip()
+    return (await ASKING.odds(models, f"{speech.speaker}: {words}"))["lookup"] >= LOOKS_UP
 
 
 async def without_slips(models: MemoryModels, speech: Speech, facts: list[str]) -> list[str]:

@@ -24,6 +24,7 @@ WHEN = Question(
         ("Ben's bin day is Monday.", "none"),
         ("Uwe hat Dr. Freitag als Zahnarzt.", "none"),
         ("Kim saw the dentist on Tuesday.", "on Tuesday, past"),
+        ("Sam's visit was moved to Thursday.", "Thursday, future"),
         ("Ida has worked at Finch since May 2019.", "since May 2019, past"),
         ("Léa déménage dans deux semaines.", "dans deux semaines, future"),
     ],

@@ -46,6 +46,10 @@ def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool
     figures, its_figures = numbers(fact), numbers(nearest)
     if closest.stated_at is None and figures - its_figures and its_figures - figures:
         return False
+    # Kept as a fact, a passage's price would outlive the document that gave it.
+    is_copied = closest.stated_at is None and figures and figures <= its_figures
+    if is_copied and cosine >= RELATED and is_negated(fact) == is_negated(nearest):
+        return True
     everything = " ".join([name, *(item.text for item in told)])
     own, known = terms(fact), terms(everything)
     if cosine < RELATED or not (figures <= numbers(everything) and names(fact) <= known):

@@ -68,10 +68,13 @@ class Reader:
 
         facts = []
         for text in await checks.borne_out(self.models, speech, candidates):
+            quote = _quote_for(text, speech)
+            if found.asks and await checks.only_looks_up(self.models, speech, quote):
+                continue
             dated = await dates.with_date(
                 self.models, self.threads, text, speech, language or "en", topics[text] == "event"
             )
-            facts.append(Fact(dated.text, _quote_for(text, speech), dated.valid_from))
+            facts.append(Fact(dated.text, quote, dated.valid_from))
         return Findings(facts, secrets)
 
     async def bears_out(self, speech: Speech, fact: str) -> bool:

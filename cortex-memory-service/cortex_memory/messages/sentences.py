@@ -23,10 +23,6 @@ def split_sentences(text: str) -> list[str]:
     return sentences
 
 
-def only_asks(text: str) -> bool:
-    return all(it.rstrip().endswith(("?", "？", "؟")) for it in split_sentences(text))
-
-
 def split_parts(text: str) -> list[list[str]]:
     """Each part is embedded, recalled and read for facts by itself."""
     parts: list[list[str]] = [[]]

@@ -7,7 +7,6 @@ from uuid import UUID
 from cortex_core.text import estimated_tokens
 from cortex_core.words import fingerprint
 from cortex_memory.message_models import Recalled, Said
-from cortex_memory.messages.sentences import only_asks
 from cortex_memory.models import Passage, Recall
 from cortex_memory.store import copies, memories, messages, quotes, sources
 from cortex_memory.store.conflict_rows import EXCEPTIONS
@@ -43,7 +42,7 @@ def choose(
     reserved += read[: math.ceil(recall.limit / 4)] if recall.limit > 1 else []
     ranked = sorted(facts + said + read, key=_score, reverse=True)
     if len(matches) < len(facts):  # Earlier questions match a new one best, and answer nothing.
-        ranked.sort(key=lambda group: isinstance(group[0], Said) and only_asks(group[0].text))
+        ranked.sort(key=_only_asks)
 
     taken: dict[tuple[str, bytes], Recalled] = {}
     budget, places = recall.token_budget, recall.limit
@@ -68,6 +67,13 @@ def choose(
 
 def _score(group: Group) -> float:
     return max(item.score or 0 for item in group)
+
+
+def _only_asks(group: Group) -> bool:
+    """A message that ends in a question mark, and has no other kind of sentence before it."""
+    text = group[0].text.rstrip()
+    is_question = text.endswith(("?", "？", "؟")) and set(text).isdisjoint(".!।。！\n")
+    return isinstance(group[0], Said) and is_question
 
 
 def _wording(item: Recalled) -> tuple[str, bytes]:

@@ -11,8 +11,8 @@ import numpy as np
 from psycopg.rows import DictRow
 
 from cortex_core.providers.errors import MalformedReply
-from cortex_core.words import is_negated, numbers
 from cortex_memory.conflicts.checker import Checker
+from cortex_memory.facts.echoes import has_same_figures
 from cortex_memory.facts.statements import statements_of
 from cortex_memory.facts.writer import Writer
 from cortex_memory.models import Memory, Passage, Source
@@ -91,7 +91,7 @@ class ClaimChecker:
         embedded = await embedder.embed([text for _, text in said])
         cosines = embedded @ own[0]
         nearest = [int(at) for at in np.argsort(-cosines)[:MOST_JUDGED] if cosines[at] >= RELATED]
-        if nearest and _has_same_figures(claim.text, said[nearest[0]][1]):
+        if nearest and has_same_figures(claim.text, said[nearest[0]][1]):
             return []
         rivals = []
         for at in nearest:
@@ -146,12 +146,3 @@ class ClaimChecker:
         check = replace(check, a_id=fact["id"], a_version=fact["version"])
         if fact["status"] == "active" and not conflict_rows.is_with_people(conn, check):
             conflict_rows.open_conflict(conn, check, "contradiction", reason)
-
-
-def _has_same_figures(claim: str, statement: str) -> bool:
-    figures = numbers(claim)
-    return (
-        bool(figures)
-        and figures <= numbers(statement)
-        and is_negated(claim) == is_negated(statement)
-    )

@@ -33,6 +33,15 @@ def repeats_wording(fact: str, told: str, name: str) -> bool:
     return terms(fact) - terms(name) <= terms(told) and is_negated(fact) == is_negated(told)
 
 
+def has_same_figures(claim: str, statement: str) -> bool:
+    figures = numbers(claim)
+    return (
+        bool(figures)
+        and figures <= numbers(statement)
+        and is_negated(claim) == is_negated(statement)
+    )
+
+
 def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool:
     if not told:
         return False
@@ -47,8 +56,7 @@ def is_echo(fact: str, vector: Vectors, told: Sequence[Told], name: str) -> bool
     if closest.stated_at is None and figures - its_figures and its_figures - figures:
         return False
     # Kept as a fact, a passage's price would outlive the document that gave it.
-    is_copied = closest.stated_at is None and figures and figures <= its_figures
-    if is_copied and cosine >= RELATED and is_negated(fact) == is_negated(nearest):
+    if closest.stated_at is None and cosine >= RELATED and has_same_figures(fact, nearest):
         return True
     everything = " ".join([name, *(item.text for item in told)])
     own, known = terms(fact), terms(everything)

@@ -85,7 +85,7 @@ function Editor() {
                 <TriggerButtons lead={<EvaluationsLink />}>
                   <PublicChatButton />
                 </TriggerButtons>
-                <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas empty:hidden">
+                <div className="flex h-8 shrink-0 items-center gap-3 rounded-lg bg-canvas">
                   <ProblemMenu />
                   <StatusPill />
                 </div>
